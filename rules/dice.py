@@ -1,0 +1,49 @@
+"""Reading dice. Every die comes from a `Dice` that the caller supplies."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from math import comb
+from typing import Protocol
+
+from rules.refusal import Refusal
+
+MAX_RATING = 10
+MAX_ADVANTAGE = 3
+EMPTY_POOL_DICE = 2
+
+
+class Dice(Protocol):
+    def d6(self) -> int: ...
+
+
+def halve(face: int) -> int:
+    """Half, rounded up: a d3 from a d6, and every other halving in the game."""
+    return (face + 1) // 2
+
+
+def lowest_success(hard: bool) -> int:
+    return 6 if hard else 4
+
+
+def count_successes(faces: Sequence[int], pool: int, hard: bool) -> int:
+    needed = lowest_success(hard)
+    if pool == 0:
+        return int(min(faces) >= needed)
+    return len([face for face in faces if face >= needed])
+
+
+def odds(pool: int, hard: bool) -> list[Fraction]:
+    """The exact chance of 0, 1, 2 ... successes."""
+    hit = Fraction(7 - lowest_success(hard), 6)
+    if pool == 0:
+        return [1 - hit**EMPTY_POOL_DICE, hit**EMPTY_POOL_DICE]
+    return [comb(pool, hits) * hit**hits * (1 - hit) ** (pool - hits) for hits in range(pool + 1)]
+
+
+def read_faces(typed: str) -> list[int]:
+    """Physical dice as someone types them: `6 4 1`, `6,4,1` or `641`."""
+    digits = re.sub(r"[\s,;/+]", "", typed)
+    if not digits.isdecimal() or not all(1 <= int(digit) <= 6 for digit in digits):
+        raise Refusal("“{typed}” is not a list of dice. Type faces from 1 to 6, like `6 4 1`.", typed=typed)
+    return [int(digit) for digit in digits]

@@ -1,0 +1,37 @@
+"""How much a table may hold. Each limit is well above real play."""
+
+from collections.abc import Sized
+
+from rules.refusal import Refusal, Term
+
+NAME = 60
+LINE = 200
+TEXT = 1000
+NUMBER = 999
+
+EXECUTIONERS = 20
+HOOKS = 10
+ENTRIES = 12
+UNANSWERED_DEBRIEFS = 10
+TAGS = 25
+TAG_LENGTH = 30
+OPEN_REACTIONS = 20
+SETUPS = 10
+AMENDABLE_ROLLS = 12
+AMENDABLE_HARMS = 6
+LEADS = 100
+LINKS = 12
+PREPARED_HUNTS = 10
+PAST_HUNTS = 200
+SAFETY_TOPICS = 50
+UNDO_DEPTH = 50
+
+SHEET_FILE_BYTES = 64 * 1024
+HUNT_FILE_BYTES = 1024 * 1024
+TABLE_FILE_BYTES = 8 * 1024 * 1024
+
+
+def check_room(items: Sized, limit: int, what: str) -> None:
+    """Refuse one more of something that is at its limit."""
+    if len(items) >= limit:
+        raise Refusal("The limit is {limit} {what}. Remove one first.", limit=limit, what=Term(what))

@@ -1,0 +1,73 @@
+"""Text as people type it: tidied on the way in, and matched loosely."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import TypeVar
+
+from rules import limits
+from rules.refusal import Refusal, Term
+
+T = TypeVar("T")
+
+# Control codes, direction overrides and lone surrogates. Joiners stay: emoji and some scripts need them.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_IGNORED = re.compile("[\\s_'\u2019\u0300-\u036f-]")
+
+
+def tidy_text(text: str, limit: int = limits.TEXT) -> str:
+    """Prose, which may be empty and keeps its line breaks."""
+    text = unicodedata.normalize("NFC", _UNPRINTABLE.sub("", text)).strip()
+    if len(text) > limit:
+        raise Refusal(
+            "“{start}…” has {length} characters, and the limit is {limit}. Shorten it.",
+            start=text[:20],
+            length=len(text),
+            limit=limit,
+        )
+    return text
+
+
+def tidy_line(text: str, limit: int = limits.LINE) -> str:
+    """One line, which may be empty."""
+    return tidy_text(" ".join(text.split()), limit)
+
+
+def tidy_name(text: str) -> str:
+    """One short line that is not empty."""
+    name = tidy_line(text, limits.NAME)
+    if not fold(name):
+        raise Refusal("That name is empty. Give it at least one letter.")
+    return name
+
+
+@lru_cache(maxsize=2048)
+def fold(text: str) -> str:
+    """What is left of a name without case, spaces, hyphens and accents."""
+    return _IGNORED.sub("", unicodedata.normalize("NFKD", _UNPRINTABLE.sub("", text)).casefold())
+
+
+def pick(typed: str, candidates: Iterable[tuple[str, T]], what: str, advice: str = "") -> T:
+    """The candidate that `typed` means: its whole name, else a unique prefix.
+
+    A refusal lists the candidates, so pass only those that the caller may know of.
+    """
+    named = list(candidates)
+    key = fold(typed)
+    matches = (
+        [pair for pair in named if pair[0] == typed]
+        or [pair for pair in named if fold(pair[0]) == key]
+        or [pair for pair in named if key and fold(pair[0]).startswith(key)]
+    )
+    if matches and all(value is matches[0][1] for _, value in matches):
+        return matches[0][1]
+    typed = typed[: limits.NAME]
+    if matches:
+        raise Refusal(
+            "“{typed}” could mean {names}. Type more of the name.",
+            typed=typed,
+            names=[name for name, _ in matches],
+        )
+    template = "No {what} is called “{typed}”. " + ("Choose from: {names}. " if named else "") + advice
+    raise Refusal(template.strip(), what=Term(what), typed=typed, names=[name for name, _ in named])

@@ -1,0 +1,34 @@
+"""How the rules say no."""
+
+
+class Term(str):
+    """A game word passed into a template: it follows the table's vocabulary and is not escaped."""
+
+    __slots__ = ()
+
+
+class Refusal(Exception):
+    """Why an action cannot happen, and what to do instead.
+
+    The template is our text and the arguments may be a user's, so they stay apart until they are shown.
+    """
+
+    def __init__(self, template: str, /, **arguments: object) -> None:
+        super().__init__(template)
+        self.template = template
+        self.arguments = arguments
+
+    def __str__(self) -> str:
+        shown = {
+            key: ", ".join(map(str, value)) if isinstance(value, list | tuple) else value
+            for key, value in self.arguments.items()
+        }
+        return self.template.format_map(shown)
+
+
+class NotJoined(Refusal):
+    """The caller has to join the table first."""
+
+
+class NeverTold(Refusal):
+    """Sparing needs a trauma that was told to the anomaly, and one is known but unmarked."""

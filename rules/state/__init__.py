@@ -1,0 +1,1 @@
+"""What a table remembers. These models are a stored format: see `formats` before changing one."""

@@ -1,0 +1,30 @@
+"""The base model and the bounded types that the others are made of."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from rules import limits
+
+Name = Annotated[str, Meta(min_length=1, max_length=limits.NAME)]
+OptionalName = Annotated[str, Meta(max_length=limits.NAME)]
+Line = Annotated[str, Meta(max_length=limits.LINE)]
+Text = Annotated[str, Meta(max_length=limits.TEXT)]
+Count = Annotated[int, Meta(ge=0, le=limits.NUMBER)]
+Face = Annotated[int, Meta(ge=1, le=6)]
+Id = Annotated[str, Meta(pattern=r"^[0-9a-z]{1,20}$")]
+UserId = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+
+
+class Model(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """Defaults are left out when a model is stored, so they are part of the format."""
+
+
+class Who(Model):
+    """An executioner, as events and records name one."""
+
+    id: UserId
+    name: Name
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,167 @@
+"""A hunt in play."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
+
+from rules import limits
+from rules.data import OpponentKind
+from rules.dice import halve
+from rules.state.base import Count, Id, Line, Model, Name, Text, UserId, Who
+from rules.state.plan import MAX_ANOMALIES, TRAUMAS, Plan, Profile
+from rules.state.scene import Scene
+
+TENSION_LENGTH = 3
+PRESSURE_LENGTH = 6
+ANOMALY_KEYS = ("A", "B")  # capitals, so that no other tag's id can equal one
+
+TraumaState = Literal["hidden", "discovered", "unveiled", "used"]
+Ending = Literal["executed", "spared", "failed"]
+Ticks = Literal["pressure", "scene", "action", "round"]
+ComplicationEffect = Literal["hard", "stress", "armor", "damage", "terrain"]
+Revealable = Literal["name", "cat", "form", "host", "palace", "domains"]
+
+
+class Complication(Model):
+    effect: ComplicationEffect
+    active: bool = True
+    only: list[UserId] = []  # empty: it hits everyone in the fight
+
+
+class Opponent(Model):
+    """Only the Admin sees these details."""
+
+    kind: OpponentKind = "human"
+    cat: Count = 0
+    trace: bool = False
+    lasting: bool = False  # stays in the hunt when a fight ends
+    facts: Text = ""
+    reactions: Text = ""
+    special: Line = ""
+
+
+class Tag(Model):
+    """A task, or else whichever of a clock (`ticks`), a complication or an opponent is set."""
+
+    id: Id
+    name: Name
+    length: Annotated[int, Meta(ge=1, le=limits.TAG_LENGTH)]
+    slashes: Count = 0
+    hidden: bool = False
+    done: bool = False  # resolved or fired; it is swept away when the scene ends
+    ticks: Ticks | None = None
+    worsens: Id | None = None  # the complication that this clock goes with
+    complication: Complication | None = None
+    opponent: Opponent | None = None
+
+
+class Anomaly(Model):
+    """What has happened to the plan's anomaly at the same position."""
+
+    key: Literal["A", "B"]
+    slashes: Count = 0
+    fought: bool = False
+    taken: Count = 0  # slashes in this scene
+    trapped: bool = False  # in its palace until pressure rises
+    healing: bool = False  # has retreated, and has not fought since
+    at_mercy: bool = False
+    severe_used: bool = False
+    ending: Literal["executed", "spared"] | None = None
+    traumas: Annotated[list[TraumaState], Meta(min_length=TRAUMAS, max_length=TRAUMAS)] = field(
+        default_factory=lambda: ["hidden"] * TRAUMAS
+    )
+    # What the Admin has posted, as posted: by a `Revealable`, or by a trauma's number.
+    revealed: dict[str, Text] = {}
+
+    @property
+    def index(self) -> int:
+        return ANOMALY_KEYS.index(self.key)
+
+    def trauma_number(self, index: int) -> int:
+        return self.index * TRAUMAS + index + 1
+
+    def usable_traumas(self) -> list[int]:
+        return [
+            self.trauma_number(index)
+            for index, state in enumerate(self.traumas)
+            if state in ("discovered", "unveiled")
+        ]
+
+
+class Setup(Model):
+    id: Id
+    by: Who
+
+
+class Fallen(Model):
+    id: Id
+    who: Who
+    recovered: bool = False
+
+
+class Hunt(Model):
+    id: Id
+    plan: Plan
+    anomalies: Annotated[list[Anomaly], Meta(min_length=1, max_length=MAX_ANOMALIES)]
+    scene: Scene
+    prepared_as: Id | None = None
+    tension: Annotated[int, Meta(ge=0, le=TENSION_LENGTH)] = 0
+    pressure: Annotated[int, Meta(ge=0, le=PRESSURE_LENGTH)] = 0
+    out_of_control: bool = False
+    moves: list[Id] = []  # tension moves that the Admin has yet to spend
+    tags: Annotated[list[Tag], Meta(max_length=2 * limits.TAGS)] = []  # the rules may add past the limit
+    setups: list[Setup] = []
+    found: dict[Name, str] = {}  # revealed leads, each with the lead that it was found through
+    fallen: list[Fallen] = []
+    survivors: list[UserId] = []
+    ending: Ending | None = None
+
+    def profile(self, anomaly: Anomaly) -> Profile:
+        return self.plan.anomalies[anomaly.index]
+
+    def cat(self, anomaly: Anomaly) -> int:
+        return self.profile(anomaly).cat + self.out_of_control
+
+    def execution_length(self, anomaly: Anomaly, base: int) -> int:
+        length = base + self.cat(anomaly) + self.pressure
+        return halve(length) if len(self.anomalies) > 1 else length
+
+    def execution_name(self, anomaly: Anomaly) -> str:
+        return f"Execution {anomaly.key}" if len(self.anomalies) > 1 else "Execution"
+
+    def anomaly(self, key: str) -> Anomaly | None:
+        for anomaly in self.anomalies:
+            if anomaly.key == key:
+                return anomaly
+        return None
+
+    def tag(self, key: str) -> Tag | None:
+        for tag in self.tags:
+            if tag.id == key:
+                return tag
+        return None
+
+    def fighting(self) -> list[Anomaly]:
+        """The anomalies that can be struck now, and that react."""
+        fight = self.scene.fight
+        if fight is None:
+            return []
+        return [
+            anomaly
+            for anomaly in self.anomalies
+            if anomaly.key in fight.anomalies and not (anomaly.trapped or anomaly.at_mercy)
+        ]
+
+    def opponents(self) -> list[Tag]:
+        return [tag for tag in self.tags if tag.opponent and not tag.done]
+
+    def complication(self, effect: ComplicationEffect, on: int | None = None) -> Tag | None:
+        """The complication with this effect that is in force, for executioner `on` if one is given."""
+        for tag in self.tags:
+            found = tag.complication
+            if found and found.effect == effect and found.active and not tag.done:
+                return tag if on is None or not found.only or on in found.only else None
+        return None
+
+    def in_fight(self, who: int) -> bool:
+        return self.scene.fight is not None and who not in self.scene.fight.outside

@@ -1,0 +1,108 @@
+"""What lasts for one scene: the fight, its reactions, calls for rolls and the rolls that can be amended."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from rules import limits
+from rules.state.base import Count, Face, Id, Line, Model, OptionalName, UserId, Who
+
+SceneKind = Literal["briefing", "ordinary", "conflict", "execution"]
+ThreatOutcome = Literal["harm", "separation", "affliction", "collateral", "change"]
+
+
+class Threat(Model):
+    targets: list[UserId]
+    outcome: ThreatOutcome = "harm"
+    amount: Count | None = None  # the Admin's, in place of the die's
+    name: OptionalName = ""  # of the affliction
+
+
+class Severe(Model):
+    target: UserId
+    helpers: list[UserId] = []
+
+
+class Reaction(Model):
+    """A risk die that the Admin has yet to spend, or has spent on something that has yet to land."""
+
+    id: Id
+    number: int
+    die: Face
+    rollers: list[Who]
+    # Who may take it, the likeliest first, by their tags' keys. Empty: opposition that has no tag.
+    foes: list[str]
+    protected: UserId | None = None
+    reduction: Count = 0
+    threat: Threat | None = None
+    severe: Severe | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.threat is None and self.severe is None
+
+    @property
+    def countered(self) -> bool:
+        return self.protected is not None
+
+
+class Fight(Model):
+    round_id: Id
+    round: int = 1
+    anomalies: list[str] = []  # the keys of those that entered it
+    outside: list[UserId] = []
+    acted: list[UserId] = []
+    defenders: dict[UserId, UserId] = {}  # by the ally defended
+    reactions: Annotated[list[Reaction], Meta(max_length=limits.OPEN_REACTIONS)] = []
+    reactions_drawn: int = 0
+    complications_added: int = 0
+    threatened: bool = False  # these two reset each round
+    trace_reacted: bool = False
+
+
+class Call(Model):
+    """The Admin has asked for a roll, on these terms."""
+
+    id: Id
+    who: UserId | None = None
+    hard: bool | None = None
+    risky: bool | None = None
+    target: str | None = None
+    note: Line = ""
+
+
+class RollRecord(Model):
+    """A roll and what it changed, so that the Admin can amend it."""
+
+    id: Id
+    rollers: list[Who]
+    faces: Annotated[list[Face], Meta(min_length=1)]
+    pool: int
+    purpose: Literal["action", "setup", "negate"] = "action"
+    in_fight: bool = False
+    hard: bool = False
+    target: str = ""  # a tag's key
+    modifier: int = 0  # a bargain's extra slash
+    slashes: int = 0  # what it earned, after armour
+    landed: int = 0  # what fitted on the tag
+    risk: Face | None = None
+    foes: list[str] = []  # who could have reacted to it
+    reaction: bool = False
+    pathos: list[UserId] = []
+    hooks: list[Id] = []
+    tension: Literal["", "rose", "filled"] = ""
+
+
+class Scene(Model):
+    id: Id
+    number: int = 0
+    kind: SceneKind = "briefing"
+    name: OptionalName = ""
+    untouched: bool = False  # begun by a bare /tension, and nothing has happened in it
+    risk_raised_tension: bool = False
+    agony_used: bool = False
+    rest_vote: Id | None = None
+    rest_votes: list[UserId] = []
+    calls: list[Call] = []
+    rolls: list[RollRecord] = []
+    fight: Fight | None = None
