@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+import zlib
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import TypeVar
@@ -48,15 +49,20 @@ def fold(text: str) -> str:
     return _IGNORED.sub("", unicodedata.normalize("NFKD", _UNPRINTABLE.sub("", text)).casefold())
 
 
+def handle(name: str) -> str:
+    """A short stand-in for a name, for where the name itself would not fit."""
+    return f"~{zlib.crc32(name.encode(errors='replace')):x}"
+
+
 def pick(typed: str, candidates: Iterable[tuple[str, T]], what: str, advice: str = "") -> T:
-    """The candidate that `typed` means: its whole name, else a unique prefix.
+    """The candidate that `typed` means: its whole name or its handle, else a unique prefix.
 
     A refusal lists the candidates, so pass only those that the caller may know of.
     """
     named = list(candidates)
     key = fold(typed)
     matches = (
-        [pair for pair in named if pair[0] == typed]
+        [pair for pair in named if (handle(pair[0]) if typed.startswith("~") else pair[0]) == typed]
         or [pair for pair in named if fold(pair[0]) == key]
         or [pair for pair in named if key and fold(pair[0]).startswith(key)]
     )

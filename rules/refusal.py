@@ -30,5 +30,9 @@ class NotJoined(Refusal):
     """The caller has to join the table first."""
 
 
+class NoHuntChosen(Refusal):
+    """`/hunt start` has to be told which hunt."""
+
+
 class NeverTold(Refusal):
     """Sparing needs a trauma that was told to the anomaly, and one is known but unmarked."""

@@ -17,6 +17,7 @@ ANOMALY_KEYS = ("A", "B")  # capitals, so that no other tag's id can equal one
 
 TraumaState = Literal["hidden", "discovered", "unveiled", "used"]
 Ending = Literal["executed", "spared", "failed"]
+TagKind = Literal["tension", "pressure", "execution", "task", "clock", "complication", "opponent"]
 Ticks = Literal["pressure", "scene", "action", "round"]
 ComplicationEffect = Literal["hard", "stress", "armor", "damage", "terrain"]
 Revealable = Literal["name", "cat", "form", "host", "palace", "domains"]
@@ -53,6 +54,12 @@ class Tag(Model):
     worsens: Id | None = None  # the complication that this clock goes with
     complication: Complication | None = None
     opponent: Opponent | None = None
+
+    @property
+    def kind(self) -> TagKind:
+        if self.ticks:
+            return "clock"
+        return "complication" if self.complication else "opponent" if self.opponent else "task"
 
 
 class Anomaly(Model):
@@ -126,8 +133,12 @@ class Hunt(Model):
         length = base + self.cat(anomaly) + self.pressure
         return halve(length) if len(self.anomalies) > 1 else length
 
+    def letter(self, anomaly: Anomaly) -> str:
+        """What tells it from the other anomaly, if there is another."""
+        return anomaly.key if len(self.anomalies) > 1 else ""
+
     def execution_name(self, anomaly: Anomaly) -> str:
-        return f"Execution {anomaly.key}" if len(self.anomalies) > 1 else "Execution"
+        return f"Execution {self.letter(anomaly)}".strip()
 
     def anomaly(self, key: str) -> Anomaly | None:
         for anomaly in self.anomalies:
@@ -149,11 +160,19 @@ class Hunt(Model):
         return [
             anomaly
             for anomaly in self.anomalies
-            if anomaly.key in fight.anomalies and not (anomaly.trapped or anomaly.at_mercy)
+            if anomaly.key in fight.anomalies and anomaly.key not in fight.retreated and not anomaly.at_mercy
         ]
 
     def opponents(self) -> list[Tag]:
         return [tag for tag in self.tags if tag.opponent and not tag.done]
+
+    def opposed(self) -> bool:
+        """Whether anyone is left to react. A fight that never had a tag to beat is always opposed."""
+        fight = self.scene.fight
+        if fight is None:
+            return False
+        untracked = not (fight.anomalies or any(tag.opponent for tag in self.tags))
+        return untracked or bool(self.fighting() or self.opponents())
 
     def complication(self, effect: ComplicationEffect, on: int | None = None) -> Tag | None:
         """The complication with this effect that is in force, for executioner `on` if one is given."""

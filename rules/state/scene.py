@@ -9,6 +9,7 @@ from rules.state.base import Count, Face, Id, Line, Model, OptionalName, UserId,
 
 SceneKind = Literal["briefing", "ordinary", "conflict", "execution"]
 ThreatOutcome = Literal["harm", "separation", "affliction", "collateral", "change"]
+ThreatHarm = int | Literal["injury"]
 
 
 class Threat(Model):
@@ -50,6 +51,7 @@ class Fight(Model):
     round_id: Id
     round: int = 1
     anomalies: list[str] = []  # the keys of those that entered it
+    retreated: list[str] = []
     outside: list[UserId] = []
     acted: list[UserId] = []
     defenders: dict[UserId, UserId] = {}  # by the ally defended
@@ -82,14 +84,15 @@ class RollRecord(Model):
     in_fight: bool = False
     hard: bool = False
     target: str = ""  # a tag's key
-    modifier: int = 0  # a bargain's extra slash
-    slashes: int = 0  # what it earned, after armour
+    bargained: bool = False  # for one more slash
+    armored: bool = False  # an armour complication applied to the roller
+    slashes: int = 0  # what it earned
     landed: int = 0  # what fitted on the tag
     risk: Face | None = None
     foes: list[str] = []  # who could have reacted to it
-    reaction: bool = False
+    opposed: bool = False  # a risk die on it is a reaction
     pathos: list[UserId] = []
-    hooks: list[Id] = []
+    hooks: list[str] = []
     tension: Literal["", "rose", "filled"] = ""
 
 

@@ -28,9 +28,10 @@ MAX_PATHOS = 3
 MAX_SKILL = 4
 MAX_WEAPON = 3
 MAX_CAT = 7
+MAX_MAXIMUM = 30
 
 Rating = Annotated[int, Meta(ge=0, le=MAX_SKILL)]
-Maximum = Annotated[int, Meta(ge=0, le=30)]
+Maximum = Annotated[int, Meta(ge=0, le=MAX_MAXIMUM)]
 Lines = Annotated[list[Line], Meta(max_length=limits.ENTRIES)]
 
 
@@ -49,8 +50,8 @@ class Character(Model, kw_only=True):
     scars: Count = 0
     weapon: Annotated[int, Meta(ge=0, le=MAX_WEAPON)] = 0
     skill_advances: Count = 0
-    max_stress: Annotated[int, Meta(ge=1, le=30)] = 6
-    max_injuries: Annotated[int, Meta(ge=1, le=30)] = 3
+    max_stress: Annotated[int, Meta(ge=1, le=MAX_MAXIMUM)] = 6
+    max_injuries: Annotated[int, Meta(ge=1, le=MAX_MAXIMUM)] = 3
     max_bursts: Maximum = 3
     max_kit: Maximum = 5
     base_strain_cap: Annotated[int, Meta(ge=0, le=50)] = 10  # before extra defiances lower it

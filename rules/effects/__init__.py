@@ -1,0 +1,1 @@
+"""What follows from an action, shared between the actions that can cause it."""

@@ -1,0 +1,130 @@
+"""The anomaly's execution tag: slashes, retreat, healing and mercy."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rules.events.hunt import AnomalyChanged, AnomalyHealed, AnomalyKnown, MercyReached, TagChanged, TagShown
+from rules.refusal import Refusal
+from rules.state.hunt import Anomaly, Hunt
+from rules.state.plan import TRAUMAS
+from rules.turn import Turn
+
+RETREAT_SLASHES = 4
+
+
+def tag_length(turn: Turn, anomaly: Anomaly) -> int:
+    return turn.hunt.execution_length(anomaly, turn.settings.execution_base)
+
+
+def which_anomaly(hunt: Hunt, which: str | None) -> Anomaly:
+    if which is None and len(hunt.anomalies) > 1:
+        raise Refusal("This hunt has two anomalies. Say which one with `which`.")
+    anomaly = hunt.anomaly((which or "A").upper())
+    if anomaly is None:
+        raise Refusal("This hunt has one anomaly. Leave out `which`.")
+    return anomaly
+
+
+def find_trauma(hunt: Hunt, number: int) -> tuple[Anomaly, int]:
+    """Traumas are numbered through both anomalies. Returns the anomaly, and the index among its own."""
+    count = TRAUMAS * len(hunt.anomalies)
+    if not 1 <= number <= count:
+        raise Refusal("This hunt's traumas are numbered 1 to {count}.", count=count)
+    position, index = divmod(number - 1, TRAUMAS)
+    return hunt.anomalies[position], index
+
+
+def introduce(turn: Turn, anomaly: Anomaly) -> None:
+    profile = turn.hunt.profile(anomaly)
+    questions = [profile.question(index) for index in range(TRAUMAS)]
+    theme, letter = profile.archetype.theme, turn.hunt.letter(anomaly)
+    turn.emit(AnomalyKnown(profile.type_name, theme, questions, anomaly.trauma_number(0), letter))
+
+
+def enter_fight(turn: Turn, anomaly: Anomaly) -> None:
+    hunt, fight = turn.hunt, turn.fight
+    fight.anomalies = sorted({*fight.anomalies, anomaly.key})
+    fight.retreated = [key for key in fight.retreated if key != anomaly.key]
+    anomaly.fought = True
+    anomaly.taken = 0
+    if anomaly.healing and hunt.scene.kind == "execution":
+        before = anomaly.slashes
+        heal(turn, anomaly)
+        _report(turn, anomaly, before)
+    else:
+        turn.emit(
+            TagShown("execution", hunt.execution_name(anomaly), anomaly.slashes, tag_length(turn, anomaly))
+        )
+    anomaly.healing = anomaly.trapped = False
+    _settle(turn, anomaly)
+
+
+def heal(turn: Turn, anomaly: Anomaly) -> None:
+    dice = [turn.d3() for _ in range(2 if anomaly.slashes >= tag_length(turn, anomaly) else 1)]
+    anomaly.slashes = max(0, anomaly.slashes - sum(dice))
+    turn.emit(AnomalyHealed(turn.hunt.letter(anomaly), dice))
+
+
+def slash_anomaly(turn: Turn, anomaly: Anomaly, change: int) -> int:
+    """Returns how many slashes fitted. A negative change corrects, and can take back a retreat or mercy."""
+    before = anomaly.slashes
+    anomaly.slashes = max(0, min(tag_length(turn, anomaly), before + change))
+    anomaly.taken = max(0, anomaly.taken + anomaly.slashes - before)
+    _report(turn, anomaly, before)
+    if change < 0:
+        _take_back(turn, anomaly)
+    _settle(turn, anomaly)
+    return anomaly.slashes - before
+
+
+@contextmanager
+def resizing(turn: Turn) -> Iterator[None]:
+    """Wrap whatever changes the length of execution tags: pressure, CAT, settings, a second anomaly."""
+    hunt = turn.game.running
+    before = (
+        [(anomaly, anomaly.slashes, tag_length(turn, anomaly)) for anomaly in hunt.anomalies] if hunt else []
+    )
+    yield
+    for anomaly, slashes, length in before:
+        new_length = tag_length(turn, anomaly)
+        anomaly.slashes = min(anomaly.slashes, new_length)
+        if (slashes, length) != (anomaly.slashes, new_length) and anomaly.fought and not anomaly.ending:
+            _report(turn, anomaly, slashes, length)
+            _settle(turn, anomaly)
+
+
+def _report(turn: Turn, anomaly: Anomaly, before: int, length_before: int | None = None) -> None:
+    name, length = turn.hunt.execution_name(anomaly), tag_length(turn, anomaly)
+    event = TagChanged("execution", name, before, anomaly.slashes, length, length_before)
+    # The tag's length gives away the CAT, so it is the Admin's secret until the first fight.
+    (turn.emit if anomaly.fought else turn.confirm)(event)
+
+
+def _driven_off(turn: Turn, anomaly: Anomaly) -> bool:
+    return anomaly.taken >= RETREAT_SLASHES or anomaly.slashes >= tag_length(turn, anomaly)
+
+
+def _settle(turn: Turn, anomaly: Anomaly) -> None:
+    hunt = turn.hunt
+    if anomaly not in hunt.fighting():
+        return
+    if hunt.scene.kind == "execution":
+        if anomaly.slashes >= tag_length(turn, anomaly):
+            anomaly.at_mercy = True
+            turn.emit(MercyReached(hunt.id, anomaly.key, hunt.letter(anomaly), turn.desk.admin))
+    elif _driven_off(turn, anomaly):
+        anomaly.trapped = anomaly.healing = True
+        turn.fight.retreated.append(anomaly.key)
+        turn.emit(AnomalyChanged(hunt.letter(anomaly), "retreated"))
+
+
+def _take_back(turn: Turn, anomaly: Anomaly) -> None:
+    hunt = turn.hunt
+    fight = hunt.scene.fight
+    if anomaly.at_mercy:
+        anomaly.at_mercy = False
+        turn.emit(AnomalyChanged(hunt.letter(anomaly), "fights_on"))
+    elif fight and anomaly.key in fight.retreated and anomaly.trapped and not _driven_off(turn, anomaly):
+        anomaly.trapped = anomaly.healing = False
+        fight.retreated.remove(anomaly.key)
+        turn.emit(AnomalyChanged(hunt.letter(anomaly), "returned"))

@@ -1,0 +1,96 @@
+"""The end of a session and of a hunt: XP questions, pay, missions and CAT."""
+
+from bisect import bisect_right
+
+from rules import limits
+from rules.dice import halve
+from rules.effects.numbers import change_number
+from rules.effects.strain import overflow_the_strained
+from rules.events.hunt import HuntEnded, HuntFiled
+from rules.events.sheets import (
+    AdvanceReady,
+    Debriefed,
+    DebriefOpened,
+    RemainsAsked,
+    RemainsRecovered,
+    XpQuestion,
+)
+from rules.state.hunt import Ending, Fallen
+from rules.state.scene import Scene
+from rules.state.sheet import Debrief, Sheet
+from rules.state.table import PastHunt
+from rules.turn import Turn
+
+SCRIP: dict[Ending, int] = {"executed": 5, "spared": 3, "failed": -1}
+MISSIONS_FOR_CAT = (0, 1, 2, 4, 7)
+ADVANCE_XP = 4
+
+
+def advance_cost(sheet: Sheet) -> int:
+    return ADVANCE_XP + sheet.extra_defiances
+
+
+def end_hunt(turn: Turn, ending: Ending) -> None:
+    hunt, game = turn.hunt, turn.game
+    turn.emit(HuntEnded(ending, SCRIP[ending]))
+    turn.confirm(HuntFiled(hunt.plan))
+    overflow_the_strained(turn)  # the last scene ends before strain is halved
+    survivors = [sheet for sheet in game.sheets.values() if sheet.in_hunt]
+    for sheet in survivors:
+        change_number(turn, sheet, "scrip", SCRIP[ending])
+        change_number(turn, sheet, "strain", halve(sheet.strain) - sheet.strain)
+        change_number(turn, sheet, "missions", 1)
+        change_number(turn, sheet, "cat", max(0, bisect_right(MISSIONS_FOR_CAT, sheet.missions) - sheet.cat))
+    for sheet in game.sheets.values():
+        sheet.now.rest = None
+        sheet.now.assists.clear()
+    hunt.ending = ending
+    hunt.survivors = [sheet.owner for sheet in survivors]
+    hunt.scene = Scene(turn.new_id(), hunt.scene.number, "ordinary")
+    hunt.tags, hunt.moves, hunt.setups = [], [], []
+    for fallen in hunt.fallen:
+        if fallen.recovered:
+            pay_for_remains(turn, fallen, hunt.survivors)
+        elif survivors:
+            turn.emit(RemainsAsked(fallen.id, fallen.who))
+    past = PastHunt(hunt.id, hunt.plan.anomalies[0].type_name, ending, hunt.plan.title, hunt.prepared_as)
+    game.past = [*game.past[1 - limits.PAST_HUNTS :], past]
+    end_session(turn)
+
+
+def pay_for_remains(turn: Turn, fallen: Fallen, survivors: list[int]) -> None:
+    turn.emit(RemainsRecovered(fallen.who, paid=True))
+    for sheet in turn.game.sheets.values():
+        if sheet.owner in survivors and sheet.life == "alive":
+            change_number(turn, sheet, "xp", 1)
+            change_number(turn, sheet, "scrip", 1)
+
+
+def end_session(turn: Turn) -> None:
+    waiting = []
+    for sheet in turn.game.sheets.values():
+        if sheet.in_hunt:
+            if len(sheet.debriefs) >= limits.UNANSWERED_DEBRIEFS:
+                answer_debrief(turn, sheet, sheet.debriefs[0], known_answers(sheet.debriefs[0]))
+            sheet.debriefs.append(Debrief(turn.new_id(), sheet.hurt))
+            waiting.append(sheet.who)
+        change_number(turn, sheet, "pathos", -sheet.pathos)
+        sheet.hurt = sheet.agony_used = False
+        sheet.now.harms.clear()
+    if turn.game.hunt:
+        turn.game.hunt.scene.rolls.clear()
+    turn.game.session_played = False
+    if waiting:
+        turn.emit(DebriefOpened(waiting))
+
+
+def known_answers(debrief: Debrief) -> list[XpQuestion]:
+    return ["survived", "hurt"] if debrief.hurt else ["survived"]
+
+
+def answer_debrief(turn: Turn, sheet: Sheet, debrief: Debrief, earned: list[XpQuestion]) -> None:
+    sheet.debriefs.remove(debrief)
+    turn.emit(Debriefed(sheet.who, earned))
+    change_number(turn, sheet, "xp", len(earned))
+    if sheet.xp >= advance_cost(sheet):
+        turn.emit(AdvanceReady(sheet.who))

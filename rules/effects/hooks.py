@@ -1,0 +1,71 @@
+"""Hooks and afflictions."""
+
+from collections.abc import Collection, Iterable
+
+from rules import limits
+from rules.effects.numbers import gain_pathos
+from rules.events.sheets import Gained, HookChanged, HookDue
+from rules.names import fold
+from rules.state.sheet import HOOK_LENGTH, Hook, Sheet
+from rules.turn import Turn
+
+
+def slash_hook(turn: Turn, sheet: Sheet, hook: Hook, change: int = 1) -> None:
+    before = hook.slashes
+    hook.slashes = max(0, min(HOOK_LENGTH, before + change))
+    turn.emit(HookChanged(sheet.who, hook.name, before, hook.slashes))
+    if before < hook.slashes == HOOK_LENGTH:
+        turn.prompt(HookDue(sheet.who, hook.name))
+        gain_pathos(turn, sheet)
+
+
+def slash_hooks(turn: Turn, sheets: Iterable[Sheet], spare: Collection[str] = ()) -> list[str]:
+    """Slash every hook that has room, except those in `spare`. Returns their keys."""
+    slashed = []
+    for sheet in sheets:
+        for hook in sheet.now.hooks:
+            key = hook_key(sheet, hook)
+            if hook.slashes < HOOK_LENGTH and key not in spare:
+                slash_hook(turn, sheet, hook)
+                slashed.append(key)
+    return slashed
+
+
+def hook_key(sheet: Sheet, hook: Hook) -> str:
+    """Imported sheets number their hooks alike, so an id alone does not tell hooks apart."""
+    return f"{sheet.owner}/{hook.id}"
+
+
+def gain_hook(turn: Turn, sheet: Sheet, name: str) -> list[str]:
+    """A new hook starts empty; gaining it again slashes it. Returns the key of a hook so slashed."""
+    for hook in sheet.now.hooks:
+        if fold(hook.name) == fold(name):
+            slash_hook(turn, sheet, hook)
+            return [hook_key(sheet, hook)]
+    limits.check_room(sheet.now.hooks, limits.HOOKS, "hooks on a sheet")
+    sheet.now.hooks.append(Hook(turn.new_id(), name))
+    turn.emit(HookChanged(sheet.who, name, None, 0))
+    return []
+
+
+def afflict(turn: Turn, sheet: Sheet, name: str) -> None:
+    _list_affliction(sheet, name)
+    sheet.hurt = True
+    turn.emit(Gained(sheet.who, "affliction", name))
+    gain_pathos(turn, sheet)
+
+
+def impose(turn: Turn, sheet: Sheet, condition: str) -> None:
+    """A condition is listed with the afflictions, but earns no pathos or XP."""
+    _list_affliction(sheet, condition)
+    turn.emit(Gained(sheet.who, "condition", condition))
+
+
+def has_affliction(sheet: Sheet, name: str) -> bool:
+    return fold(name) in map(fold, sheet.now.afflictions)
+
+
+def _list_affliction(sheet: Sheet, name: str) -> None:
+    if not has_affliction(sheet, name):
+        limits.check_room(sheet.now.afflictions, limits.ENTRIES, "afflictions on a sheet")
+        sheet.now.afflictions.append(name)

@@ -1,0 +1,81 @@
+"""Who is at the table, and how people name each other."""
+
+import re
+
+from rules import limits
+from rules.names import pick
+from rules.refusal import Refusal
+from rules.state.sheet import Sheet
+from rules.turn import Turn
+
+_SEPARATOR = re.compile(r"\s*[,;]\s*|\s+(?=<@)|(?<=>)(?=<@)")
+_MENTION = re.compile(r"<@!?(\d{1,20})>|(\d{15,20})")
+_SHARE = re.compile(r"(.+?)\s*[\s:=>](\d{1,3})")
+
+
+def seat(turn: Turn, sheet: Sheet) -> None:
+    """Put a sheet on the roster, in place of any that its owner had."""
+    if sheet.owner not in turn.game.sheets:
+        limits.check_room(turn.game.sheets, limits.EXECUTIONERS, "executioners at a table")
+    turn.game.sheets[sheet.owner] = sheet
+
+
+def withdraw(turn: Turn, who: int) -> None:
+    """Take someone out of whatever in the fight would otherwise hit them or wait for them."""
+    hunt = turn.game.running
+    if hunt is None or hunt.scene.fight is None:
+        return
+    fight = hunt.scene.fight
+    fight.defenders = {ally: by for ally, by in fight.defenders.items() if who not in (ally, by)}
+    for reaction in fight.reactions:
+        if reaction.threat and who in reaction.threat.targets:
+            reaction.threat.targets.remove(who)
+        if reaction.severe and who in reaction.severe.helpers:
+            reaction.severe.helpers.remove(who)
+    fight.reactions = [each for each in fight.reactions if not (each.severe and each.severe.target == who)]
+
+
+def drop_from_records(turn: Turn, who: int) -> None:
+    """For someone who is no longer in the hunt: what they rolled can no longer fall on them."""
+    withdraw(turn, who)
+    hunt = turn.game.hunt
+    if hunt is None:
+        return
+    scene = hunt.scene
+    scene.calls = [call for call in scene.calls if call.who != who]
+    scene.rolls = [roll for roll in scene.rolls if all(roller.id != who for roller in roll.rollers)]
+    scene.rest_votes = [voter for voter in scene.rest_votes if voter != who]
+    if scene.fight:
+        scene.fight.acted = [each for each in scene.fight.acted if each != who]
+        scene.fight.outside = [each for each in scene.fight.outside if each != who]
+        for reaction in scene.fight.reactions:
+            reaction.rollers = [roller for roller in reaction.rollers if roller.id != who]
+            if reaction.protected == who:
+                reaction.protected, reaction.reduction = 0, 0
+
+
+def named_sheet(turn: Turn, typed: str) -> Sheet:
+    """An executioner in the hunt, by a mention of their player or by their own name."""
+    if mention := _MENTION.fullmatch(typed):
+        return turn.ally(int(mention[1] or mention[2]))
+    sheets = [(sheet.name, sheet) for sheet in turn.game.sheets.values() if sheet.in_hunt]
+    return pick(typed.removeprefix("@"), sheets, "executioner")
+
+
+def named_sheets(turn: Turn, typed: str) -> list[Sheet]:
+    return [sheet for sheet, _ in named_shares(turn, typed)]
+
+
+def named_shares(turn: Turn, typed: str) -> list[tuple[Sheet, int | None]]:
+    """Read `Ada 2, Bo`: executioners, each with a number or without."""
+    names = {sheet.name for sheet in turn.game.sheets.values()}
+    shares: dict[int, tuple[Sheet, int | None]] = {}
+    for part in [typed] if typed in names else filter(None, _SEPARATOR.split(typed.strip())):
+        share = None if part in names else _SHARE.fullmatch(part.replace(">", "> ").strip())
+        sheet = named_sheet(turn, share[1] if share else part)
+        if sheet.owner in shares:
+            raise Refusal("{name} is listed twice. Name each executioner once.", name=sheet.name)
+        shares[sheet.owner] = sheet, int(share[2]) if share else None
+    if not shares:
+        raise Refusal("Name at least one executioner.")
+    return list(shares.values())

@@ -1,0 +1,28 @@
+"""Who has acted this round."""
+
+from rules.effects.tags import tick_clocks
+from rules.events.conflict import ActedTwice, RoundComplete
+from rules.state.sheet import Sheet
+from rules.turn import Turn
+
+
+def spend_action(turn: Turn, sheets: list[Sheet]) -> None:
+    """One action, by one executioner or a team. Acting twice in a round is flagged, never blocked."""
+    hunt = turn.hunt
+    fight = hunt.scene.fight
+    tick_clocks(turn, "action")
+    if fight is None:
+        return
+    for sheet in sheets:
+        if sheet.owner in fight.acted:
+            turn.emit(ActedTwice(sheet.who))
+        elif hunt.in_fight(sheet.owner):
+            fight.acted.append(sheet.owner)
+    offer_round_end(turn)
+
+
+def offer_round_end(turn: Turn) -> None:
+    hunt, fight = turn.hunt, turn.fight
+    everyone_acted = fight.acted and all(sheet.owner in fight.acted for sheet in turn.fighters())
+    if everyone_acted and not fight.reactions and hunt.opposed():
+        turn.emit(RoundComplete(fight.round_id, turn.desk.admin))

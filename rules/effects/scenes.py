@@ -1,0 +1,57 @@
+"""One scene gives way to the next."""
+
+from rules.effects.anomaly import enter_fight
+from rules.effects.strain import overflow_the_strained
+from rules.effects.tags import sweep_tags, tick_clocks
+from rules.effects.tension import raise_tension
+from rules.events.conflict import ReactionsLapsed, RoundBegan
+from rules.events.hunt import AnomalyLeftOut, SceneBegan
+from rules.state.hunt import Anomaly
+from rules.state.scene import Fight, Scene, SceneKind
+from rules.turn import Turn
+
+
+def next_scene(
+    turn: Turn, kind: SceneKind, name: str, count: bool | None, *, with_anomaly: bool = True
+) -> None:
+    """End this scene and begin another. `count` overrides whether the old one raises tension."""
+    hunt = turn.hunt
+    old = hunt.scene
+    if old.untouched and not count:
+        old.kind, old.name, old.id = kind, name, turn.new_id()
+        turn.emit(SceneBegan(old.number, kind, name, changed=True))
+    else:
+        turn.emit(SceneBegan(old.number + 1, kind, name))
+        _end_scene(turn, old.kind == "ordinary" if count is None else count)
+        hunt.scene = Scene(turn.new_id(), old.number + 1, kind, name)
+    hunt.scene.untouched = False
+    if kind in ("conflict", "execution"):
+        begin_fight(turn, hunt.anomalies if with_anomaly else [])
+
+
+def begin_fight(turn: Turn, anomalies: list[Anomaly]) -> None:
+    hunt = turn.hunt
+    scene = hunt.scene
+    scene.fight = Fight(turn.new_id())
+    scene.rest_vote, scene.rest_votes = None, []
+    for anomaly in anomalies:
+        if anomaly.ending:
+            continue
+        if scene.kind == "execution" or not (anomaly.trapped or anomaly.at_mercy):
+            enter_fight(turn, anomaly)
+        else:
+            turn.prompt(AnomalyLeftOut(hunt.letter(anomaly), anomaly.at_mercy))
+    turn.emit(RoundBegan(1, [sheet.who for sheet in turn.fighters()]))
+
+
+def _end_scene(turn: Turn, counts: bool) -> None:
+    scene = turn.hunt.scene
+    if scene.fight and scene.fight.reactions:
+        turn.emit(ReactionsLapsed(len(scene.fight.reactions)))
+    sweep_tags(turn)
+    if counts or scene.fight:
+        tick_clocks(turn, "scene")
+    scene.fight = None
+    if counts:
+        raise_tension(turn)
+    overflow_the_strained(turn)

@@ -1,0 +1,67 @@
+"""Paying for powers, overflowing, and the ways in which an executioner is lost."""
+
+from typing import Literal
+
+from rules.effects.numbers import change_number, gain_pathos
+from rules.effects.roster import drop_from_records
+from rules.events.hunt import AllFallen
+from rules.events.rolls import CostPaid
+from rules.events.sheets import Died, Overflowed
+from rules.refusal import Refusal
+from rules.state.hunt import Fallen
+from rules.state.sheet import Sheet
+from rules.turn import Turn
+
+Payment = Literal["burst", "strain"]
+
+
+def pay(turn: Turn, sheet: Sheet, payment: Payment) -> None:
+    if payment == "strain":
+        strain = turn.d3()
+        turn.emit(CostPaid(sheet.who, strain))
+        change_number(turn, sheet, "strain", strain)
+    elif not change_number(turn, sheet, "bursts", -1):
+        raise Refusal(
+            "{name} has no mental bursts left. Pay with strain instead, or `/rest`.", name=sheet.name
+        )
+
+
+def overflow_the_strained(turn: Turn) -> None:
+    """Called when a scene ends."""
+    margin = int(turn.settings.overflow == "over_cap")
+    for sheet in turn.game.present():
+        if sheet.strain >= sheet.strain_cap + margin and not sheet.overflowing:
+            overflow(turn, sheet)
+
+
+def overflow(turn: Turn, sheet: Sheet) -> None:
+    if sheet.overflowing:
+        raise Refusal("{name} is overflowing already. Settle that first, with `/overflow`.", name=sheet.name)
+    sheet.overflowing = True
+    turn.emit(Overflowed(sheet.who))
+    _shake_the_others(turn, sheet)
+
+
+def die(turn: Turn, sheet: Sheet, *, imago: bool = False) -> None:
+    sheet.life = "imago" if imago else "dead"
+    sheet.overflowing = sheet.now.dying = sheet.now.vitriol = False
+    sheet.now.rest = None
+    sheet.now.harms.clear()
+    sheet.debriefs.clear()
+    turn.emit(Died(sheet.who, imago))
+    drop_from_records(turn, sheet.owner)
+    hunt = turn.game.running
+    if hunt is None:
+        return
+    if not imago:  # an Imago leaves no body, and its overflow has already given pathos
+        hunt.fallen.append(Fallen(turn.new_id(), sheet.who))
+        _shake_the_others(turn, sheet)
+    if not any(other.in_hunt for other in turn.game.sheets.values()):
+        turn.emit(AllFallen(hunt.id))
+
+
+def _shake_the_others(turn: Turn, sheet: Sheet) -> None:
+    if turn.game.running:
+        for other in turn.game.present():
+            if other is not sheet:
+                gain_pathos(turn, other)

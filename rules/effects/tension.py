@@ -1,0 +1,84 @@
+"""Tension and pressure."""
+
+from collections.abc import Collection
+
+from rules.effects.anomaly import heal, resizing
+from rules.effects.hooks import slash_hooks
+from rules.effects.tags import tick_clocks
+from rules.events.hunt import (
+    AnomalyChanged,
+    ControlChanged,
+    MoveGained,
+    PressureFelt,
+    TagChanged,
+    TensionFilled,
+)
+from rules.state.hunt import PRESSURE_LENGTH, TENSION_LENGTH, Hunt
+from rules.state.plan import Profile
+from rules.turn import Turn
+
+
+def raise_tension(turn: Turn, spare_hooks: Collection[str] = ()) -> bool:
+    """One slash. Returns whether it filled the tag."""
+    hunt = turn.hunt
+    before = hunt.tension
+    fills_at = TENSION_LENGTH + (turn.settings.tension_fills == "fourth")
+    filled = before + 1 >= fills_at
+    hunt.tension = 0 if filled else before + 1
+    if filled:
+        turn.emit(TensionFilled(turn.desk.admin))
+    turn.emit(TagChanged("tension", "Tension", before, hunt.tension, TENSION_LENGTH))
+    if filled:
+        raise_pressure(turn)
+        slash_hooks(turn, turn.game.present(), spare_hooks)
+        hunt.moves.append(turn.new_id())
+        turn.prompt(MoveGained(hunt.moves[-1]))
+    return filled
+
+
+def lower_tension(turn: Turn, slashes: int) -> None:
+    hunt = turn.hunt
+    before, hunt.tension = hunt.tension, max(0, hunt.tension - slashes)
+    turn.emit(TagChanged("tension", "Tension", before, hunt.tension, TENSION_LENGTH))
+
+
+def raise_pressure(turn: Turn) -> None:
+    hunt = turn.hunt
+    before = hunt.pressure
+    after = min(PRESSURE_LENGTH, before + 1)
+    turn.emit(TagChanged("pressure", "Pressure", before, after, PRESSURE_LENGTH))
+    with resizing(turn):
+        # Healing comes first: whether a tag was full is judged before this rise lengthens it.
+        for anomaly in hunt.anomalies:
+            if anomaly.trapped:
+                anomaly.trapped = False
+                turn.emit(AnomalyChanged(hunt.letter(anomaly), "freed"))
+            if anomaly.healing:
+                heal(turn, anomaly)
+        hunt.pressure = after
+        judged = after if turn.settings.out_of_control == "at_six" else before
+        if judged == PRESSURE_LENGTH and not hunt.out_of_control:
+            hunt.out_of_control = True
+            turn.emit(ControlChanged(lost=True))
+    tick_clocks(turn, "pressure")
+    for anomaly in hunt.anomalies:
+        if not anomaly.ending:
+            profile = hunt.profile(anomaly)
+            turn.prompt(PressureFelt(profile.archetype.pressure_name, pressure_effect(hunt, profile)))
+
+
+def lower_pressure(turn: Turn, slashes: int) -> None:
+    hunt = turn.hunt
+    with resizing(turn):
+        before, hunt.pressure = hunt.pressure, max(0, hunt.pressure - slashes)
+        turn.emit(TagChanged("pressure", "Pressure", before, hunt.pressure, PRESSURE_LENGTH))
+        if hunt.out_of_control:
+            hunt.out_of_control = False
+            turn.emit(ControlChanged(lost=False))
+
+
+def pressure_effect(hunt: Hunt, profile: Profile) -> str:
+    if hunt.out_of_control:
+        return profile.out_of_control or profile.archetype.out_of_control
+    steps = profile.archetype.pressure
+    return profile.pressure or steps[min(hunt.pressure, len(steps) - 1)]

@@ -1,0 +1,23 @@
+from msgspec import Struct
+
+
+class Event(Struct, tag=True, tag_field="event", omit_defaults=True):
+    """Subclassed directly by events that hold secrets, which `Turn.emit` therefore rejects by type."""
+
+
+class Public(Event):
+    """Fit for the whole table."""
+
+
+class Narrated(Public):
+    """The Admin's own words."""
+
+    text: str
+
+
+class Rewound(Public):
+    """An action was undone or redone. `events` says which one."""
+
+    redo: bool
+    actor: int
+    events: list[Event]

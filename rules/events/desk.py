@@ -1,0 +1,71 @@
+"""The Admin's desk, and the table itself."""
+
+from typing import Literal
+
+from rules.events.base import Event, Public
+from rules.state.plan import Fact, LeadKind
+
+
+class AdminChanged(Public):
+    admin: int
+    by: int
+
+
+class SettingChanged(Public):
+    setting: str
+    before: str
+    after: str
+
+
+class HuntPrepared(Event):
+    id: str
+    title: str
+
+
+class PreparedDiscarded(Event):
+    title: str
+
+
+class PlanEdited(Event):
+    fields: list[str]
+
+
+class LeadEdited(Event):
+    name: str
+    how: Literal["added", "edited", "removed", "linked", "unlinked"]
+    other: str = ""
+
+
+class LeadRevealed(Public):
+    name: str
+    kind: LeadKind
+    description: str = ""
+    through: str = ""
+
+
+class LeadGives(Event):
+    name: str
+    facts: list[Fact]
+    notes: str
+
+
+class FactsUnreachable(Event):
+    facts: list[Fact]
+
+
+class SafetyChanged(Public):
+    topic: str
+    handling: Literal["leave_out", "off_screen", "lifted"]
+
+
+class TableArrived(Public):
+    source: int | None  # None: from a file
+    sheets: int
+
+
+class TableErased(Public):
+    pass
+
+
+class Forgotten(Event):
+    tables: int

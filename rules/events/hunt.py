@@ -1,0 +1,190 @@
+"""The course of a hunt: scenes, tension, tags, the anomaly and the ending."""
+
+from typing import Literal
+
+from rules.events.base import Event, Public
+from rules.state.base import Who
+from rules.state.hunt import Ending, Revealable, TagKind, Ticks
+from rules.state.plan import Plan
+from rules.state.scene import SceneKind
+from rules.state.table import Handling
+
+Means = Literal["host", "treasure", "piece"]
+
+
+class HuntBegan(Public):
+    scene: str
+    title: str
+    incident: str
+    admin: int
+
+
+class AnomalyKnown(Public):
+    type: str
+    theme: str
+    questions: list[str]
+    first_number: int
+    letter: str = ""
+
+
+class SafetyBriefed(Public):
+    topics: dict[str, Handling] = {}
+
+
+class SceneBegan(Public):
+    number: int
+    kind: SceneKind
+    name: str = ""
+    changed: bool = False  # the same scene, renamed or turned into a fight
+
+
+class TagChanged(Public):
+    kind: TagKind
+    name: str
+    before: int
+    after: int
+    length: int
+    length_before: int | None = None
+
+
+class TagShown(Public):
+    kind: TagKind
+    name: str
+    slashes: int
+    length: int
+    ticks: Ticks | None = None
+    hidden: bool = False
+
+
+class TagEnded(Public):
+    kind: TagKind
+    name: str
+    how: Literal["resolved", "fired", "removed", "reopened", "left"]
+
+
+class TensionFilled(Public):
+    admin: int | None
+
+
+class MoveGained(Event):
+    id: str
+
+
+class MoveSpent(Event):
+    name: str
+    notes: str
+    left: int
+
+
+class PressureFelt(Event):
+    name: str
+    effect: str
+
+
+class ControlChanged(Public):
+    lost: bool
+
+
+class AnomalyChanged(Public):
+    letter: str
+    how: Literal["retreated", "returned", "freed", "at_mercy", "fights_on", "executed", "spared"]
+
+
+class MercyReached(Public):
+    hunt: str
+    key: str
+    letter: str
+    admin: int | None
+
+
+class AnomalyHealed(Public):
+    letter: str
+    dice: list[int]
+
+
+class AnomalyLeftOut(Event):
+    letter: str
+    at_mercy: bool
+
+
+class Summoned(Public):
+    means: Means
+
+
+class SummonAsked(Public):
+    who: Who
+    means: Means
+    scene: str
+    admin: int | None
+
+
+class TraumaChanged(Public):
+    number: int
+    question: str
+    state: Literal["hidden", "discovered", "unveiled"]
+
+
+class AnswerReady(Event):
+    number: int
+    answer: str
+
+
+class AnswerPosted(Public):
+    number: int
+    question: str
+    answer: str
+
+
+class FactRevealed(Public):
+    letter: str
+    what: Revealable
+    text: str
+
+
+class EndingAsked(Public):
+    who: Who
+    ending: Literal["executed", "spared"]
+    hunt: str
+    which: str | None
+    admin: int | None
+
+
+class AllFallen(Public):
+    hunt: str
+
+
+class HuntEnded(Public):
+    ending: Ending
+    scrip: int
+
+
+class HuntFiled(Event):
+    """Keeps a finished hunt's secrets in the log, for the Admin's recap."""
+
+    plan: Plan
+
+
+class RestAsked(Public):
+    vote: str
+    agreed: list[Who]
+    waiting: list[Who]
+
+
+class RestDeclined(Public):
+    who: Who
+
+
+class RestBegan(Public):
+    pass
+
+
+class RestDiceRolled(Public):
+    who: Who
+    rest: str
+    dice: tuple[int, int]
+    uses: dict[str, str]  # what they can still help with: a key for `Recover`, and a hook's name or ""
+
+
+class RestDiceSpent(Public):
+    who: Who
+    dice: tuple[int, int]

@@ -1,0 +1,128 @@
+"""What happens to executioners."""
+
+from typing import Literal
+
+from rules.events.base import Event, Public
+from rules.state.base import Who
+
+XpQuestion = Literal["survived", "agenda", "bold", "hurt"]
+
+
+class Seated(Public):
+    who: Who
+    how: Literal["joined", "new", "created", "imported", "back", "away", "left", "removed", "retired"]
+
+
+class NumberChanged(Public):
+    who: Who
+    number: str
+    before: int
+    after: int
+    maximum: int | None = None
+
+
+class SheetEdited(Event):
+    who: Who
+    fields: list[str]
+
+
+class Renamed(Public):
+    before: Who
+    name: str
+
+
+class Harmed(Public):
+    who: Who
+    id: str
+    kind: Literal["stress", "nonlethal", "injury"]
+    amount: int
+
+
+class HarmAmended(Public):
+    who: Who
+    before: int
+    after: int
+
+
+class BrinkReached(Public):
+    who: Who
+
+
+class DeathLooms(Public):
+    who: Who
+
+
+class DeathAverted(Public):
+    who: Who
+    defied: bool
+
+
+class Died(Public):
+    who: Who
+    imago: bool = False
+
+
+class Overflowed(Public):
+    who: Who
+
+
+class Resisted(Public):
+    who: Who
+    die: int
+    marks: int
+    passed: bool
+
+
+class Gained(Public):
+    who: Who
+    what: Literal["mark", "evolved", "affliction", "condition", "ability", "power", "defiance", "item"]
+    name: str
+
+
+class HookChanged(Public):
+    who: Who
+    name: str
+    before: int | None  # None: newly gained
+    after: int
+
+
+class HookDue(Event):
+    who: Who
+    name: str
+
+
+class Cleared(Public):
+    who: Who
+    what: Literal["hook", "affliction"]
+    name: str
+
+
+class SessionEnded(Public):
+    pass
+
+
+class DebriefOpened(Public):
+    waiting: list[Who]
+
+
+class Debriefed(Public):
+    who: Who
+    earned: list[XpQuestion]
+
+
+class RemainsAsked(Public):
+    id: str
+    who: Who
+
+
+class RemainsRecovered(Public):
+    who: Who
+    paid: bool
+
+
+class AdvanceReady(Public):
+    who: Who
+
+
+class Advanced(Public):
+    who: Who
