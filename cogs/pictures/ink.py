@@ -37,6 +37,5 @@ def stencil(size: tuple[int, int], *polygons: Polygon) -> Image.Image:
 def to_png(sheet: Image.Image) -> bytes:
     sheet.putpalette(_PALETTE)
     file = BytesIO()
-    # Pillow holds the GIL until it has 64 kB of output, which takes too long at higher levels.
-    sheet.save(file, "PNG", compress_level=1)
+    sheet.save(file, "PNG")
     return file.getvalue()

@@ -82,7 +82,7 @@ def test_scripts_that_would_be_garbled_without_raqm_are_not_drawable(monkeypatch
 
 @pytest.mark.parametrize("name", ["Żółć", "Призрак", "Ψυχή", "幽霊", "باب 12", "דלת", "मंदिर", "👩‍🚒"])
 def test_a_name_is_numbered_only_if_it_cannot_be_drawn(name):
-    numbered = draw_strip([TENSION._replace(name=name)]) == draw_strip([TENSION._replace(name="#1")])
+    numbered = draw_strip([StripTag(name, 0, 3, "task")]) == draw_strip([StripTag("#1", 0, 3, "task")])
     assert numbered != drawable(name)
 
 
