@@ -77,3 +77,13 @@ def pick(typed: str, candidates: Iterable[tuple[str, T]], what: str, advice: str
         )
     template = "No {what} is called “{typed}”. " + ("Choose from: {names}. " if named else "") + advice
     raise Refusal(template.strip(), what=Term(what), typed=typed, names=[name for name, _ in named])
+
+
+def pick_one(typed: str | None, candidates: list[tuple[str, T]], what: str) -> T:
+    """Like `pick`, but the only candidate needs no naming."""
+    if typed is not None:
+        return pick(typed, candidates, what)
+    if len(candidates) == 1:
+        return candidates[0][1]
+    template = "Say which {what} with `name`: {names}." if candidates else "There is no {what} to pick."
+    raise Refusal(template, what=Term(what), names=[name for name, _ in candidates])

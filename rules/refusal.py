@@ -36,3 +36,7 @@ class NoHuntChosen(Refusal):
 
 class NeverTold(Refusal):
     """Sparing needs a trauma that was told to the anomaly, and one is known but unmarked."""
+
+
+class Stale(Refusal):
+    """A button was drawn for a state of the table that has passed."""

@@ -1,12 +1,17 @@
 """One action's view of its table: who acts, the dice, and the events so far."""
 
-from copy import deepcopy
+from copy import copy
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rules.dice import Dice, halve
-from rules.events.base import Event, Public
+from rules.events.base import Event, Narrated, Public
+from rules.names import tidy_text
 from rules.refusal import NotJoined, Refusal
+from rules.state.formats import decode, encode
 from rules.state.hunt import Hunt
+from rules.state.plan import Plan
 from rules.state.scene import Fight
 from rules.state.sheet import Sheet
 from rules.state.table import Desk, Game, Table, TableSettings, running_hunt
@@ -54,6 +59,7 @@ class Turn:
         self.public: list[Public] = []
         self.prompts: list[Event] = []
         self.receipts: list[Event] = []
+        self.clears_undo = False
         self._request_id = request_id
         self._ids_made = 0
 
@@ -69,6 +75,14 @@ class Turn:
         """Tell the table."""
         self.public.append(event)
 
+    def lead_with(self, event: Public) -> None:
+        """Tell the table, ahead of the costs and conditions that came before it."""
+        self.public.insert(0, event)
+
+    def narrate(self, words: str) -> None:
+        if text := tidy_text(words):
+            self.emit(Narrated(text))
+
     def prompt(self, event: Event) -> None:
         """Tell the Admin, whoever is acting."""
         self.prompts.append(event)
@@ -78,9 +92,24 @@ class Turn:
         self.receipts.append(event)
 
     def edit_desk(self) -> Desk:
-        if self.desk is self.table.desk:
-            self.desk = deepcopy(self.desk)
+        """The desk, safe to change. Its plans are large, so they are copied only by `edit_plan`."""
+        desk = self.desk
+        if desk is self.table.desk:
+            self.desk = replace(
+                desk, settings=copy(desk.settings), safety={**desk.safety}, prepared={**desk.prepared}
+            )
         return self.desk
+
+    def edit_plan(self, key: str) -> Plan:
+        prepared = self.edit_desk().prepared
+        prepared[key] = decode(encode(prepared[key]), Plan)
+        return prepared[key]
+
+    def take_chair(self) -> None:
+        """Whoever first starts or prepares a hunt at a table is its Admin."""
+        if self.desk.admin is None:
+            desk = self.edit_desk()
+            desk.admin, desk.moved_to = self.actor.id, None
 
     @property
     def settings(self) -> TableSettings:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from rules.events.hunt import AnomalyChanged, AnomalyHealed, AnomalyKnown, MercyReached, TagChanged, TagShown
 from rules.refusal import Refusal
 from rules.state.hunt import Anomaly, Hunt
-from rules.state.plan import TRAUMAS
+from rules.state.plan import TRAUMAS, Plan
 from rules.turn import Turn
 
 RETREAT_SLASHES = 4
@@ -16,13 +16,17 @@ def tag_length(turn: Turn, anomaly: Anomaly) -> int:
     return turn.hunt.execution_length(anomaly, turn.settings.execution_base)
 
 
-def which_anomaly(hunt: Hunt, which: str | None) -> Anomaly:
-    if which is None and len(hunt.anomalies) > 1:
+def position_of(plan: Plan, which: str | None) -> int:
+    if which is None and len(plan.anomalies) > 1:
         raise Refusal("This hunt has two anomalies. Say which one with `which`.")
-    anomaly = hunt.anomaly((which or "A").upper())
-    if anomaly is None:
+    position = int((which or "").upper() == "B")
+    if position >= len(plan.anomalies):
         raise Refusal("This hunt has one anomaly. Leave out `which`.")
-    return anomaly
+    return position
+
+
+def which_anomaly(hunt: Hunt, which: str | None) -> Anomaly:
+    return hunt.anomalies[position_of(hunt.plan, which)]
 
 
 def find_trauma(hunt: Hunt, number: int) -> tuple[Anomaly, int]:
@@ -67,6 +71,8 @@ def heal(turn: Turn, anomaly: Anomaly) -> None:
 
 def slash_anomaly(turn: Turn, anomaly: Anomaly, change: int) -> int:
     """Returns how many slashes fitted. A negative change corrects, and can take back a retreat or mercy."""
+    if anomaly.ending:
+        raise Refusal("That anomaly has been dealt with. `/undo` takes that back.")
     before = anomaly.slashes
     anomaly.slashes = max(0, min(tag_length(turn, anomaly), before + change))
     anomaly.taken = max(0, anomaly.taken + anomaly.slashes - before)

@@ -67,12 +67,13 @@ def pay_for_remains(turn: Turn, fallen: Fallen, survivors: list[int]) -> None:
 
 
 def end_session(turn: Turn) -> None:
+    session = turn.new_id()
     waiting = []
     for sheet in turn.game.sheets.values():
         if sheet.in_hunt:
             if len(sheet.debriefs) >= limits.UNANSWERED_DEBRIEFS:
                 answer_debrief(turn, sheet, sheet.debriefs[0], known_answers(sheet.debriefs[0]))
-            sheet.debriefs.append(Debrief(turn.new_id(), sheet.hurt))
+            sheet.debriefs.append(Debrief(session, sheet.hurt))
             waiting.append(sheet.who)
         change_number(turn, sheet, "pathos", -sheet.pathos)
         sheet.hurt = sheet.agony_used = False
@@ -81,7 +82,7 @@ def end_session(turn: Turn) -> None:
         turn.game.hunt.scene.rolls.clear()
     turn.game.session_played = False
     if waiting:
-        turn.emit(DebriefOpened(waiting))
+        turn.emit(DebriefOpened(session, waiting))
 
 
 def known_answers(debrief: Debrief) -> list[XpQuestion]:

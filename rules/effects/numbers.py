@@ -4,7 +4,7 @@ from typing import cast
 
 from rules import limits
 from rules.events.sheets import NumberChanged
-from rules.state.sheet import MAX_CAT, MAX_MAXIMUM, MAX_PATHOS, MAX_SKILL, MAX_WEAPON, SKILLS, Sheet, Skill
+from rules.state.sheet import MAX_CAT, MAX_MAXIMUM, MAX_PATHOS, MAX_SKILL, MAX_WEAPON, SKILLS, Sheet
 from rules.turn import Turn
 
 NUMBERS = (
@@ -18,7 +18,7 @@ def read_number(sheet: Sheet, number: str) -> int:
     if number in ("stress", "injuries"):
         return cast(int, getattr(sheet.now, number))
     if number in SKILLS:
-        return sheet.skills[cast(Skill, number)]
+        return sheet.skills[number]
     return cast(int, getattr(sheet, "strain_cap" if number == "max_strain" else number))
 
 
@@ -53,7 +53,7 @@ def write_number(sheet: Sheet, number: str, value: int) -> None:
     elif number in ("bursts", "kit"):
         setattr(sheet.now, f"{number}_spent", read_number(sheet, f"max_{number}") - value)
     elif number in SKILLS:
-        sheet.skills[cast(Skill, number)] = value
+        sheet.skills[number] = value
     elif number == "max_strain":
         sheet.base_strain_cap = value + sheet.extra_defiances
     else:

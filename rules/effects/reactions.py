@@ -49,6 +49,23 @@ def open_reaction(turn: Turn, key: str, die: int, rollers: list[Who], foes: list
     return reaction
 
 
+def draw_reaction(turn: Turn, target: int | None, foe: str | None = None) -> Reaction:
+    """A reaction on a die of its own, which no roll provoked."""
+    hunt = turn.hunt
+    aimed_at = [] if target is None else [turn.fighter(target).who]
+    if not hunt.opposed():
+        raise Refusal("Nobody is left in this fight to react. End it with `/scene`, or use `/opponent add`.")
+    foes = [foe] if foe else foes_facing(hunt)
+    return open_reaction(turn, turn.new_id(), turn.d6(), aimed_at, foes)
+
+
+def find_foe(hunt: Hunt, keys: list[str], typed: str) -> str:
+    if typed.upper() in keys or typed in keys:
+        return typed if typed in keys else typed.upper()
+    named = [(name, key) for key in keys if (name := hunt.tag_name(key))]
+    return pick(typed, named, "foe that can react")
+
+
 def announce_open(turn: Turn, reaction: Reaction, *, free: bool = False) -> None:
     turn.emit(ReactionOpened(offer(turn.hunt, turn.fight, reaction), turn.desk.admin, free))
     foe = reacting(turn.hunt, reaction)
@@ -66,7 +83,7 @@ def reacting(hunt: Hunt, reaction: Reaction) -> Anomaly | Tag | None:
 def counter_traumas(hunt: Hunt, reaction: Reaction) -> list[int]:
     if reaction.countered or not reaction.is_open:
         return []
-    anomalies = [anomaly for anomaly in hunt.anomalies if anomaly.key in reaction.foes]
+    anomalies = [anomaly for anomaly in hunt.anomalies if anomaly.key in reaction.foes and not anomaly.ending]
     return [number for anomaly in anomalies for number in anomaly.usable_traumas()]
 
 
@@ -97,6 +114,7 @@ def offer(hunt: Hunt, fight: Fight, reaction: Reaction) -> Offer:
         threat=None if fight.threatened else THREAT_HARM[column],
         severe=isinstance(foe, Anomaly) and not foe.severe_used,
         traumas=counter_traumas(hunt, reaction),
+        others={key: name for key in reaction.foes[1:] if (name := hunt.tag_name(key))},
     )
 
 

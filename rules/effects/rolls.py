@@ -41,11 +41,13 @@ def find_target(hunt: Hunt, typed: str, in_fight: bool) -> str:
     return pick(typed, legal.items(), "tag", "Use `target:none` to roll against nothing.")
 
 
-def target_name(hunt: Hunt, key: str) -> str:
-    if anomaly := hunt.anomaly(key):
-        return hunt.execution_name(anomaly)
-    tag = hunt.tag(key)
-    return tag.name if tag else ""
+def default_target(hunt: Hunt, in_fight: bool) -> str:
+    fighting = hunt.fighting() if in_fight else []
+    if len(fighting) > 1:
+        raise Refusal(
+            "Two anomalies are in this fight. Set `target` to `Execution A`, `Execution B` or `none`."
+        )
+    return fighting[0].key if fighting else ""
 
 
 def successes(record: RollRecord) -> int:

@@ -5,7 +5,7 @@ import re
 from rules import limits
 from rules.names import pick
 from rules.refusal import Refusal
-from rules.state.sheet import Sheet
+from rules.state.sheet import Condition, Sheet
 from rules.turn import Turn
 
 _SEPARATOR = re.compile(r"\s*[,;]\s*|\s+(?=<@)|(?<=>)(?=<@)")
@@ -15,9 +15,32 @@ _SHARE = re.compile(r"(.+?)\s*[\s:=>](\d{1,3})")
 
 def seat(turn: Turn, sheet: Sheet) -> None:
     """Put a sheet on the roster, in place of any that its owner had."""
-    if sheet.owner not in turn.game.sheets:
-        limits.check_room(turn.game.sheets, limits.EXECUTIONERS, "executioners at a table")
-    turn.game.sheets[sheet.owner] = sheet
+    sheets = turn.game.sheets
+    if sheet.owner not in sheets:
+        limits.check_room(sheets, limits.EXECUTIONERS, "executioners at a table")
+    elif sheets[sheet.owner].life != "alive":
+        del sheets[sheet.owner]  # a successor joins at the end of the order
+    sheets[sheet.owner] = sheet
+
+
+def unseat(turn: Turn, who: int) -> None:
+    """Take a sheet off the roster, and every mention of its player out of the hunt."""
+    drop_from_records(turn, who)
+    turn.game.sheets.pop(who, None)
+    for sheet in turn.game.sheets.values():
+        sheet.now.assists = [ally for ally in sheet.now.assists if ally.id != who]
+    if hunt := turn.game.hunt:
+        hunt.setups = [setup for setup in hunt.setups if setup.by.id != who]
+        hunt.survivors = [survivor for survivor in hunt.survivors if survivor != who]
+        for tag in hunt.tags:
+            if tag.complication and who in tag.complication.only:
+                tag.complication.only.remove(who)
+                tag.complication.active &= bool(tag.complication.only)
+
+
+def arrive(sheet: Sheet) -> None:
+    """A new hunt finds an executioner whole, except for a choice that they have yet to make."""
+    sheet.now = Condition(dying=sheet.now.dying, vitriol=sheet.now.vitriol)
 
 
 def withdraw(turn: Turn, who: int) -> None:

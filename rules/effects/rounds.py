@@ -25,4 +25,6 @@ def offer_round_end(turn: Turn) -> None:
     hunt, fight = turn.hunt, turn.fight
     everyone_acted = fight.acted and all(sheet.owner in fight.acted for sheet in turn.fighters())
     if everyone_acted and not fight.reactions and hunt.opposed():
-        turn.emit(RoundComplete(fight.round_id, turn.desk.admin))
+        turn.emit(
+            RoundComplete(fight.round_id, turn.desk.admin, bool(hunt.traces()) and not fight.trace_reacted)
+        )

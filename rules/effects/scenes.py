@@ -8,11 +8,18 @@ from rules.events.conflict import ReactionsLapsed, RoundBegan
 from rules.events.hunt import AnomalyLeftOut, SceneBegan
 from rules.state.hunt import Anomaly
 from rules.state.scene import Fight, Scene, SceneKind
+from rules.state.sheet import Sheet
 from rules.turn import Turn
 
 
 def next_scene(
-    turn: Turn, kind: SceneKind, name: str, count: bool | None, *, with_anomaly: bool = True
+    turn: Turn,
+    kind: SceneKind,
+    name: str,
+    count: bool | None,
+    *,
+    with_anomaly: bool = True,
+    party: list[Sheet] | None = None,
 ) -> None:
     """End this scene and begin another. `count` overrides whether the old one raises tension."""
     hunt = turn.hunt
@@ -26,13 +33,15 @@ def next_scene(
         hunt.scene = Scene(turn.new_id(), old.number + 1, kind, name)
     hunt.scene.untouched = False
     if kind in ("conflict", "execution"):
-        begin_fight(turn, hunt.anomalies if with_anomaly else [])
+        begin_fight(turn, hunt.anomalies if with_anomaly else [], party)
 
 
-def begin_fight(turn: Turn, anomalies: list[Anomaly]) -> None:
+def begin_fight(turn: Turn, anomalies: list[Anomaly], party: list[Sheet] | None = None) -> None:
     hunt = turn.hunt
     scene = hunt.scene
     scene.fight = Fight(turn.new_id())
+    if party is not None:
+        scene.fight.outside = [owner for owner, sheet in turn.game.sheets.items() if sheet not in party]
     scene.rest_vote, scene.rest_votes = None, []
     for anomaly in anomalies:
         if anomaly.ending:

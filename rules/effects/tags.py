@@ -2,10 +2,11 @@
 
 from rules import limits
 from rules.events.base import Public
+from rules.events.conflict import ComplicationSet
 from rules.events.hunt import TagChanged, TagEnded, TagShown
 from rules.names import fold, pick
 from rules.refusal import Refusal
-from rules.state.hunt import Hunt, Tag, Ticks
+from rules.state.hunt import Complication, Hunt, Tag, Ticks
 from rules.turn import Turn
 
 RESERVED = frozenset(map(fold, ("Tension", "Pressure", "Execution", "Execution A", "Execution B", "none")))
@@ -47,6 +48,11 @@ def find_tag(tags: list[Tag], typed: str, what: str = "tag", advice: str = "`/ta
 
 def show_tag(turn: Turn, tag: Tag) -> None:
     _tell(turn, tag, TagShown(tag.kind, tag.name, tag.slashes, tag.length, tag.ticks, tag.hidden))
+
+
+def report_complication(turn: Turn, tag: Tag, details: Complication) -> None:
+    only = [turn.game.sheets[owner].who for owner in details.only]
+    turn.emit(ComplicationSet(tag.id, tag.name, details.effect, details.active, only))
 
 
 def slash_tag(turn: Turn, tag: Tag, change: int) -> int:

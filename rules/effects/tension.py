@@ -32,7 +32,7 @@ def raise_tension(turn: Turn, spare_hooks: Collection[str] = ()) -> bool:
         raise_pressure(turn)
         slash_hooks(turn, turn.game.present(), spare_hooks)
         hunt.moves.append(turn.new_id())
-        turn.prompt(MoveGained(hunt.moves[-1]))
+        turn.prompt(MoveGained(hunt.moves[-1], [move.name for move in hunt.plan.moves()]))
     return filled
 
 

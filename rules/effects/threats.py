@@ -5,7 +5,7 @@ from rules.effects.hooks import afflict
 from rules.effects.reactions import THREAT_HARM, damage_bonus, deal_stress
 from rules.effects.roster import withdraw
 from rules.events.conflict import LeftFight, ThreatEnded
-from rules.refusal import Refusal
+from rules.refusal import Stale
 from rules.state.hunt import Hunt
 from rules.state.scene import Fight, Reaction, Threat, ThreatHarm
 from rules.state.sheet import Sheet
@@ -16,7 +16,7 @@ def pending_threat(fight: Fight, key: str | None) -> tuple[Reaction, Threat]:
     for reaction in fight.reactions:
         if reaction.threat and key in (None, reaction.id):
             return reaction, reaction.threat
-    raise Refusal("No threat is waiting: it has landed or been negated. The board shows what is open.")
+    raise Stale("No threat is waiting: it has landed or been negated. The board shows what is open.")
 
 
 def threat_harm(hunt: Hunt, reaction: Reaction, threat: Threat, targets: list[int]) -> ThreatHarm:

@@ -22,12 +22,19 @@ class Offer(Model):
     threat: ThreatHarm | None
     severe: bool
     traumas: list[int]  # that can counter it
+    others: dict[str, str] = {}  # who else could take it: names by key
 
 
 class ReactionOpened(Public):
     offer: Offer
     admin: int | None
     free: bool = False
+
+
+class CounterPossible(Event):
+    """Why a reaction that the Admin rolled for has not landed yet."""
+
+    reaction: int
 
 
 class SpecialReady(Event):
@@ -135,6 +142,7 @@ class RoundBegan(Public):
 class RoundComplete(Public):
     round: str
     admin: int | None
+    traces_may_react: bool = False
 
 
 class ActedTwice(Public):

@@ -58,6 +58,10 @@ class SafetyChanged(Public):
     handling: Literal["leave_out", "off_screen", "lifted"]
 
 
+class PauseCalled(Public):
+    pass
+
+
 class TableArrived(Public):
     source: int | None  # None: from a file
     sheets: int
@@ -68,4 +72,4 @@ class TableErased(Public):
 
 
 class Forgotten(Event):
-    tables: int
+    tables: list[int]

@@ -68,6 +68,7 @@ class TensionFilled(Public):
 
 class MoveGained(Event):
     id: str
+    custom: list[str] = []  # the names of this hunt's own moves
 
 
 class MoveSpent(Event):
@@ -171,7 +172,7 @@ class RestAsked(Public):
 
 
 class RestDeclined(Public):
-    who: Who
+    who: Who | None  # None: the Admin
 
 
 class RestBegan(Public):

@@ -26,6 +26,11 @@ class SheetEdited(Event):
     fields: list[str]
 
 
+class SheetHandedBack(Event):
+    who: Who
+    file: str
+
+
 class Renamed(Public):
     before: Who
     name: str
@@ -102,6 +107,7 @@ class SessionEnded(Public):
 
 
 class DebriefOpened(Public):
+    session: str
     waiting: list[Who]
 
 

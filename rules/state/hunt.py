@@ -13,7 +13,7 @@ from rules.state.scene import Scene
 
 TENSION_LENGTH = 3
 PRESSURE_LENGTH = 6
-ANOMALY_KEYS = ("A", "B")  # capitals, so that no other tag's id can equal one
+ANOMALY_KEYS: tuple[Literal["A", "B"], ...] = ("A", "B")  # capitals, so that no other tag's id can equal one
 
 TraumaState = Literal["hidden", "discovered", "unveiled", "used"]
 Ending = Literal["executed", "spared", "failed"]
@@ -152,6 +152,13 @@ class Hunt(Model):
                 return tag
         return None
 
+    def tag_name(self, key: str) -> str:
+        """An execution tag's name by its anomaly's key, or another tag's by its id."""
+        if anomaly := self.anomaly(key):
+            return self.execution_name(anomaly)
+        tag = self.tag(key)
+        return tag.name if tag else ""
+
     def fighting(self) -> list[Anomaly]:
         """The anomalies that can be struck now, and that react."""
         fight = self.scene.fight
@@ -165,6 +172,10 @@ class Hunt(Model):
 
     def opponents(self) -> list[Tag]:
         return [tag for tag in self.tags if tag.opponent and not tag.done]
+
+    def traces(self) -> list[Tag]:
+        """Traces that fight beside an anomaly."""
+        return [tag for tag in self.opponents() if tag.opponent and tag.opponent.trace and self.fighting()]
 
     def opposed(self) -> bool:
         """Whether anyone is left to react. A fight that never had a tag to beat is always opposed."""

@@ -85,6 +85,15 @@ class Plan(Model):
     notes: Text = ""
     leads: Annotated[list[Lead], Meta(max_length=limits.LEADS)] = []
 
+    @property
+    def label(self) -> str:
+        """What to call it in a list of the Admin's hunts."""
+        first = self.anomalies[0]
+        return self.title or first.name or first.type_name
+
+    def moves(self) -> list[Entry]:
+        return [move for profile in self.anomalies for move in profile.moves]
+
     def critical_facts(self) -> list[Fact]:
         answers: list[Fact] = ["answer1", "answer2", "answer3", "answer4", "answer5", "answer6"]
         return ["host", "palace", *answers[: TRAUMAS * len(self.anomalies)]]

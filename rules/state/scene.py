@@ -35,6 +35,7 @@ class Reaction(Model):
     foes: list[str]
     protected: UserId | None = None
     reduction: Count = 0
+    waived: bool = False  # the players have said that they will not counter
     threat: Threat | None = None
     severe: Severe | None = None
 
@@ -106,6 +107,7 @@ class Scene(Model):
     agony_used: bool = False
     rest_vote: Id | None = None
     rest_votes: list[UserId] = []
+    asked: list[str] = []  # what the players have asked the Admin for
     calls: list[Call] = []
     rolls: list[RollRecord] = []
     fight: Fight | None = None

@@ -1,5 +1,6 @@
 """An executioner's sheet."""
 
+import zlib
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, field
@@ -7,6 +8,7 @@ from msgspec import Meta, field
 from rules import limits
 from rules.dice import halve
 from rules.state.base import Count, Id, Line, Model, Name, Text, UserId, Who
+from rules.state.formats import encode
 
 Skill = Literal[
     "force",
@@ -149,6 +151,15 @@ class Sheet(Character, kw_only=True):
     @property
     def who(self) -> Who:
         return Who(self.owner, self.name)
+
+    @property
+    def stamp(self) -> int:
+        """Changes with the sheet, so that a button can tell whether it was drawn for this state."""
+        return zlib.crc32(encode(self))
+
+    @property
+    def choosing(self) -> bool:
+        return self.now.dying or self.now.vitriol or self.overflowing
 
     @property
     def in_hunt(self) -> bool:

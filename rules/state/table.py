@@ -66,6 +66,7 @@ class Table(Struct):
     desk: Desk = field(default_factory=Desk)
     game: Game = field(default_factory=Game)
     stored: bool = False
+    step: int = 0  # its place in the undo history
 
     @property
     def hunt(self) -> Hunt:

@@ -1,0 +1,49 @@
+"""What the bot remembers beside the game: message ids, departed servers and notes to itself."""
+
+from collections.abc import Iterable
+
+from bot.storage.database import Database
+from rules.state.formats import encode
+
+
+class Records:
+    def __init__(self, database: Database) -> None:
+        self._run = database.run
+        self._wipe_journal = database.wipe_journal
+
+    async def delivery(self, table: int) -> bytes | None:
+        rows = await self._run("SELECT record FROM deliveries WHERE table_id = ?", (table,))
+        return rows[0][0] if rows else None
+
+    async def keep_delivery(self, table: int, record: bytes, *, wipe: bool = False) -> None:
+        # Only for a table that exists, so that a late write cannot outlive an erasure.
+        await self._run(
+            "INSERT OR REPLACE INTO deliveries SELECT id, ? FROM tables WHERE id = ?", (record, table)
+        )
+        if wipe:
+            await self._wipe_journal()
+
+    async def note(self, name: str) -> str | None:
+        rows = await self._run("SELECT value FROM notes WHERE name = ?", (name,))
+        return rows[0][0] if rows else None
+
+    async def keep_note(self, name: str, value: str) -> None:
+        await self._run("INSERT OR REPLACE INTO notes VALUES (?, ?)", (name, value))
+
+    async def mark_departures(self, present: Iterable[int], now: int) -> None:
+        """Start the clock on every stored server that is not `present`, and stop it for those that are."""
+        here = encode(list(present)).decode()
+        await self._run("DELETE FROM departures WHERE guild IN (SELECT value FROM json_each(?))", (here,))
+        await self._run(
+            """INSERT OR IGNORE INTO departures
+            SELECT DISTINCT guild, ? FROM tables WHERE guild NOT IN (SELECT value FROM json_each(?))""",
+            (now, here),
+        )
+
+    async def departed_before(self, moment: int) -> list[int]:
+        return [
+            guild for (guild,) in await self._run("SELECT guild FROM departures WHERE since < ?", (moment,))
+        ]
+
+    async def drop_departure(self, guild: int) -> None:
+        await self._run("DELETE FROM departures WHERE guild = ?", (guild,))

@@ -1,0 +1,78 @@
+"""The anomaly in play: its traumas, its tag and what the Admin reveals of it."""
+
+from typing import Literal
+
+from rules import limits
+from rules.actions.base import AdminAction, check_change
+from rules.effects.anomaly import find_trauma, slash_anomaly, which_anomaly
+from rules.events.hunt import AnswerPosted, AnswerReady, FactRevealed, TraumaChanged
+from rules.names import tidy_text
+from rules.refusal import Refusal, Term
+from rules.state.hunt import Revealable
+from rules.turn import Turn
+
+
+class MarkTrauma(AdminAction):
+    number: int
+    state: Literal["hidden", "discovered", "unveiled"]
+
+    def apply(self, turn: Turn) -> None:
+        anomaly, index = find_trauma(turn.hunt, self.number)
+        profile = turn.hunt.profile(anomaly)
+        before = anomaly.traumas[index]
+        if self.state == "unveiled" and before == "hidden":
+            raise Refusal(
+                "Trauma {number} is not discovered yet. Use `/trauma reveal` first.", number=self.number
+            )
+        if before == self.state or (self.state != "hidden" and before in ("unveiled", "used")):
+            raise Refusal("Trauma {number} is {state} already.", number=self.number, state=Term(before))
+        anomaly.traumas[index] = self.state
+        turn.emit(TraumaChanged(self.number, profile.question(index), self.state))
+        if self.state == "discovered":
+            turn.confirm(AnswerReady(self.number, profile.traumas[index].answer))
+        elif self.state == "hidden":
+            anomaly.revealed.pop(str(self.number), None)
+
+
+class PostAnswer(AdminAction):
+    number: int
+    text: str = ""
+
+    def apply(self, turn: Turn) -> None:
+        anomaly, index = find_trauma(turn.hunt, self.number)
+        if anomaly.traumas[index] == "hidden":
+            raise Refusal(
+                "Trauma {number} is not discovered. Use `/trauma reveal` first.", number=self.number
+            )
+        text = _post(anomaly.revealed, str(self.number), self.text)
+        turn.emit(AnswerPosted(self.number, turn.hunt.profile(anomaly).question(index), text))
+
+
+class RevealFact(AdminAction):
+    what: Revealable
+    which: str | None = None
+    text: str = ""
+
+    def apply(self, turn: Turn) -> None:
+        anomaly = which_anomaly(turn.hunt, self.which)
+        text = _post(anomaly.revealed, self.what, self.text)
+        turn.emit(FactRevealed(turn.hunt.letter(anomaly), self.what, text))
+
+
+class SlashAnomaly(AdminAction):
+    change: int
+    which: str | None = None
+
+    def apply(self, turn: Turn) -> None:
+        anomaly = which_anomaly(turn.hunt, self.which)
+        slash_anomaly(turn, anomaly, check_change("change", self.change, limits.TAG_LENGTH))
+
+
+def _post(revealed: dict[str, str], key: str, typed: str) -> str:
+    text = tidy_text(typed)
+    if not text:
+        raise Refusal("There is nothing to post. Write what the players learn.")
+    if revealed.get(key) == text:
+        raise Refusal("That has been posted already. The board and `/hunt recap` keep it.")
+    revealed[key] = text
+    return text

@@ -1,0 +1,85 @@
+"""What every action has: who may do it, how it is told, and what it does."""
+
+from typing import ClassVar, Literal
+
+from msgspec import Struct
+
+from rules.dice import Dice
+from rules.events.base import Public
+from rules.refusal import Refusal, Stale
+from rules.state.sheet import Sheet
+from rules.state.table import Table
+from rules.turn import Actor, Turn, check_alive
+
+# "host" is the Admin, or anyone while the table has none.
+Role = Literal["anyone", "admin", "host"]
+
+
+class Intent(Struct, omit_defaults=True):
+    """Anything that someone asks of a table."""
+
+    role: ClassVar[Role] = "anyone"
+    secret: ClassVar[bool] = False  # its options, or who did it, must not show
+    own_table: ClassVar[bool] = False  # in a thread, it makes the thread a table of its own
+
+    def authorize(self, table: Table, actor: Actor) -> None:
+        admin = table.desk.admin
+        if self.role == "anyone" or actor.id == admin or (self.role == "host" and admin is None):
+            return
+        if admin is None:
+            table.hunt  # noqa: B018 (refuses: a table with no Admin has no hunt)
+        raise Refusal("Only the Admin, <@{admin}>, can do that. `/help` shows what you can do.", admin=admin)
+
+
+class Action(Intent):
+    interlude: ClassVar[bool] = False  # happens between scenes, so a fresh scene stays fresh
+    logged: ClassVar[bool] = True
+
+    def without_change(self, table: Table, actor: Actor, dice: Dice) -> list[Public] | None:
+        """The whole result, if this action cannot change the table. That skips the lock and the store."""
+        return None
+
+    def apply(self, turn: Turn) -> None:
+        raise NotImplementedError
+
+
+class AdminAction(Action):
+    role = "admin"
+
+
+class SheetAction(Action, kw_only=True):
+    """Done to one's own sheet, or by the Admin to anyone's."""
+
+    who: int | None = None
+    seen: int | None = None  # the sheet's stamp, when this comes from a button that must work once
+
+    def sheet(self, turn: Turn) -> Sheet:
+        sheet = turn.sheet(self.who)
+        if self.seen is not None and self.seen != sheet.stamp:
+            raise Stale("The sheet had changed since that button was drawn, so nothing was done. Try again.")
+        return sheet
+
+    def living(self, turn: Turn) -> Sheet:
+        return check_alive(self.sheet(turn))
+
+    def executioner(self, turn: Turn) -> Sheet:
+        turn.hunt  # noqa: B018 (refuses when no hunt is running)
+        return turn.ally(self.sheet(turn).owner)
+
+
+def check_current(carried: str | None, current: str | None, what: str) -> None:
+    """A button carries the id of the scene, round or hunt that it was made for."""
+    if carried is not None and carried != current:
+        raise Stale(f"That button belongs to {what} that is over. The board shows where things stand.")
+
+
+def check_range(option: str, value: int, lowest: int, highest: int) -> int:
+    if not lowest <= value <= highest:
+        raise Refusal(f"`{option}` runs from {{low}} to {{high}}.", low=lowest, high=highest)
+    return value
+
+
+def check_change(option: str, value: int, most: int) -> int:
+    if value == 0:
+        raise Refusal(f"`{option}` is 0, which changes nothing. Give a positive or a negative number.")
+    return check_range(option, value, -most, most)

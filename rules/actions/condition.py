@@ -1,0 +1,139 @@
+"""What a hunt costs an executioner: stress, hooks, afflictions, bursts, strain and kit."""
+
+from rules import limits
+from rules.actions.base import SheetAction, check_change
+from rules.dice import MAX_ADVANTAGE
+from rules.effects.harm import heal_stress, take_injury, take_stress
+from rules.effects.hooks import afflict, gain_hook, has_affliction, slash_hook
+from rules.effects.numbers import change_number
+from rules.effects.strain import Payment, pay
+from rules.events.rolls import Assisted
+from rules.events.sheets import Cleared, Gained
+from rules.names import pick_one, tidy_line, tidy_name
+from rules.refusal import Refusal
+from rules.state.sheet import HOOK_LENGTH, Hook, Sheet
+from rules.turn import Turn
+
+
+class Stress(SheetAction):
+    amount: int
+    nonlethal: bool = False
+
+    def apply(self, turn: Turn) -> None:
+        sheet = self.executioner(turn)
+        if check_change("amount", self.amount, limits.NUMBER) > 0:
+            take_stress(turn, sheet, self.amount, nonlethal=self.nonlethal)
+        elif sheet.now.stress:
+            heal_stress(turn, sheet, -self.amount)
+        else:
+            raise Refusal("{name} has no stress to heal.", name=sheet.name)
+
+
+class Injure(SheetAction):
+    def apply(self, turn: Turn) -> None:
+        take_injury(turn, self.executioner(turn))
+
+
+class Burst(SheetAction):
+    payment: Payment = "burst"
+
+    def apply(self, turn: Turn) -> None:
+        pay(turn, self.executioner(turn), self.payment)
+
+
+class Assist(SheetAction):
+    """Pay for one more die on an ally's next roll."""
+
+    ally: int
+    payment: Payment = "burst"
+
+    def apply(self, turn: Turn) -> None:
+        sheet, ally = self.executioner(turn), turn.ally(self.ally)
+        if ally is sheet:
+            raise Refusal("To add a die to your own roll, use `/roll` with `pay`.")
+        if len(ally.now.assists) >= MAX_ADVANTAGE:
+            raise Refusal("{name} has three extra dice waiting, and no roll takes more.", name=ally.name)
+        turn.emit(Assisted(sheet.who, ally.who))
+        pay(turn, sheet, self.payment)
+        ally.now.assists.append(sheet.who)
+
+
+class Strain(SheetAction):
+    amount: int
+
+    def apply(self, turn: Turn) -> None:
+        sheet = self.living(turn)
+        if not change_number(turn, sheet, "strain", check_change("amount", self.amount, limits.NUMBER)):
+            raise Refusal("{name} has no strain to lose.", name=sheet.name)
+
+
+class DrawKit(SheetAction):
+    points: int
+    item: str = ""
+
+    def apply(self, turn: Turn) -> None:
+        sheet = self.executioner(turn)
+        item = tidy_line(self.item)
+        if not -sheet.now.kit_spent <= self.points <= sheet.kit or not (self.points or item):
+            raise Refusal(
+                "{name} has {left} of {most} kit points. Spend up to that, or give some back with a negative number.",
+                name=sheet.name,
+                left=sheet.kit,
+                most=sheet.max_kit,
+            )
+        if item and self.points >= 0:
+            sheet.now.kit_drawn = [*sheet.now.kit_drawn[1 - limits.ENTRIES :], item]
+            turn.emit(Gained(sheet.who, "item", item))
+        elif item in sheet.now.kit_drawn:
+            sheet.now.kit_drawn.remove(item)
+        change_number(turn, sheet, "kit", -self.points)
+
+
+class AddHook(SheetAction):
+    name: str
+
+    def apply(self, turn: Turn) -> None:
+        gain_hook(turn, self.executioner(turn), tidy_name(self.name))
+
+
+class SlashHook(SheetAction):
+    name: str | None = None
+    change: int = 1
+
+    def apply(self, turn: Turn) -> None:
+        sheet = self.executioner(turn)
+        slash_hook(turn, sheet, _hook(sheet, self.name), check_change("change", self.change, HOOK_LENGTH))
+
+
+class ClearHook(SheetAction):
+    name: str | None = None
+
+    def apply(self, turn: Turn) -> None:
+        sheet = self.living(turn)
+        hook = _hook(sheet, self.name)
+        sheet.now.hooks.remove(hook)
+        turn.emit(Cleared(sheet.who, "hook", hook.name))
+
+
+class AddAffliction(SheetAction):
+    name: str
+
+    def apply(self, turn: Turn) -> None:
+        sheet, name = self.executioner(turn), tidy_name(self.name)
+        if has_affliction(sheet, name):
+            raise Refusal("{name} has that affliction already.", name=sheet.name)
+        afflict(turn, sheet, name)
+
+
+class ClearAffliction(SheetAction):
+    name: str | None = None
+
+    def apply(self, turn: Turn) -> None:
+        sheet = self.living(turn)
+        name = pick_one(self.name, [(name, name) for name in sheet.now.afflictions], "affliction")
+        sheet.now.afflictions.remove(name)
+        turn.emit(Cleared(sheet.who, "affliction", name))
+
+
+def _hook(sheet: Sheet, typed: str | None) -> Hook:
+    return pick_one(typed, [(hook.name, hook) for hook in sheet.now.hooks], "hook")

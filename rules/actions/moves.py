@@ -1,0 +1,84 @@
+"""Tension moves. Four of them set something up in the hunt; the rest are the Admin's to narrate."""
+
+from rules import limits
+from rules.actions.base import AdminAction, check_range
+from rules.data import MOVES
+from rules.effects.hooks import afflict, gain_hook
+from rules.effects.opponents import Size, find_preset, preset_tag, presets
+from rules.effects.reactions import announce_open, draw_reaction
+from rules.effects.scenes import begin_fight
+from rules.effects.tags import add_tag, slash_tag
+from rules.events.hunt import MoveSpent, SceneBegan
+from rules.names import fold, pick, tidy_name
+from rules.refusal import Refusal, Stale
+from rules.state.hunt import Tag, Ticks
+from rules.turn import Turn
+
+
+class SpendMove(AdminAction):
+    secret = True
+    interlude = True
+
+    move: str
+    id: str | None = None
+    say: str = ""
+    name: str = ""  # of the minions, the affliction or the clock
+    who: int | None = None
+    size: Size | None = None
+    length: int = 4
+    ticks: Ticks = "scene"
+    hidden: bool = False
+    hook: bool = False
+    strike: bool = False
+
+    def apply(self, turn: Turn) -> None:
+        hunt = turn.hunt
+        if self.id is not None and self.id not in hunt.moves:
+            raise Stale("That tension move has been spent. `/move` shows any that are left.")
+        if not hunt.moves:
+            raise Refusal("You have no tension move to spend. You get one each time tension fills.")
+        hunt.moves.remove(self.id or hunt.moves[0])
+        known = {move.name: (key, move.name, move.hint) for key, move in MOVES.items()}
+        known |= {move.name: ("", move.name, move.notes) for move in hunt.plan.moves()}
+        typed = MOVES[fold(self.move)].name if fold(self.move) in MOVES else self.move
+        key, name, notes = pick(typed, known.items(), "tension move")
+        turn.narrate(self.say)
+        set_up = {
+            "minions": self._minions,
+            "ambush": self._ambush,
+            "afflict": self._afflict,
+            "clock": self._clock,
+        }
+        if key in set_up:
+            set_up[key](turn)
+        turn.confirm(MoveSpent(name, notes, len(hunt.moves)))
+
+    def _minions(self, turn: Turn) -> None:
+        preset = find_preset(turn.hunt, self.name) if self.name else presets(turn.hunt)[0]
+        add_tag(turn, preset_tag(turn, preset, self.size, None))
+
+    def _ambush(self, turn: Turn) -> None:
+        hunt = turn.hunt
+        scene = hunt.scene
+        if scene.fight:
+            raise Refusal("This scene is a fight already. `/reaction new:True` strikes unprovoked.")
+        scene.kind, scene.untouched, scene.id = "conflict", False, turn.new_id()
+        turn.lead_with(SceneBegan(scene.number, "conflict", scene.name, changed=True))
+        begin_fight(turn, hunt.anomalies)
+        if self.strike:
+            announce_open(turn, draw_reaction(turn, self.who))
+
+    def _afflict(self, turn: Turn) -> None:
+        if self.who is None or not self.name:
+            raise Refusal("Say who is afflicted with `who`, and with what in `name`.")
+        (gain_hook if self.hook else afflict)(turn, turn.ally(self.who), tidy_name(self.name))
+
+    def _clock(self, turn: Turn) -> None:
+        if not self.name:
+            raise Refusal("Give the clock a `name`: a new one, or one that is ticking already.")
+        for tag in turn.hunt.tags:
+            if tag.ticks and not tag.done and fold(tag.name) == fold(self.name):
+                slash_tag(turn, tag, 1)
+                return
+        length = check_range("length", self.length, 1, limits.TAG_LENGTH)
+        add_tag(turn, Tag(turn.new_id(), tidy_name(self.name), length, hidden=self.hidden, ticks=self.ticks))

@@ -1,0 +1,79 @@
+"""Scenes, tension and pressure."""
+
+from typing import Literal
+
+from rules import limits
+from rules.actions.base import Action, AdminAction, check_change, check_current
+from rules.effects.roster import named_sheets
+from rules.effects.scenes import next_scene
+from rules.effects.tension import lower_pressure, lower_tension, raise_pressure, raise_tension
+from rules.events.hunt import TagShown
+from rules.names import tidy_line
+from rules.refusal import Refusal
+from rules.state.hunt import PRESSURE_LENGTH, TENSION_LENGTH
+from rules.turn import Turn
+from rules.views import public_tags
+
+MOST_AT_ONCE = TENSION_LENGTH * (PRESSURE_LENGTH + 1)
+
+
+class NextScene(AdminAction):
+    kind: Literal["ordinary", "conflict", "execution"] = "ordinary"
+    name: str = ""
+    count: bool | None = None
+    anomaly: bool = True
+    fighters: str = ""
+    scene: str | None = None
+
+    def apply(self, turn: Turn) -> None:
+        check_current(self.scene, turn.hunt.scene.id, "a scene")
+        if self.kind == "execution" and not self.anomaly:
+            raise Refusal("An execution scene needs its anomaly. Use `kind:conflict` for a fight without it.")
+        if self.fighters and self.kind == "ordinary":
+            raise Refusal("Only a fight has `fighters`. Add `kind:conflict`, or leave them out.")
+        party = named_sheets(turn, self.fighters) if self.fighters else None
+        name = tidy_line(self.name, limits.NAME)
+        next_scene(turn, self.kind, name, self.count, with_anomaly=self.anomaly, party=party)
+
+
+class Tension(Action):
+    """Without `change`, a scene has passed. A player is only shown the tags."""
+
+    interlude = True
+
+    change: int | None = None
+    scene: str | None = None
+
+    def apply(self, turn: Turn) -> None:
+        hunt = turn.hunt
+        if not turn.by_admin:
+            for tag in public_tags(hunt, turn.settings):
+                turn.confirm(TagShown(tag.kind, tag.name, tag.slashes, tag.length, tag.ticks))
+            return
+        check_current(self.scene, hunt.scene.id, "a scene")
+        if self.change is None and hunt.scene.fight is None:
+            next_scene(turn, "ordinary", "", count=True)
+            hunt.scene.untouched = True
+            return
+        change = check_change("change", 1 if self.change is None else self.change, MOST_AT_ONCE)
+        for _ in range(change):
+            raise_tension(turn)
+        if change < 0:
+            if hunt.tension == 0:
+                raise Refusal("Tension is empty. To take back a fill, use `/undo` or `/pressure change:-1`.")
+            lower_tension(turn, -change)
+
+
+class Pressure(AdminAction):
+    interlude = True
+
+    change: int = 1
+
+    def apply(self, turn: Turn) -> None:
+        hunt = turn.hunt
+        for _ in range(check_change("change", self.change, MOST_AT_ONCE)):
+            raise_pressure(turn)
+        if self.change < 0:
+            if hunt.pressure == 0:
+                raise Refusal("Pressure is at 0 already.")
+            lower_pressure(turn, -self.change)

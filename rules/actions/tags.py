@@ -1,0 +1,104 @@
+"""Task tags, clocks and opponents."""
+
+from rules import limits
+from rules.actions.base import AdminAction, check_change, check_range
+from rules.data import OpponentKind
+from rules.effects.anomaly import slash_anomaly
+from rules.effects.opponents import SIZES, Size, find_preset, preset_tag
+from rules.effects.tags import RESERVED, add_tag, find_tag, remove_tag, show_tag, slash_tag
+from rules.names import fold, tidy_line, tidy_name, tidy_text
+from rules.refusal import Refusal
+from rules.state.hunt import Opponent, Tag, Ticks
+from rules.turn import Turn
+
+CUSTOM_LENGTHS = (2, 4, 6, 8)  # by size
+
+
+class AddTag(AdminAction):
+    name: str
+    length: int
+    ticks: Ticks | None = None
+    hidden: bool = False
+
+    def apply(self, turn: Turn) -> None:
+        length = check_range("length", self.length, 1, limits.TAG_LENGTH)
+        add_tag(turn, Tag(turn.new_id(), tidy_name(self.name), length, hidden=self.hidden, ticks=self.ticks))
+
+
+class SlashTag(AdminAction):
+    name: str
+    change: int = 1
+
+    def apply(self, turn: Turn) -> None:
+        hunt = turn.hunt
+        change = check_change("change", self.change, limits.TAG_LENGTH)
+        for anomaly in hunt.anomalies:
+            if fold(self.name) == fold(hunt.execution_name(anomaly)):
+                slash_anomaly(turn, anomaly, change)
+                return
+        if fold(self.name) in RESERVED:
+            raise Refusal("That tag has a command of its own: `/tension`, `/pressure` or `/anomaly slash`.")
+        tag = find_tag(hunt.tags, self.name)
+        if tag.done and change > 0:
+            raise Refusal("“{name}” is finished. A negative `change` reopens it.", name=tag.name)
+        slash_tag(turn, tag, change)
+
+
+class RemoveTag(AdminAction):
+    name: str
+
+    def apply(self, turn: Turn) -> None:
+        remove_tag(turn, find_tag(turn.hunt.tags, self.name))
+
+
+class RevealTag(AdminAction):
+    name: str
+
+    def apply(self, turn: Turn) -> None:
+        hidden = [tag for tag in turn.hunt.tags if tag.hidden]
+        tag = find_tag(hidden, self.name, "hidden tag", "`/tag add hidden:True` sets one out.")
+        tag.hidden = False
+        show_tag(turn, tag)
+
+
+class AddOpponent(AdminAction):
+    secret = True
+
+    preset: str | None = None
+    name: str = ""
+    size: Size | None = None
+    length: int | None = None
+    cat: int | None = None
+    kind: OpponentKind | None = None
+    trace: bool | None = None
+    description: str = ""  # public; the next three are not
+    facts: str = ""
+    reactions: str = ""
+    special: str = ""
+
+    def apply(self, turn: Turn) -> None:
+        hunt = turn.hunt
+        name = tidy_line(self.name, limits.NAME)
+        if self.preset is not None:
+            tag = preset_tag(turn, find_preset(hunt, self.preset), self.size, self.cat, name)
+        elif name:
+            tag = Tag(turn.new_id(), tidy_name(name), CUSTOM_LENGTHS[SIZES.index(self.size or "solo")])
+        else:
+            raise Refusal("Pick a `preset`, or give an opponent of your own a `name`.")
+        if self.length is not None:
+            tag.length = check_range("length", self.length, 1, limits.TAG_LENGTH)
+        details = tag.opponent = tag.opponent or Opponent(cat=self.cat or 0)
+        details.kind = self.kind or details.kind
+        details.trace = details.trace if self.trace is None else self.trace
+        details.facts = tidy_text(self.facts) or details.facts
+        details.reactions, details.special = tidy_text(self.reactions), tidy_line(self.special)
+        add_tag(turn, tag)
+        turn.narrate(self.description)
+
+
+class RemoveOpponent(AdminAction):
+    name: str
+
+    def apply(self, turn: Turn) -> None:
+        opponents = [tag for tag in turn.hunt.tags if tag.opponent]
+        remove_tag(turn, find_tag(opponents, self.name, "opponent", "`/opponent add` brings one in."))

@@ -1,0 +1,142 @@
+"""What players may see of a table, as types that have no room for a secret."""
+
+from msgspec import Struct
+
+from rules.state.base import Who
+from rules.state.hunt import (
+    PRESSURE_LENGTH,
+    TENSION_LENGTH,
+    Anomaly,
+    Complication,
+    Ending,
+    Hunt,
+    TagKind,
+    Ticks,
+    TraumaState,
+)
+from rules.state.plan import TRAUMAS, LeadKind
+from rules.state.scene import Call, Fight, SceneKind
+from rules.state.sheet import Sheet
+from rules.state.table import Table, TableSettings
+
+
+class TagView(Struct):
+    kind: TagKind
+    name: str
+    slashes: int
+    length: int
+    ticks: Ticks | None = None
+    complication: Complication | None = None
+
+
+class TraumaView(Struct):
+    number: int
+    question: str
+    state: TraumaState
+    answer: str  # as the Admin posted it
+
+
+class AnomalyView(Struct):
+    letter: str
+    type: str
+    status: str  # "", "retreated", "at_mercy", "executed" or "spared"
+    traumas: list[TraumaView]
+    revealed: dict[str, str]
+
+
+class LeadView(Struct):
+    name: str
+    kind: LeadKind
+    description: str
+    through: str
+
+
+class HuntView(Struct):
+    id: str
+    title: str
+    incident: str
+    ending: Ending | None
+    scene: str
+    scene_number: int
+    scene_kind: SceneKind
+    scene_name: str
+    out_of_control: bool
+    tags: list[TagView]
+    anomalies: list[AnomalyView]
+    fight: Fight | None
+    calls: list[Call]
+    setups: list[Who]
+    leads_known: int
+
+
+class BoardView(Struct):
+    admin: int | None
+    settings: TableSettings
+    hunt: HuntView | None
+    sheets: list[Sheet]
+
+
+def public_tags(hunt: Hunt, settings: TableSettings) -> list[TagView]:
+    tags = [
+        TagView("tension", "Tension", hunt.tension, TENSION_LENGTH),
+        TagView("pressure", "Pressure", hunt.pressure, PRESSURE_LENGTH),
+    ]
+    for anomaly in hunt.anomalies:
+        if anomaly.fought:
+            length = hunt.execution_length(anomaly, settings.execution_base)
+            tags.append(
+                TagView("execution", hunt.execution_name(anomaly), min(anomaly.slashes, length), length)
+            )
+    return tags + [
+        TagView(tag.kind, tag.name, tag.slashes, tag.length, tag.ticks, tag.complication)
+        for tag in hunt.tags
+        if not (tag.hidden or tag.done)
+    ]
+
+
+def known_leads(hunt: Hunt) -> list[LeadView]:
+    leads = {lead.name: lead for lead in hunt.plan.leads}
+    return [
+        LeadView(name, leads[name].kind, leads[name].description, via) for name, via in hunt.found.items()
+    ]
+
+
+def board_view(table: Table) -> BoardView:
+    hunt, settings = table.game.hunt, table.desk.settings
+    sheets = [sheet for sheet in table.game.sheets.values() if sheet.presence != "left"]
+    return BoardView(table.desk.admin, settings, _hunt_view(hunt, settings) if hunt else None, sheets)
+
+
+def _hunt_view(hunt: Hunt, settings: TableSettings) -> HuntView:
+    scene = hunt.scene
+    return HuntView(
+        id=hunt.id,
+        title=hunt.plan.title,
+        incident=hunt.plan.incident,
+        ending=hunt.ending,
+        scene=scene.id,
+        scene_number=scene.number,
+        scene_kind=scene.kind,
+        scene_name=scene.name,
+        out_of_control=hunt.out_of_control,
+        tags=public_tags(hunt, settings),
+        anomalies=[anomaly_view(hunt, anomaly) for anomaly in hunt.anomalies],
+        fight=scene.fight,
+        calls=scene.calls,
+        setups=[setup.by for setup in hunt.setups],
+        leads_known=len(hunt.found),
+    )
+
+
+def anomaly_view(hunt: Hunt, anomaly: Anomaly) -> AnomalyView:
+    profile = hunt.profile(anomaly)
+    numbers = [anomaly.trauma_number(index) for index in range(TRAUMAS)]
+    traumas = [
+        TraumaView(
+            number, profile.question(index), anomaly.traumas[index], anomaly.revealed.get(str(number), "")
+        )
+        for index, number in enumerate(numbers)
+    ]
+    status = anomaly.ending or ("at_mercy" if anomaly.at_mercy else "retreated" if anomaly.trapped else "")
+    facts = {what: text for what, text in anomaly.revealed.items() if not what.isdigit()}
+    return AnomalyView(hunt.letter(anomaly), profile.type_name, status, traumas, facts)
