@@ -160,7 +160,8 @@ class Engine:
             raise Refusal(
                 "That would pass one of the table's limits: {reason}.", reason=str(error)
             ) from error
-        moved = game != loaded.game or turn.clears_undo
+        # Equal games can differ as JSON: a default is left out only if it is the very same object.
+        moved = (game != loaded.game and turn.game != before.game) or turn.clears_undo
         step = before.step + moved
         table = Table(before.id, before.guild, turn.desk, turn.game, stored=True, step=step)
         regrouped = desk or turn.game.sheets.keys() != before.game.sheets.keys()

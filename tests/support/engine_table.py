@@ -1,0 +1,90 @@
+"""The real engine on the real store, without Discord."""
+
+from contextlib import asynccontextmanager
+from itertools import count
+
+from bot.storage.database import Database
+from bot.storage.schema import IN_MEMORY
+from bot.storage.store import SqliteStore
+from rules.actions.hunts import StartHunt
+from rules.actions.roster import Join
+from rules.engine import Engine, Place, Request
+from rules.events.log import read_events
+from rules.procedures.base import Procedure, perform
+from rules.turn import Actor
+
+# As long as Discord's own ids, since the log is searched for them as text.
+ADMIN = Actor(700_000_000_000_000_001, "Admin")
+ADA = Actor(700_000_000_000_000_002, "Ada")
+BO = Actor(700_000_000_000_000_003, "Bo")
+MANAGER = Actor(700_000_000_000_000_004, "Manager", manages_server=True)
+
+HERE = Place(10, guild=1)
+THERE = Place(20, guild=1)
+THREAD = Place(11, guild=1, parent=HERE.channel)
+ABROAD = Place(30, guild=2)
+DM = Place(40)
+
+
+class QueuedDice:
+    """Shows the faces in `queue`, and then 4s."""
+
+    def __init__(self):
+        self.queue = []
+
+    def d6(self):
+        return self.queue.pop(0) if self.queue else 4
+
+
+class Host:
+    """One installation of the bot."""
+
+    def __init__(self, path):
+        self.dice = QueuedDice()
+        self.database = Database(path)
+        self.store = SqliteStore(self.database)
+        self.engine = Engine(self.store, self.dice)
+        self._requests = count(900_000_000_000_000_000)
+
+    async def restart(self):
+        await self.database.close()
+        await self.database.open()
+        self.engine = Engine(self.store, self.dice)
+
+    async def do(self, actor, intent, at=HERE, request=None):
+        asked = Request(request or next(self._requests), at, actor)
+        if isinstance(intent, Procedure):
+            return await perform(self.engine, asked, intent)
+        return await self.engine.play(asked, intent)
+
+    async def begin_hunt(self, *players, at=HERE, **options):
+        await self.do(ADMIN, StartHunt(type="ogre", **options), at)
+        for player in players:
+            await self.do(player, Join(), at)
+
+    async def table(self, at=HERE):
+        """The table in memory, which has to be the one that a restarted bot would read."""
+        table = await self.engine.table_at(at)
+        assert table == await Engine(self.store, self.dice).table_at(at)
+        return table
+
+    async def sheet(self, player, at=HERE):
+        return (await self.table(at)).game.sheets[player.id]
+
+    async def logged(self, at=HERE):
+        entries = await self.store.entries(at.channel)
+        return [event for entry in entries for event in read_events(entry.public, entry.format)]
+
+    def on_disk(self):
+        """Every byte of the database and of the files beside it."""
+        return b"".join(path.read_bytes() for path in self.database.path.parent.iterdir())
+
+
+@asynccontextmanager
+async def hosting(path=IN_MEMORY):
+    host = Host(path)
+    await host.database.open()
+    try:
+        yield host
+    finally:
+        await host.database.close()
