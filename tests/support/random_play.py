@@ -1,0 +1,628 @@
+"""Plausible random play: actions of every kind, mostly legal, weighted so that hunts run deep.
+
+Text that the Admin never reveals contains `secret`, and all other text contains `public`.
+"""
+
+from rules.actions import (
+    amend,
+    anomaly,
+    calls,
+    campaign,
+    condition,
+    conflict,
+    counter,
+    fate,
+    hunts,
+    leads,
+    moves,
+    prep,
+    reactions,
+    rest,
+    rolls,
+    roster,
+    scenes,
+    sheets,
+    tags,
+)
+from rules.actions import table as desk
+from rules.data import MOVES, PRESETS, TYPES
+from rules.effects.numbers import NUMBERS
+from rules.effects.opponents import SIZES
+from rules.procedures.undo import Undo
+from rules.state.plan import Entry, Lead, Plan, Profile, Trace, Trauma
+from rules.state.sheet import SKILLS, Sheet
+from rules.turn import Actor
+from tests.support.rules_table import ADA, ADMIN, BO, CY, DI, STRANGER
+
+PLAYERS = (ADA, BO, CY, DI)
+DEPUTY = Actor(700_000_000_000_000_002, "Deputy", manages_server=True)  # the only other Admin there ever is
+WRONG_ACTOR = 0.04
+
+TICKS = ("pressure", "scene", "action", "round")
+EFFECTS = ("hard", "stress", "armor", "damage", "terrain")
+MEANS = ("host", "treasure", "piece")
+FACTS = ("host", "palace", "answer1", "answer2", "answer3")
+
+KINDS = {}  # for each kind of intent: who usually does it, its weight and its options
+
+
+def random_move(rng, table, *, secret="Secret", public="Public", kinds=None):
+    """An actor, and what they try next. `kinds` limits it to some of the keys of `KINDS`."""
+    view = _View(rng, table, secret, public)
+    kinds = list(kinds or KINDS)
+    weights = [max(0.01, KINDS[kind][1](view)) for kind in kinds]
+    [kind] = rng.choices(kinds, weights)
+    by, _, options = KINDS[kind]
+    actor = view.actor = by(view)
+    chosen = {name: value for name, value in options(view).items() if value is not None}
+    if rng.random() < WRONG_ACTOR and view.hunt:  # only in a hunt, so that no player takes the Admin's chair
+        actor = rng.choice([view.admin, *PLAYERS, STRANGER])
+        if actor != view.admin and secret in repr(chosen):
+            actor = view.admin  # a refusal may quote what was typed, and only the Admin knows that text
+    return actor, kind(**chosen)
+
+
+class _View:
+    """The table as the makers below need it, and their ways of choosing."""
+
+    def __init__(self, rng, table, secret, public):
+        self.rng, self.table, self._secret, self._public = rng, table, secret, public
+        self.actor = self.admin = DEPUTY if table.desk.admin == DEPUTY.id else ADMIN
+        self.sheets = list(table.game.sheets.values())
+        self.active = [sheet for sheet in self.sheets if sheet.in_hunt]
+        hunt = self.hunt = table.game.running
+        self.scene = hunt.scene if hunt else None
+        self.fight = hunt.scene.fight if hunt else None
+        self.tags = hunt.tags if hunt else []
+        self.anomalies = hunt.anomalies if hunt else []
+        self.leads = hunt.plan.leads if hunt else []
+        self.reactions = self.fight.reactions if self.fight else []
+        self.open = [reaction for reaction in self.reactions if reaction.is_open]
+        self.traumas = [state for each in self.anomalies for state in each.traumas]
+
+    def one(self, *choices):
+        return self.rng.choice(choices)
+
+    def among(self, choices, otherwise=None):
+        choices = list(choices)
+        return self.rng.choice(choices) if choices else otherwise
+
+    def maybe(self, chance, *choices):
+        return self.among(choices) if self.rng.random() < chance else None
+
+    def number(self, low, high):
+        return self.rng.randint(low, high)
+
+    def secret(self):
+        return f"{self._secret} {self.one(*'abcdefgh')}"
+
+    def public(self):
+        return f"{self._public} {self.one(*'abcdefgh')}"
+
+    def may_show(self, named):
+        return [each.name for each in named if self._secret not in each.name]
+
+    def player(self, wanted=lambda sheet: sheet.in_hunt):
+        return self.among(
+            (player for player in PLAYERS if (sheet := self.sheet(player)) and wanted(sheet)),
+            self.one(*PLAYERS),
+        )
+
+    def sheet(self, player=None):
+        return self.table.game.sheets.get((player or self.actor).id)
+
+    def anyone(self, wanted):
+        return any(sheet.life == "alive" and wanted(sheet) for sheet in self.sheets)
+
+    def someone(self):
+        return self.player().id
+
+    def several(self):
+        chosen = self.rng.sample(self.active, min(len(self.active), self.number(1, 3)))
+        return ", ".join(self.one(sheet.name, f"<@{sheet.owner}>") for sheet in chosen)
+
+    def which(self):
+        return self.one("A", "B") if len(self.anomalies) > 1 else self.maybe(0.05, "B")
+
+    def trauma(self, *states):
+        wanted = [number for number, state in enumerate(self.traumas, 1) if state in states]
+        return self.maybe(0.9, *wanted) or self.number(1, 7)
+
+    def target(self):
+        fighting = [self.hunt.execution_name(each) for each in self.hunt.fighting()] if self.hunt else []
+        if fighting and self.rng.random() < 0.75:
+            return self.among(fighting) if len(fighting) > 1 else None
+        return self.maybe(0.7, "none", *self.may_show(self.tags))
+
+    def reaction(self):
+        return self.maybe(0.5, *(self.one(each.id, str(each.number)) for each in self.reactions))
+
+    def prepared(self):
+        return self.maybe(0.3, *self.table.prepared())
+
+    def tag(self, wanted=lambda tag: True):
+        return self.among((tag.name for tag in self.tags if wanted(tag)), self.public())
+
+    def lead(self):
+        return self.among((lead.name for lead in self.leads), self.public())
+
+    def hook(self):
+        return self.among(hook.name for hook in self.sheet().now.hooks) if self.sheet() else None
+
+    def rest_use(self):
+        return self.maybe(0.4, self.hook()) or self.one("stress", "bursts")
+
+    def profile(self):
+        return Profile(
+            self.one(*TYPES, self.public()),
+            self.number(0, 3),
+            name=self.secret(),
+            host=self.secret(),
+            notes=self.secret(),
+            traumas=[Trauma(self.one("", self.public()), self.secret()) for _ in range(3)],
+            domains=[Entry(self.secret(), self.secret())],
+            afflictions=[Entry(self.secret(), self.secret())],
+            moves=[Entry(self.secret(), self.secret())],
+            traces=[Trace(self.public(), 3, self.secret())],
+            pressure=self.secret(),
+            out_of_control=self.secret(),
+        )
+
+    def plan(self):
+        unseen = Lead(self.secret(), description=self.secret(), notes=self.secret(), gives=["palace"])
+        opening = Lead(self.public(), "place", True, self.public(), self.secret(), ["host"], [unseen.name])
+        profiles = [self.profile() for _ in range(self.one(1, 1, 2))]
+        return Plan(profiles, self.public(), self.public(), self.secret(), self.secret(), [opening, unseen])
+
+
+def _kind(kind, by, weight, options=lambda v: {}):
+    """A plain number for `weight` holds during a hunt."""
+    KINDS[kind] = by, weight if callable(weight) else lambda v: weight * bool(v.hunt), options
+
+
+def _admin(v):
+    return v.admin
+
+
+def _player(v):
+    return v.player()
+
+
+def _either(v):
+    return v.one(v.admin, v.player())
+
+
+def _for_player(kind, weight, options=lambda v: {}, wanted=None):
+    """Done by a player whose sheet is `wanted`, or now and then by the Admin for them."""
+
+    def by(v):
+        v.subject = v.player(wanted) if wanted else v.player()
+        return v.maybe(0.15, v.admin) or v.subject
+
+    def chosen(v):
+        who, v.actor = v.subject.id if v.actor == v.admin else None, v.subject
+        return {**options(v), "who": who}
+
+    _kind(kind, by, (lambda v: weight * v.anyone(wanted)) if wanted else weight, chosen)
+
+
+def _in_fight(weight):
+    return lambda v: weight * bool(v.fight)
+
+
+def _threatened(weight):
+    return lambda v: weight * any(reaction.threat for reaction in v.reactions)
+
+
+def _under_severe(weight):
+    return lambda v: weight * any(reaction.severe for reaction in v.reactions)
+
+
+def _can_counter(weight):
+    return lambda v: weight * bool(v.open and {"discovered", "unveiled"} & set(v.traumas))
+
+
+def _roll(v):
+    options = v.one({"skill": v.one(*SKILLS, "mental")}, {"dice": v.number(0, 5)})
+    if "dice" in options and v.maybe(0.15, True):
+        options["rolled"] = " ".join(str(v.number(1, 6)) for _ in range(options["dice"] or 2))
+    if gain := v.maybe(0.08, "die", "not_hard", "not_risky", "burst", "slash"):
+        options |= {"bargain": gain, "hook": v.public()}
+    return options | {
+        "bonus": v.maybe(0.2, 1, 2, 3),
+        "hard": v.maybe(0.2, True, False),
+        "risky": v.maybe(0.3, True, True, False),
+        "risk": v.maybe(0.05, 1, 6),
+        "note": v.maybe(0.1, v.public()),
+        "pay": v.maybe(0.12, "burst", "strain"),
+        "agony": v.maybe(0.05, True),
+        "teamwork": v.maybe(0.1, v.several()),
+        "edge": v.maybe(0.4, "die", "not_hard", "not_risky") if v.hunt and v.hunt.setups else None,
+        "weapon": v.maybe(0.1, True, False),
+    }
+
+
+def _action_roll(v):
+    call = v.maybe(0.5, *(call.id for call in v.scene.calls)) if v.scene else None
+    return _roll(v) | (v.maybe(0.08, {"setup": True}) or {"target": v.target(), "call": call})
+
+
+def _reaction(v):
+    kind = v.one(*["attack"] * 3, *["complication", "threat", "severe"] * 2, "other", "dismiss")
+    new = v.maybe(0.05 if v.open else 0.9, True)
+    return {
+        "kind": kind,
+        "new": new,
+        "roll": None if new else v.reaction(),
+        "target": v.maybe(0.9 if new else 0.3, v.someone()),
+        "split": v.maybe(0.12, v.several()),
+        "amount": v.maybe(0.12, 0, 1, 4, 7),
+        "effect": v.one(*EFFECTS),
+        "outcome": v.maybe(0.5, "separation", "affliction", "collateral", "change"),
+        "name": v.maybe(0.6, v.public()),
+        "clock": v.maybe(0.3, 2, 4),
+        "foe": v.maybe(0.1, "A", "B", v.tag(lambda tag: tag.opponent)),
+        "say": v.maybe(0.2, v.public()),
+    }
+
+
+def _start(v):
+    return v.one(
+        {"plan": v.plan()},
+        {"plan": v.plan()},
+        {"type": v.one(*TYPES), "cat": v.number(0, 7), "name": v.secret()},
+        {"prepared": v.among(v.table.prepared())},
+    )
+
+
+def _next_scene(v):
+    kind = v.one("ordinary", "conflict", "conflict", "execution")
+    return {
+        "kind": kind,
+        "name": v.maybe(0.3, v.public()),
+        "count": v.maybe(0.2, True, False),
+        "anomaly": v.maybe(0.1, False),
+        "fighters": v.maybe(0.02 if kind == "ordinary" else 0.15, v.several()),
+    }
+
+
+def _move(v):
+    move = v.one(*MOVES, *["minions", "ambush", "afflict", "clock"] * 2, v.secret())
+    return {
+        "move": move,
+        "say": v.maybe(0.3, v.public()),
+        "name": None if move == "minions" else v.public(),
+        "who": v.someone(),
+        "size": v.maybe(0.5, *SIZES),
+        "ticks": v.one(*TICKS),
+        **{flag: v.one(True, False) for flag in ("hidden", "hook", "strike")},
+    }
+
+
+def _new_tag(v):
+    hidden = v.maybe(0.4, True)
+    name = v.one(v.secret(), v.public()) if hidden else v.public()
+    return {"name": name, "length": v.number(1, 6), "ticks": v.maybe(0.5, *TICKS), "hidden": hidden}
+
+
+def _opponent(v):
+    return v.one({"preset": v.one(*PRESETS)}, {"name": v.public(), "trace": v.one(True, False)}) | {
+        "size": v.maybe(0.5, *SIZES),
+        "cat": v.maybe(0.3, 1, 4, 6),
+        "description": v.maybe(0.5, v.public()),
+        **{field: v.secret() for field in ("facts", "reactions", "special")},
+    }
+
+
+def _amendment(v):
+    return v.one(
+        {"hard": v.one(True, False)}, {"risky": v.one(True, False)}, {"target": v.target() or "Execution"}
+    ) | {"roll": v.maybe(0.7, *(roll.id for roll in v.scene.rolls)) if v.scene else None}
+
+
+def _harm_amendment(v):
+    sheet = v.sheet(v.player(lambda sheet: sheet.now.harms))
+    harm = v.maybe(0.6, *(harm.id for harm in sheet.now.harms)) if sheet else None
+    return {"who": sheet.owner if sheet else STRANGER.id, "amount": v.one(0, 0, 1, 3, 6), "harm": harm}
+
+
+def _plan_edit(v):
+    hidden = v.one("palace", "hunt_notes", "name", "host", "notes", "pressure", "out_of_control")
+    return v.one(
+        {hidden: v.secret()},
+        {v.one("title", "incident"): v.public()},
+        {"cat": v.number(0, 8), "form": "fused"},
+        {"type": v.one(*TYPES)},
+    ) | {"which": v.which(), "prepared": v.prepared()}
+
+
+def _entry(v):
+    group = v.one("domains", "afflictions", "moves", "traces")
+    text = v.public if group == "traces" else v.secret
+    return {
+        "group": group,
+        "which": v.which(),
+        "old": v.maybe(0.3, text()[:-2]),
+        "name": v.one(text(), text(), ""),
+        "notes": v.secret(),
+        "length": v.maybe(0.3, 2, 5),
+    }
+
+
+def _lead(v):
+    return {
+        "name": v.public(),
+        "old": v.maybe(0.3, *v.may_show(v.leads)),
+        "found_at": v.maybe(0.5, v.lead()),
+        "gives": v.rng.sample(FACTS, v.number(0, 2)),
+        "description": v.public(),
+        "notes": v.secret(),
+    }
+
+
+def _setting(v):
+    return v.one(
+        {"execution_base": v.one(6, 7, 8)},
+        {"tension_fills": v.one("third", "fourth")},
+        {"out_of_control": v.one("past_six", "at_six")},
+        {"overflow": v.one("at_cap", "over_cap")},
+        {"vocabulary": v.one("handbook", "book")},
+        {"pace": v.one("live", "post"), "plain": v.one(True, False)},
+    )
+
+
+def _new_sheet(v):
+    skills = v.rng.sample(SKILLS, 5)
+    return {"name": v.actor.name, "agenda": v.public(), "defiance": v.public()} | v.one(
+        {"best": skills[:2], "worst": skills[2:]}, {"skills": "force 3, covert 0", "numbers": "xp 9, scrip 7"}
+    )
+
+
+def _absentee(v):
+    return v.among(
+        (player for player in PLAYERS if not (v.sheet(player) and v.sheet(player).present)), v.one(*PLAYERS)
+    )
+
+
+# The course of a hunt
+_kind(hunts.StartHunt, _admin, lambda v: 0.1 if v.hunt else 25, _start)
+_kind(hunts.Summon, _either, 0.8, lambda v: {"means": v.one(*MEANS)})
+_kind(
+    hunts.DecideFate,
+    _either,
+    lambda v: 12 if any(each.at_mercy and not each.ending for each in v.anomalies) else 0.2,
+    lambda v: {
+        "ending": v.one("executed", "spared"),
+        "which": v.maybe(0.5, v.which()),
+        "told": v.one(True, False),
+    },
+)
+_kind(hunts.FailHunt, _admin, 0.15)
+_kind(
+    scenes.NextScene,
+    _admin,
+    lambda v: (1 if v.fight and v.hunt.opposed() else 5) * bool(v.hunt),
+    _next_scene,
+)
+_kind(
+    scenes.Tension,
+    lambda v: v.maybe(0.1, v.player()) or v.admin,
+    lambda v: (1 if v.fight else 6) * bool(v.hunt),
+    lambda v: {"change": v.maybe(0.3, -1, 1, 2, 4)},
+)
+_kind(scenes.Pressure, _admin, 1, lambda v: {"change": v.one(1, 1, 3, -1, -2)})
+_kind(moves.SpendMove, _admin, lambda v: 5 * bool(v.hunt and v.hunt.moves), _move)
+_kind(
+    rest.Rest,
+    lambda v: v.maybe(0.2, v.admin) or v.player(),
+    lambda v: 0.1 if v.fight or not v.hunt else 15 if v.scene.rest_vote else 3,
+    lambda v: {"agree": v.maybe(0.1, False)},
+)
+_for_player(
+    rest.Recover, 5, lambda v: {"first": v.rest_use(), "second": v.rest_use()}, lambda sheet: sheet.now.rest
+)
+
+# Rolls
+_for_player(rolls.Roll, lambda v: 22 if v.hunt else 1, _action_roll)
+_kind(
+    rolls.ThrowDice,
+    lambda v: v.one(v.admin, v.player(), STRANGER),
+    0.4,
+    lambda v: {"die": v.one("d6", "d3", "fate"), "count": v.number(1, 4)},
+)
+_kind(
+    calls.CallForRoll,
+    _admin,
+    1.5,
+    lambda v: {
+        "who": v.maybe(0.7, v.someone()),
+        "hard": v.maybe(0.5, True, False),
+        "risky": v.maybe(0.5, True, False),
+        "target": v.target(),
+        "note": v.public(),
+    },
+)
+_kind(amend.AmendRoll, _admin, lambda v: 4 * bool(v.scene and v.scene.rolls), _amendment)
+_kind(amend.AmendHarm, _admin, lambda v: 2 * v.anyone(lambda sheet: sheet.now.harms), _harm_amendment)
+
+# Fights
+_kind(reactions.React, _admin, lambda v: (2 + 12 * len(v.open)) * bool(v.fight), _reaction)
+_kind(reactions.TraceReacts, _admin, lambda v: 3 * bool(v.hunt and v.hunt.traces()))
+_for_player(
+    counter.Counter,
+    _can_counter(14),
+    lambda v: {
+        "trauma": v.trauma("discovered", "unveiled"),
+        "protect": v.maybe(0.3, v.someone()),
+        "roll": v.reaction(),
+    },
+)
+_kind(counter.WaiveCounter, _player, _can_counter(3), lambda v: {"roll": v.reaction()})
+_for_player(rolls.Negate, _threatened(14), _roll)
+_kind(conflict.LandThreat, _admin, _threatened(8))
+_for_player(conflict.HelpTarget, _under_severe(14), lambda v: {"helping": v.maybe(0.2, False)})
+_kind(conflict.RollSevere, _admin, _under_severe(14), lambda v: {"met": v.one("", "", "1", "2 4", "1 2 3 4")})
+_for_player(
+    conflict.ChooseCost,
+    40,
+    lambda v: {"cost": v.one("death", "overflow", "injury")},
+    lambda sheet: sheet.now.vitriol,
+)
+_kind(conflict.EndRound, _admin, _in_fight(3))
+_for_player(conflict.Defend, _in_fight(2), lambda v: {"ally": v.someone()})
+_for_player(conflict.Flee, _in_fight(0.4))
+_kind(conflict.SplitParty, _admin, _in_fight(0.8), lambda v: {"fighters": v.one("", v.several())})
+_kind(
+    conflict.SwitchComplication,
+    _admin,
+    lambda v: 2 * any(tag.complication for tag in v.tags),
+    lambda v: {"name": v.tag(lambda tag: tag.complication), "only": v.maybe(0.4, "all", v.several())},
+)
+
+# Tags and opponents
+_kind(tags.AddTag, _admin, 1.5, _new_tag)
+_kind(tags.SlashTag, _admin, lambda v: bool(v.tags), lambda v: {"name": v.tag(), "change": v.one(1, 3, -1)})
+_kind(tags.RemoveTag, _admin, lambda v: 0.15 * len(v.tags), lambda v: {"name": v.tag()})
+_kind(
+    tags.RevealTag,
+    _admin,
+    lambda v: any(tag.hidden for tag in v.tags),
+    lambda v: {"name": v.among(v.may_show(tag for tag in v.tags if tag.hidden), v.public())},
+)
+_kind(tags.AddOpponent, _admin, 1, _opponent)
+_kind(
+    tags.RemoveOpponent,
+    _admin,
+    lambda v: 0.6 * any(tag.opponent for tag in v.tags),
+    lambda v: {"name": v.tag(lambda tag: tag.opponent)},
+)
+
+# The anomaly
+_kind(
+    anomaly.MarkTrauma,
+    _admin,
+    3,
+    lambda v: v.one(
+        *[{"number": v.trauma("hidden"), "state": "discovered"}] * 3,
+        {"number": v.trauma("discovered"), "state": "unveiled"},
+        {"number": v.trauma("used"), "state": "hidden"},
+    ),
+)
+_kind(anomaly.PostAnswer, _admin, 0.5, lambda v: {"number": v.trauma("discovered"), "text": v.public()})
+_kind(
+    anomaly.RevealFact,
+    _admin,
+    0.4,
+    lambda v: {"what": v.one("name", "host", "palace"), "which": v.which(), "text": v.public()},
+)
+_kind(anomaly.SlashAnomaly, _admin, 1.2, lambda v: {"change": v.one(1, 3, 6, -1), "which": v.which()})
+
+# Executioners
+_for_player(
+    condition.Stress, 2, lambda v: {"amount": v.one(1, 2, 4, 6, 7, -2), "nonlethal": v.maybe(0.2, True)}
+)
+_for_player(condition.Injure, 0.5)
+_for_player(condition.Burst, 0.6, lambda v: {"payment": v.one("burst", "strain")})
+_for_player(condition.Assist, 0.8, lambda v: {"ally": v.someone(), "payment": v.one("burst", "strain")})
+_for_player(condition.Strain, 1, lambda v: {"amount": v.one(2, 5, 9, -1)})
+_for_player(condition.DrawKit, 0.4, lambda v: {"points": v.number(-1, 3), "item": v.maybe(0.6, v.public())})
+_for_player(condition.AddHook, 1, lambda v: {"name": v.public()})
+_for_player(
+    condition.SlashHook,
+    0.6,
+    lambda v: {"name": v.hook(), "change": v.one(1, 2, -1)},
+    lambda sheet: sheet.now.hooks,
+)
+_for_player(condition.ClearHook, 0.5, lambda v: {"name": v.hook()}, lambda sheet: sheet.now.hooks)
+_for_player(condition.AddAffliction, 0.5, lambda v: {"name": v.public()})
+_for_player(condition.ClearAffliction, 0.6, wanted=lambda sheet: sheet.now.afflictions)
+_for_player(fate.Defy, 15, lambda v: {"die": v.one(True, False)}, lambda sheet: sheet.now.dying)
+_for_player(
+    fate.SettleOverflow, 10, lambda v: {"choice": v.maybe(0.2, "give_up")}, lambda sheet: sheet.overflowing
+)
+_kind(campaign.EndSession, _admin, 0.4)
+_for_player(
+    campaign.AnswerDebrief,
+    6,
+    lambda v: {"agenda": v.one(True, False), "bold": v.one(True, False), "hurt": v.maybe(0.2, True, False)},
+    lambda sheet: sheet.debriefs,
+)
+_kind(
+    campaign.RecoverRemains,
+    _admin,
+    lambda v: 2 * any(not each.recovered for each in v.table.game.hunt.fallen) if v.table.game.hunt else 0,
+    lambda v: {"id": v.among(each.id for each in v.table.game.hunt.fallen) if v.table.game.hunt else None},
+)
+_for_player(
+    campaign.Advance,
+    2,
+    lambda v: {
+        "buy": v.one("skill", "ability", "power", "defiance", "evolve", "scrip", "weapon"),
+        "skill": v.one(*SKILLS),
+        "name": v.maybe(0.8, v.public()),
+    },
+    lambda sheet: sheet.xp >= 4,
+)
+
+# The roster
+_kind(roster.Join, _absentee, lambda v: 3 * (len(PLAYERS) - len(v.table.game.present())) ** 2)
+_kind(sheets.CreateSheet, lambda v: v.player(lambda sheet: sheet.unfinished), 0.8, _new_sheet)
+_for_player(sheets.SetNumber, 1, lambda v: {"field": v.one(*NUMBERS), "value": v.number(0, 6)})
+_for_player(sheets.EditSheet, 0.4, lambda v: {v.one("agenda", "notes", *sheets.LISTS): v.public()})
+_for_player(sheets.ImportSheet, 0.2, lambda v: {"imported": Sheet(owner=0, name=v.actor.name, cat=2, xp=5)})
+_for_player(roster.GoAway, 0.5)
+_for_player(roster.Leave, 0.25)
+_for_player(roster.Retire, 0.2)
+_kind(roster.RemovePlayer, _admin, 0.2, lambda v: {"user": v.someone()})
+_kind(
+    roster.AppointAdmin,
+    lambda v: v.one(v.admin, DEPUTY),
+    0.15,
+    lambda v: {"user": ADMIN.id if v.admin == DEPUTY else DEPUTY.id},
+)
+
+# The desk
+_kind(
+    prep.Prepare,
+    _admin,
+    lambda v: 0.4 if v.hunt else 2,
+    lambda v: v.one({"plan": v.plan()}, {"type": v.one(*TYPES), "title": v.public()}),
+)
+_kind(
+    prep.Discard,
+    _admin,
+    lambda v: 0.15 * len(v.table.prepared()),
+    lambda v: {"prepared": v.among(v.table.prepared(), v.public())},
+)
+_kind(prep.EditPlan, _admin, 0.7, _plan_edit)
+_kind(
+    prep.SetTrauma,
+    _admin,
+    0.4,
+    lambda v: {"number": v.number(1, 4), "answer": v.secret(), "question": v.maybe(0.5, v.public())},
+)
+_kind(prep.EditEntry, _admin, 0.5, _entry)
+_kind(prep.AddAnomaly, _admin, 0.25, lambda v: {"type": v.one(*TYPES), "name": v.secret()})
+_kind(leads.WriteLead, _admin, 0.8, _lead)
+_kind(
+    leads.LinkLeads, _admin, 0.4, lambda v: {"source": v.lead(), "to": v.lead(), "remove": v.maybe(0.3, True)}
+)
+_kind(leads.RemoveLead, _admin, 0.2, lambda v: {"name": v.lead()})
+_kind(leads.RevealLead, _admin, 0.6, lambda v: {"name": v.among(v.may_show(v.leads), v.public())})
+_kind(desk.ChangeSettings, _admin, 0.6, _setting)
+_kind(desk.Pause, _player, 0.2)
+_kind(
+    desk.LimitTopic,
+    _player,
+    0.25,
+    lambda v: {"topic": v.public(), "handling": v.one("leave_out", "off_screen")},
+)
+_kind(
+    desk.LiftLimit,
+    _admin,
+    lambda v: 0.3 * bool(v.table.desk.safety),
+    lambda v: {"topic": v.among(v.table.desk.safety, v.public())},
+)
+_kind(Undo, _admin, 1.5, lambda v: {"redo": v.maybe(0.3, True)})
+
+ACTIONS = tuple(kind for kind in KINDS if kind is not Undo)  # those that `Engine.play` takes

@@ -1,0 +1,164 @@
+"""A table to play rules on without an event loop or a database. It drives the real engine."""
+
+from collections import deque
+from itertools import count
+
+import pytest
+
+from rules.actions.anomaly import MarkTrauma
+from rules.actions.hunts import StartHunt
+from rules.actions.rolls import Roll
+from rules.actions.roster import Join
+from rules.actions.scenes import NextScene
+from rules.actions.sheets import SetNumber
+from rules.engine import Engine, Place, Request
+from rules.refusal import Refusal
+from rules.state.consistency import faults
+from rules.state.plan import Plan, Profile
+from rules.state.table import Table
+from rules.turn import Actor
+
+PLACE = Place(channel=500, guild=600)
+ADMIN = Actor(700_000_000_000_000_001, "Admin")
+ADA = Actor(700_000_000_000_000_011, "Ada")
+BO = Actor(700_000_000_000_000_012, "Bo")
+CY = Actor(700_000_000_000_000_013, "Cy")
+DI = Actor(700_000_000_000_000_014, "Di")
+STRANGER = Actor(700_000_000_000_000_099, "Stranger")
+
+
+def d3(result):
+    """The d6 face to script for this result of a d3."""
+    return 2 * result
+
+
+class ScriptedDice:
+    def __init__(self, faces=()):
+        self.faces = deque(faces)
+
+    def d6(self):
+        assert self.faces, "the rules rolled more dice than the test scripted"
+        return self.faces.popleft()
+
+
+class SeededDice:
+    def __init__(self, rng):
+        self.rng = rng
+
+    def d6(self):
+        return self.rng.randint(1, 6)
+
+
+class _NoStore:
+    """The engine's cache is the only copy of the table."""
+
+    async def load(self, table):
+        return None
+
+    async def commit(self, change):
+        return True
+
+
+class RulesTable:
+    """Unless it is given `dice`, each action must use exactly the dice that the test scripts for it."""
+
+    def __init__(self, dice=None):
+        self._script = ScriptedDice()
+        self._engine = Engine(_NoStore(), dice or self._script)
+        self._requests = count(2**60)
+        self.outcome = None
+
+    def play(self, actor, action, *dice):
+        self._script.faces = deque(dice)
+        playing = self._engine.play(Request(next(self._requests), PLACE, actor), action)
+        try:
+            playing.send(None)
+        except StopIteration as finished:
+            self.outcome = finished.value
+        else:
+            pytest.fail("the engine waited for something")
+        assert not self._script.faces, "the rules rolled fewer dice than the test scripted"
+        assert list(faults(self.table.desk, self.table.game)) == []
+        return self.outcome
+
+    def admin(self, action, *dice):
+        return self.play(ADMIN, action, *dice)
+
+    def refuses(self, actor, action, match, *dice):
+        with pytest.raises(Refusal, match=match) as refused:
+            self.play(actor, action, *dice)
+        return refused.value
+
+    def start(self, *types, cat=1, players=(ADA, BO)):
+        """Begin a hunt, in its briefing. Whoever has no sheet gets one with every skill at 1."""
+        self.admin(StartHunt(plan=Plan([Profile(each, cat) for each in types or ["ogre"]])))
+        for player in players:
+            if player.id not in self.table.game.sheets:
+                self.play(player, Join())
+        return self
+
+    def scene(self, kind="ordinary", *dice, **options):
+        """Begin a scene without counting the last one."""
+        self.admin(NextScene(kind=kind, count=False, **options), *dice)
+        return self
+
+    def set(self, player, **numbers):
+        for field, value in numbers.items():
+            self.admin(SetNumber(field=field, value=value, who=player.id))
+
+    def discover(self, *numbers):
+        for number in numbers:
+            self.admin(MarkTrauma(number=number, state="discovered"))
+
+    def roll(self, player, *faces, risk=None, **options):
+        """Roll as many dice as there are faces. It is risky only when `risk` gives the risk die."""
+        action = Roll(dice=len(faces), risky=risk is not None, **options)
+        return self.play(player, action, *faces, *([risk] if risk else []))
+
+    @property
+    def table(self):
+        return self._engine.at_hand(PLACE) or Table(PLACE.channel, PLACE.guild)
+
+    @property
+    def hunt(self):
+        return self.table.game.hunt
+
+    @property
+    def fight(self):
+        return self.hunt.scene.fight
+
+    @property
+    def anomaly(self):
+        return self.hunt.anomalies[0]
+
+    def sheet(self, player):
+        return self.table.game.sheets[player.id]
+
+    def harm(self, player):
+        """Stress and injuries."""
+        return self.sheet(player).now.stress, self.sheet(player).now.injuries
+
+    def hooks(self, player):
+        return {hook.name: hook.slashes for hook in self.sheet(player).now.hooks}
+
+    def tag(self, name):
+        return next((tag for tag in self.hunt.tags if tag.name == name), None)
+
+    def execution(self, position=0):
+        """An execution tag's slashes and length."""
+        anomaly = self.hunt.anomalies[position]
+        return anomaly.slashes, self.hunt.execution_length(anomaly, self.table.desk.settings.execution_base)
+
+    def told(self, kind):
+        """The last action's public events of one kind."""
+        return [event for event in self.outcome.public if isinstance(event, kind)]
+
+    def whispered(self, kind):
+        """The last action's private events of one kind."""
+        private = (*self.outcome.prompts, *self.outcome.receipts)
+        return [event for event in private if isinstance(event, kind)]
+
+    def the(self, kind):
+        """The last action's only public event of one kind."""
+        [event] = self.told(kind)
+        return event
