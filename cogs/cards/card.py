@@ -1,0 +1,95 @@
+"""A card: lines of text and the controls under them."""
+
+from typing import NamedTuple
+
+from cogs.controls import MOST_OPTIONS, Button, Home, Menu, Option, Style
+from cogs.text.voice import Markup, voice_of
+from rules.actions.base import Intent
+from rules.state.base import Who
+from rules.state.table import TableSettings
+
+INK = 0x3B3B40
+RED = 0xC8102E
+GREEN = 0x3F8F5F
+AMBER = 0xD9A441  # the Admin's eyes only
+
+
+class Upload(NamedTuple):
+    name: str
+    data: bytes
+    alt_text: str = ""  # a file that has one is a picture, and is shown inside the card
+
+
+class Card:
+    """Methods take one of our templates, with users' text only in the arguments."""
+
+    __slots__ = (
+        *("colour", "controls", "hints", "home", "lines", "open_line", "pings"),
+        *("public", "settings", "title", "upload", "voice"),
+    )
+
+    def __init__(self, settings: TableSettings, colour: int = INK, home: Home = "") -> None:
+        self.settings = settings
+        self.voice = voice_of(settings.vocabulary, settings.plain)
+        self.colour = colour
+        self.home = home
+        self.title = ""
+        self.lines: list[str] = []
+        self.controls: list[Button | Menu | None] = []  # None starts a new row
+        self.pings: list[int] = []
+        self.upload: Upload | None = None
+        self.public = False  # for a screen: everyone may see it
+        self.hints = True
+        self.open_line: tuple[int, int] | None = None  # whose line is last, and its place
+
+    def head(self, template: str, /, **arguments: object) -> None:
+        """The card's title, or a heading if it has begun already."""
+        text = self.voice.fill(template, arguments)
+        if self.title or self.lines:
+            self.lines.append(f"\n**{text}**" if self.lines else f"**{text}**")
+        else:
+            self.title = text
+
+    def line(self, template: str, /, **arguments: object) -> None:
+        self.lines.append(self.voice.fill(template, arguments))
+
+    def hint(self, template: str, /, **arguments: object) -> None:
+        """Small print about what to do next."""
+        if self.hints:
+            self.lines.append("-# " + self.voice.fill(template, arguments))
+
+    def quote(self, text: str) -> None:
+        if text:
+            self.lines.append("> " + self.voice.say("{text}", text=text).replace("\n", "\n> "))
+
+    def about(self, who: Who, template: str, /, **arguments: object) -> None:
+        """A line about one executioner, which the changes to their numbers then join."""
+        self.line(template, who=who.name, **arguments)
+        self.open_line = who.id, len(self.lines)
+
+    def tally(self, who: Who, change: str) -> None:
+        if self.open_line == (who.id, len(self.lines)):
+            self.lines[-1] += f" · {change}"
+        else:
+            self.about(who, "{who}: {change}", change=Markup(change))
+
+    def button(self, label: str, intent: Intent, style: Style = Style.QUIET, /, **arguments: object) -> None:
+        self.controls.append(Button(self.voice.fill(label, arguments, str), intent, style))
+
+    def new_row(self) -> None:
+        self.controls.append(None)
+
+    def menu(self, placeholder: str, options: list[Option], /, **arguments: object) -> None:
+        for start in range(0, len(options), MOST_OPTIONS):
+            self.controls.append(
+                Menu(self.voice.fill(placeholder, arguments, str), options[start : start + MOST_OPTIONS])
+            )
+
+    def option(self, label: str, intent: Intent, description: str = "", /, **arguments: object) -> Option:
+        fill = self.voice.fill
+        return Option(fill(label, arguments, str), intent, fill(description, arguments, str))
+
+    def ping(self, *users: int | None) -> None:
+        """Call whoever must act next, at a table that plays by post."""
+        if self.settings.pace == "post":
+            self.pings += [user for user in users if user is not None and user not in self.pings]

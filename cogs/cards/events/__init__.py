@@ -1,0 +1,20 @@
+"""Each event writes its own lines and buttons. The modules mirror `rules.events`."""
+
+from collections.abc import Iterable
+
+from cogs.cards.card import AMBER, Card
+from cogs.cards.events import conflict, desk, hunt, rolls, sheets
+from cogs.cards.events.registry import tell
+from rules.events.base import Event, Public
+from rules.state.table import TableSettings
+
+__all__ = ["conflict", "desk", "hunt", "private_card", "public_card", "rolls", "sheets", "tell"]
+
+
+def public_card(events: Iterable[Public], settings: TableSettings) -> Card:
+    """Takes only public events, so that a leak is a type error."""
+    return tell(Card(settings), events)
+
+
+def private_card(events: Iterable[Event], settings: TableSettings) -> Card:
+    return tell(Card(settings, AMBER), events)

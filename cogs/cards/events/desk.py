@@ -1,0 +1,132 @@
+"""The Admin's desk, and the table itself."""
+
+from cogs.cards.card import AMBER, Card
+from cogs.cards.events.registry import tell, tells
+from cogs.cards.phrases import HANDLING, LEAD_ICONS, fact_name
+from cogs.controls import Style
+from cogs.screens import AnswerPause
+from cogs.text.voice import count
+from rules.events import base, desk
+from rules.refusal import Term
+from rules.state.plan import Fact
+
+MOST_REWOUND_LINES = 3
+_LEAD_EDITED = {
+    "added": "✅ Added the lead **{name}**.",
+    "edited": "✅ Saved the lead **{name}**.",
+    "removed": "Removed the lead **{name}**.",
+    "linked": "✅ **{name}** leads to **{other}**.",
+    "unlinked": "**{name}** no longer leads to **{other}**.",
+}
+
+
+def warn_unreachable(card: Card, facts: list[Fact]) -> None:
+    template = "⚠️ No trail from the opening leads reaches: **{facts}**."
+    card.line(template, facts=[fact_name(fact) for fact in facts])
+
+
+@tells
+def _narrated(card: Card, event: base.Narrated) -> None:
+    card.quote(event.text)
+
+
+@tells
+def _rewound(card: Card, event: base.Rewound) -> None:
+    card.head("↪️ Redone" if event.redo else "↩️ Undone")
+    card.line("This action by <@{actor}>, with all that followed from it:", actor=event.actor)
+    action = Card(card.settings)
+    action.hints = False
+    tell(action, event.events)
+    lines = [line for text in (action.title, *action.lines) for line in text.split("\n") if line]
+    card.lines += ["> " + line.removeprefix("> ") for line in lines[:MOST_REWOUND_LINES]]
+    if not event.redo:
+        card.hint("`/redo` brings it back, with the same dice.")
+
+
+@tells
+def _admin_changed(card: Card, event: desk.AdminChanged) -> None:
+    card.line("<@{by}> has made <@{admin}> the Admin of this table.", by=event.by, admin=event.admin)
+    card.ping(event.admin)
+
+
+@tells
+def _setting_changed(card: Card, event: desk.SettingChanged) -> None:
+    card.line(f"`{event.setting}` is now `{event.after.lower()}` (was `{event.before.lower()}`).")
+
+
+@tells
+def _hunt_prepared(card: Card, event: desk.HuntPrepared) -> None:
+    card.line("✅ **{title}** is prepared. Nobody sees it until you start it.", title=event.title)
+
+
+@tells
+def _prepared_discarded(card: Card, event: desk.PreparedDiscarded) -> None:
+    card.line("**{title}** is discarded.", title=event.title)
+
+
+@tells
+def _plan_edited(card: Card, event: desk.PlanEdited) -> None:
+    fields = [Term(field.replace("_", " ").replace("cat", "CAT")) for field in event.fields]
+    card.line("✅ Saved: {fields}." if fields else "Nothing was changed.", fields=fields)
+
+
+@tells
+def _lead_edited(card: Card, event: desk.LeadEdited) -> None:
+    card.line(_LEAD_EDITED[event.how], name=event.name, other=event.other)
+
+
+@tells
+def _lead_revealed(card: Card, event: desk.LeadRevealed) -> None:
+    template = "{icon}Lead: **{name}**" + (", found through {through}" if event.through else "")
+    card.line(template, icon=LEAD_ICONS[event.kind], name=event.name, through=event.through)
+    card.quote(event.description)
+
+
+@tells
+def _lead_gives(card: Card, event: desk.LeadGives) -> None:
+    template = "**{name}** can give them: {facts}." if event.facts else "Your notes on **{name}**:"
+    card.line(template, name=event.name, facts=[fact_name(fact) for fact in event.facts])
+    card.quote(event.notes)
+
+
+@tells
+def _facts_unreachable(card: Card, event: desk.FactsUnreachable) -> None:
+    warn_unreachable(card, event.facts)
+
+
+@tells
+def _safety_changed(card: Card, event: desk.SafetyChanged) -> None:
+    card.head("The safety list has changed")
+    how = Term("No longer listed") if event.handling == "lifted" else HANDLING[event.handling]
+    card.line("**{how}:** {topic}", how=how, topic=event.topic)
+
+
+@tells
+def _pause_called(card: Card, event: desk.PauseCalled) -> None:
+    card.head("⏸️ Pause")
+    card.colour = AMBER
+    card.line("Someone has asked for a pause. Nobody has to say who, or why.")
+    card.line("Take a moment. Do we go on, or skip ahead?")
+    card.button("Go on", AnswerPause(), Style.GOOD)
+    card.button("Skip ahead", AnswerPause(skip=True), Style.MAIN)
+
+
+@tells
+def _table_arrived(card: Card, event: desk.TableArrived) -> None:
+    card.head("The campaign carries on here")
+    origin = "<#{source}>" if event.source else "a file"
+    template = f"It has come from {origin}, with {{sheets}}, its settings, safety list and past hunts."
+    card.line(template, source=event.source, sheets=count(event.sheets, "sheet"))
+
+
+@tells
+def _table_erased(card: Card, event: desk.TableErased) -> None:
+    card.head("This table is erased")
+    card.line("Its sheets, hunts, log and undo history are gone for good.")
+
+
+@tells
+def _forgotten(card: Card, event: desk.Forgotten) -> None:
+    card.head("You are forgotten")
+    card.line("All that the bot held of you is erased, at {tables}.", tables=count(len(event.tables), "table"))
+    card.hint("Messages in Discord's channels are Discord's to keep, and a moderator can delete them.")

@@ -1,0 +1,310 @@
+"""The course of a hunt."""
+
+from itertools import product
+
+from cogs.cards.card import GREEN, RED, Card
+from cogs.cards.events.registry import tells
+from cogs.cards.phrases import FACTS, MEANS, TICKS, list_safety, names, scene_heading, tag_text, the_anomaly
+from cogs.controls import Menu, Option, Style
+from cogs.screens import AnswerForm, CreateForm, MoveForm, RestForm, ShowMoves
+from cogs.text.vocabulary import catalogued
+from cogs.text.voice import Markup
+from rules.actions.hunts import DecideFate, FailHunt, Summon
+from rules.actions.rest import Recover, Rest
+from rules.actions.roster import Join
+from rules.actions.scenes import NextScene
+from rules.data import MOVES
+from rules.events import hunt
+from rules.names import handle
+from rules.refusal import Term
+
+CONTENT_NOTE = (
+    "CAIN is a horror game about trauma. A hunt may touch on violence, body horror, abuse, grief and self-harm."
+)
+MOST_REST_MENUS = 4
+MOST_MENU_USES = 3
+
+_TAG_ENDED = {
+    "resolved": "✅ **{name}** is dealt with.",
+    "fired": "⏰ **{name}** has run out. It happens now.",
+    "removed": "{name} is removed.",
+    "reopened": "{name} is open again.",
+    "left": "{name} ends with the scene.",
+}
+_ANOMALY_CHANGED = {
+    "retreated": "**{it} retreats** to its palace, and stays there until pressure rises.",
+    "returned": "{it} is back in the fight.",
+    "freed": "{it} can leave its palace again.",
+    "at_mercy": "**{it} is at your mercy.**",
+    "fights_on": "{it} is no longer at your mercy, and fights on.",
+    "executed": "**{it} is executed.**",
+    "spared": "**{it} is spared.**",
+}
+_TRAUMA_CHANGED = {
+    "discovered": "🗝️ Trauma {number} is discovered",
+    "unveiled": "Trauma {number} is told to the anomaly",
+    "hidden": "Trauma {number} is hidden again",
+}
+_ENDINGS = {
+    "executed": ("The anomaly is executed", "Each survivor earns {scrip} scrip."),
+    "spared": ("The anomaly is spared", "CAIN records a failure, and each survivor earns {scrip} scrip."),
+    "failed": ("The hunt has failed", "Each survivor loses {scrip} scrip, if they have any."),
+}
+
+
+def move_menu(card: Card, move_id: str, custom: list[str]) -> None:
+    options = [card.option(move.name, MoveForm(key, move_id), move.hint) for key, move in MOVES.items()]
+    own = {name: Option(name, MoveForm(handle(name), move_id), "Your own move") for name in custom}
+    card.menu("Pick a tension move", [*own.values(), *options])
+
+
+def mercy_buttons(card: Card, hunt_id: str, letter: str) -> None:
+    card.button(f"Execute {letter}".strip(), DecideFate("executed", letter or None, hunt_id), Style.DANGER)
+    card.button(f"Spare {letter}".strip(), DecideFate("spared", letter or None, hunt_id), Style.GOOD)
+
+
+@tells
+def _hunt_began(card: Card, event: hunt.HuntBegan) -> None:
+    card.head("Briefing: {title}" if event.title else "Briefing", title=event.title)
+    card.colour = RED
+    card.quote(event.incident)
+    card.hint("<@{admin}> is the Admin.", admin=event.admin)
+    card.button("Join", Join(), Style.GOOD)
+    card.button("Create a sheet", CreateForm())
+    card.button("Begin the hunt", NextScene(scene=event.scene), Style.MAIN)
+
+
+@tells
+def _anomaly_known(card: Card, event: hunt.AnomalyKnown) -> None:
+    card.head("{it}: {type}", it=the_anomaly(event.letter), type=event.type)
+    if event.theme:
+        card.line("It is born of {theme}.", theme=Term(event.theme))
+    for number, question in enumerate(event.questions, event.first_number):
+        card.line("**{number}.** {question}", number=number, question=catalogued(question))
+    card.lines[-1] += "\n"
+
+
+@tells
+def _safety_briefed(card: Card, event: hunt.SafetyBriefed) -> None:
+    if card.hints:
+        card.lines[-1] = card.lines[-1].rstrip()
+        card.head("Content note")
+        card.line(CONTENT_NOTE)
+        list_safety(card, event.topics)
+        card.hint("`/safety pause` stops play, and `/safety limit` rules out a topic. Both are anonymous.")
+
+
+@tells
+def _scene_began(card: Card, event: hunt.SceneBegan) -> None:
+    scene_heading(card, event.number, event.kind, event.name)
+    if event.kind != "ordinary":
+        card.colour = RED
+        card.hint("Rolls are risky, and each risk die gives the opposition a reaction.")
+
+
+@tells
+def _tag_changed(card: Card, event: hunt.TagChanged) -> None:
+    text = tag_text(card.voice, event.kind, event.name, event.after, event.length)
+    if event.length_before not in (None, event.length):
+        text = Markup(f"{text} (was {event.before}/{event.length_before})")
+    elif event.before != event.after:
+        text = Markup(f"{text} (was {event.before})")
+    card.lines.append(text)
+
+
+@tells
+def _tag_shown(card: Card, event: hunt.TagShown) -> None:
+    template = "{tag}" + (", slashed {when}" if event.ticks else "") + (" (hidden)" if event.hidden else "")
+    tag = tag_text(card.voice, event.kind, event.name, event.slashes, event.length)
+    card.line(template, tag=tag, when=event.ticks and TICKS[event.ticks])
+
+
+@tells
+def _tag_ended(card: Card, event: hunt.TagEnded) -> None:
+    beaten = event.kind == "opponent" and event.how == "resolved"
+    card.line("✅ **{name}**: defeated." if beaten else _TAG_ENDED[event.how], name=event.name)
+
+
+@tells
+def _tension_filled(card: Card, event: hunt.TensionFilled) -> None:
+    card.colour = RED
+    card.line("🔥 **Tension fills**, and the Admin gains a tension move.")
+    card.button("Tension move…", ShowMoves())
+    card.ping(event.admin)
+
+
+@tells
+def _move_gained(card: Card, event: hunt.MoveGained) -> None:
+    card.line("**You have a tension move.** Pick it now, or keep it for `/move`.")
+    move_menu(card, event.id, event.custom)
+
+
+@tells
+def _move_spent(card: Card, event: hunt.MoveSpent) -> None:
+    card.line("Tension move: **{name}**. You have {left} left.", name=catalogued(event.name), left=event.left)
+    card.quote(catalogued(event.notes))
+    if event.left:
+        card.button("Spend another", ShowMoves())
+
+
+@tells
+def _pressure_felt(card: Card, event: hunt.PressureFelt) -> None:
+    card.line("**Pressure rises: {name}**", name=Term(event.name))
+    card.quote(catalogued(event.effect))
+
+
+@tells
+def _control_changed(card: Card, event: hunt.ControlChanged) -> None:
+    if event.lost:
+        card.colour = RED
+        card.line("🚨 **The hunt is out of control.** The anomaly gains 1 CAT.")
+    else:
+        card.line("The hunt is no longer out of control, and the anomaly loses that CAT.")
+
+
+@tells
+def _anomaly_changed(card: Card, event: hunt.AnomalyChanged) -> None:
+    card.line(_ANOMALY_CHANGED[event.how], it=the_anomaly(event.letter))
+
+
+@tells
+def _mercy_reached(card: Card, event: hunt.MercyReached) -> None:
+    card.line(_ANOMALY_CHANGED["at_mercy"], it=the_anomaly(event.letter))
+    card.hint("Executing it pays 5 scrip. Sparing it pays 3, and it has to have heard one of its traumas.")
+    mercy_buttons(card, event.hunt, event.letter)
+    card.ping(event.admin)
+
+
+@tells
+def _anomaly_healed(card: Card, event: hunt.AnomalyHealed) -> None:
+    dice = Markup(" + ".join(f"**{die}**" for die in event.dice))
+    card.line("{it} heals ({count}d3: {dice}).", it=the_anomaly(event.letter), count=len(event.dice), dice=dice)
+
+
+@tells
+def _anomaly_left_out(card: Card, event: hunt.AnomalyLeftOut) -> None:
+    why = "it is at their mercy" if event.at_mercy else "it stays in its palace until pressure rises"
+    card.line(f"{{it}} is not in this fight: {why}.", it=the_anomaly(event.letter))
+
+
+@tells
+def _summoned(card: Card, event: hunt.Summoned) -> None:
+    card.line("The Nail of Abel summons the anomaly, through {means}.", means=MEANS[event.means])
+
+
+@tells
+def _summon_asked(card: Card, event: hunt.SummonAsked) -> None:
+    card.head("{who} would summon the anomaly", who=event.who)
+    card.line("They have {means}. The Admin says whether it works.", means=MEANS[event.means])
+    card.button("Summon it", Summon(event.means, event.scene), Style.DANGER)
+    card.ping(event.admin)
+
+
+@tells
+def _trauma_changed(card: Card, event: hunt.TraumaChanged) -> None:
+    card.head(_TRAUMA_CHANGED[event.state], number=event.number)
+    card.line("{question}", question=catalogued(event.question))
+    if event.state == "discovered":
+        card.colour = GREEN
+        card.hint("Once, in a fight, it can `/counter` a reaction.")
+
+
+@tells
+def _answer_ready(card: Card, event: hunt.AnswerReady) -> None:
+    if event.answer:
+        card.line("Your answer to trauma {number} has not been posted:", number=event.number)
+        card.quote(event.answer)
+    else:
+        card.line("Trauma {number} has no written answer. Tell it aloud, or write one.", number=event.number)
+    card.button("Post the answer…", AnswerForm(event.number), Style.MAIN)
+
+
+@tells
+def _answer_posted(card: Card, event: hunt.AnswerPosted) -> None:
+    card.line("🗝️ **Trauma {number}.** {question}", number=event.number, question=catalogued(event.question))
+    card.quote(event.answer)
+
+
+@tells
+def _fact_revealed(card: Card, event: hunt.FactRevealed) -> None:
+    card.head("{it}: {what} revealed", it=the_anomaly(event.letter), what=FACTS[event.what])
+    card.quote(event.text)
+
+
+@tells
+def _ending_asked(card: Card, event: hunt.EndingAsked) -> None:
+    verb, style = ("Spare", Style.GOOD) if event.ending == "spared" else ("Execute", Style.DANGER)
+    card.head(f"{{who}} asks to {verb.lower()} the anomaly", who=event.who)
+    card.line("The Admin has the last word.")
+    card.button(f"{verb} it", DecideFate(event.ending, event.which, event.hunt), style)
+    card.ping(event.admin)
+
+
+@tells
+def _all_fallen(card: Card, event: hunt.AllFallen) -> None:
+    card.line("**No executioner is left.** New ones can join, or the Admin can end the hunt.")
+    card.button("The hunt fails", FailHunt(event.hunt), Style.DANGER)
+
+
+@tells
+def _hunt_ended(card: Card, event: hunt.HuntEnded) -> None:
+    heading, pay = _ENDINGS[event.ending]
+    card.head(heading)
+    card.colour = RED if event.ending == "failed" else GREEN
+    card.line(pay, scrip=abs(event.scrip))
+
+
+@tells
+def _hunt_filed(card: Card, event: hunt.HuntFiled) -> None:
+    """Nothing to say: it is there for the Admin's recap."""
+
+
+@tells
+def _rest_asked(card: Card, event: hunt.RestAsked) -> None:
+    card.head("Rest?")
+    card.line("Resting raises pressure by 1, and gives everyone 2d3 to recover with.")
+    card.line("**Agreed:** {who}", who=names(event.agreed))
+    card.line("**Waiting for:** {who}", who=names(event.waiting))
+    card.button("Agree to rest", Rest(vote=event.vote), Style.GOOD)
+    card.button("Not now", Rest(agree=False, vote=event.vote))
+    card.ping(*[who.id for who in event.waiting])
+
+
+@tells
+def _rest_declined(card: Card, event: hunt.RestDeclined) -> None:
+    card.line("{who} would rather press on, so nobody rests.", who=event.who or Term("The Admin"))
+
+
+@tells
+def _rest_began(card: Card, event: hunt.RestBegan) -> None:
+    card.head("The group rests")
+    card.hint("Each die regains bursts, or erases stress or a hook's slashes. Some powers end or reset now.")
+
+
+@tells
+def _rest_dice_rolled(card: Card, event: hunt.RestDiceRolled) -> None:
+    who, (first, second) = event.who, event.dice
+    unneeded = "" if event.uses else ", with nothing to recover"
+    card.line(f"🎲 {{who}}: **{first}** and **{second}**{unneeded}", who=who.name)
+    if not event.uses:
+        return
+    card.ping(who.id)
+    menus = sum(isinstance(control, Menu) for control in card.controls)
+    if menus >= MOST_REST_MENUS or len(event.uses) > MOST_MENU_USES:
+        card.button("Spend my dice…", RestForm(), Style.MAIN)
+        return
+    uses = [(handle(hook) if hook else key, hook or key) for key, hook in event.uses.items()]
+    options = [
+        Option(
+            f"Both to {one}" if key == other_key else f"{first} to {one}, {second} to {other}",
+            Recover(key, other_key, event.rest, who=who.id),
+        )
+        for (key, one), (other_key, other) in product(uses, uses)
+        if first != second or key <= other_key
+    ]
+    card.menu("{who}: spend {first} and {second}", options, who=who.name, first=first, second=second)
+
+
+@tells
+def _rest_dice_spent(card: Card, event: hunt.RestDiceSpent) -> None:
+    card.head("{who} recovers with {first} and {second}", who=event.who, first=event.dice[0], second=event.dice[1])

@@ -1,0 +1,220 @@
+"""What happens to executioners."""
+
+from cogs.cards.card import RED, Card, Upload
+from cogs.cards.events.registry import tells
+from cogs.cards.phrases import names, number_name
+from cogs.controls import Button, Style
+from cogs.screens import AmendHarmForm, CreateForm, DebriefForm, ShowAdvances, ShowSheet
+from cogs.text.voice import Markup
+from rules.actions.campaign import RecoverRemains
+from rules.actions.condition import ClearHook
+from rules.actions.fate import Defy, SettleOverflow
+from rules.events import sheets
+from rules.names import handle
+from rules.refusal import Term
+from rules.state.base import Who
+from rules.state.sheet import HOOK_LENGTH
+
+MOST_AMEND_BUTTONS = 3
+
+_SEATED = {
+    "joined": "**{who}** joins the hunt.",
+    "new": "**{who}** joins the hunt.",
+    "created": "**{who}** reports for duty.",
+    "imported": "**{who}** arrives, sheet in hand.",
+    "back": "**{who}** is back.",
+    "away": "**{who}** is away. Votes, rounds and group effects skip them.",
+    "left": "**{who}** leaves the hunt. Their sheet is kept.",
+    "removed": "**{who}** is removed from the table.",
+    "retired": "**{who}** retires.",
+}
+_HARMED = {
+    "stress": "💢 **{who}** takes {amount} stress",
+    "nonlethal": "💢 **{who}** takes {amount} nonlethal stress",
+    "injury": "🩸 **{who}** takes an injury",
+}
+_GAINED = {
+    "mark": "{who} gains a strain mark: **{name}**",
+    "evolved": "{who} evolves a strain mark: **{name}**",
+    "affliction": "{who} is afflicted: **{name}**",
+    "condition": "{who} is left with: **{name}**",
+    "ability": "{who} gains an ability: **{name}**",
+    "power": "{who} gains a power: **{name}**",
+    "defiance": "{who} gains a defiance: **{name}**",
+    "item": "{who} pulls out **{name}**",
+}
+_EARNED = {
+    "survived": Term("staying alive"),
+    "agenda": Term("an agenda item"),
+    "bold": Term("a bold item"),
+    "hurt": Term("being hurt"),
+}
+
+
+def dying_buttons(card: Card, who: Who) -> None:
+    card.button("{who}: defy fate", Defy(who=who.id), Style.MAIN, who=who.name)
+    card.button("Accept death", Defy(die=True, who=who.id), Style.DANGER)
+
+
+def overflow_buttons(card: Card, who: Who) -> None:
+    card.button("{who}: resist", SettleOverflow(who=who.id), Style.MAIN, who=who.name)
+    card.button("Give up", SettleOverflow("give_up", who=who.id), Style.DANGER)
+
+
+@tells
+def _seated(card: Card, event: sheets.Seated) -> None:
+    card.line(_SEATED[event.how], who=event.who)
+    if event.how == "new":
+        card.hint("Every skill is 1 for now. You can play like that, or fill in the sheet.")
+        card.button("Fill in my sheet", CreateForm(), Style.MAIN)
+        card.button("Copy from paper", CreateForm(existing=True))
+    elif event.how in ("created", "imported"):
+        card.button("My sheet", ShowSheet())
+
+
+@tells
+def _number_changed(card: Card, event: sheets.NumberChanged) -> None:
+    most = "" if event.maximum is None else f"/{event.maximum}"
+    was = "" if event.before == event.after else f" (was {event.before})"
+    card.tally(event.who, f"**{card.voice.own(number_name(event.number))} {event.after}{most}**{was}")
+
+
+@tells
+def _sheet_edited(card: Card, event: sheets.SheetEdited) -> None:
+    card.line("✅ {who}'s sheet is saved.", who=event.who)
+
+
+@tells
+def _sheet_handed_back(card: Card, event: sheets.SheetHandedBack) -> None:
+    card.line("Here is {who}'s sheet. `/sheet import` brings it back.", who=event.who)
+    card.upload = Upload("sheet.toml", event.file.encode())
+
+
+@tells
+def _renamed(card: Card, event: sheets.Renamed) -> None:
+    card.line("{before} now goes by **{name}**.", before=event.before, name=event.name)
+
+
+@tells
+def _harmed(card: Card, event: sheets.Harmed) -> None:
+    card.about(event.who, _HARMED[event.kind], amount=event.amount)
+    if sum(isinstance(control, Button) for control in card.controls) < MOST_AMEND_BUTTONS:
+        card.button("Amend {who}'s harm", AmendHarmForm(event.who.id, event.id), who=event.who.name)
+
+
+@tells
+def _harm_amended(card: Card, event: sheets.HarmAmended) -> None:
+    card.head("{who}'s harm is amended from {before} to {after}", who=event.who, before=event.before, after=event.after)
+
+
+@tells
+def _brink_reached(card: Card, event: sheets.BrinkReached) -> None:
+    card.colour = RED
+    card.line("**{who} is on the brink of death.** Any more lethal harm kills.", who=event.who)
+
+
+@tells
+def _death_looms(card: Card, event: sheets.DeathLooms) -> None:
+    card.colour = RED
+    card.line("☠️ **{who} is dying**, and has to choose.", who=event.who)
+    card.hint("Defying fate clears stress and steps back from the brink, at the price of a strain overflow.")
+    card.new_row()
+    dying_buttons(card, event.who)
+    card.ping(event.who.id)
+
+
+@tells
+def _death_averted(card: Card, event: sheets.DeathAverted) -> None:
+    card.about(event.who, "**{who} defies fate**" if event.defied else "**{who} is not dying after all**")
+
+
+@tells
+def _died(card: Card, event: sheets.Died) -> None:
+    card.colour = RED
+    card.line("☠️ **{who} becomes an Imago.**" if event.imago else "☠️ **{who} is dead.**", who=event.who)
+    card.button("New executioner", CreateForm(), Style.MAIN)
+
+
+@tells
+def _overflowed(card: Card, event: sheets.Overflowed) -> None:
+    card.colour = RED
+    card.line("**{who} suffers a strain overflow**, and has to choose.", who=event.who)
+    card.hint("Resisting rolls 1d6 + marks, and holds on 6 or less. Failing or giving up makes an Imago.")
+    card.new_row()
+    overflow_buttons(card, event.who)
+    card.ping(event.who.id)
+
+
+@tells
+def _resisted(card: Card, event: sheets.Resisted) -> None:
+    card.head("{who} resists, and holds" if event.passed else "{who} resists, and fails", who=event.who)
+    template = "🎲 **{die}** + {marks} for marks = **{total}**"
+    card.line(template, die=event.die, marks=event.marks, total=event.die + event.marks)
+
+
+@tells
+def _gained(card: Card, event: sheets.Gained) -> None:
+    card.about(event.who, _GAINED[event.what], name=event.name)
+
+
+@tells
+def _hook_changed(card: Card, event: sheets.HookChanged) -> None:
+    hook = card.voice.say("**{name} {after}/{length}**", name=event.name, after=event.after, length=HOOK_LENGTH)
+    if event.before is None:
+        card.about(event.who, "🪝 {who} gains a hook: {hook}", hook=hook)
+    else:
+        card.tally(event.who, Markup(f"hook {hook} (was {event.before})"))
+
+
+@tells
+def _hook_due(card: Card, event: sheets.HookDue) -> None:
+    card.line("🪝 {who}'s hook **{name}** is full, so its consequence is due.", who=event.who, name=event.name)
+    card.button("Clear {name}", ClearHook(handle(event.name), who=event.who.id), name=event.name)
+
+
+@tells
+def _cleared(card: Card, event: sheets.Cleared) -> None:
+    card.line(f"{{who}} is rid of the {event.what} **{{name}}**.", who=event.who, name=event.name)
+
+
+@tells
+def _session_ended(card: Card, event: sheets.SessionEnded) -> None:
+    card.head("The session ends")
+
+
+@tells
+def _debrief_opened(card: Card, event: sheets.DebriefOpened) -> None:
+    card.head("Debrief")
+    card.line("The XP questions wait for {who}.", who=names(event.waiting))
+    card.hint("Anyone who is away can answer later, here or with `/debrief`.")
+    card.new_row()
+    card.button("Answer the XP questions", DebriefForm(event.session), Style.MAIN)
+    card.ping(*[who.id for who in event.waiting])
+
+
+@tells
+def _debriefed(card: Card, event: sheets.Debriefed) -> None:
+    card.about(event.who, "**{who}** earns XP for {what}", what=[_EARNED[each] for each in event.earned])
+
+
+@tells
+def _remains_asked(card: Card, event: sheets.RemainsAsked) -> None:
+    card.line("Was {who}'s body recovered? That pays each survivor 1 XP and 1 scrip.", who=event.who)
+    card.button("{who} was recovered", RecoverRemains(id=event.id), who=event.who.name)
+
+
+@tells
+def _remains_recovered(card: Card, event: sheets.RemainsRecovered) -> None:
+    later = "" if event.paid else " The survivors are paid for it when the hunt ends."
+    card.line("**{who}'s body is recovered.**" + later, who=event.who)
+
+
+@tells
+def _advance_ready(card: Card, event: sheets.AdvanceReady) -> None:
+    card.hint("{who} has enough XP for an advance.", who=event.who)
+    card.button("Advance…", ShowAdvances(), Style.MAIN)
+
+
+@tells
+def _advanced(card: Card, event: sheets.Advanced) -> None:
+    card.head("{who} advances", who=event.who)

@@ -1,0 +1,268 @@
+"""Things to look at and forms to fill in. Like an action, each is a small value that a command or a button carries."""
+
+from typing import Literal
+
+from rules.actions.base import Intent
+from rules.actions.campaign import Purchase
+from rules.actions.prep import Group
+from rules.actions.reactions import ReactionKind
+from rules.state.hunt import Revealable
+
+
+class Screen(Intent, kw_only=True):
+    """It changes nothing. A function in `cogs.pages` draws it."""
+
+    page: int = 0
+
+
+class AdminScreen(Screen):
+    role = "admin"
+
+
+class SheetScreen(Screen, kw_only=True):
+    who: int | None = None
+
+
+class PlanScreen(AdminScreen, kw_only=True):
+    prepared: str | None = None
+    which: str | None = None
+
+
+# For everyone
+
+
+class Help(Screen):
+    topic: str = ""
+
+
+class ShowBoard(Screen):
+    bring_down: bool = False
+
+
+class ShowOdds(Screen):
+    dice: int
+    hard: bool = False
+
+
+class ThrowInSecret(Screen):
+    die: Literal["d6", "d3", "fate"]
+    count: int
+
+
+class ShowSafety(Screen):
+    pass
+
+
+class AnswerPause(Screen):
+    skip: bool = False
+
+
+class ShowSettings(Screen):
+    pass
+
+
+class ShowRecap(Screen):
+    hunt: str | None = None
+    share: bool = False
+
+
+class ShowLeads(Screen):
+    prepared: str | None = None
+
+
+class ShowMap(Screen):
+    prepared: str | None = None
+    share: bool = False
+
+
+class ConfirmErase(Screen):
+    pass
+
+
+class ConfirmForget(Screen):
+    pass
+
+
+class ExportTemplate(Screen):
+    pass
+
+
+# A sheet
+
+
+class ShowSheet(SheetScreen):
+    share: bool = False
+
+
+class ExportSheet(SheetScreen):
+    pass
+
+
+class ShowAdvances(SheetScreen):
+    pass
+
+
+class AdvanceForm(SheetScreen):
+    buy: Purchase
+
+
+class CreateForm(Screen):
+    existing: bool = False
+
+
+class SheetForm(SheetScreen):
+    part: Literal["stress", "strain", "kit", "hook", "affliction", "number", "story", "powers"]
+
+
+class RollForm(Screen):
+    call: str | None = None
+
+
+class NegateForm(Screen):
+    reaction: str | None = None
+
+
+class RestForm(SheetScreen):
+    pass
+
+
+class DebriefForm(SheetScreen):
+    session: str | None = None
+
+
+# The Admin, in play
+
+
+class Welcome(AdminScreen):
+    pass
+
+
+class Panel(AdminScreen):
+    pass
+
+
+class ShowReaction(AdminScreen):
+    roll: str
+    foe: str | None = None
+
+
+class ReactForm(AdminScreen):
+    kind: ReactionKind
+    roll: str
+    foe: str | None = None
+
+
+class SevereForm(AdminScreen):
+    reaction: str | None = None
+
+
+class ShowMoves(AdminScreen):
+    pass
+
+
+class MoveForm(AdminScreen):
+    move: str
+    id: str | None = None
+
+
+class SceneForm(AdminScreen):
+    pass
+
+
+class CallForm(AdminScreen):
+    pass
+
+
+class TagForm(AdminScreen):
+    pass
+
+
+class OpponentForm(AdminScreen):
+    pass
+
+
+class PartyForm(AdminScreen):
+    pass
+
+
+class SummonForm(Screen):
+    pass
+
+
+class ConsequenceForm(AdminScreen):
+    who: int
+    part: Literal["stress", "hook"]
+
+
+class AmendRollForm(AdminScreen):
+    roll: str | None = None
+    who: int | None = None
+
+
+class AmendHarmForm(AdminScreen):
+    who: int
+    harm: str
+
+
+class AnswerForm(AdminScreen):
+    number: int
+
+
+class FactForm(AdminScreen):
+    what: Revealable
+    which: str | None = None
+
+
+# The Admin's desk
+
+
+class ShowPrepared(Screen):
+    role = "host"
+    own_table = True
+
+
+class PrepareForm(Screen):
+    role = "host"
+    own_table = True
+
+
+class ChooseCampaign(Screen):
+    role = "host"
+    own_table = True
+
+
+class ShowPlan(PlanScreen):
+    pass
+
+
+class PlanForm(PlanScreen):
+    part: Literal["nature", "host", "palace", "character", "pressure", "second"]
+
+
+class TraumaForm(PlanScreen):
+    number: int
+
+
+class ShowEntries(PlanScreen):
+    group: Group
+
+
+class EntryForm(PlanScreen):
+    group: Group
+    old: str | None = None
+
+
+class ConfirmDiscard(PlanScreen):
+    pass
+
+
+class ExportHunt(PlanScreen):
+    pass
+
+
+class LeadForm(PlanScreen):
+    old: str | None = None
+
+
+class ExportTable(AdminScreen):
+    pass

@@ -1,0 +1,29 @@
+"""Users' text, made to show as it was typed. The library's escaper misses links, lists and mentions."""
+
+import re
+from functools import lru_cache
+
+_MARKUP = re.compile(
+    r"[\\*_~|`\[\]<>#@]"
+    r"|:(?=\S)"  # links and emoji codes
+    r"|&(?=#?\w+;)"  # entities, in a Markdown file
+    r"|(?<=discord)\.",  # invites are linked without a scheme
+    re.IGNORECASE,
+)
+_LIST_MARKER = re.compile(r"^(\s*(?:\d+(?=[.)]))?)([-+=]|(?<=\d)[.)])", re.MULTILINE)
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc]")
+
+
+@lru_cache(maxsize=2048)
+def escape(text: str) -> str:
+    text = _LIST_MARKER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
+    if _RIGHT_TO_LEFT.search(text):
+        # Isolated, or the digits beside a name would be drawn on its other side.
+        return "\n".join(f"\u2068{line}\u2069" for line in text.split("\n"))
+    return text
+
+
+def shorten(text: str, limit: int) -> str:
+    """One line of at most `limit` characters."""
+    line = " ".join(text.split())
+    return line if len(line) <= limit else line[: limit - 1] + "…"

@@ -1,0 +1,59 @@
+"""The book's words for the game's things."""
+
+import re
+
+from rules.data import HOMEBREW, MOVES, PRESETS, TYPES
+from rules.effects.severe import LAST_CONDITION
+from rules.refusal import Term
+
+BOOK = {
+    "an anomaly": "a Sin",
+    "anomalies": "Sins",
+    "anomaly": "Sin",
+    "executioners": "exorcists",
+    "executioner": "exorcist",
+    "tags": "talismans",
+    "tag": "talisman",
+    "strain": "sin",
+    "mental burst": "psyche burst",
+    "mental bursts": "psyche bursts",
+    "mental": "Psyche",
+    "defiances": "blasphemies",
+    "defiance": "blasphemy",
+    "an extreme agony": "a Divine Agony",
+    "extreme agony": "Divine Agony",
+}
+# Commands and placeholders are matched first, and so left as they are.
+_WORD = re.compile(
+    r"`[^`]*`|\{[^}]*\}|\b(" + "|".join(sorted(BOOK, key=len, reverse=True)) + r")\b", re.IGNORECASE
+)
+
+
+def to_book(text: str) -> str:
+    return _WORD.sub(_swap, text)
+
+
+def _swap(match: re.Match[str]) -> str:
+    if match[1] is None:
+        return match[0]
+    word = BOOK[match[1].lower()]
+    return word[0].upper() + word[1:] if match[1][0].isupper() else word
+
+
+_CATALOGUE = frozenset(
+    [
+        LAST_CONDITION,
+        *(text for move in MOVES.values() for text in (move.name, move.hint)),
+        *(preset.facts for preset in PRESETS.values()),
+        *(
+            text
+            for kind in (*TYPES.values(), HOMEBREW)
+            for text in (*kind.questions, *kind.pressure, kind.out_of_control, *kind.severe.conditions)
+        ),
+    ]
+)
+
+
+def catalogued(text: str) -> str:
+    """For text that is either the game's or the Admin's replacement: only the game's follows the vocabulary."""
+    return Term(text) if text in _CATALOGUE else text

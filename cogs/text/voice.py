@@ -1,0 +1,66 @@
+"""Fills our templates for one table."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache
+
+from cogs.text.escaping import escape
+from cogs.text.vocabulary import to_book
+from rules.refusal import Term
+from rules.state.table import Vocabulary
+
+MOST_LISTED = 25
+LONGEST_BAR = 16
+_EMOJI = re.compile("[\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\u21a9\u21aa\U0001f000-\U0001faff]\ufe0f? ?")
+
+
+class Markup(str):
+    """Text that has been through a voice, and so is not escaped again."""
+
+    __slots__ = ()
+
+
+class Voice:
+    def __init__(self, vocabulary: Vocabulary, plain: bool) -> None:
+        self.book = vocabulary == "book"
+        self.plain = plain
+        self.own = lru_cache(maxsize=2048)(self._own)
+
+    def _own(self, text: str) -> str:
+        """Text of ours, as this table reads it."""
+        text = to_book(text) if self.book else text
+        return _EMOJI.sub("", text) if self.plain else text
+
+    def say(self, template: str, /, **arguments: object) -> Markup:
+        return Markup(self.fill(template, arguments))
+
+    def label(self, template: str, /, **arguments: object) -> str:
+        """For buttons, menus and forms, which Discord shows without markup."""
+        return self.fill(template, arguments, str)
+
+    def fill(self, template: str, arguments: Mapping[str, object], protect: Callable[[str], str] = escape) -> str:
+        if not arguments:
+            return self.own(template)
+        return self.own(template).format_map(
+            {key: value if type(value) is int else self._show(value, protect) for key, value in arguments.items()}
+        )
+
+    def bar(self, slashes: int, length: int) -> str:
+        return "" if self.plain or length > LONGEST_BAR else " " + "▰" * slashes + "▱" * (length - slashes)
+
+    def _show(self, value: object, protect: Callable[[str], str]) -> str:
+        if type(value) is Markup:
+            return value
+        if type(value) is Term:
+            return self.own(value)
+        if isinstance(value, list | tuple):
+            shown = ", ".join([self._show(item, protect) for item in value[:MOST_LISTED]])
+            return f"{shown} and {len(value) - MOST_LISTED} more" if len(value) > MOST_LISTED else shown
+        return protect(str(value))
+
+
+voice_of = cache(Voice)
+
+
+def count(number: int, one: str, many: str = "") -> Term:
+    return Term(f"{number} {one if number == 1 else many or one + 's'}")
