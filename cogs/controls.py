@@ -52,6 +52,7 @@ class Text(Field):
     most: int
     value: str = ""
     long: bool = False
+    example: str = ""  # shown while it is empty, and never translated
 
 
 class Pick(Field):

@@ -68,6 +68,7 @@ class ShowRecap(Screen):
 
 class ShowLeads(Screen):
     prepared: str | None = None
+    start: int = 0
 
 
 class ShowMap(Screen):

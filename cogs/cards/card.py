@@ -46,9 +46,14 @@ class Card:
         """The card's title, or a heading if it has begun already."""
         text = self.voice.fill(template, arguments)
         if self.title or self.lines:
-            self.lines.append(f"\n**{text}**" if self.lines else f"**{text}**")
+            self.gap()
+            self.lines.append(f"**{text}**")
         else:
             self.title = text
+
+    def gap(self) -> None:
+        if self.lines and self.lines[-1]:
+            self.lines.append("")
 
     def line(self, template: str, /, **arguments: object) -> None:
         self.lines.append(self.voice.fill(template, arguments))

@@ -23,9 +23,9 @@ BOOK = {
     "an extreme agony": "a Divine Agony",
     "extreme agony": "Divine Agony",
 }
-# Commands and placeholders are matched first, and so left as they are.
+# Commands, placeholders and everyday uses are matched first, and so left as they are.
 _WORD = re.compile(
-    r"`[^`]*`|\{[^}]*\}|\b(" + "|".join(sorted(BOOK, key=len, reverse=True)) + r")\b", re.IGNORECASE
+    r"`[^`]*`|\{[^}]*\}|mental health|\b(" + "|".join(sorted(BOOK, key=len, reverse=True)) + r")\b", re.IGNORECASE
 )
 
 

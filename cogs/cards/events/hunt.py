@@ -19,7 +19,7 @@ from rules.names import handle
 from rules.refusal import Term
 
 CONTENT_NOTE = (
-    "CAIN is a horror game about trauma. A hunt may touch on violence, body horror, abuse, grief and self-harm."
+    "CAIN is a horror game. A hunt may touch on abuse, self-harm, trauma and crises of mental health."
 )
 MOST_REST_MENUS = 4
 MOST_MENU_USES = 3
@@ -81,13 +81,12 @@ def _anomaly_known(card: Card, event: hunt.AnomalyKnown) -> None:
         card.line("It is born of {theme}.", theme=Term(event.theme))
     for number, question in enumerate(event.questions, event.first_number):
         card.line("**{number}.** {question}", number=number, question=catalogued(question))
-    card.lines[-1] += "\n"
+    card.gap()
 
 
 @tells
 def _safety_briefed(card: Card, event: hunt.SafetyBriefed) -> None:
     if card.hints:
-        card.lines[-1] = card.lines[-1].rstrip()
         card.head("Content note")
         card.line(CONTENT_NOTE)
         list_safety(card, event.topics)

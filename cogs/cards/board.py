@@ -1,0 +1,130 @@
+"""The pinned board. It is drawn from a `BoardView`, which has no room for a secret."""
+
+from cogs.cards.card import INK, RED, Card
+from cogs.cards.phrases import EFFECTS, FACTS, SCENES, TICKS, names, tag_text, the_anomaly
+from cogs.cards.sheet import condition_line
+from cogs.controls import Style
+from cogs.pictures.shapes import StripTag
+from cogs.screens import Help, Panel, RollForm, ShowLeads, ShowRecap, ShowSheet
+from cogs.text.escaping import shorten
+from cogs.text.vocabulary import catalogued
+from rules.actions.roster import Join
+from rules.actions.table import Pause
+from rules.refusal import Term
+from rules.state.scene import Fight
+from rules.views import AnomalyView, BoardView, HuntView, TagView
+
+_STATUS = {
+    "": "",
+    "retreated": " · in its palace",
+    "at_mercy": " · at your mercy",
+    "executed": " · executed",
+    "spared": " · spared",
+}
+_TRAUMA_STATES = {"hidden": "hidden", "discovered": "🗝️ discovered", "unveiled": "🗝️ told", "used": "used"}
+_ENDINGS = {"executed": "The anomaly was executed.", "spared": "The anomaly was spared.", "failed": "It failed."}
+
+
+def board_card(view: BoardView) -> Card:
+    hunt = view.hunt
+    card = Card(view.settings, RED if hunt and hunt.fight else INK)
+    card.head("{title}", title=(hunt and hunt.title) or Term("The hunt"))
+    if hunt is None:
+        card.line("No hunt is running. `/hunt start` begins one.")
+    elif hunt.ending:
+        card.line(f"**The hunt is over.** {_ENDINGS[hunt.ending]} `/hunt start` begins the next.")
+    else:
+        scene_lines(card, hunt)
+        for tag in hunt.tags:
+            _tag_line(card, view, tag)
+        if hunt.out_of_control:
+            card.line("🚨 **Out of control**")
+        waiting_lines(card, view, hunt)
+    card.head("Executioners")
+    for sheet in view.sheets:
+        condition_line(card, sheet)
+    if not view.sheets:
+        card.line("Nobody has joined yet.")
+    for anomaly in hunt.anomalies if hunt else ():
+        _anomaly_lines(card, anomaly)
+    _buttons(card, hunt)
+    return card
+
+
+def strip_tags(view: BoardView) -> tuple[StripTag, ...]:
+    """What the picture under the board shows, if it has one."""
+    if view.settings.plain or view.hunt is None or view.hunt.ending:
+        return ()
+    return tuple(StripTag(tag.name, tag.slashes, tag.length, tag.kind) for tag in view.hunt.tags)
+
+
+def scene_lines(card: Card, hunt: HuntView) -> None:
+    parts = ["Briefing" if hunt.scene_kind == "briefing" else f"Scene {hunt.scene_number}"]
+    if hunt.fight:
+        parts += [SCENES[hunt.scene_kind], f"Round {hunt.fight.round}"]
+    card.line(f"**{' · '.join(parts)}**" + (": {name}" if hunt.scene_name else ""), name=hunt.scene_name)
+
+
+def waiting_lines(card: Card, view: BoardView, hunt: HuntView) -> None:
+    """Who has yet to act, and what is open."""
+    if hunt.fight or hunt.calls or hunt.setups:
+        card.gap()
+    named = {sheet.owner: sheet.name for sheet in view.sheets}
+    if hunt.fight:
+        _fight_lines(card, view, hunt.fight, named)
+    if hunt.calls:
+        called = [named.get(call.who or 0) or Term("anyone") for call in hunt.calls]
+        card.line("**Called to roll:** {who}", who=called)
+    if hunt.setups:
+        card.line("**Setups ready:** {who}", who=names(hunt.setups))
+
+
+def _fight_lines(card: Card, view: BoardView, fight: Fight, named: dict[int, str]) -> None:
+    done = {*fight.acted, *fight.outside}
+    waiting = [sheet.name for sheet in view.sheets if sheet.present and sheet.owner not in done]
+    card.line("**Yet to act:** {who}", who=waiting or Term("nobody"))
+    if outside := [sheet.name for sheet in view.sheets if sheet.in_hunt and sheet.owner in fight.outside]:
+        card.line("**Elsewhere:** {who}", who=outside)
+    for ally, defender in fight.defenders.items():
+        card.line("🛡️ {defender} defends {ally}", defender=named[defender], ally=named[ally])
+    for reaction in fight.reactions:
+        what = "Threat" if reaction.threat else "Severe attack" if reaction.severe else "Reaction"
+        template = f"⚠️ {what} #{reaction.number} is open: die {reaction.die}"
+        template += (", {who}" if reaction.rollers else "") + (", countered" if reaction.countered else "")
+        card.line(template, who=names(reaction.rollers))
+
+
+def _tag_line(card: Card, view: BoardView, tag: TagView) -> None:
+    text = tag_text(card.voice, tag.kind, tag.name, tag.slashes, tag.length)
+    if tag.ticks:
+        card.line("{tag} · {when}", tag=text, when=TICKS[tag.ticks])
+    elif details := tag.complication:
+        only = [sheet.name for sheet in view.sheets if sheet.owner in details.only]
+        template = "{tag} · {effect}" + (", for {only}" if only else "") + ("" if details.active else " (off)")
+        card.line(template, tag=text, effect=EFFECTS[details.effect], only=only)
+    else:
+        card.lines.append(text)
+
+
+def _anomaly_lines(card: Card, anomaly: AnomalyView) -> None:
+    card.head("{it}: {type}" + _STATUS[anomaly.status], it=the_anomaly(anomaly.letter), type=anomaly.type)
+    for what, label in FACTS.items():
+        if text := anomaly.revealed.get(what):
+            card.line("{what}: {text}", what=label, text=shorten(text, len(text)))
+    for trauma in anomaly.traumas:
+        template = f"**{trauma.number}.** {{question}} *({_TRAUMA_STATES[trauma.state]})*"
+        card.line(template, question=catalogued(trauma.question))
+        card.quote(trauma.answer)
+
+
+def _buttons(card: Card, hunt: HuntView | None) -> None:
+    card.button("🎲 Roll", RollForm(), Style.MAIN)
+    card.button("My sheet", ShowSheet())
+    card.button("Join", Join())
+    card.button("⏸️ Pause", Pause())
+    card.new_row()
+    if hunt and hunt.leads_known:
+        card.button("Leads", ShowLeads())
+    card.button("Recap", ShowRecap())
+    card.button("Help", Help())
+    card.button("Admin", Panel())

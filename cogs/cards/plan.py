@@ -1,0 +1,196 @@
+"""The hidden sheet. Before a hunt it is also the builder: what is missing shows as a prompt."""
+
+from cogs.cards.card import AMBER, Card
+from cogs.cards.events.desk import warn_unreachable
+from cogs.cards.phrases import TICKS, tag_text, the_anomaly
+from cogs.controls import Style
+from cogs.screens import (
+    ConfirmDiscard,
+    EntryForm,
+    ExportHunt,
+    Panel,
+    PlanForm,
+    ShowEntries,
+    ShowLeads,
+    ShowPlan,
+    TraumaForm,
+)
+from cogs.text.vocabulary import catalogued
+from cogs.text.voice import Markup, count
+from rules.actions.base import Intent
+from rules.actions.hunts import StartHunt
+from rules.actions.prep import Group
+from rules.effects.tension import pressure_effect
+from rules.refusal import Term
+from rules.state.hunt import ANOMALY_KEYS, Anomaly, Hunt
+from rules.state.plan import DOMAINS, MAX_ANOMALIES, TRAUMAS, Entry, Plan, Profile, Trace
+from rules.state.table import TableSettings
+
+GROUPS: dict[Group, Term] = {
+    "domains": Term("Domains"),
+    "afflictions": Term("Afflictions"),
+    "moves": Term("Tension moves"),
+    "traces": Term("Traces"),
+}
+_UNWRITTEN = Markup("*not written yet*")
+
+
+def plan_card(settings: TableSettings, plan: Plan, hunt: Hunt | None, key: str | None, which: str | None) -> Card:
+    """For the running `hunt`, or else for the prepared hunt under `key`. The buttons edit anomaly `which`."""
+    card = Card(settings, AMBER, "p")
+    card.head("Hidden sheet: {title}" if hunt else "Preparing: {title}", title=plan.label)
+    plan_lines(card, plan, hunt)
+    letter = ANOMALY_KEYS[which == "B"] if len(plan.anomalies) > 1 else None
+    _buttons(card, plan, key, letter)
+    return card
+
+
+def plan_lines(card: Card, plan: Plan, hunt: Hunt | None) -> None:
+    for index, profile in enumerate(plan.anomalies):
+        anomaly = hunt.anomalies[index] if hunt else None
+        name_line(card, plan, index, hunt)
+        if hunt and anomaly:
+            state_line(card, hunt, anomaly)
+        _field(card, "Host", profile.host)
+        for place, trauma in enumerate(profile.traumas):
+            state = f" *({anomaly.traumas[place]})*" if anomaly else ""
+            template = f"**Trauma {index * TRAUMAS + place + 1}.** {{question}}{state}"
+            card.line(template, question=catalogued(profile.question(place)))
+            card.quote(trauma.answer or _UNWRITTEN)
+        for group, label in GROUPS.items():
+            if (entries := getattr(profile, group)) or group == "domains":
+                card.line("**{label}**" if entries else "**{label}:** {none}", label=label, none=_UNWRITTEN)
+                entry_lines(card, entries)
+        _pressure_lines(card, profile, hunt)
+        if profile.notes:
+            _field(card, "Character", profile.notes)
+        card.gap()
+    _field(card, "Palace", plan.palace)
+    _field(card, "Incident (the players know this)", plan.incident)
+    if plan.notes:
+        _field(card, "Notes", plan.notes)
+    if hunt:
+        hidden_tag_lines(card, hunt)
+    if plan.leads:
+        card.line("**Leads:** {count}", count=len(plan.leads))
+        if facts := plan.unreachable_facts(frozenset(hunt.found if hunt else ())):
+            warn_unreachable(card, facts)
+
+
+def name_line(card: Card, plan: Plan, index: int, hunt: Hunt | None) -> None:
+    profile = plan.anomalies[index]
+    card.line(
+        "**{it}: {name}** · {type} · {form} · CAT {cat}",
+        it=the_anomaly(ANOMALY_KEYS[index] if len(plan.anomalies) > 1 else ""),
+        name=profile.name or Term("no name yet"),
+        type=profile.type_name,
+        form=profile.form.title(),
+        cat=hunt.cat(hunt.anomalies[index]) if hunt else profile.cat,
+    )
+
+
+def state_line(card: Card, hunt: Hunt, anomaly: Anomaly) -> None:
+    length = hunt.execution_length(anomaly, card.settings.execution_base)
+    states = {
+        "hidden until the first fight": not anomaly.fought,
+        "in its palace until pressure rises": anomaly.trapped,
+        "heals as pressure rises": anomaly.healing,
+        "at their mercy": anomaly.at_mercy and not anomaly.ending,
+        "severe attack used": anomaly.severe_used,
+        str(anomaly.ending): anomaly.ending,
+    }
+    tag = tag_text(card.voice, "execution", hunt.execution_name(anomaly), anomaly.slashes, length)
+    card.lines.append(" · ".join([tag, *(state for state, holds in states.items() if holds)]))
+
+
+def hidden_tag_lines(card: Card, hunt: Hunt) -> None:
+    """Hidden tags, and what only the Admin knows of opponents."""
+    for tag in hunt.tags:
+        if tag.done or not (tag.hidden or tag.opponent):
+            continue
+        text = tag_text(card.voice, tag.kind, tag.name, tag.slashes, tag.length)
+        if (details := tag.opponent) is None:
+            card.line("{tag} · hidden{when}", tag=text, when=Term(f", {TICKS[tag.ticks]}" if tag.ticks else ""))
+            continue
+        template = "{tag} · {kind} · CAT {cat}" + (" · trace" if details.trace else "")
+        card.line(template, tag=text, kind=Term(details.kind), cat=details.cat)
+        card.quote(catalogued(details.facts))
+        card.quote(details.reactions)
+        if details.special:
+            card.line("> On a risk die of 1 or 2: {special}", special=details.special)
+
+
+def entry_lines(card: Card, entries: list[Entry | Trace]) -> None:
+    for entry in entries:
+        card.line(f"• {{name}} (tag {entry.length})" if isinstance(entry, Trace) else "• {name}", name=entry.name)
+        card.quote(entry.notes)
+
+
+def _field(card: Card, label: str, text: str) -> None:
+    card.line(f"**{label}**" if text else f"**{label}:** {_UNWRITTEN}")
+    card.quote(text)
+
+
+def _pressure_lines(card: Card, profile: Profile, hunt: Hunt | None) -> None:
+    kind = profile.archetype
+    card.line("**Pressure: {name}**", name=Term(kind.pressure_name))
+    card.quote(catalogued(pressure_effect(hunt, profile) if hunt else profile.pressure or kind.pressure[0]))
+    if not (hunt and hunt.out_of_control):
+        card.line("> Out of control: {effect}", effect=catalogued(_one_line(profile.out_of_control) or kind.out_of_control))
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _next_step(plan: Plan, key: str | None, letter: str | None) -> tuple[str, Intent] | None:
+    """The first of the seven steps that is unfinished. Type, form and CAT come with every plan."""
+    index = int(letter == "B")
+    profile = plan.anomalies[index]
+    if not (profile.host and plan.incident):
+        return "Step 4 of 7: host and incident", PlanForm("host", prepared=key, which=letter)
+    for number, trauma in enumerate(profile.traumas, index * TRAUMAS + 1):
+        if not trauma.answer:
+            return f"Step 4 of 7: trauma {number}", TraumaForm(number, prepared=key, which=letter)
+    if not plan.palace:
+        return "Step 5 of 7: the palace", PlanForm("palace", prepared=key, which=letter)
+    if len(profile.domains) < DOMAINS:
+        label = f"Step 6 of 7: domain {len(profile.domains) + 1}"
+        return label, EntryForm("domains", prepared=key, which=letter)
+    if not profile.name:
+        return "Step 7 of 7: name and character", PlanForm("character", prepared=key, which=letter)
+    return None
+
+
+def _buttons(card: Card, plan: Plan, key: str | None, letter: str | None) -> None:
+    step = _next_step(plan, key, letter)
+    if step:
+        card.button(step[0], step[1], Style.MAIN)
+    if key:
+        card.button("Start this hunt", StartHunt(prepared=key), Style.QUIET if step else Style.GOOD)
+    else:
+        card.button("Admin panel", Panel())
+    card.button("Leads", ShowLeads(key))
+    if letter:
+        other = "A" if letter == "B" else "B"
+        card.button(f"Edit anomaly {other}", ShowPlan(prepared=key, which=other))
+    first = TRAUMAS * (letter == "B") + 1
+    profile = plan.anomalies[letter == "B"]
+    parts: list[tuple[str, Intent]] = [
+        ("Type, form, CAT and name", PlanForm("nature", prepared=key, which=letter)),
+        ("Title, incident and host", PlanForm("host", prepared=key, which=letter)),
+        *((f"Trauma {n}", TraumaForm(n, prepared=key, which=letter)) for n in range(first, first + TRAUMAS)),
+        ("Palace and your notes", PlanForm("palace", prepared=key, which=letter)),
+        *(
+            (f"{label} ({count(len(getattr(profile, group)), 'entry', 'entries')})", ShowEntries(group, prepared=key, which=letter))
+            for group, label in GROUPS.items()
+        ),
+        ("Name and character", PlanForm("character", prepared=key, which=letter)),
+        ("What its pressure does", PlanForm("pressure", prepared=key, which=letter)),
+    ]
+    if len(plan.anomalies) < MAX_ANOMALIES:
+        parts.append(("Add a second anomaly", PlanForm("second", prepared=key)))
+    parts.append(("Export as a file", ExportHunt(prepared=key)))
+    if key:
+        parts.append(("Discard this hunt", ConfirmDiscard(prepared=key)))
+    card.menu(f"Edit anomaly {letter}…" if letter else "Edit…", [card.option(*part) for part in parts])

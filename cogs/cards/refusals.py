@@ -1,0 +1,42 @@
+"""A refusal, with a button for the next step where there is one."""
+
+from msgspec.structs import replace
+
+from cogs.cards.card import RED, Card
+from cogs.controls import Style
+from cogs.screens import CreateForm, PrepareForm
+from rules.actions.base import Intent
+from rules.actions.hunts import DecideFate, StartHunt
+from rules.actions.roster import Join
+from rules.data import TYPES
+from rules.files.hunt_file import examples
+from rules.refusal import NeverTold, NoHuntChosen, NotJoined, Refusal
+from rules.state.table import Table
+
+
+def refusal_card(table: Table, refusal: Refusal, intent: Intent | None) -> Card:
+    card = Card(table.desk.settings, RED)
+    card.line(refusal.template, **refusal.arguments)
+    if isinstance(refusal, NotJoined):
+        card.button("Join", Join(), Style.GOOD)
+        card.button("Create a sheet", CreateForm())
+    elif isinstance(refusal, NeverTold) and isinstance(intent, DecideFate):
+        card.button("It was told: spare it", replace(intent, told=True, hunt=table.hunt.id), Style.GOOD)
+    elif isinstance(refusal, NoHuntChosen):
+        hunt_chooser(card, table, intent.cat if isinstance(intent, StartHunt) else None)
+    return card
+
+
+def hunt_chooser(card: Card, table: Table, cat: int | None) -> None:
+    """Only for the Admin, or for anyone at a table that has none: it names the prepared hunts."""
+    options = [
+        card.option("{title}", StartHunt(prepared=key, cat=cat), source, title=plan.label)
+        for plans, source in ((table.prepared(), "Prepared by you"), (examples(), "An example, ready to play"))
+        for key, plan in plans.items()
+    ]
+    options += [
+        card.option(f"A new {key.title()}", StartHunt(key, cat), f"Born of {kind.theme}. Fill it in as you go.")
+        for key, kind in TYPES.items()
+    ]
+    card.menu("Start a hunt", options)
+    card.button("Prepare one first…", PrepareForm())

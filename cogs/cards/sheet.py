@@ -1,0 +1,101 @@
+"""An executioner: in a line for the board, and in full."""
+
+from cogs.cards.card import Card
+from cogs.text.voice import Markup, Voice
+from rules.effects.debrief import advance_cost
+from rules.state.sheet import HOOK_LENGTH, MAX_PATHOS, SKILLS, Sheet
+
+LISTS = {
+    "agenda_items": "Agenda items",
+    "bold_items": "Bold items",
+    "defiances": "Defiances",
+    "powers": "Powers",
+    "abilities": "Abilities",
+    "gear": "Kit list",
+    "marks": "Strain marks",
+}
+
+
+def status(sheet: Sheet) -> str:
+    states = {
+        "dead": sheet.life == "dead",
+        "an Imago": sheet.life == "imago",
+        "dying": sheet.now.dying,
+        "overflowing": sheet.overflowing,
+        "has a choice to make": sheet.now.vitriol,
+        "on the brink": sheet.on_brink and sheet.life == "alive" and not sheet.now.dying,
+        "away": sheet.presence == "away",
+        "out of the hunt": sheet.presence == "left",
+    }
+    found = ", ".join(state for state, holds in states.items() if holds)
+    return f" ({found})" if found else ""
+
+
+def condition_line(card: Card, sheet: Sheet) -> None:
+    now = sheet.now
+    parts = [card.voice.say("**{name}**", name=sheet.name) + status(sheet)]
+    if sheet.life == "alive":
+        parts += [f"Stress {now.stress}/{sheet.stress_cap}", f"Bursts {sheet.bursts}/{sheet.max_bursts}"]
+        marked = (
+            ("Injuries", now.injuries, sheet.max_injuries),
+            ("Strain", sheet.strain, sheet.strain_cap),
+            ("Pathos", sheet.pathos, MAX_PATHOS),
+        )
+        parts += [f"{card.voice.own(name)} {value}/{most}" for name, value, most in marked if value]
+        parts += _hooks(card.voice, sheet)
+        parts += [card.voice.say("*{name}*", name=name) for name in now.afflictions]
+    card.lines.append(" · ".join(parts))
+
+
+def sheet_lines(card: Card, sheet: Sheet) -> None:
+    now, bar = sheet.now, card.voice.bar
+    card.head("{name}{status}", name=sheet.name, status=Markup(status(sheet)))
+    card.line("<@{owner}> · CAT {cat} · Missions {missions}", owner=sheet.owner, cat=sheet.cat, missions=sheet.missions)
+    card.gap()
+    for name, value, most in (
+        ("Stress", now.stress, sheet.stress_cap),
+        ("Injuries", now.injuries, sheet.max_injuries),
+        ("Bursts", sheet.bursts, sheet.max_bursts),
+        ("Strain", sheet.strain, sheet.strain_cap),
+    ):
+        card.lines.append(f"**{card.voice.own(name)} {value}/{most}**{bar(min(value, most), most)}")
+    card.lines.append(f"**Kit {sheet.kit}/{sheet.max_kit}** · **Pathos {sheet.pathos}/{MAX_PATHOS}**")
+    card.lines.append(
+        f"**XP {sheet.xp}/{advance_cost(sheet)}** · **Scrip {sheet.scrip}**"
+        + (f" · Weapon CAT {sheet.weapon}" if sheet.weapon else "")
+        + (f" · Scars {sheet.scars}" if sheet.scars else "")
+    )
+    for label, items in (
+        ("Hooks", _hooks(card.voice, sheet)),
+        ("Afflictions", now.afflictions),
+        ("Drawn from kit", now.kit_drawn),
+        ("+1 die waiting from", [ally.name for ally in now.assists]),
+    ):
+        if items:
+            card.line(f"**{label}:** {{items}}", items=items)
+    card.head("Skills")
+    for rating in sorted(set(sheet.skills.values()), reverse=True):
+        rated = [f"{skill.title()} {rating}" for skill in SKILLS if sheet.skills[skill] == rating]
+        card.lines.append(" · ".join(rated))
+    card.line("Mental {mental}", mental=sheet.mental)
+    _own_text(card, sheet)
+
+
+def _own_text(card: Card, sheet: Sheet) -> None:
+    card.gap()
+    if sheet.agenda:
+        card.line("**Agenda:** {agenda}", agenda=sheet.agenda)
+    for field, label in LISTS.items():
+        entries = getattr(sheet, field)
+        if len(entries) == 1:
+            card.line(f"**{label}:** {{entry}}", entry=entries[0])
+        elif entries:
+            card.line(f"**{label}**")
+            for entry in entries:
+                card.line("• {entry}", entry=entry)
+    card.quote(sheet.notes)
+
+
+def _hooks(voice: Voice, sheet: Sheet) -> list[Markup]:
+    template = f"🪝 {{name}} {{slashes}}/{HOOK_LENGTH}"
+    return [voice.say(template, name=hook.name, slashes=hook.slashes) for hook in sheet.now.hooks]

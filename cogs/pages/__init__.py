@@ -1,0 +1,32 @@
+"""A function for each screen, which looks at a table and returns a card or a form."""
+
+from cogs.pages import (
+    campaign,
+    fight_forms,
+    guide,
+    leads,
+    panel,
+    play_forms,
+    prep,
+    recap,
+    sheet,
+    sheet_forms,
+    table,
+)
+from cogs.pages.registry import Look, draw
+
+__all__ = [
+    "Look",
+    "campaign",
+    "draw",
+    "fight_forms",
+    "guide",
+    "leads",
+    "panel",
+    "play_forms",
+    "prep",
+    "recap",
+    "sheet",
+    "sheet_forms",
+    "table",
+]

@@ -1,0 +1,139 @@
+"""The investigation web: whole for the Admin, and only what is known for everyone else."""
+
+from typing import get_args
+
+from cogs.cards.card import Card, Upload
+from cogs.cards.events.desk import warn_unreachable
+from cogs.cards.phrases import LEAD_ICONS, fact_name
+from cogs.controls import MOST_OPTIONS, Form, Pick, Style, Tick, Ticks
+from cogs.pages import fields
+from cogs.pages.registry import Look, draws
+from cogs.pictures.shapes import MapLead
+from cogs.pictures.studio import map_picture
+from cogs.screens import LeadForm, Panel, ShowLeads, ShowMap, ShowPlan
+from rules import limits
+from rules.actions.leads import RevealLead, WriteLead
+from rules.effects.plans import find_lead, find_plan
+from rules.names import handle
+from rules.refusal import Refusal
+from rules.state.plan import Lead, LeadKind
+from rules.views import LeadView, known_leads
+
+LEADS_A_PAGE = 20
+
+
+def _known(look: Look) -> list[LeadView]:
+    leads = known_leads(look.table.game.hunt or look.table.hunt)
+    if not leads:
+        raise Refusal("No lead is known yet. The Admin adds to this list with `/lead reveal`.")
+    return leads
+
+
+@draws
+def _show_leads(look: Look, screen: ShowLeads) -> Card:
+    if look.by_admin:
+        return _all_leads(look, screen)
+    card = look.card()
+    card.head("Leads")
+    for lead in _known(look):
+        template = "{icon}**{name}**" + (" · through {through}" if lead.through else "")
+        card.line(template, icon=LEAD_ICONS[lead.kind], name=lead.name, through=lead.through)
+        card.quote(lead.description)
+    card.button("Map", ShowMap())
+    return card
+
+
+def _all_leads(look: Look, screen: ShowLeads) -> Card:
+    key, plan = find_plan(look.table, screen.prepared)
+    found = {} if key else look.table.hunt.found
+    card = look.secret_card("l")
+    card.head("Leads: {title}", title=plan.label)
+    if not plan.leads:
+        card.line("There are none yet. A lead is a person, a place or a thing that tells the players something.")
+    elif facts := plan.unreachable_facts(frozenset(found)):
+        warn_unreachable(card, facts)
+    # The menus can hold only so many, so this list turns its own pages.
+    start = min(screen.start, max(0, len(plan.leads) - 1)) // LEADS_A_PAGE * LEADS_A_PAGE
+    shown = plan.leads[start : start + LEADS_A_PAGE]
+    for lead in shown:
+        _lead_line(card, lead, lead.name in found)
+    hidden = [lead for lead in shown if not key and lead.name not in found]
+    card.menu("Reveal a lead", [card.option("{name}", RevealLead(handle(lead.name)), name=lead.name) for lead in hidden])
+    edits = [card.option("{name}", LeadForm(handle(lead.name), prepared=key), name=lead.name) for lead in shown]
+    card.menu("Read or edit a lead", edits)
+    card.button("Add a lead…", LeadForm(prepared=key), Style.MAIN)
+    if plan.leads:
+        card.button("Map", ShowMap(key))
+    card.button("Back", ShowPlan(prepared=key) if key else Panel())
+    if start:
+        card.button("Earlier leads", ShowLeads(key, start - LEADS_A_PAGE))
+    if start + LEADS_A_PAGE < len(plan.leads):
+        card.button("Later leads", ShowLeads(key, start + LEADS_A_PAGE))
+    return card
+
+
+def _lead_line(card: Card, lead: Lead, known: bool) -> None:
+    template = "{icon}**{name}**" + (" *(known)*" if known else " *(opening)*" if lead.opening else "")
+    template += (" · gives {facts}" if lead.gives else "") + (" → {links}" if lead.leads_to else "")
+    facts = [fact_name(fact) for fact in lead.gives]
+    card.line(template, icon=LEAD_ICONS[lead.kind], name=lead.name, facts=facts, links=lead.leads_to)
+
+
+@draws
+def _lead_form(look: Look, screen: LeadForm) -> Form:
+    key, plan = find_plan(look.table, screen.prepared)
+    lead = find_lead(plan, screen.old) if screen.old else Lead("")
+    name = fields.edit("name", "Name", lead.name, limits.NAME)
+    name.required = True
+    seen = fields.edit("description", "What the players read", lead.description, limits.LINE)
+    notes = fields.edit("notes", "Your notes", lead.notes, hint="The players never see these.")
+    facts = {fact: f"It gives: {fact_name(fact).lower()}" for fact in plan.critical_facts()}
+    gives = Pick(name="gives", label="Critical facts", options={**facts}, chosen=[*lead.gives], most=len(facts), gives="list", edits=True)
+    fixed: dict[str, object] = {"prepared": key} if key else {}
+    if screen.old:
+        opening = Ticks("At the briefing", [Tick("The players are given it", "opening", on=lead.opening)])
+        return Form("Edit the lead", WriteLead, fixed | {"old": screen.old}, [name, seen, notes, gives, opening])
+    sources = {handle(each.name): each.name for each in plan.leads[-MOST_OPTIONS:]}
+    kind = fields.choose(look, "kind", "Kind", {each: each.title() for each in get_args(LeadKind)}, "person")
+    if not sources:
+        return Form("The first lead", WriteLead, fixed | {"opening": True}, [name, kind, gives, seen, notes])
+    source = Pick(name="found_at", label="Found at", options=sources, hint="Edit it later to describe it for the players.")
+    return Form("A new lead", WriteLead, fixed, [name, kind, source, gives, notes])
+
+
+@draws
+async def _show_map(look: Look, screen: ShowMap) -> Card:
+    whole = look.by_admin and not screen.share
+    leads = _whole_web(look, screen.prepared) if whole else _known_web(_known(look))
+    card = look.secret_card() if whole else look.card()
+    card.public = screen.share
+    card.head("The whole investigation" if whole else "What is known so far")
+    if not card.settings.plain:
+        picture, numbered = await map_picture(leads)
+        card.upload = Upload("map.png", picture, f"A map of {len(leads)} leads and the links between them.")
+        for number, name in numbered:  # names that this machine has no font for
+            card.line("**#{number}** {name}", number=number, name=name)
+        card.hint("`/lead list` has the same as text.")
+        return card
+    for lead in leads:
+        card.line("**{name}**" + (" → {links}" if lead.leads_to else ""), name=lead.name, links=lead.leads_to)
+    return card
+
+
+def _whole_web(look: Look, prepared: str | None) -> list[MapLead]:
+    key, plan = find_plan(look.table, prepared)
+    if not plan.leads:
+        raise Refusal("This hunt has no leads to draw. `/lead add` adds one.")
+    found = {} if key else look.table.hunt.found
+    return [
+        MapLead(lead.name, lead.kind, lead.name in found, lead.opening, tuple(map(fact_name, lead.gives)), tuple(lead.leads_to))
+        for lead in plan.leads
+    ]
+
+
+def _known_web(leads: list[LeadView]) -> list[MapLead]:
+    """Only the links that the players have followed."""
+    return [
+        MapLead(lead.name, lead.kind, True, not lead.through, (), tuple(to.name for to in leads if to.through == lead.name))
+        for lead in leads
+    ]

@@ -1,0 +1,174 @@
+"""The Admin's controls for play: what waits for them, the secrets in brief, and the next moves."""
+
+from cogs.cards.board import scene_lines, waiting_lines
+from cogs.cards.card import Card
+from cogs.cards.events.hunt import mercy_buttons, move_menu
+from cogs.cards.phrases import FACTS, names, tag_text
+from cogs.cards.plan import hidden_tag_lines, name_line, state_line
+from cogs.cards.refusals import hunt_chooser
+from cogs.controls import MOST_OPTIONS, Option, Style
+from cogs.pages.registry import Look, draws
+from cogs.screens import (
+    AnswerForm,
+    CallForm,
+    FactForm,
+    OpponentForm,
+    Panel,
+    PartyForm,
+    SceneForm,
+    SevereForm,
+    ShowLeads,
+    ShowMoves,
+    ShowPlan,
+    ShowReaction,
+    SummonForm,
+    TagForm,
+)
+from cogs.text.escaping import shorten
+from cogs.text.vocabulary import catalogued
+from cogs.text.voice import count
+from rules.actions.anomaly import MarkTrauma
+from rules.actions.campaign import EndSession
+from rules.actions.condition import ClearHook
+from rules.actions.conflict import EndRound, LandThreat, SwitchComplication
+from rules.actions.hunts import FailHunt
+from rules.actions.reactions import DrawReaction, TraceReacts
+from rules.actions.rest import Rest
+from rules.actions.scenes import NextScene, Tension
+from rules.effects.tension import pressure_effect
+from rules.names import handle
+from rules.procedures.undo import Undo
+from rules.refusal import Refusal, Term
+from rules.state.hunt import Hunt
+from rules.state.sheet import HOOK_LENGTH
+from rules.views import board_view
+
+BRIEF = 120
+
+
+@draws
+def _panel(look: Look, screen: Panel) -> Card:
+    table, view = look.table, board_view(look.table)
+    card = look.secret_card("a")
+    card.head("Admin panel")
+    hunt = table.game.running
+    if hunt is None or view.hunt is None:
+        card.line("No hunt is running.")
+        hunt_chooser(card, table, None)
+        card.button("Undo", Undo(step=table.step))
+        return card
+    scene_lines(card, view.hunt)
+    card.lines.append(" · ".join(tag_text(card.voice, t.kind, t.name, t.slashes, t.length) for t in view.hunt.tags[:2]))
+    _secrets_in_brief(card, hunt)
+    waiting_lines(card, view, view.hunt)
+    card.menu("Waiting for you", _waiting(look, card, hunt)[:MOST_OPTIONS])
+    _next_steps(look, card, hunt)
+    card.menu("More…", _more(card, hunt)[:MOST_OPTIONS])
+    card.button("Hidden sheet", ShowPlan())
+    card.button("Leads", ShowLeads())
+    card.button("Undo", Undo(step=table.step))
+    card.button("Refresh", Panel())
+    return card
+
+
+def _secrets_in_brief(card: Card, hunt: Hunt) -> None:
+    for anomaly in hunt.anomalies:
+        profile = hunt.profile(anomaly)
+        card.gap()
+        name_line(card, hunt.plan, anomaly.index, hunt)
+        state_line(card, hunt, anomaly)
+        if profile.host:
+            card.line("**Host:** {host}", host=shorten(profile.host, BRIEF))
+        for index, trauma in enumerate(profile.traumas):
+            template = f"**Trauma {anomaly.trauma_number(index)}** *({anomaly.traumas[index]})* {{answer}}"
+            card.line(template, answer=shorten(trauma.answer, BRIEF))
+        if hunt.pressure:
+            effect = catalogued(shorten(pressure_effect(hunt, profile), BRIEF))
+            card.line("**{name}:** {effect}", name=Term(profile.archetype.pressure_name), effect=effect)
+    hidden_tag_lines(card, hunt)
+
+
+def _waiting(look: Look, card: Card, hunt: Hunt) -> list[Option]:
+    options = []
+    if hunt.moves:
+        card.line("🔥 You have {moves} to spend.", moves=count(len(hunt.moves), "tension move"))
+        options.append(card.option("Spend a tension move", ShowMoves()))
+    for reaction in hunt.scene.fight.reactions if hunt.scene.fight else ():
+        if reaction.threat:
+            options.append(card.option(f"Land threat #{reaction.number}", LandThreat(reaction.id)))
+        elif reaction.severe:
+            options.append(card.option(f"Roll severe attack #{reaction.number}", SevereForm(reaction.id)))
+        else:
+            label = f"Answer reaction #{reaction.number}: die {reaction.die}"
+            options.append(card.option(label, ShowReaction(reaction.id), "{who}", who=names(reaction.rollers)))
+    for sheet in look.table.game.present():
+        for hook in sheet.now.hooks:
+            if hook.slashes == HOOK_LENGTH:
+                card.line("🪝 {who}'s hook **{name}** is due.", who=sheet.name, name=hook.name)
+                clear = ClearHook(handle(hook.name), who=sheet.owner)
+                options.append(card.option("Clear {name}", clear, "{who}'s hook", name=hook.name, who=sheet.name))
+    return options
+
+
+def _next_steps(look: Look, card: Card, hunt: Hunt) -> None:
+    scene, fight = hunt.scene, hunt.scene.fight
+    if beaten := [anomaly for anomaly in hunt.anomalies if anomaly.at_mercy and not anomaly.ending]:
+        for anomaly in beaten:
+            mercy_buttons(card, hunt.id, hunt.letter(anomaly))
+    elif fight:
+        card.button("End the round", EndRound(fight.round_id), Style.MAIN)
+        if hunt.traces() and not fight.trace_reacted:
+            card.button("Traces react", TraceReacts(fight.round_id))
+    elif scene.kind == "briefing":
+        card.button("Begin the hunt", NextScene(scene=scene.id), Style.MAIN)
+    else:
+        card.button("A scene passes", Tension(scene=scene.id), Style.MAIN)
+        card.button("Rest", Rest(step=look.table.step))
+    card.button("Next scene…", SceneForm())
+    if len(beaten) < 2:
+        card.button("Call a roll…", CallForm())
+
+
+def _more(card: Card, hunt: Hunt) -> list[Option]:
+    options = []
+    for anomaly in hunt.anomalies:
+        for index, state in enumerate(anomaly.traumas):
+            number = anomaly.trauma_number(index)
+            question = catalogued(hunt.profile(anomaly).question(index))
+            if state == "hidden":
+                label, intent = f"Trauma {number} is discovered", MarkTrauma(number, "discovered")
+                options.append(card.option(label, intent, "{question}", question=question))
+            elif str(number) not in anomaly.revealed:
+                options.append(card.option(f"Post the answer to trauma {number}", AnswerForm(number)))
+    options += [card.option("Add a tag or a clock", TagForm()), card.option("Add an opponent", OpponentForm())]
+    if hunt.scene.kind != "execution":
+        options.append(card.option("Summon the anomaly in its palace", SummonForm()))
+    if fight := hunt.scene.fight:
+        options.append(card.option("Roll an unprovoked reaction", DrawReaction(fight.reactions_drawn)))
+        options.append(card.option("Choose who is in the fight", PartyForm()))
+    for tag in hunt.tags:
+        if tag.complication and not tag.done:
+            active = not tag.complication.active
+            label = "Switch on {name}" if active else "Switch off {name}"
+            options.append(card.option(label, SwitchComplication(handle(tag.name), active), name=tag.name))
+    options += [card.option("End the session", EndSession()), card.option("The hunt fails", FailHunt(hunt.id))]
+    return options + [
+        card.option(f"Reveal: {FACTS[what]} {hunt.letter(anomaly)}".strip(), FactForm(what, anomaly.key))
+        for what in ("name", "host", "palace")
+        for anomaly in hunt.anomalies
+    ]
+
+
+@draws
+def _show_moves(look: Look, screen: ShowMoves) -> Card:
+    hunt = look.table.hunt
+    if not hunt.moves:
+        raise Refusal("You have no tension move to spend. You get one each time tension fills.")
+    card = look.secret_card()
+    card.head("You have {moves}", moves=count(len(hunt.moves), "tension move"))
+    for anomaly in hunt.anomalies:
+        profile = hunt.profile(anomaly)
+        card.line("**Pressure: {name}**", name=Term(profile.archetype.pressure_name))
+        card.quote(catalogued(pressure_effect(hunt, profile)))
+    move_menu(card, hunt.moves[0], [move.name for move in hunt.plan.moves()])
+    return card

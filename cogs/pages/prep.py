@@ -1,0 +1,217 @@
+"""Preparing a hunt, and editing the hidden sheet."""
+
+from typing import get_args
+
+from cogs.cards.card import Card, Upload
+from cogs.cards.plan import GROUPS, entry_lines, plan_card
+from cogs.controls import Form, Pick, Style, Text, Ticks
+from cogs.pages import fields
+from cogs.pages.registry import Look, draws
+from cogs.screens import (
+    ConfirmDiscard,
+    EntryForm,
+    ExportHunt,
+    ExportTemplate,
+    PlanForm,
+    PlanScreen,
+    PrepareForm,
+    ShowEntries,
+    ShowPlan,
+    ShowPrepared,
+    TraumaForm,
+)
+from rules import limits
+from rules.actions.base import check_range
+from rules.actions.prep import AddAnomaly, Discard, EditEntry, EditPlan, Prepare, SetTrauma
+from rules.data import TYPES
+from rules.effects.anomaly import position_of
+from rules.effects.plans import find_plan
+from rules.files.hunt_file import template, write_hunt
+from rules.names import handle, pick
+from rules.state.plan import DOMAINS, TRAUMAS, Form as AnomalyForm, Plan, Profile, Trace
+from rules.state.sheet import MAX_CAT
+
+_CHARACTER_PROMPTS = "Its way of fighting and talking, its bond with the host, what it loves, shuns and rages at."
+_ENTRY_HINTS = {
+    "domains": "What it does, in your own words.",
+    "afflictions": "What it does to an executioner.",
+    "moves": "What happens when you pick it.",
+    "traces": "What they are, and how they fight.",
+}
+
+
+def _plan(look: Look, screen: PlanScreen) -> tuple[Plan, Profile, dict[str, object]]:
+    """The plan, the anomaly that is meant, and the fields that lead an action to both."""
+    key, plan = find_plan(look.table, screen.prepared)
+    where: dict[str, object] = {"prepared": key} if key else {}
+    where |= {"which": screen.which} if screen.which else {}
+    return plan, plan.anomalies[position_of(plan, screen.which)], where
+
+
+@draws
+def _show_prepared(look: Look, screen: ShowPrepared) -> Card | Form:
+    plans = look.table.prepared()
+    if not plans:
+        return _new_plan(look)
+    card = look.secret_card()
+    card.head("Your prepared hunts")
+    for plan in plans.values():
+        card.line("• {title}", title=plan.label)
+    card.menu("Open one", [card.option("{title}", ShowPlan(prepared=key), title=plan.label) for key, plan in plans.items()])
+    card.button("Prepare another…", PrepareForm(), Style.MAIN)
+    return card
+
+
+@draws
+def _prepare_form(look: Look, screen: PrepareForm) -> Form:
+    return _new_plan(look)
+
+
+def _new_plan(look: Look) -> Form:
+    title = fields.short("title", "The hunt's title", hint="The players will see it.")
+    return Form("Prepare a hunt: steps 1 to 3", Prepare, {}, [*_new_nature(look), title])
+
+
+def _new_nature(look: Look) -> list[Text | Pick | Ticks]:
+    types = {key: f"{key.title()}: {kind.theme}" for key, kind in TYPES.items()}
+    homebrew = fields.short("homebrew", "Or a type of your own")
+    return [fields.choose(look, "type", "Type", types, "ogre"), homebrew, _form(look, "severed"), _cat(look, 1)]
+
+
+def _form(look: Look, chosen: str) -> Pick:
+    return fields.choose(look, "form", "Form", {form: form.title() for form in get_args(AnomalyForm)}, chosen)
+
+
+def _cat(look: Look, chosen: int) -> Pick:
+    cat = fields.choose(look, "cat", "CAT", {str(n): f"CAT {n}" for n in range(MAX_CAT + 1)}, str(chosen))
+    cat.hint = "Usually no higher than the executioners' own."
+    return cat
+
+
+@draws
+def _show_plan(look: Look, screen: ShowPlan) -> Card:
+    table = look.table
+    key, plan = find_plan(table, screen.prepared)
+    return plan_card(table.desk.settings, plan, None if key else table.hunt, key, screen.which)
+
+
+@draws
+def _plan_form(look: Look, screen: PlanForm) -> Form:
+    if screen.part == "second":
+        key, _ = find_plan(look.table, screen.prepared)
+        inputs = [*_new_nature(look), fields.short("name", "Name")]
+        return Form("A second anomaly", AddAnomaly, {"prepared": key} if key else {}, inputs)
+    plan, profile, where = _plan(look, screen)
+    edit = fields.edit
+    name = edit("name", "Name", profile.name, limits.NAME)
+    match screen.part:
+        case "nature":
+            hint = "Ogre, Idol, Hound, Centipede, Toad, Lord, or one of your own."
+            form, cat = _form(look, profile.form), _cat(look, profile.cat)
+            form.edits = cat.edits = True
+            title = "The anomaly"
+            inputs = [name, edit("type", "Type", profile.type_name, limits.NAME, hint=hint), form, cat]
+        case "host":
+            title = "Title, incident and host"
+            inputs = [
+                edit("title", "Title", plan.title, limits.NAME, hint="The players see this."),
+                edit("incident", "Incident", plan.incident, hint="What brings CAIN here. The players see this."),
+                edit("host", "Host", profile.host, hint="Whose pain made it, and where are they now?"),
+            ]
+        case "palace":
+            title = "Palace and your notes"
+            hint = "Where is the way in, and what is it like inside? They have to be able to reach it."
+            inputs = [edit("palace", "Palace", plan.palace, hint=hint), edit("hunt_notes", "Notes", plan.notes)]
+        case "character":
+            title = "Name and character"
+            notes = edit("notes", "Character", profile.notes, hint=_CHARACTER_PROMPTS)
+            notes.example = "And what are the executioners to it: pests, enemies, or poor lost things?"
+            inputs = [name, notes]
+        case _:
+            title = "What its pressure does"
+            hint = "Leave it empty for the type's own."
+            inputs = [
+                edit("pressure", "At each rise", profile.pressure, hint=hint),
+                edit("out_of_control", "Out of control", profile.out_of_control, hint=hint),
+            ]
+    return Form(title, EditPlan, where, inputs)
+
+
+@draws
+def _trauma_form(look: Look, screen: TraumaForm) -> Form:
+    key, plan = find_plan(look.table, screen.prepared)
+    number = check_range("number", screen.number, 1, TRAUMAS * len(plan.anomalies))
+    position, index = divmod(number - 1, TRAUMAS)
+    profile = plan.anomalies[position]
+    question = fields.edit("question", "Question", profile.question(index), limits.LINE, hint="The players see this.")
+    hint = "Something that people, places or things in the hunt can tell them."
+    answer = fields.edit("answer", "Answer", profile.traumas[index].answer, hint=hint)
+    fixed: dict[str, object] = {"number": number} | ({"prepared": key} if key else {})
+    return Form(f"Trauma {number}", SetTrauma, fixed, [question, answer])
+
+
+@draws
+def _show_entries(look: Look, screen: ShowEntries) -> Card:
+    _, profile, _ = _plan(look, screen)
+    group, key, which = screen.group, screen.prepared, screen.which
+    entries = getattr(profile, group)
+    card = look.secret_card("e")
+    card.head("{group}", group=GROUPS[group])
+    entry_lines(card, entries)
+    if not entries:
+        card.line("There are none yet.")
+    options = [
+        card.option("{name}", EntryForm(group, handle(entry.name), prepared=key, which=which), name=entry.name)
+        for entry in entries
+    ]
+    card.menu("Change or remove one", options)
+    if len(entries) < (DOMAINS if group == "domains" else limits.ENTRIES):
+        card.button("Add one…", EntryForm(group, prepared=key, which=which), Style.MAIN)
+    card.button("Back", ShowPlan(prepared=key, which=which))
+    return card
+
+
+@draws
+def _entry_form(look: Look, screen: EntryForm) -> Form:
+    _, profile, where = _plan(look, screen)
+    where["group"] = screen.group
+    name = fields.short("name", "Name", required=True)
+    notes = fields.prose("notes", "Notes", hint=_ENTRY_HINTS[screen.group])
+    length = fields.number("length", "Tag length", 4)
+    if screen.old:
+        entry = pick(screen.old, [(each.name, each) for each in getattr(profile, screen.group)], "entry")
+        where["old"] = screen.old
+        name = fields.edit("name", "Name", entry.name, limits.NAME, hint="Empty it to remove this entry.")
+        notes.value, notes.edits = entry.notes, True
+        length.value = str(entry.length) if isinstance(entry, Trace) else ""
+    return Form(GROUPS[screen.group], EditEntry, where, [name, notes, length] if screen.group == "traces" else [name, notes])
+
+
+@draws
+def _confirm_discard(look: Look, screen: ConfirmDiscard) -> Card:
+    key, plan = find_plan(look.table, screen.prepared)
+    card = look.secret_card()
+    card.line("Discard **{title}**? `/undo` cannot bring it back, so here is a copy to keep.", title=plan.label)
+    card.upload = Upload("hunt.toml", write_hunt(plan).encode())
+    card.button("Discard it", Discard(key or ""), Style.DANGER)
+    card.button("Keep it", ShowPlan(prepared=key))
+    return card
+
+
+@draws
+def _export_hunt(look: Look, screen: ExportHunt) -> Card:
+    last = look.table.game.hunt
+    only_the_last = last and screen.prepared is None and not look.table.prepared()
+    plan = last.plan if last and only_the_last else find_plan(look.table, screen.prepared)[1]
+    card = look.secret_card()
+    card.line("Here is **{title}**, secrets and all. `/hunt load` reads it back.", title=plan.label)
+    card.upload = Upload("hunt.toml", write_hunt(plan).encode())
+    return card
+
+
+@draws
+def _export_template(look: Look, screen: ExportTemplate) -> Card:
+    card = look.card()
+    card.line("Fill this in with any text editor, then give it to `/hunt load`. Its comments explain each part.")
+    card.upload = Upload("hunt.toml", template().encode())
+    return card

@@ -1,0 +1,70 @@
+"""The recap of this hunt, or of a past one."""
+
+import asyncio
+
+from cogs.cards.card import Card, Upload
+from cogs.cards.plan import plan_lines
+from cogs.cards.recap import SECRETS, markdown, story_lines
+from cogs.pages.registry import Look, draws
+from cogs.screens import ShowRecap
+from rules.events.base import Event
+from rules.events.hunt import HuntFiled
+from rules.events.log import read_events, read_public
+from rules.names import pick
+from rules.refusal import Refusal
+from rules.state.table import Game
+from rules.store import Entry
+
+MOST_PAST_OFFERED = 25
+
+
+def hunts(game: Game) -> dict[str, str]:
+    """Every hunt's name by its id, the latest first. Titles and types are public."""
+    named = {past.id: f"{n}. {past.title or past.type} ({past.ending})" for n, past in enumerate(game.past, 1)}
+    if running := game.running:
+        named[running.id] = f"{len(named) + 1}. {running.plan.title or running.plan.anomalies[0].type_name}"
+    return dict(reversed(named.items()))
+
+
+@draws
+async def _show_recap(look: Look, screen: ShowRecap) -> Card:
+    named = hunts(look.table.game)
+    if not named:
+        raise Refusal("No hunt has been played here, so there is nothing to recap. `/hunt start` begins one.")
+    key = screen.hunt or next(iter(named))
+    if key not in named:
+        spellings = [(text, key) for key, name in named.items() for text in (name, name.partition(" ")[2])]
+        key = pick(key, spellings, "hunt")
+    secret = look.by_admin and not screen.share
+    card = look.secret_card() if secret else look.card()
+    card.public = screen.share
+    card.head("Recap: {name}", name=named[key].partition(" ")[2])
+    entries = await look.engine.store.entries(look.table.id, key)
+    await asyncio.to_thread(_retell, look, card, key, entries, secret)
+    if not screen.share:
+        others = [card.option("{name}", ShowRecap(other), name=name) for other, name in named.items() if other != key]
+        card.menu("Another hunt", others[:MOST_PAST_OFFERED])
+    return card
+
+
+def _retell(look: Look, card: Card, key: str, entries: list[Entry], secret: bool) -> None:
+    actions: list[list[Event]] = []
+    running = look.table.game.running
+    hunt = running if running and running.id == key else None
+    plan = hunt.plan if hunt else None
+    for entry in entries:
+        events: list[Event] = [*read_public(entry.public, entry.format)]
+        for event in read_events(entry.private, entry.format) if secret else ():
+            if isinstance(event, HuntFiled):
+                plan = event.plan
+            elif isinstance(event, SECRETS):
+                events.append(event)
+        actions.append(events)
+    story_lines(card, actions)
+    secrets = Card(card.settings)
+    if secret and plan:
+        plan_lines(secrets, plan, hunt)
+        card.head("The secrets")
+        card.lines += secrets.lines
+        secrets.lines.insert(0, "## The secrets")
+    card.upload = Upload("recap.md", markdown(card.settings, card.title, actions, secrets.lines).encode())

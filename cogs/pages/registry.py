@@ -1,0 +1,61 @@
+"""Which function draws which screen, and what it has to work from."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from cogs.cards.card import AMBER, INK, Card
+from cogs.controls import Form, Home
+from cogs.ports import Interaction
+from cogs.screens import Screen
+from cogs.text.voice import Voice, voice_of
+from rules.engine import Engine
+from rules.state.sheet import Sheet
+from rules.state.table import Table
+from rules.turn import Actor, own_sheet
+
+S = TypeVar("S", bound=Screen)
+Drawn = Card | Form
+
+
+class Look(Struct):
+    """Someone looking at a table."""
+
+    table: Table
+    actor: Actor
+    engine: Engine
+    interaction: Interaction
+
+    @property
+    def by_admin(self) -> bool:
+        return self.actor.id == self.table.desk.admin
+
+    @property
+    def voice(self) -> Voice:
+        settings = self.table.desk.settings
+        return voice_of(settings.vocabulary, settings.plain)
+
+    def card(self, home: Home = "") -> Card:
+        return Card(self.table.desk.settings, INK, home)
+
+    def secret_card(self, home: Home = "") -> Card:
+        return Card(self.table.desk.settings, AMBER, home)
+
+    def sheet(self, who: int | None) -> Sheet:
+        return own_sheet(self.table.game, self.table.desk, self.actor, who)
+
+
+PAGES: dict[type[Screen], Callable[[Look, Any], Drawn | Awaitable[Drawn]]] = {}
+
+
+def draws(page: Callable[[Look, S], Drawn | Awaitable[Drawn]]) -> Callable[[Look, S], Drawn | Awaitable[Drawn]]:
+    """Register a function for the type of its `screen`."""
+    PAGES[page.__annotations__["screen"]] = page
+    return page
+
+
+async def draw(look: Look, screen: Screen) -> Drawn:
+    screen.authorize(look.table, look.actor)
+    drawn = PAGES[type(screen)](look, screen)
+    return drawn if isinstance(drawn, Card | Form) else await drawn

@@ -1,0 +1,146 @@
+"""A player's sheet, and what they can do from it."""
+
+from cogs.cards.card import Card, Upload
+from cogs.cards.events.conflict import vitriol_buttons
+from cogs.cards.events.sheets import dying_buttons, overflow_buttons
+from cogs.cards.sheet import sheet_lines
+from cogs.controls import Option, Style
+from cogs.pages.registry import Look, draws
+from cogs.screens import (
+    AdvanceForm,
+    CreateForm,
+    DebriefForm,
+    ExportSheet,
+    RestForm,
+    SheetForm,
+    ShowAdvances,
+    ShowSheet,
+)
+from rules.actions.campaign import SCRIP_FOR_XP, WEAPON_PRICE, Advance, Purchase, why_not
+from rules.actions.condition import Burst, ClearAffliction, ClearHook, SlashHook, Stress
+from rules.effects.debrief import advance_cost
+from rules.files.sheet_file import write_sheet
+from rules.names import handle
+from rules.state.sheet import SKILLS, Sheet
+from rules.turn import check_alive
+
+NAMED_PURCHASES: dict[Purchase, str] = {
+    "ability": "A new agenda ability",
+    "power": "A new power",
+    "defiance": "A new defiance",
+    "evolve": "Evolve a strain mark",
+}
+
+
+@draws
+def _show_sheet(look: Look, screen: ShowSheet) -> Card:
+    sheet = look.sheet(screen.who)
+    card = look.card("" if screen.share else "s")
+    sheet_lines(card, sheet)
+    card.public = screen.share
+    if screen.share:
+        return card
+    if sheet.life != "alive":
+        card.button("New executioner", CreateForm(), Style.MAIN)
+        card.button("Export", ExportSheet(who=screen.who))
+        return card
+    _waiting_buttons(look, card, sheet, screen.who)
+    card.new_row()
+    if look.table.game.running and sheet.in_hunt:
+        seen = sheet.stamp
+        card.button("+1 stress", Stress(1, who=screen.who, seen=seen))
+        if sheet.now.stress:
+            card.button("−1 stress", Stress(-1, who=screen.who, seen=seen))
+        if sheet.bursts:
+            card.button("Spend a burst", Burst(who=screen.who, seen=seen))
+        card.button("Pay with strain", Burst("strain", who=screen.who, seen=seen))
+    card.menu("Change…", _changes(look, card, sheet, screen.who))
+    return card
+
+
+def _waiting_buttons(look: Look, card: Card, sheet: Sheet, who: int | None) -> None:
+    if sheet.now.dying:
+        dying_buttons(card, sheet.who)
+    elif sheet.now.vitriol:
+        vitriol_buttons(card, sheet.who)
+    elif sheet.overflowing:
+        overflow_buttons(card, sheet.who)
+    else:
+        if sheet.unfinished and sheet.owner == look.actor.id:
+            card.button("Fill in my sheet", CreateForm(), Style.MAIN)
+        if sheet.now.rest and sheet.now.rest.marked:
+            card.button("Spend rest dice…", RestForm(who=who), Style.MAIN)
+        if sheet.debriefs:
+            card.button("Answer the XP questions", DebriefForm(who=who), Style.MAIN)
+        if sheet.xp >= advance_cost(sheet):
+            card.button("Advance…", ShowAdvances(who=who), Style.GOOD)
+
+
+def _changes(look: Look, card: Card, sheet: Sheet, who: int | None) -> list[Option]:
+    options = []
+    if look.table.game.running:
+        options += [
+            card.option("Take or heal stress", SheetForm("stress", who=who)),
+            card.option("Draw from kit", SheetForm("kit", who=who)),
+            card.option("Gain a hook", SheetForm("hook", who=who)),
+            card.option("Gain an affliction", SheetForm("affliction", who=who)),
+        ]
+    options += [
+        card.option("Gain or lose strain", SheetForm("strain", who=who)),
+        card.option("Set a skill or another number", SheetForm("number", who=who)),
+        card.option("Name, agenda and notes", SheetForm("story", who=who)),
+        card.option("Defiances, powers, kit and marks", SheetForm("powers", who=who)),
+        card.option("Spend XP or scrip", ShowAdvances(who=who)),
+        card.option("Show it to the table", ShowSheet(share=True, who=who)),
+        card.option("Export as a file", ExportSheet(who=who)),
+    ]
+    seen = sheet.stamp if sheet.now.hooks else None
+    for hook in sheet.now.hooks:
+        options.append(card.option("Slash {name}", SlashHook(handle(hook.name), who=who, seen=seen), name=hook.name))
+        options.append(card.option("Clear {name}", ClearHook(handle(hook.name), who=who), name=hook.name))
+    return options + [
+        card.option("Clear {name}", ClearAffliction(handle(name), who=who), name=name)
+        for name in sheet.now.afflictions
+    ]
+
+
+@draws
+def _export_sheet(look: Look, screen: ExportSheet) -> Card:
+    sheet = look.sheet(screen.who)
+    card = look.card()
+    card.line("Here is **{name}**. Edit it in any text editor, and `/sheet import` it anywhere.", name=sheet.name)
+    card.upload = Upload("sheet.toml", write_sheet(sheet).encode())
+    return card
+
+
+@draws
+def _show_advances(look: Look, screen: ShowAdvances) -> Card:
+    """Offers only what the rules would let this sheet buy."""
+    who = screen.who
+    sheet = check_alive(look.sheet(who))
+    seen, cost = sheet.stamp, advance_cost(sheet)
+    card = look.card("s")
+    card.head("Advance {name}", name=sheet.name)
+    card.line("**XP {xp}** · **Scrip {scrip}**", xp=sheet.xp, scrip=sheet.scrip)
+    card.line("An advance costs {cost} XP. A weapon's next CAT costs {price} scrip.", cost=cost, price=WEAPON_PRICE)
+    options = [
+        card.option(f"{skill.title()} {rating} → {rating + 1}", Advance("skill", skill, who=who, seen=seen))
+        for skill in SKILLS
+        if why_not(sheet, "skill", skill) is None and (rating := sheet.skills[skill]) is not None
+    ]
+    options += [
+        card.option(label, AdvanceForm(buy, who=who))
+        for buy, label in NAMED_PURCHASES.items()
+        if why_not(sheet, buy) is None
+    ]
+    priced: dict[Purchase, str] = {"scrip": f"{SCRIP_FOR_XP} scrip", "weapon": f"Weapon CAT {sheet.weapon + 1}"}
+    options += [
+        card.option(label, Advance(buy, who=who, seen=seen))
+        for buy, label in priced.items()
+        if why_not(sheet, buy) is None
+    ]
+    card.menu("Buy…", options)
+    if not options:
+        card.line("That is not enough for anything yet.")
+    card.button("Back to the sheet", ShowSheet(who=who))
+    return card

@@ -1,0 +1,33 @@
+"""Pictures, drawn off the event loop. Pillow is imported on first use, so an idle bot does not carry it."""
+
+import asyncio
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+
+from cogs.pictures.shapes import MapLead, StripTag
+
+_ONE_AT_A_TIME = ThreadPoolExecutor(1, "pictures")  # a large map's canvas is tens of megabytes
+
+
+async def strip_picture(tags: tuple[StripTag, ...]) -> bytes:
+    return await asyncio.get_running_loop().run_in_executor(_ONE_AT_A_TIME, _strip, tags)
+
+
+async def map_picture(leads: Sequence[MapLead]) -> tuple[bytes, list[tuple[int, str]]]:
+    """The PNG, and the names that it shows as numbers."""
+    return await asyncio.get_running_loop().run_in_executor(_ONE_AT_A_TIME, _map, leads)
+
+
+@lru_cache(maxsize=256)
+def _strip(tags: tuple[StripTag, ...]) -> bytes:
+    from cogs.pictures.strip import draw_strip
+
+    return draw_strip(tags)
+
+
+def _map(leads: Sequence[MapLead]) -> tuple[bytes, list[tuple[int, str]]]:
+    from cogs.pictures.lead_map import draw_map
+    from cogs.pictures.lettering import drawable
+
+    return draw_map(leads), [(n, lead.name) for n, lead in enumerate(leads, 1) if not drawable(lead.name)]
