@@ -115,10 +115,17 @@ def _flip_outcome(turn: Turn, record: RollRecord, *, succeeded: bool) -> None:
 
 
 def _move_slashes(turn: Turn, record: RollRecord, old_target: str) -> None:
-    record.slashes = slashes_earned(turn.hunt, record)
+    hunt = turn.hunt
+    earned = slashes_earned(hunt, record)
+    if (earned, record.target) == (record.slashes, old_target):
+        return
+    anomaly, fight = hunt.anomaly(old_target), hunt.scene.fight
+    if anomaly and fight and anomaly.key in fight.retreated and not anomaly.trapped:
+        raise Refusal("The anomaly has retreated and healed since. Use `/anomaly slash` or `/undo`.")
+    record.slashes = earned
     kept = min(record.landed, record.slashes) if record.target == old_target else 0
     freed, record.landed = record.landed - kept, kept
-    for other in turn.hunt.scene.rolls:  # slashes that did not fit before may fit now
+    for other in hunt.scene.rolls:  # slashes that did not fit before may fit now
         if other is not record and other.target == old_target:
             fitted = min(freed, other.slashes - other.landed)
             other.landed += fitted
@@ -147,7 +154,7 @@ def _withdraw_risk(turn: Turn, record: RollRecord) -> None:
         turn.fight.reactions.remove(reaction)
         turn.emit(ReactionWithdrawn(reaction.number))
     if record.tension:
-        if record.tension == "filled" or turn.hunt.tension == 0:
+        if record.tension == "filled":
             raise Refusal(
                 "Its risk die raised tension, which has filled. Use `/undo`, or `/pressure change:-1`."
             )

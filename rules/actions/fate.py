@@ -57,12 +57,12 @@ class SettleOverflow(SheetAction):
             return
         change_number(turn, sheet, "max_strain", -CAP_LOST)
         change_number(turn, sheet, "strain", -sheet.strain)
-        limits.check_room(sheet.marks, limits.ENTRIES, "strain marks on a sheet")
         sheet.marks.append(MARKS[turn.d6() - 1])
         turn.emit(Gained(sheet.who, "mark", sheet.marks[-1]))
 
 
 def _resists(turn: Turn, sheet: Sheet) -> bool:
+    limits.check_room(sheet.marks, limits.ENTRIES, "strain marks on a sheet")
     face = turn.d6()
     passed = sheet.strain_cap > 0 and (face == 1 or face + len(sheet.marks) <= RESIST_UP_TO)
     turn.emit(Resisted(sheet.who, face, len(sheet.marks), passed))

@@ -3,10 +3,11 @@
 from copy import deepcopy
 from typing import Literal
 
+from rules import limits
 from rules.actions.base import Action, AdminAction, check_current
 from rules.effects.anomaly import introduce, which_anomaly
 from rules.effects.debrief import end_hunt
-from rules.effects.plans import new_profile, pick_plan, reveal_lead, warn_of_gaps
+from rules.effects.plans import check_cat, new_profile, pick_plan, reveal_lead, warn_of_gaps
 from rules.effects.roster import arrive
 from rules.effects.scenes import next_scene
 from rules.events.hunt import (
@@ -76,8 +77,8 @@ class StartHunt(Action):
             raise NoHuntChosen("Which hunt? Pick one below, or give `/hunt start` a `type` or a `file`.")
         plan = deepcopy(plan)
         first = plan.anomalies[0]
-        first.cat = first.cat if self.cat is None else self.cat
-        first.name = tidy_line(self.name) or first.name
+        first.cat = first.cat if self.cat is None else check_cat(self.cat)
+        first.name = tidy_line(self.name, limits.NAME) or first.name
         return key if key in prepared else None, plan
 
 

@@ -6,13 +6,12 @@ from typing import Any, Literal
 from rules import limits
 from rules.actions.base import Action, AdminAction, check_range
 from rules.effects.anomaly import enter_fight, introduce, position_of, resizing
-from rules.effects.plans import edit_plan, new_profile, pick_plan, type_key, warn_of_gaps
+from rules.effects.plans import check_cat, edit_plan, new_profile, pick_plan, type_key, warn_of_gaps
 from rules.events.desk import HuntPrepared, PlanEdited, PreparedDiscarded
 from rules.names import fold, pick, tidy_line, tidy_name, tidy_text
 from rules.refusal import Refusal
 from rules.state.hunt import Anomaly
 from rules.state.plan import DOMAINS, MAX_ANOMALIES, TRAUMAS, Entry, Form, Plan, Trace
-from rules.state.sheet import MAX_CAT
 from rules.turn import Turn
 
 Group = Literal["domains", "afflictions", "moves", "traces"]
@@ -96,7 +95,7 @@ _EDITABLE: dict[str, Callable[[Any], object]] = {
         ("incident", "palace", "hunt_notes", "host", "notes", "pressure", "out_of_control"), tidy_text
     ),
     "type": type_key,
-    "cat": lambda cat: check_range("cat", cat, 0, MAX_CAT),
+    "cat": check_cat,
     "form": str,
 }
 

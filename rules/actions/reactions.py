@@ -18,7 +18,7 @@ from rules.effects.reactions import (
     foes_facing,
     reacting,
 )
-from rules.effects.roster import named_shares
+from rules.effects.roster import call_off_severe, named_shares
 from rules.effects.rounds import offer_round_end
 from rules.effects.severe import begin_severe
 from rules.effects.tags import add_tag, free_name, report_complication
@@ -65,6 +65,8 @@ class React(AdminAction):
         if self.amount is not None:
             check_range("amount", self.amount, int(self.kind == "complication"), limits.TAG_LENGTH)
         foe = reacting(hunt, reaction)
+        # A threat or a severe attack stays this foe's, whoever leaves the fight before it lands.
+        reaction.foes = [foe.key if isinstance(foe, Anomaly) else foe.id] if foe else []
         by_anomaly = isinstance(foe, Anomaly)
         letter = hunt.letter(foe) if isinstance(foe, Anomaly) else ""
         name = foe.name if isinstance(foe, Tag) else ""
@@ -84,8 +86,8 @@ class React(AdminAction):
                 begin_severe(turn, reaction, self._victims(turn, reaction)[0])
             case "other" if self.amount:
                 self._attack(turn, reaction)
-            case "dismiss" if reaction.severe and isinstance(foe, Anomaly):
-                foe.severe_used = False
+            case "dismiss":
+                call_off_severe(hunt, reaction)
         offer_round_end(turn)
 
     def _reaction(self, turn: Turn) -> Reaction:
@@ -124,12 +126,16 @@ class React(AdminAction):
 
     def _attack(self, turn: Turn, reaction: Reaction) -> None:
         shares = self._shares(turn, reaction)
-        total = self.amount
-        if total is None:
-            total = attack_stress(turn.hunt, reaction, [sheet.owner for sheet, _ in shares])
-        amounts = _divide(total, [share for _, share in shares]) if self.split else [total] * len(shares)
+        owners = [sheet.owner for sheet, _ in shares]
+        if self.split:
+            amounts = _divide(self._stress(turn, reaction, owners), [share for _, share in shares])
+        else:
+            amounts = [self._stress(turn, reaction, [owner]) for owner in owners]
         for (sheet, _), amount in zip(shares, amounts, strict=True):
             deal_stress(turn, reaction, sheet, amount)
+
+    def _stress(self, turn: Turn, reaction: Reaction, targets: list[int]) -> int:
+        return attack_stress(turn.hunt, reaction, targets) if self.amount is None else self.amount
 
     def _complicate(self, turn: Turn, reaction: Reaction) -> None:
         hunt, fight = turn.hunt, turn.fight

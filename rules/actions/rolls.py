@@ -18,7 +18,7 @@ from rules.effects.rolls import (
     targets,
 )
 from rules.effects.roster import named_sheets
-from rules.effects.rounds import spend_action
+from rules.effects.rounds import offer_round_end, spend_action
 from rules.effects.strain import Payment
 from rules.effects.threats import end_threat, pending_threat
 from rules.events.base import Public
@@ -120,7 +120,7 @@ class Roll(Action):
 
         record = RollRecord(rolled.id, [mate.who for mate in team], rolled.faces, rolled.pool, rolled.purpose)
         record.in_fight, record.hard, record.target = in_fight, hard, target
-        record.bargained = self.bargain == "slash"
+        record.bargained, record.price = self.bargain == "slash", pool.hooks_slashed
         if in_fight:  # noted first: the roll that ends a foe still draws its reaction
             record.foes, record.opposed = foes_facing(hunt), hunt.opposed()
         hunt.scene.rolls = [*hunt.scene.rolls[1 - limits.AMENDABLE_ROLLS :], record]
@@ -129,8 +129,10 @@ class Roll(Action):
         self._resolve(turn, record)
         if risk:
             turn.emit(risk)
-            follow_risk(turn, record, risk.die, pool.hooks_slashed)
-        if not self.negates:
+            follow_risk(turn, record, risk.die)
+        if self.negates:
+            offer_round_end(turn)
+        else:
             spend_action(turn, team)
 
     def _needs_hunt(self) -> bool:
@@ -189,7 +191,7 @@ class Roll(Action):
         if (skill := self.skill) and team:
             best = max(team, key=lambda sheet: sheet.rating(skill))
             return [Source("skill", best.rating(skill), best.name if len(team) > 1 else "")]
-        if self.rolled and not (self.bonus or self._needs_hunt()):
+        if self.rolled and not (self.bonus or self._needs_hunt() or (team and team[0].now.assists)):
             return [Source("dice", check_range("rolled", len(read_faces(self.rolled)), 1, MOST_DICE_THROWN))]
         raise Refusal("Say what to roll: a `skill`, or a number of `dice`.")
 

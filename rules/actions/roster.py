@@ -4,6 +4,7 @@ from rules import limits
 from rules.actions.base import Action, AdminAction, SheetAction
 from rules.effects.rest import rest_if_agreed
 from rules.effects.roster import drop_from_records, seat, unseat, withdraw
+from rules.effects.rounds import offer_round_end
 from rules.events.desk import AdminChanged
 from rules.events.sheets import Renamed, Seated, SheetHandedBack
 from rules.files.sheet_file import write_sheet
@@ -48,7 +49,7 @@ class GoAway(SheetAction):
         sheet.presence = "away"
         withdraw(turn, sheet.owner)
         turn.emit(Seated(sheet.who, "away"))
-        rest_if_agreed(turn)
+        _stop_waiting(turn)
 
 
 class Leave(SheetAction):
@@ -61,7 +62,7 @@ class Leave(SheetAction):
         sheet.presence = "left"
         drop_from_records(turn, sheet.owner)
         turn.emit(Seated(sheet.who, "left"))
-        rest_if_agreed(turn)
+        _stop_waiting(turn)
 
 
 class Retire(SheetAction):
@@ -106,4 +107,10 @@ class AppointAdmin(Action):
 def _hand_back(turn: Turn, sheet: Sheet) -> None:
     turn.confirm(SheetHandedBack(sheet.who, write_sheet(sheet)))
     unseat(turn, sheet.owner)
+    _stop_waiting(turn)
+
+
+def _stop_waiting(turn: Turn) -> None:
+    """Whoever has just gone may have been the last to vote, or to act."""
     rest_if_agreed(turn)
+    offer_round_end(turn)

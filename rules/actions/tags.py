@@ -5,6 +5,7 @@ from rules.actions.base import AdminAction, check_change, check_range
 from rules.data import OpponentKind
 from rules.effects.anomaly import slash_anomaly
 from rules.effects.opponents import SIZES, Size, find_preset, preset_tag
+from rules.effects.plans import check_cat
 from rules.effects.tags import RESERVED, add_tag, find_tag, remove_tag, show_tag, slash_tag
 from rules.names import fold, tidy_line, tidy_name, tidy_text
 from rules.refusal import Refusal
@@ -87,7 +88,7 @@ class AddOpponent(AdminAction):
             raise Refusal("Pick a `preset`, or give an opponent of your own a `name`.")
         if self.length is not None:
             tag.length = check_range("length", self.length, 1, limits.TAG_LENGTH)
-        details = tag.opponent = tag.opponent or Opponent(cat=self.cat or 0)
+        details = tag.opponent = tag.opponent or Opponent(cat=check_cat(self.cat or 0))
         details.kind = self.kind or details.kind
         details.trace = details.trace if self.trace is None else self.trace
         details.facts = tidy_text(self.facts) or details.facts

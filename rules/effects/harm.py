@@ -41,17 +41,20 @@ def amend_harm(turn: Turn, sheet: Sheet, harm: Harm, amount: int) -> None:
     turn.emit(HarmAmended(sheet.who, harm.amount, amount))
     harm.amount = amount
     now.stress, now.injuries, now.dying = harm.stress_before, harm.injuries_before, harm.dying_before
+    injuries = [_mark(sheet, entry) for entry in since]
     pathos = sheet.pathos - pathos_given
-    for entry in since:
-        injuries = _mark(sheet, entry)
-        entry.pathos_gained = min(injuries, MAX_PATHOS - pathos)
+    # An injury that stands gives no more than it did, even if Agony has made room since.
+    most = min(MAX_PATHOS, sheet.pathos + max(0, now.injuries - before[1]))
+    sheet.hurt = harm.hurt_before
+    for entry, given in zip(since, injuries, strict=True):
+        entry.pathos_gained = min(given, most - pathos)
         pathos += entry.pathos_gained
+        entry.hurt_before, sheet.hurt = sheet.hurt, sheet.hurt or given > 0
     if pathos < 0:
         raise Refusal(
             "The pathos from that injury has been spent since. Use `/undo`, or `/sheet set` for {name}.",
             name=sheet.name,
         )
-    sheet.hurt = harm.hurt_before or now.injuries > harm.injuries_before or bool(now.afflictions)
     _report(turn, sheet, *before)
     change_number(turn, sheet, "pathos", pathos - sheet.pathos)
 

@@ -51,6 +51,8 @@ def gain_hook(turn: Turn, sheet: Sheet, name: str) -> list[str]:
 def afflict(turn: Turn, sheet: Sheet, name: str) -> None:
     _list_affliction(sheet, name)
     sheet.hurt = True
+    for harm in sheet.now.harms:  # no amendment of an earlier hit takes this back
+        harm.hurt_before = True
     turn.emit(Gained(sheet.who, "affliction", name))
     gain_pathos(turn, sheet)
 

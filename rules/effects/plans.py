@@ -8,6 +8,7 @@ from rules.events.desk import FactsUnreachable, LeadRevealed
 from rules.names import fold, pick, tidy_line, tidy_name
 from rules.refusal import Refusal
 from rules.state.plan import Lead, Plan, Profile
+from rules.state.sheet import MAX_CAT
 from rules.state.table import Table
 from rules.turn import Turn
 
@@ -17,8 +18,16 @@ def type_key(typed: str) -> str:
     return fold(typed) if fold(typed) in TYPES else tidy_name(typed)
 
 
+def check_cat(cat: int) -> int:
+    if not 0 <= cat <= MAX_CAT:
+        raise Refusal("`cat` runs from 0 to {most}.", most=MAX_CAT)
+    return cat
+
+
 def new_profile(type_name: str, cat: int | None, name: str) -> Profile:
-    return Profile(type_key(type_name), 1 if cat is None else cat, name=tidy_line(name, limits.NAME))
+    return Profile(
+        type_key(type_name), 1 if cat is None else check_cat(cat), name=tidy_line(name, limits.NAME)
+    )
 
 
 def pick_plan(plans: Mapping[str, Plan], typed: str) -> tuple[str, Plan]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from rules import limits
 from rules.effects.harm import take_stress
 from rules.events.conflict import Offer, ReactionOpened, Softened, SpecialReady
-from rules.names import pick
+from rules.names import fold, pick
 from rules.refusal import Refusal
 from rules.state.base import Who
 from rules.state.hunt import Anomaly, Hunt, Tag
@@ -124,9 +124,10 @@ def find_reaction(reactions: list[Reaction], typed: str) -> Reaction:
         mentions = [f"<@{roller.id}>" for roller in reaction.rollers]
         if typed.removeprefix("#") in (reaction.id, str(reaction.number), *mentions):
             return reaction
-    if any(character.isdigit() for character in typed) or not reactions:
-        raise Refusal("That reaction is no longer open. The board lists those that are.")
     oldest = {roller.name: reaction for reaction in reversed(reactions) for roller in reaction.rollers}
+    is_id = any(map(str.isdigit, typed)) and fold(typed) not in map(fold, oldest)
+    if is_id or not reactions:
+        raise Refusal("That reaction is no longer open. The board lists those that are.")
     return pick(typed, oldest.items(), "roller with an open reaction")
 
 

@@ -1,7 +1,5 @@
 """What a roll does once its dice are down: slashes on its target, and the risk die."""
 
-from collections.abc import Collection
-
 from rules.dice import count_successes
 from rules.effects.anomaly import slash_anomaly
 from rules.effects.hooks import slash_hooks
@@ -76,17 +74,17 @@ def console(turn: Turn, record: RollRecord) -> None:
     record.pathos = [sheet.owner for sheet in sheets if gain_pathos(turn, sheet)]
 
 
-def follow_risk(turn: Turn, record: RollRecord, die: int, slashed_hooks: Collection[str] = ()) -> None:
+def follow_risk(turn: Turn, record: RollRecord, die: int) -> None:
     hunt = turn.hunt
     scene = hunt.scene
     record.risk = die
     if die == 1:
         record.hooks = slash_hooks(
-            turn, [turn.game.sheets[roller.id] for roller in record.rollers], slashed_hooks
+            turn, [turn.game.sheets[roller.id] for roller in record.rollers], record.price
         )
         if not (record.in_fight or scene.kind == "briefing" or scene.risk_raised_tension):
             scene.risk_raised_tension = True
-            record.tension = "filled" if raise_tension(turn, [*slashed_hooks, *record.hooks]) else "rose"
+            record.tension = "filled" if raise_tension(turn, [*record.price, *record.hooks]) else "rose"
     if record.opposed:
         foes = foes_answering(hunt, record.foes, record.target)
         announce_open(turn, open_reaction(turn, record.id, die, list(record.rollers), foes))

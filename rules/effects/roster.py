@@ -3,8 +3,11 @@
 import re
 
 from rules import limits
+from rules.events.conflict import ReactionWithdrawn
 from rules.names import pick
 from rules.refusal import Refusal
+from rules.state.hunt import Hunt
+from rules.state.scene import Reaction
 from rules.state.sheet import Condition, Sheet
 from rules.turn import Turn
 
@@ -50,12 +53,22 @@ def withdraw(turn: Turn, who: int) -> None:
         return
     fight = hunt.scene.fight
     fight.defenders = {ally: by for ally, by in fight.defenders.items() if who not in (ally, by)}
-    for reaction in fight.reactions:
+    for reaction in list(fight.reactions):
         if reaction.threat and who in reaction.threat.targets:
             reaction.threat.targets.remove(who)
         if reaction.severe and who in reaction.severe.helpers:
             reaction.severe.helpers.remove(who)
-    fight.reactions = [each for each in fight.reactions if not (each.severe and each.severe.target == who)]
+        if reaction.severe and reaction.severe.target == who:
+            fight.reactions.remove(reaction)
+            turn.emit(ReactionWithdrawn(reaction.number))
+            call_off_severe(hunt, reaction)
+
+
+def call_off_severe(hunt: Hunt, reaction: Reaction) -> None:
+    """A severe attack that was announced and never rolled is not spent."""
+    for anomaly in hunt.anomalies:
+        if reaction.severe and anomaly.key in reaction.foes:
+            anomaly.severe_used = False
 
 
 def drop_from_records(turn: Turn, who: int) -> None:

@@ -11,18 +11,20 @@ def spend_action(turn: Turn, sheets: list[Sheet]) -> None:
     hunt = turn.hunt
     fight = hunt.scene.fight
     tick_clocks(turn, "action")
-    if fight is None:
+    if fight is None or not hunt.in_fight(sheets[0].owner):
         return
     for sheet in sheets:
         if sheet.owner in fight.acted:
             turn.emit(ActedTwice(sheet.who))
-        elif hunt.in_fight(sheet.owner):
+        else:
             fight.acted.append(sheet.owner)
     offer_round_end(turn)
 
 
 def offer_round_end(turn: Turn) -> None:
-    hunt, fight = turn.hunt, turn.fight
+    hunt = turn.game.running
+    if hunt is None or (fight := hunt.scene.fight) is None:
+        return
     everyone_acted = fight.acted and all(sheet.owner in fight.acted for sheet in turn.fighters())
     if everyone_acted and not fight.reactions and hunt.opposed():
         turn.emit(

@@ -1,6 +1,7 @@
 """One scene gives way to the next."""
 
 from rules.effects.anomaly import enter_fight
+from rules.effects.roster import call_off_severe
 from rules.effects.strain import overflow_the_strained
 from rules.effects.tags import sweep_tags, tick_clocks
 from rules.effects.tension import raise_tension
@@ -41,7 +42,9 @@ def begin_fight(turn: Turn, anomalies: list[Anomaly], party: list[Sheet] | None 
     scene = hunt.scene
     scene.fight = Fight(turn.new_id())
     if party is not None:
-        scene.fight.outside = [owner for owner, sheet in turn.game.sheets.items() if sheet not in party]
+        scene.fight.outside = [
+            sheet.owner for sheet in turn.game.sheets.values() if sheet.in_hunt and sheet not in party
+        ]
     scene.rest_vote, scene.rest_votes = None, []
     for anomaly in anomalies:
         if anomaly.ending:
@@ -57,6 +60,8 @@ def _end_scene(turn: Turn, counts: bool) -> None:
     scene = turn.hunt.scene
     if scene.fight and scene.fight.reactions:
         turn.emit(ReactionsLapsed(len(scene.fight.reactions)))
+        for reaction in scene.fight.reactions:
+            call_off_severe(turn.hunt, reaction)
     sweep_tags(turn)
     if counts or scene.fight:
         tick_clocks(turn, "scene")

@@ -50,8 +50,11 @@ def die(turn: Turn, sheet: Sheet, *, imago: bool = False) -> None:
     sheet.debriefs.clear()
     turn.emit(Died(sheet.who, imago))
     drop_from_records(turn, sheet.owner)
-    hunt = turn.game.running
+    hunt = turn.game.hunt
     if hunt is None:
+        return
+    if hunt.ending:  # or a successor would be paid as this survivor
+        hunt.survivors = [owner for owner in hunt.survivors if owner != sheet.owner]
         return
     if not imago:  # an Imago leaves no body, and its overflow has already given pathos
         hunt.fallen.append(Fallen(turn.new_id(), sheet.who))

@@ -29,6 +29,8 @@ def raise_tension(turn: Turn, spare_hooks: Collection[str] = ()) -> bool:
         turn.emit(TensionFilled(turn.desk.admin))
     turn.emit(TagChanged("tension", "Tension", before, hunt.tension, TENSION_LENGTH))
     if filled:
+        for roll in hunt.scene.rolls:  # their slashes are part of this fill, so no amendment takes them back
+            roll.tension = roll.tension and "filled"
         raise_pressure(turn)
         slash_hooks(turn, turn.game.present(), spare_hooks)
         hunt.moves.append(turn.new_id())

@@ -86,6 +86,7 @@ class RollRecord(Model):
     hard: bool = False
     target: str = ""  # a tag's key
     bargained: bool = False  # for one more slash
+    price: list[str] = []  # the hook that a bargain slashed, which the risk die then spares
     armored: bool = False  # an armour complication applied to the roller
     slashes: int = 0  # what it earned
     landed: int = 0  # what fitted on the tag
