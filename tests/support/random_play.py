@@ -28,6 +28,7 @@ from rules.actions import table as desk
 from rules.data import MOVES, PRESETS, TYPES
 from rules.effects.numbers import NUMBERS
 from rules.effects.opponents import SIZES
+from rules.effects.reactions import counter_traumas
 from rules.procedures.undo import Undo
 from rules.state.plan import Entry, Lead, Plan, Profile, Trace, Trauma
 from rules.state.sheet import SKILLS, Sheet
@@ -57,6 +58,8 @@ def random_move(rng, table, *, secret="Secret", public="Public", kinds=None):
     chosen = {name: value for name, value in options(view).items() if value is not None}
     if rng.random() < WRONG_ACTOR and view.hunt:  # only in a hunt, so that no player takes the Admin's chair
         actor = rng.choice([view.admin, *PLAYERS, STRANGER])
+        if actor == view.admin and kind in (roster.Join, sheets.CreateSheet):
+            actor = STRANGER
         if actor != view.admin and secret in repr(chosen):
             actor = view.admin  # a refusal may quote what was typed, and only the Admin knows that text
     return actor, kind(**chosen)
@@ -104,7 +107,7 @@ class _View:
 
     def player(self, wanted=lambda sheet: sheet.in_hunt):
         return self.among(
-            (player for player in PLAYERS if (sheet := self.sheet(player)) and wanted(sheet)),
+            (player for player in (*PLAYERS, STRANGER) if (sheet := self.sheet(player)) and wanted(sheet)),
             self.one(*PLAYERS),
         )
 
@@ -132,7 +135,10 @@ class _View:
         fighting = [self.hunt.execution_name(each) for each in self.hunt.fighting()] if self.hunt else []
         if fighting and self.rng.random() < 0.75:
             return self.among(fighting) if len(fighting) > 1 else None
-        return self.maybe(0.7, "none", *self.may_show(self.tags))
+        tags = self.maybe(0.1, self.tags) or [
+            tag for tag in self.tags if not (tag.done or tag.ticks or tag.hidden)
+        ]
+        return self.maybe(0.7, "none", *self.may_show(tags))
 
     def reaction(self):
         return self.maybe(0.5, *(self.one(each.id, str(each.number)) for each in self.reactions))
@@ -219,7 +225,7 @@ def _under_severe(weight):
 
 
 def _can_counter(weight):
-    return lambda v: weight * bool(v.open and {"discovered", "unveiled"} & set(v.traumas))
+    return lambda v: weight * any(counter_traumas(v.hunt, reaction) for reaction in v.open)
 
 
 def _roll(v):
@@ -415,15 +421,20 @@ _kind(moves.SpendMove, _admin, lambda v: 5 * bool(v.hunt and v.hunt.moves), _mov
 _kind(
     rest.Rest,
     lambda v: v.maybe(0.2, v.admin) or v.player(),
-    lambda v: 0.1 if v.fight or not v.hunt else 15 if v.scene.rest_vote else 3,
-    lambda v: {"agree": v.maybe(0.1, False)},
+    lambda v: 0.1 if v.fight or not v.hunt else 30 if v.scene.rest_vote else 4,
+    lambda v: {"agree": v.maybe(0.25, False) if v.scene and v.scene.rest_vote else None},
 )
 _for_player(
     rest.Recover, 5, lambda v: {"first": v.rest_use(), "second": v.rest_use()}, lambda sheet: sheet.now.rest
 )
 
 # Rolls
-_for_player(rolls.Roll, lambda v: 22 if v.hunt else 1, _action_roll)
+_kind(
+    rolls.Roll,
+    lambda v: v.maybe(0.15, v.admin, v.admin, STRANGER, _absentee(v)) or v.player(),
+    lambda v: 22 if v.hunt else 1,
+    lambda v: _action_roll(v) | {"who": v.maybe(0.9, v.someone()) if v.actor == v.admin else None},
+)
 _kind(
     rolls.ThrowDice,
     lambda v: v.one(v.admin, v.player(), STRANGER),
@@ -565,7 +576,12 @@ _for_player(
 )
 
 # The roster
-_kind(roster.Join, _absentee, lambda v: 3 * (len(PLAYERS) - len(v.table.game.present())) ** 2)
+_kind(
+    roster.Join,
+    _absentee,
+    lambda v: 3 * (len(PLAYERS) - len(v.table.game.present())) ** 2,
+    lambda v: {"name": v.maybe(0.1, v.public())},
+)
 _kind(sheets.CreateSheet, lambda v: v.player(lambda sheet: sheet.unfinished), 0.8, _new_sheet)
 _for_player(sheets.SetNumber, 1, lambda v: {"field": v.one(*NUMBERS), "value": v.number(0, 6)})
 _for_player(sheets.EditSheet, 0.4, lambda v: {v.one("agenda", "notes", *sheets.LISTS): v.public()})

@@ -1,0 +1,64 @@
+"""A long seeded campaign. It shows that random play, which other tests rely on, reaches the whole game."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from rules.actions.base import Action
+from rules.events.log import KINDS
+from rules.refusal import Refusal
+from rules.views import board_view
+from tests.support.random_play import ACTIONS, random_move
+from tests.support.rules_table import RulesTable, SeededDice
+
+NOT_FROM_ACTIONS = {"Forgotten", "TableArrived", "TableErased"}
+TOO_RARE = {"AllFallen", "SevereChoiceDue", "ChooseCost"}  # each has a test of its own
+
+
+def playable(kind=Action):
+    for each in kind.__subclasses__():
+        if (each.apply, each.without_change) != (Action.apply, Action.without_change):
+            yield each
+        yield from playable(each)
+
+
+@pytest.fixture(scope="module")
+def campaign():
+    """How often each action and event came up, what players could see, and the refusals."""
+    happened, visible, refusals = Counter(), [], set()
+    for seed in range(12):
+        rng = random.Random(seed)
+        table = RulesTable(SeededDice(rng))
+        for _ in range(1000):
+            actor, action = random_move(rng, table.table, secret="Hush", kinds=ACTIONS)
+            own = actor.id != table.table.desk.admin and table.table.desk.admin is not None
+            try:
+                outcome = table.play(actor, action)
+            except Refusal as refusal:
+                refusals.add(str(refusal))
+                visible.append(str(refusal) if own else "")
+                continue
+            events = (*outcome.public, *outcome.prompts, *outcome.receipts)
+            happened.update(type(each).__name__ for each in (action, *events))
+            visible.append(repr((outcome.public, own and outcome.receipts, board_view(outcome.table))))
+    return happened, visible, refusals
+
+
+def test_it_knows_every_action():
+    assert set(ACTIONS) == {kind for kind in playable() if kind.__module__.startswith("rules.")}
+
+
+def test_it_reaches_every_action_and_event(campaign):
+    happened, _, _ = campaign
+    assert {kind.__name__ for kind in (*ACTIONS, *KINDS)} - set(happened) <= NOT_FROM_ACTIONS | TOO_RARE
+
+
+def test_no_secret_reaches_a_player(campaign):
+    _, visible, _ = campaign
+    assert [text for text in visible if "Hush" in text] == []
+
+
+def test_the_rules_refuse_before_the_models_bounds_have_to(campaign):
+    _, _, refusals = campaign
+    assert [text for text in refusals if "table's limits" in text] == []
