@@ -1,7 +1,7 @@
 """A table to play rules on without an event loop or a database. It drives the real engine."""
 
-from collections import deque
-from itertools import count
+from collections import Counter, deque
+from itertools import count, product
 
 import pytest
 
@@ -47,6 +47,17 @@ class SeededDice:
 
     def d6(self):
         return self.rng.randint(1, 6)
+
+
+def looks_fair(dice):
+    """A chi-squared test on pairs of throws, so it also sees one throw depending on the last.
+
+    With 35 degrees of freedom, fair dice pass the bound of 130 all but once in a trillion runs.
+    """
+    expected = 2000
+    pairs = Counter((dice.d6(), dice.d6()) for _ in range(36 * expected))
+    faces = set(product(range(1, 7), repeat=2))
+    return pairs.keys() == faces and sum((seen - expected) ** 2 / expected for seen in pairs.values()) < 130
 
 
 class _NoStore:
