@@ -1,0 +1,74 @@
+"""The `cain-bot` command."""
+
+import argparse
+import asyncio
+import logging
+import sys
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+
+import discord
+
+from bot.doctor import examine
+from bot.problems import SetupProblem
+from bot.serve import serve
+from bot.settings import read_settings
+from bot.storage.schema import back_up
+
+
+def main() -> None:
+    arguments = _parser().parse_args()
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # the bot has no voice
+    try:
+        match arguments.command:
+            case "demo":
+                _demo(arguments.port, browser=not arguments.no_browser)
+            case "doctor":
+                sys.exit(0 if examine() else 1)
+            case "backup":
+                back_up(read_settings().database, arguments.file)
+                print(f"Backed up to {arguments.file}")
+            case _:
+                settings = read_settings()
+                _log_at(settings.log_level)
+                asyncio.run(serve(settings))
+    except SetupProblem as problem:
+        sys.exit(str(problem))
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="cain-bot",
+        description="An unofficial Discord bot for Tom Bloom's game CAIN. With no command, it runs the bot.",
+        epilog="Settings come from the environment or from .env: DISCORD_TOKEN, CAIN_DATABASE, "
+        "CAIN_BOARD_SECONDS, CAIN_PRIVACY_URL and CAIN_LOG_LEVEL.",
+    )
+    parser.add_argument("--version", action="version", version=version("cain-bot"))
+    commands = parser.add_subparsers(dest="command")
+    demo = commands.add_parser("demo", help="play a hunt in the browser, with no Discord and no token")
+    demo.add_argument("--port", type=int, default=0, help="the port on 127.0.0.1 (default: any free one)")
+    demo.add_argument("--no-browser", action="store_true", help="only print the address")
+    commands.add_parser("doctor", help="check the settings, the database and the token")
+    backup = commands.add_parser("backup", help="copy the database, which is safe while the bot runs")
+    backup.add_argument("file", type=Path, help="where to put the copy")
+    return parser
+
+
+def _log_at(level: str) -> None:
+    logging.basicConfig(level=level, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    # It warns of the message content intent, which only prefix commands need.
+    logging.getLogger("discord.ext.commands.bot").setLevel(logging.ERROR)
+
+
+def _demo(port: int, *, browser: bool) -> None:
+    if find_spec("simcord") is None:
+        raise SetupProblem(
+            "The demo needs SimCord, which is not installed.", "Install the bot with its `demo` extra, as the README shows."
+        )
+    from bot.demo import run_demo
+
+    _log_at("ERROR")
+    asyncio.run(run_demo(port, browser=browser))

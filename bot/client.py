@@ -1,0 +1,121 @@
+"""The one place where the parts are wired together."""
+
+import asyncio
+import hashlib
+import logging
+from pathlib import Path
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.dice import SystemDice
+from bot.housekeeping import Housekeeper
+from bot.settings import Settings
+from bot.storage.database import Database
+from bot.storage.records import Records
+from bot.storage.store import SqliteStore
+from cogs.commands import FAMILIES
+from cogs.delivery.courier import Courier
+from cogs.ports import Interaction
+from cogs.respond import Responder
+from cogs.router import Router
+from rules.actions.base import Intent
+from rules.dice import Dice
+from rules.engine import Engine, Request
+from rules.refusal import Refusal
+from rules.state.formats import encode
+
+log = logging.getLogger(__name__)
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+    pin_messages=True,
+)
+SHUTDOWN_SECONDS = 5
+_CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+
+
+def invite_link(application: int) -> str:
+    return discord.utils.oauth_url(application, permissions=PERMISSIONS)
+
+
+class CainBot(commands.AutoShardedBot):
+    def __init__(self, settings: Settings, dice: Dice, shard_count: int | None) -> None:
+        super().__init__(
+            command_prefix=(),
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            max_ratelimit_timeout=30,
+            allowed_installs=app_commands.AppInstallationType(guild=True, user=False),
+            shard_count=shard_count,
+        )
+        self.settings = settings
+        self.database = Database(Path(settings.database))
+        self.records = Records(self.database)
+        self.engine = Engine(SqliteStore(self.database), dice)
+        self.courier = Courier(self, self.engine, self.records, settings.board_seconds)
+        self.responder = Responder(self.engine, self.courier)
+        self.router = Router(self.responder)
+        self.housekeeper = Housekeeper(self, self.engine, self.records, self.database.path)
+        self.tree.error(self._on_command_error)
+        self._closing: asyncio.Task[None] | None = None
+
+    async def setup_hook(self) -> None:
+        await self.database.open()
+        await self.add_commands()
+        await self._sync_if_changed()
+
+    async def add_commands(self) -> None:
+        for family in FAMILIES:
+            await self.add_cog(family(self.responder))
+
+    async def close(self) -> None:
+        """Finish what is under way first. Whoever calls this waits for the same one shutdown."""
+        self._closing = self._closing or asyncio.create_task(self._shut_down())
+        await asyncio.shield(self._closing)
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        await self.router.route(interaction)
+
+    def dispatch(self, event: str, /, *args: object, **kwargs: object) -> None:
+        # The tree has the commands already, and a task for each would slow every one of them.
+        if event != "interaction" or getattr(args[0], "type", None) in _CONTROLS:
+            super().dispatch(event, *args, **kwargs)
+
+    async def _on_command_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
+        """For what fails before a command has an intent: it is answered like any other failure."""
+
+        async def fail(request: Request) -> tuple[Request, Intent]:
+            if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+                raise Refusal("That command has changed. Reload Discord, and try it again.")
+            raise error.__cause__ or error
+
+        await self.responder.answer(interaction, fail)
+
+    async def _sync_if_changed(self) -> None:
+        described = [command.to_dict(self.tree) for command in self.tree.get_commands()]
+        digest = hashlib.sha256(encode([self.application_id, described])).hexdigest()
+        if await self.records.note("commands") != digest:
+            await self.tree.sync()
+            await self.records.keep_note("commands", digest)
+            log.info("Sent %d commands to Discord.", len(described))
+
+    async def _shut_down(self) -> None:
+        try:
+            await self.responder.finish(SHUTDOWN_SECONDS)
+            await self.courier.close(SHUTDOWN_SECONDS)
+            await super().close()
+        finally:
+            await self.database.close()
+
+
+def create_bot(settings: Settings, dice: Dice | None = None, *, shard_count: int | None = 1) -> CainBot:
+    """A client that is not yet connected. With no `shard_count`, Discord says how many shards to run."""
+    return CainBot(settings, dice or SystemDice(), shard_count)

@@ -1,0 +1,79 @@
+"""Running the bot against Discord until it is told to stop."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import aiohttp
+import discord
+
+from bot.client import create_bot, invite_link
+from bot.problems import SetupProblem
+from bot.settings import Settings
+
+log = logging.getLogger(__name__)
+
+_GET_A_TOKEN = (
+    "Open https://discord.com/developers/applications, pick your application, and press Bot > Reset Token.\n"
+    "Put the token in a file named .env in this folder, as DISCORD_TOKEN=...\n"
+    "To try the bot without Discord, run: cain-bot demo"
+)
+
+
+def need_token(settings: Settings) -> str:
+    if not settings.token:
+        raise SetupProblem("DISCORD_TOKEN is not set.", _GET_A_TOKEN)
+    if not (settings.token.isascii() and settings.token.isprintable()):
+        raise SetupProblem("DISCORD_TOKEN holds characters that no token has.", _GET_A_TOKEN)
+    return settings.token
+
+
+@contextmanager
+def reaching_discord() -> Iterator[None]:
+    """Turns what can go wrong while logging in into advice."""
+    try:
+        yield
+    except discord.LoginFailure as error:
+        raise SetupProblem("Discord rejected DISCORD_TOKEN.", _GET_A_TOKEN) from error
+    except (discord.HTTPException, discord.GatewayNotFound, discord.RateLimited) as error:
+        raise SetupProblem(f"Discord refused the bot ({error}).", "Try again in a few minutes.") from error
+    except (aiohttp.ClientError, OSError) as error:
+        raise SetupProblem(
+            f"Discord cannot be reached ({type(error).__name__}).", "Check this machine's connection to discord.com."
+        ) from error
+
+
+def on_stop_signal(stop: Callable[[], object]) -> None:
+    """`signal.signal`, since the loop's own handlers do not exist on Windows."""
+    loop = asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
+
+
+async def serve(settings: Settings) -> None:
+    token = need_token(settings)
+    client = create_bot(settings, shard_count=None)
+    stopping = asyncio.Event()
+    on_stop_signal(stopping.set)
+
+    async def play() -> None:
+        with reaching_discord():
+            await client.login(token)
+            log.info("Tables are kept in %s", settings.database)
+            log.info("Invite the bot with %s", invite_link(client.application_id or 0))
+            await client.connect()
+
+    async with client:
+        jobs = [asyncio.create_task(job) for job in (play(), client.housekeeper.run(), stopping.wait())]
+        try:
+            done, _ = await asyncio.wait(jobs, return_when=asyncio.FIRST_COMPLETED)
+            for job in done:
+                job.result()
+        finally:
+            await client.close()
+            for job in jobs:
+                job.cancel()
+            await asyncio.gather(*jobs, return_exceptions=True)
+    log.info("Stopped.")

@@ -1,0 +1,20 @@
+"""Who sent an interaction, and from where, in the rules' terms."""
+
+import discord
+
+from cogs.ports import Interaction
+from rules.engine import Place
+from rules.turn import Actor
+
+
+def actor_of(interaction: Interaction) -> Actor:
+    user = interaction.user
+    return Actor(user.id, user.display_name, interaction.permissions.manage_guild)
+
+
+def place_of(interaction: Interaction) -> Place:
+    channel = interaction.channel
+    parent = None
+    if isinstance(channel, discord.Thread) and not isinstance(channel.parent, discord.ForumChannel):
+        parent = channel.parent_id
+    return Place(interaction.channel_id or 0, interaction.guild_id, parent)

@@ -1,0 +1,163 @@
+"""The anomaly, and its traumas."""
+
+from typing import Literal
+
+from cogs.commands.family import Family, group
+from cogs.commands.options import AnomalyType, Cat, Line, Name, Prepared, Prose, TraumaNumber, Which
+from cogs.ports import Interaction
+from cogs.screens import AnswerForm, FactForm, Panel, PlanForm, ShowPlan
+from rules.actions.anomaly import MarkTrauma, SlashAnomaly
+from rules.actions.prep import AddAnomaly, EditPlan, SetTrauma
+from rules.state.hunt import Revealable
+from rules.state.plan import Form
+
+
+class AnomalyCommands(Family, name="The anomaly"):
+    anomaly = group("anomaly", "The Admin's hidden sheet")
+    trauma = group("trauma", "The anomaly's traumas")
+
+    @anomaly.command()
+    async def sheet(self, interaction: Interaction, prepared: Prepared | None = None) -> None:
+        """Admin: see the hidden sheet.
+
+        Args:
+            prepared: A prepared hunt, in place of the running one
+        """
+        await self.answer(interaction, ShowPlan(prepared=prepared))
+
+    @anomaly.command()
+    async def panel(self, interaction: Interaction) -> None:
+        """Admin: open your controls, with whatever is waiting for you."""
+        await self.answer(interaction, Panel())
+
+    @anomaly.command()
+    async def edit(
+        self,
+        interaction: Interaction,
+        name: Name | None = None,
+        cat: Cat | None = None,
+        type: Name | None = None,
+        form: Form | None = None,
+        host: Prose | None = None,
+        palace: Prose | None = None,
+        incident: Prose | None = None,
+        notes: Prose | None = None,
+        part: Literal["nature", "host", "palace", "character", "pressure"] = "nature",
+        which: Which | None = None,
+        prepared: Prepared | None = None,
+    ) -> None:
+        """Admin: change the hidden sheet. Alone, it opens a form.
+
+        Args:
+            name: The anomaly's name
+            cat: Its category
+            type: One of the six types, or one of your own
+            form: Its form
+            host: Its host
+            palace: Its palace
+            incident: The inciting incident, which the players know
+            notes: Its character
+            part: Which form to open
+            which: One of two anomalies
+            prepared: A prepared hunt, in place of the running one
+        """
+        edit = EditPlan(incident=incident, palace=palace, type=type, cat=cat, form=form, name=name, host=host, notes=notes)
+        untouched = edit == EditPlan()
+        edit.which, edit.prepared = which, prepared
+        await self.answer(interaction, PlanForm(part, prepared=prepared, which=which) if untouched else edit)
+
+    @anomaly.command()
+    async def slash(self, interaction: Interaction, change: int, which: Which | None = None) -> None:
+        """Admin: slash the execution tag, or correct it.
+
+        Args:
+            change: How many slashes. Negative takes some back
+            which: One of two anomalies
+        """
+        await self.answer(interaction, SlashAnomaly(change, which))
+
+    @anomaly.command()
+    async def add(
+        self,
+        interaction: Interaction,
+        type: AnomalyType,
+        cat: Cat | None = None,
+        name: Name = "",
+        homebrew: Name = "",
+        prepared: Prepared | None = None,
+    ) -> None:
+        """Admin: add a second anomaly.
+
+        Args:
+            type: Its type
+            cat: Its category, 1 unless you say
+            name: Its name, which stays hidden
+            homebrew: The name of a type of your own, in place of that one
+            prepared: A prepared hunt, in place of the running one
+        """
+        await self.answer(interaction, AddAnomaly(type, homebrew, cat, name, prepared=prepared))
+
+    @anomaly.command(name="reveal")
+    async def reveal_fact(self, interaction: Interaction, what: Revealable = "name", which: Which | None = None) -> None:
+        """Admin: tell the players something from the hidden sheet. You edit it first.
+
+        Args:
+            what: Which part
+            which: One of two anomalies
+        """
+        await self.answer(interaction, FactForm(what, which))
+
+    @trauma.command()
+    async def reveal(self, interaction: Interaction, number: TraumaNumber) -> None:
+        """Admin: the players have discovered a trauma, and can now counter with it.
+
+        Args:
+            number: 1 to 3, or 4 to 6 for a second anomaly
+        """
+        await self.answer(interaction, MarkTrauma(number, "discovered"))
+
+    @trauma.command()
+    async def post(self, interaction: Interaction, number: TraumaNumber) -> None:
+        """Admin: post a discovered trauma's answer. You edit it first.
+
+        Args:
+            number: Which trauma
+        """
+        await self.answer(interaction, AnswerForm(number))
+
+    @trauma.command()
+    async def unveil(self, interaction: Interaction, number: TraumaNumber) -> None:
+        """Admin: a trauma has been told to the anomaly, so it can be spared.
+
+        Args:
+            number: Which trauma
+        """
+        await self.answer(interaction, MarkTrauma(number, "unveiled"))
+
+    @trauma.command()
+    async def hide(self, interaction: Interaction, number: TraumaNumber) -> None:
+        """Admin: mark a trauma as hidden and unused again.
+
+        Args:
+            number: Which trauma
+        """
+        await self.answer(interaction, MarkTrauma(number, "hidden"))
+
+    @trauma.command()
+    async def set(
+        self,
+        interaction: Interaction,
+        number: TraumaNumber,
+        answer: Prose,
+        question: Line | None = None,
+        prepared: Prepared | None = None,
+    ) -> None:
+        """Admin: write a trauma's answer, in secret.
+
+        Args:
+            number: Which trauma
+            answer: What the players have to find out
+            question: A question of your own, which they will see
+            prepared: A prepared hunt, in place of the running one
+        """
+        await self.answer(interaction, SetTrauma(number, answer, question, prepared=prepared))

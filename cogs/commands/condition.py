@@ -1,0 +1,175 @@
+"""What a hunt costs an executioner."""
+
+from typing import Literal
+
+from discord import app_commands
+
+from cogs.commands.family import Family, group
+from cogs.commands.options import AfflictionName, HookName, Line, Person, WrittenAffliction
+from cogs.ports import Interaction
+from rules.actions.condition import (
+    AddAffliction,
+    AddHook,
+    Assist,
+    Burst,
+    ClearAffliction,
+    ClearHook,
+    DrawKit,
+    Injure,
+    SlashHook,
+    Strain,
+    Stress,
+)
+from rules.actions.fate import Defy, SettleOverflow
+
+
+class ConditionCommands(Family, name="Harm, hooks and strain"):
+    hook = group("hook", "Trouble that is on its way")
+    affliction = group("affliction", "Trouble that lasts the hunt")
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def stress(self, interaction: Interaction, amount: int, who: Person | None = None, nonlethal: bool = False) -> None:
+        """Take stress, which fills into injuries. Negative heals.
+
+        Args:
+            amount: How much
+            who: Admin: the player who takes it
+            nonlethal: It stops short of an injury
+        """
+        await self.answer(interaction, Stress(amount, nonlethal, who=who))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def injury(self, interaction: Interaction, who: Person | None = None) -> None:
+        """Take an injury directly.
+
+        Args:
+            who: Admin: the player who takes it
+        """
+        await self.answer(interaction, Injure(who=who))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def burst(self, interaction: Interaction, strain: bool = False, who: Person | None = None) -> None:
+        """Spend a mental burst on a power that needs no roll.
+
+        Args:
+            strain: Gain 1d3 strain in its place
+            who: Admin: the player who pays
+        """
+        await self.answer(interaction, Burst("strain" if strain else "burst", who=who))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def assist(self, interaction: Interaction, ally: Person, strain: bool = False, who: Person | None = None) -> None:
+        """Spend a mental burst to add a die to an ally's next roll.
+
+        Args:
+            ally: Who gets the die
+            strain: Gain 1d3 strain in place of the burst
+            who: Admin: the player who pays
+        """
+        await self.answer(interaction, Assist(ally, "strain" if strain else "burst", who=who))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def strain(self, interaction: Interaction, amount: int, who: Person | None = None) -> None:
+        """Gain strain. Negative takes some away.
+
+        Args:
+            amount: How much
+            who: Admin: the player who gains it
+        """
+        await self.answer(interaction, Strain(amount, who=who))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def kit(self, interaction: Interaction, points: int, item: Line = "", who: Person | None = None) -> None:
+        """Spend kit points to pull something out.
+
+        Args:
+            points: How many. Negative gives some back
+            item: What it is
+            who: Admin: the player who spends them
+        """
+        await self.answer(interaction, DrawKit(points, item, who=who))
+
+    @hook.command()
+    async def add(self, interaction: Interaction, name: HookName, who: Person | None = None) -> None:
+        """Gain a hook. Gaining it again slashes it.
+
+        Args:
+            name: What it is called
+            who: Admin: the player who gains it
+        """
+        await self.answer(interaction, AddHook(name, who=who))
+
+    @hook.command()
+    async def slash(
+        self, interaction: Interaction, name: HookName | None = None, change: int = 1, who: Person | None = None
+    ) -> None:
+        """Slash a hook.
+
+        Args:
+            name: Which one, if there are several
+            change: How many slashes. Negative takes some back
+            who: Admin: whose hook
+        """
+        await self.answer(interaction, SlashHook(name, change, who=who))
+
+    @hook.command()
+    async def clear(self, interaction: Interaction, name: HookName | None = None, who: Person | None = None) -> None:
+        """Be rid of a hook.
+
+        Args:
+            name: Which one, if there are several
+            who: Admin: whose hook
+        """
+        await self.answer(interaction, ClearHook(name, who=who))
+
+    @affliction.command(name="add")
+    async def add_affliction(self, interaction: Interaction, name: WrittenAffliction, who: Person | None = None) -> None:
+        """Gain an affliction.
+
+        Args:
+            name: What it is called
+            who: Admin: the player who gains it
+        """
+        await self.answer(interaction, AddAffliction(name, who=who))
+
+    @affliction.command(name="clear")
+    async def clear_affliction(
+        self, interaction: Interaction, name: AfflictionName | None = None, who: Person | None = None
+    ) -> None:
+        """Be rid of an affliction.
+
+        Args:
+            name: Which one, if there are several
+            who: Admin: whose affliction
+        """
+        await self.answer(interaction, ClearAffliction(name, who=who))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def defy(self, interaction: Interaction, die: bool = False, who: Person | None = None) -> None:
+        """When you are dying, defy fate at the price of a strain overflow.
+
+        Args:
+            die: Accept death instead
+            who: Admin: choose for this player
+        """
+        await self.answer(interaction, Defy(die, who=who))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def overflow(
+        self, interaction: Interaction, choice: Literal["resist", "give_up"] = "resist", who: Person | None = None
+    ) -> None:
+        """Settle a strain overflow.
+
+        Args:
+            choice: Resist with 1d6 + marks, or give up and become an Imago
+            who: Admin: choose for this player
+        """
+        await self.answer(interaction, SettleOverflow(choice, who=who))

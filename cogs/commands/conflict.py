@@ -1,0 +1,230 @@
+"""Fights."""
+
+from typing import Literal
+
+from discord import app_commands
+
+from cogs.commands.family import Family, group
+from cogs.commands.options import (
+    Bonus,
+    ComplicationName,
+    Face,
+    Foe,
+    Name,
+    OpenReaction,
+    Person,
+    Prose,
+    Rating,
+    TraumaNumber,
+)
+from cogs.ports import Interaction
+from cogs.screens import NegateForm, PartyForm, SevereForm
+from rules import limits
+from rules.actions.conflict import (
+    ChooseCost,
+    Defend,
+    EndRound,
+    Flee,
+    HelpTarget,
+    LandThreat,
+    RollSevere,
+    SplitParty,
+    SwitchComplication,
+)
+from rules.actions.counter import Counter, WaiveCounter
+from rules.actions.reactions import React, ReactionKind, TraceReacts
+from rules.actions.rolls import Negate
+from rules.effects.strain import Payment
+from rules.state.hunt import ComplicationEffect
+from rules.state.scene import ThreatOutcome
+from rules.state.sheet import Rollable
+
+
+class ConflictCommands(Family, name="Conflict"):
+    threat = group("threat", "A threat that waits to be negated")
+    severe = group("severe", "An anomaly's severe attack")
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def counter(
+        self,
+        interaction: Interaction,
+        trauma: TraumaNumber | None = None,
+        protect: Person | None = None,
+        roll: OpenReaction | None = None,
+        who: Person | None = None,
+        decline: bool = False,
+    ) -> None:
+        """Turn a discovered trauma against the anomaly's open reaction.
+
+        Args:
+            trauma: Which trauma, when several are ready
+            protect: Who takes less stress, if not the roller
+            roll: Which reaction, if not your own or the oldest
+            who: Admin: counter for this player
+            decline: Tell the Admin that no counter is coming
+        """
+        await self.answer(interaction, WaiveCounter(roll) if decline else Counter(trauma, protect, roll, who))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def reaction(
+        self,
+        interaction: Interaction,
+        kind: ReactionKind,
+        target: Person | None = None,
+        effect: ComplicationEffect | None = None,
+        roll: OpenReaction | None = None,
+        amount: app_commands.Range[int, 0, limits.TAG_LENGTH] | None = None,
+        split: str = "",
+        new: bool = False,
+        say: Prose = "",
+        name: Name = "",
+        outcome: ThreatOutcome = "harm",
+        clock: Literal[0, 2, 4] = 0,
+        foe: Foe | None = None,
+    ) -> None:
+        """Admin: spend a risk die.
+
+        Args:
+            kind: What the opposition does
+            target: Whom it falls on, if not the roller
+            effect: What a complication does
+            roll: Which open reaction, if not the oldest
+            amount: Stress, or a complication's length, if not as the die says
+            split: Share it out, by names or mentions, like Ada 2, Bo 1
+            new: Roll a die of its own, unprovoked
+            say: Your words, posted with the result
+            name: The complication, or the affliction that is threatened
+            outcome: What a threat does if it lands
+            clock: A complication worsens after this many rounds
+            foe: Who reacts, if several could
+        """
+        react = React(kind, roll, target, split, amount, effect, outcome, name, clock, foe, say, new)
+        await self.answer(interaction, react)
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def round(self, interaction: Interaction) -> None:
+        """Admin: end the round, with its effects."""
+        await self.answer(interaction, EndRound())
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def traces(self, interaction: Interaction) -> None:
+        """Admin: roll the traces' free reaction for this round."""
+        await self.answer(interaction, TraceReacts())
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def negate(
+        self,
+        interaction: Interaction,
+        skill: Rollable | None = None,
+        dice: Rating | None = None,
+        bonus: Bonus = 0,
+        hard: bool | None = None,
+        risky: bool | None = None,
+        pay: Payment | None = None,
+        agony: bool = False,
+        rolled: Name = "",
+        risk: Face | None = None,
+        who: Person | None = None,
+    ) -> None:
+        """Roll to stop a threat. It costs no action, and one success does it.
+
+        Args:
+            skill: The skill to read from your sheet
+            dice: This many dice, in place of the skill's rating
+            bonus: Extra dice
+            hard: Only a 6 succeeds
+            risky: It has a risk die unless you say no
+            pay: Powers a Mental roll, or adds a die to any other
+            agony: Burn all your pathos, for a die each
+            rolled: The faces of your own dice, like 6 4 1
+            risk: The face of your own risk die
+            who: Admin: roll for this player
+        """
+        negate = Negate(skill, dice, bonus, hard, risky, who=who, pay=pay, agony=agony, rolled=rolled, risk=risk)
+        await self.answer(interaction, NegateForm() if negate == Negate() else negate)
+
+    @threat.command()
+    async def land(self, interaction: Interaction) -> None:
+        """Admin: nobody rolls to negate the threat, so it lands."""
+        await self.answer(interaction, LandThreat())
+
+    @severe.command()
+    async def help(self, interaction: Interaction, helping: bool = True, who: Person | None = None) -> None:
+        """Step in beside the target, and share the stress.
+
+        Args:
+            helping: False steps back
+            who: Admin: answer for this player
+        """
+        await self.answer(interaction, HelpTarget(helping=helping, who=who))
+
+    @severe.command(name="roll")
+    async def roll_severe(self, interaction: Interaction, met: Name | None = None) -> None:
+        """Admin: roll the severe attack. Alone, it lists the conditions to tick.
+
+        Args:
+            met: The numbers of the conditions that hold, like 1 4, or 0 for none
+        """
+        await self.answer(interaction, SevereForm() if met is None else RollSevere(met=met))
+
+    @severe.command()
+    async def choose(
+        self, interaction: Interaction, cost: Literal["injury", "overflow", "death"], who: Person | None = None
+    ) -> None:
+        """Choose what the worst of a Centipede's severe attack costs you.
+
+        Args:
+            cost: An injury and three scars, a strain overflow, or death
+            who: Admin: choose for this player
+        """
+        await self.answer(interaction, ChooseCost(cost, who=who))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def defend(self, interaction: Interaction, ally: Person, who: Person | None = None) -> None:
+        """Spend your action to soften an ally's next harm.
+
+        Args:
+            ally: Whom you defend
+            who: Admin: defend with this player
+        """
+        await self.answer(interaction, Defend(ally, who=who))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def flee(self, interaction: Interaction, who: Person | None = None) -> None:
+        """Leave the fight, and be safe.
+
+        Args:
+            who: Admin: the player who flees
+        """
+        await self.answer(interaction, Flee(who=who))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def party(self, interaction: Interaction, fighters: str | None = None) -> None:
+        """Admin: say who is in this fight. The others play on by the ordinary rules.
+
+        Args:
+            fighters: Everyone who is in it, by name or mention
+        """
+        await self.answer(interaction, PartyForm() if fighters is None else SplitParty(fighters))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def complication(
+        self, interaction: Interaction, name: ComplicationName | None = None, active: bool | None = None, only: str | None = None
+    ) -> None:
+        """Admin: switch a complication off or on, or limit whom it hits.
+
+        Args:
+            name: Which one, if there are several
+            active: Whether it applies now
+            only: Whom it hits, by name or mention, or all
+        """
+        await self.answer(interaction, SwitchComplication(name, active, only))

@@ -1,0 +1,165 @@
+"""Rolling."""
+
+from typing import Literal
+
+from discord import app_commands
+
+from cogs.commands.family import Family
+from cogs.commands.options import Bonus, Face, Line, Name, Person, Rating, RecentRoll, Target
+from cogs.ports import Interaction
+from cogs.screens import AmendRollForm, ShowOdds, ThrowInSecret
+from rules.actions.amend import AmendHarm, AmendRoll
+from rules.actions.calls import CallForRoll
+from rules.actions.rolls import MOST_DICE_THROWN, Roll, ThrowDice
+from rules.effects.strain import Payment
+from rules.events.rolls import BargainGain, Edge
+from rules.refusal import Refusal
+from rules.state.sheet import Rollable
+
+
+class DiceCommands(Family, name="Dice"):
+    @app_commands.command()
+    async def roll(
+        self,
+        interaction: Interaction,
+        skill: Rollable | None = None,
+        dice: Rating | None = None,
+        bonus: Bonus = 0,
+        hard: bool | None = None,
+        risky: bool | None = None,
+        target: Target | None = None,
+        note: Line = "",
+        pay: Payment | None = None,
+        agony: bool = False,
+        teamwork: str = "",
+        setup: bool = False,
+        edge: Edge | None = None,
+        bargain: BargainGain | None = None,
+        hook: Name = "",
+        weapon: bool | None = None,
+        rolled: Name = "",
+        risk: Face | None = None,
+        who: Person | None = None,
+    ) -> None:
+        """Make an action roll. Give a skill or a number of dice.
+
+        Args:
+            skill: The skill to read from your sheet
+            dice: This many dice, in place of the skill's rating
+            bonus: Extra dice, from gear or the situation
+            hard: Only a 6 succeeds
+            risky: Add a risk die. In a fight, rolls start risky
+            target: The tag to slash, or none. In a fight it is the anomaly
+            note: What you are doing
+            pay: Powers a Mental roll, or adds a die to any other
+            agony: Burn all your pathos, for a die each
+            teamwork: Who rolls with you, by name or mention. The best skill counts
+            setup: This roll sets up a later one, and slashes nothing
+            edge: What you take from a setup that is waiting
+            bargain: What you gain by taking a hook, if the Admin agrees
+            hook: The hook that the bargain costs
+            weapon: Whether a weapon above CAT 0 is used. Your sheet's counts unless you say no
+            rolled: The faces of your own dice, like 6 4 1
+            risk: The face of your own risk die
+            who: Admin: roll for this player
+        """
+        roll = Roll(
+            skill=skill,
+            dice=dice,
+            bonus=bonus,
+            hard=hard,
+            risky=risky,
+            target=target,
+            note=note,
+            who=who,
+            pay=pay,
+            agony=agony,
+            teamwork=teamwork,
+            setup=setup,
+            edge=edge,
+            bargain=bargain,
+            hook=hook,
+            weapon=weapon,
+            rolled=rolled,
+            risk=risk,
+        )
+        await self.answer(interaction, roll)
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def call(
+        self,
+        interaction: Interaction,
+        who: Person | None = None,
+        hard: bool | None = None,
+        risky: bool | None = None,
+        target: Target | None = None,
+        note: Line = "",
+    ) -> None:
+        """Admin: ask for a roll on your terms. The player answers with a button.
+
+        Args:
+            who: Who rolls. Leave it out for anyone
+            hard: Only a 6 succeeds
+            risky: It has a risk die
+            target: The tag that it slashes, or none
+            note: What the roll is for
+        """
+        await self.answer(interaction, CallForRoll(who, hard, risky, target, note))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def amend(
+        self,
+        interaction: Interaction,
+        roll: RecentRoll | None = None,
+        hard: bool | None = None,
+        risky: bool | None = None,
+        target: Target | None = None,
+        who: Person | None = None,
+        harm: app_commands.Range[int, 0] | None = None,
+    ) -> None:
+        """Admin: correct a roll's terms and keep its dice, or correct a hit.
+
+        Args:
+            roll: Which roll. Leave it out for the latest
+            hard: Whether it was hard
+            risky: Whether it was risky
+            target: The tag that it was against, or none
+            who: Whose latest roll, or whose latest hit
+            harm: The stress that their latest hit should have dealt. 0 takes an injury back
+        """
+        no_terms = (hard, risky, target) == (None, None, None)
+        if harm is None:
+            await self.answer(interaction, AmendRollForm(roll, who) if no_terms else AmendRoll(roll, who, hard, risky, target))
+        elif who is not None and no_terms and roll is None:
+            await self.answer(interaction, AmendHarm(who, harm))
+        else:
+            raise Refusal("`harm` goes with `who` alone. Amend a roll's terms in a command of their own.")
+
+    @app_commands.command()
+    async def dice(
+        self,
+        interaction: Interaction,
+        die: Literal["d6", "d3", "fate"] = "d6",
+        count: app_commands.Range[int, 1, MOST_DICE_THROWN] = 1,
+        secret: bool = False,
+    ) -> None:
+        """Throw dice that change nothing.
+
+        Args:
+            die: Which kind
+            count: How many
+            secret: Only you see the result
+        """
+        await self.answer(interaction, ThrowInSecret(die, count) if secret else ThrowDice(die, count))
+
+    @app_commands.command()
+    async def odds(self, interaction: Interaction, dice: app_commands.Range[int, 0, MOST_DICE_THROWN], hard: bool = False) -> None:
+        """See the exact chances of a roll.
+
+        Args:
+            dice: The size of the pool
+            hard: Only a 6 succeeds
+        """
+        await self.answer(interaction, ShowOdds(dice, hard))

@@ -1,0 +1,40 @@
+"""What every family of commands shares."""
+
+import asyncio
+from collections.abc import Callable
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from cogs.ports import Interaction
+from cogs.respond import Responder
+from cogs.wire import FAILURES
+from rules.actions.base import Intent
+from rules.engine import Request
+from rules.files.reading import check_size
+from rules.refusal import Refusal
+
+
+class Family(commands.Cog):
+    def __init__(self, responder: Responder) -> None:
+        self.answer = responder.answer
+
+    async def answer_file(
+        self, interaction: Interaction, file: discord.Attachment, limit: int, read: Callable[[bytes], Intent]
+    ) -> None:
+        """The size is checked before the download, and the reading is kept off the event loop."""
+
+        async def download(request: Request) -> tuple[Request, Intent]:
+            check_size(file.size, limit)
+            try:
+                data = await file.read()
+            except FAILURES as failure:
+                raise Refusal("That file could not be fetched from Discord. Attach it again.") from failure
+            return request, await asyncio.to_thread(read, data)
+
+        await self.answer(interaction, download)
+
+
+def group(name: str, description: str) -> app_commands.Group:
+    return app_commands.Group(name=name, description=description, guild_only=True)

@@ -1,0 +1,185 @@
+"""A hunt from its preparation to its end, and who is in it."""
+
+import discord
+from discord import app_commands
+
+from cogs.commands.family import Family, group
+from cogs.commands.options import AnomalyType, Cat, Name, PastHunt, Person, Prepared, Startable, Which
+from cogs.ports import Interaction
+from cogs.screens import ExportHunt, ExportTemplate, ShowBoard, ShowPlan, ShowPrepared, ShowRecap
+from rules import limits
+from rules.actions.hunts import DecideFate, FailHunt, StartHunt, Summon
+from rules.actions.prep import Prepare
+from rules.actions.roster import AppointAdmin, GoAway, Join, Leave, RemovePlayer
+from rules.events.hunt import Means
+from rules.files.hunt_file import read_hunt
+
+
+class HuntCommands(Family, name="The hunt"):
+    hunt = group("hunt", "Prepare, start, join and end a hunt")
+
+    @hunt.command()
+    async def start(
+        self,
+        interaction: Interaction,
+        type: AnomalyType | None = None,
+        cat: Cat | None = None,
+        name: Name = "",
+        prepared: Startable | None = None,
+        file: discord.Attachment | None = None,
+    ) -> None:
+        """Start a hunt, and become this table's Admin. Only you see these options.
+
+        Args:
+            type: The anomaly's type
+            cat: Its category, 1 unless you say
+            name: Its name, which stays hidden
+            prepared: A hunt that you have prepared, or an example
+            file: A hunt file
+        """
+        if file is None:
+            await self.answer(interaction, StartHunt(type, cat, name, prepared))
+        else:
+            await self.answer_file(
+                interaction, file, limits.HUNT_FILE_BYTES, lambda data: StartHunt(type, cat, name, prepared, read_hunt(data))
+            )
+
+    @hunt.command()
+    async def join(self, interaction: Interaction, name: Name = "") -> None:
+        """Join the hunt, or come back to it. You get a sheet if you have none.
+
+        Args:
+            name: Your executioner's name
+        """
+        await self.answer(interaction, Join(name))
+
+    @hunt.command()
+    async def away(self, interaction: Interaction, who: Person | None = None) -> None:
+        """Be skipped by votes, rounds and group effects. You keep your sheet and your pay.
+
+        Args:
+            who: Admin: the player who is away
+        """
+        await self.answer(interaction, GoAway(who=who))
+
+    @hunt.command()
+    async def leave(self, interaction: Interaction) -> None:
+        """Leave the hunt, and its pay. Your sheet is kept."""
+        await self.answer(interaction, Leave())
+
+    @hunt.command()
+    async def board(self, interaction: Interaction) -> None:
+        """Bring the board to the bottom of the channel."""
+        await self.answer(interaction, ShowBoard(bring_down=True))
+
+    @hunt.command()
+    async def recap(self, interaction: Interaction, hunt: PastHunt | None = None, share: bool = False) -> None:
+        """Read the hunt so far, scene by scene, with the whole log as a file.
+
+        Args:
+            hunt: A past hunt
+            share: Post the players' version for everyone
+        """
+        await self.answer(interaction, ShowRecap(hunt, share))
+
+    @hunt.command()
+    async def fail(self, interaction: Interaction) -> None:
+        """Admin: end the hunt in failure, and debrief."""
+        await self.answer(interaction, FailHunt())
+
+    @hunt.command()
+    async def admin(self, interaction: Interaction, user: Person) -> None:
+        """Admin, or a member with Manage Server: hand the table and its secrets to someone else.
+
+        Args:
+            user: The new Admin
+        """
+        await self.answer(interaction, AppointAdmin(user))
+
+    @hunt.command()
+    async def remove(self, interaction: Interaction, user: Person) -> None:
+        """Admin: take a player off the roster. You get their sheet as a file.
+
+        Args:
+            user: The player
+        """
+        await self.answer(interaction, RemovePlayer(user))
+
+    @hunt.command()
+    async def prep(
+        self,
+        interaction: Interaction,
+        type: AnomalyType | None = None,
+        cat: Cat | None = None,
+        title: Name = "",
+        homebrew: Name = "",
+        prepared: Prepared | None = None,
+    ) -> None:
+        """Admin: build a hunt in private, step by step. Alone, it opens the builder.
+
+        Args:
+            type: The anomaly's type
+            cat: Its category
+            title: The hunt's title, which the players will see
+            homebrew: The name of a type of your own
+            prepared: Go on with this one
+        """
+        if prepared:
+            await self.answer(interaction, ShowPlan(prepared=prepared))
+        elif type or homebrew or title or cat is not None:
+            await self.answer(interaction, Prepare(type or "ogre", homebrew, cat, title))
+        else:
+            await self.answer(interaction, ShowPrepared())
+
+    @hunt.command()
+    async def load(self, interaction: Interaction, file: discord.Attachment) -> None:
+        """Admin: prepare a hunt from a file. Nothing shows until you start it.
+
+        Args:
+            file: A hunt file
+        """
+        await self.answer_file(interaction, file, limits.HUNT_FILE_BYTES, lambda data: Prepare(plan=read_hunt(data)))
+
+    @hunt.command()
+    async def template(self, interaction: Interaction) -> None:
+        """Get a commented hunt file to fill in."""
+        await self.answer(interaction, ExportTemplate())
+
+    @hunt.command()
+    async def export(self, interaction: Interaction, prepared: Prepared | None = None) -> None:
+        """Admin: get a hunt as a file, secrets and all.
+
+        Args:
+            prepared: A prepared hunt, in place of the running one
+        """
+        await self.answer(interaction, ExportHunt(prepared=prepared))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def summon(self, interaction: Interaction, means: Means) -> None:
+        """Summon the anomaly inside its palace, for the execution scene. A player asks the Admin.
+
+        Args:
+            means: The host, something that the host treasures, or a piece of the host
+        """
+        await self.answer(interaction, Summon(means))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def execute(self, interaction: Interaction, which: Which | None = None) -> None:
+        """Execute an anomaly that is at your mercy. A player asks the Admin.
+
+        Args:
+            which: One of two anomalies
+        """
+        await self.answer(interaction, DecideFate("executed", which))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def spare(self, interaction: Interaction, which: Which | None = None) -> None:
+        """Spare an anomaly that is at your mercy. A player asks the Admin.
+
+        Args:
+            which: One of two anomalies
+        """
+        await self.answer(interaction, DecideFate("spared", which))

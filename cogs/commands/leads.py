@@ -1,0 +1,108 @@
+"""The investigation web."""
+
+from cogs.commands.family import Family, group
+from cogs.commands.options import LeadName, Line, Name, Prepared, Prose, UnknownLead
+from cogs.ports import Interaction
+from cogs.screens import LeadForm, ShowLeads, ShowMap
+from rules.actions.leads import LinkLeads, RemoveLead, RevealLead, WriteLead
+from rules.state.plan import Fact, LeadKind
+
+
+class LeadCommands(Family, name="Leads"):
+    lead = group("lead", "People, places and things to investigate")
+
+    @lead.command()
+    async def add(
+        self,
+        interaction: Interaction,
+        name: Name | None = None,
+        kind: LeadKind | None = None,
+        found_at: LeadName | None = None,
+        gives: Fact | None = None,
+        opening: bool | None = None,
+        description: Line | None = None,
+        notes: Prose | None = None,
+        prepared: Prepared | None = None,
+    ) -> None:
+        """Admin: add a lead, in secret. Alone, it opens a form.
+
+        Args:
+            name: What it is called
+            kind: What it is
+            found_at: The lead that points to it
+            gives: The critical fact that it gives
+            opening: The players get it at the briefing
+            description: What the players read once it is revealed
+            notes: For your eyes only
+            prepared: A prepared hunt, in place of the running one
+        """
+        write = WriteLead(name, None, kind, found_at, gives and [gives], opening, description, notes)
+        untouched, write.prepared = write == WriteLead(), prepared
+        await self.answer(interaction, LeadForm(prepared=prepared) if untouched else write)
+
+    @lead.command()
+    async def edit(
+        self, interaction: Interaction, name: LeadName, kind: LeadKind | None = None, prepared: Prepared | None = None
+    ) -> None:
+        """Admin: read and change a lead in a form, or change its kind.
+
+        Args:
+            name: Which lead
+            kind: What it is
+            prepared: A prepared hunt, in place of the running one
+        """
+        change = kind and WriteLead(old=name, kind=kind, prepared=prepared)
+        await self.answer(interaction, change or LeadForm(name, prepared=prepared))
+
+    @lead.command()
+    async def link(
+        self, interaction: Interaction, source: LeadName, to: LeadName, remove: bool = False, prepared: Prepared | None = None
+    ) -> None:
+        """Admin: one lead points to another.
+
+        Args:
+            source: The lead that is found first
+            to: The lead that it points to
+            remove: Take the link away
+            prepared: A prepared hunt, in place of the running one
+        """
+        await self.answer(interaction, LinkLeads(source, to, remove, prepared=prepared))
+
+    @lead.command()
+    async def remove(self, interaction: Interaction, name: LeadName, prepared: Prepared | None = None) -> None:
+        """Admin: delete a lead and its links.
+
+        Args:
+            name: Which lead
+            prepared: A prepared hunt, in place of the running one
+        """
+        await self.answer(interaction, RemoveLead(name, prepared=prepared))
+
+    @lead.command()
+    async def reveal(self, interaction: Interaction, name: UnknownLead, through: LeadName | None = None) -> None:
+        """Admin: add a lead to the players' list. Your notes on it stay private.
+
+        Args:
+            name: Which lead
+            through: The known lead that brought them to it
+        """
+        await self.answer(interaction, RevealLead(name, through))
+
+    @lead.command()
+    async def list(self, interaction: Interaction, prepared: Prepared | None = None) -> None:
+        """See the leads that are known. The Admin sees them all.
+
+        Args:
+            prepared: Admin: a prepared hunt's
+        """
+        await self.answer(interaction, ShowLeads(prepared))
+
+    @lead.command()
+    async def map(self, interaction: Interaction, share: bool = False, prepared: Prepared | None = None) -> None:
+        """See the known leads as a picture. The Admin sees the whole web.
+
+        Args:
+            share: Post the players' map for everyone
+            prepared: Admin: a prepared hunt's
+        """
+        await self.answer(interaction, ShowMap(None if share else prepared, share))

@@ -1,0 +1,119 @@
+"""The kinds of option that commands share."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import Any, Literal
+
+import discord
+from discord.app_commands import Choice, Range, Transform, Transformer
+
+from cogs.caller import actor_of, place_of
+from cogs.commands import suggestions
+from cogs.controls import MOST_OPTIONS
+from cogs.layout import OPTION_TEXT, fit
+from cogs.pages import Look
+from cogs.pages.guide import search
+from cogs.ports import Interaction
+from rules import limits
+from rules.dice import MAX_ADVANTAGE, MAX_RATING
+from rules.names import fold
+from rules.refusal import Refusal
+from rules.state.plan import MAX_ANOMALIES, TRAUMAS
+from rules.state.sheet import MAX_CAT
+from rules.state.table import Table
+from rules.store import StoreFailed
+
+SUGGESTION_SECONDS = 2
+
+
+class _Person(Transformer):
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.user
+
+    async def transform(self, interaction: Interaction, value: discord.User, /) -> int:
+        if value.bot:
+            raise Refusal("<@{user}> is a bot. Name a person.", user=value.id)
+        return value.id
+
+
+class _Channel(Transformer):
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    async def transform(self, interaction: Interaction, value: discord.abc.Snowflake, /) -> int:
+        return value.id
+
+
+class _Suggested(Transformer):
+    """Free text with autocomplete. Discord runs no checks for that, so each source minds who is asking."""
+
+    def __init__(self, source: Callable[[Look], Iterable[tuple[str, str]]]) -> None:
+        self._source = source
+
+    async def transform(self, interaction: Interaction, value: str, /) -> str:
+        return value
+
+    async def autocomplete(self, interaction: Interaction, value: Any, /) -> list[Choice[str | int | float]]:
+        try:
+            found = self.matching(await _look(interaction), str(value))
+            return [Choice(name=fit(label, OPTION_TEXT), value=key) for key, label in islice(found, MOST_OPTIONS)]
+        except (Refusal, TimeoutError, StoreFailed):
+            return []
+
+    def matching(self, look: Look, typed: str) -> Iterable[tuple[str, str]]:
+        key = fold(typed)
+        return (pair for pair in self._source(look) if key in fold(pair[1]))
+
+
+class _HelpTopic(_Suggested):
+    def matching(self, look: Look, typed: str) -> Iterable[tuple[str, str]]:
+        return search(look.interaction.client.tree, look.voice, typed).items()
+
+
+async def _look(interaction: Interaction) -> Look:
+    engine, place = interaction.client.engine, place_of(interaction)
+    table: Table = engine.at_hand(place) or await asyncio.wait_for(engine.table_at(place), SUGGESTION_SECONDS)
+    return Look(table, actor_of(interaction), engine, interaction)
+
+
+Person = Transform[int, _Person]
+Channel = Transform[int, _Channel]
+
+Name = Range[str, 1, limits.NAME]
+Line = Range[str, 1, limits.LINE]
+Prose = Range[str, 1, limits.TEXT]
+Rating = Range[int, 0, MAX_RATING]
+Bonus = Range[int, 0, MAX_ADVANTAGE]
+Face = Range[int, 1, 6]
+Cat = Range[int, 0, MAX_CAT]
+Length = Range[int, 1, limits.TAG_LENGTH]
+TraumaNumber = Range[int, 1, TRAUMAS * MAX_ANOMALIES]
+AnomalyType = Literal["ogre", "idol", "hound", "centipede", "toad", "lord"]
+Which = Literal["a", "b"]
+
+Target = Transform[str, _Suggested(suggestions.targets)]
+OpenReaction = Transform[str, _Suggested(suggestions.open_reactions)]
+RecentRoll = Transform[str, _Suggested(suggestions.recent_rolls)]
+Foe = Transform[str, _Suggested(suggestions.foes)]
+AnyTag = Transform[str, _Suggested(suggestions.tags)]
+HiddenTag = Transform[str, _Suggested(suggestions.hidden_tags)]
+OpponentName = Transform[str, _Suggested(suggestions.opponents)]
+ComplicationName = Transform[str, _Suggested(suggestions.complications)]
+PresetName = Transform[str, _Suggested(suggestions.presets)]
+MoveName = Transform[str, _Suggested(suggestions.moves)]
+RestUse = Transform[str, _Suggested(suggestions.rest_uses)]
+HookName = Transform[str, _Suggested(suggestions.hooks)]
+AfflictionName = Transform[str, _Suggested(suggestions.afflictions)]
+WrittenAffliction = Transform[str, _Suggested(suggestions.written_afflictions)]
+NumberName = Transform[str, _Suggested(suggestions.numbers)]
+FallenName = Transform[str, _Suggested(suggestions.fallen)]
+Prepared = Transform[str, _Suggested(suggestions.prepared)]
+Startable = Transform[str, _Suggested(suggestions.startable)]
+PastHunt = Transform[str, _Suggested(suggestions.past_hunts)]
+LeadName = Transform[str, _Suggested(suggestions.leads)]
+UnknownLead = Transform[str, _Suggested(suggestions.unknown_leads)]
+SafetyTopic = Transform[str, _Suggested(suggestions.safety_topics)]
+HelpTopic = Transform[str, _HelpTopic(lambda look: ())]

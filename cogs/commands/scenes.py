@@ -1,0 +1,114 @@
+"""The passing of time: scenes, tension, pressure and rest."""
+
+from typing import Literal
+
+from discord import app_commands
+
+from cogs.commands.family import Family
+from cogs.commands.options import Length, MoveName, Name, Person, Prose, RestUse
+from cogs.ports import Interaction
+from cogs.screens import ShowMoves
+from rules.actions.moves import SpendMove
+from rules.actions.rest import Recover, Rest
+from rules.actions.scenes import NextScene, Pressure, Tension
+from rules.effects.opponents import Size
+from rules.state.hunt import Ticks
+
+
+class SceneCommands(Family, name="Scenes, tension and rest"):
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def scene(
+        self,
+        interaction: Interaction,
+        kind: Literal["ordinary", "conflict", "execution"] = "ordinary",
+        name: Name = "",
+        count: bool | None = None,
+        anomaly: bool = True,
+        fighters: str = "",
+    ) -> None:
+        """Admin: end this scene and begin the next.
+
+        Args:
+            kind: An ordinary scene, a fight, or the fight in the palace
+            name: What to call it
+            count: Whether the scene that ends raises tension, if not as the rules say
+            anomaly: False for a conflict without the anomaly
+            fighters: Who is in the fight, by name or mention, if not everyone
+        """
+        await self.answer(interaction, NextScene(kind, name, count, anomaly, fighters))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def tension(self, interaction: Interaction, change: int | None = None) -> None:
+        """Admin: a scene has passed, so tension rises. For a player it shows the tags.
+
+        Args:
+            change: Only move the tag, by this much. Negative corrects
+        """
+        await self.answer(interaction, Tension(change))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def pressure(self, interaction: Interaction, change: int = 1) -> None:
+        """Admin: raise pressure, with all that follows.
+
+        Args:
+            change: By how much. Negative is a plain correction
+        """
+        await self.answer(interaction, Pressure(change))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def move(
+        self,
+        interaction: Interaction,
+        move: MoveName | None = None,
+        say: Prose = "",
+        name: Name = "",
+        who: Person | None = None,
+        size: Size | None = None,
+        length: Length = 4,
+        ticks: Ticks = "scene",
+        hidden: bool = False,
+        hook: bool = False,
+        strike: bool = False,
+    ) -> None:
+        """Admin: spend a tension move. Alone, it lists them.
+
+        Args:
+            move: Which move
+            say: Your words, posted to the table
+            name: The minions, the affliction or the clock
+            who: Who is afflicted, or struck first
+            size: How many minions
+            length: The clock's length
+            ticks: When the clock is slashed
+            hidden: Hide the clock from the players
+            hook: Afflict with a hook, not an affliction
+            strike: The ambush strikes first
+        """
+        spend = move and SpendMove(move, None, say, name, who, size, length, ticks, hidden, hook, strike)
+        await self.answer(interaction, spend or ShowMoves())
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def rest(self, interaction: Interaction, agree: bool = True) -> None:
+        """Ask the group to rest, or agree to. From the Admin it begins now.
+
+        Args:
+            agree: False calls the vote off
+        """
+        await self.answer(interaction, Rest(agree))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def recover(self, interaction: Interaction, first: RestUse, second: RestUse, who: Person | None = None) -> None:
+        """Spend your two rest dice.
+
+        Args:
+            first: For the first die, one of bursts, stress or a hook's name
+            second: For the second die, one of bursts, stress or a hook's name
+            who: Admin: spend this player's
+        """
+        await self.answer(interaction, Recover(first, second, who=who))

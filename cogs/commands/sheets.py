@@ -1,0 +1,160 @@
+"""Sheets, and what happens to them between sessions."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from cogs.commands.family import Family, group
+from cogs.commands.options import Channel, FallenName, Line, NumberName, Person
+from cogs.ports import Interaction
+from cogs.screens import CreateForm, DebriefForm, ExportSheet, SheetForm, ShowAdvances, ShowSheet
+from rules import limits
+from rules.actions.campaign import Advance, AnswerDebrief, EndSession, Purchase, RecoverRemains
+from rules.actions.roster import Retire
+from rules.actions.sheets import ImportSheet, SetNumber
+from rules.files.sheet_file import read_sheet
+from rules.procedures.transfer import BringSheet
+from rules.state.sheet import Skill
+
+
+class SheetCommands(Family, name="Sheets and sessions"):
+    sheet = group("sheet", "Your executioner")
+    session = group("session", "The end of a session")
+
+    @sheet.command()
+    async def create(self, interaction: Interaction, existing: bool = False) -> None:
+        """Make your executioner, in one form.
+
+        Args:
+            existing: Enter a character's numbers as they stand
+        """
+        await self.answer(interaction, CreateForm(existing))
+
+    @sheet.command()
+    async def show(self, interaction: Interaction, who: Person | None = None, share: bool = False) -> None:
+        """See your sheet, with buttons for the common changes.
+
+        Args:
+            who: Admin: this player's
+            share: Post it for everyone
+        """
+        await self.answer(interaction, ShowSheet(share, who=who))
+
+    @sheet.command()
+    async def set(self, interaction: Interaction, field: NumberName, value: int, who: Person | None = None) -> None:
+        """Set any number on your sheet.
+
+        Args:
+            field: A skill, a count or a maximum
+            value: Its new value
+            who: Admin: on this player's sheet
+        """
+        await self.answer(interaction, SetNumber(field, value, who=who))
+
+    @sheet.command()
+    async def edit(self, interaction: Interaction, part: Literal["story", "powers"] = "story", who: Person | None = None) -> None:
+        """Edit your sheet's text in a form.
+
+        Args:
+            part: Name, agenda and notes, or defiances, powers, kit and marks
+            who: Admin: this player's
+        """
+        await self.answer(interaction, SheetForm(part, who=who))
+
+    @sheet.command()
+    async def bring(self, interaction: Interaction, channel: Channel) -> None:
+        """Copy your sheet from another channel of this server.
+
+        Args:
+            channel: Where it is now
+        """
+        await self.answer(interaction, BringSheet(channel))
+
+    @sheet.command()
+    async def export(self, interaction: Interaction, who: Person | None = None) -> None:
+        """Get your sheet as a file that you can read and edit.
+
+        Args:
+            who: Admin: this player's
+        """
+        await self.answer(interaction, ExportSheet(who=who))
+
+    @sheet.command(name="import")
+    async def import_sheet(self, interaction: Interaction, file: discord.Attachment, who: Person | None = None) -> None:
+        """Put a sheet from a file in place of your own.
+
+        Args:
+            file: A sheet file
+            who: Admin: for this player
+        """
+        owner = who or interaction.user.id
+        await self.answer_file(
+            interaction, file, limits.SHEET_FILE_BYTES, lambda data: ImportSheet(read_sheet(data, owner), who=who)
+        )
+
+    @sheet.command()
+    async def retire(self, interaction: Interaction, who: Person | None = None) -> None:
+        """Take your executioner off the roster. You get the sheet as a file.
+
+        Args:
+            who: Admin: this player's
+        """
+        await self.answer(interaction, Retire(who=who))
+
+    @session.command()
+    async def end(self, interaction: Interaction) -> None:
+        """Admin: end the session. Pathos clears, and each player gets the XP questions."""
+        await self.answer(interaction, EndSession())
+
+    @session.command()
+    async def recovered(self, interaction: Interaction, name: FallenName | None = None) -> None:
+        """Admin: a dead executioner's body was recovered, which pays each survivor.
+
+        Args:
+            name: Whose, if there are several
+        """
+        await self.answer(interaction, RecoverRemains(name))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def debrief(
+        self,
+        interaction: Interaction,
+        agenda: bool | None = None,
+        bold: bool | None = None,
+        hurt: bool | None = None,
+        who: Person | None = None,
+    ) -> None:
+        """Answer a session's XP questions. Alone, it opens a form.
+
+        Args:
+            agenda: You acted on your agenda item
+            bold: You acted on a bold item
+            hurt: You were injured or afflicted, if not as the bot saw it
+            who: Admin: answer for this player
+        """
+        unanswered = (agenda, bold, hurt) == (None, None, None)
+        answers = AnswerDebrief(bool(agenda), bool(bold), hurt, who=who)
+        await self.answer(interaction, DebriefForm(who=who) if unanswered else answers)
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def advance(
+        self,
+        interaction: Interaction,
+        buy: Purchase | None = None,
+        skill: Skill | None = None,
+        name: Line = "",
+        who: Person | None = None,
+    ) -> None:
+        """Spend XP, or scrip on a weapon. Alone, it lists what you can buy.
+
+        Args:
+            buy: What to buy
+            skill: The skill to raise
+            name: The new ability, power or defiance, or the mark to evolve
+            who: Admin: for this player
+        """
+        buy = buy or ("skill" if skill else None)
+        await self.answer(interaction, Advance(buy, skill, name, who=who) if buy else ShowAdvances(who=who))

@@ -1,0 +1,131 @@
+"""The table itself: help, safety, undo, settings and its data."""
+
+from typing import Literal
+
+import discord
+from discord import app_commands
+
+from cogs.commands.family import Family, group
+from cogs.commands.options import Channel, HelpTopic, Line, SafetyTopic
+from cogs.ports import Interaction
+from cogs.screens import ChooseCampaign, ConfirmErase, ConfirmForget, ExportTable, Help, ShowSafety, ShowSettings
+from rules import limits
+from rules.actions.table import ChangeSettings, LiftLimit, LimitTopic, Pause
+from rules.files.table_file import read_table
+from rules.procedures.transfer import ImportTable, MoveHere
+from rules.procedures.undo import Undo
+from rules.state.table import Handling, Pace, Vocabulary
+
+
+class TableCommands(Family, name="The table"):
+    safety = group("safety", "Anonymous safety tools")
+    table = group("table", "This channel's campaign")
+
+    @app_commands.command()
+    async def help(self, interaction: Interaction, topic: HelpTopic = "") -> None:
+        """See what you can do next, or look up a rule or a command.
+
+        Args:
+            topic: A rule or a command
+        """
+        await self.answer(interaction, Help(topic))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def undo(self, interaction: Interaction) -> None:
+        """Admin: take back the table's last action, with all that followed from it."""
+        await self.answer(interaction, Undo())
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def redo(self, interaction: Interaction) -> None:
+        """Admin: bring back what was undone, with the same dice."""
+        await self.answer(interaction, Undo(redo=True))
+
+    @safety.command()
+    async def pause(self, interaction: Interaction) -> None:
+        """Pause the game. Nobody learns who asked."""
+        await self.answer(interaction, Pause())
+
+    @safety.command()
+    async def limit(self, interaction: Interaction, topic: Line, handling: Handling = "leave_out") -> None:
+        """Add a topic to leave out or keep off-screen. Nobody learns who added it.
+
+        Args:
+            topic: The topic
+            handling: Leave it out altogether, or let it happen only off-screen
+        """
+        await self.answer(interaction, LimitTopic(topic, handling))
+
+    @safety.command()
+    async def show(self, interaction: Interaction) -> None:
+        """See this table's safety list."""
+        await self.answer(interaction, ShowSafety())
+
+    @safety.command()
+    async def lift(self, interaction: Interaction, topic: SafetyTopic) -> None:
+        """Admin: take a topic off the list. The table is told.
+
+        Args:
+            topic: Which one
+        """
+        await self.answer(interaction, LiftLimit(topic))
+
+    @table.command()
+    async def settings(
+        self,
+        interaction: Interaction,
+        vocabulary: Vocabulary | None = None,
+        execution_base: Literal[6, 7, 8] | None = None,
+        tension_fills: Literal["third", "fourth"] | None = None,
+        out_of_control: Literal["past_six", "at_six"] | None = None,
+        overflow: Literal["at_cap", "over_cap"] | None = None,
+        pace: Pace | None = None,
+        plain: bool | None = None,
+    ) -> None:
+        """See this table's settings. The Admin can change them.
+
+        Args:
+            vocabulary: The handbook's words, or the book's, such as Sin and exorcist
+            execution_base: An execution tag is this + CAT + pressure
+            tension_fills: On which slash tension fills
+            out_of_control: On a rise past pressure 6, or on reaching it
+            overflow: Strain overflows at its cap, or only above it
+            pace: By post, whoever must act next is pinged
+            plain: No pictures or emoji
+        """
+        change = ChangeSettings(vocabulary, execution_base, tension_fills, out_of_control, overflow, pace, plain)
+        await self.answer(interaction, ShowSettings() if change == ChangeSettings() else change)
+
+    @table.command()
+    async def move(self, interaction: Interaction, channel: Channel | None = None) -> None:
+        """Admin: carry your campaign over from another channel to this one.
+
+        Args:
+            channel: Where it is now
+        """
+        await self.answer(interaction, ChooseCampaign() if channel is None else MoveHere(channel))
+
+    @table.command()
+    async def export(self, interaction: Interaction) -> None:
+        """Admin: get the whole table as a file, secrets and all."""
+        await self.answer(interaction, ExportTable())
+
+    @table.command(name="import")
+    async def import_table(self, interaction: Interaction, file: discord.Attachment) -> None:
+        """Set up a table from a file in this empty channel, with you as its Admin.
+
+        Args:
+            file: A table file
+        """
+        await self.answer_file(interaction, file, limits.TABLE_FILE_BYTES, lambda data: ImportTable(read_table(data)))
+
+    @table.command()
+    async def erase(self, interaction: Interaction) -> None:
+        """Admin, or a member with Manage Server: delete all of this table. You are asked first."""
+        await self.answer(interaction, ConfirmErase())
+
+    @app_commands.command(name="forget-me")
+    async def forget_me(self, interaction: Interaction) -> None:
+        """Delete all that the bot holds of you, in every server. You are asked first."""
+        await self.answer(interaction, ConfirmForget())

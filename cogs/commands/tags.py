@@ -1,0 +1,100 @@
+"""Tags, clocks and opponents."""
+
+from cogs.commands.family import Family, group
+from cogs.commands.options import AnyTag, Cat, HiddenTag, Length, Line, Name, OpponentName, PresetName, Prose
+from cogs.ports import Interaction
+from cogs.screens import OpponentForm
+from rules.actions.tags import AddOpponent, AddTag, RemoveOpponent, RemoveTag, RevealTag, SlashTag
+from rules.data import OpponentKind
+from rules.effects.opponents import Size
+from rules.state.hunt import Ticks
+
+
+class TagCommands(Family, name="Tags and opponents"):
+    tag = group("tag", "Tasks and ticking clocks")
+    opponent = group("opponent", "Traces and other opponents")
+
+    @tag.command()
+    async def add(
+        self, interaction: Interaction, name: Name, length: Length, ticks: Ticks | None = None, hidden: bool = False
+    ) -> None:
+        """Admin: set out a task to roll against, or a ticking clock.
+
+        Args:
+            name: What it stands for
+            length: Simple 1-2, medium 3-5, complex 6-8
+            ticks: Makes it a clock, which is slashed at each of these
+            hidden: Only you see it
+        """
+        await self.answer(interaction, AddTag(name, length, ticks, hidden))
+
+    @tag.command()
+    async def slash(self, interaction: Interaction, name: AnyTag, change: int = 1) -> None:
+        """Admin: slash a tag, or correct it.
+
+        Args:
+            name: Which tag
+            change: How many slashes. Negative takes some back
+        """
+        await self.answer(interaction, SlashTag(name, change))
+
+    @tag.command()
+    async def remove(self, interaction: Interaction, name: AnyTag) -> None:
+        """Admin: take a tag away.
+
+        Args:
+            name: Which tag
+        """
+        await self.answer(interaction, RemoveTag(name))
+
+    @tag.command()
+    async def reveal(self, interaction: Interaction, name: HiddenTag) -> None:
+        """Admin: show a hidden tag to the players.
+
+        Args:
+            name: Which tag
+        """
+        await self.answer(interaction, RevealTag(name))
+
+    @opponent.command(name="add")
+    async def add_opponent(
+        self,
+        interaction: Interaction,
+        preset: PresetName | None = None,
+        name: Name = "",
+        size: Size | None = None,
+        length: Length | None = None,
+        cat: Cat | None = None,
+        kind: OpponentKind | None = None,
+        trace: bool | None = None,
+        description: Prose = "",
+        facts: Prose = "",
+        reactions: Prose = "",
+        special: Line = "",
+    ) -> None:
+        """Admin: bring in an opponent, ready-made or your own.
+
+        Args:
+            preset: A ready-made opponent, or one of this hunt's traces
+            name: What the players call it
+            size: How many there are, which sets its tag
+            length: Its tag, if not by its size
+            cat: Its category
+            kind: What it is
+            trace: It gets the free reaction beside an anomaly
+            description: What the players see
+            facts: What only you know of it
+            reactions: What it does with a risk die, for your eyes
+            special: What it can do on a risk die of 1 or 2
+        """
+        add = AddOpponent(preset, name, size, length, cat, kind, trace, description, facts, reactions, special)
+        await self.answer(interaction, OpponentForm() if add == AddOpponent() else add)
+
+    @opponent.command(name="remove")
+    async def remove_opponent(self, interaction: Interaction, name: OpponentName) -> None:
+        """Admin: take an opponent out of the hunt.
+
+        Args:
+            name: Which one
+        """
+        await self.answer(interaction, RemoveOpponent(name))

@@ -1,0 +1,103 @@
+"""Fits a card within Discord's limits. What does not fit goes on to another page or message, and is never cut."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cogs.cards.card import Card, Upload
+from cogs.codec import MENU, prefix, write_intent
+from cogs.controls import Button, Menu
+from cogs.screens import Screen
+
+DESCRIPTION = 4096
+CONTENT = 2000
+TITLE = 256
+ROWS = 5
+ROW_BUTTONS = 5
+BUTTON_LABEL = 80
+OPTION_TEXT = 100
+
+Json = dict[str, Any]
+
+
+class Message(Struct):
+    title: str
+    text: str
+    colour: int
+    rows: list[Json]
+    pings: list[int] = []  # noqa: RUF012
+    upload: Upload | None = None
+
+
+def lay_out(card: Card, table: int) -> list[Message]:
+    """Nearly always one message. The controls follow the last of the text."""
+    *earlier, last = split(card.lines, DESCRIPTION)
+    rows = _rows(card, table)
+    messages = [Message("", text, card.colour, []) for text in earlier]
+    messages.append(Message("", last, card.colour, rows[:ROWS], card.pings, card.upload))
+    messages[0].title = fit(card.title, TITLE)
+    for start in range(ROWS, len(rows), ROWS):
+        messages.append(Message("", "More choices:", card.colour, rows[start : start + ROWS]))  # noqa: PERF401
+    return messages
+
+
+def turn_to_page(card: Card, screen: Screen) -> Card:
+    """Keep the screen's page of a long card, with buttons for the others."""
+    pages = split(card.lines, DESCRIPTION)
+    if len(pages) > 1:
+        number = max(1, min(screen.page, len(pages)))
+        card.lines = [pages[number - 1]]
+        card.title += f" ({number}/{len(pages)})"
+        card.new_row()
+        if number > 1:
+            card.button("Previous page", replace(screen, page=number - 1))
+        if number < len(pages):
+            card.button("Next page", replace(screen, page=number + 1))
+    return card
+
+
+def split(lines: list[str], limit: int) -> list[str]:
+    text = "\n".join(lines).strip("\n")
+    pages = []
+    while len(text) > limit:
+        end = next((at for gap in ("\n", " · ", " ") if (at := text.rfind(gap, limit // 4, limit)) > 0), limit)
+        end -= (end - len(text[:end].rstrip("\\"))) % 2  # an escape stays with what it escapes
+        pages.append(text[:end])
+        text = text[end:].lstrip("\n ")
+    return [*pages, text]
+
+
+def fit(label: str, limit: int) -> str:
+    return label if len(label) <= limit else label[: limit - 1] + "…"
+
+
+def _rows(card: Card, table: int) -> list[Json]:
+    if not card.controls:
+        return []
+    start = prefix(table, card.home)
+    rows: list[Json] = []
+    row: list[Json] | None = None
+    used = set()
+    for control in card.controls:
+        if type(control) is not Button:
+            row = None
+            if isinstance(control, Menu):
+                rows.append({"type": 1, "components": [_menu(control, f"{start}{MENU}{len(rows)}")]})
+        elif (custom_id := start + write_intent(control.intent)) not in used:
+            used.add(custom_id)
+            if row is None or len(row) == ROW_BUTTONS:
+                row = []
+                rows.append({"type": 1, "components": row})
+            label = fit(control.label, BUTTON_LABEL)
+            row.append({"type": 2, "style": int(control.style), "label": label, "custom_id": custom_id})
+    return rows
+
+
+def _menu(menu: Menu, custom_id: str) -> Json:
+    options = []
+    for value, option in {write_intent(option.intent): option for option in menu.options}.items():
+        options.append({"label": fit(option.label, OPTION_TEXT), "value": value})
+        if option.description:
+            options[-1]["description"] = fit(option.description, OPTION_TEXT)
+    return {"type": 3, "custom_id": custom_id, "placeholder": fit(menu.placeholder, OPTION_TEXT), "options": options}

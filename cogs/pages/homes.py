@@ -1,0 +1,40 @@
+"""Which screen follows an action."""
+
+from cogs.controls import Home
+from cogs.screens import Panel, Screen, ShowEntries, ShowLeads, ShowPlan, ShowSettings, ShowSheet, Welcome
+from rules.actions.base import Intent
+from rules.actions.hunts import StartHunt
+from rules.actions.prep import EditEntry, SetTrauma
+from rules.engine import Outcome
+from rules.events.desk import HuntPrepared
+from rules.state.plan import TRAUMAS
+
+
+def home_screen(home: Home, intent: Intent) -> Screen | None:
+    """An id has no room for the screen's own fields, so they are read from the action."""
+    prepared, which = getattr(intent, "prepared", None), getattr(intent, "which", None)
+    match home:
+        case "s":
+            return ShowSheet(who=getattr(intent, "who", None))
+        case "a":
+            return Panel()
+        case "t":
+            return ShowSettings()
+        case "l":
+            return ShowLeads(prepared)
+        case "e" if isinstance(intent, EditEntry):
+            return ShowEntries(intent.group, prepared=prepared, which=which)
+        case "p":
+            second = isinstance(intent, SetTrauma) and intent.number > TRAUMAS
+            return ShowPlan(prepared=prepared, which="B" if second else which)
+    return None
+
+
+def sequel(intent: Intent, outcome: Outcome) -> Screen | None:
+    """What starting or preparing a hunt opens, wherever it was done from."""
+    if isinstance(intent, StartHunt) and outcome.changed:
+        return Welcome()
+    for event in outcome.receipts:
+        if isinstance(event, HuntPrepared):
+            return ShowPlan(prepared=event.id)
+    return None

@@ -1,0 +1,79 @@
+"""Clicks, picks and submitted forms, read back into intents."""
+
+from contextlib import suppress
+from typing import Any, cast
+
+from cachetools import TTLCache
+
+from cogs.codec import MENU, SHOW, Address, read_address, read_form, read_intent
+from cogs.ports import Interaction
+from cogs.respond import Responder
+from cogs.wire import FAILURES, Prebuilt
+from rules.actions.base import Intent
+from rules.actions.table import Pause
+from rules.engine import Place, Request
+from rules.procedures.erasure import ForgetMe
+from rules.refusal import Refusal, Stale
+from rules.state.table import Table
+
+PAUSE_SECONDS = 5
+MOST_MOVES_FOLLOWED = 20
+
+
+class Router:
+    def __init__(self, responder: Responder) -> None:
+        self._responder = responder
+        self._paused: TTLCache[int, None] = TTLCache(1000, PAUSE_SECONDS)
+
+    async def route(self, interaction: Interaction) -> None:
+        data = cast(dict[str, Any], interaction.data)
+        address = read_address(data["custom_id"])
+        if address.call == SHOW:
+            await _show_to_the_table(interaction)
+            return
+
+        async def read(request: Request) -> tuple[Request, Intent]:
+            call = data["values"][0] if address.call.startswith(MENU) else address.call
+            intent = read_intent(call, read_form(data.get("components", [])))
+            if isinstance(intent, Pause):
+                self._pause_once(request.place.channel)
+            return request._replace(place=await self._place(request, address, intent)), intent
+
+        await self._responder.answer(interaction, read, address.home)
+
+    def _pause_once(self, channel: int) -> None:
+        if channel in self._paused:
+            raise Refusal("A pause has just been posted. Nobody is told that you asked too.")
+        self._paused[channel] = None
+
+    async def _place(self, request: Request, address: Address, intent: Intent) -> Place:
+        """The table that a control was made for, or the one that its campaign has moved to."""
+        origin, engine = request.place, self._responder.engine
+        local = address.table in (origin.channel, origin.parent)
+        if isinstance(intent, ForgetMe) or (local and origin.guild is None):
+            return origin
+        table = await engine.table(address.table, origin.guild if local else None)
+        for _ in range(MOST_MOVES_FOLLOWED):
+            if intent.own_table or table.desk.moved_to is None:
+                break
+            table, local = await engine.table(table.desk.moved_to), False
+            local = table.id in (origin.channel, origin.parent)
+        if not local:
+            _check_reach(table, request)
+        return Place(table.id, table.guild)
+
+
+def _check_reach(table: Table, request: Request) -> None:
+    """From elsewhere in the server a table's members may act on it, and from a DM only its Admin."""
+    actor, guild = request.actor.id, request.place.guild
+    if guild is None and actor != table.desk.admin:
+        raise Stale("You are no longer the Admin of that table, so its controls do not work for you.")
+    if guild is not None and (guild != table.guild or actor not in table.members()):
+        raise Stale("That control belongs to a table in <#{table}>. Play on there.", table=table.id)
+
+
+async def _show_to_the_table(interaction: Interaction) -> None:
+    if source := interaction.message:
+        rows: Any = Prebuilt([row.to_dict() for row in source.components[:-1]])
+        with suppress(*FAILURES):
+            await interaction.response.send_message(embeds=source.embeds, view=rows)
