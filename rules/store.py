@@ -58,8 +58,8 @@ class Store(Protocol):
     async def move(self, source: Change, destination: Change) -> None:
         """Make both changes and hand the source's log to the destination, all at once."""
 
-    async def restore(self, change: Change, entries: list[Entry]) -> None:
-        """Make a change and add entries to the log before it, all at once."""
+    async def restore(self, change: Change, entries: list[Entry]) -> bool:
+        """Make a change and add entries to the log before it, all at once. False for a repeated request."""
 
     async def erase(self, table: int) -> None: ...
 

@@ -1,6 +1,7 @@
 """One connection, shared safely between coroutines."""
 
 import asyncio
+import logging
 import sqlite3
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
@@ -9,10 +10,14 @@ from typing import Any, cast
 
 import aiosqlite
 
-from bot.storage.schema import IN_MEMORY, PRAGMAS, create_schema, prepare_file
+from bot.storage.schema import IN_MEMORY, PRAGMAS, create_schema, expire_backups, prepare_file, unwritable
 from rules.store import StoreFailed
 
 Row = tuple[Any, ...]
+
+REWRITE_AT_ONCE_BYTES = 16 * 1024 * 1024  # a rewrite holds up every table, for longer as the file grows
+
+log = logging.getLogger(__name__)
 
 
 class Database:
@@ -29,8 +34,12 @@ class Database:
         self._connection = await aiosqlite.connect(self.path, isolation_level=None)
         if self.path == IN_MEMORY:
             await self._connection.executescript(create_schema(0))
-        for pragma in PRAGMAS:
-            await self.run(pragma)
+        try:
+            for pragma in PRAGMAS:
+                await self.run(pragma)
+        except StoreFailed as error:
+            await self.close()  # or its thread keeps the process alive
+            raise unwritable(self.path, error) from error
 
     async def close(self) -> None:
         async with self._gate:
@@ -68,6 +77,36 @@ class Database:
             except BaseException:
                 await self.connection.rollback()
                 raise
+
+    @asynccontextmanager
+    async def erasure(self) -> AsyncIterator["Transaction"]:
+        """A transaction whose deleted text must not stay anywhere in the files."""
+        async with self.transaction() as run:
+            yield run
+            await run("INSERT OR IGNORE INTO notes VALUES ('rewrite_due', '')", ())
+        await self._scrub(any_size=False)
+
+    async def housekeep(self) -> None:
+        """Call it daily. It finishes the erasures in a large file, and removes expired backups."""
+        await self._scrub(any_size=True)
+        if self.path != IN_MEMORY:
+            await asyncio.to_thread(expire_backups, self.path)
+
+    async def _scrub(self, *, any_size: bool) -> None:
+        """`secure_delete` misses the stale copies that moving rows between pages leaves. A rewrite does not."""
+        try:
+            async with self._gate:
+                [(due, size)] = await self._run(
+                    """SELECT EXISTS (SELECT 1 FROM notes WHERE name = 'rewrite_due'), page_count * page_size
+                    FROM pragma_page_count, pragma_page_size""",
+                    (),
+                )
+                if due and (any_size or size <= REWRITE_AT_ONCE_BYTES):
+                    await self._run("VACUUM", ())
+                    await self._run("DELETE FROM notes WHERE name = 'rewrite_due'", ())
+            await self.wipe_journal()
+        except StoreFailed as error:  # the rows are gone, so the erasure has not failed
+            log.warning("Erased text may stay in the database's free space until the next try: %s", error)
 
     async def wipe_journal(self) -> None:
         """Deleted text lingers in the write-ahead log until that is emptied."""

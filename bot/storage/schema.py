@@ -1,9 +1,10 @@
 """The database file: checking it, migrating it and backing it up."""
 
 import os
+import re
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -48,7 +49,7 @@ def check_file(path: Path, *, thorough: bool = False) -> int:
             f"The database {path} is damaged ({error}). It has been left as it is.",
             "Move it aside and put a backup in its place: see docs/hosting.md.",
         ) from error
-    if objects and application != APPLICATION_ID:
+    if (objects or application or version) and application != APPLICATION_ID:
         raise SetupProblem(
             f"{path} is another program's database.", "Point CAIN_DATABASE at a different file."
         )
@@ -66,7 +67,9 @@ def prepare_file(path: Path) -> None:
         if not path.exists():
             _create_private(path)
         version = check_file(path)
-        path.chmod(0o600)
+        for suffix in ("", "-wal", "-shm"):  # checking a file makes the last two, with the mode that it had
+            with suppress(FileNotFoundError):
+                Path(f"{path.resolve()}{suffix}").chmod(0o600)
         expire_backups(path)
         if version == len(MIGRATIONS):
             return
@@ -74,9 +77,13 @@ def prepare_file(path: Path) -> None:
             check_file(path, thorough=True)
             back_up(path, path.with_name(f"{path.name}.v{version}-{int(time.time())}.backup"))
         with closing(sqlite3.connect(path, isolation_level=None)) as database:
-            database.executescript(create_schema(version))
+            database.executescript("PRAGMA secure_delete=ON;" + create_schema(version))
     except (OSError, sqlite3.Error) as error:
-        raise SetupProblem(f"The database {path} cannot be written ({error}).", _CHECK_PATH) from error
+        raise unwritable(path, error) from error
+
+
+def unwritable(path: Path, error: Exception) -> SetupProblem:
+    return SetupProblem(f"The database {path} cannot be written ({error}).", _CHECK_PATH)
 
 
 def back_up(path: Path, target: Path) -> None:
@@ -101,7 +108,7 @@ def back_up(path: Path, target: Path) -> None:
 def expire_backups(path: Path) -> None:
     """Automatic backups hold what people have since erased, so they do not stay."""
     for backup in path.parent.glob("*.backup"):
-        ours = backup.name.startswith(f"{path.name}.v")
+        ours = re.fullmatch(re.escape(path.name) + r"\.v\d+-\d+\.backup", backup.name)
         if ours and time.time() - backup.stat().st_mtime > BACKUP_DAYS * 86400:
             backup.unlink()
 

@@ -75,12 +75,16 @@ class SqliteStore:
             await run(_CHANGE, _values(source))
             await run(_CHANGE, _values(destination))
 
-    async def restore(self, change: Change, entries: list[Entry]) -> None:
+    async def restore(self, change: Change, entries: list[Entry]) -> bool:
+        own = change.entry.request if change.entry else None
+        entries = [entry for entry in entries if entry.request != own]
         async with self._database.transaction() as run:
+            if await run("SELECT 1 FROM log WHERE table_id = ? AND request = ?", (change.table, own)):
+                return False
             for start in range(0, len(entries), _RESTORE_BATCH):
                 batch = entries[start : start + _RESTORE_BATCH]
                 await run(
-                    "INSERT OR IGNORE INTO log (table_id, request, actor, hunt, public, private, format) VALUES "
+                    "INSERT OR REPLACE INTO log (table_id, request, actor, hunt, public, private, format) VALUES "
                     + ",".join(["(?, ?, ?, ?, ?, ?, ?)"] * len(batch)),
                     [value for entry in batch for value in (change.table, *entry)],
                 )
@@ -89,16 +93,16 @@ class SqliteStore:
                 (change.table,),
             )
             await run(_CHANGE, _values(change))
+        return True
 
     async def erase(self, table: int) -> None:
-        async with self._database.transaction() as run:
+        async with self._database.erasure() as run:
             await run("DELETE FROM tables WHERE id = ?", (table,))
             for name in ("snapshots", "log", "members", "deliveries"):
                 await run(f"DELETE FROM {name} WHERE table_id = ?", (table,))
-        await self._database.wipe_journal()
 
     async def forget(self, change: Change, user: int, *, whole_log: bool) -> None:
-        async with self._database.transaction() as run:
+        async with self._database.erasure() as run:
             await run(_CHANGE, _values(change))
             await run(
                 """DELETE FROM log WHERE table_id = ?1
@@ -106,7 +110,6 @@ class SqliteStore:
                 (change.table, user, whole_log),
             )
             await run("DELETE FROM members WHERE user = ? AND table_id = ?", (user, change.table))
-        await self._database.wipe_journal()
 
     async def tables_of(self, user: int, guild: int | None = None) -> list[int]:
         rows = await self._database.run(

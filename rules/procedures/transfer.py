@@ -67,7 +67,8 @@ class ImportTable(Procedure):
             turn.clears_undo = True
             turn.emit(TableArrived(None, len(turn.game.sheets)))
             change, after = engine.prepare(loaded, turn, request.id)
-            await engine.store.restore(change, [Entry(*row) for row in log])
+            if not await engine.store.restore(change, [Entry(*row) for row in log]):
+                return Outcome(loaded.table, repeated=True)
             return Outcome(after.table, turn.public, changed=True)
 
 
@@ -110,6 +111,14 @@ def _merge(leaving: Turn, arriving: Turn) -> None:
     old, new = leaving.game, arriving.game
     if old.running and new.running:
         raise Refusal("A hunt is running in both channels. End one of them first, or `/undo` its start.")
+    if len(leaving.table.prepared() | arriving.table.prepared()) > limits.PREPARED_HUNTS:
+        raise Refusal(
+            "Together the two channels have more than {limit} prepared hunts. Discard some first.",
+            limit=limits.PREPARED_HUNTS,
+        )
+    if old.running:
+        for sheet in new.sheets.values():
+            arrive(sheet)
     for sheet in old.sheets.values():
         rival = new.sheets.get(sheet.owner)
         if rival and not rival.unfinished:

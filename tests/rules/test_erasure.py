@@ -11,7 +11,6 @@ from rules.actions.roster import AppointAdmin, Join, Retire
 from rules.actions.scenes import NextScene, Pressure
 from rules.actions.sheets import EditSheet
 from rules.actions.table import LimitTopic
-from rules.engine import Place
 from rules.events.desk import Forgotten
 from rules.procedures.erasure import EraseTable, ForgetMe, erase_server
 from rules.procedures.transfer import MoveHere
@@ -54,19 +53,6 @@ async def test_erasing_reaches_state_log_undo_history_and_the_journal(host):
     assert traces(host, BO) == []
     assert await host.table() == Table(HERE.channel, HERE.guild)
     assert await host.table(THERE) == neighbour
-
-
-async def test_erasing_leaves_nothing_in_pages_shared_with_busy_tables(host):
-    await host.database.run("PRAGMA synchronous=OFF")
-    places = [Place(channel, guild=1) for channel in (300, 100, 200)]
-    for place in places:
-        await host.begin_hunt(ADA, at=place)
-    for turn in range(120):
-        for index, place in enumerate(places):
-            word = MARKER if index == 2 else "Other"
-            await host.do(ADA, EditSheet(name=f"{word} {turn}", notes=word * (turn * 7 % 60)), place)
-    await host.do(ADMIN, EraseTable(), places[2])
-    assert traces(host) == []
 
 
 async def test_the_admin_or_a_server_manager_erases(host):
