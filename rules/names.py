@@ -15,6 +15,8 @@ T = TypeVar("T")
 # Control codes, direction overrides and lone surrogates. Joiners stay: emoji and some scripts need them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
 _IGNORED = re.compile("[\\s_'\u2019\u0300-\u036f-]")
+# Letters that Unicode does not split into a plain one and an accent.
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
 
 def tidy_text(text: str, limit: int = limits.TEXT) -> str:
@@ -32,7 +34,8 @@ def tidy_text(text: str, limit: int = limits.TEXT) -> str:
 
 def tidy_line(text: str, limit: int = limits.LINE) -> str:
     """One line, which may be empty."""
-    return tidy_text(" ".join(text.split()), limit)
+    words = (_UNPRINTABLE.sub("", word) for word in text.split())
+    return tidy_text(" ".join(filter(None, words)), limit)
 
 
 def tidy_name(text: str) -> str:
@@ -46,7 +49,8 @@ def tidy_name(text: str) -> str:
 @lru_cache(maxsize=2048)
 def fold(text: str) -> str:
     """What is left of a name without case, spaces, hyphens and accents."""
-    return _IGNORED.sub("", unicodedata.normalize("NFKD", _UNPRINTABLE.sub("", text)).casefold())
+    letters = unicodedata.normalize("NFKD", _UNPRINTABLE.sub("", text)).casefold()
+    return _IGNORED.sub("", letters).translate(_PLAIN_LETTERS)
 
 
 def handle(name: str) -> str:
