@@ -51,8 +51,11 @@ def write_hunt(plan: Plan) -> str:
 def read_hunt(data: bytes) -> Plan:
     written = build(read_table(data, "hunt"), _WrittenPlan)
     for index, profile in enumerate(written.anomalies):
+        where = entry_path("anomalies", index, profile.name)
         if not profile.homebrew:
-            profile.type = _settle_type(profile.type, entry_path("anomalies", index, profile.name) + ".type")
+            profile.type = _settle_type(profile.type, f"{where}.type")
+        for group in ("domains", "afflictions", "moves", "traces"):
+            check_distinct((entry.name for entry in getattr(profile, group)), f"{where}.{group}")
     check_distinct((lead.name for lead in written.leads), "leads")
     _link(written.leads)
     _check_facts(written)
@@ -103,10 +106,11 @@ def _link(leads: list[_WrittenLead]) -> None:
     """Give every link its target's exact name, and turn each `found_at` into a link from that lead."""
     paths = {lead.name: entry_path("leads", index, lead.name) for index, lead in enumerate(leads)}
     for lead in leads:
-        lead.leads_to = [_find(name, leads, f"{paths[lead.name]}.leads_to").name for name in lead.leads_to]
+        targets = (_find(name, lead, leads, f"{paths[lead.name]}.leads_to") for name in lead.leads_to)
+        lead.leads_to = list(dict.fromkeys(target.name for target in targets))
     for lead in leads:
         for name in lead.found_at:
-            source = _find(name, leads, f"{paths[lead.name]}.found_at")
+            source = _find(name, lead, leads, f"{paths[lead.name]}.found_at")
             if lead.name not in source.leads_to:
                 source.leads_to.append(lead.name)
             if len(source.leads_to) > limits.LINKS:
@@ -114,14 +118,17 @@ def _link(leads: list[_WrittenLead]) -> None:
                 raise mistake(f"{paths[lead.name]}.found_at", problem, source=source.name, limit=limits.LINKS)
 
 
-def _find(typed: str, leads: list[_WrittenLead], where: str) -> _WrittenLead:
+def _find(typed: str, linking: _WrittenLead, leads: list[_WrittenLead], where: str) -> _WrittenLead:
     try:
-        return pick(typed, ((lead.name, lead) for lead in leads), "lead")
+        found = pick(typed, ((lead.name, lead) for lead in leads), "lead")
     except Refusal:  # which would list every lead
         known = {fold(lead.name): lead.name for lead in leads}
         shared = sum(key.startswith(fold(typed)) for key in known) > 1
         problem = "Several leads start with “{typed}”." if shared else "No lead is called “{typed}”."
         raise unknown(where, problem, typed, known) from None
+    if found is linking:
+        raise mistake(where, "A lead cannot lead to itself. Name another in place of “{typed}”.", typed=typed)
+    return found
 
 
 def _check_facts(plan: Plan) -> None:

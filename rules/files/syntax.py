@@ -26,13 +26,15 @@ _TOKEN = re.compile(rf"{_STRING_OR_COMMENT}|(?P<word>[\w-]++)|(?P<mark>[][{{}}=,
 _SPACED_KEY = re.compile(
     rf"{_STRING_OR_COMMENT}|(?P<key>[A-Za-z][\w-]*+(?: ++[A-Za-z]\w*+){{1,4}}+(?=[ \t]*+[=.\]]))|[\w-]++"
 )
+_PASTED_SPACE = re.compile(rf"{_STRING_OR_COMMENT}|(?P<space>[\u00a0\u202f\u3000])")
 _POSITION = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 
 
 def parse(text: str) -> dict[str, Any]:
     _check_complexity(text)
+    spaced = _PASTED_SPACE.sub(lambda match: " " if match["space"] else match[0], text)
     try:
-        return tomllib.loads(_SPACED_KEY.sub(_join_key, text))
+        return tomllib.loads(_SPACED_KEY.sub(_join_key, spaced))
     except tomllib.TOMLDecodeError as error:
         raise _explain(str(error), text) from None
 

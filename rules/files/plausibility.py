@@ -1,0 +1,34 @@
+"""Bounds on what a table file may hold in the fields that the models and events leave open.
+
+Play never passes them. Without them an edited file could ask for a tag a billion slashes long.
+"""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from rules import limits
+
+_MOST_ENTRIES = max(limits.PAST_HUNTS, limits.LEADS)
+_LONGEST_TEXT = 4 * limits.TEXT
+_COUNTS = ("after", "before", "dice", "landed", "length", "length_before", "maximum", "pool", "slashes")
+_NUMBERS = dict.fromkeys(_COUNTS, range(-limits.NUMBER, 2 * limits.NUMBER)) | dict.fromkeys(
+    ("die", "faces"), range(1, 7)
+)
+
+
+def implausibilities(*values: object, field: str = "") -> Iterator[str]:
+    for value in values:
+        if isinstance(value, str):
+            if len(value) > (limits.SHEET_FILE_BYTES if field == "file" else _LONGEST_TEXT):
+                yield f"a text in “{field}” is too long"
+        elif isinstance(value, int):
+            if field in _NUMBERS and value not in _NUMBERS[field]:
+                yield f"a number in “{field}” is out of range"
+        elif isinstance(value, Struct):
+            for name in value.__struct_fields__:
+                yield from implausibilities(getattr(value, name), field=name)
+        elif isinstance(value, list | tuple | dict):
+            if len(value) > _MOST_ENTRIES:
+                yield f"“{field}” has too many entries"
+            yield from implausibilities(*(value.items() if isinstance(value, dict) else value), field=field)

@@ -1,0 +1,193 @@
+"""Export, then load: the result is equal."""
+
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from rules import limits
+from rules.data import TYPES
+from rules.events.base import Narrated
+from rules.events.hunt import HuntFiled
+from rules.files import table_file
+from rules.files.hunt_file import read_hunt, write_hunt
+from rules.files.sheet_file import read_sheet, write_sheet
+from rules.files.table_file import read_table, write_table
+from rules.names import fold, tidy_line, tidy_text
+from rules.state.formats import FORMAT, encode
+from rules.state.hunt import ANOMALY_KEYS, Anomaly, Hunt
+from rules.state.plan import Entry, Lead, Plan, Profile, Trace, Trauma
+from rules.state.scene import Scene
+from rules.state.sheet import SKILLS, Condition, Hook, Sheet
+from rules.state.table import Desk, Game, Table, TableSettings
+
+quick = settings(
+    max_examples=40, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+
+# Whatever TOML or the line wrapping could take for its own.
+AWKWARD = [
+    '"',
+    '"""',
+    "'''",
+    "\\",
+    "\\\n",
+    "\n",
+    "\n\n  ",
+    "\t",
+    "  ",
+    "\u00a0",
+    "\u2028",
+    "# ",
+    "a b = ",
+    "[[x]]",
+]
+WORDS = ["{0}", "~", "é", "雨", "שלום", "🕯", "Ogre", "ogres", "long " * 24, "x" * 101]
+raw_text = st.lists(st.sampled_from(AWKWARD + WORDS) | st.text(max_size=3), max_size=6).map("".join)
+texts = raw_text.map(tidy_text)
+lines = raw_text.map(lambda text: tidy_line(text[:150]))
+names = raw_text.map(lambda text: tidy_line(text[:40])).map(lambda name: name if fold(name) else "Ada")
+line_lists = st.lists(lines.filter(bool), max_size=2)
+counts = st.integers(0, limits.NUMBER)
+
+
+def named(model, **fields):
+    return st.lists(
+        st.builds(model, name=names, **fields), max_size=3, unique_by=lambda each: fold(each.name)
+    )
+
+
+profiles = st.builds(
+    Profile,
+    type=st.sampled_from(list(TYPES)) | names,
+    cat=st.integers(0, 7),
+    form=st.sampled_from(["severed", "fused", "bound"]),
+    name=st.just("") | names,
+    traumas=st.lists(st.builds(Trauma, lines, texts), min_size=3, max_size=3),
+    traces=named(Trace, length=st.integers(1, 30), notes=texts),
+    **dict.fromkeys(("host", "notes", "pressure", "out_of_control"), texts),
+    **dict.fromkeys(("domains", "afflictions", "moves"), named(Entry, notes=texts)),
+)
+
+
+@st.composite
+def plans(draw):
+    plan = Plan(
+        draw(st.lists(profiles, min_size=1, max_size=2)), draw(names), *(draw(texts) for _ in range(3))
+    )
+    plan.leads = draw(
+        named(
+            Lead,
+            kind=st.sampled_from(["person", "place", "thing"]),
+            opening=st.booleans(),
+            description=lines,
+            notes=texts,
+            gives=st.lists(st.sampled_from(plan.critical_facts()), unique=True),
+        )
+    )
+    for lead in plan.leads:
+        lead.leads_to = [other.name for other in plan.leads if other is not lead and draw(st.booleans())]
+    return plan
+
+
+@st.composite
+def sheets(draw):
+    sheet = draw(
+        st.builds(
+            Sheet,
+            owner=st.integers(1, 2**63 - 1),
+            name=names,
+            skills=st.fixed_dictionaries(dict.fromkeys(SKILLS, st.integers(0, 4))),
+            cat=st.integers(0, 7),
+            agenda=lines,
+            notes=texts,
+            **dict.fromkeys(("weapon", "pathos"), st.integers(0, 3)),
+            **dict.fromkeys(("missions", "xp", "scrip", "strain", "scars", "skill_advances"), counts),
+            **dict.fromkeys(("max_stress", "max_injuries"), st.integers(1, 30)),
+            **dict.fromkeys(("max_bursts", "max_kit", "base_strain_cap"), st.integers(0, 30)),
+            **dict.fromkeys(("agenda_items", "bold_items", "defiances", "powers"), line_lists),
+            **dict.fromkeys(("abilities", "gear", "marks"), line_lists),
+        )
+    )
+    distinct = st.lists(names, max_size=3, unique_by=fold)
+    sheet.now = Condition(
+        injuries=draw(st.integers(0, sheet.max_injuries)),
+        bursts_spent=draw(st.integers(0, sheet.max_bursts)),
+        kit_spent=draw(st.integers(0, sheet.max_kit)),
+        kit_drawn=draw(line_lists),
+        afflictions=draw(distinct),
+        hooks=[Hook(f"h{at}", name, draw(st.integers(0, 3))) for at, name in enumerate(draw(distinct))],
+    )
+    sheet.now.stress = draw(st.integers(0, sheet.stress_cap - 1))
+    return sheet
+
+
+def in_play(plan):
+    return Hunt("1", plan, [Anomaly(key) for key in ANOMALY_KEYS[: len(plan.anomalies)]], Scene("2"))
+
+
+def row(request, text, private=()):
+    return request, 1, "1", encode([Narrated(text)]), encode(private), FORMAT
+
+
+def fullest_plan(letter):
+    def name(number):
+        return f"{number:03}".ljust(limits.NAME, letter)
+
+    line, text = letter * limits.LINE, letter * limits.TEXT
+    entries = [Entry(name(number), text) for number in range(limits.ENTRIES)]
+    traces = [Trace(entry.name, 30, text) for entry in entries]
+    traumas = [Trauma(line, text)] * 3
+    profile = Profile(
+        name(0), 7, "bound", name(0), text, text, traumas, entries[:3], entries, entries, traces, text, text
+    )
+    plan = Plan([profile, profile], name(0), text, text, text)
+    for number in range(limits.LEADS):
+        links = [name((number + step + 1) % limits.LEADS) for step in range(limits.LINKS)]
+        plan.leads.append(Lead(name(number), "place", True, line, text, plan.critical_facts(), links))
+    return plan
+
+
+@quick
+@given(plans())
+def test_a_hunt(plan):
+    assert read_hunt(write_hunt(plan).encode()) == plan
+
+
+@quick
+@given(sheets())
+def test_a_sheet(sheet):
+    assert read_sheet(write_sheet(sheet).encode(), sheet.owner) == sheet
+
+
+@settings(quick, max_examples=15)
+@given(plans(), st.lists(sheets(), max_size=2), st.lists(texts, max_size=3), lines)
+def test_a_table(plan, roster, told, topic):
+    desk = Desk(1, TableSettings("book", 6), {topic: "off_screen"}, {"a1": plan})
+    game = Game({sheet.owner: sheet for sheet in roster}, in_play(plan))
+    log = [row(request, text, [HuntFiled(plan)]) for request, text in enumerate(told)]
+    data, left_out = write_table(Table(1, 1, desk, game), log)
+    assert (read_table(data), left_out) == ((desk, game, log), 0)
+
+
+def test_the_fullest_hunt_in_a_script_of_three_bytes_a_letter():
+    plan = fullest_plan("雨")
+    assert read_hunt(write_hunt(plan).encode()) == plan
+
+
+def test_the_fullest_desk():
+    plan = fullest_plan("x")
+    desk = Desk(prepared={str(key): plan for key in range(2 * limits.PREPARED_HUNTS)})  # waiting, and played
+    assert read_table(write_table(Table(1, 1, desk), [])[0]).desk == desk
+
+
+def test_a_log_too_large_for_the_file_loses_its_oldest_entries(monkeypatch):
+    monkeypatch.setattr(limits, "TABLE_FILE_BYTES", 10_500)
+    log = [row(request, "x" * 950) for request in range(30)]  # about 1,000 bytes each
+    data, left_out = write_table(Table(1), log)
+    assert (read_table(data).log, left_out) == (log[20:], 20)
+
+
+def test_a_log_too_long_for_the_file_loses_its_oldest_entries(monkeypatch):
+    monkeypatch.setattr(table_file, "MAX_LOG_ENTRIES", 10)
+    log = [row(request, "x") for request in range(30)]
+    data, left_out = write_table(Table(1), log)
+    assert (read_table(data).log, left_out) == (log[20:], 20)
