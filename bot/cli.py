@@ -32,7 +32,7 @@ def main() -> None:
             case _:
                 settings = read_settings()
                 _log_at(settings.log_level)
-                asyncio.run(serve(settings))
+                serve(settings)
     except SetupProblem as problem:
         sys.exit(str(problem))
     except KeyboardInterrupt:
@@ -66,7 +66,8 @@ def _log_at(level: str) -> None:
 def _demo(port: int, *, browser: bool) -> None:
     if find_spec("simcord") is None:
         raise SetupProblem(
-            "The demo needs SimCord, which is not installed.", "Install the bot with its `demo` extra, as the README shows."
+            "The demo needs SimCord, which is not installed.",
+            "Install the bot with its `demo` extra, as the README shows.",
         )
     from bot.demo import run_demo
 

@@ -41,8 +41,12 @@ def _report(name: str, finding: str | SetupProblem) -> bool:
 def _check_database(settings: Settings) -> str:
     path = settings.database.absolute()
     folder = next(parent for parent in path.parents if parent.exists())
-    if not (folder.is_dir() and os.access(folder, os.W_OK)) or (path.exists() and not os.access(path, os.W_OK)):
-        raise SetupProblem(f"{path} cannot be written.", "Set CAIN_DATABASE to a file in a folder that this user owns.")
+    if not (folder.is_dir() and os.access(folder, os.W_OK)) or (
+        path.exists() and not os.access(path, os.W_OK)
+    ):
+        raise SetupProblem(
+            f"{path} cannot be written.", "Set CAIN_DATABASE to a file in a folder that this user owns."
+        )
     if not path.exists():
         return f"{path} will be created at the first start."
     behind = check_file(path, thorough=True) < len(MIGRATIONS)

@@ -5,13 +5,16 @@ import logging
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import aiohttp
 import discord
+from filelock import FileLock, Timeout
 
 from bot.client import create_bot, invite_link
 from bot.problems import SetupProblem
 from bot.settings import Settings
+from bot.storage.schema import unwritable
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +44,8 @@ def reaching_discord() -> Iterator[None]:
         raise SetupProblem(f"Discord refused the bot ({error}).", "Try again in a few minutes.") from error
     except (aiohttp.ClientError, OSError) as error:
         raise SetupProblem(
-            f"Discord cannot be reached ({type(error).__name__}).", "Check this machine's connection to discord.com."
+            f"Discord cannot be reached ({type(error).__name__}).",
+            "Check this machine's connection to discord.com.",
         ) from error
 
 
@@ -52,8 +56,33 @@ def on_stop_signal(stop: Callable[[], object]) -> None:
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
 
 
-async def serve(settings: Settings) -> None:
+@contextmanager
+def sole_use(database: Path) -> Iterator[None]:
+    """Each process caches tables, so two on one database would overwrite each other's play."""
+    database = database.resolve()
+    lock = FileLock(database.with_name(f"{database.name}.lock"), blocking=False, mode=0o600)
+    try:
+        lock.acquire()
+    except Timeout as error:
+        raise SetupProblem(
+            f"Another cain-bot is using the database {database}.",
+            "Stop it first, or set CAIN_DATABASE to another file.",
+        ) from error
+    except OSError as error:
+        raise unwritable(database, error) from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def serve(settings: Settings) -> None:
     token = need_token(settings)
+    with sole_use(settings.database):
+        asyncio.run(_serve(settings, token))
+
+
+async def _serve(settings: Settings, token: str) -> None:
     client = create_bot(settings, shard_count=None)
     stopping = asyncio.Event()
     on_stop_signal(stopping.set)

@@ -27,7 +27,9 @@ _EXPECTED = {
 
 @dataclass(frozen=True)
 class Settings:
-    database: Path = field(default_factory=lambda: user_data_path("cain-bot", appauthor=False) / "cain.sqlite3")
+    database: Path = field(
+        default_factory=lambda: user_data_path("cain-bot", appauthor=False) / "cain.sqlite3"
+    )
     board_seconds: Annotated[float, msgspec.Meta(ge=0, le=60)] = 2.0
     token: str = field(default="", repr=False)
     privacy_url: Annotated[str, msgspec.Meta(pattern=r"^https://[^\s<>]{1,200}$")] | None = None
@@ -41,13 +43,20 @@ def read_settings() -> Settings:
         given = dotenv_values(".env", encoding="utf-8-sig") | dict(os.environ)
     except (UnicodeError, OSError) as error:
         raise SetupProblem(
-            f"The file .env cannot be read ({type(error).__name__}).", "Save it as UTF-8 text that this user may read."
+            f"The file .env cannot be read ({type(error).__name__}).",
+            "Save it as UTF-8 text that this user may read.",
         ) from error
-    values = {name: value for name, variable in VARIABLES.items() if (value := (given.get(variable) or "").strip())}
+    values = {
+        name: value for name, variable in VARIABLES.items() if (value := (given.get(variable) or "").strip())
+    }
     if "log_level" in values:
         values["log_level"] = values["log_level"].upper()
     try:
-        return msgspec.convert(values, Settings, strict=False, dec_hook=lambda _, path: Path(path).expanduser())
+        return msgspec.convert(
+            values, Settings, strict=False, dec_hook=lambda _, path: Path(path).expanduser()
+        )
     except msgspec.ValidationError as error:
         name = next(name for name in _EXPECTED if name in str(error))
-        raise SetupProblem(f"{VARIABLES[name]} is “{values[name]}”.", f"Make it {_EXPECTED[name]}.") from error
+        raise SetupProblem(
+            f"{VARIABLES[name]} is “{values[name]}”.", f"Make it {_EXPECTED[name]}."
+        ) from error

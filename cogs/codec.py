@@ -18,7 +18,8 @@ from rules.actions.base import Intent
 from rules.names import handle
 from rules.refusal import Refusal, Stale
 
-MENU = "#"
+MENU = "#"  # in place of a call: the option that was picked holds it
+SHOW = "!"  # in place of a call: repeat this private message in public
 _UNKNOWN = "That control is from another version of the bot. Use the command instead: `/help` lists them."
 
 
@@ -60,8 +61,12 @@ def read_intent(call: str, filled: Mapping[str, object]) -> Intent:
     except msgspec.ValidationError as error:
         for key, value in filled.items():
             if str(error).endswith(f"`$.{key}`"):
-                raise Refusal("“{value}” is not a whole number. Type digits, like `2`.", value=value) from error
-        raise (Refusal("Something that the form needs was left empty.") if filled else Stale(_UNKNOWN)) from error
+                raise Refusal(
+                    "“{value}” is not a whole number. Type digits, like `2`.", value=value
+                ) from error
+        raise (
+            Refusal("Something that the form needs was left empty.") if filled else Stale(_UNKNOWN)
+        ) from error
 
 
 def field_id(field: Text | Pick | Ticks) -> str:

@@ -1,15 +1,16 @@
 """Buttons, menus and forms as plain data. Each carries an intent in its id, so none lives in memory."""
 
+from collections.abc import Mapping
 from enum import IntEnum
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
 from rules.actions.base import Intent
 
 # The screen that a private card shows, which is drawn again after an action from it:
-# a sheet, the Admin's panel, a plan, a plan's entries, or the leads.
-Home = Literal["", "s", "a", "p", "e", "l"]
+# a sheet, the Admin's panel, a plan, a plan's entries, the leads, or the table's settings.
+Home = Literal["", "s", "a", "p", "e", "l", "t"]
 
 MOST_OPTIONS = 25
 
@@ -56,8 +57,8 @@ class Text(Field):
 
 
 class Pick(Field):
-    options: dict[str, str]  # labels, by value
-    chosen: list[str] = []  # noqa: RUF012
+    options: Mapping[Any, str]  # labels, by value
+    chosen: list[str] = []
     least: int = 1
     most: int = 1
     gives: Literal["one", "list", "names"] = "one"
@@ -82,5 +83,5 @@ class Form(Struct):
 
     title: str
     kind: type[Intent]
-    fixed: dict[str, object]
+    fixed: Mapping[str, object]
     fields: list[Text | Pick | Ticks]

@@ -26,7 +26,7 @@ class Message(Struct):
     text: str
     colour: int
     rows: list[Json]
-    pings: list[int] = []  # noqa: RUF012
+    pings: list[int] = []
     upload: Upload | None = None
 
 
@@ -61,7 +61,9 @@ def split(lines: list[str], limit: int) -> list[str]:
     text = "\n".join(lines).strip("\n")
     pages = []
     while len(text) > limit:
-        end = next((at for gap in ("\n", " · ", " ") if (at := text.rfind(gap, limit // 4, limit)) > 0), limit)
+        end = next(
+            (at for gap in ("\n", " · ", " ") if (at := text.rfind(gap, limit // 4, limit)) > 0), limit
+        )
         end -= (end - len(text[:end].rstrip("\\"))) % 2  # an escape stays with what it escapes
         pages.append(text[:end])
         text = text[end:].lstrip("\n ")
@@ -100,4 +102,9 @@ def _menu(menu: Menu, custom_id: str) -> Json:
         options.append({"label": fit(option.label, OPTION_TEXT), "value": value})
         if option.description:
             options[-1]["description"] = fit(option.description, OPTION_TEXT)
-    return {"type": 3, "custom_id": custom_id, "placeholder": fit(menu.placeholder, OPTION_TEXT), "options": options}
+    return {
+        "type": 3,
+        "custom_id": custom_id,
+        "placeholder": fit(menu.placeholder, OPTION_TEXT),
+        "options": options,
+    }

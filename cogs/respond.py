@@ -28,7 +28,9 @@ log = logging.getLogger(__name__)
 # For an intent that takes work to read, such as a file or a click. It may move the request to another table.
 Reader = Callable[[Request], Awaitable[tuple[Request, Intent]]]
 
-_NOT_SAVED = "That could not be saved, so nothing has changed. Try again, and tell the bot's host if it goes on."
+_NOT_SAVED = (
+    "That could not be saved, so nothing has changed. Try again, and tell the bot's host if it goes on."
+)
 _BUG = "Something went wrong inside the bot, and its host's log says what. `/hunt board` shows where things stand."
 
 
@@ -98,5 +100,3 @@ async def _apologise(reply: Reply, text: str) -> None:
     card = Card(Table(0).desk.settings, RED)
     card.line(text)
     await reply.private(lay_out(card, 0))
-
-

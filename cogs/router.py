@@ -56,7 +56,7 @@ class Router:
         for _ in range(MOST_MOVES_FOLLOWED):
             if intent.own_table or table.desk.moved_to is None:
                 break
-            table, local = await engine.table(table.desk.moved_to), False
+            table = await engine.table(table.desk.moved_to)
             local = table.id in (origin.channel, origin.parent)
         if not local:
             _check_reach(table, request)

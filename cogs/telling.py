@@ -62,7 +62,9 @@ class Telling(Struct):
         elif drawn.public or drawn.replaces_source:
             await self._share(table, screen, drawn)
         else:
-            drawn.home = drawn.home or ("a" if self.home == "a" else "")  # what the panel opens leads back to it
+            drawn.home = drawn.home or (
+                "a" if self.home == "a" else ""
+            )  # what the panel opens leads back to it
             in_place = reply.from_private_card and (drawn.upload is None or screen.page > 0)
             await reply.private(lay_out(turn_to_page(drawn, screen), table.id), replace=in_place)
         await self._pass_on_unread(table)
@@ -95,7 +97,9 @@ class Telling(Struct):
             card.pings = [user for user in card.pings if user != actor.id]
             unsent = lay_out(card, table.id)
             if reply.can_be_public and not (intent.secret or reply.from_private_card) and self._is_at(table):
-                counts_a_vote = isinstance(outcome.public[0], RestAsked) and reply.interaction.message is not None
+                counts_a_vote = (
+                    isinstance(outcome.public[0], RestAsked) and reply.interaction.message is not None
+                )
                 unsent, answered = await reply.public(unsent, replace=counts_a_vote), True
         seen = False
         if private or not answered:
@@ -152,10 +156,14 @@ class Telling(Struct):
         """As messages of their own, which show neither the caller nor their options."""
         for number, message in enumerate(messages):
             try:
-                await self.courier.channels.post(self._channel(table), message, f"{self.request.id:x}-{number}")
+                await self.courier.channels.post(
+                    self._channel(table), message, f"{self.request.id:x}-{number}"
+                )
             except FAILURES as failure:
                 log.warning("Table %d: a result could not be posted (%s).", table.id, describe(failure))
-                await self.reply.private([_offer_to_show(unposted, table.id) for unposted in messages[number:]])
+                await self.reply.private(
+                    [_offer_to_show(unposted, table.id) for unposted in messages[number:]]
+                )
                 return
 
     async def _pass_on_unread(self, table: Table) -> None:

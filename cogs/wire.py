@@ -54,12 +54,16 @@ def sending(message: Message, *, as_text: bool = False) -> dict[str, Any]:
     if message.rows:
         arguments["view"] = Prebuilt(message.rows)
     if upload := message.upload:
-        arguments["files"] = [discord.File(BytesIO(upload.data), upload.name, description=upload.alt_text or None)]
+        arguments["files"] = [
+            discord.File(BytesIO(upload.data), upload.name, description=upload.alt_text or None)
+        ]
         if upload.alt_text:
             embed["image"] = {"url": f"attachment://{upload.name}"}
     if message.pings:
         arguments["content"] = " ".join(f"<@{user}>" for user in message.pings)
-        arguments["allowed_mentions"] = discord.AllowedMentions(users=list(map(discord.Object, message.pings)))
+        arguments["allowed_mentions"] = discord.AllowedMentions(
+            users=list(map(discord.Object, message.pings))
+        )
     if as_text:
         arguments["content"] = f"{arguments.get('content', '')}\n{message.text}".strip()
     else:
@@ -77,7 +81,10 @@ def in_text(message: Message) -> list[Message]:
     """The same, for a channel where the bot may not embed."""
     lines = [f"**{message.title}**" if message.title else "", message.text]
     *earlier, last = split(lines, CONTENT - PING_ROOM * bool(message.pings))
-    return [*(Message("", text, 0, []) for text in earlier), Message("", last, 0, message.rows, message.pings)]
+    return [
+        *(Message("", text, 0, []) for text in earlier),
+        Message("", last, 0, message.rows, message.pings),
+    ]
 
 
 def describe(failure: BaseException) -> str:
@@ -107,11 +114,23 @@ def _labelled(field: Text | Pick | Ticks, voice: Voice) -> Json:
 def _input(field: Text | Pick | Ticks) -> Json:
     if isinstance(field, Ticks):
         options = [_option(f"{tick.name}={tick.value}", tick.label, tick.on) for tick in field.ticks]
-        return {"type": 22, "options": options, "required": False, "min_values": 0, "max_values": len(options)}
+        return {
+            "type": 22,
+            "options": options,
+            "required": False,
+            "min_values": 0,
+            "max_values": len(options),
+        }
     if isinstance(field, Pick):
         options = [_option(value, label, value in field.chosen) for value, label in field.options.items()]
         least = field.least if field.required else 0
-        return {"type": 3, "options": options, "required": field.required, "min_values": least, "max_values": field.most}
+        return {
+            "type": 3,
+            "options": options,
+            "required": field.required,
+            "min_values": least,
+            "max_values": field.most,
+        }
     shown = {"value": field.value, "placeholder": fit(field.example, OPTION_TEXT)}
     text = {"type": 4, "style": 1 + field.long, "required": field.required, "max_length": field.most}
     return text | {key: value for key, value in shown.items() if value}

@@ -125,10 +125,7 @@ class Turn:
 
     @property
     def fight(self) -> Fight:
-        fight = self.hunt.scene.fight
-        if fight is None:
-            raise Refusal("There is no fight on. The Admin begins one with `/scene kind:conflict`.")
-        return fight
+        return self.hunt.current_fight()
 
     def sheet(self, who: int | None) -> Sheet:
         return own_sheet(self.game, self.desk, self.actor, who)

@@ -22,7 +22,11 @@ _STATUS = {
     "spared": " · spared",
 }
 _TRAUMA_STATES = {"hidden": "hidden", "discovered": "🗝️ discovered", "unveiled": "🗝️ told", "used": "used"}
-_ENDINGS = {"executed": "The anomaly was executed.", "spared": "The anomaly was spared.", "failed": "It failed."}
+_ENDINGS = {
+    "executed": "The anomaly was executed.",
+    "spared": "The anomaly was spared.",
+    "failed": "It failed.",
+}
 
 
 def board_card(view: BoardView) -> Card:
@@ -100,7 +104,9 @@ def _tag_line(card: Card, view: BoardView, tag: TagView) -> None:
         card.line("{tag} · {when}", tag=text, when=TICKS[tag.ticks])
     elif details := tag.complication:
         only = [sheet.name for sheet in view.sheets if sheet.owner in details.only]
-        template = "{tag} · {effect}" + (", for {only}" if only else "") + ("" if details.active else " (off)")
+        template = (
+            "{tag} · {effect}" + (", for {only}" if only else "") + ("" if details.active else " (off)")
+        )
         card.line(template, tag=text, effect=EFFECTS[details.effect], only=only)
     else:
         card.lines.append(text)

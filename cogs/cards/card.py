@@ -25,7 +25,7 @@ class Card:
 
     __slots__ = (
         *("colour", "controls", "hints", "home", "lines", "open_line", "pings"),
-        *("public", "settings", "title", "upload", "voice"),
+        *("public", "replaces_source", "settings", "title", "upload", "voice"),
     )
 
     def __init__(self, settings: TableSettings, colour: int = INK, home: Home = "") -> None:
@@ -39,6 +39,7 @@ class Card:
         self.pings: list[int] = []
         self.upload: Upload | None = None
         self.public = False  # for a screen: everyone may see it
+        self.replaces_source = False  # for a screen: it takes the place of the public card that was clicked
         self.hints = True
         self.open_line: tuple[int, int] | None = None  # whose line is last, and its place
 

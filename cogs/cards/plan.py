@@ -35,7 +35,9 @@ GROUPS: dict[Group, Term] = {
 _UNWRITTEN = Markup("*not written yet*")
 
 
-def plan_card(settings: TableSettings, plan: Plan, hunt: Hunt | None, key: str | None, which: str | None) -> Card:
+def plan_card(
+    settings: TableSettings, plan: Plan, hunt: Hunt | None, key: str | None, which: str | None
+) -> Card:
     """For the running `hunt`, or else for the prepared hunt under `key`. The buttons edit anomaly `which`."""
     card = Card(settings, AMBER, "p")
     card.head("Hidden sheet: {title}" if hunt else "Preparing: {title}", title=plan.label)
@@ -110,7 +112,9 @@ def hidden_tag_lines(card: Card, hunt: Hunt) -> None:
             continue
         text = tag_text(card.voice, tag.kind, tag.name, tag.slashes, tag.length)
         if (details := tag.opponent) is None:
-            card.line("{tag} · hidden{when}", tag=text, when=Term(f", {TICKS[tag.ticks]}" if tag.ticks else ""))
+            card.line(
+                "{tag} · hidden{when}", tag=text, when=Term(f", {TICKS[tag.ticks]}" if tag.ticks else "")
+            )
             continue
         template = "{tag} · {kind} · CAT {cat}" + (" · trace" if details.trace else "")
         card.line(template, tag=text, kind=Term(details.kind), cat=details.cat)
@@ -122,7 +126,9 @@ def hidden_tag_lines(card: Card, hunt: Hunt) -> None:
 
 def entry_lines(card: Card, entries: list[Entry | Trace]) -> None:
     for entry in entries:
-        card.line(f"• {{name}} (tag {entry.length})" if isinstance(entry, Trace) else "• {name}", name=entry.name)
+        card.line(
+            f"• {{name}} (tag {entry.length})" if isinstance(entry, Trace) else "• {name}", name=entry.name
+        )
         card.quote(entry.notes)
 
 
@@ -136,7 +142,10 @@ def _pressure_lines(card: Card, profile: Profile, hunt: Hunt | None) -> None:
     card.line("**Pressure: {name}**", name=Term(kind.pressure_name))
     card.quote(catalogued(pressure_effect(hunt, profile) if hunt else profile.pressure or kind.pressure[0]))
     if not (hunt and hunt.out_of_control):
-        card.line("> Out of control: {effect}", effect=catalogued(_one_line(profile.out_of_control) or kind.out_of_control))
+        card.line(
+            "> Out of control: {effect}",
+            effect=catalogued(_one_line(profile.out_of_control) or kind.out_of_control),
+        )
 
 
 def _one_line(text: str) -> str:
@@ -182,7 +191,10 @@ def _buttons(card: Card, plan: Plan, key: str | None, letter: str | None) -> Non
         *((f"Trauma {n}", TraumaForm(n, prepared=key, which=letter)) for n in range(first, first + TRAUMAS)),
         ("Palace and your notes", PlanForm("palace", prepared=key, which=letter)),
         *(
-            (f"{label} ({count(len(getattr(profile, group)), 'entry', 'entries')})", ShowEntries(group, prepared=key, which=letter))
+            (
+                f"{label} ({count(len(getattr(profile, group)), 'entry', 'entries')})",
+                ShowEntries(group, prepared=key, which=letter),
+            )
             for group, label in GROUPS.items()
         ),
         ("Name and character", PlanForm("character", prepared=key, which=letter)),

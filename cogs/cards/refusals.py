@@ -31,11 +31,16 @@ def hunt_chooser(card: Card, table: Table, cat: int | None) -> None:
     """Only for the Admin, or for anyone at a table that has none: it names the prepared hunts."""
     options = [
         card.option("{title}", StartHunt(prepared=key, cat=cat), source, title=plan.label)
-        for plans, source in ((table.prepared(), "Prepared by you"), (examples(), "An example, ready to play"))
+        for plans, source in (
+            (table.prepared(), "Prepared by you"),
+            (examples(), "An example, ready to play"),
+        )
         for key, plan in plans.items()
     ]
     options += [
-        card.option(f"A new {key.title()}", StartHunt(key, cat), f"Born of {kind.theme}. Fill it in as you go.")
+        card.option(
+            f"A new {key.title()}", StartHunt(key, cat), f"Born of {kind.theme}. Fill it in as you go."
+        )
         for key, kind in TYPES.items()
     ]
     card.menu("Start a hunt", options)

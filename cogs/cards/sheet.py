@@ -50,7 +50,12 @@ def condition_line(card: Card, sheet: Sheet) -> None:
 def sheet_lines(card: Card, sheet: Sheet) -> None:
     now, bar = sheet.now, card.voice.bar
     card.head("{name}{status}", name=sheet.name, status=Markup(status(sheet)))
-    card.line("<@{owner}> · CAT {cat} · Missions {missions}", owner=sheet.owner, cat=sheet.cat, missions=sheet.missions)
+    card.line(
+        "<@{owner}> · CAT {cat} · Missions {missions}",
+        owner=sheet.owner,
+        cat=sheet.cat,
+        missions=sheet.missions,
+    )
     card.gap()
     for name, value, most in (
         ("Stress", now.stress, sheet.stress_cap),

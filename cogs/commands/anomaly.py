@@ -61,7 +61,9 @@ class AnomalyCommands(Family, name="The anomaly"):
             which: One of two anomalies
             prepared: A prepared hunt, in place of the running one
         """
-        edit = EditPlan(incident=incident, palace=palace, type=type, cat=cat, form=form, name=name, host=host, notes=notes)
+        edit = EditPlan(
+            incident=incident, palace=palace, type=type, cat=cat, form=form, name=name, host=host, notes=notes
+        )
         untouched = edit == EditPlan()
         edit.which, edit.prepared = which, prepared
         await self.answer(interaction, PlanForm(part, prepared=prepared, which=which) if untouched else edit)
@@ -98,7 +100,9 @@ class AnomalyCommands(Family, name="The anomaly"):
         await self.answer(interaction, AddAnomaly(type, homebrew, cat, name, prepared=prepared))
 
     @anomaly.command(name="reveal")
-    async def reveal_fact(self, interaction: Interaction, what: Revealable = "name", which: Which | None = None) -> None:
+    async def reveal_fact(
+        self, interaction: Interaction, what: Revealable = "name", which: Which | None = None
+    ) -> None:
         """Admin: tell the players something from the hidden sheet. You edit it first.
 
         Args:

@@ -29,7 +29,9 @@ class ConditionCommands(Family, name="Harm, hooks and strain"):
 
     @app_commands.command()
     @app_commands.guild_only()
-    async def stress(self, interaction: Interaction, amount: int, who: Person | None = None, nonlethal: bool = False) -> None:
+    async def stress(
+        self, interaction: Interaction, amount: int, who: Person | None = None, nonlethal: bool = False
+    ) -> None:
         """Take stress, which fills into injuries. Negative heals.
 
         Args:
@@ -62,7 +64,9 @@ class ConditionCommands(Family, name="Harm, hooks and strain"):
 
     @app_commands.command()
     @app_commands.guild_only()
-    async def assist(self, interaction: Interaction, ally: Person, strain: bool = False, who: Person | None = None) -> None:
+    async def assist(
+        self, interaction: Interaction, ally: Person, strain: bool = False, who: Person | None = None
+    ) -> None:
         """Spend a mental burst to add a die to an ally's next roll.
 
         Args:
@@ -85,7 +89,9 @@ class ConditionCommands(Family, name="Harm, hooks and strain"):
 
     @app_commands.command()
     @app_commands.guild_only()
-    async def kit(self, interaction: Interaction, points: int, item: Line = "", who: Person | None = None) -> None:
+    async def kit(
+        self, interaction: Interaction, points: int, item: Line = "", who: Person | None = None
+    ) -> None:
         """Spend kit points to pull something out.
 
         Args:
@@ -107,7 +113,11 @@ class ConditionCommands(Family, name="Harm, hooks and strain"):
 
     @hook.command()
     async def slash(
-        self, interaction: Interaction, name: HookName | None = None, change: int = 1, who: Person | None = None
+        self,
+        interaction: Interaction,
+        name: HookName | None = None,
+        change: int = 1,
+        who: Person | None = None,
     ) -> None:
         """Slash a hook.
 
@@ -119,7 +129,9 @@ class ConditionCommands(Family, name="Harm, hooks and strain"):
         await self.answer(interaction, SlashHook(name, change, who=who))
 
     @hook.command()
-    async def clear(self, interaction: Interaction, name: HookName | None = None, who: Person | None = None) -> None:
+    async def clear(
+        self, interaction: Interaction, name: HookName | None = None, who: Person | None = None
+    ) -> None:
         """Be rid of a hook.
 
         Args:
@@ -129,7 +141,9 @@ class ConditionCommands(Family, name="Harm, hooks and strain"):
         await self.answer(interaction, ClearHook(name, who=who))
 
     @affliction.command(name="add")
-    async def add_affliction(self, interaction: Interaction, name: WrittenAffliction, who: Person | None = None) -> None:
+    async def add_affliction(
+        self, interaction: Interaction, name: WrittenAffliction, who: Person | None = None
+    ) -> None:
         """Gain an affliction.
 
         Args:
@@ -164,7 +178,10 @@ class ConditionCommands(Family, name="Harm, hooks and strain"):
     @app_commands.command()
     @app_commands.guild_only()
     async def overflow(
-        self, interaction: Interaction, choice: Literal["resist", "give_up"] = "resist", who: Person | None = None
+        self,
+        interaction: Interaction,
+        choice: Literal["resist", "give_up"] = "resist",
+        who: Person | None = None,
     ) -> None:
         """Settle a strain overflow.
 

@@ -145,7 +145,9 @@ class ConflictCommands(Family, name="Conflict"):
             risk: The face of your own risk die
             who: Admin: roll for this player
         """
-        negate = Negate(skill, dice, bonus, hard, risky, who=who, pay=pay, agony=agony, rolled=rolled, risk=risk)
+        negate = Negate(
+            skill, dice, bonus, hard, risky, who=who, pay=pay, agony=agony, rolled=rolled, risk=risk
+        )
         await self.answer(interaction, NegateForm() if negate == Negate() else negate)
 
     @threat.command()
@@ -174,7 +176,10 @@ class ConflictCommands(Family, name="Conflict"):
 
     @severe.command()
     async def choose(
-        self, interaction: Interaction, cost: Literal["injury", "overflow", "death"], who: Person | None = None
+        self,
+        interaction: Interaction,
+        cost: Literal["injury", "overflow", "death"],
+        who: Person | None = None,
     ) -> None:
         """Choose what the worst of a Centipede's severe attack costs you.
 
@@ -218,7 +223,11 @@ class ConflictCommands(Family, name="Conflict"):
     @app_commands.command()
     @app_commands.guild_only()
     async def complication(
-        self, interaction: Interaction, name: ComplicationName | None = None, active: bool | None = None, only: str | None = None
+        self,
+        interaction: Interaction,
+        name: ComplicationName | None = None,
+        active: bool | None = None,
+        only: str | None = None,
     ) -> None:
         """Admin: switch a complication off or on, or limit whom it hits.
 

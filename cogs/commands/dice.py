@@ -131,7 +131,10 @@ class DiceCommands(Family, name="Dice"):
         """
         no_terms = (hard, risky, target) == (None, None, None)
         if harm is None:
-            await self.answer(interaction, AmendRollForm(roll, who) if no_terms else AmendRoll(roll, who, hard, risky, target))
+            await self.answer(
+                interaction,
+                AmendRollForm(roll, who) if no_terms else AmendRoll(roll, who, hard, risky, target),
+            )
         elif who is not None and no_terms and roll is None:
             await self.answer(interaction, AmendHarm(who, harm))
         else:
@@ -155,7 +158,9 @@ class DiceCommands(Family, name="Dice"):
         await self.answer(interaction, ThrowInSecret(die, count) if secret else ThrowDice(die, count))
 
     @app_commands.command()
-    async def odds(self, interaction: Interaction, dice: app_commands.Range[int, 0, MOST_DICE_THROWN], hard: bool = False) -> None:
+    async def odds(
+        self, interaction: Interaction, dice: app_commands.Range[int, 0, MOST_DICE_THROWN], hard: bool = False
+    ) -> None:
         """See the exact chances of a roll.
 
         Args:

@@ -41,7 +41,10 @@ class HuntCommands(Family, name="The hunt"):
             await self.answer(interaction, StartHunt(type, cat, name, prepared))
         else:
             await self.answer_file(
-                interaction, file, limits.HUNT_FILE_BYTES, lambda data: StartHunt(type, cat, name, prepared, read_hunt(data))
+                interaction,
+                file,
+                limits.HUNT_FILE_BYTES,
+                lambda data: StartHunt(type, cat, name, prepared, read_hunt(data)),
             )
 
     @hunt.command()
@@ -73,7 +76,9 @@ class HuntCommands(Family, name="The hunt"):
         await self.answer(interaction, ShowBoard(bring_down=True))
 
     @hunt.command()
-    async def recap(self, interaction: Interaction, hunt: PastHunt | None = None, share: bool = False) -> None:
+    async def recap(
+        self, interaction: Interaction, hunt: PastHunt | None = None, share: bool = False
+    ) -> None:
         """Read the hunt so far, scene by scene, with the whole log as a file.
 
         Args:
@@ -138,7 +143,9 @@ class HuntCommands(Family, name="The hunt"):
         Args:
             file: A hunt file
         """
-        await self.answer_file(interaction, file, limits.HUNT_FILE_BYTES, lambda data: Prepare(plan=read_hunt(data)))
+        await self.answer_file(
+            interaction, file, limits.HUNT_FILE_BYTES, lambda data: Prepare(plan=read_hunt(data))
+        )
 
     @hunt.command()
     async def template(self, interaction: Interaction) -> None:

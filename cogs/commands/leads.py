@@ -42,7 +42,11 @@ class LeadCommands(Family, name="Leads"):
 
     @lead.command()
     async def edit(
-        self, interaction: Interaction, name: LeadName, kind: LeadKind | None = None, prepared: Prepared | None = None
+        self,
+        interaction: Interaction,
+        name: LeadName,
+        kind: LeadKind | None = None,
+        prepared: Prepared | None = None,
     ) -> None:
         """Admin: read and change a lead in a form, or change its kind.
 
@@ -56,7 +60,12 @@ class LeadCommands(Family, name="Leads"):
 
     @lead.command()
     async def link(
-        self, interaction: Interaction, source: LeadName, to: LeadName, remove: bool = False, prepared: Prepared | None = None
+        self,
+        interaction: Interaction,
+        source: LeadName,
+        to: LeadName,
+        remove: bool = False,
+        prepared: Prepared | None = None,
     ) -> None:
         """Admin: one lead points to another.
 
@@ -69,7 +78,9 @@ class LeadCommands(Family, name="Leads"):
         await self.answer(interaction, LinkLeads(source, to, remove, prepared=prepared))
 
     @lead.command()
-    async def remove(self, interaction: Interaction, name: LeadName, prepared: Prepared | None = None) -> None:
+    async def remove(
+        self, interaction: Interaction, name: LeadName, prepared: Prepared | None = None
+    ) -> None:
         """Admin: delete a lead and its links.
 
         Args:
@@ -79,7 +90,9 @@ class LeadCommands(Family, name="Leads"):
         await self.answer(interaction, RemoveLead(name, prepared=prepared))
 
     @lead.command()
-    async def reveal(self, interaction: Interaction, name: UnknownLead, through: LeadName | None = None) -> None:
+    async def reveal(
+        self, interaction: Interaction, name: UnknownLead, through: LeadName | None = None
+    ) -> None:
         """Admin: add a lead to the players' list. Your notes on it stay private.
 
         Args:
@@ -98,7 +111,9 @@ class LeadCommands(Family, name="Leads"):
         await self.answer(interaction, ShowLeads(prepared))
 
     @lead.command()
-    async def map(self, interaction: Interaction, share: bool = False, prepared: Prepared | None = None) -> None:
+    async def map(
+        self, interaction: Interaction, share: bool = False, prepared: Prepared | None = None
+    ) -> None:
         """See the known leads as a picture. The Admin sees the whole web.
 
         Args:

@@ -59,7 +59,9 @@ class _Suggested(Transformer):
     async def autocomplete(self, interaction: Interaction, value: Any, /) -> list[Choice[str | int | float]]:
         try:
             found = self.matching(await _look(interaction), str(value))
-            return [Choice(name=fit(label, OPTION_TEXT), value=key) for key, label in islice(found, MOST_OPTIONS)]
+            return [
+                Choice(name=fit(label, OPTION_TEXT), value=key) for key, label in islice(found, MOST_OPTIONS)
+            ]
         except (Refusal, TimeoutError, StoreFailed):
             return []
 

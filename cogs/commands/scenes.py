@@ -103,7 +103,9 @@ class SceneCommands(Family, name="Scenes, tension and rest"):
 
     @app_commands.command()
     @app_commands.guild_only()
-    async def recover(self, interaction: Interaction, first: RestUse, second: RestUse, who: Person | None = None) -> None:
+    async def recover(
+        self, interaction: Interaction, first: RestUse, second: RestUse, who: Person | None = None
+    ) -> None:
         """Spend your two rest dice.
 
         Args:

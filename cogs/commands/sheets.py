@@ -42,7 +42,9 @@ class SheetCommands(Family, name="Sheets and sessions"):
         await self.answer(interaction, ShowSheet(share, who=who))
 
     @sheet.command()
-    async def set(self, interaction: Interaction, field: NumberName, value: int, who: Person | None = None) -> None:
+    async def set(
+        self, interaction: Interaction, field: NumberName, value: int, who: Person | None = None
+    ) -> None:
         """Set any number on your sheet.
 
         Args:
@@ -53,7 +55,9 @@ class SheetCommands(Family, name="Sheets and sessions"):
         await self.answer(interaction, SetNumber(field, value, who=who))
 
     @sheet.command()
-    async def edit(self, interaction: Interaction, part: Literal["story", "powers"] = "story", who: Person | None = None) -> None:
+    async def edit(
+        self, interaction: Interaction, part: Literal["story", "powers"] = "story", who: Person | None = None
+    ) -> None:
         """Edit your sheet's text in a form.
 
         Args:
@@ -81,7 +85,9 @@ class SheetCommands(Family, name="Sheets and sessions"):
         await self.answer(interaction, ExportSheet(who=who))
 
     @sheet.command(name="import")
-    async def import_sheet(self, interaction: Interaction, file: discord.Attachment, who: Person | None = None) -> None:
+    async def import_sheet(
+        self, interaction: Interaction, file: discord.Attachment, who: Person | None = None
+    ) -> None:
         """Put a sheet from a file in place of your own.
 
         Args:
@@ -90,7 +96,10 @@ class SheetCommands(Family, name="Sheets and sessions"):
         """
         owner = who or interaction.user.id
         await self.answer_file(
-            interaction, file, limits.SHEET_FILE_BYTES, lambda data: ImportSheet(read_sheet(data, owner), who=who)
+            interaction,
+            file,
+            limits.SHEET_FILE_BYTES,
+            lambda data: ImportSheet(read_sheet(data, owner), who=who),
         )
 
     @sheet.command()

@@ -8,7 +8,15 @@ from discord import app_commands
 from cogs.commands.family import Family, group
 from cogs.commands.options import Channel, HelpTopic, Line, SafetyTopic
 from cogs.ports import Interaction
-from cogs.screens import ChooseCampaign, ConfirmErase, ConfirmForget, ExportTable, Help, ShowSafety, ShowSettings
+from cogs.screens import (
+    ChooseCampaign,
+    ConfirmErase,
+    ConfirmForget,
+    ExportTable,
+    Help,
+    ShowSafety,
+    ShowSettings,
+)
 from rules import limits
 from rules.actions.table import ChangeSettings, LiftLimit, LimitTopic, Pause
 from rules.files.table_file import read_table
@@ -94,7 +102,9 @@ class TableCommands(Family, name="The table"):
             pace: By post, whoever must act next is pinged
             plain: No pictures or emoji
         """
-        change = ChangeSettings(vocabulary, execution_base, tension_fills, out_of_control, overflow, pace, plain)
+        change = ChangeSettings(
+            vocabulary, execution_base, tension_fills, out_of_control, overflow, pace, plain
+        )
         await self.answer(interaction, ShowSettings() if change == ChangeSettings() else change)
 
     @table.command()
@@ -118,7 +128,9 @@ class TableCommands(Family, name="The table"):
         Args:
             file: A table file
         """
-        await self.answer_file(interaction, file, limits.TABLE_FILE_BYTES, lambda data: ImportTable(read_table(data)))
+        await self.answer_file(
+            interaction, file, limits.TABLE_FILE_BYTES, lambda data: ImportTable(read_table(data))
+        )
 
     @table.command()
     async def erase(self, interaction: Interaction) -> None:

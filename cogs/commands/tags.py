@@ -16,7 +16,12 @@ class TagCommands(Family, name="Tags and opponents"):
 
     @tag.command()
     async def add(
-        self, interaction: Interaction, name: Name, length: Length, ticks: Ticks | None = None, hidden: bool = False
+        self,
+        interaction: Interaction,
+        name: Name,
+        length: Length,
+        ticks: Ticks | None = None,
+        hidden: bool = False,
     ) -> None:
         """Admin: set out a task to roll against, or a ticking clock.
 
@@ -87,7 +92,9 @@ class TagCommands(Family, name="Tags and opponents"):
             reactions: What it does with a risk die, for your eyes
             special: What it can do on a risk die of 1 or 2
         """
-        add = AddOpponent(preset, name, size, length, cat, kind, trace, description, facts, reactions, special)
+        add = AddOpponent(
+            preset, name, size, length, cat, kind, trace, description, facts, reactions, special
+        )
         await self.answer(interaction, OpponentForm() if add == AddOpponent() else add)
 
     @opponent.command(name="remove")

@@ -106,7 +106,9 @@ def _name_the_table(channels: Channels, card: Card, table: Table) -> None:
     channel = getattr(channels.client.get_channel(table.id), "name", "")
     template = "-# {server} · " if server and server.name else "-# "
     template += "#{channel} · <#{table}>" if channel else "<#{table}>"
-    card.lines.insert(0, card.voice.say(template, server=server and server.name, channel=channel, table=table.id))
+    card.lines.insert(
+        0, card.voice.say(template, server=server and server.name, channel=channel, table=table.id)
+    )
 
 
 async def _tell_the_channel(channels: Channels, box: Mailbox, record: Record, table: Table) -> None:

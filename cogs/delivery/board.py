@@ -58,7 +58,10 @@ async def _show(channels: Channels, box: Mailbox, record: Record, table: Table, 
         if table.game.hunt is None:
             record.board = None
             return
-        old, record.board = record.board, await channels.send(table.id, message, box.nonce("board"), as_text=as_text)
+        old, record.board = (
+            record.board,
+            await channels.send(table.id, message, box.nonce("board"), as_text=as_text),
+        )
         box.sent("board")
         await _pin(channels, record, table.id)
         await channels.delete(table.id, old)

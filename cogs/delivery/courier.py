@@ -30,7 +30,9 @@ OUTAGE_SECONDS = 15
 class Courier:
     """Everything is drawn from committed state, so one refresh makes up for any that were missed."""
 
-    def __init__(self, client: discord.Client, engine: Engine, records: DeliveryRecords, seconds: float) -> None:
+    def __init__(
+        self, client: discord.Client, engine: Engine, records: DeliveryRecords, seconds: float
+    ) -> None:
         self.channels = Channels(client, paced=seconds > 0)
         self._engine = engine
         self._records = records
@@ -135,7 +137,7 @@ class Courier:
         new_hunt = hunt is not None and hunt.id != record.hunt
         if new_hunt or not table.stored:
             await self.channels.delete(table.id, record.board)
-            record.board, record.hunt, box.board_form = None, hunt and hunt.id or None, "whole"
+            record.board, record.hunt, box.board_form = None, (hunt and hunt.id) or None, "whole"
         if new_hunt or record.admin != table.desk.admin:
             await self.channels.delete(record.dm_channel, record.dm_sheet)
             record.dm_sheet, record.noticed, record.untold = None, [], []

@@ -45,6 +45,7 @@ class Mailbox(Struct, weakref=True):
     record: Record | None = None  # None until it has been read from the store
     stored: bytes = b""
     stale: bool = False
+    outage: bool = False
     wipe: bool = False  # something in the record has to leave the disk too
     worker: asyncio.Task[None] | None = None
     prompts: list[Event] = []  # still to be sent by DM

@@ -2,12 +2,13 @@
 
 import asyncio
 
+from discord import Thread
+
 from cogs.cards.card import RED, Card, Upload
 from cogs.controls import Style
 from cogs.pages.registry import Look, draws
 from cogs.screens import ChooseCampaign, ConfirmErase, ConfirmForget, ExportTable, Panel, ShowPlan, Welcome
 from cogs.text.voice import count
-from discord import Thread
 from rules.files.table_file import write_table
 from rules.procedures.erasure import EraseTable, ForgetMe
 from rules.procedures.transfer import MoveHere
@@ -16,8 +17,14 @@ from rules.refusal import Refusal
 MOST_CAMPAIGNS_OFFERED = 5
 _WITHOUT = {
     "view_channel": ("View Channel", "there is no board, and the briefing cannot be posted"),
-    "send_messages": ("Send Messages", "there is no board, and results of private commands need a click to be shown"),
-    "send_messages_in_threads": ("Send Messages in Threads", "there is no board, and results of private commands need a click to be shown"),
+    "send_messages": (
+        "Send Messages",
+        "there is no board, and results of private commands need a click to be shown",
+    ),
+    "send_messages_in_threads": (
+        "Send Messages in Threads",
+        "there is no board, and results of private commands need a click to be shown",
+    ),
     "embed_links": ("Embed Links", "the board is plain text"),
     "attach_files": ("Attach Files", "the board has no picture"),
     "pin_messages": ("Pin Messages", "the board is not pinned"),
@@ -29,7 +36,9 @@ async def _welcome(look: Look, screen: Welcome) -> Card:
     card = look.secret_card()
     card.head("You are the Admin")
     card.line("The hidden sheet is on its way to your DMs. The board's **Admin** button opens it here too.")
-    card.line("Players press **Join**. Then `/scene` ends the briefing, and `/tension` marks each scene that passes.")
+    card.line(
+        "Players press **Join**. Then `/scene` ends the briefing, and `/tension` marks each scene that passes."
+    )
     unneeded = "send_messages" if isinstance(look.interaction.channel, Thread) else "send_messages_in_threads"
     for permission, (name, loss) in _WITHOUT.items():
         if permission != unneeded and not getattr(look.interaction.app_permissions, permission):
@@ -39,7 +48,9 @@ async def _welcome(look: Look, screen: Welcome) -> Card:
     game = look.table.game
     if not (game.sheets or game.past) and await _offer_campaigns(look, card):
         card.gap()
-        card.line("**Is this the same campaign?** Carry it over, with its sheets, settings, safety list and past hunts.")
+        card.line(
+            "**Is this the same campaign?** Carry it over, with its sheets, settings, safety list and past hunts."
+        )
     return card
 
 
@@ -47,7 +58,9 @@ async def _welcome(look: Look, screen: Welcome) -> Card:
 async def _choose_campaign(look: Look, screen: ChooseCampaign) -> Card:
     card = look.secret_card()
     if not await _offer_campaigns(look, card):
-        raise Refusal("You run no other table in this server. Use `/table move` in the channel that a campaign moves to.")
+        raise Refusal(
+            "You run no other table in this server. Use `/table move` in the channel that a campaign moves to."
+        )
     card.line("Which campaign moves here? Its old channel is left empty. For one not shown, use `channel`.")
     return card
 
@@ -73,9 +86,14 @@ async def _export_table(look: Look, screen: ExportTable) -> Card:
     log = await look.engine.store.entries(look.table.id)
     data, left_out = await asyncio.to_thread(write_table, look.table, log)
     card = look.secret_card()
-    card.line("Here is the whole table, secrets and all. `/table import` reads it in any channel, on any host.")
+    card.line(
+        "Here is the whole table, secrets and all. `/table import` reads it in any channel, on any host."
+    )
     if left_out:
-        card.line("⚠️ Its oldest {entries} did not fit. `/hunt recap` saves past hunts as text.", entries=count(left_out, "log entry", "log entries"))
+        card.line(
+            "⚠️ Its oldest {entries} did not fit. `/hunt recap` saves past hunts as text.",
+            entries=count(left_out, "log entry", "log entries"),
+        )
     card.upload = Upload("table.json", data)
     return card
 
@@ -87,7 +105,7 @@ def _confirm_erase(look: Look, screen: ConfirmErase) -> Card:
     card = look.card()
     card.colour = RED
     card.head("Erase this table?")
-    template = "This deletes all of <#{table}>: {sheets}, every hunt, the log and the undo history. **It cannot be undone.**"
+    template = "This deletes {sheets}, every hunt and the log of <#{table}>. **It cannot be undone.**"
     card.line(template, table=look.table.id, sheets=count(len(look.table.game.sheets), "sheet"))
     card.hint("`/table export` saves a copy first.")
     card.button("Erase it for good", erase, Style.DANGER)
@@ -99,8 +117,12 @@ def _confirm_forget(look: Look, screen: ConfirmForget) -> Card:
     card = look.card()
     card.colour = RED
     card.head("Forget you?")
-    card.line("In every server, this deletes your sheets and each log entry that names you. **It cannot be undone.**")
-    card.line("Where you are the Admin, your hunts and that table's log go too. The players keep their sheets.")
+    card.line(
+        "In every server, this deletes your sheets and each log entry that names you. **It cannot be undone.**"
+    )
+    card.line(
+        "Where you are the Admin, your hunts and that table's log go too. The players keep their sheets."
+    )
     card.hint("`/sheet export` and `/table export` save copies first.")
     card.button("Forget me for good", ForgetMe(), Style.DANGER)
     return card

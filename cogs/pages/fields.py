@@ -1,6 +1,7 @@
 """Inputs that several forms share. Labels are ours, and get the table's vocabulary when the form is sent."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from cogs.controls import MOST_OPTIONS, Pick, Text
 from cogs.pages.registry import Look
@@ -14,7 +15,9 @@ from rules.state.sheet import Sheet
 DIGITS = 4
 
 
-def number(name: str, label: str, value: int | None = None, *, hint: str = "", required: bool = False) -> Text:
+def number(
+    name: str, label: str, value: int | None = None, *, hint: str = "", required: bool = False
+) -> Text:
     shown = "" if value is None else str(value)
     return Text(name=name, label=label, most=DIGITS, value=shown, hint=hint, required=required)
 
@@ -28,13 +31,17 @@ def prose(name: str, label: str, *, hint: str = "") -> Text:
 
 
 def edit(name: str, label: str, value: str, most: int = limits.TEXT, *, hint: str = "") -> Text:
-    return Text(name=name, label=label, most=most, value=value, long=most > limits.LINE, hint=hint, edits=True)
+    return Text(
+        name=name, label=label, most=most, value=value, long=most > limits.LINE, hint=hint, edits=True
+    )
 
 
-def choose(look: Look, name: str, label: str, options: dict[str, str], chosen: str | None = None) -> Pick:
+def choose(look: Look, name: str, label: str, options: Mapping[Any, str], chosen: str | None = None) -> Pick:
     """One of our own options. It needs an answer if it comes with one."""
     worded = {value: look.voice.own(text) for value, text in options.items()}
-    return Pick(name=name, label=label, options=worded, chosen=[chosen] if chosen else [], required=bool(chosen))
+    return Pick(
+        name=name, label=label, options=worded, chosen=[chosen] if chosen else [], required=bool(chosen)
+    )
 
 
 def executioners(

@@ -1,13 +1,14 @@
 """Answering a reaction, and correcting what has happened in a fight."""
 
+from msgspec.structs import replace
+
 from cogs.cards.card import Card
 from cogs.cards.phrases import EFFECTS, THREATS, harm_words, names
-from cogs.controls import Form, Pick, Text, Tick, Ticks, Style
+from cogs.controls import Form, Pick, Style, Text, Tick, Ticks
 from cogs.pages import fields
 from cogs.pages.registry import Look, draws
 from cogs.screens import AmendHarmForm, AmendRollForm, PartyForm, ReactForm, SevereForm, ShowReaction
 from cogs.text.vocabulary import catalogued
-from msgspec.structs import replace
 from rules.actions.amend import AmendHarm, AmendRoll, find_harm, find_roll
 from rules.actions.conflict import RollSevere, SplitParty
 from rules.actions.reactions import React
@@ -36,8 +37,14 @@ def _show_reaction(look: Look, screen: ShowReaction) -> Card:
     legal = _offer(hunt, screen.roll, foe)
     card = look.secret_card()
     card.head("Reaction #{number}: die {die}", number=legal.number, die=legal.die)
-    reactor = legal.foe or (hunt.tag_name(foe) if foe else "") or Term("the anomaly" if hunt.fighting() else "the opposition")
-    card.line("For {foe}" + (", against {who}." if legal.rollers else "."), foe=reactor, who=names(legal.rollers))
+    reactor = (
+        legal.foe
+        or (hunt.tag_name(foe) if foe else "")
+        or Term("the anomaly" if hunt.fighting() else "the opposition")
+    )
+    card.line(
+        "For {foe}" + (", against {who}." if legal.rollers else "."), foe=reactor, who=names(legal.rollers)
+    )
     if legal.traumas:
         card.hint("The players can still counter it.")
     if legal.rollers:
@@ -49,14 +56,20 @@ def _show_reaction(look: Look, screen: ShowReaction) -> Card:
     if legal.threat:
         card.button(f"Threat: {harm_words(legal.threat)}…", ReactForm("threat", legal.id, foe))
     if legal.severe:
-        card.button("Severe attack…", ReactForm("severe", legal.id, foe), Style.DANGER if legal.die == 1 else Style.QUIET)
+        card.button(
+            "Severe attack…",
+            ReactForm("severe", legal.id, foe),
+            Style.DANGER if legal.die == 1 else Style.QUIET,
+        )
         card.hint("Its severe attack comes once a hunt, and suits a die of 1.")
     card.button(f"Other: {legal.strength}…", ReactForm("other", legal.id, foe))
     card.new_row()
     card.button("Dismiss", React("dismiss", legal.id))
     if any(record.id == legal.id for record in hunt.scene.rolls):
         card.button("Amend the roll", AmendRollForm(legal.id))
-    others = [card.option("{name}", ShowReaction(legal.id, key), name=name) for key, name in legal.others.items()]
+    others = [
+        card.option("{name}", ShowReaction(legal.id, key), name=name) for key, name in legal.others.items()
+    ]
     card.menu("Let someone else react", others)
     return card
 
@@ -65,7 +78,9 @@ def _show_reaction(look: Look, screen: ShowReaction) -> Card:
 def _react_form(look: Look, screen: ReactForm) -> Form:
     hunt = look.table.hunt
     legal = _offer(hunt, screen.roll, screen.foe)
-    fixed: dict[str, object] = {"kind": screen.kind, "roll": legal.id} | ({"foe": screen.foe} if screen.foe else {})
+    fixed: dict[str, object] = {"kind": screen.kind, "roll": legal.id} | (
+        {"foe": screen.foe} if screen.foe else {}
+    )
     fighters = [sheet for sheet in fields.in_hunt(look) if hunt.in_fight(sheet.owner)]
     inputs: list[Text | Pick | Ticks]
     match screen.kind:
@@ -75,17 +90,27 @@ def _react_form(look: Look, screen: ReactForm) -> Form:
             inputs = [victims, _amount("Stress", str(legal.attack)), shares]
         case "complication":
             free = {key: text.capitalize() for key, text in EFFECTS.items() if not hunt.complication(key)}
-            effect = fields.choose(look, "effect", "Effect", {**free})
+            effect = fields.choose(look, "effect", "Effect", free)
             effect.required = True
             clocks = {"2": "Worsens after 2 rounds", "4": "Worsens after 4 rounds"}
             length = _amount("Tag length", str(legal.complication or ""))
-            inputs = [effect, fields.short("name", "Name"), length, fields.choose(look, "clock", "Clock", clocks)]
+            inputs = [
+                effect,
+                fields.short("name", "Name"),
+                length,
+                fields.choose(look, "clock", "Clock", clocks),
+            ]
         case "threat":
             outcomes = {key: text.capitalize() for key, text in THREATS.items()}
-            outcome = fields.choose(look, "outcome", "If nobody stops it", {**outcomes}, "harm")
+            outcome = fields.choose(look, "outcome", "If nobody stops it", outcomes, "harm")
             amount = _amount("Stress, if it is harm", "")
             amount.hint = f"Left empty, it is {harm_words(legal.threat or 0)}."
-            inputs = [outcome, _victims("Whom?", fighters, legal), amount, fields.short("name", "Name, if it is an affliction")]
+            inputs = [
+                outcome,
+                _victims("Whom?", fighters, legal),
+                amount,
+                fields.short("name", "Name, if it is an affliction"),
+            ]
         case "severe":
             victim = fields.executioners("target", "Target", fighters, [who.id for who in legal.rollers])
             victim.required = True
@@ -111,7 +136,10 @@ def _severe_form(look: Look, screen: SevereForm) -> Form:
     hunt = look.table.hunt
     reaction, severe = pending_severe(hunt.current_fight(), screen.reaction)
     attack = attack_of(hunt, reaction)
-    options = {str(n): look.voice.label("{text}", text=catalogued(text)) for n, text in enumerate(conditions(attack), 1)}
+    options = {
+        str(n): look.voice.label("{text}", text=catalogued(text))
+        for n, text in enumerate(conditions(attack), 1)
+    }
     hint = f"Each takes one die away. Helpers so far: {len(severe.helpers)}."
     met = Pick(name="met", label="Which of these hold?", hint=hint, options=options, most=len(options))
     return Form(attack.name, RollSevere, {"reaction": reaction.id}, [met])

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from discord.app_commands import Command, CommandTree
+
 from cogs.cards.card import Card
 from cogs.cards.refusals import hunt_chooser
 from cogs.controls import MOST_OPTIONS, Style
@@ -12,7 +14,6 @@ from cogs.pages.table import SETTINGS
 from cogs.screens import CreateForm, Help, Panel, RollForm, ShowSheet
 from cogs.text.topics import Topic, spellings, topics
 from cogs.text.voice import Voice
-from discord.app_commands import Command, CommandTree
 from rules.actions.roster import Join
 from rules.names import fold
 from rules.refusal import Refusal
@@ -31,7 +32,9 @@ def search(tree: CommandTree[Any], voice: Voice, typed: str) -> dict[str, str]:
     """Topics and commands that `typed` may mean, the best first: their titles by key."""
     key = fold(typed)
     rules = [(name, topic) for topic, names in spellings().items() for name in names]
-    commands = [(name, command) for command in commands_of(tree) for name in (fold(command), fold(command[1:]))]
+    commands = [
+        (name, command) for command in commands_of(tree) for name in (fold(command), fold(command[1:]))
+    ]
     matches = [pair for pair in rules + commands if key in pair[0]]
     matches.sort(key=lambda pair: (pair[0] != key, not pair[0].startswith(key)))
     return {found: voice.own(topics()[found].title) if found in topics() else found for _, found in matches}
@@ -46,14 +49,19 @@ def _help(look: Look, screen: Help) -> Card:
         tree = look.interaction.client.tree
         found = next(iter(search(tree, look.voice, screen.topic)), None)
         if found is None:
-            raise Refusal("No help page is about “{typed}”. `/help` alone lists them.", typed=screen.topic[:100])
+            raise Refusal(
+                "No help page is about “{typed}”. `/help` alone lists them.", typed=screen.topic[:100]
+            )
         if found in topics():
             _topic(card, topics()[found])
             if found == "privacy" and (url := look.interaction.client.settings.privacy_url):
                 card.lines.append(f"This bot's own privacy policy: <{url}>")
         else:
             _command(card, found, commands_of(tree)[found])
-    card.menu("Look something up", [card.option(topic.title, Help(key)) for key, topic in topics().items()][:MOST_OPTIONS])
+    card.menu(
+        "Look something up",
+        [card.option(topic.title, Help(key)) for key, topic in topics().items()][:MOST_OPTIONS],
+    )
     return card
 
 
@@ -69,7 +77,9 @@ def _command(card: Card, name: str, command: AnyCommand) -> None:
     card.line(command.description)
     for option in command.parameters:
         choices = ", ".join(f"`{choice.value}`" for choice in option.choices)
-        card.line(f"• `{option.display_name}`{' (needed)' * option.required}: {option.description} {choices}".strip())
+        card.line(
+            f"• `{option.display_name}`{' (needed)' * option.required}: {option.description} {choices}".strip()
+        )
 
 
 def _next_steps(look: Look, card: Card) -> None:
@@ -77,7 +87,10 @@ def _next_steps(look: Look, card: Card) -> None:
     hunt, sheet = table.game.running, table.game.sheets.get(look.actor.id)
     card.head("What you can do now")
     if table.guild is None:
-        steps = ["`/roll dice:3`, `/dice` and `/odds` work here.", "A hunt needs a server's channel: `/hunt start`."]
+        steps = [
+            "`/roll dice:3`, `/dice` and `/odds` work here.",
+            "A hunt needs a server's channel: `/hunt start`.",
+        ]
     elif hunt is None:
         steps = list(_between_hunts(look, card, sheet))
     elif look.by_admin:

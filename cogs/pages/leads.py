@@ -49,7 +49,9 @@ def _all_leads(look: Look, screen: ShowLeads) -> Card:
     card = look.secret_card("l")
     card.head("Leads: {title}", title=plan.label)
     if not plan.leads:
-        card.line("There are none yet. A lead is a person, a place or a thing that tells the players something.")
+        card.line(
+            "There are none yet. A lead is a person, a place or a thing that tells the players something."
+        )
     elif facts := plan.unreachable_facts(frozenset(found)):
         warn_unreachable(card, facts)
     # The menus can hold only so many, so this list turns its own pages.
@@ -58,8 +60,13 @@ def _all_leads(look: Look, screen: ShowLeads) -> Card:
     for lead in shown:
         _lead_line(card, lead, lead.name in found)
     hidden = [lead for lead in shown if not key and lead.name not in found]
-    card.menu("Reveal a lead", [card.option("{name}", RevealLead(handle(lead.name)), name=lead.name) for lead in hidden])
-    edits = [card.option("{name}", LeadForm(handle(lead.name), prepared=key), name=lead.name) for lead in shown]
+    card.menu(
+        "Reveal a lead",
+        [card.option("{name}", RevealLead(handle(lead.name)), name=lead.name) for lead in hidden],
+    )
+    edits = [
+        card.option("{name}", LeadForm(handle(lead.name), prepared=key), name=lead.name) for lead in shown
+    ]
     card.menu("Read or edit a lead", edits)
     card.button("Add a lead…", LeadForm(prepared=key), Style.MAIN)
     if plan.leads:
@@ -88,16 +95,31 @@ def _lead_form(look: Look, screen: LeadForm) -> Form:
     seen = fields.edit("description", "What the players read", lead.description, limits.LINE)
     notes = fields.edit("notes", "Your notes", lead.notes, hint="The players never see these.")
     facts = {fact: f"It gives: {fact_name(fact).lower()}" for fact in plan.critical_facts()}
-    gives = Pick(name="gives", label="Critical facts", options={**facts}, chosen=[*lead.gives], most=len(facts), gives="list", edits=True)
+    gives = Pick(
+        name="gives",
+        label="Critical facts",
+        options=facts,
+        chosen=[*lead.gives],
+        most=len(facts),
+        gives="list",
+        edits=True,
+    )
     fixed: dict[str, object] = {"prepared": key} if key else {}
     if screen.old:
         opening = Ticks("At the briefing", [Tick("The players are given it", "opening", on=lead.opening)])
-        return Form("Edit the lead", WriteLead, fixed | {"old": screen.old}, [name, seen, notes, gives, opening])
+        return Form(
+            "Edit the lead", WriteLead, fixed | {"old": screen.old}, [name, seen, notes, gives, opening]
+        )
     sources = {handle(each.name): each.name for each in plan.leads[-MOST_OPTIONS:]}
     kind = fields.choose(look, "kind", "Kind", {each: each.title() for each in get_args(LeadKind)}, "person")
     if not sources:
         return Form("The first lead", WriteLead, fixed | {"opening": True}, [name, kind, gives, seen, notes])
-    source = Pick(name="found_at", label="Found at", options=sources, hint="Edit it later to describe it for the players.")
+    source = Pick(
+        name="found_at",
+        label="Found at",
+        options=sources,
+        hint="Edit it later to describe it for the players.",
+    )
     return Form("A new lead", WriteLead, fixed, [name, kind, source, gives, notes])
 
 
@@ -126,7 +148,14 @@ def _whole_web(look: Look, prepared: str | None) -> list[MapLead]:
         raise Refusal("This hunt has no leads to draw. `/lead add` adds one.")
     found = {} if key else look.table.hunt.found
     return [
-        MapLead(lead.name, lead.kind, lead.name in found, lead.opening, tuple(map(fact_name, lead.gives)), tuple(lead.leads_to))
+        MapLead(
+            lead.name,
+            lead.kind,
+            lead.name in found,
+            lead.opening,
+            tuple(map(fact_name, lead.gives)),
+            tuple(lead.leads_to),
+        )
         for lead in plan.leads
     ]
 
@@ -134,6 +163,13 @@ def _whole_web(look: Look, prepared: str | None) -> list[MapLead]:
 def _known_web(leads: list[LeadView]) -> list[MapLead]:
     """Only the links that the players have followed."""
     return [
-        MapLead(lead.name, lead.kind, True, not lead.through, (), tuple(to.name for to in leads if to.through == lead.name))
+        MapLead(
+            lead.name,
+            lead.kind,
+            True,
+            not lead.through,
+            (),
+            tuple(to.name for to in leads if to.through == lead.name),
+        )
         for lead in leads
     ]

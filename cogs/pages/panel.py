@@ -58,7 +58,9 @@ def _panel(look: Look, screen: Panel) -> Card:
         card.button("Undo", Undo(step=table.step))
         return card
     scene_lines(card, view.hunt)
-    card.lines.append(" · ".join(tag_text(card.voice, t.kind, t.name, t.slashes, t.length) for t in view.hunt.tags[:2]))
+    card.lines.append(
+        " · ".join(tag_text(card.voice, t.kind, t.name, t.slashes, t.length) for t in view.hunt.tags[:2])
+    )
     _secrets_in_brief(card, hunt)
     waiting_lines(card, view, view.hunt)
     card.menu("Waiting for you", _waiting(look, card, hunt)[:MOST_OPTIONS])
@@ -100,13 +102,17 @@ def _waiting(look: Look, card: Card, hunt: Hunt) -> list[Option]:
             options.append(card.option(f"Roll severe attack #{reaction.number}", SevereForm(reaction.id)))
         else:
             label = f"Answer reaction #{reaction.number}: die {reaction.die}"
-            options.append(card.option(label, ShowReaction(reaction.id), "{who}", who=names(reaction.rollers)))
+            options.append(
+                card.option(label, ShowReaction(reaction.id), "{who}", who=names(reaction.rollers))
+            )
     for sheet in look.table.game.present():
         for hook in sheet.now.hooks:
             if hook.slashes == HOOK_LENGTH:
                 card.line("🪝 {who}'s hook **{name}** is due.", who=sheet.name, name=hook.name)
                 clear = ClearHook(handle(hook.name), who=sheet.owner)
-                options.append(card.option("Clear {name}", clear, "{who}'s hook", name=hook.name, who=sheet.name))
+                options.append(
+                    card.option("Clear {name}", clear, "{who}'s hook", name=hook.name, who=sheet.name)
+                )
     return options
 
 
@@ -140,7 +146,10 @@ def _more(card: Card, hunt: Hunt) -> list[Option]:
                 options.append(card.option(label, intent, "{question}", question=question))
             elif str(number) not in anomaly.revealed:
                 options.append(card.option(f"Post the answer to trauma {number}", AnswerForm(number)))
-    options += [card.option("Add a tag or a clock", TagForm()), card.option("Add an opponent", OpponentForm())]
+    options += [
+        card.option("Add a tag or a clock", TagForm()),
+        card.option("Add an opponent", OpponentForm()),
+    ]
     if hunt.scene.kind != "execution":
         options.append(card.option("Summon the anomaly in its palace", SummonForm()))
     if fight := hunt.scene.fight:
@@ -151,7 +160,10 @@ def _more(card: Card, hunt: Hunt) -> list[Option]:
             active = not tag.complication.active
             label = "Switch on {name}" if active else "Switch off {name}"
             options.append(card.option(label, SwitchComplication(handle(tag.name), active), name=tag.name))
-    options += [card.option("End the session", EndSession()), card.option("The hunt fails", FailHunt(hunt.id))]
+    options += [
+        card.option("End the session", EndSession()),
+        card.option("The hunt fails", FailHunt(hunt.id)),
+    ]
     return options + [
         card.option(f"Reveal: {FACTS[what]} {hunt.letter(anomaly)}".strip(), FactForm(what, anomaly.key))
         for what in ("name", "host", "palace")

@@ -74,7 +74,9 @@ def _skill(look: Look, sheet: Sheet) -> Pick:
 
 
 def _bonus(look: Look) -> Pick:
-    return fields.choose(look, "bonus", "Other bonus dice", {str(n): f"+{n}" for n in range(1, MAX_ADVANTAGE + 1)})
+    return fields.choose(
+        look, "bonus", "Other bonus dice", {str(n): f"+{n}" for n in range(1, MAX_ADVANTAGE + 1)}
+    )
 
 
 def _advantages(look: Look, sheet: Sheet) -> list[Tick]:
@@ -105,7 +107,9 @@ def _scene_form(look: Look, screen: SceneForm) -> Form:
     scene = look.table.hunt.scene
     kinds = {"ordinary": "Ordinary", "conflict": "Conflict", "execution": "Execution, inside the palace"}
     ticks = [
-        Tick("The scene that ends raises tension", "count", on=scene.kind == "ordinary" and not scene.untouched),
+        Tick(
+            "The scene that ends raises tension", "count", on=scene.kind == "ordinary" and not scene.untouched
+        ),
         Tick(look.voice.own("If it is a conflict, the anomaly is in it"), "anomaly", on=True),
     ]
     inputs: list[Input] = [
@@ -118,7 +122,9 @@ def _scene_form(look: Look, screen: SceneForm) -> Form:
 
 @draws
 def _summon_form(look: Look, screen: SummonForm) -> Form:
-    means = fields.choose(look, "means", "They have", {key: text.capitalize() for key, text in MEANS.items()}, "host")
+    means = fields.choose(
+        look, "means", "They have", {key: text.capitalize() for key, text in MEANS.items()}, "host"
+    )
     return Form("Summon the anomaly", Summon, {"scene": look.table.hunt.scene.id}, [means])
 
 
@@ -131,7 +137,7 @@ def _tag_form(look: Look, screen: TagForm) -> Form:
 
 def _ticks(look: Look, chosen: str | None) -> Pick:
     options = {key: when.capitalize() for key, when in TICKS.items()}
-    return fields.choose(look, "ticks", "As a clock, it is slashed", options, chosen)  # type: ignore[arg-type]
+    return fields.choose(look, "ticks", "As a clock, it is slashed", options, chosen)
 
 
 def _hidden() -> Ticks:
@@ -141,7 +147,12 @@ def _hidden() -> Ticks:
 @draws
 def _opponent_form(look: Look, screen: OpponentForm) -> Form:
     name = fields.short("name", "Name", hint="Needed only for an opponent of your own.")
-    inputs: list[Input] = [fields.preset(look, "preset"), name, fields.size(look), fields.number("cat", "CAT")]
+    inputs: list[Input] = [
+        fields.preset(look, "preset"),
+        name,
+        fields.size(look),
+        fields.number("cat", "CAT"),
+    ]
     return Form("An opponent", AddOpponent, {}, [*inputs, fields.words("description")])
 
 
@@ -170,10 +181,14 @@ def _move_form(look: Look, screen: MoveForm) -> Form:
             name.example = written
             inputs = [who, name, Ticks("Kind", [Tick("It is a hook, not an affliction", "hook")])]
         case "clock":
-            name = fields.short("name", "Name", hint="A ticking clock's name advances that one.", required=True)
+            name = fields.short(
+                "name", "Name", hint="A ticking clock's name advances that one.", required=True
+            )
             inputs = [name, fields.number("length", "Length", 4), _ticks(look, "scene"), _hidden()]
     title = MOVES[screen.move].name if screen.move in MOVES else "Your own tension move"
-    return Form(title, SpendMove, {"move": screen.move, "id": screen.id or hunt.moves[0]}, [*inputs, fields.words()])
+    return Form(
+        title, SpendMove, {"move": screen.move, "id": screen.id or hunt.moves[0]}, [*inputs, fields.words()]
+    )
 
 
 @draws
@@ -203,4 +218,12 @@ def _fact_form(look: Look, screen: FactForm) -> Form:
 
 def _preview(text: str) -> Text:
     hint = "This is posted as it stands. Cut whatever they should not know yet."
-    return Text(name="text", label="What the players learn", most=limits.TEXT, value=text, long=True, hint=hint, required=True)
+    return Text(
+        name="text",
+        label="What the players learn",
+        most=limits.TEXT,
+        value=text,
+        long=True,
+        hint=hint,
+        required=True,
+    )

@@ -28,10 +28,13 @@ from rules.effects.anomaly import position_of
 from rules.effects.plans import find_plan
 from rules.files.hunt_file import template, write_hunt
 from rules.names import handle, pick
-from rules.state.plan import DOMAINS, TRAUMAS, Form as AnomalyForm, Plan, Profile, Trace
+from rules.state.plan import DOMAINS, TRAUMAS, Plan, Profile, Trace
+from rules.state.plan import Form as AnomalyForm
 from rules.state.sheet import MAX_CAT
 
-_CHARACTER_PROMPTS = "Its way of fighting and talking, its bond with the host, what it loves, shuns and rages at."
+_CHARACTER_PROMPTS = (
+    "Its way of fighting and talking, its bond with the host, what it loves, shuns and rages at."
+)
 _ENTRY_HINTS = {
     "domains": "What it does, in your own words.",
     "afflictions": "What it does to an executioner.",
@@ -57,7 +60,10 @@ def _show_prepared(look: Look, screen: ShowPrepared) -> Card | Form:
     card.head("Your prepared hunts")
     for plan in plans.values():
         card.line("• {title}", title=plan.label)
-    card.menu("Open one", [card.option("{title}", ShowPlan(prepared=key), title=plan.label) for key, plan in plans.items()])
+    card.menu(
+        "Open one",
+        [card.option("{title}", ShowPlan(prepared=key), title=plan.label) for key, plan in plans.items()],
+    )
     card.button("Prepare another…", PrepareForm(), Style.MAIN)
     return card
 
@@ -75,7 +81,12 @@ def _new_plan(look: Look) -> Form:
 def _new_nature(look: Look) -> list[Text | Pick | Ticks]:
     types = {key: f"{key.title()}: {kind.theme}" for key, kind in TYPES.items()}
     homebrew = fields.short("homebrew", "Or a type of your own")
-    return [fields.choose(look, "type", "Type", types, "ogre"), homebrew, _form(look, "severed"), _cat(look, 1)]
+    return [
+        fields.choose(look, "type", "Type", types, "ogre"),
+        homebrew,
+        _form(look, "severed"),
+        _cat(look, 1),
+    ]
 
 
 def _form(look: Look, chosen: str) -> Pick:
@@ -115,13 +126,18 @@ def _plan_form(look: Look, screen: PlanForm) -> Form:
             title = "Title, incident and host"
             inputs = [
                 edit("title", "Title", plan.title, limits.NAME, hint="The players see this."),
-                edit("incident", "Incident", plan.incident, hint="What brings CAIN here. The players see this."),
+                edit(
+                    "incident", "Incident", plan.incident, hint="What brings CAIN here. The players see this."
+                ),
                 edit("host", "Host", profile.host, hint="Whose pain made it, and where are they now?"),
             ]
         case "palace":
             title = "Palace and your notes"
             hint = "Where is the way in, and what is it like inside? They have to be able to reach it."
-            inputs = [edit("palace", "Palace", plan.palace, hint=hint), edit("hunt_notes", "Notes", plan.notes)]
+            inputs = [
+                edit("palace", "Palace", plan.palace, hint=hint),
+                edit("hunt_notes", "Notes", plan.notes),
+            ]
         case "character":
             title = "Name and character"
             notes = edit("notes", "Character", profile.notes, hint=_CHARACTER_PROMPTS)
@@ -143,7 +159,9 @@ def _trauma_form(look: Look, screen: TraumaForm) -> Form:
     number = check_range("number", screen.number, 1, TRAUMAS * len(plan.anomalies))
     position, index = divmod(number - 1, TRAUMAS)
     profile = plan.anomalies[position]
-    question = fields.edit("question", "Question", profile.question(index), limits.LINE, hint="The players see this.")
+    question = fields.edit(
+        "question", "Question", profile.question(index), limits.LINE, hint="The players see this."
+    )
     hint = "Something that people, places or things in the hunt can tell them."
     answer = fields.edit("answer", "Answer", profile.traumas[index].answer, hint=hint)
     fixed: dict[str, object] = {"number": number} | ({"prepared": key} if key else {})
@@ -161,7 +179,9 @@ def _show_entries(look: Look, screen: ShowEntries) -> Card:
     if not entries:
         card.line("There are none yet.")
     options = [
-        card.option("{name}", EntryForm(group, handle(entry.name), prepared=key, which=which), name=entry.name)
+        card.option(
+            "{name}", EntryForm(group, handle(entry.name), prepared=key, which=which), name=entry.name
+        )
         for entry in entries
     ]
     card.menu("Change or remove one", options)
@@ -184,14 +204,21 @@ def _entry_form(look: Look, screen: EntryForm) -> Form:
         name = fields.edit("name", "Name", entry.name, limits.NAME, hint="Empty it to remove this entry.")
         notes.value, notes.edits = entry.notes, True
         length.value = str(entry.length) if isinstance(entry, Trace) else ""
-    return Form(GROUPS[screen.group], EditEntry, where, [name, notes, length] if screen.group == "traces" else [name, notes])
+    return Form(
+        GROUPS[screen.group],
+        EditEntry,
+        where,
+        [name, notes, length] if screen.group == "traces" else [name, notes],
+    )
 
 
 @draws
 def _confirm_discard(look: Look, screen: ConfirmDiscard) -> Card:
     key, plan = find_plan(look.table, screen.prepared)
     card = look.secret_card()
-    card.line("Discard **{title}**? `/undo` cannot bring it back, so here is a copy to keep.", title=plan.label)
+    card.line(
+        "Discard **{title}**? `/undo` cannot bring it back, so here is a copy to keep.", title=plan.label
+    )
     card.upload = Upload("hunt.toml", write_hunt(plan).encode())
     card.button("Discard it", Discard(key or ""), Style.DANGER)
     card.button("Keep it", ShowPlan(prepared=key))
@@ -212,6 +239,8 @@ def _export_hunt(look: Look, screen: ExportHunt) -> Card:
 @draws
 def _export_template(look: Look, screen: ExportTemplate) -> Card:
     card = look.card()
-    card.line("Fill this in with any text editor, then give it to `/hunt load`. Its comments explain each part.")
+    card.line(
+        "Fill this in with any text editor, then give it to `/hunt load`. Its comments explain each part."
+    )
     card.upload = Upload("hunt.toml", template().encode())
     return card

@@ -20,7 +20,9 @@ MOST_PAST_OFFERED = 25
 
 def hunts(game: Game) -> dict[str, str]:
     """Every hunt's name by its id, the latest first. Titles and types are public."""
-    named = {past.id: f"{n}. {past.title or past.type} ({past.ending})" for n, past in enumerate(game.past, 1)}
+    named = {
+        past.id: f"{n}. {past.title or past.type} ({past.ending})" for n, past in enumerate(game.past, 1)
+    }
     if running := game.running:
         named[running.id] = f"{len(named) + 1}. {running.plan.title or running.plan.anomalies[0].type_name}"
     return dict(reversed(named.items()))
@@ -42,7 +44,11 @@ async def _show_recap(look: Look, screen: ShowRecap) -> Card:
     entries = await look.engine.store.entries(look.table.id, key)
     await asyncio.to_thread(_retell, look, card, key, entries, secret)
     if not screen.share:
-        others = [card.option("{name}", ShowRecap(other), name=name) for other, name in named.items() if other != key]
+        others = [
+            card.option("{name}", ShowRecap(other), name=name)
+            for other, name in named.items()
+            if other != key
+        ]
         card.menu("Another hunt", others[:MOST_PAST_OFFERED])
     return card
 

@@ -49,7 +49,9 @@ class Look(Struct):
 PAGES: dict[type[Screen], Callable[[Look, Any], Drawn | Awaitable[Drawn]]] = {}
 
 
-def draws(page: Callable[[Look, S], Drawn | Awaitable[Drawn]]) -> Callable[[Look, S], Drawn | Awaitable[Drawn]]:
+def draws(
+    page: Callable[[Look, S], Drawn | Awaitable[Drawn]],
+) -> Callable[[Look, S], Drawn | Awaitable[Drawn]]:
     """Register a function for the type of its `screen`."""
     PAGES[page.__annotations__["screen"]] = page
     return page

@@ -96,7 +96,9 @@ def _changes(look: Look, card: Card, sheet: Sheet, who: int | None) -> list[Opti
     ]
     seen = sheet.stamp if sheet.now.hooks else None
     for hook in sheet.now.hooks:
-        options.append(card.option("Slash {name}", SlashHook(handle(hook.name), who=who, seen=seen), name=hook.name))
+        options.append(
+            card.option("Slash {name}", SlashHook(handle(hook.name), who=who, seen=seen), name=hook.name)
+        )
         options.append(card.option("Clear {name}", ClearHook(handle(hook.name), who=who), name=hook.name))
     return options + [
         card.option("Clear {name}", ClearAffliction(handle(name), who=who), name=name)
@@ -108,7 +110,9 @@ def _changes(look: Look, card: Card, sheet: Sheet, who: int | None) -> list[Opti
 def _export_sheet(look: Look, screen: ExportSheet) -> Card:
     sheet = look.sheet(screen.who)
     card = look.card()
-    card.line("Here is **{name}**. Edit it in any text editor, and `/sheet import` it anywhere.", name=sheet.name)
+    card.line(
+        "Here is **{name}**. Edit it in any text editor, and `/sheet import` it anywhere.", name=sheet.name
+    )
     card.upload = Upload("sheet.toml", write_sheet(sheet).encode())
     return card
 
@@ -122,7 +126,9 @@ def _show_advances(look: Look, screen: ShowAdvances) -> Card:
     card = look.card("s")
     card.head("Advance {name}", name=sheet.name)
     card.line("**XP {xp}** · **Scrip {scrip}**", xp=sheet.xp, scrip=sheet.scrip)
-    card.line("An advance costs {cost} XP. A weapon's next CAT costs {price} scrip.", cost=cost, price=WEAPON_PRICE)
+    card.line(
+        "An advance costs {cost} XP. A weapon's next CAT costs {price} scrip.", cost=cost, price=WEAPON_PRICE
+    )
     options = [
         card.option(f"{skill.title()} {rating} → {rating + 1}", Advance("skill", skill, who=who, seen=seen))
         for skill in SKILLS
@@ -133,7 +139,10 @@ def _show_advances(look: Look, screen: ShowAdvances) -> Card:
         for buy, label in NAMED_PURCHASES.items()
         if why_not(sheet, buy) is None
     ]
-    priced: dict[Purchase, str] = {"scrip": f"{SCRIP_FOR_XP} scrip", "weapon": f"Weapon CAT {sheet.weapon + 1}"}
+    priced: dict[Purchase, str] = {
+        "scrip": f"{SCRIP_FOR_XP} scrip",
+        "weapon": f"Weapon CAT {sheet.weapon + 1}",
+    }
     options += [
         card.option(label, Advance(buy, who=who, seen=seen))
         for buy, label in priced.items()

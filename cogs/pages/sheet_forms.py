@@ -12,7 +12,14 @@ from rules import limits
 from rules.actions.campaign import Advance, AnswerDebrief
 from rules.actions.condition import AddAffliction, AddHook, DrawKit, Strain, Stress
 from rules.actions.rest import Recover
-from rules.actions.sheets import BEST_SKILLS, WORST_SKILLS, CreateSheet, EditSheet, SetNumber, check_can_create
+from rules.actions.sheets import (
+    BEST_SKILLS,
+    WORST_SKILLS,
+    CreateSheet,
+    EditSheet,
+    SetNumber,
+    check_can_create,
+)
 from rules.effects.numbers import NUMBERS, read_number
 from rules.effects.rest import rest_uses
 from rules.names import handle
@@ -36,10 +43,21 @@ def _create_form(look: Look, screen: CreateForm) -> Form:
         skills, numbers = fields.prose("skills", "Skills"), fields.prose("numbers", "Other numbers")
         skills.value, skills.required = ", ".join(f"{skill} 1" for skill in SKILLS), True
         numbers.value = "cat 1, missions 0, xp 0, scrip 0, weapon 0, " + look.voice.own("strain 0")
-        return Form("Copy an executioner from paper", CreateSheet, {}, [name, skills, numbers, agenda, defiance])
+        return Form(
+            "Copy an executioner from paper", CreateSheet, {}, [name, skills, numbers, agenda, defiance]
+        )
     options: dict[str, str] = {skill: skill.title() for skill in SKILLS}
     best, worst = (
-        Pick(name=field, label=label, hint=hint, options=options, least=many, most=many, gives="list", required=True)
+        Pick(
+            name=field,
+            label=label,
+            hint=hint,
+            options=options,
+            least=many,
+            most=many,
+            gives="list",
+            required=True,
+        )
         for field, label, hint, many in (
             ("best", "Two skills at 2", "What they are good at.", BEST_SKILLS),
             ("worst", "Three skills at 0", "The other five are at 1.", WORST_SKILLS),
@@ -61,11 +79,15 @@ def sheet_form(look: Look, sheet: Sheet, part: str) -> Form:
             kind = Ticks("What kind?", [Tick("Nonlethal: it stops short of an injury", "nonlethal")])
             return Form("Stress", Stress, whose, [amount, kind])
         case "strain":
-            amount = fields.number("amount", "How much?", hint="A negative number takes some away.", required=True)
+            amount = fields.number(
+                "amount", "How much?", hint="A negative number takes some away.", required=True
+            )
             return Form("Strain", Strain, whose, [amount])
         case "kit":
             points = fields.number("points", "Kit points", 1, hint=f"{sheet.kit} left.", required=True)
-            return Form("Draw from kit", DrawKit, whose, [Text(name="item", label="What?", most=limits.LINE), points])
+            return Form(
+                "Draw from kit", DrawKit, whose, [Text(name="item", label="What?", most=limits.LINE), points]
+            )
         case "hook":
             hint = "Gaining a hook again slashes it."
             return Form("A hook", AddHook, whose, [fields.short("name", "Name", hint=hint, required=True)])
@@ -76,7 +98,9 @@ def sheet_form(look: Look, sheet: Sheet, part: str) -> Form:
             now = {number: f"{number_name(number)} (now {read_number(sheet, number)})" for number in shown}
             which = fields.choose(look, "field", "Which number?", now)
             which.required = True
-            return Form("Set a number", SetNumber, whose, [which, fields.number("value", "New value", required=True)])
+            return Form(
+                "Set a number", SetNumber, whose, [which, fields.number("value", "New value", required=True)]
+            )
         case "story":
             name = fields.edit("name", "Name", sheet.name, limits.NAME)
             agenda = fields.edit("agenda", "Agenda", sheet.agenda, limits.LINE)

@@ -1,5 +1,7 @@
 """Screens that anyone at a table can open."""
 
+from msgspec.structs import asdict
+
 from cogs.cards.board import board_card
 from cogs.cards.card import GREEN, Card
 from cogs.cards.events import private_card
@@ -8,7 +10,6 @@ from cogs.cards.phrases import list_safety
 from cogs.pages.registry import Look, draws
 from cogs.screens import AnswerPause, ShowBoard, ShowOdds, ShowSafety, ShowSettings, ThrowInSecret
 from cogs.text.voice import count
-from msgspec.structs import asdict
 from rules.actions.rolls import ThrowDice
 from rules.actions.table import ChangeSettings
 from rules.dice import odds
@@ -18,8 +19,14 @@ from rules.views import board_view
 SETTINGS: dict[str, dict[object, str]] = {
     "vocabulary": {"handbook": "The handbook's words", "book": "The book's words"},
     "execution_base": {base: f"An execution tag is {base} + CAT + pressure" for base in (8, 7, 6)},
-    "tension_fills": {"third": "Tension fills on its third slash", "fourth": "Tension fills on the slash after the third"},
-    "out_of_control": {"past_six": "Out of control on a rise past pressure 6", "at_six": "Out of control on reaching pressure 6"},
+    "tension_fills": {
+        "third": "Tension fills on its third slash",
+        "fourth": "Tension fills on the slash after the third",
+    },
+    "out_of_control": {
+        "past_six": "Out of control on a rise past pressure 6",
+        "at_six": "Out of control on reaching pressure 6",
+    },
     "overflow": {"at_cap": "Strain overflows at its cap", "over_cap": "Strain overflows only above its cap"},
     "pace": {"live": "Live play: nobody is pinged", "post": "Play by post: whoever must act is pinged"},
     "plain": {False: "Pictures and emoji are on", True: "Plain text: no pictures or emoji"},

@@ -12,8 +12,8 @@ from rules.names import fold
 class Topic(msgspec.Struct, forbid_unknown_fields=True):
     title: str
     text: str
-    aliases: list[str] = []  # noqa: RUF012
-    settings: list[str] = []  # noqa: RUF012 (the table's own values of these are shown under it)
+    aliases: list[str] = []
+    settings: list[str] = []
 
 
 @cache

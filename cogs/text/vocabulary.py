@@ -25,7 +25,8 @@ BOOK = {
 }
 # Commands, placeholders and everyday uses are matched first, and so left as they are.
 _WORD = re.compile(
-    r"`[^`]*`|\{[^}]*\}|mental health|\b(" + "|".join(sorted(BOOK, key=len, reverse=True)) + r")\b", re.IGNORECASE
+    r"`[^`]*`|\{[^}]*\}|mental health|\b(" + "|".join(sorted(BOOK, key=len, reverse=True)) + r")\b",
+    re.IGNORECASE,
 )
 
 

@@ -38,11 +38,16 @@ class Voice:
         """For buttons, menus and forms, which Discord shows without markup."""
         return self.fill(template, arguments, str)
 
-    def fill(self, template: str, arguments: Mapping[str, object], protect: Callable[[str], str] = escape) -> str:
+    def fill(
+        self, template: str, arguments: Mapping[str, object], protect: Callable[[str], str] = escape
+    ) -> str:
         if not arguments:
             return self.own(template)
         return self.own(template).format_map(
-            {key: value if type(value) is int else self._show(value, protect) for key, value in arguments.items()}
+            {
+                key: value if type(value) is int else self._show(value, protect)
+                for key, value in arguments.items()
+            }
         )
 
     def bar(self, slashes: int, length: int) -> str:

@@ -14,7 +14,7 @@ from rules.events.rolls import RiskRolled, RollAmended, SetupChanged
 from rules.refusal import Refusal
 from rules.state.hunt import Setup
 from rules.state.scene import Reaction, RollRecord, Scene
-from rules.state.sheet import HOOK_LENGTH
+from rules.state.sheet import HOOK_LENGTH, Harm, Sheet
 from rules.turn import Turn
 
 
@@ -57,20 +57,9 @@ class AmendRoll(AdminAction):
             announce_open(turn, reaction)
 
     def _record(self, turn: Turn, scene: Scene) -> RollRecord:
-        who = self.who
-        for record in scene.rolls:
-            if record.id == self.roll:
-                return record
-        if self.roll is None or not self.roll[:1].isdigit():
-            who = who if self.roll is None else named_sheet(turn, self.roll).owner
-            for record in reversed(scene.rolls):
-                if who is None or any(roller.id == who for roller in record.rollers):
-                    return record
-        raise Refusal(
-            "That is not among this scene's last {count} rolls, which are all that can be amended. "
-            "Use `/undo`, or correct the numbers with `/tag slash` and `/sheet set`.",
-            count=limits.AMENDABLE_ROLLS,
-        )
+        if self.roll is None or self.roll[:1].isdigit() or any(each.id == self.roll for each in scene.rolls):
+            return find_roll(scene, self.roll, self.who)
+        return find_roll(scene, None, named_sheet(turn, self.roll).owner)
 
 
 class AmendHarm(AdminAction):
@@ -80,17 +69,33 @@ class AmendHarm(AdminAction):
 
     def apply(self, turn: Turn) -> None:
         sheet = turn.executioner(self.who)
-        hits = [harm for harm in sheet.now.harms if harm.kind != "healing" and self.harm in (None, harm.id)]
-        if not hits:
-            raise Refusal(
-                "That is not among the recent hits on {name} that can be amended. Use `/sheet set` or `/undo`.",
-                name=sheet.name,
-            )
-        harm = hits[-1]
+        harm = find_harm(sheet, self.harm)
         check_range("amount", self.amount, 0, 1 if harm.kind == "injury" else limits.NUMBER)
         if harm.amount == self.amount:
             raise Refusal("That hit stands at {amount} already.", amount=self.amount)
         amend_harm(turn, sheet, harm, self.amount)
+
+
+def find_roll(scene: Scene, key: str | None, who: int | None) -> RollRecord:
+    """By its id, or else the latest: anyone's, or one of `who`."""
+    for record in reversed(scene.rolls):
+        if record.id == key if key else who in (None, *(roller.id for roller in record.rollers)):
+            return record
+    raise Refusal(
+        "That is not among this scene's last {count} rolls, which are all that can be amended. "
+        "Use `/undo`, or correct the numbers with `/tag slash` and `/sheet set`.",
+        count=limits.AMENDABLE_ROLLS,
+    )
+
+
+def find_harm(sheet: Sheet, key: str | None) -> Harm:
+    for harm in reversed(sheet.now.harms):
+        if harm.kind != "healing" and key in (None, harm.id):
+            return harm
+    raise Refusal(
+        "That is not among the recent hits on {name} that can be amended. Use `/sheet set` or `/undo`.",
+        name=sheet.name,
+    )
 
 
 def _flip_outcome(turn: Turn, record: RollRecord, *, succeeded: bool) -> None:

@@ -32,6 +32,7 @@ class Prepare(Action):
     homebrew: str = ""
     cat: int | None = None
     title: str = ""
+    form: Form = "severed"
     plan: Plan | None = None
 
     def apply(self, turn: Turn) -> None:
@@ -39,7 +40,9 @@ class Prepare(Action):
         limits.check_room(waiting, limits.PREPARED_HUNTS, "prepared hunts")
         turn.take_chair()
         title = tidy_line(self.title, limits.NAME)
-        plan = self.plan or Plan([new_profile(self.homebrew.strip() or self.type, self.cat, "")], title)
+        plan = self.plan or Plan(
+            [new_profile(self.homebrew.strip() or self.type, self.cat, "", self.form)], title
+        )
         prepared = turn.edit_desk().prepared
         played = [key for key in prepared if key not in waiting]
         for key in played[: -limits.PREPARED_HUNTS]:  # the latest are kept, since undo can bring them back
@@ -151,12 +154,13 @@ class AddAnomaly(PlanAction):
     homebrew: str = ""
     cat: int | None = None
     name: str = ""
+    form: Form = "severed"
 
     def apply(self, turn: Turn) -> None:
         plan, running = edit_plan(turn, self.prepared)
         if len(plan.anomalies) >= MAX_ANOMALIES:
             raise Refusal("A hunt holds two anomalies at most. Add others with `/opponent add`.")
-        profile = new_profile(self.homebrew.strip() or self.type, self.cat, self.name)
+        profile = new_profile(self.homebrew.strip() or self.type, self.cat, self.name, self.form)
         turn.confirm(PlanEdited(["second anomaly"]))
         if not running:
             plan.anomalies.append(profile)

@@ -25,7 +25,7 @@ from rules.effects.tags import add_tag, free_name, report_complication
 from rules.effects.threats import threat_harm
 from rules.events.conflict import CounterPossible, Reacted, Threatened
 from rules.names import tidy_line, tidy_name
-from rules.refusal import Refusal
+from rules.refusal import Refusal, Stale
 from rules.state.hunt import Anomaly, Complication, ComplicationEffect, Tag
 from rules.state.scene import Reaction, Threat, ThreatOutcome
 from rules.state.sheet import Sheet
@@ -172,6 +172,17 @@ class React(AdminAction):
         threat = reaction.threat = Threat([sheet.owner for sheet in victims], self.outcome, self.amount, name)
         harm = threat_harm(turn.hunt, reaction, threat, threat.targets)
         turn.emit(Threatened(reaction.id, [sheet.who for sheet in victims], self.outcome, harm))
+
+
+class DrawReaction(AdminAction):
+    """Roll an unprovoked reaction die, and leave it open."""
+
+    drawn: int | None = None  # how many this fight had had when the button was drawn
+
+    def apply(self, turn: Turn) -> None:
+        if self.drawn not in (None, turn.fight.reactions_drawn):
+            raise Stale("Another reaction has been rolled since. Pick it again if you want one more.")
+        announce_open(turn, draw_reaction(turn, None))
 
 
 class TraceReacts(AdminAction):

@@ -7,7 +7,7 @@ from rules.data import TYPES
 from rules.events.desk import FactsUnreachable, LeadRevealed
 from rules.names import fold, pick, tidy_line, tidy_name
 from rules.refusal import Refusal
-from rules.state.plan import Lead, Plan, Profile
+from rules.state.plan import Form, Lead, Plan, Profile
 from rules.state.sheet import MAX_CAT
 from rules.state.table import Table
 from rules.turn import Turn
@@ -24,9 +24,9 @@ def check_cat(cat: int) -> int:
     return cat
 
 
-def new_profile(type_name: str, cat: int | None, name: str) -> Profile:
+def new_profile(type_name: str, cat: int | None, name: str, form: Form = "severed") -> Profile:
     return Profile(
-        type_key(type_name), 1 if cat is None else check_cat(cat), name=tidy_line(name, limits.NAME)
+        type_key(type_name), 1 if cat is None else check_cat(cat), form, tidy_line(name, limits.NAME)
     )
 
 

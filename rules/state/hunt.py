@@ -7,9 +7,10 @@ from msgspec import Meta, field
 from rules import limits
 from rules.data import OpponentKind
 from rules.dice import halve
+from rules.refusal import Refusal
 from rules.state.base import Count, Id, Line, Model, Name, Text, UserId, Who
 from rules.state.plan import MAX_ANOMALIES, TRAUMAS, Plan, Profile
-from rules.state.scene import Scene
+from rules.state.scene import Fight, Scene
 
 TENSION_LENGTH = 3
 PRESSURE_LENGTH = 6
@@ -158,6 +159,11 @@ class Hunt(Model):
             return self.execution_name(anomaly)
         tag = self.tag(key)
         return tag.name if tag else ""
+
+    def current_fight(self) -> Fight:
+        if self.scene.fight is None:
+            raise Refusal("There is no fight on. The Admin begins one with `/scene kind:conflict`.")
+        return self.scene.fight
 
     def fighting(self) -> list[Anomaly]:
         """The anomalies that can be struck now, and that react."""

@@ -458,6 +458,7 @@ _kind(amend.AmendHarm, _admin, lambda v: 2 * v.anyone(lambda sheet: sheet.now.ha
 
 # Fights
 _kind(reactions.React, _admin, lambda v: (2 + 12 * len(v.open)) * bool(v.fight), _reaction)
+_kind(reactions.DrawReaction, _admin, lambda v: int(bool(v.fight)))
 _kind(reactions.TraceReacts, _admin, lambda v: 3 * bool(v.hunt and v.hunt.traces()))
 _for_player(
     counter.Counter,

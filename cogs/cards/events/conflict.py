@@ -44,7 +44,9 @@ def _reaction_opened(card: Card, event: conflict.ReactionOpened) -> None:
     if event.free:
         card.head("The traces take their free reaction")
     card.line(
-        "Reaction #{number} is open for {foe} (die {die})." if offer.foe else "Reaction #{number} is open (die {die}).",
+        "Reaction #{number} is open for {foe} (die {die})."
+        if offer.foe
+        else "Reaction #{number} is open (die {die}).",
         number=offer.number,
         foe=offer.foe,
         die=offer.die,
@@ -53,9 +55,10 @@ def _reaction_opened(card: Card, event: conflict.ReactionOpened) -> None:
     for trauma in offer.traumas:
         label = "Counter" if len(offer.traumas) == 1 else f"Counter with trauma {trauma}"
         card.button(label, Counter(trauma, roll=offer.id), Style.GOOD)
-    if offer.traumas and card.settings.pace == "post":
+    asked_first = offer.rollers if offer.traumas and card.settings.pace == "post" else []
+    if asked_first:
         card.button("No counter", WaiveCounter(offer.id))
-        card.ping(*[roller.id for roller in offer.rollers] or [event.admin])
+        card.ping(*[roller.id for roller in asked_first])
     else:
         card.ping(event.admin)
     if len(card.controls) > 1:
@@ -84,7 +87,8 @@ def _countered(card: Card, event: conflict.Countered) -> None:
     card.head("{who} counters with trauma {trauma}", who=event.who.name, trauma=event.trauma)
     card.colour = GREEN
     card.line(
-        "🎲 d3: **{die}**. {protected} takes {die} less stress from reaction #{number}, and the anomaly takes {slashes}.",
+        "🎲 d3: **{die}**. {protected} takes {die} less stress from reaction #{number}, "
+        "and the anomaly takes {slashes}.",
         die=event.die,
         protected=event.protected.name,
         number=event.reaction,
@@ -242,7 +246,9 @@ def _defence_rolled(card: Card, event: conflict.DefenceRolled) -> None:
 
 @tells
 def _left_fight(card: Card, event: conflict.LeftFight) -> None:
-    card.line("{who} flees the fight, and is safe." if event.fled else "{who} is out of the fight.", who=event.who)
+    card.line(
+        "{who} flees the fight, and is safe." if event.fled else "{who} is out of the fight.", who=event.who
+    )
 
 
 @tells

@@ -128,5 +128,7 @@ def _table_erased(card: Card, event: desk.TableErased) -> None:
 @tells
 def _forgotten(card: Card, event: desk.Forgotten) -> None:
     card.head("You are forgotten")
-    card.line("All that the bot held of you is erased, at {tables}.", tables=count(len(event.tables), "table"))
+    card.line(
+        "All that the bot held of you is erased, at {tables}.", tables=count(len(event.tables), "table")
+    )
     card.hint("Messages in Discord's channels are Discord's to keep, and a moderator can delete them.")

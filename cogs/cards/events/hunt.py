@@ -177,7 +177,9 @@ def _mercy_reached(card: Card, event: hunt.MercyReached) -> None:
 @tells
 def _anomaly_healed(card: Card, event: hunt.AnomalyHealed) -> None:
     dice = Markup(" + ".join(f"**{die}**" for die in event.dice))
-    card.line("{it} heals ({count}d3: {dice}).", it=the_anomaly(event.letter), count=len(event.dice), dice=dice)
+    card.line(
+        "{it} heals ({count}d3: {dice}).", it=the_anomaly(event.letter), count=len(event.dice), dice=dice
+    )
 
 
 @tells
@@ -306,4 +308,6 @@ def _rest_dice_rolled(card: Card, event: hunt.RestDiceRolled) -> None:
 
 @tells
 def _rest_dice_spent(card: Card, event: hunt.RestDiceSpent) -> None:
-    card.head("{who} recovers with {first} and {second}", who=event.who, first=event.dice[0], second=event.dice[1])
+    card.head(
+        "{who} recovers with {first} and {second}", who=event.who, first=event.dice[0], second=event.dice[1]
+    )

@@ -104,7 +104,12 @@ def _harmed(card: Card, event: sheets.Harmed) -> None:
 
 @tells
 def _harm_amended(card: Card, event: sheets.HarmAmended) -> None:
-    card.head("{who}'s harm is amended from {before} to {after}", who=event.who, before=event.before, after=event.after)
+    card.head(
+        "{who}'s harm is amended from {before} to {after}",
+        who=event.who,
+        before=event.before,
+        after=event.after,
+    )
 
 
 @tells
@@ -159,7 +164,9 @@ def _gained(card: Card, event: sheets.Gained) -> None:
 
 @tells
 def _hook_changed(card: Card, event: sheets.HookChanged) -> None:
-    hook = card.voice.say("**{name} {after}/{length}**", name=event.name, after=event.after, length=HOOK_LENGTH)
+    hook = card.voice.say(
+        "**{name} {after}/{length}**", name=event.name, after=event.after, length=HOOK_LENGTH
+    )
     if event.before is None:
         card.about(event.who, "🪝 {who} gains a hook: {hook}", hook=hook)
     else:
@@ -168,7 +175,9 @@ def _hook_changed(card: Card, event: sheets.HookChanged) -> None:
 
 @tells
 def _hook_due(card: Card, event: sheets.HookDue) -> None:
-    card.line("🪝 {who}'s hook **{name}** is full, so its consequence is due.", who=event.who, name=event.name)
+    card.line(
+        "🪝 {who}'s hook **{name}** is full, so its consequence is due.", who=event.who, name=event.name
+    )
     card.button("Clear {name}", ClearHook(handle(event.name), who=event.who.id), name=event.name)
 
 

@@ -1,0 +1,75 @@
+"""`cain-bot demo`: the real bot on a simulated Discord, in the browser."""
+
+import asyncio
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import simcord
+
+from bot.client import create_bot
+from bot.problems import SetupProblem
+from bot.serve import on_stop_signal
+from bot.settings import Settings
+from rules.dice import Dice
+
+DMS_CLOSED = 50007
+EXECUTIONERS = {
+    "Player 1": ("Wren", ["force", "investigation"], ["interfacing", "negotiation", "authority"]),
+    "Player 2": ("Isaac", ["covert", "connection"], ["force", "conditioning", "surveillance"]),
+}
+GUIDE = """\
+**This is a demo, and you play all three of us.** Change who you are with the viewer menu, and type `/` for commands.
+1. As a player, press **Roll** on the board, or use `/roll`.
+2. As the Admin, press **Admin**. Under **More…**, mark a trauma as discovered, then summon the anomaly.
+3. In the fight, players roll and **Counter**, and the Admin answers each reaction.
+4. Fill the execution tag, then `/execute` or `/spare`. `/help` always says what you can do next."""
+
+
+@asynccontextmanager
+async def demo_page(port: int = 0, dice: Dice | None = None) -> AsyncIterator[simcord.Preview]:
+    with TemporaryDirectory() as folder:
+        client = create_bot(Settings(database=Path(folder) / "demo.sqlite3", board_seconds=0), dice)
+        env = simcord.Env(client, check_errors=False)
+        await env.start()
+        try:
+            channel, people = await _set_the_table(env)
+            async with env.preview(channel, viewers=people, layout="channel", port=port or None) as page:
+                yield page
+        finally:
+            await env.shutdown()
+            await client.close()
+
+
+async def run_demo(port: int, *, browser: bool) -> None:
+    stopping = asyncio.Event()
+    on_stop_signal(stopping.set)
+    try:
+        async with demo_page(port) as page:
+            print(f"The demo is at {page.url}\nNothing is kept. Press Ctrl-C to stop.", flush=True)
+            if browser:
+                await asyncio.to_thread(webbrowser.open, page.url)
+            ends = [asyncio.create_task(end) for end in (page.wait_closed(), stopping.wait())]
+            await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
+    except (OSError, OverflowError, simcord.SetupError) as error:
+        raise SetupProblem(f"The demo could not start ({error}).", "Try it with another --port.") from error
+
+
+async def _set_the_table(env: simcord.Env) -> tuple[Any, list[Any]]:
+    guild = env.create_guild("CAIN demo")
+    channel = guild.create_text_channel("low-water")
+    admin, *players = (guild.add_member(env.create_user(name)) for name in ("Admin", *EXECUTIONERS))
+    # The page shows no DMs, so this Admin has them closed, and works through the Admin button.
+    env.inject_error("POST", "/users/@me/channels", status=403, code=DMS_CLOSED, times=None)
+    await admin.slash(channel, "hunt start", prepared="low-water")
+    for player, (name, best, worst) in zip(players, EXECUTIONERS.values(), strict=True):
+        form = await player.slash(channel, "sheet create")
+        await player.submit_modal(form, {"one:name:": name, "list:best:": best, "list:worst:": worst})
+    await admin.slash(channel, "scene", name="The dam wall, at dusk")
+    await admin.slash(channel, "tag add", name="Search the mudflats", length=3)
+    await admin.send(channel, GUIDE)
+    await admin.slash(channel, "hunt board")
+    return channel, [*players, admin]

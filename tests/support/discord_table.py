@@ -1,0 +1,185 @@
+"""The real bot on SimCord, with scripted dice and a channel of people."""
+
+import json
+from collections import deque
+
+import discord
+import simcord
+
+from bot import Settings, create_bot
+from cogs.codec import inputs
+
+
+class ScriptedDice:
+    """Gives the faces that were loaded, and then `otherwise`. With none of that, an extra die is a failure."""
+
+    def __init__(self, otherwise=None):
+        self.faces = deque()
+        self.otherwise = otherwise
+
+    def load(self, *faces):
+        assert not self.faces, f"these dice were never rolled: {list(self.faces)}"
+        self.faces.extend(faces)
+
+    def d6(self):
+        if self.faces or self.otherwise is None:
+            return self.faces.popleft()
+        return self.otherwise()
+
+
+def messages_of(seen):
+    """A result's replies, or a message, or a list of either."""
+    if isinstance(seen, list):
+        return [message for each in seen for message in messages_of(each)]
+    if isinstance(seen, simcord.InteractionResult):
+        return [*filter(None, [seen.response]), *seen.followups]
+    return [seen]
+
+
+def controls_of(seen):
+    rows = [(message, row) for message in messages_of(seen) for row in message.components]
+    plain = [(message, row if isinstance(row, dict) else row.to_dict()) for message, row in rows]
+    return [(message, control) for message, row in plain for control in row["components"]]
+
+
+def text(seen):
+    """All that a person reads in it, apart from its controls."""
+    parts = []
+    for message in messages_of(seen):
+        parts.append(message.content)
+        parts += [part for embed in message.embeds for part in (embed.title, embed.description)]
+    return "\n".join(filter(None, parts))
+
+
+def labels(seen):
+    """Its buttons, and the options of its menus."""
+    return [each["label"] for _, control in controls_of(seen) for each in control.get("options", [control])]
+
+
+def everything(seen):
+    """All that reaches a viewer's client, ids included."""
+    return text(seen) + json.dumps([control for _, control in controls_of(seen)], ensure_ascii=False)
+
+
+class Person:
+    def __init__(self, room, member):
+        self.room, self.member, self.id = room, member, member.id
+
+    async def __call__(self, command, /, *dice, channel=None, **options):
+        """Use a slash command, which must roll exactly `dice`."""
+        options = {
+            name: value.member if isinstance(value, Person) else value for name, value in options.items()
+        }
+        if "in_channel" in options:  # the option that is itself called `channel`
+            options["channel"] = options.pop("in_channel")
+        where = channel or self.room.channel
+        return await self._rolling(dice, lambda: self.member.slash(where, command, **options))
+
+    async def press(self, seen, label, *dice):
+        """Click the button, or pick the menu option, whose label holds `label`."""
+        offered = [
+            (message, control, each)
+            for message, control in controls_of(seen)
+            for each in control.get("options", [control])
+            if label in each["label"]
+        ]
+        assert offered, f"no control is labelled {label!r} among {labels(seen)}"
+        message, control, chosen = min(offered, key=lambda found: found[2]["label"] != label)
+        in_dm = isinstance(getattr(message, "channel", None), discord.DMChannel)
+        actor, custom_id = self.member.user if in_dm else self.member, control["custom_id"]
+        if "options" in control:
+            return await self._rolling(
+                dice, lambda: actor.select(message, [chosen["value"]], custom_id=custom_id)
+            )
+        return await self._rolling(dice, lambda: actor.click(message, custom_id=custom_id))
+
+    async def fill(self, opened, /, *dice, in_dm=False, **answers):
+        """Submit a form by its fields' names. Checkboxes are `ticks=["hard=true"]`. The rest stays as shown."""
+        assert opened.modal, f"no form opened: {text(opened)}"
+        values = {}
+        for field in inputs(opened.modal["components"]):
+            shape, name, *_ = field["custom_id"].split(":")
+            name = shape if shape == "ticks" else name
+            if "options" in field:
+                given = answers.pop(
+                    name, [option["value"] for option in field["options"] if option["default"]]
+                )
+                given = given if isinstance(given, list) else [given]
+                values[field["custom_id"]] = [
+                    str(each.id if isinstance(each, Person) else each) for each in given
+                ]
+            else:
+                values[field["custom_id"]] = str(answers.pop(name, field.get("value", "")))
+        assert not answers, f"the form has no such fields: {list(answers)}"
+        actor = self.member.user if in_dm else self.member
+        return await self._rolling(dice, lambda: actor.submit_modal(opened, values))
+
+    async def suggestions(self, command, option, typed="", **filled):
+        found = await self.member.autocomplete(self.room.channel, command, option, typed, **filled)
+        return [choice["name"] for choice in found]
+
+    def dms(self):
+        return self.member.user.dm_channel.history()
+
+    async def _rolling(self, dice, act):
+        self.room.dice.load(*dice)
+        result = await act()
+        left = list(self.room.dice.faces)
+        assert not left, f"these dice were never rolled: {left}. The reply was: {text(result)}"
+        return result
+
+
+class Room:
+    """A server with one channel, an Admin to be, and players Ada, Bo, Cy and Di."""
+
+    def __init__(self, database):
+        self.database = database
+        self.dice = ScriptedDice()
+
+    async def open(self):
+        self.client = self._new_client()
+        self.env = simcord.Env(self.client)
+        await self.env.start()
+        self.guild = self.env.create_guild("Test server")
+        self.channel = self.guild.create_text_channel("hunt")
+        self.admin, self.ada, self.bo, self.cy, self.di = map(self.add, ("Admin", "Ada", "Bo", "Cy", "Di"))
+        return self
+
+    def add(self, name, **member):
+        return Person(self, self.guild.add_member(self.env.create_user(name), **member))
+
+    async def restart(self):
+        old, self.client = self.client, self._new_client()
+        await self.env.restart_bot(self.client)
+        await old.close()
+
+    async def close(self):
+        await self.env.shutdown()
+        await self.client.close()
+
+    async def begin(self, *players, **options):
+        """A hunt past its briefing, against a CAT 1 Ogre unless `options` say otherwise."""
+        await self.admin("hunt start", **(options or {"type": "ogre"}))
+        for player in players or (self.ada, self.bo):
+            await player("hunt join")
+        await self.admin("scene")
+
+    def board(self, channel=None):
+        [board] = (channel or self.channel).pinned_messages()
+        return board
+
+    def posted(self, channel=None):
+        """The channel as someone who has done nothing sees it, without the board and Discord's own notices."""
+        channel = channel or self.channel
+        pinned = {message.id for message in channel.pinned_messages()}
+        return [
+            m
+            for m in channel.history(viewer=self.di.member)
+            if m.id not in pinned and (m.embeds or m.content)
+        ]
+
+    async def table(self, channel=None):
+        return await self.client.engine.table((channel or self.channel).id)
+
+    def _new_client(self):
+        return create_bot(Settings(database=self.database, board_seconds=0), dice=self.dice)
