@@ -1,5 +1,8 @@
 """Export, then load: the result is equal."""
 
+import random
+from contextlib import suppress
+
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -12,12 +15,16 @@ from rules.files.hunt_file import read_hunt, write_hunt
 from rules.files.sheet_file import read_sheet, write_sheet
 from rules.files.table_file import read_table, write_table
 from rules.names import fold, tidy_line, tidy_text
+from rules.refusal import Refusal
 from rules.state.formats import FORMAT, encode
 from rules.state.hunt import ANOMALY_KEYS, Anomaly, Hunt
 from rules.state.plan import Entry, Lead, Plan, Profile, Trace, Trauma
 from rules.state.scene import Scene
 from rules.state.sheet import SKILLS, Condition, Hook, Sheet
 from rules.state.table import Desk, Game, Table, TableSettings
+from tests.support.engine_table import HERE, hosting
+from tests.support.random_play import random_move
+from tests.support.rules_table import SeededDice
 
 quick = settings(
     max_examples=40, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -166,6 +173,19 @@ def test_a_table(plan, roster, told, topic):
     log = [row(request, text, [HuntFiled(plan)]) for request, text in enumerate(told)]
     data, left_out = write_table(Table(1, 1, desk, game), log)
     assert (read_table(data), left_out) == ((desk, game, log), 0)
+
+
+async def test_a_table_after_random_play():
+    rng = random.Random(1)
+    async with hosting() as host:
+        host.engine.dice = SeededDice(rng)
+        for _ in range(5):
+            for _ in range(200):
+                with suppress(Refusal):
+                    await host.do(*random_move(rng, await host.engine.table_at(HERE)))
+            table, log = await host.table(), await host.store.entries(HERE.channel)
+            assert read_table(write_table(table, log)[0]) == (table.desk, table.game, log)
+    assert len(log) > 300
 
 
 def test_the_fullest_hunt_in_a_script_of_three_bytes_a_letter():
