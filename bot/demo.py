@@ -34,6 +34,7 @@ async def demo_page(port: int = 0, dice: Dice | None = None) -> AsyncIterator[si
     with TemporaryDirectory() as folder:
         client = create_bot(Settings(database=Path(folder) / "demo.sqlite3", board_seconds=0), dice)
         env = simcord.Env(client, check_errors=False)
+        env.backend.bot_user.name = "CAIN"
         await env.start()
         try:
             channel, people = await _set_the_table(env)

@@ -1,5 +1,6 @@
 """Fits a card within Discord's limits. What does not fit goes on to another page or message, and is never cut."""
 
+import re
 from typing import Any
 
 from msgspec import Struct
@@ -13,10 +14,13 @@ from cogs.screens import Screen
 DESCRIPTION = 4096
 CONTENT = 2000
 TITLE = 256
+FOOTER = 1500  # of the 6,000 that a whole embed may have
 ROWS = 5
 ROW_BUTTONS = 5
 BUTTON_LABEL = 80
 OPTION_TEXT = 100
+
+_END_OF_BLOCK = re.compile("^([>-] .*)\n(?:\u200b\n|(?![>-] ))", re.MULTILINE)
 
 Json = dict[str, Any]
 
@@ -28,14 +32,16 @@ class Message(Struct):
     rows: list[Json]
     pings: list[int] = []
     upload: Upload | None = None
+    footer: str = ""
 
 
 def lay_out(card: Card, table: int) -> list[Message]:
     """Nearly always one message. The controls follow the last of the text."""
     *earlier, last = split(card.lines, DESCRIPTION)
     rows = _rows(card, table)
+    footer = fit(" ".join(dict.fromkeys(card.hints)), FOOTER) if card.hints else ""
     messages = [Message("", text, card.colour, []) for text in earlier]
-    messages.append(Message("", last, card.colour, rows[:ROWS], card.pings, card.upload))
+    messages.append(Message("", last, card.colour, rows[:ROWS], card.pings, card.upload, footer))
     messages[0].title = fit(card.title, TITLE)
     for start in range(ROWS, len(rows), ROWS):
         messages.append(Message("", "More choices:", card.colour, rows[start : start + ROWS]))  # noqa: PERF401
@@ -58,7 +64,7 @@ def turn_to_page(card: Card, screen: Screen) -> Card:
 
 
 def split(lines: list[str], limit: int) -> list[str]:
-    text = "\n".join(lines).strip("\n")
+    text = _spaced("\n".join(lines).strip("\n"))
     pages = []
     while len(text) > limit:
         end = next(
@@ -66,8 +72,14 @@ def split(lines: list[str], limit: int) -> list[str]:
         )
         end -= (end - len(text[:end].rstrip("\\"))) % 2  # an escape stays with what it escapes
         pages.append(text[:end])
-        text = text[end:].lstrip("\n ")
+        text = text[end:].lstrip("\n\u200b ")
     return [*pages, text]
+
+
+def _spaced(text: str) -> str:
+    """Markdown renderers differ: some drop an empty line, and some need one to end a quote or a list."""
+    text = text.replace("\n\n", "\n\u200b\n")
+    return _END_OF_BLOCK.sub("\\1\n\n", text) if "> " in text or "- " in text else text
 
 
 def fit(label: str, limit: int) -> str:

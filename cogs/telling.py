@@ -16,6 +16,7 @@ from cogs.pages import Look, draw
 from cogs.pages.homes import home_screen, sequel
 from cogs.reply import Reply
 from cogs.screens import Screen, ShowBoard
+from cogs.text.voice import Markup
 from cogs.wire import FAILURES, describe, modal
 from rules import limits
 from rules.actions.base import Intent
@@ -120,8 +121,7 @@ class Telling(Struct):
         if outcome.repeated:
             notice.line("That has been counted already.")
         elif not (notice.lines or notice.title):
-            where = " <#{table}> has the result." if outcome.public else ""
-            notice.line("✅ Done." + where, table=self._channel(table))
+            self._say_done(notice, table, posted=bool(outcome.public))
         return await reply.private(lay_out(notice, table.id), replace=reply.from_private_card)
 
     async def _show_under(self, table: Table, notice: Card, screen: Screen) -> bool:
@@ -148,7 +148,7 @@ class Telling(Struct):
                 self.courier.adopt_board(table.id, reply.message_id)
         else:
             done = Card(card.settings)
-            done.line("✅ Done. <#{table}> has it.", table=self._channel(table))
+            self._say_done(done, table, posted=True)
             await reply.private(lay_out(done, table.id))
         await self._post(table, messages)
 
@@ -171,6 +171,10 @@ class Telling(Struct):
             count = len((await self.courier.recall(table.id)).unread)
             if await self.reply.private(lay_out(card, table.id)):
                 await self.courier.mark_read(table.id, count)
+
+    def _say_done(self, card: Card, table: Table, *, posted: bool) -> None:
+        where = "the channel" if self._is_at(table) else f"<#{table.id}>"
+        card.line("✅ Done. It is posted in {where}." if posted else "✅ Done.", where=Markup(where))
 
     def _is_at(self, table: Table) -> bool:
         return table.id in (self.origin.channel, self.origin.parent)

@@ -9,6 +9,7 @@ import discord
 from cogs.codec import field_id, prefix, write_call
 from cogs.controls import Form, Home, Pick, Text, Ticks
 from cogs.layout import CONTENT, OPTION_TEXT, Json, Message, fit, split
+from cogs.text.escaping import escape
 from cogs.text.voice import Voice
 
 FORM_LABEL = 45
@@ -48,7 +49,11 @@ class Prebuilt:
 def sending(message: Message, *, as_text: bool = False) -> dict[str, Any]:
     """Fresh for each attempt, since sending uses a file up."""
     arguments: dict[str, Any] = {}
-    embed = {"description": message.text, "color": message.colour}
+    embed: Json = {"color": message.colour}
+    if message.text:
+        embed["description"] = message.text
+    if message.footer:
+        embed["footer"] = {"text": message.footer}
     if message.title:
         embed["title"] = message.title
     if message.rows:
@@ -79,7 +84,7 @@ def editing(message: Message, *, as_text: bool = False) -> dict[str, Any]:
 
 def in_text(message: Message) -> list[Message]:
     """The same, for a channel where the bot may not embed."""
-    lines = [f"**{message.title}**" if message.title else "", message.text]
+    lines = [f"**{message.title}**" if message.title else "", message.text, escape(message.footer)]
     *earlier, last = split(lines, CONTENT - PING_ROOM * bool(message.pings))
     return [
         *(Message("", text, 0, []) for text in earlier),

@@ -126,9 +126,9 @@ def _anomaly_lines(card: Card, anomaly: AnomalyView) -> None:
 def _buttons(card: Card, hunt: HuntView | None) -> None:
     card.button("🎲 Roll", RollForm(), Style.MAIN)
     card.button("My sheet", ShowSheet())
-    card.button("Join", Join())
     card.button("⏸️ Pause", Pause())
     card.new_row()
+    card.button("Join", Join())
     if hunt and hunt.leads_known:
         card.button("Leads", ShowLeads())
     card.button("Recap", ShowRecap())

@@ -40,7 +40,7 @@ class Card:
         self.upload: Upload | None = None
         self.public = False  # for a screen: everyone may see it
         self.replaces_source = False  # for a screen: it takes the place of the public card that was clicked
-        self.hints = True
+        self.hints: list[str] = []
         self.open_line: tuple[int, int] | None = None  # whose line is last, and its place
 
     def head(self, template: str, /, **arguments: object) -> None:
@@ -60,9 +60,8 @@ class Card:
         self.lines.append(self.voice.fill(template, arguments))
 
     def hint(self, template: str, /, **arguments: object) -> None:
-        """Small print about what to do next."""
-        if self.hints:
-            self.lines.append("-# " + self.voice.fill(template, arguments))
+        """Small print about what to do next. It goes in the footer, which shows no markup."""
+        self.hints.append(self.voice.fill(template.replace("`", ""), arguments, str))
 
     def quote(self, text: str) -> None:
         if text:

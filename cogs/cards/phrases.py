@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from cogs.cards.card import Card
+from cogs.text.escaping import escape
 from cogs.text.voice import Markup, Voice
 from rules.dice import lowest_success
 from rules.refusal import Term
@@ -77,9 +78,9 @@ def harm_words(harm: ThreatHarm) -> Term:
     return Term("an injury" if harm == "injury" else f"{harm} stress")
 
 
-def tag_text(voice: Voice, kind: TagKind, name: str, slashes: int, length: int) -> Markup:
-    shown = name if kind in _OWN_TAGS else voice.say("{name}", name=name)
-    return Markup(f"**{shown} {slashes}/{length}**{voice.bar(slashes, length)}")
+def tag_text(voice: Voice, kind: TagKind, name: str, slashes: int, length: int, was: str = "") -> Markup:
+    shown = name if kind in _OWN_TAGS else escape(name)
+    return Markup(f"**{shown} {slashes}/{length}**{was}{voice.bar(slashes, length)}")
 
 
 def dice_text(faces: Sequence[int], pool: int, hard: bool) -> str:

@@ -50,11 +50,10 @@ def markdown(settings: TableSettings, title: str, actions: Actions, appendix: li
 
 def _lines(settings: TableSettings, events: list[Event]) -> list[str]:
     card = Card(settings)
-    card.hints = False
     tell(card, events)
     return [f"**{card.title}**", *card.lines] if card.title else card.lines
 
 
 def _count_rolls(card: Card, rolled: int) -> None:
     if rolled:
-        card.hint("{rolls}", rolls=count(rolled, "roll"))
+        card.line("*{rolls}*", rolls=count(rolled, "roll"))

@@ -50,13 +50,7 @@ def condition_line(card: Card, sheet: Sheet) -> None:
 def sheet_lines(card: Card, sheet: Sheet) -> None:
     now, bar = sheet.now, card.voice.bar
     card.head("{name}{status}", name=sheet.name, status=Markup(status(sheet)))
-    card.line(
-        "<@{owner}> · CAT {cat} · Missions {missions}",
-        owner=sheet.owner,
-        cat=sheet.cat,
-        missions=sheet.missions,
-    )
-    card.gap()
+    card.lines.append(f"CAT {sheet.cat} · Missions {sheet.missions}")
     for name, value, most in (
         ("Stress", now.stress, sheet.stress_cap),
         ("Injuries", now.injuries, sheet.max_injuries),
@@ -81,7 +75,7 @@ def sheet_lines(card: Card, sheet: Sheet) -> None:
     card.head("Skills")
     for rating in sorted(set(sheet.skills.values()), reverse=True):
         rated = [f"{skill.title()} {rating}" for skill in SKILLS if sheet.skills[skill] == rating]
-        card.lines.append(" · ".join(rated))
+        card.lines.append(", ".join(rated))
     card.line("Mental {mental}", mental=sheet.mental)
     _own_text(card, sheet)
 

@@ -104,7 +104,7 @@ async def _dm_channel(channels: Channels, record: Record) -> int:
 def _name_the_table(channels: Channels, card: Card, table: Table) -> None:
     server = channels.client.get_guild(table.guild or 0)
     channel = getattr(channels.client.get_channel(table.id), "name", "")
-    template = "-# {server} · " if server and server.name else "-# "
+    template = "{server} · " if server and server.name else ""
     template += "#{channel} · <#{table}>" if channel else "<#{table}>"
     card.lines.insert(
         0, card.voice.say(template, server=server and server.name, channel=channel, table=table.id)

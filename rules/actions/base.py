@@ -28,7 +28,8 @@ class Intent(Struct, omit_defaults=True):
             return
         if admin is None:
             table.hunt  # noqa: B018 (refuses: a table with no Admin has no hunt)
-        raise Refusal("Only the Admin, <@{admin}>, can do that. `/help` shows what you can do.", admin=admin)
+        named = ", <@{admin}>," if self.role == "host" else ""  # they may not know that there is one
+        raise Refusal(f"Only the Admin{named} can do that. `/help` shows what you can do.", admin=admin)
 
 
 class Action(Intent):

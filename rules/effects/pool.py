@@ -7,6 +7,7 @@ from rules.effects.strain import Payment, pay
 from rules.events.rolls import BargainGain, BargainStruck, Edge, SetupChanged, Source, SourceKind
 from rules.names import tidy_name
 from rules.refusal import Refusal
+from rules.state.base import Who
 from rules.state.sheet import Rollable, Sheet
 from rules.turn import Turn
 
@@ -37,7 +38,7 @@ class Pool:
         if bonus:
             self._add("bonus", dice=bonus)
         assists = self.sheet.now.assists
-        while assists and self._add("ally", assists[0].name):
+        while assists and self._add("ally", assists[0]):
             del assists[0]
         if edge:
             self._use_setup(edge)
@@ -48,19 +49,19 @@ class Pool:
         if agony:
             self._burn_pathos()
 
-    def _add(self, kind: SourceKind, name: str = "", dice: int = 1) -> bool:
+    def _add(self, kind: SourceKind, giver: Who | None = None, dice: int = 1) -> bool:
         if dice > self._room:
             self.capped = True
             return False
         self._room -= dice
-        self.sources.append(Source(kind, dice, name))
+        self.sources.append(Source(kind, dice, giver.name, giver.id) if giver else Source(kind, dice))
         return True
 
     def _use_setup(self, edge: Edge) -> None:
         setups = self.turn.hunt.setups
         if not setups:
             raise Refusal("No setup is waiting. Someone has to succeed with `/roll setup:True` first.")
-        if edge != "die" or self._add("setup", setups[0].by.name):
+        if edge != "die" or self._add("setup", setups[0].by):
             self.turn.emit(SetupChanged(setups.pop(0).by, edge))
 
     def _strike_bargain(self, gain: BargainGain | None, hook: str, *, powers: bool) -> None:

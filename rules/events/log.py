@@ -1,12 +1,12 @@
 """Reading events back from the log."""
 
-from typing import Union
+from typing import Any, Union
 
 import msgspec
 
 from rules.events import conflict, desk, hunt, rolls, sheets
 from rules.events.base import Event, Narrated, Public
-from rules.state.formats import decode
+from rules.state.formats import FORMAT, decode, encode
 
 KINDS: list[type[Event]] = [Narrated] + [
     kind
@@ -20,7 +20,8 @@ _DECODER = msgspec.json.Decoder(Union[tuple(KINDS)])  # noqa: UP007
 def read_events(stored: bytes, version: int) -> list[Event]:
     """An event that no longer fits its class is skipped, so the classes stay free to change."""
     events = []
-    for raw in decode(stored, list[msgspec.Raw], version):
+    current = stored if version == FORMAT else encode(decode(stored, list[Any], version))
+    for raw in decode(current, list[msgspec.Raw]):
         try:
             events.append(_DECODER.decode(raw))
         except msgspec.ValidationError:

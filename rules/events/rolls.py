@@ -18,6 +18,7 @@ class Source(Model):
     kind: SourceKind
     dice: int
     name: str = ""
+    owner: int | None = None  # whose name that is, so that they can be forgotten
 
 
 class Rolled(Public):

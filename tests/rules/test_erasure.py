@@ -98,7 +98,6 @@ async def test_a_player_is_forgotten_at_every_table_in_the_middle_of_a_fight(hos
     assert (await host.logged())[-len(kept.public) :] == kept.public
 
 
-@pytest.mark.xfail(strict=True, reason="A roll's `Source` holds the ally's name without their id")
 async def test_a_player_is_forgotten_in_the_roll_that_their_burst_helped(host):
     await host.do(ADA, Join(MARKER))
     await host.do(ADA, Assist(BO.id))

@@ -47,7 +47,7 @@ def text(seen):
     parts = []
     for message in messages_of(seen):
         parts.append(message.content)
-        parts += [part for embed in message.embeds for part in (embed.title, embed.description)]
+        parts += [part for embed in message.embeds for part in (embed.title, embed.description, embed.footer.text)]
     return "\n".join(filter(None, parts))
 
 

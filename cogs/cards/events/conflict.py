@@ -115,8 +115,9 @@ def _reacted(card: Card, event: conflict.Reacted) -> None:
     card.head(_REACTED[event.kind], foe=foe)
     if event.kind != "dismiss":
         card.colour = RED
-    detail = f", {event.strength}" if event.kind == "other" else ""
-    card.line(f"Reaction #{{number}} (die {event.die}{detail})", number=event.number)
+    if event.kind == "other":
+        card.line(f"It is one of its {event.strength} reactions.")
+    card.hint("Reaction #{number}, on a die of {die}.", number=event.number, die=event.die)
 
 
 @tells
@@ -176,7 +177,7 @@ def _severe_began(card: Card, event: conflict.SevereBegan) -> None:
     card.line("☠️ **Severe attack: {name}**, on {target}.", name=Term(event.name), target=event.target)
     card.line("It rolls six dice, less one for each of these that holds:")
     for number, condition in enumerate(event.conditions, 1):
-        card.line("{number}. {condition}", number=number, condition=catalogued(condition))
+        card.line("**{number}.** {condition}", number=number, condition=catalogued(condition))
     card.hint("The target and every helper take 1 stress for each die rolled.")
     if event.allies:
         card.button("Step in to help", HelpTarget(event.reaction), Style.GOOD)

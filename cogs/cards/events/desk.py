@@ -33,9 +33,8 @@ def _narrated(card: Card, event: base.Narrated) -> None:
 @tells
 def _rewound(card: Card, event: base.Rewound) -> None:
     card.head("↪️ Redone" if event.redo else "↩️ Undone")
-    card.line("This action by <@{actor}>, with all that followed from it:", actor=event.actor)
+    card.line("This action, with all that followed from it:")
     action = Card(card.settings)
-    action.hints = False
     tell(action, event.events)
     lines = [line for text in (action.title, *action.lines) for line in text.split("\n") if line]
     card.lines += ["> " + line.removeprefix("> ") for line in lines[:MOST_REWOUND_LINES]]

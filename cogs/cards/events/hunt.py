@@ -68,7 +68,6 @@ def _hunt_began(card: Card, event: hunt.HuntBegan) -> None:
     card.head("Briefing: {title}" if event.title else "Briefing", title=event.title)
     card.colour = RED
     card.quote(event.incident)
-    card.hint("<@{admin}> is the Admin.", admin=event.admin)
     card.button("Join", Join(), Style.GOOD)
     card.button("Create a sheet", CreateForm())
     card.button("Begin the hunt", NextScene(scene=event.scene), Style.MAIN)
@@ -86,11 +85,10 @@ def _anomaly_known(card: Card, event: hunt.AnomalyKnown) -> None:
 
 @tells
 def _safety_briefed(card: Card, event: hunt.SafetyBriefed) -> None:
-    if card.hints:
-        card.head("Content note")
-        card.line(CONTENT_NOTE)
-        list_safety(card, event.topics)
-        card.hint("`/safety pause` stops play, and `/safety limit` rules out a topic. Both are anonymous.")
+    card.head("Content note")
+    card.line(CONTENT_NOTE)
+    list_safety(card, event.topics)
+    card.hint("`/safety pause` stops play, and `/safety limit` rules out a topic. Both are anonymous.")
 
 
 @tells
@@ -103,12 +101,10 @@ def _scene_began(card: Card, event: hunt.SceneBegan) -> None:
 
 @tells
 def _tag_changed(card: Card, event: hunt.TagChanged) -> None:
-    text = tag_text(card.voice, event.kind, event.name, event.after, event.length)
+    was = f" (was {event.before})" if event.before != event.after else ""
     if event.length_before not in (None, event.length):
-        text = Markup(f"{text} (was {event.before}/{event.length_before})")
-    elif event.before != event.after:
-        text = Markup(f"{text} (was {event.before})")
-    card.lines.append(text)
+        was = f" (was {event.before}/{event.length_before})"
+    card.lines.append(tag_text(card.voice, event.kind, event.name, event.after, event.length, was))
 
 
 @tells

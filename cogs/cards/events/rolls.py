@@ -74,7 +74,7 @@ def _rolled(card: Card, event: rolls.Rolled) -> None:
     if event.by_hand:
         notes.append("Entered by hand.")
     if notes:
-        card.lines.append(("-# " if card.hints else "") + " ".join(notes))
+        card.lines.append(f"*{' '.join(notes)}*")
     if event.id:
         card.button("Amend", AmendRollForm(event.id))
 

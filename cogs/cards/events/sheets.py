@@ -99,7 +99,8 @@ def _renamed(card: Card, event: sheets.Renamed) -> None:
 def _harmed(card: Card, event: sheets.Harmed) -> None:
     card.about(event.who, _HARMED[event.kind], amount=event.amount)
     if sum(isinstance(control, Button) for control in card.controls) < MOST_AMEND_BUTTONS:
-        card.button("Amend {who}'s harm", AmendHarmForm(event.who.id, event.id), who=event.who.name)
+        label = "Amend {who}'s injury" if event.kind == "injury" else "Amend {who}'s stress"
+        card.button(label, AmendHarmForm(event.who.id, event.id), who=event.who.name)
 
 
 @tells

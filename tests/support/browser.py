@@ -1,0 +1,28 @@
+"""Chromium on SimCord's page."""
+
+import shutil
+from contextlib import asynccontextmanager
+
+from playwright.async_api import async_playwright
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+PHONE = 390
+
+
+@asynccontextmanager
+async def opened(url, width, height):
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=CHROMIUM)
+        tab = await browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=1.5)
+        await tab.goto(url)
+        await messages(tab).first.wait_for()
+        yield tab
+        await browser.close()
+
+
+def messages(tab):
+    return tab.locator("#channel-message-list > article")
+
+
+async def view_as(tab, name):
+    await tab.locator("#viewer-picker").select_option(label=name)
