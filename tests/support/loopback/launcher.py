@@ -1,0 +1,19 @@
+"""`python -m tests.support.loopback.launcher PORT [ARGUMENTS]` is `cain-bot`, with Discord on 127.0.0.1."""
+
+import sys
+
+import yarl
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
+
+from bot.cli import main
+
+
+def repoint(port, assign=setattr):
+    assign(Route, "BASE", f"http://127.0.0.1:{port}/api")
+    assign(DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(f"ws://127.0.0.1:{port}/gateway"))
+
+
+if __name__ == "__main__":
+    repoint(int(sys.argv.pop(1)))
+    main()
