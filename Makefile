@@ -11,7 +11,7 @@ run: .venv/has-bot
 	$(BIN)/cain-bot
 
 test: lint
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -rs -n auto --maxprocesses 4
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

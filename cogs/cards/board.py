@@ -21,7 +21,12 @@ _STATUS = {
     "executed": " · executed",
     "spared": " · spared",
 }
-_TRAUMA_STATES = {"hidden": "hidden", "discovered": "🗝️ discovered", "unveiled": "🗝️ told", "used": "used"}
+_TRAUMA_STATES = {
+    "hidden": "*(hidden)*",
+    "discovered": "**(discovered)**",
+    "unveiled": "**(told)**",
+    "used": "*(used)*",
+}
 _ENDINGS = {
     "executed": "The anomaly was executed.",
     "spared": "The anomaly was spared.",
@@ -63,10 +68,10 @@ def strip_tags(view: BoardView) -> tuple[StripTag, ...]:
 
 
 def scene_lines(card: Card, hunt: HuntView) -> None:
-    parts = ["Briefing" if hunt.scene_kind == "briefing" else f"Scene {hunt.scene_number}"]
+    scene = "Briefing" if hunt.scene_kind == "briefing" else f"Scene {hunt.scene_number}"
+    card.line("**{scene}: {name}**" if hunt.scene_name else "**{scene}**", scene=scene, name=hunt.scene_name)
     if hunt.fight:
-        parts += [SCENES[hunt.scene_kind], f"Round {hunt.fight.round}"]
-    card.line(f"**{' · '.join(parts)}**" + (": {name}" if hunt.scene_name else ""), name=hunt.scene_name)
+        card.line("⚔️ {kind} · Round {round}", kind=SCENES[hunt.scene_kind], round=hunt.fight.round)
 
 
 def waiting_lines(card: Card, view: BoardView, hunt: HuntView) -> None:
@@ -118,7 +123,7 @@ def _anomaly_lines(card: Card, anomaly: AnomalyView) -> None:
         if text := anomaly.revealed.get(what):
             card.line("{what}: {text}", what=label, text=shorten(text, len(text)))
     for trauma in anomaly.traumas:
-        template = f"**{trauma.number}.** {{question}} *({_TRAUMA_STATES[trauma.state]})*"
+        template = f"**{trauma.number}.** {{question}} {_TRAUMA_STATES[trauma.state]}"
         card.line(template, question=catalogued(trauma.question))
         card.quote(trauma.answer)
 
@@ -132,5 +137,5 @@ def _buttons(card: Card, hunt: HuntView | None) -> None:
     if hunt and hunt.leads_known:
         card.button("Leads", ShowLeads())
     card.button("Recap", ShowRecap())
-    card.button("Help", Help())
     card.button("Admin", Panel())
+    card.button("Help", Help())

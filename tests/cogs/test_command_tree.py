@@ -1,0 +1,30 @@
+"""The commands as Discord and the manual see them."""
+
+import pytest
+
+from cogs.commands import FAMILIES
+from tests.support.command_reference import PAGE, commands_of, reference
+
+COMMANDS = [command for family in FAMILIES for command in commands_of(family)]
+
+
+def test_the_command_reference_is_current():
+    assert PAGE.read_text(encoding="utf-8") == reference(), "run `make docs`"
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.qualified_name)
+def test_no_description_is_missing_or_cut_short(command):
+    """The library fills in or shortens a description with an ellipsis, and says nothing."""
+    for described in (command, *command.parameters):
+        assert not described.description.endswith(("…", "..."))
+
+
+async def test_the_tree_is_within_discords_limits(room):
+    def characters(node):
+        own = sum(len(str(node.get(key, ""))) for key in ("name", "description", "value"))
+        return own + sum(map(characters, [*node.get("options", []), *node.get("choices", [])]))
+
+    tree = room.client.tree
+    described = [command.to_dict(tree) for command in tree.get_commands()]
+    assert len(described) <= 100
+    assert max(map(characters, described)) <= 8000
