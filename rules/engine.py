@@ -14,6 +14,8 @@ from rules.dice import Dice
 from rules.events.base import Event, Public
 from rules.refusal import Refusal
 from rules.state.formats import FORMAT, decode, encode
+from rules.state.plan import Plan
+from rules.state.snapshots import plan_of, read_with_plan, write_without_plan
 from rules.state.table import Desk, Game, Table
 from rules.store import Change, Entry, Store
 from rules.turn import Actor, Turn
@@ -47,11 +49,12 @@ class Outcome(Struct):
 
 
 class Loaded(Struct):
-    """A committed table, with its game's JSON and a spare copy of the game for the next action to change."""
+    """A committed table, with its game's JSON (less the plan) and a spare copy of the game for the next action to change."""
 
     table: Table
     game: bytes = EMPTY_GAME
     desk_size: int = 0
+    plan_size: int = 0
     draft: Game | None = None
 
 
@@ -135,25 +138,30 @@ class Engine:
         if saved is None:
             return self._keep(Loaded(Table(table_id, guild))) if guild else Loaded(Table(table_id))
         desk = decode(saved.desk, Desk, saved.desk_format)
-        game = decode(saved.game, Game, saved.game_format) if saved.game else Game()
+        plan = decode(saved.plan, Plan, saved.plan_format) if saved.plan else None
+        game = read_with_plan(saved.game, plan, saved.game_format) if saved.game else Game()
         table = Table(table_id, saved.guild, desk, game, stored=True, step=saved.step)
-        return self._keep(Loaded(table, encode(game), len(saved.desk)))
+        return self._keep(Loaded(table, write_without_plan(game), len(saved.desk), len(saved.plan or b"")))
 
     def begin(self, loaded: Loaded, request: Request, intent: Intent) -> Turn:
         if request.place.guild is None:
             raise Refusal("That needs a table. Use it in a server's channel; `/roll dice` works here too.")
         intent.authorize(loaded.table, request.actor)  # again: the Admin may have changed during the wait
-        game, loaded.draft = loaded.draft or decode(loaded.game, Game), None
+        game, loaded.draft = loaded.draft or read_with_plan(loaded.game, plan_of(loaded.table.game)), None
         return Turn(loaded.table, game, request.actor, self.dice, request.id)
 
     def prepare(self, loaded: Loaded, turn: Turn, request_id: int | None) -> tuple[Change, Loaded]:
         """The write that a turn needs, and the table as it will then be. Without an id, nothing is logged."""
         before = loaded.table
-        game = encode(turn.game)
+        game, now, earlier = write_without_plan(turn.game), plan_of(turn.game), plan_of(before.game)
+        replanned = turn.clears_undo or (now is not earlier and now != earlier)
+        plan = (encode(now) if now else b"") if replanned else None
         desk = encode(turn.desk) if turn.desk is not before.desk or not before.stored else None
         try:
             # Reading it back proves that it will load again, and makes the next action's copy.
-            draft = decode(game, Game)
+            draft = read_with_plan(game, now)
+            if plan:
+                decode(plan, Plan)
             if desk:
                 decode(desk, Desk)
         except ValidationError as error:
@@ -161,16 +169,25 @@ class Engine:
                 "That would pass one of the table's limits: {reason}.", reason=str(error)
             ) from error
         # Equal games can differ as JSON: a default is left out only if it is the very same object.
-        moved = (game != loaded.game and turn.game != before.game) or turn.clears_undo
+        moved = replanned or (game != loaded.game and turn.game != before.game)
         step = before.step + moved
         table = Table(before.id, before.guild, turn.desk, turn.game, stored=True, step=step)
         regrouped = desk or turn.game.sheets.keys() != before.game.sheets.keys()
         members = encode(table.members()) if regrouped else None
         entry = None if request_id is None else log_entry(request_id, turn)
         change = Change(
-            table.id, table.guild, desk, game if moved else None, step, not turn.clears_undo, members, entry
+            table.id,
+            table.guild,
+            desk,
+            game if moved else None,
+            plan,
+            step,
+            not turn.clears_undo,
+            members,
+            entry,
         )
-        return change, Loaded(table, game, len(desk) if desk else loaded.desk_size, draft)
+        sizes = len(desk) if desk else loaded.desk_size, len(plan) if plan else loaded.plan_size
+        return change, Loaded(table, game, *sizes, draft)
 
     def _finish(self, after: Loaded, turn: Turn, *, changed: bool = True) -> Outcome:
         self._keep(after)
@@ -188,4 +205,4 @@ def log_entry(request_id: int, turn: Turn) -> Entry:
 
 
 def _weight(loaded: Loaded) -> int:
-    return min(CACHE_BYTES // 4, ENTRY_OVERHEAD + len(loaded.game) + loaded.desk_size)
+    return min(CACHE_BYTES // 4, ENTRY_OVERHEAD + len(loaded.game) + loaded.desk_size + loaded.plan_size)

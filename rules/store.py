@@ -24,6 +24,8 @@ class Saved(NamedTuple):
     desk_format: int
     game: bytes | None
     game_format: int
+    plan: bytes | None
+    plan_format: int
     step: int
 
 
@@ -34,6 +36,7 @@ class Change(NamedTuple):
     guild: int | None
     desk: bytes | None
     game: bytes | None
+    plan: bytes | None  # of the game's hunt, and empty if it has none
     step: int
     undoable: bool  # False also clears the steps before it
     members: bytes | None  # a JSON list of the users whom the table names

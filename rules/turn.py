@@ -100,7 +100,11 @@ class Turn:
             )
         return self.desk
 
-    def edit_plan(self, key: str) -> Plan:
+    def edit_plan(self, key: str | None) -> Plan:
+        """A prepared hunt's plan, or with no key the running hunt's, safe to change."""
+        if key is None:
+            self.hunt.plan = decode(encode(self.hunt.plan), Plan)
+            return self.hunt.plan
         prepared = self.edit_desk().prepared
         prepared[key] = decode(encode(prepared[key]), Plan)
         return prepared[key]

@@ -7,16 +7,16 @@ from rules import limits
 from rules.state.formats import FORMAT
 from rules.store import Change, Entry, Saved
 
-_CHANGE = "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_CHANGE = "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _ENTRY = "log.request, log.actor, log.hunt, log.public, log.private, log.format"
 _NO_ENTRY = (None, None, None, None, None, FORMAT)
 _RESTORE_BATCH = 500
 
 
 def _values(change: Change) -> tuple[object, ...]:
-    table, guild, desk, game, step, undoable, members, entry = change
+    table, guild, desk, game, plan, step, undoable, members, entry = change
     oldest_step = step - limits.UNDO_DEPTH if undoable else step
-    return table, guild, desk, game, step, oldest_step, members, *(entry or _NO_ENTRY)
+    return table, guild, desk, game, plan, step, oldest_step, members, *(entry or _NO_ENTRY)
 
 
 class SqliteStore:
@@ -25,9 +25,12 @@ class SqliteStore:
 
     async def load(self, table: int) -> Saved | None:
         rows = await self._database.run(
-            """SELECT guild, desk, tables.format, game, snapshots.format, ifnull(step, 0) FROM tables
-            LEFT JOIN snapshots ON table_id = id
-                AND step = (SELECT max(step) FROM snapshots WHERE table_id = id AND NOT undone)
+            """SELECT guild, desk, tables.format, game, snapshots.format, plan, plans.format, ifnull(snapshots.step, 0)
+            FROM tables
+            LEFT JOIN snapshots ON snapshots.table_id = id
+                AND snapshots.step = (SELECT max(step) FROM snapshots WHERE table_id = id AND NOT undone)
+            LEFT JOIN plans ON plans.table_id = id
+                AND plans.step = (SELECT max(step) FROM plans WHERE table_id = id AND step <= snapshots.step)
             WHERE id = ?""",
             (table,),
         )
@@ -98,7 +101,7 @@ class SqliteStore:
     async def erase(self, table: int) -> None:
         async with self._database.erasure() as run:
             await run("DELETE FROM tables WHERE id = ?", (table,))
-            for name in ("snapshots", "log", "members", "deliveries"):
+            for name in ("snapshots", "plans", "log", "members", "deliveries"):
                 await run(f"DELETE FROM {name} WHERE table_id = ?", (table,))
 
     async def forget(self, change: Change, user: int, *, whole_log: bool) -> None:

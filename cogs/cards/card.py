@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from cogs.controls import MOST_OPTIONS, Button, Home, Menu, Option, Style
-from cogs.text.voice import Markup, voice_of
+from cogs.text.escaping import escape
+from cogs.text.voice import voice_of
 from rules.actions.base import Intent
 from rules.state.base import Who
 from rules.state.table import TableSettings
@@ -76,7 +77,8 @@ class Card:
         if self.open_line == (who.id, len(self.lines)):
             self.lines[-1] += f" · {change}"
         else:
-            self.about(who, "{who}: {change}", change=Markup(change))
+            self.lines.append(f"{escape(who.name)}: {change}")
+            self.open_line = who.id, len(self.lines)
 
     def button(self, label: str, intent: Intent, style: Style = Style.QUIET, /, **arguments: object) -> None:
         self.controls.append(Button(self.voice.fill(label, arguments, str), intent, style))

@@ -1,6 +1,7 @@
 """Pieces that many cards share."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from cogs.cards.card import Card
 from cogs.text.escaping import escape
@@ -58,6 +59,7 @@ _NUMBER_NAMES = {"xp": "XP", "cat": "CAT", "weapon": "Weapon CAT", "max_strain":
 _OWN_TAGS = ("tension", "pressure", "execution")
 
 
+@cache
 def number_name(number: str) -> Term:
     return Term(_NUMBER_NAMES.get(number) or number.replace("_", " ").capitalize())
 

@@ -1,7 +1,7 @@
 """Fills our templates for one table."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache, lru_cache
 
 from cogs.text.escaping import escape
@@ -39,16 +39,17 @@ class Voice:
         return self.fill(template, arguments, str)
 
     def fill(
-        self, template: str, arguments: Mapping[str, object], protect: Callable[[str], str] = escape
+        self, template: str, arguments: dict[str, object], protect: Callable[[str], str] = escape
     ) -> str:
         if not arguments:
             return self.own(template)
-        return self.own(template).format_map(
-            {
-                key: value if type(value) is int else self._show(value, protect)
-                for key, value in arguments.items()
-            }
-        )
+        shown = arguments.copy()
+        for key, value in arguments.items():
+            if type(value) is str:
+                shown[key] = protect(value)
+            elif type(value) is not int:
+                shown[key] = self._show(value, protect)
+        return self.own(template).format_map(shown)
 
     def bar(self, slashes: int, length: int) -> str:
         return "" if self.plain or length > LONGEST_BAR else " " + "▰" * slashes + "▱" * (length - slashes)

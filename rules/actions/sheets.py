@@ -5,7 +5,7 @@ from copy import deepcopy
 
 from rules import limits
 from rules.actions.base import SheetAction
-from rules.effects.numbers import NUMBERS, allowed_range, read_number, report_number, write_number
+from rules.effects.numbers import NUMBERS, bounds, read_number, report_number, write_number
 from rules.effects.roster import drop_from_records, seat
 from rules.events.sheets import Renamed, Seated, SheetEdited
 from rules.names import fold, pick, tidy_line, tidy_name, tidy_text
@@ -159,14 +159,14 @@ def _read_pairs(text: str) -> list[tuple[str, int]]:
 
 
 def _set_number(sheet: Sheet, field: str, value: int) -> None:
-    allowed = allowed_range(sheet, field)
-    if value not in allowed:
+    lowest, highest = bounds(sheet, field)
+    if not lowest <= value <= highest:
         raise Refusal(
             "For {name}, {field} runs from {low} to {high}.",
             name=sheet.name,
             field=Term(field.replace("_", " ")),
-            low=allowed[0],
-            high=allowed[-1],
+            low=lowest,
+            high=highest,
         )
     write_number(sheet, field, value)
     now = sheet.now

@@ -1,6 +1,7 @@
 """A sheet's numbers by name, so that every change to one is reported in the same way."""
 
-from typing import cast
+from collections.abc import Callable
+from operator import attrgetter, methodcaller
 
 from rules import limits
 from rules.events.sheets import NumberChanged
@@ -14,37 +15,35 @@ NUMBERS = (
 )
 
 
+_PATHS = {"stress": "now.stress", "injuries": "now.injuries", "max_strain": "strain_cap"}
+_READERS: dict[str, Callable[[Sheet], int]] = {
+    number: methodcaller("rating", number) if number in SKILLS else attrgetter(_PATHS.get(number, number))
+    for number in NUMBERS
+}
+_MAXIMUMS: dict[str, Callable[[Sheet], int]] = {
+    "stress": attrgetter("stress_cap"),
+    "strain": attrgetter("strain_cap"),
+    "pathos": lambda _: MAX_PATHOS,
+    **{number: attrgetter(f"max_{number}") for number in ("injuries", "bursts", "kit")},
+}
+# The lowest and the highest value, for those that do not depend on the sheet.
+_BOUNDS = {
+    **dict.fromkeys(("strain", "xp", "scrip", "missions", "scars", "skill_advances"), (0, limits.NUMBER)),
+    **dict.fromkeys(SKILLS, (0, MAX_SKILL)),
+    **dict.fromkeys(("max_stress", "max_injuries"), (1, MAX_MAXIMUM)),
+    **dict.fromkeys(("max_bursts", "max_kit", "max_strain"), (0, MAX_MAXIMUM)),
+    "cat": (0, MAX_CAT),
+    "weapon": (0, MAX_WEAPON),
+}
+
+
 def read_number(sheet: Sheet, number: str) -> int:
-    if number in ("stress", "injuries"):
-        return cast(int, getattr(sheet.now, number))
-    if number in SKILLS:
-        return sheet.skills[number]
-    return cast(int, getattr(sheet, "strain_cap" if number == "max_strain" else number))
+    return _READERS[number](sheet)
 
 
-def shown_maximum(sheet: Sheet, number: str) -> int | None:
-    match number:
-        case "stress":
-            return sheet.stress_cap
-        case "strain":
-            return sheet.strain_cap
-        case "pathos":
-            return MAX_PATHOS
-        case "injuries" | "bursts" | "kit":
-            return read_number(sheet, f"max_{number}")
-    return None
-
-
-def allowed_range(sheet: Sheet, number: str) -> range:
-    if number == "stress":
-        return range(sheet.stress_cap)
-    if number.startswith("max_"):
-        return range(int(number in ("max_stress", "max_injuries")), MAX_MAXIMUM + 1)
-    if number in SKILLS:
-        return range(MAX_SKILL + 1)
-    highest = {"cat": MAX_CAT, "weapon": MAX_WEAPON, "strain": limits.NUMBER}.get(number)
-    highest = shown_maximum(sheet, number) if highest is None else highest
-    return range((limits.NUMBER if highest is None else highest) + 1)
+def bounds(sheet: Sheet, number: str) -> tuple[int, int]:
+    """Stress never rests at its maximum: reaching that is an injury."""
+    return _BOUNDS.get(number) or (0, _MAXIMUMS[number](sheet) - (number == "stress"))
 
 
 def write_number(sheet: Sheet, number: str, value: int) -> None:
@@ -61,16 +60,17 @@ def write_number(sheet: Sheet, number: str, value: int) -> None:
 
 
 def report_number(turn: Turn, sheet: Sheet, number: str, before: int) -> None:
-    turn.emit(
-        NumberChanged(sheet.who, number, before, read_number(sheet, number), shown_maximum(sheet, number))
-    )
+    maximum = _MAXIMUMS[number](sheet) if number in _MAXIMUMS else None
+    turn.emit(NumberChanged(sheet.who, number, before, _READERS[number](sheet), maximum))
 
 
 def change_number(turn: Turn, sheet: Sheet, number: str, change: int) -> int:
-    """Move a number as far as its range allows, and return how far that was."""
-    before = read_number(sheet, number)
-    allowed = allowed_range(sheet, number)
-    after = max(allowed[0], min(allowed[-1], before + change))
+    """Move a number as far as its bounds allow, and return how far that was."""
+    if change == 0:
+        return 0
+    before = _READERS[number](sheet)
+    lowest, highest = bounds(sheet, number)
+    after = max(lowest, min(highest, before + change))
     if after != before:
         write_number(sheet, number, after)
         report_number(turn, sheet, number, before)

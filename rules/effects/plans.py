@@ -56,7 +56,7 @@ def find_plan(table: Table, prepared: str | None) -> tuple[str | None, Plan]:
 def edit_plan(turn: Turn, prepared: str | None) -> tuple[Plan, bool]:
     """A plan that may be changed, and whether it is the running hunt's."""
     key, _ = find_plan(turn.table, prepared)
-    return (turn.hunt.plan, True) if key is None else (turn.edit_plan(key), False)
+    return turn.edit_plan(key), key is None
 
 
 def find_lead(plan: Plan, typed: str) -> Lead:

@@ -84,8 +84,8 @@ class Table(Struct):
 
 
 def running_hunt(game: Game, desk: Desk) -> Hunt:
-    hunt = game.running
-    if hunt is not None:
+    hunt = game.hunt
+    if hunt is not None and hunt.ending is None:
         return hunt
     if desk.moved_to:
         raise Refusal("This campaign has moved to <#{channel}>. Play on there.", channel=desk.moved_to)

@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from rules import limits
 from rules.actions.anomaly import SlashAnomaly
 from rules.actions.condition import Stress
 from rules.actions.hunts import DecideFate, StartHunt
@@ -166,3 +167,17 @@ async def test_many_clicks_on_one_undo_button_undo_once(host):
     clicks = await asyncio.gather(*(host.do(ADMIN, button) for _ in range(50)), return_exceptions=True)
     assert sum(isinstance(click, Stale) for click in clicks) == 49
     assert (await host.table(HERE)).hunt.pressure == 1
+
+
+async def test_each_step_keeps_the_plan_that_it_had_and_older_plans_are_dropped(host):
+    """Plans are stored apart from the snapshots, and only when they change."""
+    for number in range(limits.UNDO_DEPTH + 10):
+        await host.do(ADMIN, EditPlan(name=f"Name {number}"))
+    await host.do(ADA, Stress(1))
+    [(kept,)] = await host.database.run("SELECT count(*) FROM plans")
+    assert kept == limits.UNDO_DEPTH + 1
+
+    for _ in range(2):
+        await host.do(ADMIN, Undo())
+    await host.do(ADA, Stress(2))  # takes the step of the edit that was undone
+    assert (await host.table()).hunt.plan.anomalies[0].name == f"Name {limits.UNDO_DEPTH + 8}"

@@ -18,6 +18,15 @@ CREATE TABLE snapshots (
     PRIMARY KEY (table_id, step)
 );
 
+-- The plan of the snapshots' hunt, from this step until the next one here. Empty while there is no hunt.
+CREATE TABLE plans (
+    table_id INTEGER NOT NULL,
+    step INTEGER NOT NULL,
+    format INTEGER NOT NULL,
+    plan BLOB NOT NULL,
+    PRIMARY KEY (table_id, step)
+);
+
 CREATE TABLE log (
     id INTEGER PRIMARY KEY,
     table_id INTEGER NOT NULL,
@@ -57,8 +66,8 @@ CREATE TABLE notes (
 );
 
 -- One INSERT here is a whole action: one statement, so one transaction and one trip to the database thread.
-CREATE VIEW changes (table_id, guild, desk, game, step, oldest_step, members, request, actor, hunt, public, private, format)
-AS SELECT NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL WHERE 0;
+CREATE VIEW changes (table_id, guild, desk, game, plan, step, oldest_step, members, request, actor, hunt, public, private, format)
+AS SELECT NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL WHERE 0;
 
 CREATE TRIGGER apply_change INSTEAD OF INSERT ON changes
 BEGIN
@@ -74,6 +83,11 @@ BEGIN
     INSERT INTO snapshots (table_id, step, request, format, game)
     SELECT NEW.table_id, NEW.step, iif(NEW.oldest_step < NEW.step, NEW.request, NULL), NEW.format, NEW.game
     WHERE NEW.game IS NOT NULL;
+
+    DELETE FROM plans WHERE NEW.game IS NOT NULL AND table_id = NEW.table_id AND step >= NEW.step;
+    INSERT INTO plans SELECT NEW.table_id, NEW.step, NEW.format, NEW.plan WHERE NEW.plan IS NOT NULL;
+    DELETE FROM plans WHERE NEW.plan IS NOT NULL AND table_id = NEW.table_id
+        AND step < (SELECT max(step) FROM plans WHERE table_id = NEW.table_id AND step <= NEW.oldest_step);
 
     INSERT OR IGNORE INTO members (user, table_id) SELECT NEW.actor, NEW.table_id WHERE NEW.actor IS NOT NULL;
     INSERT OR IGNORE INTO members (user, table_id)

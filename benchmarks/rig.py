@@ -1,0 +1,158 @@
+"""Feeds raw gateway events to a client, and times each until its reply is about to leave."""
+
+import asyncio
+import random
+from statistics import median
+from time import perf_counter
+
+import aiosqlite
+import discord
+import orjson
+from discord import app_commands
+from discord.webhook.async_ import AsyncWebhookAdapter, async_context
+
+from bot import Settings, create_bot
+from bot.storage.schema import IN_MEMORY, PRAGMAS
+from rules.actions.base import Action
+from rules.engine import Place, Request
+from rules.state.table import Table
+from rules.turn import Actor
+from tests.support.loopback import payloads
+
+CHANNEL = 900_000_000_000_000_100
+EMPTY_CHANNEL = 900_000_000_000_000_200
+
+
+class Rig(AsyncWebhookAdapter):
+    """Stands where the network would be, for one client."""
+
+    def __init__(self, client):
+        super().__init__()
+        self.client = client
+        self.sent = []  # every call's body since the last event
+        self.uploads = {}
+        self._replied = None
+
+    async def connect(self):
+        await self.client._async_setup_hook()
+        state = self.client._connection
+        state.user = discord.ClientUser(state=state, data=payloads.user(payloads.APPLICATION))
+        state._add_guild_from_data(payloads.guild(channels=(CHANNEL, EMPTY_CHANNEL)))
+        self.client.http.request = self._rest
+        self.client.http.get_from_cdn = self._download
+        return self
+
+    async def time(self, kind, data, user, channel=CHANNEL, source=None):
+        """Seconds from the event's bytes to the reply's."""
+        raw = orjson.dumps(payloads.interaction(kind, data, user, channel, source=source))
+        async_context.set(self)
+        self.sent, self._replied = [], asyncio.get_running_loop().create_future()
+        start = perf_counter()
+        self.client._connection.parse_interaction_create(orjson.loads(raw))
+        end, task = await self._replied
+        await task
+        return end - start
+
+    async def request(self, route, session, *, payload=None, multipart=None, **_):
+        body = multipart[0]["value"] if multipart else orjson.dumps(payload)
+        if route.path.endswith("/callback"):
+            self._replied.set_result((perf_counter(), asyncio.current_task()))
+            self.sent.append(orjson.loads(body)["data"])
+            return payloads.callback_result(1, 4)
+        self.sent.append(orjson.loads(body))
+        return payloads.message(1, CHANNEL)
+
+    async def _rest(self, route, *, json=None, **_):
+        if route.path == "/users/@me/channels":
+            return payloads.dm_channel(2, 2)
+        if json and "-" in json.get("nonce", ""):  # a result, and not the board or a DM
+            self.sent.append(json)
+        return payloads.message(1, CHANNEL)
+
+    async def _download(self, url):
+        return self.uploads[url]
+
+
+class BotRig(Rig):
+    """The board is edited at most once a minute here, so its work stays out of the timings."""
+
+    def __init__(self, database=IN_MEMORY):
+        self.dice = _SeededDice()
+        super().__init__(create_bot(Settings(database=database, board_seconds=60), self.dice))
+        self.engine = self.client.engine
+        self.refusal = None
+        refuse = self.client.responder._refuse
+
+        async def note_refusal(telling, refusal, intent):
+            self.refusal = refusal
+            await refuse(telling, refusal, intent)
+
+        self.client.responder._refuse = note_refusal
+
+    async def __aenter__(self):
+        await self.connect()
+        await self.client.database.open()
+        await self.client.add_commands()
+        return self
+
+    async def __aexit__(self, *_):
+        await self.client.courier.close(0)
+        await self.client.database.close()
+
+    async def time(self, *event, **where):
+        self.refusal = None
+        return await super().time(*event, **where)
+
+    async def save(self):
+        return [await self.engine.table(channel, payloads.GUILD) for channel in (CHANNEL, EMPTY_CHANNEL)]
+
+    async def restore(self, tables):
+        """Put the tables back, cached as they are between two actions."""
+        for saved in tables:
+            now = await self.engine.table(saved.id, saved.guild)
+            if now.game == saved.game and now.desk == saved.desk:
+                continue
+            if not saved.stored:
+                async with self.engine.writing(saved.id):
+                    await self.engine.store.erase(saved.id)
+                await self.engine.table(saved.id, saved.guild)
+                continue
+            request = Request(payloads.snowflake(), Place(saved.id, saved.guild), Actor(saved.desk.admin or 1, ""))
+            await self.engine.play(request, _Restore(saved))
+
+
+class _Restore(Action):
+    interlude = True
+
+    saved: Table
+
+    def apply(self, turn):
+        turn.game, turn.desk = self.saved.game, self.saved.desk
+
+
+class _SeededDice:
+    def __init__(self):
+        self._random = random.Random(1)
+
+    def d6(self):
+        return int(self._random.random() * 6) + 1
+
+
+async def floor(rounds, database=None):
+    """A bare discord.py command that sends a fixed embed, after one synced insert if there is a `database`."""
+    client = discord.Client(intents=discord.Intents(guilds=True))
+    tree = app_commands.CommandTree(client)
+    embed = discord.Embed(title="Ada rolls 4 dice", description="6 4 2 1: 2 successes")
+    async with aiosqlite.connect(database or IN_MEMORY, isolation_level=None) as connection:
+        for statement in (*PRAGMAS, "CREATE TABLE IF NOT EXISTS rolls (id INTEGER PRIMARY KEY, dice)"):
+            await connection.execute_fetchall(statement)
+
+        @tree.command()
+        async def roll(interaction: discord.Interaction, dice: int):
+            if database:
+                await connection.execute_fetchall("INSERT INTO rolls VALUES (?, ?)", (interaction.id, dice))
+            await interaction.response.send_message(embed=embed)
+
+        rig = await Rig(client).connect()
+        data = payloads.command("roll", {"dice": 4})
+        return median([await rig.time(payloads.COMMAND, data, 1) for _ in range(rounds)])
