@@ -53,6 +53,8 @@ class Router:
         if isinstance(intent, ForgetMe) or (local and origin.guild is None):
             return origin
         table = await engine.table(address.table, origin.guild if local else None)
+        if local and intent.own_table and getattr(intent, "prepared", None) not in table.prepared():
+            return Place(origin.channel, origin.guild)  # as by command, a thread becomes a table of its own
         for _ in range(MOST_MOVES_FOLLOWED):
             if intent.own_table or table.desk.moved_to is None:
                 break

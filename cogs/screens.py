@@ -54,6 +54,8 @@ class ShowSafety(Screen):
 
 
 class AnswerPause(Screen):
+    secret = True
+
     skip: bool = False
 
 

@@ -3,11 +3,11 @@
 from typing import Literal
 
 from cogs.commands.family import Family, group
-from cogs.commands.options import AnomalyType, Cat, Line, Name, Prepared, Prose, TraumaNumber, Which
+from cogs.commands.options import AnomalyType, Cat, Length, Line, Name, Prepared, Prose, TraumaNumber, Which
 from cogs.ports import Interaction
-from cogs.screens import AnswerForm, FactForm, Panel, PlanForm, ShowPlan
+from cogs.screens import AnswerForm, FactForm, Panel, PlanForm, ShowEntries, ShowPlan
 from rules.actions.anomaly import MarkTrauma, SlashAnomaly
-from rules.actions.prep import AddAnomaly, EditPlan, SetTrauma
+from rules.actions.prep import AddAnomaly, EditEntry, EditPlan, Group, SetTrauma
 from rules.state.hunt import Revealable
 from rules.state.plan import Form
 
@@ -67,6 +67,37 @@ class AnomalyCommands(Family, name="The anomaly"):
         untouched = edit == EditPlan()
         edit.which, edit.prepared = which, prepared
         await self.answer(interaction, PlanForm(part, prepared=prepared, which=which) if untouched else edit)
+
+    @anomaly.command()
+    async def entry(
+        self,
+        interaction: Interaction,
+        kind: Group,
+        name: Name | None = None,
+        notes: Prose | None = None,
+        length: Length | None = None,
+        old: Name | None = None,
+        remove: bool = False,
+        which: Which | None = None,
+        prepared: Prepared | None = None,
+    ) -> None:
+        """Admin: write a domain, an affliction, a tension move or a trace. With only a kind, it lists them.
+
+        Args:
+            kind: Which list
+            name: What it is called
+            notes: What it does, in your own words
+            length: A trace's tag
+            old: The entry to change, in place of adding one
+            remove: Take the entry that you name off the list
+            which: One of two anomalies
+            prepared: A prepared hunt, in place of the running one
+        """
+        if name is None and old is None:
+            await self.answer(interaction, ShowEntries(kind, which=which, prepared=prepared))
+            return
+        old, name = (old or name, "") if remove else (old, name)
+        await self.answer(interaction, EditEntry(kind, which, old, name, notes, length, prepared=prepared))
 
     @anomaly.command()
     async def slash(self, interaction: Interaction, change: int, which: Which | None = None) -> None:

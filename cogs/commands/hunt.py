@@ -6,7 +6,15 @@ from discord import app_commands
 from cogs.commands.family import Family, group
 from cogs.commands.options import AnomalyType, Cat, Name, PastHunt, Person, Prepared, Startable, Which
 from cogs.ports import Interaction
-from cogs.screens import ExportHunt, ExportTemplate, ShowBoard, ShowPlan, ShowPrepared, ShowRecap
+from cogs.screens import (
+    ConfirmDiscard,
+    ExportHunt,
+    ExportTemplate,
+    ShowBoard,
+    ShowPlan,
+    ShowPrepared,
+    ShowRecap,
+)
 from rules import limits
 from rules.actions.hunts import DecideFate, FailHunt, StartHunt, Summon
 from rules.actions.prep import Prepare
@@ -146,6 +154,15 @@ class HuntCommands(Family, name="The hunt"):
         await self.answer_file(
             interaction, file, limits.HUNT_FILE_BYTES, lambda data: Prepare(plan=read_hunt(data))
         )
+
+    @hunt.command()
+    async def discard(self, interaction: Interaction, prepared: Prepared) -> None:
+        """Admin: throw a prepared hunt away. You are asked first.
+
+        Args:
+            prepared: Which one
+        """
+        await self.answer(interaction, ConfirmDiscard(prepared=prepared))
 
     @hunt.command()
     async def template(self, interaction: Interaction) -> None:

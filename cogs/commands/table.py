@@ -9,6 +9,7 @@ from cogs.commands.family import Family, group
 from cogs.commands.options import Channel, HelpTopic, Line, SafetyTopic
 from cogs.ports import Interaction
 from cogs.screens import (
+    AnswerPause,
     ChooseCampaign,
     ConfirmErase,
     ConfirmForget,
@@ -54,6 +55,15 @@ class TableCommands(Family, name="The table"):
     async def pause(self, interaction: Interaction) -> None:
         """Pause the game. Nobody learns who asked."""
         await self.answer(interaction, Pause())
+
+    @safety.command()
+    async def resume(self, interaction: Interaction, skip: bool = False) -> None:
+        """End a pause. Nobody learns who answered.
+
+        Args:
+            skip: Skip ahead, past this moment
+        """
+        await self.answer(interaction, AnswerPause(skip))
 
     @safety.command()
     async def limit(self, interaction: Interaction, topic: Line, handling: Handling = "leave_out") -> None:

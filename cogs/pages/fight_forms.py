@@ -86,6 +86,7 @@ def _react_form(look: Look, screen: ReactForm) -> Form:
     match screen.kind:
         case "attack":
             victims = _victims("Whom? Several split the stress", fighters, legal)
+            victims.required = not victims.chosen
             shares = fields.short("split", "Or uneven shares", hint="Names and numbers, such as: Ada 2, Bo 1")
             inputs = [victims, _amount("Stress", str(legal.attack)), shares]
         case "complication":

@@ -14,6 +14,7 @@ from cogs.pages.table import SETTINGS
 from cogs.screens import CreateForm, Help, Panel, RollForm, ShowSheet
 from cogs.text.topics import Topic, spellings, topics
 from cogs.text.voice import Voice
+from rules.actions.hunts import awaiting_fate
 from rules.actions.roster import Join
 from rules.names import fold
 from rules.refusal import Refusal
@@ -52,6 +53,7 @@ def _help(look: Look, screen: Help) -> Card:
             raise Refusal(
                 "No help page is about “{typed}”. `/help` alone lists them.", typed=screen.topic[:100]
             )
+        screen.topic = found  # a button for its next page must not hold what was typed
         if found in topics():
             _topic(card, topics()[found])
             if found == "privacy" and (url := look.interaction.client.settings.privacy_url):
@@ -118,7 +120,7 @@ def _between_hunts(look: Look, card: Card, sheet: Sheet | None) -> Iterator[str]
 
 
 def _admin_steps(hunt: Hunt) -> Iterator[str]:
-    if any(anomaly.at_mercy and not anomaly.ending for anomaly in hunt.anomalies):
+    if awaiting_fate(hunt.anomalies):
         yield "The anomaly is at their mercy: `/execute` or `/spare` ends it."
     if hunt.moves:
         yield "You have a tension move: `/move`."
@@ -144,7 +146,7 @@ def _player_steps(card: Card, hunt: Hunt, sheet: Sheet | None) -> Iterator[str]:
     card.button("My sheet", ShowSheet())
     if sheet.choosing or sheet.debriefs or (sheet.now.rest and sheet.now.rest.marked):
         yield "**Something waits for you** on your sheet."
-    if any(anomaly.at_mercy and not anomaly.ending for anomaly in hunt.anomalies):
+    if awaiting_fate(hunt.anomalies):
         yield "The anomaly is at your mercy: ask for `/execute` or `/spare`."
     yield "Say what you do, then `/roll` a skill. `pay` spends a mental burst on it."
     if hunt.in_fight(sheet.owner):

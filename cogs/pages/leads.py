@@ -13,7 +13,7 @@ from cogs.pictures.studio import map_picture
 from cogs.screens import LeadForm, Panel, ShowLeads, ShowMap, ShowPlan
 from rules import limits
 from rules.actions.leads import RevealLead, WriteLead
-from rules.effects.plans import find_lead, find_plan
+from rules.effects.plans import find_lead
 from rules.names import handle
 from rules.refusal import Refusal
 from rules.state.plan import Lead, LeadKind
@@ -44,7 +44,7 @@ def _show_leads(look: Look, screen: ShowLeads) -> Card:
 
 
 def _all_leads(look: Look, screen: ShowLeads) -> Card:
-    key, plan = find_plan(look.table, screen.prepared)
+    key, plan = look.plan(screen)
     found = {} if key else look.table.hunt.found
     card = look.secret_card("l")
     card.head("Leads: {title}", title=plan.label)
@@ -88,7 +88,7 @@ def _lead_line(card: Card, lead: Lead, known: bool) -> None:
 
 @draws
 def _lead_form(look: Look, screen: LeadForm) -> Form:
-    key, plan = find_plan(look.table, screen.prepared)
+    key, plan = look.plan(screen)
     lead = find_lead(plan, screen.old) if screen.old else Lead("")
     name = fields.edit("name", "Name", lead.name, limits.NAME)
     name.required = True
@@ -108,7 +108,10 @@ def _lead_form(look: Look, screen: LeadForm) -> Form:
     if screen.old:
         opening = Ticks("At the briefing", [Tick("The players are given it", "opening", on=lead.opening)])
         return Form(
-            "Edit the lead", WriteLead, fixed | {"old": screen.old}, [name, seen, notes, gives, opening]
+            "Edit the lead",
+            WriteLead,
+            fixed | {"old": handle(lead.name)},
+            [name, seen, notes, gives, opening],
         )
     sources = {handle(each.name): each.name for each in plan.leads[-MOST_OPTIONS:]}
     kind = fields.choose(look, "kind", "Kind", {each: each.title() for each in get_args(LeadKind)}, "person")
@@ -126,7 +129,7 @@ def _lead_form(look: Look, screen: LeadForm) -> Form:
 @draws
 async def _show_map(look: Look, screen: ShowMap) -> Card:
     whole = look.by_admin and not screen.share
-    leads = _whole_web(look, screen.prepared) if whole else _known_web(_known(look))
+    leads = _whole_web(look, screen) if whole else _known_web(_known(look))
     card = look.secret_card() if whole else look.card()
     card.public = screen.share
     card.head("The whole investigation" if whole else "What is known so far")
@@ -142,8 +145,8 @@ async def _show_map(look: Look, screen: ShowMap) -> Card:
     return card
 
 
-def _whole_web(look: Look, prepared: str | None) -> list[MapLead]:
-    key, plan = find_plan(look.table, prepared)
+def _whole_web(look: Look, screen: ShowMap) -> list[MapLead]:
+    key, plan = look.plan(screen)
     if not plan.leads:
         raise Refusal("This hunt has no leads to draw. `/lead add` adds one.")
     found = {} if key else look.table.hunt.found

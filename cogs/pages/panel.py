@@ -31,14 +31,15 @@ from rules.actions.anomaly import MarkTrauma
 from rules.actions.campaign import EndSession
 from rules.actions.condition import ClearHook
 from rules.actions.conflict import EndRound, LandThreat, SwitchComplication
-from rules.actions.hunts import FailHunt
+from rules.actions.hunts import FailHunt, awaiting_fate
+from rules.actions.moves import find_move
 from rules.actions.reactions import DrawReaction, TraceReacts
 from rules.actions.rest import Rest
 from rules.actions.scenes import NextScene, Tension
 from rules.effects.tension import pressure_effect
 from rules.names import handle
 from rules.procedures.undo import Undo
-from rules.refusal import Refusal, Term
+from rules.refusal import Term
 from rules.state.hunt import Hunt
 from rules.state.sheet import HOOK_LENGTH
 from rules.views import board_view
@@ -118,7 +119,7 @@ def _waiting(look: Look, card: Card, hunt: Hunt) -> list[Option]:
 
 def _next_steps(look: Look, card: Card, hunt: Hunt) -> None:
     scene, fight = hunt.scene, hunt.scene.fight
-    if beaten := [anomaly for anomaly in hunt.anomalies if anomaly.at_mercy and not anomaly.ending]:
+    if beaten := awaiting_fate(hunt.anomalies):
         for anomaly in beaten:
             mercy_buttons(card, hunt.id, hunt.letter(anomaly))
     elif fight:
@@ -153,7 +154,8 @@ def _more(card: Card, hunt: Hunt) -> list[Option]:
     if hunt.scene.kind != "execution":
         options.append(card.option("Summon the anomaly in its palace", SummonForm()))
     if fight := hunt.scene.fight:
-        options.append(card.option("Roll an unprovoked reaction", DrawReaction(fight.reactions_drawn)))
+        if hunt.opposed():
+            options.append(card.option("Roll an unprovoked reaction", DrawReaction(fight.reactions_drawn)))
         options.append(card.option("Choose who is in the fight", PartyForm()))
     for tag in hunt.tags:
         if tag.complication and not tag.done:
@@ -174,13 +176,12 @@ def _more(card: Card, hunt: Hunt) -> list[Option]:
 @draws
 def _show_moves(look: Look, screen: ShowMoves) -> Card:
     hunt = look.table.hunt
-    if not hunt.moves:
-        raise Refusal("You have no tension move to spend. You get one each time tension fills.")
+    move = find_move(hunt, None)
     card = look.secret_card()
     card.head("You have {moves}", moves=count(len(hunt.moves), "tension move"))
     for anomaly in hunt.anomalies:
         profile = hunt.profile(anomaly)
         card.line("**Pressure: {name}**", name=Term(profile.archetype.pressure_name))
         card.quote(catalogued(pressure_effect(hunt, profile)))
-    move_menu(card, hunt.moves[0], [move.name for move in hunt.plan.moves()])
+    move_menu(card, move, [own.name for own in hunt.plan.moves()])
     return card

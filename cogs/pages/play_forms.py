@@ -19,20 +19,18 @@ from cogs.screens import (
     TagForm,
 )
 from rules import limits
-from rules.actions.anomaly import PostAnswer, RevealFact
-from rules.actions.calls import CallForRoll
+from rules.actions.anomaly import PostAnswer, RevealFact, discovered_trauma
+from rules.actions.calls import CallForRoll, find_call
 from rules.actions.hunts import Summon
-from rules.actions.moves import SpendMove
-from rules.actions.rolls import Negate, Roll
+from rules.actions.moves import SpendMove, find_move
+from rules.actions.rolls import Negate, Roll, check_can_roll
 from rules.actions.scenes import NextScene
 from rules.actions.tags import AddOpponent, AddTag
 from rules.data import MOVES
 from rules.dice import MAX_ADVANTAGE
-from rules.effects.anomaly import find_trauma, which_anomaly
+from rules.effects.anomaly import which_anomaly
 from rules.effects.threats import pending_threat
-from rules.refusal import Refusal, Stale
 from rules.state.sheet import SKILLS, Sheet
-from rules.turn import check_alive
 
 Input = Text | Pick | Ticks
 
@@ -40,20 +38,15 @@ Input = Text | Pick | Ticks
 @draws
 def _roll_form(look: Look, screen: RollForm) -> Form:
     hunt = look.table.game.running
-    call = next((each for each in hunt.scene.calls if each.id == screen.call), None) if hunt else None
-    if screen.call and call is None:
-        raise Stale("That call has been answered, or its scene is over. You can `/roll` as usual.")
-    if call and call.who not in (None, look.actor.id) and not look.by_admin:
-        raise Refusal("That call is for <@{who}>. You can `/roll` as usual.", who=call.who)
-    sheet = check_alive(look.sheet(call.who if call else None))
+    roller = None if look.by_admin else look.actor.id
+    call = find_call(look.table.hunt, screen.call, roller) if screen.call else None
+    sheet = check_can_roll(look.sheet(call.who if call else None))
     inputs: list[Input] = [_skill(look, sheet)]
     in_fight = hunt is not None and hunt.in_fight(sheet.owner)
     if hunt and not (call and call.target is not None):
-        fighting = hunt.fighting() if in_fight else []
-        aim = fields.target(look, in_fight, fighting[0].key if len(fighting) == 1 else None)
-        aim.required = len(fighting) > 1
+        aim = _aim(look, in_fight)
         inputs += [aim] if len(aim.options) > 1 else []
-    terms = [] if call else [Tick("Hard", "hard"), Tick("Risky", "risky", on=in_fight)]
+    terms = [] if call else _terms(in_fight)
     inputs += [Ticks("Terms and advantages", terms + _advantages(look, sheet)), _bonus(look)]
     inputs += [] if call else [Text(name="note", label="What do you do?", most=limits.LINE)]
     return Form("Roll", Roll, {"call": call.id, "who": sheet.owner} if call else {}, inputs)
@@ -62,15 +55,28 @@ def _roll_form(look: Look, screen: RollForm) -> Form:
 @draws
 def _negate_form(look: Look, screen: NegateForm) -> Form:
     reaction, _ = pending_threat(look.table.hunt.current_fight(), screen.reaction)
-    sheet = check_alive(look.sheet(None))
+    sheet = check_can_roll(look.sheet(None))
     inputs: list[Input] = [_skill(look, sheet), Ticks("Advantages", _advantages(look, sheet)), _bonus(look)]
     return Form("Negate the threat", Negate, {"reaction": reaction.id}, inputs)
+
+
+def _terms(in_fight: bool) -> list[Tick]:
+    """In a fight the rules can make a roll hard, so an empty box cannot mean that it is not."""
+    easy = [Tick("Not hard, even where the rules would make it so", "hard", "false")] if in_fight else []
+    return [Tick("Hard", "hard"), *easy, Tick("Risky", "risky", on=in_fight)]
 
 
 def _skill(look: Look, sheet: Sheet) -> Pick:
     options: dict[str, str] = {skill: f"{skill.title()} {sheet.skills[skill]}" for skill in SKILLS}
     options["mental"] = look.voice.label("Mental {rating}", rating=sheet.mental)
     return Pick(name="skill", label="Skill", options=options, required=True)
+
+
+def _aim(look: Look, in_fight: bool) -> Pick:
+    fighting = look.table.hunt.fighting() if in_fight else []
+    aim = fields.target(look, in_fight, fighting[0].key if len(fighting) == 1 else None)
+    aim.required = len(fighting) > 1
+    return aim
 
 
 def _bonus(look: Look) -> Pick:
@@ -97,9 +103,9 @@ def _advantages(look: Look, sheet: Sheet) -> list[Tick]:
 def _call_form(look: Look, screen: CallForm) -> Form:
     in_fight = look.table.hunt.scene.fight is not None
     who = fields.executioners("who", "Who rolls? Leave it empty for anyone", fields.in_hunt(look))
-    terms = Ticks("Terms", [Tick("Hard", "hard"), Tick("Risky", "risky", on=in_fight)])
+    terms = Ticks("Terms", _terms(in_fight))
     note = Text(name="note", label="For what?", most=limits.LINE)
-    return Form("Call for a roll", CallForRoll, {}, [who, terms, fields.target(look, in_fight, None), note])
+    return Form("Call for a roll", CallForRoll, {}, [who, terms, _aim(look, in_fight), note])
 
 
 @draws
@@ -164,8 +170,7 @@ def _consequence_form(look: Look, screen: ConsequenceForm) -> Form:
 @draws
 def _move_form(look: Look, screen: MoveForm) -> Form:
     hunt = look.table.hunt
-    if not hunt.moves or screen.id not in (None, *hunt.moves):
-        raise Stale("That tension move has been spent. `/move` shows any that are left.")
+    move = find_move(hunt, screen.id)
     inputs: list[Input] = []
     match screen.move:
         case "minions":
@@ -186,15 +191,13 @@ def _move_form(look: Look, screen: MoveForm) -> Form:
             )
             inputs = [name, fields.number("length", "Length", 4), _ticks(look, "scene"), _hidden()]
     title = MOVES[screen.move].name if screen.move in MOVES else "Your own tension move"
-    return Form(
-        title, SpendMove, {"move": screen.move, "id": screen.id or hunt.moves[0]}, [*inputs, fields.words()]
-    )
+    return Form(title, SpendMove, {"move": screen.move, "id": move}, [*inputs, fields.words()])
 
 
 @draws
 def _answer_form(look: Look, screen: AnswerForm) -> Form:
     hunt = look.table.hunt
-    anomaly, index = find_trauma(hunt, screen.number)
+    anomaly, index = discovered_trauma(hunt, screen.number)
     preview = _preview(hunt.profile(anomaly).traumas[index].answer)
     return Form(f"The answer to trauma {screen.number}", PostAnswer, {"number": screen.number}, [preview])
 

@@ -21,14 +21,13 @@ from cogs.screens import (
     TraumaForm,
 )
 from rules import limits
-from rules.actions.base import check_range
-from rules.actions.prep import AddAnomaly, Discard, EditEntry, EditPlan, Prepare, SetTrauma
+from rules.actions.prep import AddAnomaly, Discard, EditEntry, EditPlan, Prepare, SetTrauma, written_trauma
 from rules.data import TYPES
 from rules.effects.anomaly import position_of
-from rules.effects.plans import find_plan
 from rules.files.hunt_file import template, write_hunt
 from rules.names import handle, pick
-from rules.state.plan import DOMAINS, TRAUMAS, Plan, Profile, Trace
+from rules.refusal import Refusal
+from rules.state.plan import DOMAINS, Plan, Profile, Trace
 from rules.state.plan import Form as AnomalyForm
 from rules.state.sheet import MAX_CAT
 
@@ -45,7 +44,7 @@ _ENTRY_HINTS = {
 
 def _plan(look: Look, screen: PlanScreen) -> tuple[Plan, Profile, dict[str, object]]:
     """The plan, the anomaly that is meant, and the fields that lead an action to both."""
-    key, plan = find_plan(look.table, screen.prepared)
+    key, plan = look.plan(screen)
     where: dict[str, object] = {"prepared": key} if key else {}
     where |= {"which": screen.which} if screen.which else {}
     return plan, plan.anomalies[position_of(plan, screen.which)], where
@@ -102,14 +101,14 @@ def _cat(look: Look, chosen: int) -> Pick:
 @draws
 def _show_plan(look: Look, screen: ShowPlan) -> Card:
     table = look.table
-    key, plan = find_plan(table, screen.prepared)
+    key, plan = look.plan(screen)
     return plan_card(table.desk.settings, plan, None if key else table.hunt, key, screen.which)
 
 
 @draws
 def _plan_form(look: Look, screen: PlanForm) -> Form:
     if screen.part == "second":
-        key, _ = find_plan(look.table, screen.prepared)
+        key, _ = look.plan(screen)
         inputs = [*_new_nature(look), fields.short("name", "Name")]
         return Form("A second anomaly", AddAnomaly, {"prepared": key} if key else {}, inputs)
     plan, profile, where = _plan(look, screen)
@@ -141,7 +140,9 @@ def _plan_form(look: Look, screen: PlanForm) -> Form:
         case "character":
             title = "Name and character"
             notes = edit("notes", "Character", profile.notes, hint=_CHARACTER_PROMPTS)
-            notes.example = "And what are the executioners to it: pests, enemies, or poor lost things?"
+            notes.example = look.voice.own(
+                "And what are the executioners to it: pests, enemies, or poor lost things?"
+            )
             inputs = [name, notes]
         case _:
             title = "What its pressure does"
@@ -155,10 +156,9 @@ def _plan_form(look: Look, screen: PlanForm) -> Form:
 
 @draws
 def _trauma_form(look: Look, screen: TraumaForm) -> Form:
-    key, plan = find_plan(look.table, screen.prepared)
-    number = check_range("number", screen.number, 1, TRAUMAS * len(plan.anomalies))
-    position, index = divmod(number - 1, TRAUMAS)
-    profile = plan.anomalies[position]
+    key, plan = look.plan(screen)
+    number = screen.number
+    profile, index = written_trauma(plan, number)
     question = fields.edit(
         "question", "Question", profile.question(index), limits.LINE, hint="The players see this."
     )
@@ -214,13 +214,15 @@ def _entry_form(look: Look, screen: EntryForm) -> Form:
 
 @draws
 def _confirm_discard(look: Look, screen: ConfirmDiscard) -> Card:
-    key, plan = find_plan(look.table, screen.prepared)
+    key, plan = look.plan(screen)
+    if key is None:
+        raise Refusal("Only a prepared hunt can be discarded. Name it in `prepared`, or use `/hunt fail`.")
     card = look.secret_card()
     card.line(
         "Discard **{title}**? `/undo` cannot bring it back, so here is a copy to keep.", title=plan.label
     )
     card.upload = Upload("hunt.toml", write_hunt(plan).encode())
-    card.button("Discard it", Discard(key or ""), Style.DANGER)
+    card.button("Discard it", Discard(key), Style.DANGER)
     card.button("Keep it", ShowPlan(prepared=key))
     return card
 
@@ -229,7 +231,7 @@ def _confirm_discard(look: Look, screen: ConfirmDiscard) -> Card:
 def _export_hunt(look: Look, screen: ExportHunt) -> Card:
     last = look.table.game.hunt
     only_the_last = last and screen.prepared is None and not look.table.prepared()
-    plan = last.plan if last and only_the_last else find_plan(look.table, screen.prepared)[1]
+    plan = last.plan if last and only_the_last else look.plan(screen)[1]
     card = look.secret_card()
     card.line("Here is **{title}**, secrets and all. `/hunt load` reads it back.", title=plan.label)
     card.upload = Upload("hunt.toml", write_hunt(plan).encode())

@@ -37,6 +37,7 @@ async def _show_recap(look: Look, screen: ShowRecap) -> Card:
     if key not in named:
         spellings = [(text, key) for key, name in named.items() for text in (name, name.partition(" ")[2])]
         key = pick(key, spellings, "hunt")
+    screen.hunt = key  # the next page is of this hunt, and its button must not hold what was typed
     secret = look.by_admin and not screen.share
     card = look.secret_card() if secret else look.card()
     card.public = screen.share

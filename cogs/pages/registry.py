@@ -8,9 +8,11 @@ from msgspec import Struct
 from cogs.cards.card import AMBER, INK, Card
 from cogs.controls import Form, Home
 from cogs.ports import Interaction
-from cogs.screens import Screen
+from cogs.screens import PlanScreen, Screen, ShowLeads, ShowMap
 from cogs.text.voice import Voice, voice_of
+from rules.effects.plans import find_plan
 from rules.engine import Engine
+from rules.state.plan import Plan
 from rules.state.sheet import Sheet
 from rules.state.table import Table
 from rules.turn import Actor, own_sheet
@@ -44,6 +46,11 @@ class Look(Struct):
 
     def sheet(self, who: int | None) -> Sheet:
         return own_sheet(self.table.game, self.table.desk, self.actor, who)
+
+    def plan(self, screen: PlanScreen | ShowLeads | ShowMap) -> tuple[str | None, Plan]:
+        """Also puts the plan's key on the screen, so that no button made from it holds a typed title."""
+        screen.prepared, plan = find_plan(self.table, screen.prepared)
+        return screen.prepared, plan
 
 
 PAGES: dict[type[Screen], Callable[[Look, Any], Drawn | Awaitable[Drawn]]] = {}

@@ -41,7 +41,8 @@ def _show_sheet(look: Look, screen: ShowSheet) -> Card:
     if screen.share:
         return card
     if sheet.life != "alive":
-        card.button("New executioner", CreateForm(), Style.MAIN)
+        if sheet.owner == look.actor.id:
+            card.button("New executioner", CreateForm(), Style.MAIN)
         card.button("Export", ExportSheet(who=screen.who))
         return card
     _waiting_buttons(look, card, sheet, screen.who)

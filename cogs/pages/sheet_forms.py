@@ -9,9 +9,9 @@ from cogs.pages.sheet import NAMED_PURCHASES
 from cogs.screens import AdvanceForm, CreateForm, DebriefForm, RestForm, SheetForm
 from cogs.text.escaping import shorten
 from rules import limits
-from rules.actions.campaign import Advance, AnswerDebrief
+from rules.actions.campaign import Advance, AnswerDebrief, find_debrief
 from rules.actions.condition import AddAffliction, AddHook, DrawKit, Strain, Stress
-from rules.actions.rest import Recover
+from rules.actions.rest import Recover, find_rest_dice
 from rules.actions.sheets import (
     BEST_SKILLS,
     WORST_SKILLS,
@@ -23,7 +23,6 @@ from rules.actions.sheets import (
 from rules.effects.numbers import NUMBERS, read_number
 from rules.effects.rest import rest_uses
 from rules.names import handle
-from rules.refusal import Refusal, Stale
 from rules.state.sheet import SKILLS, Sheet
 from rules.turn import check_alive
 
@@ -129,9 +128,7 @@ def _advance_form(look: Look, screen: AdvanceForm) -> Form:
 @draws
 def _rest_form(look: Look, screen: RestForm) -> Form:
     sheet = look.sheet(screen.who)
-    rest = sheet.now.rest
-    if rest is None:
-        raise Refusal("{name} has no rest dice to spend. `/rest` rolls new ones.", name=sheet.name)
+    rest = find_rest_dice(sheet, None)
     uses = {key: hook or key.title() for key, hook in rest_uses(sheet, rest).items()} or {"stress": "Stress"}
     picks = [
         Pick(name=name, label=f"Your {name} die, a {die}, goes to", options=uses, required=True)
@@ -143,9 +140,7 @@ def _rest_form(look: Look, screen: RestForm) -> Form:
 @draws
 def _debrief_form(look: Look, screen: DebriefForm) -> Form:
     sheet = check_alive(look.sheet(screen.who))
-    debrief = next((each for each in sheet.debriefs if screen.session in (None, each.id)), None)
-    if debrief is None:
-        raise Stale("{name} has no XP questions waiting, and no session pays twice.", name=sheet.name)
+    debrief = find_debrief(sheet, screen.session)
     ticks = [
         Tick(_with_items("I acted on my agenda item", sheet.agenda_items), "agenda"),
         Tick(_with_items("I acted on a bold item", sheet.bold_items), "bold"),

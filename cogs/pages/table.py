@@ -82,7 +82,8 @@ def _answer_pause(look: Look, screen: AnswerPause) -> Card:
     card.head("Pause over")
     card.line("We skip ahead, past this moment." if screen.skip else "We go on.")
     card.hint("Anyone can pause again at any time.")
-    card.replaces_source = True  # a reply of its own would say who answered
+    card.public = True
+    card.replaces_source = look.interaction.message is not None  # a reply of its own would say who answered
     return card
 
 

@@ -8,7 +8,7 @@ from rules.effects.anomaly import find_trauma, slash_anomaly, which_anomaly
 from rules.events.hunt import AnswerPosted, AnswerReady, FactRevealed, TraumaChanged
 from rules.names import tidy_text
 from rules.refusal import Refusal, Term
-from rules.state.hunt import Revealable
+from rules.state.hunt import Anomaly, Hunt, Revealable
 from rules.turn import Turn
 
 
@@ -17,13 +17,10 @@ class MarkTrauma(AdminAction):
     state: Literal["hidden", "discovered", "unveiled"]
 
     def apply(self, turn: Turn) -> None:
-        anomaly, index = find_trauma(turn.hunt, self.number)
+        find = discovered_trauma if self.state == "unveiled" else find_trauma
+        anomaly, index = find(turn.hunt, self.number)
         profile = turn.hunt.profile(anomaly)
         before = anomaly.traumas[index]
-        if self.state == "unveiled" and before == "hidden":
-            raise Refusal(
-                "Trauma {number} is not discovered yet. Use `/trauma reveal` first.", number=self.number
-            )
         if before == self.state or (self.state != "hidden" and before in ("unveiled", "used")):
             raise Refusal("Trauma {number} is {state} already.", number=self.number, state=Term(before))
         anomaly.traumas[index] = self.state
@@ -39,11 +36,7 @@ class PostAnswer(AdminAction):
     text: str = ""
 
     def apply(self, turn: Turn) -> None:
-        anomaly, index = find_trauma(turn.hunt, self.number)
-        if anomaly.traumas[index] == "hidden":
-            raise Refusal(
-                "Trauma {number} is not discovered. Use `/trauma reveal` first.", number=self.number
-            )
+        anomaly, index = discovered_trauma(turn.hunt, self.number)
         text = _post(anomaly.revealed, str(self.number), self.text)
         turn.emit(AnswerPosted(self.number, turn.hunt.profile(anomaly).question(index), text))
 
@@ -66,6 +59,13 @@ class SlashAnomaly(AdminAction):
     def apply(self, turn: Turn) -> None:
         anomaly = which_anomaly(turn.hunt, self.which)
         slash_anomaly(turn, anomaly, check_change("change", self.change, limits.TAG_LENGTH))
+
+
+def discovered_trauma(hunt: Hunt, number: int) -> tuple[Anomaly, int]:
+    anomaly, index = find_trauma(hunt, number)
+    if anomaly.traumas[index] == "hidden":
+        raise Refusal("Trauma {number} is not discovered yet. Use `/trauma reveal` first.", number=number)
+    return anomaly, index
 
 
 def _post(revealed: dict[str, str], key: str, typed: str) -> str:

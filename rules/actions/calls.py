@@ -5,6 +5,7 @@ from rules.actions.base import AdminAction
 from rules.effects.rolls import default_target, find_target
 from rules.events.rolls import GapHinted, RollCalled
 from rules.names import tidy_line
+from rules.refusal import Refusal, Stale
 from rules.state.hunt import Hunt
 from rules.state.scene import Call
 from rules.turn import Turn
@@ -38,6 +39,16 @@ class CallForRoll(AdminAction):
             for roller in [sheet] if sheet else turn.game.present():
                 if cat != roller.cat:
                     turn.confirm(GapHinted(roller.who, name, cat - roller.cat))
+
+
+def find_call(hunt: Hunt, key: str, roller: int | None) -> Call:
+    """A call that is still open to `roller`. None is the Admin, who may answer for anyone."""
+    for call in hunt.scene.calls:
+        if call.id == key:
+            if roller is not None and call.who not in (None, roller):
+                raise Refusal("That call is for <@{who}>. You can `/roll` as usual.", who=call.who)
+            return call
+    raise Stale("That call has been answered, or its scene is over. You can `/roll` as usual.")
 
 
 def _cat_of(hunt: Hunt, key: str) -> int | None:

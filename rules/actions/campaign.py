@@ -9,7 +9,7 @@ from rules.effects.numbers import change_number
 from rules.events.sheets import Advanced, Gained, RemainsRecovered, SessionEnded, XpQuestion
 from rules.names import pick_one, tidy_line
 from rules.refusal import Refusal, Stale
-from rules.state.sheet import MAX_WEAPON, SKILLS, Sheet, Skill
+from rules.state.sheet import MAX_WEAPON, SKILLS, Debrief, Sheet, Skill
 from rules.turn import Turn
 
 Purchase = Literal["skill", "ability", "power", "defiance", "evolve", "scrip", "weapon"]
@@ -43,17 +43,15 @@ class AnswerDebrief(SheetAction):
 
     def apply(self, turn: Turn) -> None:
         sheet = self.living(turn)
-        waiting = [debrief for debrief in sheet.debriefs if self.session in (None, debrief.id)]
-        if not waiting:
-            raise Stale("{name} has no XP questions waiting, and no session pays twice.", name=sheet.name)
-        hurt = waiting[0].hurt if self.hurt is None else self.hurt
+        debrief = find_debrief(sheet, self.session)
+        hurt = debrief.hurt if self.hurt is None else self.hurt
         answers: dict[XpQuestion, bool] = {
             "survived": True,
             "agenda": self.agenda,
             "bold": self.bold,
             "hurt": hurt,
         }
-        answer_debrief(turn, sheet, waiting[0], [question for question, yes in answers.items() if yes])
+        answer_debrief(turn, sheet, debrief, [question for question, yes in answers.items() if yes])
 
 
 class RecoverRemains(AdminAction):
@@ -115,6 +113,14 @@ class Advance(SheetAction):
                 name
             )
             turn.emit(Gained(sheet.who, self.buy, name))
+
+
+def find_debrief(sheet: Sheet, session: str | None) -> Debrief:
+    """That session's unanswered questions, or else the oldest."""
+    for debrief in sheet.debriefs:
+        if session in (None, debrief.id):
+            return debrief
+    raise Stale("{name} has no XP questions waiting, and no session pays twice.", name=sheet.name)
 
 
 def why_not(sheet: Sheet, buy: Purchase, skill: Skill | None = None) -> Refusal | None:

@@ -112,7 +112,7 @@ class DecideFate(Action):
         hunt = turn.hunt
         check_current(self.hunt, hunt.id, "a hunt")
         named = [which_anomaly(hunt, self.which)] if self.which else hunt.anomalies
-        beaten = [anomaly for anomaly in named if anomaly.at_mercy and not anomaly.ending]
+        beaten = awaiting_fate(named)
         if not beaten:
             if all(anomaly.ending for anomaly in named):
                 raise Refusal("That anomaly has been dealt with. The other one remains.")
@@ -163,6 +163,11 @@ class FailHunt(AdminAction):
     def apply(self, turn: Turn) -> None:
         check_current(self.hunt, turn.hunt.id, "a hunt")
         end_hunt(turn, "failed")
+
+
+def awaiting_fate(anomalies: list[Anomaly]) -> list[Anomaly]:
+    """Those that are at the executioners' mercy, and are yet to be executed or spared."""
+    return [anomaly for anomaly in anomalies if anomaly.at_mercy and not anomaly.ending]
 
 
 def _ask(turn: Turn, request: str) -> Who:

@@ -11,8 +11,17 @@ from rules.effects.tags import add_tag, slash_tag
 from rules.events.hunt import MoveSpent, SceneBegan
 from rules.names import fold, pick, tidy_name
 from rules.refusal import Refusal, Stale
-from rules.state.hunt import Tag, Ticks
+from rules.state.hunt import Hunt, Tag, Ticks
 from rules.turn import Turn
+
+
+def find_move(hunt: Hunt, key: str | None) -> str:
+    """The unspent tension move that a control was made for, or else the oldest."""
+    if key is not None and key not in hunt.moves:
+        raise Stale("That tension move has been spent. `/move` shows any that are left.")
+    if not hunt.moves:
+        raise Refusal("You have no tension move to spend. You get one each time tension fills.")
+    return key or hunt.moves[0]
 
 
 class SpendMove(AdminAction):
@@ -33,11 +42,7 @@ class SpendMove(AdminAction):
 
     def apply(self, turn: Turn) -> None:
         hunt = turn.hunt
-        if self.id is not None and self.id not in hunt.moves:
-            raise Stale("That tension move has been spent. `/move` shows any that are left.")
-        if not hunt.moves:
-            raise Refusal("You have no tension move to spend. You get one each time tension fills.")
-        hunt.moves.remove(self.id or hunt.moves[0])
+        hunt.moves.remove(find_move(hunt, self.id))
         known = {move.name: (key, move.name, move.hint) for key, move in MOVES.items()}
         known |= {move.name: ("", move.name, move.notes) for move in hunt.plan.moves()}
         typed = MOVES[fold(self.move)].name if fold(self.move) in MOVES else self.move

@@ -11,7 +11,7 @@ from rules.events.desk import HuntPrepared, PlanEdited, PreparedDiscarded
 from rules.names import fold, pick, tidy_line, tidy_name, tidy_text
 from rules.refusal import Refusal
 from rules.state.hunt import Anomaly
-from rules.state.plan import DOMAINS, MAX_ANOMALIES, TRAUMAS, Entry, Form, Plan, Trace
+from rules.state.plan import DOMAINS, MAX_ANOMALIES, TRAUMAS, Entry, Form, Plan, Profile, Trace
 from rules.turn import Turn
 
 Group = Literal["domains", "afflictions", "moves", "traces"]
@@ -103,6 +103,12 @@ _EDITABLE: dict[str, Callable[[Any], object]] = {
 }
 
 
+def written_trauma(plan: Plan, number: int) -> tuple[Profile, int]:
+    """Whose trauma a number means, and its place among that anomaly's three."""
+    position, index = divmod(check_range("number", number, 1, TRAUMAS * len(plan.anomalies)) - 1, TRAUMAS)
+    return plan.anomalies[position], index
+
+
 class SetTrauma(PlanAction):
     number: int
     answer: str | None = None
@@ -110,9 +116,8 @@ class SetTrauma(PlanAction):
 
     def apply(self, turn: Turn) -> None:
         plan, _ = edit_plan(turn, self.prepared)
-        check_range("number", self.number, 1, TRAUMAS * len(plan.anomalies))
-        position, index = divmod(self.number - 1, TRAUMAS)
-        trauma = plan.anomalies[position].traumas[index]
+        profile, index = written_trauma(plan, self.number)
+        trauma = profile.traumas[index]
         trauma.answer = trauma.answer if self.answer is None else tidy_text(self.answer)
         trauma.question = trauma.question if self.question is None else tidy_line(self.question)
         turn.confirm(PlanEdited([f"trauma {self.number}"]))

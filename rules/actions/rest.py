@@ -8,7 +8,7 @@ from rules.effects.rest import begin_rest, rest_if_agreed
 from rules.events.hunt import RestAsked, RestDeclined, RestDiceSpent
 from rules.names import fold, pick
 from rules.refusal import Refusal, Stale
-from rules.state.sheet import Hook, Sheet
+from rules.state.sheet import Hook, RestDice, Sheet
 from rules.turn import Turn
 
 
@@ -66,9 +66,7 @@ class Recover(SheetAction):
 
     def apply(self, turn: Turn) -> None:
         sheet = self.executioner(turn)
-        rest = sheet.now.rest
-        if rest is None or self.rest not in (None, rest.id):
-            raise Refusal("{name} has no such rest dice to spend. `/rest` rolls new ones.", name=sheet.name)
+        rest = find_rest_dice(sheet, self.rest)
         sheet.now.rest = None
         turn.emit(RestDiceSpent(sheet.who, rest.dice))
         for die, use in zip(rest.dice, (_use(sheet, self.first), _use(sheet, self.second)), strict=True):
@@ -81,6 +79,13 @@ class Recover(SheetAction):
                 heal_stress(turn, sheet, amount)
             else:
                 change_number(turn, sheet, "bursts", amount)
+
+
+def find_rest_dice(sheet: Sheet, key: str | None) -> RestDice:
+    rest = sheet.now.rest
+    if rest is None or key not in (None, rest.id):
+        raise Refusal("{name} has no such rest dice to spend. `/rest` rolls new ones.", name=sheet.name)
+    return rest
 
 
 def _use(sheet: Sheet, typed: str) -> Hook | str:

@@ -4,6 +4,7 @@ from typing import ClassVar, Literal
 
 from rules import limits
 from rules.actions.base import Action, check_range
+from rules.actions.calls import find_call
 from rules.dice import EMPTY_POOL_DICE, MAX_ADVANTAGE, MAX_RATING, Dice, count_successes, halve, read_faces
 from rules.effects.pool import Pool
 from rules.effects.reactions import foes_facing
@@ -36,15 +37,21 @@ from rules.events.rolls import (
 )
 from rules.events.sheets import Seated
 from rules.names import tidy_line
-from rules.refusal import NotJoined, Refusal, Stale
+from rules.refusal import NotJoined, Refusal
 from rules.state.base import Who
 from rules.state.hunt import Setup
 from rules.state.scene import Call, RollRecord
 from rules.state.sheet import Rollable, Sheet
 from rules.state.table import Table
-from rules.turn import Actor, Turn
+from rules.turn import Actor, Turn, check_alive
 
 MOST_DICE_THROWN = 20
+
+
+def check_can_roll(sheet: Sheet) -> Sheet:
+    if check_alive(sheet).now.dying:
+        raise Refusal("{name} is dying. Settle that first, with `/defy`.", name=sheet.name)
+    return sheet
 
 
 class Roll(Action):
@@ -145,8 +152,7 @@ class Roll(Action):
         mates = named_sheets(turn, self.teamwork) if self.teamwork else []
         team = [sheet, *(mate for mate in mates if mate is not sheet)]
         for member in team:
-            if member.now.dying:
-                raise Refusal("{name} is dying. Settle that first, with `/defy`.", name=member.name)
+            check_can_roll(member)
             if turn.hunt.in_fight(member.owner) != turn.hunt.in_fight(sheet.owner):
                 raise Refusal(
                     "{name} is with the other half of the party, and cannot help.", name=member.name
@@ -160,15 +166,14 @@ class Roll(Action):
         """The Admin's call that this roll answers, or else one with no terms."""
         calls = turn.hunt.scene.calls
         on_own_terms = (self.hard, self.risky, self.target) != (None, None, None)
+        if self.call is not None:
+            call = find_call(turn.hunt, self.call, sheet.owner)
+            calls.remove(call)
+            return call
         for call in () if self.negates else calls:
-            for_roller = call.who == sheet.owner or (call.who is None and not on_own_terms)
-            if call.id == self.call or (self.call is None and for_roller):
-                if call.who not in (None, sheet.owner):
-                    raise Refusal("That call is for <@{who}>. You can `/roll` as usual.", who=call.who)
+            if call.who == sheet.owner or (call.who is None and not on_own_terms):
                 calls.remove(call)
                 return call
-        if self.call is not None:
-            raise Stale("That call has been answered, or its scene is over. You can `/roll` as usual.")
         return _NO_CALL
 
     def _target(self, turn: Turn, call: Call, in_fight: bool) -> str:
