@@ -7,6 +7,7 @@ import discord
 import simcord
 
 from bot import Settings, create_bot
+from cogs.cards.card import RED
 from cogs.codec import inputs
 
 
@@ -47,7 +48,9 @@ def text(seen):
     parts = []
     for message in messages_of(seen):
         parts.append(message.content)
-        parts += [part for embed in message.embeds for part in (embed.title, embed.description, embed.footer.text)]
+        parts += [
+            part for embed in message.embeds for part in (embed.title, embed.description, embed.footer.text)
+        ]
     return "\n".join(filter(None, parts))
 
 
@@ -85,7 +88,7 @@ class Person:
         ]
         assert offered, f"no control is labelled {label!r} among {labels(seen)}"
         message, control, chosen = min(offered, key=lambda found: found[2]["label"] != label)
-        in_dm = isinstance(getattr(message, "channel", None), discord.DMChannel)
+        in_dm = isinstance(getattr(message, "message", message).channel, discord.DMChannel)
         actor, custom_id = self.member.user if in_dm else self.member, control["custom_id"]
         if "options" in control:
             return await self._rolling(
@@ -113,6 +116,11 @@ class Person:
         assert not answers, f"the form has no such fields: {list(answers)}"
         actor = self.member.user if in_dm else self.member
         return await self._rolling(dice, lambda: actor.submit_modal(opened, values))
+
+    async def fill_in_order(self, opened, /, *answers):
+        """Submit a form in which two fields share a name."""
+        ids = [field["custom_id"] for field in inputs(opened.modal["components"])]
+        return await self.member.submit_modal(opened, dict(zip(ids, answers, strict=True)))
 
     async def suggestions(self, command, option, typed="", **filled):
         found = await self.member.autocomplete(self.room.channel, command, option, typed, **filled)
@@ -183,3 +191,43 @@ class Room:
 
     def _new_client(self):
         return create_bot(Settings(database=self.database, board_seconds=0), dice=self.dice)
+
+
+def is_private(result):
+    """Only the caller sees any of it."""
+    return all(message.ephemeral for message in messages_of(result))
+
+
+def is_refusal(result):
+    return is_private(result) and result.response.embeds[0].colour.value == RED
+
+
+def form_fields(opened):
+    """A form's inputs, by the names that `Person.fill` takes."""
+    named = [(field["custom_id"].split(":"), field) for field in inputs(opened.modal["components"])]
+    return {shape if shape == "ticks" else name: field for (shape, name, *_), field in named}
+
+
+def choices(opened, name):
+    """The values of a form's menu, by their labels."""
+    return {option["label"]: option["value"] for option in form_fields(opened)[name]["options"]}
+
+
+async def file_of(seen):
+    """The one file in it, as a command's `file` option takes it."""
+    [attachment] = [each for message in messages_of(seen) for each in message.attachments]
+    return attachment.filename, await attachment.read()
+
+
+async def open_thread(room, name="side talk"):
+    made = await room.client.get_channel(room.channel.id).create_thread(
+        name=name, type=discord.ChannelType.public_thread
+    )
+    await room.env.settle()
+    return next(thread for thread in room.channel.threads if thread.id == made.id)
+
+
+async def open_forum_post(room, forum, name):
+    made = await room.client.get_channel(forum.id).create_thread(name=name, content="A new hunt")
+    await room.env.settle()
+    return next(thread for thread in forum.threads if thread.id == made.thread.id)

@@ -1,0 +1,102 @@
+"""Every option that suggests something: for the Admin, for a player, and at an empty table."""
+
+import pytest
+from discord.app_commands import Command
+
+from tests.support.discord_table import is_refusal, text
+
+# By command and option: something that is offered, and whether players are offered it too.
+PREPARED = ("Next week", False)
+EXPECTED = {
+    **dict.fromkeys(("roll target", "call target", "amend target"), ("Stumblers", True)),
+    **dict.fromkeys(("counter roll", "reaction roll"), ("die 2", True)),
+    **dict.fromkeys(("recover first", "recover second"), ("Debt", True)),
+    **dict.fromkeys(("hook add name", "hook slash name", "hook clear name"), ("Debt", True)),
+    **dict.fromkeys(("tag slash name", "tag remove name", "tag reveal name"), ("Flood", False)),
+    **dict.fromkeys(
+        ("lead add found_at", "lead edit name", "lead link source", "lead link to", "lead remove name"),
+        ("The mill", False),
+    ),
+    **dict.fromkeys(("lead reveal name", "lead reveal through"), ("The mill", False)),
+    "amend roll": ("Ada: 5", True),
+    "reaction foe": ("Stumblers", True),
+    "complication name": ("Smoke", False),
+    "opponent add preset": ("Mercenaries", False),
+    "opponent remove name": ("Stumblers", False),
+    "move move": ("Ambush", False),
+    "affliction add name": ("Gloom", False),
+    "affliction clear name": ("Cough", True),
+    "sheet set field": ("Force", True),
+    "session recovered name": ("Bo", True),
+    "hunt recap hunt": ("Ogre", True),
+    "safety lift topic": ("Spiders", True),
+    "help topic": ("ension", True),
+}
+
+
+def suggesting(room):
+    return [
+        (command.qualified_name, option.name, [each.name for each in command.parameters])
+        for command in room.client.tree.walk_commands()
+        if isinstance(command, Command)
+        for option in command.parameters
+        if option.autocomplete
+    ]
+
+
+@pytest.fixture
+async def busy(room):
+    admin, ada = room.admin, room.ada
+    await room.begin()
+    await admin("hunt prep", title="Next week")
+    await admin("lead add", name="The mill")
+    await admin("anomaly entry", kind="afflictions", name="Gloom")
+    await admin("scene", kind="conflict")
+    await admin("tag add", name="Flood", length=4, hidden=True)
+    await admin("opponent add", preset="Stumblers")
+    await admin("reaction", 4, kind="complication", effect="terrain", name="Smoke", new=True)
+    await ada("hook add", name="Debt")
+    await ada("affliction add", name="Cough")
+    await ada("safety limit", topic="Spiders")
+    await ada("roll", 5, 2, dice=1)
+    await room.bo("stress", amount=7)
+    await room.bo("defy", die=True)
+
+
+async def test_each_option_suggests_what_the_asker_may_know(room, busy):
+    for command, option, others in suggesting(room):
+        wanted, for_players = PREPARED if option == "prepared" else EXPECTED[f"{command} {option}"]
+        whose = {"who": room.ada.member} if "who" in others else {}
+        typed = wanted.upper()
+        admins = await room.admin.suggestions(command, option, typed, **whose)
+        players = await room.ada.suggestions(command, option, typed)
+        assert any(wanted in label for label in admins), (command, option, admins)
+        assert any(wanted in label for label in players) == for_players, (command, option, players)
+
+
+async def test_an_empty_table_suggests_only_what_needs_no_hunt(room):
+    offered = {
+        f"{command} {option}"
+        for command, option, _ in suggesting(room)
+        if await room.ada.suggestions(command, option)
+    }
+    assert offered == {"help topic", "sheet set field", "hunt start prepared"}
+
+
+async def test_a_suggestion_is_accepted_by_its_command(room, busy):
+    admin = room.admin
+
+    async def first(command, option, typed=""):
+        return (await admin.member.autocomplete(room.channel, command, option, typed))[0]["value"]
+
+    for command, option, rest in (
+        ("amend", "roll", {"hard": True}),
+        ("reaction", "roll", {"kind": "attack"}),
+        ("hunt recap", "hunt", {}),
+        ("hunt export", "prepared", {}),
+        ("safety lift", "topic", {}),
+        ("opponent add", "preset", {}),
+        ("help", "topic", {}),
+    ):
+        result = await admin(command, **{option: await first(command, option)}, **rest)
+        assert not is_refusal(result), text(result)

@@ -1,0 +1,57 @@
+"""The hunt so far."""
+
+import pytest
+
+from tests.support.discord_table import file_of, is_private, is_refusal, text
+
+SECRETS = ("Gloam", "Her dog", "Flood")
+
+
+@pytest.fixture
+async def played(room):
+    admin = room.admin
+    await room.begin(type="ogre", name="Gloam")
+    await admin("trauma set", number=2, answer="Her dog")
+    await admin("tag add", name="Flood", length=4, ticks="scene", hidden=True)
+    await admin("scene", name="The docks")
+    await room.ada("roll", 5, dice=1, note="Pick the lock")
+    await admin("trauma reveal", number=1)
+    await admin("scene", name="A mistake")
+    await admin("undo")
+
+
+async def read(result):
+    return text(result), (await file_of(result))[1].decode()
+
+
+async def test_a_players_recap_has_the_scenes_and_no_secret_or_undone_action(room, played):
+    result = await room.ada("hunt recap")
+    assert is_private(result)
+    card, markdown = await read(result)
+    assert "Pick the lock" in markdown
+    for version in (card, markdown):
+        assert version.index("The docks") < version.index("Trauma 1")
+        assert not [word for word in (*SECRETS, "A mistake") if word in version]
+
+
+async def test_the_admins_has_the_secrets_unless_it_is_shared(room, played):
+    for version in await read(await room.admin("hunt recap")):
+        assert all(secret in version for secret in SECRETS)
+    shared = await room.admin("hunt recap", share=True)
+    assert not is_private(shared)
+    for version in await read(shared):
+        assert not any(secret in version for secret in SECRETS)
+
+
+async def test_past_hunts_stay_readable(room, played):
+    await room.admin("hunt fail")
+    await room.admin("hunt start", type="toad")
+    latest = await room.ada.press(room.board(), "Recap")
+    assert "The docks" not in text(latest)
+    assert "The docks" in text(await room.ada.press(latest, "Ogre"))
+    assert "Her dog" in text(await room.admin("hunt recap", hunt="ogre"))
+    assert "Her dog" not in text(await room.ada("hunt recap", hunt="ogre"))
+
+
+async def test_there_is_nothing_to_recap_before_a_hunt(room):
+    assert is_refusal(await room.ada("hunt recap"))
