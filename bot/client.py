@@ -63,7 +63,7 @@ class CainBot(commands.AutoShardedBot):
         self.courier = Courier(self, self.engine, self.records, settings.board_seconds)
         self.responder = Responder(self.engine, self.courier)
         self.router = Router(self.responder)
-        self.housekeeper = Housekeeper(self, self.engine, self.records, self.database.path)
+        self.housekeeper = Housekeeper(self, self.engine, self.courier, self.database)
         self.tree.error(self._on_command_error)
         self._closing: asyncio.Task[None] | None = None
 
@@ -109,8 +109,11 @@ class CainBot(commands.AutoShardedBot):
 
     async def _shut_down(self) -> None:
         try:
+            # First, or on a busy bot there is always another interaction under way.
+            await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
             await self.responder.finish(SHUTDOWN_SECONDS)
-            await self.courier.close(SHUTDOWN_SECONDS)
+            if await self.courier.close(SHUTDOWN_SECONDS):
+                await self.housekeeper.sign_off()
             await super().close()
         finally:
             await self.database.close()

@@ -1,14 +1,15 @@
-"""Deleting what is no longer needed: servers that have removed the bot, and old automatic backups."""
+"""What no interaction sets off: boards that a crash left behind, and data that is no longer needed."""
 
 import asyncio
 import logging
 import time
-from pathlib import Path
+from contextlib import suppress
 
 import discord
 
+from bot.storage.database import Database
 from bot.storage.records import Records
-from bot.storage.schema import expire_backups
+from cogs.delivery.courier import Courier
 from rules.engine import Engine
 from rules.procedures.erasure import erase_server
 from rules.store import StoreFailed
@@ -18,18 +19,40 @@ log = logging.getLogger(__name__)
 GRACE_DAYS = 30
 DAY = 86400
 SWEEP_SECONDS = 3600
+# A board can lag its table by a minute or so. An interaction's id holds its time in milliseconds, from bit 22 up.
+_PLAYED_LAST = """SELECT DISTINCT table_id FROM (SELECT table_id, request FROM log ORDER BY id DESC LIMIT 5000)
+    WHERE request > (SELECT request FROM log ORDER BY id DESC LIMIT 1) - (300000 << 22)"""
+_BEHIND = "boards_behind"
 
 
 class Housekeeper:
-    def __init__(self, client: discord.Client, engine: Engine, records: Records, database: Path) -> None:
+    def __init__(self, client: discord.Client, engine: Engine, courier: Courier, database: Database) -> None:
         self._client = client
         self._engine = engine
-        self._records = records
+        self._courier = courier
         self._database = database
+        self._records = Records(database)
+        self._on_duty = False
+        self._behind: list[int] = []
+        self._next_rewrite = 0
+
+    async def sign_on(self) -> None:
+        """If the last run did not sign off, the boards that it was keeping may be out of date."""
+        if await self._records.note(_BEHIND):
+            self._behind = [table for (table,) in await self._database.run(_PLAYED_LAST)]
+        await self._records.keep_note(_BEHIND, "maybe")
+        self._on_duty = True
+
+    async def sign_off(self) -> None:
+        if self._on_duty and not self._behind:
+            with suppress(StoreFailed):
+                await self._records.keep_note(_BEHIND, "")
 
     async def run(self) -> None:
         while True:
-            await self._client.wait_until_ready()
+            await self._client.wait_until_ready()  # only now are the servers and their names known
+            while self._behind:
+                self._courier.catch_up(self._behind.pop())
             try:
                 await self.sweep(int(time.time()))
             except (StoreFailed, OSError) as failure:
@@ -40,7 +63,17 @@ class Housekeeper:
         """A server keeps its tables for a while, in case the bot was removed by mistake."""
         await self._records.mark_departures((guild.id for guild in self._client.guilds), now)
         for guild in await self._records.departed_before(now - GRACE_DAYS * DAY):
-            await erase_server(self._engine, guild)
-            await self._records.drop_departure(guild)
-            log.info("Erased the tables of server %d, which removed the bot %d days ago.", guild, GRACE_DAYS)
-        await asyncio.to_thread(expire_backups, self._database)
+            await self._erase(guild)
+        if now >= self._next_rewrite:
+            self._next_rewrite = now + DAY
+            await self._database.housekeep()
+
+    async def _erase(self, guild: int) -> None:
+        tables = await self._engine.store.tables_in(guild)
+        for table in tables:
+            await self._courier.recall(table)
+        await erase_server(self._engine, guild)
+        for table in tables:
+            self._courier.catch_up(table)  # which takes the hidden sheet out of the Admin's DMs
+        await self._records.drop_departure(guild)
+        log.info("Erased the tables of server %d, which removed the bot %d days ago.", guild, GRACE_DAYS)

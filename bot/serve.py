@@ -15,9 +15,11 @@ from bot.client import create_bot, invite_link
 from bot.problems import SetupProblem
 from bot.settings import Settings
 from bot.storage.schema import unwritable
+from rules.store import StoreFailed
 
 log = logging.getLogger(__name__)
 
+TOKEN_REVOKED = 4004
 _GET_A_TOKEN = (
     "Open https://discord.com/developers/applications, pick your application, and press Bot > Reset Token.\n"
     "Put the token in a file named .env in this folder, as DISCORD_TOKEN=...\n"
@@ -26,6 +28,10 @@ _GET_A_TOKEN = (
 
 
 def need_token(settings: Settings) -> str:
+    if not settings.token and Path(".env.txt").exists():
+        raise SetupProblem(
+            "DISCORD_TOKEN is not set, but there is a file named .env.txt.", "Rename it to .env"
+        )
     if not settings.token:
         raise SetupProblem("DISCORD_TOKEN is not set.", _GET_A_TOKEN)
     if not (settings.token.isascii() and settings.token.isprintable()):
@@ -35,11 +41,17 @@ def need_token(settings: Settings) -> str:
 
 @contextmanager
 def reaching_discord() -> Iterator[None]:
-    """Turns what can go wrong while logging in into advice."""
+    """Turns what can go wrong between the bot and Discord into advice."""
     try:
         yield
     except discord.LoginFailure as error:
         raise SetupProblem("Discord rejected DISCORD_TOKEN.", _GET_A_TOKEN) from error
+    except discord.ConnectionClosed as error:
+        if error.code == TOKEN_REVOKED:
+            raise SetupProblem("Discord no longer accepts DISCORD_TOKEN.", _GET_A_TOKEN) from error
+        raise SetupProblem(
+            f"Discord closed the connection for good (code {error.code}).", "Start the bot again."
+        ) from error
     except (discord.HTTPException, discord.GatewayNotFound, discord.RateLimited) as error:
         raise SetupProblem(f"Discord refused the bot ({error}).", "Try again in a few minutes.") from error
     except (aiohttp.ClientError, OSError) as error:
@@ -79,7 +91,10 @@ def sole_use(database: Path) -> Iterator[None]:
 def serve(settings: Settings) -> None:
     token = need_token(settings)
     with sole_use(settings.database):
-        asyncio.run(_serve(settings, token))
+        try:
+            asyncio.run(_serve(settings, token))
+        except StoreFailed as error:
+            raise unwritable(settings.database, error) from error
 
 
 async def _serve(settings: Settings, token: str) -> None:
@@ -92,6 +107,7 @@ async def _serve(settings: Settings, token: str) -> None:
             await client.login(token)
             log.info("Tables are kept in %s", settings.database)
             log.info("Invite the bot with %s", invite_link(client.application_id or 0))
+            await client.housekeeper.sign_on()
             await client.connect()
 
     async with client:
@@ -101,8 +117,9 @@ async def _serve(settings: Settings, token: str) -> None:
             for job in done:
                 job.result()
         finally:
-            await client.close()
+            # Before the client closes, so that a start that is under way cannot open anything after that.
             for job in jobs:
                 job.cancel()
             await asyncio.gather(*jobs, return_exceptions=True)
+            await client.close()
     log.info("Stopped.")

@@ -1,5 +1,8 @@
 """The Admin's DM: the hidden sheet, kept current, and prompts as they arise."""
 
+from functools import partial
+from zlib import crc32
+
 import discord
 
 from cogs.cards.card import AMBER, Card
@@ -42,9 +45,11 @@ def own_troubles(record: Record) -> list[Trouble]:
     return [trouble for trouble in record.untold if trouble not in _FOR_THE_CHANNEL]
 
 
-async def keep_admin_told(channels: Channels, box: Mailbox, record: Record, table: Table) -> None:
-    """Closed DMs are tried again only when there is something new to say."""
-    prompts, unseen, troubles = box.prompts[:], box.unseen[:], own_troubles(record)
+async def keep_admin_told(
+    channels: Channels, box: Mailbox, record: Record, table: Table, prompts: list[Event]
+) -> None:
+    """`prompts` are the first in the box. Closed DMs are tried again only when there is something new to say."""
+    troubles = own_troubles(record)
     closed = any(trouble in record.noticed for trouble in _FOR_THE_CHANNEL)
     if record.admin and (prompts or not closed):
         try:
@@ -52,19 +57,23 @@ async def keep_admin_told(channels: Channels, box: Mailbox, record: Record, tabl
             news = [*record.unread_events(), *prompts]
             if news or troubles:
                 await _send_news(channels, box, record, table, news_card(table, news, troubles))
-            record.unread, unseen = [], []
+            record.unread = []
             record.untold = [trouble for trouble in record.untold if trouble not in troubles]
             record.noticed = [trouble for trouble in record.noticed if trouble not in _FOR_THE_CHANNEL]
         except discord.HTTPException as error:
             if is_passing(error):
                 raise
             record.notice("admin_left" if error.code == NO_MUTUAL_SERVER else "dm")
-            if unseen:
+            if unseen := [event for event in box.unseen if _among(prompts, event)]:
                 record.keep_unread(unseen)
-    # By identity: more may have come meanwhile.
     del box.prompts[: len(prompts)]
-    box.unseen = [event for event in box.unseen if not any(event is sent for sent in prompts)]
+    box.unseen = [event for event in box.unseen if not _among(prompts, event)]
     await _tell_the_channel(channels, box, record, table)
+
+
+def _among(prompts: list[Event], event: Event) -> bool:
+    """By identity: an equal one may have come meanwhile."""
+    return any(event is prompt for prompt in prompts)
 
 
 async def _keep_sheet(channels: Channels, box: Mailbox, record: Record, table: Table) -> None:
@@ -82,22 +91,25 @@ async def _keep_sheet(channels: Channels, box: Mailbox, record: Record, table: T
     if record.dm_sheet and shows == box.sheet_shows:
         return
     channel = await _dm_channel(channels, record)
-    if not (record.dm_sheet and await channels.edit(channel, record.dm_sheet, message)):
-        record.dm_sheet = await channels.send(channel, message, box.nonce("sheet"))
-        box.sent("sheet")
-    box.sheet_shows = shows
+    if record.dm_sheet and await channels.edit(channel, record.dm_sheet, message):
+        box.sheet_shows = shows
+    else:
+        send = partial(channels.send, channel, message)
+        record.dm_sheet, box.sheet_shows = await box.send_anew("sheet", send, shows)
 
 
 async def _send_news(channels: Channels, box: Mailbox, record: Record, table: Table, card: Card) -> None:
     _name_the_table(channels, card, table)
     for message in lay_out(card, table.id):
-        await channels.send(await _dm_channel(channels, record), message, box.nonce("news"))
-        box.sent("news")
+        # Discord drops a message whose nonce it knows, and the news may have grown since the last attempt.
+        nonce = f"{box.nonce('news')}{crc32(encode(message)):x}"
+        await channels.send(await _dm_channel(channels, record), message, nonce)
+    box.sent("news")
 
 
 async def _dm_channel(channels: Channels, record: Record) -> int:
-    await channels.wait_turn()
     record.dm_channel = record.dm_channel or await channels.open_dm(record.admin or 0)
+    await channels.wait_turn()
     return record.dm_channel
 
 
@@ -118,6 +130,7 @@ async def _tell_the_channel(channels: Channels, box: Mailbox, record: Record, ta
         if trouble == "dm":
             card.button("Admin", Panel(), Style.MAIN)
             card.ping(record.admin)
+        await channels.wait_turn()
         try:
             await channels.post(table.id, lay_out(card, table.id)[0], box.nonce("notice"))
         except discord.HTTPException as error:

@@ -1,5 +1,7 @@
 """Keeps one pinned board per table, as well as the channel's permissions allow."""
 
+import logging
+from functools import partial
 from typing import get_args
 
 import discord
@@ -7,15 +9,17 @@ from msgspec.structs import replace
 
 from cogs.cards.board import board_card, strip_tags
 from cogs.cards.card import Card, Upload
-from cogs.delivery.channels import Channels, is_passing
+from cogs.delivery.channels import NEEDS_REPOST, Channels, is_passing
 from cogs.delivery.mailbox import BoardForm, Mailbox, Record
 from cogs.layout import CONTENT, Message, lay_out, turn_to_page
 from cogs.pictures.studio import strip_picture
 from cogs.screens import ShowBoard
-from cogs.wire import in_text
+from cogs.wire import describe, in_text
 from rules.state.formats import encode
 from rules.state.table import Table
 from rules.views import board_view
+
+log = logging.getLogger(__name__)
 
 FORMS: tuple[BoardForm, ...] = get_args(BoardForm)
 MOST_ALT_TEXT = 1024
@@ -23,24 +27,33 @@ MOST_ALT_TEXT = 1024
 
 async def keep_board(channels: Channels, box: Mailbox, record: Record, table: Table) -> None:
     if box.adopted:
-        old, record.board, box.adopted = record.board, box.adopted, None
-        box.board_shows, box.board_form = 0, "whole"
-        await channels.delete(table.id, old)
-        await _pin(channels, record, table.id)
+        adopted, box.adopted = box.adopted, None
+        box.board_shows, box.board_form, box.shut_out = 0, "whole", False
+        await _replace(channels, record, table.id, adopted)
     if table.game.hunt is None and record.board is None:
         return
+    await _show_best_form(channels, box, record, table)
+    if record.board and record.to_pin:
+        await _pin(channels, record, table.id, record.board)
+
+
+async def _show_best_form(channels: Channels, box: Mailbox, record: Record, table: Table) -> None:
     for form in FORMS[FORMS.index(box.board_form) :]:
         try:
             await _show(channels, box, record, table, form)
         except discord.HTTPException as error:
             if is_passing(error):
                 raise
+            log.info("Table %d: the board (%s) was refused (%s).", table.id, form, describe(error))
             continue
-        if form != box.board_form:
+        if box.shut_out:
+            box.board_form, box.shut_out, box.stale = "whole", False, True
+        elif form != box.board_form:
             box.board_form = form
             record.notice("embed" if form == "text" else "attach")
         return
-    box.board_form = FORMS[-1]  # one refused call a refresh is enough: Discord bans for too many
+    # From now on, one refused call a refresh: Discord bans for too many.
+    box.board_form, box.shut_out, box.board_shows = FORMS[-1], True, 0
     record.notice("post")
 
 
@@ -54,18 +67,14 @@ async def _show(channels: Channels, box: Mailbox, record: Record, table: Table, 
         alt_text = "Paper tags: " + ", ".join(f"{tag.name} {tag.slashes} of {tag.length}" for tag in tags)
         message.upload = Upload("tags.png", await strip_picture(tags), alt_text[:MOST_ALT_TEXT])
     as_text = form == "text"
-    if not (record.board and await channels.edit(table.id, record.board, message, as_text=as_text)):
-        if table.game.hunt is None:
-            record.board = None
-            return
-        old, record.board = (
-            record.board,
-            await channels.send(table.id, message, box.nonce("board"), as_text=as_text),
-        )
-        box.sent("board")
-        await _pin(channels, record, table.id)
-        await channels.delete(table.id, old)
-    box.board_shows = shows
+    if record.board and await channels.edit(table.id, record.board, message, as_text=as_text):
+        box.board_shows = shows
+    elif table.game.hunt is None:
+        record.board = None
+    else:
+        send = partial(channels.send, table.id, message, as_text=as_text)
+        board, box.board_shows = await box.send_anew("board", send, shows)
+        await _replace(channels, record, table.id, board)
 
 
 def _message(table: Table, form: BoardForm) -> Message:
@@ -81,8 +90,17 @@ def _message(table: Table, form: BoardForm) -> Message:
     return replace(messages[-1], title="", text=in_text(messages[0])[0].text[:CONTENT])
 
 
-async def _pin(channels: Channels, record: Record, channel: int) -> None:
+async def _replace(channels: Channels, record: Record, channel: int, board: int) -> None:
+    old, record.board, record.to_pin = record.board, board, True
+    await channels.delete(channel, old)
+
+
+async def _pin(channels: Channels, record: Record, channel: int, board: int) -> None:
     try:
-        await channels.pin(channel, record.board or 0)
-    except discord.HTTPException:
-        record.notice("pin")
+        await channels.pin(channel, board)
+    except discord.HTTPException as error:
+        if is_passing(error):
+            raise
+        if error.code not in NEEDS_REPOST:  # else its successor is pinned
+            record.notice("pin")
+    record.to_pin = False

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 import discord
+from cachetools import TLRUCache
 
 from cogs.layout import Message
 from cogs.wire import FAILURES, editing, in_text, sending
@@ -16,10 +17,14 @@ REQUESTS_A_SECOND = 40  # of Discord's 50, which leaves room for results that so
 RETRY_SECONDS = (0.5, 2.0)
 # The message is deleted or not ours to edit, or its thread is archived. A new message mends each.
 NEEDS_REPOST = (10008, 50005, 50083)
+OPENING_DMS_TOO_FAST = 40003
+MOST_LIMITS_KEPT = 10_000
 
 
 def is_passing(failure: BaseException) -> bool:
-    return not isinstance(failure, discord.HTTPException) or failure.status == 429 or failure.status >= 500
+    if not isinstance(failure, discord.HTTPException):
+        return True
+    return failure.status == 429 or failure.status >= 500 or failure.code == OPENING_DMS_TOO_FAST
 
 
 class Channels:
@@ -27,6 +32,10 @@ class Channels:
         self.client = client
         self._gap = 1 / REQUESTS_A_SECOND if paced else 0
         self._queue = asyncio.Lock()
+        # The rate limits that are too long to wait for, in seconds, by the kind of call and its target.
+        self._limits: TLRUCache[tuple[str, int], float] = TLRUCache(
+            MOST_LIMITS_KEPT, lambda _, seconds, now: now + seconds
+        )
 
     async def wait_turn(self) -> None:
         """Keeps all the tables' background calls together under the global rate limit."""
@@ -37,15 +46,19 @@ class Channels:
     async def send(self, channel: int, message: Message, nonce: str, *, as_text: bool = False) -> int:
         """The nonce makes a repeated attempt count once."""
         target = self.client.get_partial_messageable(channel)
-        return (await _persist(lambda: target.send(nonce=nonce, **sending(message, as_text=as_text)))).id
+        sent = await self._persist(
+            "send", channel, lambda: target.send(nonce=nonce, **sending(message, as_text=as_text))
+        )
+        return sent.id
 
     async def edit(self, channel: int, message_id: int, message: Message, *, as_text: bool = False) -> bool:
         """False if it has to be sent anew."""
         target = self._message(channel, message_id)
         try:
-            await _persist(lambda: target.edit(**editing(message, as_text=as_text)))
+            await self._persist("edit", channel, lambda: target.edit(**editing(message, as_text=as_text)))
         except discord.HTTPException as error:
             if error.code in NEEDS_REPOST:
+                await self.wait_turn()
                 return False
             raise
         return True
@@ -59,26 +72,33 @@ class Channels:
                 await self.send(channel, part, f"{nonce}t{number}", as_text=True)
 
     async def pin(self, channel: int, message_id: int) -> None:
-        await _persist(self._message(channel, message_id).pin)
+        await self.wait_turn()
+        await self._persist("pin", channel, self._message(channel, message_id).pin)
 
     async def delete(self, channel: int | None, message_id: int | None) -> None:
         if channel and message_id:
+            await self.wait_turn()
             with suppress(*FAILURES):
-                await self._message(channel, message_id).delete()
+                await self._persist("delete", channel, self._message(channel, message_id).delete)
 
     async def open_dm(self, user: int) -> int:
-        return (await _persist(lambda: self.client.create_dm(discord.Object(user)))).id
+        await self.wait_turn()
+        return (await self._persist("open", 0, lambda: self.client.create_dm(discord.Object(user)))).id
 
     def _message(self, channel: int, message_id: int) -> discord.PartialMessage:
         return self.client.get_partial_messageable(channel).get_partial_message(message_id)
 
-
-async def _persist(call: Callable[[], Awaitable[T]]) -> T:
-    for seconds in RETRY_SECONDS:
-        try:
-            return await call()
-        except FAILURES as failure:
-            if not is_passing(failure):
+    async def _persist(self, kind: str, target: int, call: Callable[[], Awaitable[T]]) -> T:
+        if seconds := self._limits.get((kind, target)):
+            raise discord.RateLimited(seconds)  # without asking: Discord bans for too many refusals
+        pauses = iter(RETRY_SECONDS)
+        while True:
+            try:
+                return await call()
+            except discord.RateLimited as limit:
+                self._limits[kind, target] = limit.retry_after
                 raise
-        await asyncio.sleep(seconds)
-    return await call()
+            except FAILURES as failure:
+                if not is_passing(failure) or (pause := next(pauses, None)) is None:
+                    raise
+            await asyncio.sleep(pause)

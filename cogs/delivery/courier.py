@@ -2,6 +2,9 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from functools import partial
 from weakref import WeakValueDictionary
 
 import discord
@@ -25,6 +28,7 @@ log = logging.getLogger(__name__)
 
 MAILBOXES_KEPT = 2000
 OUTAGE_SECONDS = 15
+_OUTAGES = (*FAILURES, StoreFailed)
 
 
 class Courier:
@@ -40,6 +44,12 @@ class Courier:
         self._boxes: WeakValueDictionary[int, Mailbox] = WeakValueDictionary()
         self._recent: LRUCache[int, Mailbox] = LRUCache(MAILBOXES_KEPT)
         self._workers: set[asyncio.Task[None]] = set()
+        self._closing = asyncio.Event()
+        self._gave_up = False
+
+    @property
+    def idle(self) -> bool:
+        return not self._workers
 
     def follow(self, outcome: Outcome, *, prompts_seen: bool) -> None:
         if outcome.changed:
@@ -52,6 +62,10 @@ class Courier:
             elif isinstance(event, Forgotten):
                 for table in event.tables:
                     self._refresh(table).wipe = True
+
+    def catch_up(self, table: int) -> None:
+        """For a table that has changed without an outcome to follow."""
+        self._refresh(table)
 
     def adopt_board(self, table: int, message: int) -> None:
         self._refresh(table).adopted = message
@@ -79,13 +93,16 @@ class Courier:
         record.untold = [trouble for trouble in record.untold if trouble not in own_troubles(record)]
         await self._save(self._box(table), record)
 
-    async def close(self, patience: float) -> None:
-        self._seconds = 0
+    async def close(self, patience: float) -> bool:
+        """Makes the edits that are still due at once. Returns whether all of them were made."""
+        self._closing.set()
         if self._workers:
             await asyncio.wait(self._workers, timeout=patience)
+        finished = self.idle and not self._gave_up
         for worker in self._workers:
             worker.cancel()
         await asyncio.gather(*self._workers, return_exceptions=True)
+        return finished
 
     def _box(self, table: int) -> Mailbox:
         box = self._recent.get(table)
@@ -106,30 +123,32 @@ class Courier:
         try:
             while box.stale:
                 await self.channels.wait_turn()
-                box.stale = False
-                try:
-                    await self._deliver(box)
-                except StoreFailed as failure:
-                    log.error("Table %d: its message ids could not be stored (%s).", box.table, failure)
-                if self._seconds or box.stale:
-                    await asyncio.sleep(OUTAGE_SECONDS if box.outage else self._seconds)
-        except Exception:
-            log.exception("Table %d: the board or the DM could not be drawn.", box.table)
+                box.stale = box.outage = False
+                await _attempt(box, partial(self._deliver, box))
+                if box.outage and self._closing.is_set():
+                    self._gave_up = True
+                    break
+                await self._pause(OUTAGE_SECONDS if box.outage else self._seconds)
         finally:
             box.worker = None
 
+    async def _pause(self, seconds: float) -> None:
+        if seconds:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    await self._closing.wait()
+
     async def _deliver(self, box: Mailbox) -> None:
         record = await self.recall(box.table)
+        if box.wipe:
+            box.wipe, box.unseen, record.unread = False, [], []
+            await self._save(box, record, wipe=True)
         table = await self._engine.table(box.table)
+        prompts = box.prompts[:]  # any that come later may be for another Admin than this table's
         await self._retire_old_messages(box, record, table)
-        box.outage = False
-        for keep in (keep_board, keep_admin_told):  # each may fail alone
-            try:
-                await keep(self.channels, box, record, table)
-            except FAILURES as failure:
-                log.warning("Table %d: Discord failed (%s). Trying again soon.", table.id, describe(failure))
-                box.stale = box.outage = True
-        await self._save(box, record)
+        for keep in (keep_board, partial(keep_admin_told, prompts=prompts)):  # each may fail alone
+            await _attempt(box, partial(keep, self.channels, box, record, table))
+            await _attempt(box, partial(self._save, box, record))
 
     async def _retire_old_messages(self, box: Mailbox, record: Record, table: Table) -> None:
         """A new hunt gets a new board and sheet, a new Admin a new sheet, and an erased table neither."""
@@ -138,16 +157,28 @@ class Courier:
         if new_hunt or not table.stored:
             await self.channels.delete(table.id, record.board)
             record.board, record.hunt, box.board_form = None, (hunt and hunt.id) or None, "whole"
+            box.shut_out = False
         if new_hunt or record.admin != table.desk.admin:
             await self.channels.delete(record.dm_channel, record.dm_sheet)
             record.dm_sheet, record.noticed, record.untold = None, [], []
+            box.nonces.pop("sheet", None)
         if record.admin != table.desk.admin:
             record.admin, record.dm_channel = table.desk.admin, None
-        if box.wipe or record.admin is None:
+        if record.admin is None:
             record.unread = []
 
-    async def _save(self, box: Mailbox, record: Record) -> None:
+    async def _save(self, box: Mailbox, record: Record, *, wipe: bool = False) -> None:
         stored = encode(record)
         if stored != box.stored:
-            await self._records.keep_delivery(box.table, stored, wipe=box.wipe)
-        box.stored, box.wipe = stored, False
+            await self._records.keep_delivery(box.table, stored, wipe=wipe)
+        box.stored = stored
+
+
+async def _attempt(box: Mailbox, job: Callable[[], Awaitable[None]]) -> None:
+    try:
+        await job()
+    except _OUTAGES as failure:
+        log.warning("Table %d: the board or the DM has to wait (%s).", box.table, describe(failure))
+        box.stale = box.outage = True
+    except Exception:
+        log.exception("Table %d: the board or the DM could not be drawn.", box.table)

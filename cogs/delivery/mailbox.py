@@ -1,6 +1,7 @@
 """What delivery remembers of one table."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from secrets import token_hex
 from typing import Literal
 
@@ -22,6 +23,7 @@ class Record(Struct, omit_defaults=True):
     hunt: str | None = None
     admin: int | None = None
     board: int | None = None
+    to_pin: bool = False
     dm_channel: int | None = None
     dm_sheet: int | None = None
     noticed: list[Trouble] = []  # each is reported once a hunt
@@ -52,6 +54,7 @@ class Mailbox(Struct, weakref=True):
     unseen: list[Event] = []  # those of them that the Admin has not had in a private reply
     adopted: int | None = None  # a message that is to become the board
     board_form: BoardForm = "whole"
+    shut_out: bool = False  # the channel refused the board in every form
     board_shows: int = 0  # digests of what was last sent
     sheet_shows: int = 0
     nonces: dict[str, str] = field(default_factory=dict)
@@ -62,3 +65,16 @@ class Mailbox(Struct, weakref=True):
 
     def sent(self, purpose: str) -> None:
         del self.nonces[purpose]
+
+    async def send_anew(
+        self, purpose: str, send: Callable[[str], Awaitable[int]], shows: int
+    ) -> tuple[int, int]:
+        """Returns the message's id, and the digest of what it is known to show.
+
+        After an earlier attempt whose answer was lost, Discord gives back that attempt's message.
+        """
+        retried = purpose in self.nonces
+        message = await send(self.nonce(purpose))
+        self.sent(purpose)
+        self.stale |= retried
+        return message, 0 if retried else shows

@@ -1,0 +1,143 @@
+"""`kill -9`, at any moment."""
+
+import asyncio
+import random
+import signal
+import sqlite3
+from collections import Counter
+from contextlib import closing
+
+import pytest
+
+from rules.actions.condition import Stress
+from rules.actions.hunts import StartHunt
+from rules.actions.rolls import Roll
+from rules.actions.roster import Join
+from rules.actions.scenes import NextScene, Pressure, Tension
+from rules.engine import Place
+from rules.turn import Actor
+from tests.support.engine_table import hosting
+from tests.support.loopback import payloads
+from tests.support.loopback.server import until
+from tests.support.loopback.table import Table, text
+from tests.support.soak import sized
+
+TABLES = 10
+ACTIONS = {
+    "hunt start": StartHunt,
+    "hunt join": Join,
+    "scene": NextScene,
+    "tension": Tension,
+    "pressure": Pressure,
+    "stress": Stress,
+    "roll": Roll,
+}
+
+
+class Witness:
+    """Plays, and remembers what it asked for. No die is left to chance, so the same can be played again."""
+
+    def __init__(self, discord):
+        self.discord = discord
+        self.asked = {}  # the user, the action and the exchange, by interaction
+        self.random = random.Random()
+
+    async def send(self, table, user, command, /, **options):
+        payload = table.command(user, command, **options)
+        exchange = await self.discord.send(payload)
+        self.asked[exchange.id] = user, ACTIONS[command](**options), exchange
+        await exchange.acknowledged.wait()
+
+    async def begin(self, table):
+        await self.send(table, table.admin, "hunt start", type="ogre")
+        for player in table.players:
+            await self.send(table, player, "hunt join")
+        await self.send(table, table.admin, "scene")
+
+    async def play_as_admin(self, table):
+        while True:
+            await self.send(table, table.admin, "tension")  # a scene, tension, pressure and a move at once
+            if self.random.random() < 0.4:
+                await self.send(table, table.admin, "pressure", change=-1)
+
+    async def play_as(self, player, table):
+        while True:
+            await self.send(table, player, "stress", amount=-5)
+            await self.send(table, player, "stress", amount=self.random.randint(1, 2))
+            await self.send(table, player, "roll", dice=1, rolled="4", risk=self.random.randint(1, 6))
+
+    def exchanges(self):
+        return [exchange for _, _, exchange in self.asked.values()]
+
+
+async def check(witness, tables, path):
+    """Each table must be just what its log makes of it, and the log must hold all that was shown. Returns its ids."""
+    with closing(sqlite3.connect(f"file:{path}?mode=ro", uri=True)) as database:
+        log = database.execute(
+            f"SELECT table_id, request FROM log WHERE table_id IN ({','.join('?' * len(tables))}) ORDER BY id",
+            [table.id for table in tables],
+        ).fetchall()
+    logged = {request for _, request in log}
+    assert len(logged) == len(log)
+    assert {exchange.id for exchange in witness.exchanges() if exchange.public} <= logged
+
+    async with hosting(path) as stored, hosting() as replayed:
+        for table, request in log:
+            user, action, _ = witness.asked[request]
+            actor = Actor(user, payloads.name_of(user))
+            await replayed.do(actor, action, Place(table, payloads.GUILD), request)
+        for table in tables:
+            assert await stored.engine.table(table.id) == await replayed.engine.table(table.id)
+    return logged
+
+
+@pytest.mark.soak
+async def test_no_kill_loses_an_answered_action_or_applies_one_in_part_or_twice(machine):
+    discord, figures = machine.discord, Counter()
+    kills, earlier = sized(3, 200), None
+    for kill in range(kills + 1):
+        async with machine.bot(CAIN_BOARD_SECONDS="0.05") as bot:
+            if earlier:
+                # The bot was the first to open the file after the kill. Now all that it left unanswered comes again.
+                witness, tables = earlier
+                logged = await check(witness, tables, machine.database)
+                unanswered = [exchange for exchange in witness.exchanges() if exchange.kind is None]
+                figures["answered"] += len(witness.asked) - len(unanswered)
+                figures["unanswered"] += len(unanswered)
+                figures["unanswered, yet stored"] += sum(exchange.id in logged for exchange in unanswered)
+                await asyncio.gather(*(discord.ask(exchange.payload) for exchange in unanswered))
+                await until(lambda: all(text(*each.replies) for each in unanswered))  # noqa: B023
+                assert await check(witness, tables, machine.database) >= logged
+                discord.calls.clear()
+                discord.rest.exchanges.clear()
+            if kill < kills:
+                earlier = await play_until_killed(discord, bot)
+            assert "Traceback" not in bot.output
+    assert (await machine.run("doctor"))[0] == 0
+    assert figures["unanswered"], "no kill came in mid-play"
+    print(f"\n{kills} kills. Interactions: {dict(figures)}. None lost, half applied or applied twice.")
+
+
+async def play_until_killed(discord, bot):
+    witness, tables = Witness(discord), [Table(discord) for _ in range(TABLES)]
+    await asyncio.wait_for(asyncio.gather(*map(witness.begin, tables)), 60)
+    players = [witness.play_as(player, table) for table in tables for player in table.players]
+    load = asyncio.gather(*players, *map(witness.play_as_admin, tables))
+    await asyncio.sleep(random.uniform(0.01, 0.3))
+    await bot.stop(signal.SIGKILL)
+    load.cancel()
+    await asyncio.wait([load])
+    return witness, tables
+
+
+async def test_a_board_that_a_kill_left_behind_is_caught_up_at_the_next_start(machine):
+    table = Table(machine.discord)
+    async with machine.bot(CAIN_BOARD_SECONDS="60"):
+        await table.begin()
+        await until(table.dms)
+        await table.use(table.admin, "pressure")
+        await until(lambda: "Pressure 1/6" in text(*table.messages()))
+    assert "Pressure 0/6" in table.board()
+    async with machine.bot():
+        await until(lambda: "Pressure 1/6" in table.board())
+    assert text(*table.messages()).count("Executioners") == 1
