@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import logging
+import re
 import sys
 from importlib.metadata import version
 from importlib.util import find_spec
@@ -15,6 +16,15 @@ from bot.problems import SetupProblem
 from bot.serve import serve
 from bot.settings import read_settings
 from bot.storage.schema import back_up
+
+_TOKEN_IN_ADDRESS = re.compile(r"(/(?:interactions|webhooks)/\d+/)[\w.%=-]+")
+
+
+class WithoutTokens(logging.Formatter):
+    """The library logs some network errors whole, and an interaction's address holds its token."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return _TOKEN_IN_ADDRESS.sub(r"\1TOKEN", super().format(record))
 
 
 def main() -> None:
@@ -58,7 +68,9 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _log_at(level: str) -> None:
-    logging.basicConfig(level=level, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    handler = logging.StreamHandler()
+    handler.setFormatter(WithoutTokens("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    logging.basicConfig(level=level, handlers=[handler])
     # It warns of the message content intent, which only prefix commands need.
     logging.getLogger("discord.ext.commands.bot").setLevel(logging.ERROR)
 

@@ -1,7 +1,9 @@
 """What the host decides. `.env.example` describes each setting."""
 
 import os
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from dataclasses import dataclass, field
+from io import StringIO
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -39,24 +41,44 @@ class Settings:
 
 def read_settings() -> Settings:
     """From the environment, or else from `.env` in the current folder."""
-    try:
-        given = dotenv_values(".env", encoding="utf-8-sig") | dict(os.environ)
-    except (UnicodeError, OSError) as error:
-        raise SetupProblem(
-            f"The file .env cannot be read ({type(error).__name__}).",
-            "Save it as UTF-8 text that this user may read.",
-        ) from error
-    values = {
-        name: value for name, variable in VARIABLES.items() if (value := (given.get(variable) or "").strip())
+    given = {
+        variable: text
+        for source in (_read_env_file(Path(".env")), os.environ)
+        for variable, value in source.items()
+        if (text := (value or "").strip())
     }
+    values = {name: given[variable] for name, variable in VARIABLES.items() if variable in given}
+    if "token" in values:
+        values["token"] = values["token"].removeprefix("Bot ")
+    if "database" in values and not values["database"].isprintable():
+        raise SetupProblem(
+            "CAIN_DATABASE holds a control character.",
+            "In double quotes, \\n and \\t in a Windows path are read as such. Write it without quotes.",
+        )
     if "log_level" in values:
         values["log_level"] = values["log_level"].upper()
     try:
         return msgspec.convert(
-            values, Settings, strict=False, dec_hook=lambda _, path: Path(path).expanduser()
+            values,
+            Settings,
+            strict=False,
+            dec_hook=lambda _, path: Path(os.path.expanduser(path)),  # noqa: PTH111 (never raises)
         )
     except msgspec.ValidationError as error:
         name = next(name for name in _EXPECTED if name in str(error))
         raise SetupProblem(
             f"{VARIABLES[name]} is “{values[name]}”.", f"Make it {_EXPECTED[name]}."
         ) from error
+
+
+def _read_env_file(path: Path) -> dict[str, str | None]:
+    """Notepad may put a mark before UTF-8, and PowerShell's `>` writes UTF-16."""
+    try:
+        saved = path.read_bytes() if path.is_file() else b""
+        text = saved.decode("utf-16" if saved.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig")
+    except (UnicodeError, OSError) as error:
+        raise SetupProblem(
+            f"The file .env cannot be read ({type(error).__name__}).",
+            "Save it as UTF-8 text that this user may read.",
+        ) from error
+    return dotenv_values(stream=StringIO(text, newline=None))
