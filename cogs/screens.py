@@ -3,10 +3,11 @@
 from typing import Literal
 
 from rules.actions.base import Intent
-from rules.actions.campaign import Purchase
 from rules.actions.prep import Group
 from rules.actions.reactions import ReactionKind
 from rules.state.hunt import Revealable
+
+NamedPurchase = Literal["ability", "power", "defiance", "evolve"]
 
 
 class Screen(Intent, kw_only=True):
@@ -106,7 +107,7 @@ class ShowAdvances(SheetScreen):
 
 
 class AdvanceForm(SheetScreen):
-    buy: Purchase
+    buy: NamedPurchase
 
 
 class CreateForm(Screen):

@@ -46,7 +46,8 @@ def _plan(look: Look, screen: PlanScreen) -> tuple[Plan, Profile, dict[str, obje
     """The plan, the anomaly that is meant, and the fields that lead an action to both."""
     key, plan = look.plan(screen)
     where: dict[str, object] = {"prepared": key} if key else {}
-    where |= {"which": screen.which} if screen.which else {}
+    if screen.which:
+        where["which"] = screen.which = screen.which.upper()  # commands give it in lower case
     return plan, plan.anomalies[position_of(plan, screen.which)], where
 
 

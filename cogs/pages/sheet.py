@@ -11,6 +11,7 @@ from cogs.screens import (
     CreateForm,
     DebriefForm,
     ExportSheet,
+    NamedPurchase,
     RestForm,
     SheetForm,
     ShowAdvances,
@@ -24,7 +25,7 @@ from rules.names import handle
 from rules.state.sheet import SKILLS, Sheet
 from rules.turn import check_alive
 
-NAMED_PURCHASES: dict[Purchase, str] = {
+NAMED_PURCHASES: dict[NamedPurchase, str] = {
     "ability": "A new agenda ability",
     "power": "A new power",
     "defiance": "A new defiance",

@@ -83,6 +83,8 @@ async def test_the_second_anomalys_form_is_reached_by_command(room):
     await room.admin("anomaly add", type="idol", name="Echo")
     form = await room.admin("anomaly edit", which="b")
     assert form_fields(form)["name"]["value"] == "Echo"
+    domains = await room.admin("anomaly entry", kind="domains", which="b")
+    assert "Trauma 4" in labels(await room.admin.press(domains, "Back"))
 
 
 async def test_the_template_loads_and_an_export_loads_back_the_same(room):

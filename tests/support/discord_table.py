@@ -2,6 +2,7 @@
 
 import json
 from collections import deque
+from functools import partial
 
 import discord
 import simcord
@@ -147,6 +148,8 @@ class Room:
     async def open(self):
         self.client = self._new_client()
         self.env = simcord.Env(self.client)
+        # SimCord looks every 50 ms whether the bot is done, and has no setting for that after an interaction.
+        self.env._settle_internal = partial(self.env._settle_internal, idle=0.001)
         await self.env.start()
         self.guild = self.env.create_guild("Test server")
         self.channel = self.guild.create_text_channel("hunt")
