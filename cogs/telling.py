@@ -142,7 +142,7 @@ class Telling(Struct):
         if isinstance(screen, ShowBoard):
             turn_to_page(card, ShowBoard())
         messages = lay_out(card, table.id)
-        if reply.can_be_public and not reply.from_private_card and self._is_at(table):
+        if reply.can_be_public and not (screen.secret or reply.from_private_card) and self._is_at(table):
             messages = await reply.public(messages)
             if isinstance(screen, ShowBoard) and self.origin.channel == table.id and reply.message_id:
                 self.courier.adopt_board(table.id, reply.message_id)
