@@ -4,11 +4,11 @@ import asyncio
 
 import pytest
 
-from tests.support.loopback.table import text
+from tests.support.loopback.table import Table, text
 
 CLICKS = 50
 
-# A step is who acts, the command, and its options.
+# A step is who acts, the command, and its options. With None for the options, it is a click on that label.
 FIGHT = [("admin", "trauma reveal", {"number": 1}), ("admin", "scene", {"kind": "execution"})]
 OPEN_REACTION = [*FIGHT, ("ada", "roll", {"dice": 1, "rolled": "1", "risk": 1})]
 AT_MERCY = [*FIGHT, ("ada", "roll", {"dice": 9, "rolled": "6 6 6 6 6 6 6 6 6", "risk": 6})]
@@ -69,6 +69,25 @@ CONTROLS = {
     "accept death": (DYING, "ada", "Accept death"),
     "recover a body": ([*DYING, ("ada", "defy", {"die": True}), *FAILED], "admin", "was recovered"),
     "resist overflow": (OVERFLOWING, "ada", "resist"),
+    "give up": (OVERFLOWING, "ada", "Give up"),
+    "spare, once told": ([*AT_MERCY, ("admin", "spare", {})], "admin", "It was told"),
+    "choose a cost": (
+        [
+            *FAILED,
+            ("admin", "hunt start", {"type": "centipede"}),
+            ("ada", "hunt join", {}),
+            ("bo", "hunt join", {}),
+            *SEVERE,
+            ("admin", "severe roll", {"met": "0"}),
+        ],
+        "ada",
+        "An injury and 3 scars",
+    ),
+    "discard": (
+        [("admin", "hunt prep", {"type": "toad"}), ("admin", "Discard", None)],
+        "admin",
+        "Discard it",
+    ),
     "advance": ([("ada", "sheet set", {"field": "xp", "value": 20}), ("ada", "advance", {})], "ada", "Force"),
     "setting": ([("admin", "table settings", {})], "admin", "post"),
     "undo": ([*HURT, *HURT, *PANEL], "admin", "Undo"),
@@ -90,16 +109,17 @@ FORMS = {
 
 async def lead_up(stage, steps, who):
     """The table, the user who is to click, and what the last step showed."""
-    table = await stage.hunting()
+    table, shown = await stage.hunting(), []
+    stage.dice.otherwise = lambda: 1  # the worst that a severe attack can do
     people = {"admin": table.admin, "ada": table.players[0], "bo": table.players[1], "stranger": 4242}
     for actor, command, options in steps:
         before = {message["id"] for message in table.messages()}
-        exchange = await stage.use(table, people[actor], command, **options)
-    return (
-        table,
-        people[who],
-        exchange.replies + [each for each in table.messages() if each["id"] not in before],
-    )
+        if options is None:
+            [exchange] = await at_once(stage, [table.click(people[actor], shown, command)])
+        else:
+            exchange = await stage.use(table, people[actor], command, **options)
+        shown = exchange.replies + [each for each in table.messages() if each["id"] not in before]
+    return table, people[who], shown
 
 
 async def at_once(stage, payloads):
@@ -128,6 +148,27 @@ async def test_fifty_forms_from_one_button_apply_once(stage, kind):
     opened = await at_once(stage, (table.click(user, shown, label) for _ in range(CLICKS)))
     submitted = await at_once(stage, (table.submission(user, form, **answers) for form in opened))
     assert await stage.logged(table) - before == 1, {text(*each.replies) for each in submitted}
+
+
+@pytest.mark.parametrize(
+    ("command", "label", "news"),
+    [("table erase", "Erase it for good", "erased"), ("hunt board", "Pause", "Pause")],
+)
+async def test_fifty_clicks_that_leave_no_log_are_announced_once(stage, command, label, news):
+    table, admin, shown = await lead_up(stage, [("admin", command, {})], "admin")
+    await at_once(stage, (table.click(admin, shown, label) for _ in range(CLICKS)))
+    assert sum(news in text(message) for message in table.messages()) == 1
+
+
+async def test_fifty_clicks_carry_a_campaign_over_once(stage):
+    old, new = await stage.hunting(), Table(stage.discord)
+    await stage.use(old, old.admin, "hunt fail")
+    offer = await stage.use(new, old.admin, "table move")
+    clicks = await at_once(stage, (new.click(old.admin, offer.replies, "Carry over") for _ in range(CLICKS)))
+    assert sum(not message["pinned"] for message in new.messages()) == 1, {
+        text(*each.replies) for each in clicks
+    }
+    assert len((await stage.client.engine.table(new.id)).game.sheets) == 2
 
 
 async def test_simultaneous_rolls_all_count(stage):
