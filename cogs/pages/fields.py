@@ -59,7 +59,8 @@ def target(look: Look, in_fight: bool, chosen: str | None) -> Pick:
     legal = {key: name for name, key in targets(look.table.hunt, in_fight).items()}
     options = dict([*legal.items()][: MOST_OPTIONS - 1]) | {NO_TARGET: "Nothing"}
     picked = [chosen] if chosen in options else []
-    return Pick(name="target", label="Against which tag?", options=options, chosen=picked)
+    hint = "For one that is not listed, use the command's `target`." if len(legal) >= MOST_OPTIONS else ""
+    return Pick(name="target", label="Against which tag?", hint=hint, options=options, chosen=picked)
 
 
 def preset(look: Look, name: str) -> Pick:
