@@ -11,7 +11,10 @@ _MARKUP = re.compile(
     re.IGNORECASE,
 )
 _LIST_MARKER = re.compile(r"^(\s*(?:\d+(?=[.)]))?)([-+=]|(?<=\d)[.)])", re.MULTILINE)
-_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc]")
+_INDENT = re.compile(r"^(?=[ \t])", re.MULTILINE)
+_RIGHT_TO_LEFT = re.compile(
+    "[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
+)
 
 
 @lru_cache(maxsize=2048)
@@ -20,7 +23,7 @@ def escape(text: str) -> str:
     if _RIGHT_TO_LEFT.search(text):
         # Isolated, or the digits beside a name would be drawn on its other side.
         return "\n".join(f"\u2068{line}\u2069" for line in text.split("\n"))
-    return text
+    return _INDENT.sub("\u200b", text) if "\n" in text else text  # an indented line would be a block of code
 
 
 def shorten(text: str, limit: int) -> str:
