@@ -1,0 +1,401 @@
+"""Nothing hidden reaches anyone but the Admin. Every message on the way is also held to Discord's limits."""
+
+import os
+import random
+import re
+from collections import Counter
+from itertools import count
+
+import msgspec
+import pytest
+
+from cogs.commands import suggestions
+from cogs.pages import Look, leads
+from cogs.screens import AdminScreen, ShowBoard, ShowLeads, ShowMap, ShowPlan, ShowRecap
+from rules.actions.amend import AmendRoll
+from rules.actions.anomaly import MarkTrauma, SlashAnomaly
+from rules.actions.calls import CallForRoll
+from rules.actions.hunts import FailHunt, StartHunt, Summon
+from rules.actions.leads import RevealLead, WriteLead
+from rules.actions.moves import SpendMove
+from rules.actions.prep import AddAnomaly, EditPlan, Prepare
+from rules.actions.reactions import React
+from rules.actions.rolls import Roll
+from rules.actions.roster import AppointAdmin, Join
+from rules.actions.scenes import NextScene, Pressure, Tension
+from rules.actions.table import LimitTopic, Pause
+from rules.actions.tags import AddOpponent, AddTag, RemoveTag, SlashTag
+from rules.procedures.undo import Undo
+from rules.state.plan import Entry, Lead, Plan, Profile, Trace, Trauma
+from rules.turn import Turn
+from rules.views import LeadView
+from tests.support.direct_table import EVERYONE, FIRST_REQUEST, direct_table
+from tests.support.random_play import ACTIONS, DEPUTY, PLAYERS, random_move
+from tests.support.random_visits import PEOPLE, SCREENS, Scrollback, kind_of, random_screen
+from tests.support.rules_table import ADA, ADMIN, BO, STRANGER, SeededDice
+
+SOAK = os.environ.get("CAIN_SOAK") == "1"
+MARKER = "Xyzzy"
+CAMPAIGN_STEPS = 1000
+# The Admin's own choice to publish a secret, and what would leave the table without its Admin.
+NOT_FOR_THE_ADMIN = {"RevealLead", "RevealTag", "EraseTable", "ForgetMe"}
+
+
+class Leak(AssertionError):
+    pass
+
+
+def seeded(seed=0):
+    return SeededDice(random.Random(seed))
+
+
+def markers(seen):
+    return {found for each in seen for found in re.findall(rf"(?i){MARKER}\w*", each.everything())}
+
+
+def check_for_leaks(seen, admin):
+    for each in seen:
+        if each.viewer != admin and (found := markers([each])):
+            raise Leak(f"{found} reached {each.viewer or 'everyone'}: {each.everything()[:2000]}")
+
+
+def marked_plan(shown=lambda field: f"Public {field}", hidden=lambda field: MARKER + field):
+    """Each text has a marker of its own. `shown` is for those that the players get in the end."""
+    profile = Profile(
+        "ogre",
+        name=hidden("Name"),
+        host=hidden("Host"),
+        notes=hidden("Character"),
+        traumas=[Trauma(shown(f"Question{n}"), hidden(f"Answer{n}")) for n in (1, 2, 3)],
+        domains=[Entry(hidden("Domain"), hidden("DomainNotes"))],
+        afflictions=[Entry(hidden("Affliction"), hidden("AfflictionNotes"))],
+        moves=[Entry(hidden("Move"), hidden("MoveNotes"))],
+        traces=[Trace(shown("Trace"), 3, hidden("TraceNotes"))],
+        pressure=hidden("Pressure"),
+        out_of_control=hidden("OutOfControl"),
+    )
+    unseen = Lead(hidden("Lead"), "person", False, hidden("Description"), hidden("UnseenNotes"), ["host"])
+    later = Lead(shown("Later"), "thing", False, shown("Found"), hidden("LaterNotes"), [], [unseen.name])
+    links = [unseen.name, later.name]
+    opening = Lead(shown("Opening"), "place", True, shown("Seen"), hidden("LeadNotes"), ["palace"], links)
+    leads = [unseen, opening, later]
+    return Plan([profile], shown("Title"), shown("Incident"), hidden("Palace"), hidden("Notes"), leads)
+
+
+async def begin(table, plan):
+    seen = await table.do(ADMIN, StartHunt(plan=plan))
+    for player in (ADA, BO):
+        seen += await table.do(player, Join())
+    return seen
+
+
+async def play_campaign(seed, steps, tally):
+    rng = random.Random(seed)
+    scrollback = Scrollback(rng)
+    async with direct_table(SeededDice(rng)) as table:
+        table.dms_closed, table.embeds_forbidden = seed % 3 == 1, seed % 5 == 2
+        seen = await begin(table, marked_plan())
+        for _ in range(steps):
+            state = await table.table()
+            check_for_leaks(seen, state.desk.admin)
+            tally["secrets shown to the Admin"] += bool(markers(seen))
+            tally["things seen by others"] += sum(each.viewer != state.desk.admin for each in seen)
+            scrollback.keep(seen)
+            what, seen = await random_step(rng, table, state, scrollback)
+            tally[what] += 1
+        check_for_leaks(seen, (await table.table()).desk.admin)
+
+
+async def random_step(rng, table, state, scrollback):
+    admin = next(person for person in PEOPLE if person.id == state.desk.admin)
+    someone = rng.choice([admin, rng.choice(PEOPLE), rng.choice(PEOPLE)])
+    chance = rng.random()
+    if chance < 0.15:
+        return "screens", await table.do(someone, random_screen(rng, state))
+    if chance < 0.25:
+        others = {"who": rng.choice([None, *PLAYERS]), "prepared": rng.choice([None, *state.desk.prepared])}
+        typed, seen = rng.choice(["", "", "x"]), []
+        for option in rng.sample(table.suggesting, 8):
+            seen += await table.suggest(someone, *option, typed, **others)
+        return "autocompletes", seen
+    if chance < 0.45:
+        actor, card, data = scrollback.control()
+        actor = admin if card.viewer is EVERYONE and rng.random() < 0.3 else actor
+        if not (kind_of(data) in NOT_FOR_THE_ADMIN and actor in (ADMIN, DEPUTY)):
+            return "clicks", await table.click(actor, card, data)
+    elif chance < 0.52 and scrollback.forms:
+        actor, form = scrollback.form()
+        if not renames_a_lead(form):
+            return "forms", await table.submit(actor, form, scrollback.answers("Public"))
+    return "commands", await table.do(*random_move(rng, state, secret=MARKER))
+
+
+def renames_a_lead(form):
+    """With a public name it would be revealed later, and its marked description with it."""
+    return kind_of(form.payload) == "WriteLead" and "old=" in form.payload["custom_id"]
+
+
+@pytest.mark.soak
+async def test_random_play_leaks_nothing(capsys):
+    tally = Counter()
+    campaigns = 120 if SOAK else 3
+    for seed in range(campaigns):
+        await play_campaign(seed, CAMPAIGN_STEPS, tally)
+    if SOAK:
+        with capsys.disabled():
+            print(f"\n{campaigns * CAMPAIGN_STEPS} random actions and no leak: {dict(sorted(tally.items()))}")
+    kinds = ("commands", "screens", "clicks", "forms", "autocompletes", "secrets shown to the Admin")
+    assert min(tally[kind] for kind in kinds) > 30 * campaigns
+
+
+def every_lead(hunt):
+    return [LeadView(lead.name, lead.kind, "", "") for lead in hunt.plan.leads]
+
+
+@pytest.mark.parametrize(
+    ("target", "name", "fault"),
+    [
+        pytest.param(AdminScreen, "role", "anyone", id="a screen"),
+        pytest.param(AddOpponent, "secret", False, id="the options behind a public reply"),
+        pytest.param(Look, "by_admin", True, id="whoever looks is taken for the Admin"),
+        pytest.param(
+            suggestions, "hunts", lambda game: {"1": game.hunt.plan.palace or "-"}, id="autocomplete"
+        ),
+        pytest.param(leads, "known_leads", every_lead, id="the list and the map of leads"),
+    ],
+)
+async def test_random_play_finds_a_planted_leak(monkeypatch, target, name, fault):
+    monkeypatch.setattr(target, name, fault)
+    with pytest.raises(Leak):
+        await play_campaign(0, 3 * CAMPAIGN_STEPS, Counter())
+
+
+async def look_at_everything(table, actor):
+    rng, state, seen = random.Random(0), await table.table(), []
+    for kind in SCREENS:
+        for _ in range(4):
+            seen += await table.do(actor, random_screen(rng, state, kind))
+    for option in table.suggesting:
+        for prepared in (None, *state.desk.prepared):
+            seen += await table.suggest(actor, *option, prepared=prepared)
+    return seen
+
+
+async def test_every_hidden_field_reaches_the_admin_and_nobody_else():
+    """Unlike random play, this marks what is only hidden for now: traces, later leads and prepared hunts."""
+    plan = marked_plan()
+    plan.anomalies[0].traces[0].name = MARKER + "Trace"
+    plan.leads[2].description = MARKER + "Found"
+    unplayed = marked_plan(*[lambda field: f"{MARKER}Prepared{field}"] * 2)
+    details = {field: MARKER + field for field in ("facts", "reactions", "special")}
+    actions = [
+        Prepare(plan=unplayed),
+        AddTag(MARKER + "Task", 3, hidden=True),
+        AddTag(MARKER + "Clock", 9, "pressure", hidden=True),
+        SlashTag(MARKER + "Task"),
+        Undo(),
+        Undo(redo=True),
+        Tension(3),
+        SpendMove("clock", name=MARKER + "Clock"),
+        Tension(3),
+        SpendMove(MARKER + "Move"),
+        Undo(),
+        MarkTrauma(1, "discovered"),
+        NextScene("conflict"),
+        AddOpponent(name="Guard", **details),
+        CallForRoll(ADA.id, target=MARKER + "Task"),
+        Roll("force", target=MARKER + "Task", who=ADA.id),
+        Roll("force", who=ADA.id),
+        AmendRoll(target=MARKER + "Task"),
+        React("attack", foe=MARKER + "Task"),
+        RevealLead("Public Later", through=MARKER + "Lead"),
+    ]
+    async with direct_table(seeded()) as table:
+        seen = await begin(table, plan)
+        for action in actions:
+            seen += await table.do(ADMIN, action)
+        for action in (Roll("force", target="nothing like it"), Roll("force", target="x"), Roll("force")):
+            seen += await table.do(ADA, action)
+        for actor in (ADA, STRANGER, DEPUTY, ADMIN):
+            seen += await look_at_everything(table, actor)
+        for action in (Pressure(7), Undo(), FailHunt(), ShowRecap(share=True), ShowMap(share=True)):
+            seen += await table.do(ADMIN, action)
+        seen += await look_at_everything(table, ADA)
+    check_for_leaks(seen, ADMIN.id)
+    assert markers(seen) >= set(re.findall(rf"{MARKER}\w*", repr((plan, actions))))
+
+
+async def test_a_former_admin_learns_nothing_from_old_controls():
+    async with direct_table(seeded()) as table:
+        old = await begin(table, marked_plan())
+        for intent in (Tension(3), ShowPlan(), ShowLeads()):
+            old += await table.do(ADMIN, intent)
+        clicks = [(card, data) for card in old if card.viewer == ADMIN.id for _, data in card.controls()]
+        forms = [
+            each
+            for card, data in clicks
+            if kind_of(data).endswith("Form")
+            for each in await table.click(ADMIN, card, data)
+            if each.kind == "form"
+        ]
+        assert markers(forms)
+        assert {card.in_dm for card, _ in clicks} == {True, False}
+        await table.do(DEPUTY, AppointAdmin(DEPUTY.id))
+        before, answers = await table.table(), Scrollback(random.Random(0)).answers("Public")
+        for card, data in clicks:
+            check_for_leaks(await table.click(ADMIN, card, data), DEPUTY.id)
+        for form in forms:
+            check_for_leaks(await table.submit(ADMIN, form, answers), DEPUTY.id)
+        assert await table.table() == before
+
+
+@pytest.mark.parametrize("action", [Pause(), LimitTopic("Spiders", "leave_out")])
+async def test_nobody_else_learns_who_used_a_safety_tool(action):
+    async with direct_table(seeded()) as table:
+        await begin(table, marked_plan())
+        others = [each for each in await table.do(STRANGER, action) if each.viewer != STRANGER.id]
+    assert others
+    assert not [each for each in others if re.search(f"{STRANGER.id}|{STRANGER.name}", each.everything())]
+
+
+# Two hunts that differ only in what is hidden
+
+OUTSIDERS = (*PLAYERS, STRANGER)
+MAY_SHOW_THE_EXECUTION_TAG = (NextScene, Summon, SpendMove, SlashAnomaly, SlashTag, AddAnomaly, EditPlan)
+
+
+def for_players(seen):
+    return [each for each in seen if each.viewer != ADMIN.id]
+
+
+def with_other_secrets(intent):
+    encoded = msgspec.json.encode(intent).replace(MARKER.encode(), f"Another {MARKER}".encode())
+    return msgspec.json.decode(encoded, type=type(intent))
+
+
+class Twins:
+    """The second table has other secrets, and its Admin does more in private."""
+
+    def __init__(self, one, other):
+        self.one, self.other = one, other
+        self._private_requests = count(FIRST_REQUEST + 10**9)
+
+    async def same(self, act):
+        seen, other = for_players(await act(self.one)), for_players(await act(self.other))
+        if seen != other:
+            raise Leak(f"{seen}\ndiffers from\n{other}")
+        return seen
+
+    async def do(self, actor, intent):
+        return await self.same(
+            lambda table: table.do(actor, intent if table is self.one else with_other_secrets(intent))
+        )
+
+    async def in_private(self, intent):
+        assert for_players(await self.other.do(ADMIN, intent, next(self._private_requests))) == []
+
+    async def set_cats(self, change):
+        """Only while the execution tag is blank, and has never been shown."""
+        hunt, other = (await self.one.table()).game.running, (await self.other.table()).game.running
+        for anomaly in hunt.anomalies if hunt else ():
+            cat = (hunt.profile(anomaly).cat + change) % 8
+            if not (anomaly.fought or anomaly.slashes) and other.profile(anomaly).cat != cat:
+                await self.in_private(EditPlan(cat=cat, which=anomaly.key))
+
+
+def private_action(rng, state):
+    name = f"Extra {rng.choice('abc')}"
+    return rng.choice(
+        [
+            AddTag(name, rng.randint(1, 3), rng.choice([None, "action", "scene", "pressure", "round"]), True),
+            SlashTag(name),
+            RemoveTag(name),
+            WriteLead(f"Extra {rng.random()}", found_at="Public Opening", gives=["host"]),
+            EditPlan(name=name, host=name, palace=name, form="bound", which="A"),
+            *([Prepare("toad", title=name)] if not state.desk.prepared else []),
+        ]
+    )
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("seed", range(20 if SOAK else 2))
+async def test_hunts_that_differ_only_in_secrets_look_the_same(seed):
+    await play_twins(seed, 1000 if SOAK else 400)
+
+
+async def test_the_comparison_finds_an_id_that_counts_hidden_actions(monkeypatch):
+    new_id = Turn.new_id
+    monkeypatch.setattr(Turn, "new_id", lambda turn: f"{turn.table.step}{new_id(turn)[-8:]}")
+    with pytest.raises(Leak):
+        await play_twins(0, 400)
+
+
+async def play_twins(seed, steps):
+    rng = random.Random(seed)
+    scrollback = Scrollback(rng, OUTSIDERS)
+    # The Admin stays, and takes no turn that depends on what else lies on the desk.
+    kinds = [kind for kind in ACTIONS if kind not in (AppointAdmin, Prepare)]
+    async with direct_table(seeded(seed)) as one, direct_table(seeded(seed)) as other:
+        twins = Twins(one, other)
+        scrollback.keep(await twins.do(ADMIN, StartHunt(plan=marked_plan())))
+        for _ in range(steps):
+            if rng.random() < 0.2:
+                await twins.in_private(private_action(rng, await other.table()))
+            await twins.set_cats(3)
+            scrollback.keep(await twin_step(rng, twins, scrollback, kinds))
+
+
+async def twin_step(rng, twins, scrollback, kinds):
+    state, chance, outsider = await twins.one.table(), rng.random(), rng.choice(OUTSIDERS)
+    if chance < 0.15:
+        return await twins.do(outsider, random_screen(rng, state))
+    if chance < 0.25:
+        option = rng.choice(twins.one.suggesting)
+        return await twins.same(lambda table: table.suggest(outsider, *option))
+    if chance < 0.4:
+        control = scrollback.control()
+        return await twins.same(lambda table: table.click(*control))
+    if chance < 0.45 and scrollback.forms:
+        form, answers = scrollback.form(), scrollback.answers("Public")
+        return await twins.same(lambda table: table.submit(*form, answers))
+    if chance < 0.48:
+        return await twins.do(outsider, Roll("force", target=f"Extra {rng.choice('abc')}"))  # a lucky guess
+    actor, action = random_move(rng, state, secret=MARKER, kinds=kinds)
+    if action == StartHunt():
+        action = StartHunt("hound")
+    if isinstance(action, MAY_SHOW_THE_EXECUTION_TAG) and actor == ADMIN:
+        await twins.set_cats(0)
+    return await twins.do(actor, action)
+
+
+async def test_the_pictures_are_the_same_and_a_fight_shows_only_the_execution_tag():
+    async with (
+        direct_table(seeded(), real_pictures=True) as one,
+        direct_table(seeded(), real_pictures=True) as other,
+    ):
+        twins = Twins(one, other)
+        seen = await twins.same(
+            lambda table: table.do(ADMIN, StartHunt(cat=1 if table is one else 4, plan=marked_plan()))
+        )
+        await twins.in_private(SlashAnomaly(2))
+        await twins.in_private(SlashAnomaly(-2))
+        await twins.in_private(AddTag("Extra", 4, "scene", hidden=True))
+        await twins.in_private(WriteLead("Extra", found_at="Public Opening"))
+        for step in (
+            (ADA, Join()),
+            (ADMIN, Tension()),
+            (ADMIN, RevealLead("Public Later")),
+            (ADA, ShowMap()),
+        ):
+            seen += await twins.do(*step)
+        pictures = {name for each in seen for name, data in each.files if data.startswith(b"\x89PNG")}
+        assert pictures == {"tags.png", "map.png"}
+
+        told = []
+        for table in (one, other):
+            fight = await table.do(ADMIN, NextScene("conflict"))
+            for intent in (Roll("force", rolled="6", risk=4), ShowBoard(), ShowRecap()):
+                fight += await table.do(ADA, intent)
+            told.append(repr([each.payload for each in for_players(fight)]))
+    assert told[0] != told[1]
+    assert len({re.sub(r"Execution \d+(/| of )\d+|[▰▱]", "", text) for text in told}) == 1
