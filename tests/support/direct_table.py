@@ -1,6 +1,6 @@
 """The real bot without Discord or a simulator: light fakes record what each viewer would receive.
 
-Everything that is recorded is held to Discord's limits, and an error in the bot's log fails the test.
+Everything that is recorded is held to Discord's limits, and a warning in the bot's log fails the test.
 """
 
 import asyncio
@@ -148,7 +148,8 @@ class DirectTable:
     async def _finish(self, answering):
         await answering
         assert self._seen, "the interaction was never answered"
-        await asyncio.gather(*self.bot.courier._workers)
+        while not self.bot.courier.idle:
+            await asyncio.wait(self.bot.courier._workers)
         seen, self._seen = self._seen, []
         assert not self._errors, logging.Formatter().format(self._errors[0])
         for each in seen:
@@ -253,7 +254,7 @@ async def direct_table(dice, *, real_pictures=False):
     """Without `real_pictures`, a picture's file holds what it would be drawn from, which can be searched."""
     bot = create_bot(Settings(database=IN_MEMORY, board_seconds=0), dice=dice)
     errors = BufferingHandler(capacity=10**6)
-    errors.setLevel(logging.ERROR)
+    errors.setLevel(logging.WARNING)
     with ExitStack() as stack:
         stack.enter_context(patch("cogs.reply.PATIENCE_SECONDS", 3600))  # a busy machine changes nothing
         if not real_pictures:
