@@ -148,7 +148,7 @@ class DirectTable:
     async def _finish(self, answering):
         await answering
         assert self._seen, "the interaction was never answered"
-        while not self.bot.courier.idle:
+        while self.bot.courier._workers:
             await asyncio.wait(self.bot.courier._workers)
         seen, self._seen = self._seen, []
         assert not self._errors, logging.Formatter().format(self._errors[0])
