@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
@@ -43,13 +44,10 @@ class Courier:
         self._seconds = seconds
         self._boxes: WeakValueDictionary[int, Mailbox] = WeakValueDictionary()
         self._recent: LRUCache[int, Mailbox] = LRUCache(MAILBOXES_KEPT)
+        self._due: deque[Mailbox] = deque()
         self._workers: set[asyncio.Task[None]] = set()
         self._closing = asyncio.Event()
         self._gave_up = False
-
-    @property
-    def idle(self) -> bool:
-        return not self._workers
 
     def follow(self, outcome: Outcome, *, prompts_seen: bool) -> None:
         if outcome.changed:
@@ -93,12 +91,18 @@ class Courier:
         record.untold = [trouble for trouble in record.untold if trouble not in own_troubles(record)]
         await self._save(self._box(table), record)
 
+    async def settle(self) -> None:
+        """Wait until every board and DM is up to date."""
+        while self._workers:
+            await asyncio.wait(self._workers)
+
     async def close(self, patience: float) -> bool:
         """Makes the edits that are still due at once. Returns whether all of them were made."""
         self._closing.set()
-        if self._workers:
-            await asyncio.wait(self._workers, timeout=patience)
-        finished = self.idle and not self._gave_up
+        with suppress(TimeoutError):
+            async with asyncio.timeout(patience):
+                await self.settle()
+        finished = not (self._workers or self._gave_up)
         for worker in self._workers:
             worker.cancel()
         await asyncio.gather(*self._workers, return_exceptions=True)
@@ -113,24 +117,35 @@ class Courier:
     def _refresh(self, table: int) -> Mailbox:
         box = self._box(table)
         box.stale = True
-        if box.worker is None:
-            box.worker = asyncio.create_task(self._work(box))
-            self._workers.add(box.worker)
-            box.worker.add_done_callback(self._workers.discard)
+        if not box.in_hand:
+            self._line_up(box)
         return box
 
-    async def _work(self, box: Mailbox) -> None:
-        try:
-            while box.stale:
+    def _line_up(self, box: Mailbox) -> None:
+        box.in_hand = True
+        self._due.append(box)
+        if len(self._due) == 1:
+            worker = asyncio.create_task(self._call_up())
+            self._workers.add(worker)
+            worker.add_done_callback(self._workers.discard)
+
+    async def _call_up(self) -> None:
+        """A table gets no task until its turn, so a long line is small and holds up no delivery that has begun."""
+        async with asyncio.TaskGroup() as turns:
+            while self._due:
                 await self.channels.wait_turn()
-                box.stale = box.outage = False
-                await _attempt(box, partial(self._deliver, box))
-                if box.outage and self._closing.is_set():
-                    self._gave_up = True
-                    break
-                await self._pause(OUTAGE_SECONDS if box.outage else self._seconds)
-        finally:
-            box.worker = None
+                turns.create_task(self._work(self._due.popleft()))
+
+    async def _work(self, box: Mailbox) -> None:
+        box.stale = box.outage = False
+        await _attempt(box, partial(self._deliver, box))
+        if box.outage and self._closing.is_set():
+            self._gave_up = True
+            return
+        await self._pause(OUTAGE_SECONDS if box.outage else self._seconds)
+        box.in_hand = False
+        if box.stale:
+            self._line_up(box)
 
     async def _pause(self, seconds: float) -> None:
         if seconds:

@@ -1,6 +1,5 @@
 """What delivery remembers of one table."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from secrets import token_hex
 from typing import Literal
@@ -49,7 +48,7 @@ class Mailbox(Struct, weakref=True):
     stale: bool = False
     outage: bool = False
     wipe: bool = False  # something in the record has to leave the disk too
-    worker: asyncio.Task[None] | None = None
+    in_hand: bool = False  # waiting for its turn, being delivered, or resting after that
     prompts: list[Event] = []  # still to be sent by DM
     unseen: list[Event] = []  # those of them that the Admin has not had in a private reply
     adopted: int | None = None  # a message that is to become the board

@@ -244,6 +244,17 @@ async def test_a_burst_of_twenty_actions_is_coalesced_within_the_rate_limit(empt
     assert all(call.status != 429 for call in discord.calls)
 
 
+async def test_tables_that_wait_their_turn_together_all_end_up_current(empty_stage, monkeypatch):
+    monkeypatch.setattr("cogs.delivery.channels.REQUESTS_A_SECOND", 1000)
+    tables = [Table(empty_stage.discord) for _ in range(20)]
+    async with empty_stage.running(board_seconds=0.01):
+        await asyncio.gather(*(table.begin() for table in tables))
+        await asyncio.gather(*(table.use(table.admin, "pressure") for table in tables))
+        await empty_stage.settle()
+        assert all("Pressure 1/6" in table.board() for table in tables)
+        assert all(len(showing(table.dms(), "Pressure rises")) == 1 for table in tables)
+
+
 async def test_stopping_does_not_leave_a_board_behind(empty_stage):
     async with empty_stage.running(board_seconds=60):
         table = Table(empty_stage.discord)

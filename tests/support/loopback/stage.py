@@ -36,7 +36,7 @@ class Stage:
     async def settle(self):
         """Wait until every interaction that has begun is answered, and the boards and DMs are current."""
         await self.client.responder.finish(DEADLINE_SECONDS)
-        await until(lambda: self.client.courier.idle)
+        await asyncio.wait_for(self.client.courier.settle(), DEADLINE_SECONDS)
 
     async def use(self, table, user, path, /, **options):
         exchange = await table.use(user, path, **options)
