@@ -3,7 +3,6 @@
 Everything that is recorded is held to Discord's limits, and a warning in the bot's log fails the test.
 """
 
-import asyncio
 import json
 import logging
 from contextlib import ExitStack, asynccontextmanager
@@ -148,8 +147,7 @@ class DirectTable:
     async def _finish(self, answering):
         await answering
         assert self._seen, "the interaction was never answered"
-        while self.bot.courier._workers:
-            await asyncio.wait(self.bot.courier._workers)
+        await self.bot.courier.settle()
         seen, self._seen = self._seen, []
         assert not self._errors, logging.Formatter().format(self._errors[0])
         for each in seen:
