@@ -50,7 +50,9 @@ def elsewhere(step):
 
 def user_id(table, who):
     sheets = [sheet.owner for sheet in table.game.sheets.values()]
-    return {ADMIN: table.desk.admin, PLAYER: sheets[0], ALLY: sheets[1], STRANGER: 900_000_000_000_000_999}[who]
+    return {ADMIN: table.desk.admin, PLAYER: sheets[0], ALLY: sheets[1], STRANGER: 900_000_000_000_000_999}[
+        who
+    ]
 
 
 def the_player(table):
@@ -89,6 +91,15 @@ def hunt_file(table):
     return Upload(write_hunt(table.hunt.plan).encode())
 
 
+# Played once, so that either table has what the cases name.
+SET_UP = (
+    admin("scene"),
+    admin("tension", change=-2),
+    admin("tag add", name="Search", length=4),
+    player("hook add", name="Watched"),
+    player("stress", amount=2),
+    admin("hunt prep", type="lord", title="Next"),
+)
 CALM = (admin("scene"),)
 FIGHT = (admin("scene", kind="execution"),)
 ROLL = player("roll", skill="force", target=the_anomaly)
@@ -102,7 +113,10 @@ OVERFLOW = (*DYING, player("defy"))
 DEAD = (*DYING, player("defy", die=True))
 DEBRIEF = (*CALM, admin("session end"))
 RICH = (player("sheet set", field="xp", value=40),)
-HIDDEN = (admin("tag remove", name=a_task), admin("tag add", name="Fuse", length=3, ticks="scene", hidden=True))
+HIDDEN = (
+    admin("tag remove", name=a_task),
+    admin("tag add", name="Fuse", length=3, ticks="scene", hidden=True),
+)
 OPPONENT = (*FIGHT, admin("tag remove", name=a_task), admin("opponent add", preset="Stumblers"))
 
 PLAIN_ROLL = Case(elsewhere(Step(STRANGER, "roll", {"dice": 4})), label="dice:4, no hunt")
@@ -150,7 +164,7 @@ OTHERS = [
     Case(admin("threat land"), THREAT),
     Case(Step(ALLY, "severe help", {}), SEVERE),
     Case(admin("severe roll", met="1"), SEVERE),
-    Case(player("severe choose", cost="injury"), label="(refused)"),
+    Case(player("severe choose", cost="injury"), label="with no choice to make"),
     Case(player("defend", ally=the_ally), FIGHT),
     Case(player("flee"), FIGHT),
     Case(admin("party", fighters=lambda table: f"<@{the_player(table)}>"), FIGHT),
@@ -160,6 +174,7 @@ OTHERS = [
     Case(admin("anomaly panel"), MOVE, "between fights"),
     Case(admin("anomaly edit", cat=3, which="a")),
     Case(admin("anomaly slash", change=1, which="a"), FIGHT),
+    Case(admin("anomaly entry", kind="moves", name="Bells", which="a")),
     Case(admin("anomaly add", type="idol")),
     Case(admin("anomaly reveal", which="a")),
     Case(admin("trauma reveal", number=2), (admin("trauma hide", number=2),)),
@@ -210,6 +225,7 @@ OTHERS = [
     Case(admin("redo"), (player("stress", amount=1), admin("undo")), afresh=True),
     Case(player("safety pause")),
     Case(player("safety limit", topic="Spiders")),
+    Case(player("safety resume")),
     Case(player("safety show")),
     Case(admin("safety lift", topic="Spiders"), (player("safety limit", topic="Spiders"),)),
     Case(admin("table settings"), label="(list)"),
@@ -222,6 +238,7 @@ FILES = [
     Case(admin("hunt recap")),
     Case(admin("hunt load", file=hunt_file)),
     Case(admin("hunt template")),
+    Case(admin("hunt discard", prepared=lambda table: next(iter(table.prepared())))),
     Case(admin("hunt export")),
     Case(admin("hunt remove", user=the_player)),
     Case(player("sheet export")),

@@ -53,9 +53,17 @@ async def command_event(rig, step):
             kind, resolved = 11, {"attachments": {"5": _attachment(value)}}
         else:
             kind, resolved = 7, {"channels": {str(CHANNEL): payloads.channel(CHANNEL) | {"permissions": "0"}}}
-        data["options"][0]["options"].append({"name": name, "type": kind, "value": "5" if kind == 11 else str(CHANNEL)})
+        data["options"][0]["options"].append(
+            {"name": name, "type": kind, "value": "5" if kind == 11 else str(CHANNEL)}
+        )
         data["resolved"] = resolved
-    return payloads.COMMAND, data, user_id(table, step.who), EMPTY_CHANNEL if step.elsewhere else CHANNEL, None
+    return (
+        payloads.COMMAND,
+        data,
+        user_id(table, step.who),
+        EMPTY_CHANNEL if step.elsewhere else CHANNEL,
+        None,
+    )
 
 
 async def time_controls(rig, timings, rounds, user, channel):
@@ -82,10 +90,16 @@ async def time_suggestions(rig, base, rounds):
     for command in rig.client.tree.walk_commands():
         for option in command.parameters if isinstance(command, Command) else ():
             if option.autocomplete:
-                data = payloads.command(command.qualified_name, {option.display_name: "e"}, option.display_name)
-                asker = user_id(base[0], PLAYER if command.qualified_name.startswith(("hook", "rec")) else ADMIN)
+                data = payloads.command(
+                    command.qualified_name, {option.display_name: "e"}, option.display_name
+                )
+                asker = user_id(
+                    base[0], PLAYER if command.qualified_name.startswith(("hook", "rec")) else ADMIN
+                )
                 event = payloads.AUTOCOMPLETE, data, asker, CHANNEL, None
-                timings[f"/{command.qualified_name} {option.display_name}"] = await measure(rig, event, rounds)
+                timings[f"/{command.qualified_name} {option.display_name}"] = await measure(
+                    rig, event, rounds
+                )
     return timings
 
 
@@ -93,9 +107,18 @@ def _offers(body, channel):
     if "title" in body:
         answers = {}
         for field in (label["component"] for label in body["components"]):
-            if field["required"] and not (field.get("value") or any(o["default"] for o in field.get("options", ()))):
-                answers[field["custom_id"].split(":")[1]] = field["options"][0]["value"] if "options" in field else 2
-        yield f"form {body['custom_id'].split(':')[2]}", payloads.MODAL_SUBMIT, payloads.submission(body, answers), None
+            if field["required"] and not (
+                field.get("value") or any(o["default"] for o in field.get("options", ()))
+            ):
+                answers[field["custom_id"].split(":")[1]] = (
+                    field["options"][0]["value"] if "options" in field else 2
+                )
+        yield (
+            f"form {body['custom_id'].split(':')[2]}",
+            payloads.MODAL_SUBMIT,
+            payloads.submission(body, answers),
+            None,
+        )
         return
     source = payloads.message(1, channel, body)
     for control in (control for row in body.get("components") or () for control in row["components"]):

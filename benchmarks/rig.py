@@ -117,7 +117,9 @@ class BotRig(Rig):
                     await self.engine.store.erase(saved.id)
                 await self.engine.table(saved.id, saved.guild)
                 continue
-            request = Request(payloads.snowflake(), Place(saved.id, saved.guild), Actor(saved.desk.admin or 1, ""))
+            request = Request(
+                payloads.snowflake(), Place(saved.id, saved.guild), Actor(saved.desk.admin or 1, "")
+            )
             await self.engine.play(request, _Restore(saved))
 
 

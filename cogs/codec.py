@@ -17,9 +17,11 @@ from cogs.controls import Home, Pick, Text, Ticks
 from rules.actions.base import Intent
 from rules.names import handle
 from rules.refusal import Refusal, Stale
+from rules.state.formats import encode
 
 MENU = "#"  # in place of a call: the option that was picked holds it
 SHOW = "!"  # in place of a call: repeat this private message in public
+_COLON_TO_EQUALS = bytes.maketrans(b":", b"=")
 _UNKNOWN = "That control is from another version of the bot. Use the command instead: `/help` lists them."
 
 
@@ -34,12 +36,13 @@ def prefix(table: int, home: Home) -> str:
 
 
 def write_intent(intent: Intent) -> str:
-    return write_call(type(intent), msgspec.to_builtins(intent))
+    return write_call(type(intent), intent)
 
 
-def write_call(kind: type[Intent], fields: Mapping[str, object]) -> str:
-    pairs = [f"{name}={int(value) if type(value) is bool else value}" for name, value in fields.items()]
-    return f"{kind.__name__}:{','.join(pairs)}"
+def write_call(kind: type[Intent], fields: Intent | Mapping[str, object]) -> str:
+    """The fields' JSON without its punctuation, which is the quickest way to those that are not defaults."""
+    pairs = encode(fields).translate(_COLON_TO_EQUALS, b'{}"')
+    return f"{kind.__name__}:{pairs.decode()}"
 
 
 def read_address(custom_id: str) -> Address:

@@ -65,15 +65,16 @@ def turn_to_page(card: Card, screen: Screen) -> Card:
 
 def split(lines: list[str], limit: int) -> list[str]:
     text = _spaced("\n".join(lines).strip("\n"))
-    pages = []
-    while len(text) > limit:
-        end = next(
-            (at for gap in ("\n", " · ", " ") if (at := text.rfind(gap, limit // 4, limit)) > 0), limit
-        )
-        end -= (end - len(text[:end].rstrip("\\"))) % 2  # an escape stays with what it escapes
-        pages.append(text[:end])
-        text = text[end:].lstrip("\n\u200b ")
-    return [*pages, text]
+    pages, start = [], 0
+    while len(text) - start > limit:
+        page = text[start : start + limit]
+        end = next((at for gap in ("\n", " · ", " ") if (at := page.rfind(gap, limit // 4)) > 0), limit)
+        end -= (end - len(page[:end].rstrip("\\"))) % 2  # an escape stays with what it escapes
+        pages.append(page[:end])
+        start += end
+        while text[start : start + 1] in ("\n", "\u200b", " "):
+            start += 1
+    return [*pages, text[start:]]
 
 
 def _spaced(text: str) -> str:

@@ -49,7 +49,7 @@ class Outcome(Struct):
 
 
 class Loaded(Struct):
-    """A committed table, with its game's JSON (less the plan) and a spare copy of the game for the next action to change."""
+    """A committed table, its game's JSON without the plan, and a spare game for the next action to change."""
 
     table: Table
     game: bytes = EMPTY_GAME

@@ -14,6 +14,7 @@ T = TypeVar("T")
 
 # Control codes, direction overrides and lone surrogates. Joiners stay: emoji and some scripts need them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_ARTICLE = re.compile(r"^(?:the|an?) ", re.IGNORECASE)
 _IGNORED = re.compile("[\\s_'\u2019\u0300-\u036f-]")
 # Letters that Unicode does not split into a plain one and an accent.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
@@ -59,7 +60,7 @@ def handle(name: str) -> str:
 
 
 def pick(typed: str, candidates: Iterable[tuple[str, T]], what: str, advice: str = "") -> T:
-    """The candidate that `typed` means: its whole name or its handle, else a unique prefix.
+    """The candidate that `typed` means: its whole name or its handle, else a unique prefix, "The" aside.
 
     A refusal lists the candidates, so pass only those that the caller may know of.
     """
@@ -69,6 +70,7 @@ def pick(typed: str, candidates: Iterable[tuple[str, T]], what: str, advice: str
         [pair for pair in named if (handle(pair[0]) if typed.startswith("~") else pair[0]) == typed]
         or [pair for pair in named if fold(pair[0]) == key]
         or [pair for pair in named if key and fold(pair[0]).startswith(key)]
+        or [pair for pair in named if key and fold(_ARTICLE.sub("", pair[0])).startswith(key)]
     )
     if matches and all(value is matches[0][1] for _, value in matches):
         return matches[0][1]

@@ -36,10 +36,10 @@ def own_sheet(game: Game, desk: Desk, actor: Actor, who: int | None) -> Sheet:
     """The sheet that `actor` may change: their own, or anyone's for the Admin."""
     if who is not None and who != actor.id and actor.id != desk.admin:
         raise Refusal(
-            "Only <@{who}> and the Admin can do that. Leave out `who` to act for yourself.", who=who
+            "That is for <@{who}> or the Admin to do. You can only act for your own executioner.", who=who
         )
     if who is None and actor.id == desk.admin and actor.id not in game.sheets:
-        raise Refusal("You are the Admin and have no sheet. Say whom it is for with `who`.")
+        raise Refusal("You are the Admin and have no sheet. To act for a player, use the command with `who`.")
     return find_sheet(game, actor.id if who is None else who, actor)
 
 

@@ -1,5 +1,6 @@
 """Preparing a hunt, and editing the hidden sheet."""
 
+import asyncio
 from typing import get_args
 
 from cogs.cards.card import Card, Upload
@@ -214,7 +215,7 @@ def _entry_form(look: Look, screen: EntryForm) -> Form:
 
 
 @draws
-def _confirm_discard(look: Look, screen: ConfirmDiscard) -> Card:
+async def _confirm_discard(look: Look, screen: ConfirmDiscard) -> Card:
     key, plan = look.plan(screen)
     if key is None:
         raise Refusal("Only a prepared hunt can be discarded. Name it in `prepared`, or use `/hunt fail`.")
@@ -222,21 +223,25 @@ def _confirm_discard(look: Look, screen: ConfirmDiscard) -> Card:
     card.line(
         "Discard **{title}**? `/undo` cannot bring it back, so here is a copy to keep.", title=plan.label
     )
-    card.upload = Upload("hunt.toml", write_hunt(plan).encode())
+    card.upload = await _as_file(plan)
     card.button("Discard it", Discard(key), Style.DANGER)
     card.button("Keep it", ShowPlan(prepared=key))
     return card
 
 
 @draws
-def _export_hunt(look: Look, screen: ExportHunt) -> Card:
+async def _export_hunt(look: Look, screen: ExportHunt) -> Card:
     last = look.table.game.hunt
     only_the_last = last and screen.prepared is None and not look.table.prepared()
     plan = last.plan if last and only_the_last else look.plan(screen)[1]
     card = look.secret_card()
     card.line("Here is **{title}**, secrets and all. `/hunt load` reads it back.", title=plan.label)
-    card.upload = Upload("hunt.toml", write_hunt(plan).encode())
+    card.upload = await _as_file(plan)
     return card
+
+
+async def _as_file(plan: Plan) -> Upload:
+    return Upload("hunt.toml", (await asyncio.to_thread(write_hunt, plan)).encode())
 
 
 @draws

@@ -86,3 +86,8 @@ def test_an_empty_or_long_name_is_refused(name, reason):
 def test_tidying_twice_changes_nothing_more(text):
     for tidy in (tidy_text, tidy_line):
         assert tidy(tidy(text)) == tidy(text)
+
+
+def test_a_leading_article_can_be_left_out_but_a_name_without_one_wins():
+    assert pick("night serv", [("The Night Service", 1), ("Low Water", 2)], "hunt") == 1
+    assert pick("night", [("The Night Service", 1), ("Nightjar", 2)], "hunt") == 2

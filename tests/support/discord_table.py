@@ -180,7 +180,7 @@ class Room:
         return board
 
     def posted(self, channel=None):
-        """The channel as someone who has done nothing sees it, without the board and Discord's own notices."""
+        """The channel as someone who has done nothing sees it, without the board."""
         channel = channel or self.channel
         pinned = {message.id for message in channel.pinned_messages()}
         return [

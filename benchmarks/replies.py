@@ -1,0 +1,138 @@
+"""The time from an event to its reply, beside a bare discord.py command in the same run."""
+
+import asyncio
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from benchmarks import cases
+from benchmarks.playing import command_event, play, time_case, time_controls, time_suggestions
+from benchmarks.rig import CHANNEL, EMPTY_CHANNEL, BotRig, floor
+from cogs.pictures.shapes import StripTag
+from cogs.pictures.studio import strip_picture
+from rules.engine import Place
+from rules.files.table_file import write_table
+from tests.support.crowded_table import fill_crowded_table, fill_usual_table
+from tests.support.loopback import payloads
+
+LONG_LOG = 10_000
+PASSES = 5  # taken in turn with the floor, so that a slow spell on the machine falls on both
+
+
+async def seat(rig, fill):
+    await fill(rig.engine, Place(CHANNEL, payloads.GUILD))
+    for step in cases.SET_UP:
+        await play(rig, step)
+    return await rig.save()
+
+
+async def lengthen_log(rig):
+    for number in range(LONG_LOG):
+        await play(rig, cases.player("roll", dice=3, target="none") if number % 50 else cases.admin("scene"))
+
+
+async def main_commands():
+    """/roll, /tension, /counter, /rest and /spare: in memory, on disk, at every limit, and with a long log."""
+    with TemporaryDirectory(dir=".") as folder:  # not the temporary folder, which may be in memory
+        async with (
+            BotRig() as usual,
+            BotRig(Path(folder) / "bot.sqlite3") as disk,
+            BotRig() as crowded,
+            BotRig() as old,
+        ):
+            bases = {rig: await seat(rig, fill_usual_table) for rig in (usual, disk, old)}
+            bases[crowded] = await seat(crowded, fill_crowded_table)
+            await lengthen_log(old)
+            floors, disk_floors, times = [], [], {}
+            for _ in range(PASSES):
+                floors.append(await floor(1000))
+                disk_floors.append(await floor(100, Path(folder) / "floor.sqlite3"))
+                for case in (cases.PLAIN_ROLL, *cases.MAIN):
+                    for rig, rounds in ((usual, 200), (disk, 40), (crowded, 10), (old, 200)):
+                        timing = await time_case(rig, bases[rig], case, rounds)
+                        assert not timing.refused, f"{case.name}: {rig.refusal}"
+                        times.setdefault(case.name, {}).setdefault(rig, []).append(timing.seconds)
+    bare, bare_on_disk = median(floors), median(disk_floors)
+    print(f"Floor: {bare * 1e6:.0f} us, and {bare_on_disk * 1e6:.0f} us with one synced insert")
+    print(f"{'':24}{'us':>6}{'x floor':>9}{'disk us':>9}{'x floor':>9}{'limits x':>10}{'long log x':>12}")
+    for name, by_rig in times.items():
+        own, synced, full, long = (median(by_rig[rig]) for rig in (usual, disk, crowded, old))
+        print(
+            f"{name:24}{own * 1e6:6.0f}{own / bare:9.1f}{synced * 1e6:9.0f}{synced / bare_on_disk:9.1f}"
+            f"{full / own:10.1f}{long / own:12.2f}"
+        )
+
+
+async def time_everything(fill, rounds):
+    """Timings by name, for each of commands, controls and autocomplete."""
+    commands, controls = {}, {}
+    async with BotRig() as rig:
+        base = await seat(rig, fill)
+        for case in (cases.PLAIN_ROLL, *cases.MAIN, *cases.OTHERS, *cases.FILES):
+            timing = await time_case(rig, base, case, rounds)
+            commands[case.name] = timing._replace(with_file=case in cases.FILES)
+            channel = EMPTY_CHANNEL if case.step.elsewhere else CHANNEL
+            await time_controls(rig, controls, rounds, cases.user_id(base[0], case.step.who), channel)
+        return {
+            "Commands": commands,
+            "Controls": controls,
+            "Autocomplete": await time_suggestions(rig, base, rounds),
+        }
+
+
+async def everything():
+    """Every command, control and autocomplete, at a usual table and at every limit."""
+    floors = [await floor(2000)]
+    usual = await time_everything(fill_usual_table, 31)
+    floors.append(await floor(2000))
+    crowded = await time_everything(fill_crowded_table, 3)
+    bare = median(floors)
+    for group, timings in usual.items():
+        print(f"\n{group:40}{'us':>7}{'x floor':>9}{'calls':>7}{'at limits, us':>15}")
+        for name, timing in sorted(timings.items(), key=lambda pair: (pair[1].with_file, pair[1].seconds)):
+            full = crowded[group].get(name)
+            at_limits = "-" if full is None or full.refused > timing.refused else f"{full.seconds * 1e6:.0f}"
+            notes = " file" * timing.with_file + " refused" * timing.refused
+            print(
+                f"{name:40}{timing.seconds * 1e6:7.0f}{timing.seconds / bare:9.1f}{timing.calls:7}{at_limits:>15}{notes}"
+            )
+        ratios = [timing.seconds / bare for timing in timings.values() if not timing.with_file]
+        print(
+            f"{len(ratios)} without files: median {median(ratios):.1f} x the floor of {bare * 1e6:.0f} us, "
+            f"worst {max(ratios):.1f} x, {sum(ratio > 15 for ratio in ratios)} over 15 x"
+        )
+
+
+async def stalls():
+    """How long files and pictures take, and how long they hold up the event loop."""
+    print(f"{'':24}{'usual ms':>10}{'stall ms':>10}{'largest ms':>12}{'stall ms':>10}")
+    rows = {}
+    for fill in (fill_usual_table, fill_crowded_table):
+        async with BotRig() as rig:
+            base = await seat(rig, fill)
+            if fill is fill_crowded_table:
+                await lengthen_log(rig)
+            tags = tuple(StripTag(tag.name, 1, tag.length, tag.kind) for tag in base[0].hunt.tags)
+            rows.setdefault("board picture", []).append(await _watched(strip_picture(tags)))
+            whole = cases.Upload(write_table(base[0], await rig.engine.store.entries(CHANNEL))[0])
+            for case in cases.FILES:
+                await rig.restore(base)
+                step = (
+                    case.step._replace(options={"file": whole}) if case.name == "/table import" else case.step
+                )
+                event = await command_event(rig, step)
+                rows.setdefault(case.name, []).append(await _watched(rig.time(*event[:4])))
+    for name, ((time, stall), (largest, longest)) in rows.items():
+        print(f"{name:24}{time * 1e3:10.1f}{stall * 1e3:10.1f}{largest * 1e3:12.1f}{longest * 1e3:10.1f}")
+
+
+async def _watched(work):
+    """The seconds that it takes, and the longest that a 1 ms sleep overran meanwhile."""
+    task, start, longest = asyncio.ensure_future(work), perf_counter(), 0
+    while not task.done():
+        before = perf_counter()
+        await asyncio.wait([task], timeout=0.001)
+        longest = max(longest, perf_counter() - before - 0.001)
+    await task
+    return perf_counter() - start, longest

@@ -1,0 +1,93 @@
+"""What a released version stored has to open whole. The files in tests/released are never changed.
+
+Each folder holds the same story. Zoë and Bo executed one anomaly, and only Zoë has answered the XP questions.
+They are now in the palace of a second hunt's two anomalies. Zoë's roll put 2 slashes on the first and drew a
+complication, Bo's reaction is open, and Zoë took 4 stress, and then 1 more that was undone.
+"""
+
+import shutil
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from bot.storage.records import Records
+from cogs.delivery.mailbox import Record
+from rules.actions.counter import Counter
+from rules.events.hunt import HuntEnded
+from rules.files.hunt_file import read_hunt
+from rules.files.sheet_file import read_sheet
+from rules.files.table_file import read_table
+from rules.procedures.transfer import ImportTable
+from rules.procedures.undo import Undo
+from rules.state.formats import FORMAT
+from tests.support.engine_table import ADA, ADMIN, BO, HERE, hosting
+
+RELEASED = sorted((Path(__file__).parents[1] / "released").iterdir())
+each_release = pytest.mark.parametrize("folder", RELEASED, ids=lambda folder: folder.name)
+
+
+def check_sheet(sheet):
+    assert (sheet.name, sheet.skills["force"], sheet.skills["authority"]) == ("Zoë", 2, 0)
+    assert (sheet.scrip, sheet.xp, sheet.missions, sheet.cat) == (5, 2, 1, 2)
+    assert (sheet.defiances, sheet.powers, sheet.notes) == (["Static"], ["Jolt", "Hum"], "Owes 李 a favour.")
+    assert (sheet.now.stress, [hook.name for hook in sheet.now.hooks]) == (4, ["Watched"])
+
+
+def check_plan(plan):
+    first, _ = plan.anomalies
+    assert (plan.title, first.name, first.cat) == ("The Night Service", "Conductor", 2)
+    assert first.traumas[0].answer == "The last stop"
+    assert plan.leads
+    assert plan.unreachable_facts() == []
+
+
+async def check_table(host):
+    table = await host.table()
+    check_sheet(table.game.sheets[ADA.id])
+    check_plan(table.hunt.plan)
+    assert len(table.game.sheets[BO.id].debriefs) == 1
+    assert (table.desk.admin, table.desk.settings.pace) == (ADMIN.id, "post")
+    assert table.desk.safety == {"Spiders": "leave_out"}
+    assert [plan.title for plan in table.prepared().values()] == ["Next"]
+    assert [past.ending for past in table.game.past] == ["executed"]
+    assert [tag.kind for tag in table.hunt.tags] == ["clock", "opponent", "complication", "clock"]
+
+    logged = await host.logged()
+    assert HuntEnded("executed", 5) in logged
+    entries = await host.store.entries(HERE.channel)
+    assert len(logged) == sum(len(msgspec.json.decode(entry.public)) for entry in entries)
+
+
+async def check_play_goes_on(host):
+    host.dice.queue = [3]  # a d3 of 2
+    assert (await host.do(BO, Counter(), request=1)).table.hunt.anomalies[0].slashes == 4
+
+
+def test_the_current_format_has_its_files():
+    assert [folder.name for folder in RELEASED] == [str(number) for number in range(1, FORMAT + 1)]
+
+
+@each_release
+async def test_a_database_opens_with_its_history(folder, tmp_path):
+    async with hosting(Path(shutil.copy(folder / "cain.db", tmp_path))) as host:
+        await check_table(host)
+        record = msgspec.json.decode(await Records(host.database).delivery(HERE.channel), type=Record)
+        assert (record.board, [event.name for event in record.unread_events()]) == (55, ["Watched"])
+        await host.do(ADMIN, Undo(redo=True), request=2)
+        assert (await host.sheet(ADA)).now.stress == 5
+        await check_play_goes_on(host)
+
+
+@each_release
+async def test_a_table_file_imports(folder):
+    async with hosting() as host:
+        await host.do(ADMIN, ImportTable(read_table((folder / "table.json").read_bytes())), request=2)
+        await check_table(host)
+        await check_play_goes_on(host)
+
+
+@each_release
+def test_a_hunt_file_and_a_sheet_file_load(folder):
+    check_plan(read_hunt((folder / "hunt.toml").read_bytes()))
+    check_sheet(read_sheet((folder / "sheet.toml").read_bytes(), ADA.id))

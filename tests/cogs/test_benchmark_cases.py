@@ -1,0 +1,30 @@
+"""The benchmarks' cases are checked here. Nothing is timed."""
+
+from benchmarks import cases
+from benchmarks.playing import time_case
+from benchmarks.replies import seat
+from benchmarks.rig import BotRig
+from cogs.commands import FAMILIES
+from tests.support.command_reference import commands_of
+from tests.support.crowded_table import fill_usual_table
+
+CASES = [cases.PLAIN_ROLL, *cases.MAIN, *cases.OTHERS, *cases.FILES]
+
+
+def test_every_command_has_a_benchmark():
+    commands = {command.qualified_name for family in FAMILIES for command in commands_of(family)}
+    assert {case.step.command for case in CASES} == commands
+
+
+async def test_each_case_is_played_and_shown_in_one_call_or_two_if_its_options_are_secret():
+    async with BotRig() as rig:
+        base = await seat(rig, fill_usual_table)
+        timings = {case.name: await time_case(rig, base, case, 1) for case in CASES}
+    assert [name for name, timing in timings.items() if timing.refused] == [
+        "/severe choose with no choice to make"
+    ]
+    assert max(timing.calls for timing in timings.values()) == 2
+    assert {name.split(" an ")[0] for name, timing in timings.items() if timing.calls == 2} == {
+        *("/hunt start", "/move", "/anomaly add", "/anomaly edit", "/opponent add", "/table import"),
+        *("/safety pause", "/safety resume", "/safety limit"),
+    }
