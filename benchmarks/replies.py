@@ -95,7 +95,8 @@ async def everything():
             at_limits = "-" if full is None or full.refused > timing.refused else f"{full.seconds * 1e6:.0f}"
             notes = " file" * timing.with_file + " refused" * timing.refused
             print(
-                f"{name:40}{timing.seconds * 1e6:7.0f}{timing.seconds / bare:9.1f}{timing.calls:7}{at_limits:>15}{notes}"
+                f"{name:40}{timing.seconds * 1e6:7.0f}{timing.seconds / bare:9.1f}"
+                f"{timing.calls:7}{at_limits:>15}{notes}"
             )
         ratios = [timing.seconds / bare for timing in timings.values() if not timing.with_file]
         print(

@@ -7,7 +7,7 @@ from time import perf_counter
 
 import aiosqlite
 import discord
-import orjson
+import orjson  # what discord.py reads and writes JSON with
 from discord import app_commands
 from discord.webhook.async_ import AsyncWebhookAdapter, async_context
 
