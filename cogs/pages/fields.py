@@ -64,8 +64,10 @@ def target(look: Look, in_fight: bool, chosen: str | None) -> Pick:
 
 
 def preset(look: Look, name: str) -> Pick:
-    options = {handle(each.name): each.name for each in presets(look.table.hunt)[:MOST_OPTIONS]}
-    return Pick(name=name, label="Ready-made opponent", options=options)
+    known = presets(look.table.hunt)
+    options = {handle(each.name): each.name for each in known[:MOST_OPTIONS]}
+    hint = "/opponent add has the rest." if len(known) > MOST_OPTIONS else ""
+    return Pick(name=name, label="Ready-made opponent", options=options, hint=hint)
 
 
 def size(look: Look) -> Pick:

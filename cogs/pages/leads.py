@@ -121,7 +121,7 @@ def _lead_form(look: Look, screen: LeadForm) -> Form:
         name="found_at",
         label="Found at",
         options=sources,
-        hint="Edit it later to describe it for the players.",
+        hint="These are the latest. /lead link reaches the rest." if len(plan.leads) > MOST_OPTIONS else "",
     )
     return Form("A new lead", WriteLead, fixed, [name, kind, source, gives, notes])
 
