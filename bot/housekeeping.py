@@ -19,9 +19,6 @@ log = logging.getLogger(__name__)
 GRACE_DAYS = 30
 DAY = 86400
 SWEEP_SECONDS = 3600
-# A board can lag its table by a minute or so. An interaction's id holds its time in milliseconds, from bit 22 up.
-_PLAYED_LAST = """SELECT DISTINCT table_id FROM (SELECT table_id, request FROM log ORDER BY id DESC LIMIT 5000)
-    WHERE request > (SELECT request FROM log ORDER BY id DESC LIMIT 1) - (300000 << 22)"""
 _BEHIND = "boards_behind"
 
 
@@ -39,7 +36,7 @@ class Housekeeper:
     async def sign_on(self) -> None:
         """If the last run did not sign off, the boards that it was keeping may be out of date."""
         if await self._records.note(_BEHIND):
-            self._behind = [table for (table,) in await self._database.run(_PLAYED_LAST)]
+            self._behind = await self._records.played_last()
         await self._records.keep_note(_BEHIND, "maybe")
         self._on_duty = True
 

@@ -49,8 +49,8 @@ def read_address(custom_id: str) -> Address:
     try:
         table, home, call = custom_id.split(":", 2)
         return Address(int(table, 16), cast(Home, home), call)
-    except ValueError as error:
-        raise Stale(_UNKNOWN) from error
+    except ValueError:
+        return Address(0, "", "")  # which `read_intent` refuses
 
 
 def read_intent(call: str, filled: Mapping[str, object]) -> Intent:

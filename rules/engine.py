@@ -20,8 +20,10 @@ from rules.state.table import Desk, Game, Table
 from rules.store import Change, Entry, Store
 from rules.turn import Actor, Turn
 
-CACHE_BYTES = 4_000_000  # of JSON; the live objects are several times that
-ENTRY_OVERHEAD = 200
+CACHE_BYTES = 36_000_000
+# What a cached table takes in memory beyond its text, roughly. Its game is there twice.
+ENTRY_OVERHEAD = 3000
+SHEET_OVERHEAD = 4500
 EMPTY_GAME = encode(Game())
 
 
@@ -205,4 +207,5 @@ def log_entry(request_id: int, turn: Turn) -> Entry:
 
 
 def _weight(loaded: Loaded) -> int:
-    return min(CACHE_BYTES // 4, ENTRY_OVERHEAD + len(loaded.game) + loaded.desk_size + loaded.plan_size)
+    text = 4 * len(loaded.game) + 2 * (loaded.desk_size + loaded.plan_size)
+    return min(CACHE_BYTES // 4, ENTRY_OVERHEAD + SHEET_OVERHEAD * len(loaded.table.game.sheets) + text)

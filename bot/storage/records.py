@@ -23,6 +23,14 @@ class Records:
         if wipe:
             await self._wipe_journal()
 
+    async def played_last(self) -> list[int]:
+        """The tables of the log's last five minutes. A request's id holds milliseconds, from bit 22 up."""
+        rows = await self._run(
+            """SELECT DISTINCT table_id FROM (SELECT table_id, request FROM log ORDER BY id DESC LIMIT 5000)
+            WHERE request > (SELECT request FROM log ORDER BY id DESC LIMIT 1) - (300000 << 22)"""
+        )
+        return [table for (table,) in rows]
+
     async def note(self, name: str) -> str | None:
         rows = await self._run("SELECT value FROM notes WHERE name = ?", (name,))
         return rows[0][0] if rows else None

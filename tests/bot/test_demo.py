@@ -4,28 +4,33 @@ import pytest
 from playwright.async_api import expect
 
 from bot.demo import demo_page
-from tests.support.browser import CHROMIUM, messages, opened, view_as
+from tests.support.browser import CHROMIUM, messages, opened, settled, view_as
 from tests.support.discord_table import ScriptedDice
 
 PATIENCE = 30_000
 
 
 async def press(tab, label):
+    await settled(tab)
     await messages(tab).get_by_role("button", name=label).last.click()
 
 
 async def pick(tab, menu, option):
+    await settled(tab)
     await tab.get_by_role("combobox", name=menu).last.click()
     await tab.get_by_role("option", name=option).last.click()
 
 
 async def see(tab, words):
     await expect(tab.locator("#channel-message-list")).to_contain_text(words, timeout=PATIENCE)
+    await settled(tab)
 
 
 async def type_command(tab, command, **options):
     await tab.locator("#channel-composer-input").fill(command)
-    await tab.get_by_role("option", name=command).first.click()
+    await tab.get_by_role("option", name=command).first.wait_for()
+    await settled(tab)
+    await tab.keyboard.press("Enter")
     for name, value in options.items():
         await tab.get_by_role("option", name=f"{name} ").first.click()
         await tab.keyboard.type(str(value))

@@ -217,14 +217,14 @@ async def test_a_refused_start_leaves_a_thread_with_its_parent(host):
 
 
 async def test_the_cache_is_bounded_and_a_table_that_fell_out_plays_on(host, monkeypatch):
-    monkeypatch.setattr(engine, "CACHE_BYTES", 10_000)
+    monkeypatch.setattr(engine, "CACHE_BYTES", 100_000)
     await host.restart()
     await host.do(ADA, Stress(1))
     places = [Place(channel, guild=1) for channel in range(100, 300)]
     for place in places:
         await host.do(ADA, Roll(dice=1), place)
     kept = [place for place in places if host.engine.at_hand(place)]
-    assert 0 < len(kept) <= 10_000 // engine.ENTRY_OVERHEAD
+    assert 0 < len(kept) <= 100_000 // engine.ENTRY_OVERHEAD
     assert host.engine.at_hand(HERE) is None
     await host.do(ADA, Stress(1))
     assert (await host.sheet(ADA)).now.stress == 2

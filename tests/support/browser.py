@@ -16,6 +16,7 @@ async def opened(url, width, height):
         tab = await browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=1.5)
         await tab.goto(url)
         await messages(tab).first.wait_for()
+        await settled(tab)
         yield tab
         await browser.close()
 
@@ -25,4 +26,10 @@ def messages(tab):
 
 
 async def view_as(tab, name):
+    """The page draws itself anew, and forgets whatever was typed or opened before that is done."""
     await tab.locator("#viewer-picker").select_option(label=name)
+    await settled(tab)
+
+
+async def settled(tab):
+    await tab.wait_for_function("() => window.simcordPreview.ready && !window.simcordPreview.pendingAction")

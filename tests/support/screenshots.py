@@ -19,7 +19,6 @@ async def shoot(room, viewer, words):
         room.env.preview(room.channel, viewers=[viewer.member], layout="channel") as page,
         opened(page.url, PHONE, 1400) as tab,
     ):
-        await tab.wait_for_timeout(1000)
         return Image.open(BytesIO(await messages(tab).filter(has_text=words).last.screenshot())).convert(
             "RGB"
         )
