@@ -79,7 +79,7 @@ def _demo(port: int, *, browser: bool) -> None:
     if find_spec("simcord") is None:
         raise SetupProblem(
             "The demo needs SimCord, which is not installed.",
-            "Install the bot with its `demo` extra, as the README shows.",
+            "In a copy of the bot's source, run `make demo`, or install it with: pip install '.[demo]'",
         )
     from bot.demo import run_demo
 

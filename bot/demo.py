@@ -17,16 +17,17 @@ from bot.settings import Settings
 from rules.dice import Dice
 
 DMS_CLOSED = 50007
-EXECUTIONERS = {
-    "Player 1": ("Wren", ["force", "investigation"], ["interfacing", "negotiation", "authority"]),
-    "Player 2": ("Isaac", ["covert", "connection"], ["force", "conditioning", "surveillance"]),
+PLAYERS = {
+    "Wren": (["force", "investigation"], ["interfacing", "negotiation", "authority"]),
+    "Isaac": (["covert", "connection"], ["force", "conditioning", "surveillance"]),
 }
 GUIDE = """\
-**This is a demo, and you play all three of us.** Change who you are with the viewer menu, and type `/` for commands.
-1. As a player, press **Roll** on the board, or use `/roll`.
+**In this demo you play all three of us.** Switch with **Viewing as**, at the top. For a command, type `/`, pick it \
+and click its options. Replies appear at the bottom.
+1. As Wren or Isaac, press **Roll** on the board above.
 2. As the Admin, press **Admin**. Under **More…**, mark a trauma as discovered, then summon the anomaly.
 3. In the fight, players roll and **Counter**, and the Admin answers each reaction.
-4. Fill the execution tag, then `/execute` or `/spare`. `/help` always says what you can do next."""
+4. Fill the execution tag, then **Execute** or **Spare**. `/help` always says what you can do next."""
 
 
 @asynccontextmanager
@@ -62,15 +63,15 @@ async def run_demo(port: int, *, browser: bool) -> None:
 async def _set_the_table(env: simcord.Env) -> tuple[Any, list[Any]]:
     guild = env.create_guild("CAIN demo")
     channel = guild.create_text_channel("low-water")
-    admin, *players = (guild.add_member(env.create_user(name)) for name in ("Admin", *EXECUTIONERS))
+    admin, *players = (guild.add_member(env.create_user(name)) for name in ("Admin", *PLAYERS))
     # The page shows no DMs, so this Admin has them closed, and works through the Admin button.
     env.inject_error("POST", "/users/@me/channels", status=403, code=DMS_CLOSED, times=None)
     await admin.slash(channel, "hunt start", prepared="low-water")
-    for player, (name, best, worst) in zip(players, EXECUTIONERS.values(), strict=True):
+    for player, (name, (best, worst)) in zip(players, PLAYERS.items(), strict=True):
         form = await player.slash(channel, "sheet create")
         await player.submit_modal(form, {"one:name:": name, "list:best:": best, "list:worst:": worst})
     await admin.slash(channel, "scene", name="The dam wall, at dusk")
     await admin.slash(channel, "tag add", name="Search the mudflats", length=3)
-    await admin.send(channel, GUIDE)
     await admin.slash(channel, "hunt board")
+    await admin.send(channel, GUIDE)
     return channel, [*players, admin]

@@ -23,7 +23,7 @@ TOKEN_REVOKED = 4004
 _GET_A_TOKEN = (
     "Open https://discord.com/developers/applications, pick your application, and press Bot > Reset Token.\n"
     "Put the token in a file named .env in this folder, as DISCORD_TOKEN=...\n"
-    "To try the bot without Discord, run: cain-bot demo"
+    "To try the bot without Discord, run `make demo` or `cain-bot demo`."
 )
 
 

@@ -4,6 +4,8 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 
+from cachetools import TTLCache
+
 from cogs.caller import actor_of, place_of
 from cogs.cards.card import RED, Card
 from cogs.cards.refusals import refusal_card
@@ -13,9 +15,10 @@ from cogs.layout import lay_out
 from cogs.pages import draw
 from cogs.ports import Interaction
 from cogs.reply import Reply
-from cogs.screens import Screen
+from cogs.screens import AnswerPause, Screen
 from cogs.telling import Telling
 from rules.actions.base import Action, Intent
+from rules.actions.table import Pause
 from rules.engine import Engine, Place, Request
 from rules.procedures.base import Procedure, perform
 from rules.procedures.erasure import EraseTable
@@ -28,6 +31,7 @@ log = logging.getLogger(__name__)
 # For an intent that takes work to read, such as a file or a click. It may move the request to another table.
 Reader = Callable[[Request], Awaitable[tuple[Request, Intent]]]
 
+PAUSE_SECONDS = 5
 _NOT_SAVED = (
     "That could not be saved, so nothing has changed. Try again, and tell the bot's host if it goes on."
 )
@@ -39,6 +43,7 @@ class Responder:
         self.engine = engine
         self.courier = courier
         self._in_hand: set[int] = set()
+        self._just_paused: TTLCache[int, None] = TTLCache(1000, PAUSE_SECONDS)
 
     async def answer(self, interaction: Interaction, asked: Intent | Reader, home: Home = "") -> None:
         if interaction.id in self._in_hand:
@@ -75,6 +80,8 @@ class Responder:
 
     async def _carry_out(self, telling: Telling, intent: Intent) -> None:
         engine, request = self.engine, telling.request
+        if isinstance(intent, (Pause, AnswerPause)):
+            self._merge_pauses(telling, intent)
         if isinstance(intent, Action):
             await telling.tell(intent, await engine.play(request, intent))
         elif isinstance(intent, Screen):
@@ -84,6 +91,16 @@ class Responder:
             if isinstance(intent, EraseTable):
                 await self.courier.recall((await engine.table_for(request, intent)).id)
             await telling.tell(intent, await perform(engine, request, intent))
+
+    def _merge_pauses(self, telling: Telling, intent: Pause | AnswerPause) -> None:
+        """A pause stores nothing, so it is here that many clicks at one moment become one."""
+        channel = telling.origin.channel
+        if isinstance(intent, AnswerPause):
+            self._just_paused.pop(channel, None)
+        elif telling.reply.interaction.message:
+            if channel in self._just_paused:
+                raise Refusal("A pause has just been posted. Nobody is told that you asked too.")
+            self._just_paused[channel] = None
 
     async def _refuse(self, telling: Telling, refusal: Refusal, intent: Intent | None) -> None:
         place = telling.request.place

@@ -3,48 +3,37 @@
 from contextlib import suppress
 from typing import Any, cast
 
-from cachetools import TTLCache
-
 from cogs.codec import MENU, SHOW, Address, read_address, read_form, read_intent
 from cogs.ports import Interaction
 from cogs.respond import Responder
 from cogs.wire import FAILURES, Prebuilt
 from rules.actions.base import Intent
-from rules.actions.table import Pause
 from rules.engine import Place, Request
+from rules.procedures.base import Procedure
 from rules.procedures.erasure import ForgetMe
-from rules.refusal import Refusal, Stale
+from rules.refusal import Stale
 from rules.state.table import Table
 
-PAUSE_SECONDS = 5
 MOST_MOVES_FOLLOWED = 20
 
 
 class Router:
     def __init__(self, responder: Responder) -> None:
         self._responder = responder
-        self._paused: TTLCache[int, None] = TTLCache(1000, PAUSE_SECONDS)
 
     async def route(self, interaction: Interaction) -> None:
         data = cast(dict[str, Any], interaction.data)
         address = read_address(data["custom_id"])
         if address.call == SHOW:
-            await _show_to_the_table(interaction)
+            await _show_to_the_table(interaction, data["custom_id"])
             return
 
         async def read(request: Request) -> tuple[Request, Intent]:
             call = data["values"][0] if address.call.startswith(MENU) else address.call
             intent = read_intent(call, read_form(data.get("components", [])))
-            if isinstance(intent, Pause):
-                self._pause_once(request.place.channel)
             return request._replace(place=await self._place(request, address, intent)), intent
 
         await self._responder.answer(interaction, read, address.home)
-
-    def _pause_once(self, channel: int) -> None:
-        if channel in self._paused:
-            raise Refusal("A pause has just been posted. Nobody is told that you asked too.")
-        self._paused[channel] = None
 
     async def _place(self, request: Request, address: Address, intent: Intent) -> Place:
         """The table that a control was made for, or the one that its campaign has moved to."""
@@ -56,7 +45,8 @@ class Router:
         if local and intent.own_table and getattr(intent, "prepared", None) not in table.prepared():
             return Place(origin.channel, origin.guild)  # as by command, a thread becomes a table of its own
         for _ in range(MOST_MOVES_FOLLOWED):
-            if intent.own_table or table.desk.moved_to is None:
+            # An erasure or an undo was meant for the very table that it was offered at.
+            if intent.own_table or isinstance(intent, Procedure) or table.desk.moved_to is None:
                 break
             table = await engine.table(table.desk.moved_to)
             local = table.id in (origin.channel, origin.parent)
@@ -74,8 +64,13 @@ def _check_reach(table: Table, request: Request) -> None:
         raise Stale("That control belongs to a table in <#{table}>. Play on there.", table=table.id)
 
 
-async def _show_to_the_table(interaction: Interaction) -> None:
-    if source := interaction.message:
-        rows: Any = Prebuilt([row.to_dict() for row in source.components[:-1]])
-        with suppress(*FAILURES):
-            await interaction.response.send_message(embeds=source.embeds, view=rows)
+async def _show_to_the_table(interaction: Interaction, clicked: str) -> None:
+    if (source := interaction.message) is None:
+        return
+    shown: list[Any] = [row.to_dict() for row in source.components]
+    for row in shown:
+        row["components"] = [each for each in row["components"] if each["custom_id"] != clicked]
+    view: Any = Prebuilt([row for row in shown if row["components"]])
+    with suppress(*FAILURES):
+        files = [await attachment.to_file() for attachment in source.attachments]
+        await interaction.response.send_message(embeds=source.embeds, view=view, files=files)

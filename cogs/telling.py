@@ -1,6 +1,7 @@
 """Who gets which part of a result, and by which way."""
 
 import logging
+from contextlib import suppress
 from typing import Any, cast
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ from cogs.cards.events import private_card, public_card
 from cogs.codec import SHOW, inputs, prefix
 from cogs.controls import Form, Home, Style
 from cogs.delivery.courier import Courier
-from cogs.layout import ROWS, Message, lay_out, turn_to_page
+from cogs.layout import ROW_BUTTONS, ROWS, Message, lay_out, turn_to_page
 from cogs.pages import Look, draw
 from cogs.pages.homes import home_screen, sequel
 from cogs.reply import Reply
@@ -24,6 +25,7 @@ from rules.engine import Engine, Outcome, Place, Request
 from rules.events.hunt import RestAsked
 from rules.refusal import Refusal
 from rules.state.table import Table
+from rules.store import StoreFailed
 
 log = logging.getLogger(__name__)
 
@@ -127,7 +129,7 @@ class Telling(Struct):
     async def _show_under(self, table: Table, notice: Card, screen: Screen) -> bool:
         try:
             card = await draw(self.look(table), screen)
-        except Refusal:
+        except (Refusal, StoreFailed):  # the action stands, with or without the screen after it
             return False
         assert isinstance(card, Card)
         apart = lay_out(notice, table.id) if notice.controls or notice.upload else []
@@ -167,10 +169,13 @@ class Telling(Struct):
                 return
 
     async def _pass_on_unread(self, table: Table) -> None:
-        if self.request.actor.id == table.desk.admin and (card := await self.courier.unread(table)):
-            count = len((await self.courier.recall(table.id)).unread)
-            if await self.reply.private(lay_out(card, table.id)):
-                await self.courier.mark_read(table.id, count)
+        if self.request.actor.id != table.desk.admin:
+            return
+        with suppress(StoreFailed):  # it keeps for the next reply
+            if card := await self.courier.unread(table):
+                count = len((await self.courier.recall(table.id)).unread)
+                if await self.reply.private(lay_out(card, table.id)):
+                    await self.courier.mark_read(table.id, count)
 
     def _say_done(self, card: Card, table: Table, *, posted: bool) -> None:
         where = "the channel" if self._is_at(table) else f"<#{table.id}>"
@@ -187,4 +192,9 @@ def _offer_to_show(message: Message, table: int) -> Message:
     """Replies work even where the bot may not post, so a click can still bring this to the table."""
     label = "The bot cannot post here: show this as from me"
     button = {"type": 2, "style": int(Style.MAIN), "label": label, "custom_id": prefix(table, "") + SHOW}
-    return replace(message, rows=[*message.rows[: ROWS - 1], {"type": 1, "components": [button]}], pings=[])
+    rows = [*message.rows, {"type": 1, "components": [button]}]
+    for row in rows[:ROWS] if len(rows) > ROWS else ():
+        if row["components"][0]["type"] == button["type"] and len(row["components"]) < ROW_BUTTONS:
+            row["components"].append(button)
+            return replace(message, pings=[])
+    return replace(message, rows=rows[-ROWS:], pings=[])

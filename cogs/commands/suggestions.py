@@ -128,7 +128,10 @@ def prepared(look: Look) -> Pairs:
 
 
 def startable(look: Look) -> Pairs:
-    return [*prepared(look), *((key, f"{plan.label} (example)") for key, plan in examples().items())]
+    own = (
+        prepared(look) if look.table.id == look.interaction.channel_id else ()
+    )  # a thread starts its own table
+    return [*own, *((key, f"{plan.label} (example)") for key, plan in examples().items())]
 
 
 def past_hunts(look: Look) -> Pairs:

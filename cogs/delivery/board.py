@@ -1,6 +1,7 @@
 """Keeps one pinned board per table, as well as the channel's permissions allow."""
 
 import logging
+from contextlib import suppress
 from functools import partial
 from typing import get_args
 
@@ -14,7 +15,7 @@ from cogs.delivery.mailbox import BoardForm, Mailbox, Record
 from cogs.layout import CONTENT, Message, lay_out, turn_to_page
 from cogs.pictures.studio import strip_picture
 from cogs.screens import ShowBoard
-from cogs.wire import describe, in_text
+from cogs.wire import FAILURES, describe, in_text
 from rules.state.formats import encode
 from rules.state.table import Table
 from rules.views import board_view
@@ -92,7 +93,8 @@ def _message(table: Table, form: BoardForm) -> Message:
 
 async def _replace(channels: Channels, record: Record, channel: int, board: int) -> None:
     old, record.board, record.to_pin = record.board, board, True
-    await channels.delete(channel, old)
+    with suppress(*FAILURES):  # an old board is only clutter
+        await channels.delete(channel, old)
 
 
 async def _pin(channels: Channels, record: Record, channel: int, board: int) -> None:

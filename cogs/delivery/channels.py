@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import TypeVar
 
 import discord
@@ -76,10 +75,14 @@ class Channels:
         await self._persist("pin", channel, self._message(channel, message_id).pin)
 
     async def delete(self, channel: int | None, message_id: int | None) -> None:
+        """A passing fault is raised, so that the caller keeps the id and tries again."""
         if channel and message_id:
             await self.wait_turn()
-            with suppress(*FAILURES):
+            try:
                 await self._persist("delete", channel, self._message(channel, message_id).delete)
+            except discord.HTTPException as error:
+                if is_passing(error):
+                    raise
 
     async def open_dm(self, user: int) -> int:
         await self.wait_turn()

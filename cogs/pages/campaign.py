@@ -35,9 +35,9 @@ _WITHOUT = {
 async def _welcome(look: Look, screen: Welcome) -> Card:
     card = look.secret_card()
     card.head("You are the Admin")
-    card.line("The hidden sheet is on its way to your DMs. The board's **Admin** button opens it here too.")
+    card.line("The hidden sheet goes to your DMs, if they are open. The board's **Admin** button has it too.")
     card.line(
-        "Players press **Join**. Then `/scene` ends the briefing, and `/tension` marks each scene that passes."
+        "Players press **Join**. Then press **Begin the hunt**, and use `/tension` as each scene passes."
     )
     unneeded = "send_messages" if isinstance(look.interaction.channel, Thread) else "send_messages_in_threads"
     for permission, (name, loss) in _WITHOUT.items():

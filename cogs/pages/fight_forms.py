@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from cogs.cards.card import Card
+from cogs.cards.events.conflict import attack_label
 from cogs.cards.phrases import EFFECTS, THREATS, harm_words, names
 from cogs.controls import Form, Pick, Style, Text, Tick, Ticks
 from cogs.pages import fields
@@ -48,21 +49,21 @@ def _show_reaction(look: Look, screen: ShowReaction) -> Card:
     if legal.traumas:
         card.hint("The players can still counter it.")
     if legal.rollers:
-        card.button(f"Attack: {legal.attack} stress", React("attack", legal.id, foe=foe), Style.DANGER)
-    card.button("Attack, my way…", ReactForm("attack", legal.id, foe))
+        card.button(attack_label(legal), React("attack", legal.id, foe=foe), Style.DANGER)
+    card.button("Attack with changes", ReactForm("attack", legal.id, foe))
     card.new_row()
     if legal.complication:
-        card.button(f"Complication: tag {legal.complication}…", ReactForm("complication", legal.id, foe))
+        card.button(f"Complication (tag of {legal.complication})", ReactForm("complication", legal.id, foe))
     if legal.threat:
-        card.button(f"Threat: {harm_words(legal.threat)}…", ReactForm("threat", legal.id, foe))
+        card.button(f"Threat ({harm_words(legal.threat)})", ReactForm("threat", legal.id, foe))
     if legal.severe:
         card.button(
-            "Severe attack…",
+            "Severe attack",
             ReactForm("severe", legal.id, foe),
             Style.DANGER if legal.die == 1 else Style.QUIET,
         )
         card.hint("Its severe attack comes once a hunt, and suits a die of 1.")
-    card.button(f"Other: {legal.strength}…", ReactForm("other", legal.id, foe))
+    card.button(f"Other reaction ({legal.strength})", ReactForm("other", legal.id, foe))
     card.new_row()
     card.button("Dismiss", React("dismiss", legal.id))
     if any(record.id == legal.id for record in hunt.scene.rolls):
@@ -143,6 +144,7 @@ def _severe_form(look: Look, screen: SevereForm) -> Form:
     }
     hint = f"Each takes one die away. Helpers so far: {len(severe.helpers)}."
     met = Pick(name="met", label="Which of these hold?", hint=hint, options=options, most=len(options))
+    met.chosen = [str(attack.helping)] if attack.helping and severe.helpers else []
     return Form(attack.name, RollSevere, {"reaction": reaction.id}, [met])
 
 
@@ -158,6 +160,7 @@ def _party_form(look: Look, screen: PartyForm) -> Form:
 @draws
 def _amend_roll_form(look: Look, screen: AmendRollForm) -> Form:
     record = find_roll(look.table.hunt.scene, screen.roll, screen.who)
+    screen.roll = record.id
     terms = [Tick("Hard", "hard", on=record.hard), Tick("Risky", "risky", on=record.risk is not None)]
     inputs: list[Text | Pick | Ticks] = [Ticks(f"Its dice stay: {' '.join(map(str, record.faces))}", terms)]
     if record.purpose == "action":

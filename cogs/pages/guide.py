@@ -125,7 +125,7 @@ def _admin_steps(hunt: Hunt) -> Iterator[str]:
     if hunt.moves:
         yield "You have a tension move: `/move`."
     if hunt.scene.kind == "briefing":
-        yield "Once the players have joined, `/scene` ends the briefing."
+        yield "Once the players have joined, **Begin the hunt** or `/scene` ends the briefing."
     elif hunt.scene.fight:
         yield "Each risk die opens a reaction. Answer it on its card, or with `/reaction`."
         yield "`/round` ends the round, and `/scene` ends the fight."

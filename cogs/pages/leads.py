@@ -90,6 +90,7 @@ def _lead_line(card: Card, lead: Lead, known: bool) -> None:
 def _lead_form(look: Look, screen: LeadForm) -> Form:
     key, plan = look.plan(screen)
     lead = find_lead(plan, screen.old) if screen.old else Lead("")
+    screen.old = screen.old and handle(lead.name)  # a late form is offered by a button, made from the screen
     name = fields.edit("name", "Name", lead.name, limits.NAME)
     name.required = True
     seen = fields.edit("description", "What the players read", lead.description, limits.LINE)
@@ -110,7 +111,7 @@ def _lead_form(look: Look, screen: LeadForm) -> Form:
         return Form(
             "Edit the lead",
             WriteLead,
-            fixed | {"old": handle(lead.name)},
+            fixed | {"old": screen.old},
             [name, seen, notes, gives, opening],
         )
     sources = {handle(each.name): each.name for each in plan.leads[-MOST_OPTIONS:]}

@@ -64,7 +64,8 @@ def draw_strip(tags: Sequence[StripTag]) -> bytes:
     step = room // columns
     for index, tag in enumerate(shown):
         row, column = divmod(index, columns)
-        paper = _draw_tag(tag, label(tag.name, index + 1), step - _GAP, height)
+        span = columns - column if index == len(shown) - 1 else 1  # an odd one out fills its row
+        paper = _draw_tag(tag, label(tag.name, index + 1), span * step - _GAP, height)
         sheet.paste(paper, (_GAP + column * step, _GAP + row * (height + _GAP)))
     return to_png(sheet)
 

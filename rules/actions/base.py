@@ -15,7 +15,7 @@ from rules.turn import Actor, Turn, check_alive
 Role = Literal["anyone", "admin", "host"]
 
 
-class Intent(Struct, omit_defaults=True):
+class Intent(Struct, omit_defaults=True, forbid_unknown_fields=True):
     """Anything that someone asks of a table."""
 
     role: ClassVar[Role] = "anyone"

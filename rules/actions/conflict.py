@@ -25,7 +25,8 @@ class EndRound(AdminAction):
     def apply(self, turn: Turn) -> None:
         hunt, fight = turn.hunt, turn.fight
         check_current(self.round, fight.round_id, "a round")
-        turn.emit(RoundBegan(fight.round + 1, [sheet.who for sheet in turn.fighters()]))
+        still_open = [reaction.number for reaction in fight.reactions]
+        turn.emit(RoundBegan(fight.round + 1, [sheet.who for sheet in turn.fighters()], still_open))
         if hazard := hunt.complication("stress"):
             turn.emit(ComplicationBit(hazard.name))
             for sheet in turn.fighters():

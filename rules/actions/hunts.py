@@ -116,10 +116,10 @@ class DecideFate(Action):
         if not beaten:
             if all(anomaly.ending for anomaly in named):
                 raise Refusal("That anomaly has been dealt with. The other one remains.")
-            raise Refusal(
-                "The anomaly is not at your mercy yet. Fill its execution tag inside its palace first: "
-                "`/summon` begins that fight."
+            where = (
+                "" if hunt.scene.kind == "execution" else ", inside its palace. `/summon` begins that fight"
             )
+            raise Refusal(f"The anomaly is not at your mercy yet. Fill its execution tag first{where}.")
         if self.ending == "spared":
             for anomaly in beaten:
                 self._check_trauma_told(turn, anomaly)

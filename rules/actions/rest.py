@@ -69,10 +69,11 @@ class Recover(SheetAction):
         rest = find_rest_dice(sheet, self.rest)
         sheet.now.rest = None
         turn.emit(RestDiceSpent(sheet.who, rest.dice))
-        for die, use in zip(rest.dice, (_use(sheet, self.first), _use(sheet, self.second)), strict=True):
+        first, second = _use(sheet, self.first), _use(sheet, self.second)
+        spent = [(first, sum(rest.dice))] if first == second else zip((first, second), rest.dice, strict=True)
+        for use, die in spent:
             key = use.id if isinstance(use, Hook) else use
             amount = min(die, rest.marked.get(key, 0))  # dice cannot be banked for harm taken since
-            rest.marked[key] = rest.marked.get(key, 0) - amount
             if isinstance(use, Hook):
                 slash_hook(turn, sheet, use, -amount)
             elif use == "stress":

@@ -86,8 +86,10 @@ class Roll(Action):
         if (hunting and sheet) or self.negates or self._needs_hunt() or self.who not in (None, actor.id):
             return None
         if sheet is None and self.skill and self.dice is None and not self.rolled:
-            refusal = Refusal if actor.id == table.desk.admin or table.guild is None else NotJoined
-            raise refusal("You have no sheet here to read that skill from. Add `dice`, or use `/hunt join`.")
+            unread = "You have no sheet here to read that skill from. Add `dice`"
+            if actor.id == table.desk.admin:
+                raise Refusal(f"{unread}, or roll for a player with `who`.")
+            raise NotJoined(f"{unread}, or use `/hunt join`.") if table.guild else Refusal(f"{unread}.")
         sources = self._base([sheet] if sheet else [])
         if self.bonus:
             sources.append(Source("bonus", check_range("bonus", self.bonus, 0, MAX_ADVANTAGE)))
@@ -122,6 +124,7 @@ class Roll(Action):
         rolled.purpose = "negate" if self.negates else "setup" if self.setup else "action"
         rolled.team = [mate.who for mate in team[1:]]
         rolled.note = rolled.note or call.note
+        rolled.elsewhere = hunt.scene.fight is not None and not in_fight
         turn.lead_with(rolled)
         risk = self._risk_die(turn) if risky else None
 

@@ -10,7 +10,7 @@ from rules.events.base import Public
 from rules.events.desk import PauseCalled, SafetyChanged, SettingChanged
 from rules.names import fold, pick, tidy_line
 from rules.refusal import Refusal
-from rules.state.table import Handling, Pace, Table, Vocabulary
+from rules.state.table import Handling, Pace, Table, Vocabulary, check_not_moved
 from rules.turn import Actor, Turn
 
 
@@ -27,6 +27,7 @@ class ChangeSettings(Action):
     plain: bool | None = None
 
     def apply(self, turn: Turn) -> None:
+        check_not_moved(turn.desk)
         with resizing(turn):
             for setting in self.__struct_fields__:
                 before, after = getattr(turn.settings, setting), getattr(self, setting)
@@ -55,6 +56,7 @@ class LimitTopic(Action):
     handling: Handling = "leave_out"
 
     def apply(self, turn: Turn) -> None:
+        check_not_moved(turn.desk)
         topic = tidy_line(self.topic)
         if not fold(topic):
             raise Refusal("That topic is empty. Name what to leave out.")

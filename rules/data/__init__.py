@@ -29,6 +29,7 @@ class SevereAttack(msgspec.Struct, forbid_unknown_fields=True):
     name: str
     conditions: list[str]
     one: SevereEffect
+    helping: int = 0  # the number of the condition that a helper usually meets
     several: SevereEffect | None = None  # without it, `one` applies for each 1
 
 

@@ -36,7 +36,12 @@ def pick_plan(plans: Mapping[str, Plan], typed: str) -> tuple[str, Plan]:
     labelled: dict[str, tuple[str, Plan]] = {}
     for key, plan in plans.items():
         labelled.setdefault(plan.label, (key, plan))
-    return pick(typed, labelled.items(), "prepared hunt", "`/hunt prep` prepares one.")
+    return pick(
+        typed,
+        labelled.items(),
+        "prepared hunt",
+        "`/hunt prep` prepares one, and `/table move` brings another channel's.",
+    )
 
 
 def find_plan(table: Table, prepared: str | None) -> tuple[str | None, Plan]:

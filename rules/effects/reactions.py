@@ -115,6 +115,7 @@ def offer(hunt: Hunt, fight: Fight, reaction: Reaction) -> Offer:
         severe=isinstance(foe, Anomaly) and not foe.severe_used,
         traumas=counter_traumas(hunt, reaction),
         others={key: name for key in reaction.foes[1:] if (name := hunt.tag_name(key))},
+        countered_by=reaction.reduction if reaction.protected in [who.id for who in reaction.rollers] else 0,
     )
 
 

@@ -23,6 +23,7 @@ class Offer(Model):
     severe: bool
     traumas: list[int]  # that can counter it
     others: dict[str, str] = {}  # who else could take it: names by key
+    countered_by: int = 0  # the stress that a counter takes off for a roller
 
 
 class ReactionOpened(Public):
@@ -137,6 +138,7 @@ class SevereChoiceDue(Public):
 class RoundBegan(Public):
     number: int
     fighters: list[Who]
+    still_open: list[int] = []  # reactions, by number
 
 
 class RoundComplete(Public):

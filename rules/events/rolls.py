@@ -36,6 +36,7 @@ class Rolled(Public):
     purpose: Literal["action", "setup", "negate"] = "action"
     team: list[Who] = []
     capped: bool = False
+    elsewhere: bool = False  # a fight is on, and the roller is not in it
 
 
 class RiskRolled(Public):

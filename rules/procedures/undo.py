@@ -1,11 +1,14 @@
 """Undo and redo move between snapshots. They never replay the rules, so redo keeps the dice."""
 
+from contextlib import suppress
+
 from rules import limits
 from rules.engine import Engine, Outcome, Request
 from rules.events.base import Rewound
 from rules.events.log import read_events
 from rules.procedures.base import Procedure
 from rules.refusal import Refusal, Stale
+from rules.store import StoreFailed
 
 
 class Undo(Procedure):
@@ -34,7 +37,9 @@ class Undo(Procedure):
                 table_id, loaded.table.step, request.id, request.actor.id, redo=self.redo
             ):
                 return Outcome(loaded.table, repeated=True)
-        outcome = Outcome(await engine.table(table_id), changed=True)
+        outcome = Outcome(loaded.table, changed=True)
+        with suppress(StoreFailed):  # it is done, and must not be reported as a failure
+            outcome.table = await engine.table(table_id)
         if public := read_events(entry.public, entry.format):
             outcome.public.append(Rewound(self.redo, entry.actor, public))
         else:

@@ -87,6 +87,10 @@ def running_hunt(game: Game, desk: Desk) -> Hunt:
     hunt = game.hunt
     if hunt is not None and hunt.ending is None:
         return hunt
+    check_not_moved(desk)
+    raise Refusal("No hunt is running here. Begin one with `/hunt start`.")
+
+
+def check_not_moved(desk: Desk) -> None:
     if desk.moved_to:
         raise Refusal("This campaign has moved to <#{channel}>. Play on there.", channel=desk.moved_to)
-    raise Refusal("No hunt is running here. Begin one with `/hunt start`.")

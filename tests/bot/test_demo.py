@@ -49,7 +49,7 @@ async def test_a_newcomer_plays_the_demo_to_its_end():
         await tab.get_by_role("button", name="Submit").click()
         await see(tab, "Execution 0/9")  # 8 + CAT 1
 
-        await view_as(tab, "Player 1")
+        await view_as(tab, "Wren")
         await press(tab, "Roll")
         await pick(tab, "Skill", "Force 2")
         dice.load(6, 5, 2)  # mundane force is hard, so only the 6 counts. The 2 is the risk die
@@ -63,7 +63,7 @@ async def test_a_newcomer_plays_the_demo_to_its_end():
         await press(tab, "Attack: 3 stress")
         await see(tab, "Wren takes 1 stress")
 
-        await view_as(tab, "Player 2")
+        await view_as(tab, "Isaac")
         dice.load(*[6] * 8)
         await type_command(tab, "/roll", dice=7)
         await see(tab, "at your mercy")

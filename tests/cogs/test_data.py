@@ -1,5 +1,7 @@
 """A table's data is exported, imported and really deleted."""
 
+from discord import Permissions
+
 from tests.support.discord_table import file_of, is_private, is_refusal, text
 
 
@@ -59,3 +61,18 @@ async def test_a_forgotten_admin_takes_their_hunts_and_leaves_the_sheets(room):
     assert b"Gloam" not in stored(room)
     await room.cy("hunt start", type="toad")
     assert "Ada" in text(room.board())
+
+
+async def test_erasing_the_channel_that_a_campaign_has_left_spares_the_campaign(room):
+    managers = room.guild.create_role("Managers", permissions=Permissions(manage_guild=True))
+    boss, new = room.add("Boss", roles=[managers]), room.guild.create_text_channel("new")
+    await boss("hunt start", type="ogre")
+    await room.ada("hunt join")
+    await boss("table move", channel=new, in_channel=room.channel)
+    assert "has moved" in text(await room.ada("safety limit", topic="Spiders"))
+    while (await room.table(new)).step < (await room.table()).step:  # the button knows the table by its step
+        await room.ada("stress", amount=1, channel=new)
+
+    await boss.press(await boss("table erase"), "Erase it")
+    assert not (await room.table()).stored
+    assert room.ada.id in (await room.table(new)).game.sheets

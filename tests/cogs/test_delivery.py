@@ -1,8 +1,11 @@
 """The board and the Admin's DM when Discord says no, and a commit that fails."""
 
+import asyncio
+
 import pytest
 from discord import Permissions
 
+from rules.store import StoreFailed
 from tests.support.discord_table import labels, text
 
 
@@ -191,3 +194,40 @@ async def test_erasing_a_table_deletes_its_board_and_its_dm_sheet(room):
     await room.admin.press(await room.admin("table erase"), "Erase it")
     assert not room.channel.pinned_messages()
     assert "Gloam" not in text(room.admin.dms())
+
+
+async def test_a_former_admins_sheet_is_taken_back_even_after_an_outage(room, monkeypatch):
+    monkeypatch.setattr("cogs.delivery.channels.RETRY_SECONDS", ())
+    monkeypatch.setattr("cogs.delivery.courier.OUTAGE_SECONDS", 0)
+    await room.begin(type="ogre", name="Gloam")
+    refuse(room, "DELETE", "/channels/*/messages/*", 0, status=503, times=3)
+    await room.admin("hunt admin", user=room.cy)
+    await room.client.courier.settle()
+    assert "Gloam" not in text(room.admin.dms())
+    assert "Gloam" in text(room.cy.dms())
+
+
+async def test_a_failed_read_after_the_commit_is_not_reported_as_a_failed_action(room, monkeypatch):
+    async def fail(*_):
+        raise StoreFailed("disk I/O error")
+
+    monkeypatch.setattr(room.client.engine.store, "tables_of", fail)
+    assert "Done" in text(await room.admin("hunt start", type="ogre"))
+    assert "Briefing" in text(room.posted())
+
+
+async def test_a_form_that_comes_too_late_is_offered_by_a_button(room, monkeypatch):
+    name = "Abernathy, night porter at the old hotel by the railway"
+    await room.admin("hunt prep", type="idol", title="Next, please")
+    await room.admin("lead add", name=name)
+    find = room.client.engine.table_for
+
+    async def slowly(*asked):
+        await asyncio.sleep(0.01)
+        return await find(*asked)
+
+    with monkeypatch.context() as slow:
+        slow.setattr("cogs.reply.PATIENCE_SECONDS", 0)
+        slow.setattr(room.client.engine, "table_for", slowly)
+        late = await room.admin("lead edit", name=name, prepared="Next")
+    assert name in text(await room.admin.fill(await room.admin.press(late, "Open the form"), notes="Deaf"))

@@ -63,3 +63,11 @@ async def test_undo_leaves_a_limit_in_place(room):
     await room.ada("safety limit", topic="Spiders")
     await room.admin("undo")
     assert "Spiders" in text(await room.ada("safety show"))
+
+
+async def test_a_pause_straight_after_the_last_one_ended_is_posted(room):
+    await room.begin()
+    await room.ada.press(room.board(), "Pause")
+    await room.admin("safety resume")
+    await room.bo.press(room.board(), "Pause")
+    assert "asked for a pause" in text(room.posted()[-1])

@@ -25,9 +25,13 @@ _REACTED = {
 }
 
 
+def attack_label(offer: conflict.Offer) -> str:
+    return f"Attack: {offer.attack} stress" + (f", less {offer.countered_by}" if offer.countered_by else "")
+
+
 def _reaction_buttons(card: Card, offer: conflict.Offer) -> None:
     if offer.rollers:
-        card.button(f"Attack: {offer.attack} stress", React("attack", offer.id), Style.DANGER)
+        card.button(attack_label(offer), React("attack", offer.id), Style.DANGER)
     card.button("React…", ShowReaction(offer.id))
     card.button("Dismiss", React("dismiss", offer.id))
 
@@ -216,6 +220,11 @@ def _round_began(card: Card, event: conflict.RoundBegan) -> None:
     card.head("Round {number}", number=event.number)
     if event.fighters:
         card.line("To act, in any order: {fighters}.", fighters=names(event.fighters))
+    if event.still_open:
+        card.line(
+            "⚠️ Still open from before: {reactions}.",
+            reactions=[Markup(f"reaction #{n}") for n in event.still_open],
+        )
     card.button("🎲 Roll", RollForm(), Style.MAIN)
     card.ping(*[who.id for who in event.fighters])
 

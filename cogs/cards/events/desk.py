@@ -55,7 +55,7 @@ def _setting_changed(card: Card, event: desk.SettingChanged) -> None:
 
 @tells
 def _hunt_prepared(card: Card, event: desk.HuntPrepared) -> None:
-    card.line("✅ **{title}** is prepared. Nobody sees it until you start it.", title=event.title)
+    card.line("✅ **{title}** is saved. Nobody else sees it until you start it.", title=event.title)
 
 
 @tells

@@ -109,7 +109,8 @@ def _tag_changed(card: Card, event: hunt.TagChanged) -> None:
 
 @tells
 def _tag_shown(card: Card, event: hunt.TagShown) -> None:
-    template = "{tag}" + (", slashed {when}" if event.ticks else "") + (" (hidden)" if event.hidden else "")
+    template = "Opponent: " * (event.kind == "opponent") + "{tag}"
+    template += (", slashed {when}" if event.ticks else "") + (" (hidden)" if event.hidden else "")
     tag = tag_text(card.voice, event.kind, event.name, event.slashes, event.length)
     card.line(template, tag=tag, when=event.ticks and TICKS[event.ticks])
 

@@ -66,11 +66,13 @@ def _rolled(card: Card, event: rolls.Rolled) -> None:
     if event.team:
         notes.append(voice.say("Teamwork with {team}.", team=names(event.team)))
     if event.pool == 0:
-        notes.append("No dice: the lower of two counts.")
+        notes.append("With no dice, two are rolled and the lower one counts.")
     if event.capped:
         notes.append("Advantage stops at 3 dice, so the rest was not spent.")
     if event.hard:
         notes.append(voice.own(_HARD[event.hard_reason]))
+    if event.elsewhere:
+        notes.append("Out of the fight, so this is an ordinary roll.")
     if event.by_hand:
         notes.append("Entered by hand.")
     if notes:
