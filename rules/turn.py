@@ -35,9 +35,7 @@ def find_sheet(game: Game, owner: int, actor: Actor) -> Sheet:
 def own_sheet(game: Game, desk: Desk, actor: Actor, who: int | None) -> Sheet:
     """The sheet that `actor` may change: their own, or anyone's for the Admin."""
     if who is not None and who != actor.id and actor.id != desk.admin:
-        raise Refusal(
-            "That is for <@{who}> or the Admin to do. You can only act for your own executioner.", who=who
-        )
+        raise Refusal("Only <@{who}> and the Admin can do that. You act for your own executioner.", who=who)
     if who is None and actor.id == desk.admin and actor.id not in game.sheets:
         raise Refusal("You are the Admin and have no sheet. To act for a player, use the command with `who`.")
     return find_sheet(game, actor.id if who is None else who, actor)

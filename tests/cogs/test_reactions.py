@@ -21,7 +21,7 @@ async def react(room, by_button, die, kind, **options):
     """Ada rolls one success and the risk `die`, and the Admin answers. Returns the public card."""
     rolled = await room.ada("roll", 4, die, dice=1)
     if by_button:
-        label = "Attack, my way" if kind == "attack" else kind.title()
+        label = "Attack with changes" if kind == "attack" else kind.title()
         await room.admin.fill(await form_for(room, rolled, label), **options)
     else:
         await room.admin("reaction", kind=kind, **options)
@@ -70,7 +70,7 @@ async def test_an_attack_is_split_in_shares(room, by_button):
     rolled = await room.ada("roll", 4, 1, dice=1)
     assert is_refusal(await room.admin("reaction", kind="attack", split="Ada 1, Di 1"))
     if by_button:
-        form = await form_for(room, rolled, "Attack, my way")
+        form = await form_for(room, rolled, "Attack with changes")
         await room.admin.fill_in_order(form, [str(room.ada.id)], "5", "Ada 1, Di 4", "")
     else:
         await room.admin("reaction", kind="attack", split="Ada 1, Di 4")
@@ -81,7 +81,7 @@ async def test_an_attack_is_split_in_shares(room, by_button):
 async def test_an_unprovoked_reaction_rolls_its_own_die(room, by_button):
     if by_button:
         await room.admin.press(await room.admin("anomaly panel"), "unprovoked", 2)
-        await room.admin.fill(await form_for(room, room.posted()[-1], "Attack, my way"), split=room.cy)
+        await room.admin.fill(await form_for(room, room.posted()[-1], "Attack with changes"), split=room.cy)
     else:
         await room.admin("reaction", 2, kind="attack", new=True, target=room.cy)
     assert await stress(room) == [0, 0, 3, 0]
