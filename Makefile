@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: demo run test lint bench soak docs screenshots
+.PHONY: demo run test lint bench load soak docs screenshots
 
 demo: .venv/has-demo
 	$(BIN)/cain-bot demo
@@ -21,6 +21,9 @@ lint: .venv/has-dev
 
 bench: .venv/has-dev
 	$(BIN)/python -m benchmarks $(ARGS)
+
+load: .venv/has-dev
+	$(BIN)/python -m benchmarks.load $(ARGS)
 
 soak: .venv/has-dev
 	CAIN_SOAK=1 $(BIN)/pytest -q -s -m soak

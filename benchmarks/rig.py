@@ -12,6 +12,7 @@ from discord import app_commands
 from discord.webhook.async_ import AsyncWebhookAdapter, async_context
 
 from bot import Settings, create_bot
+from bot.serve import calm_the_collector
 from bot.storage.schema import IN_MEMORY, PRAGMAS
 from rules.actions.base import Action
 from rules.engine import Place, Request
@@ -93,6 +94,7 @@ class BotRig(Rig):
         await self.connect()
         await self.client.database.open()
         await self.client.add_commands()
+        calm_the_collector()
         return self
 
     async def __aexit__(self, *_):
@@ -114,13 +116,19 @@ class BotRig(Rig):
                 continue
             if not saved.stored:
                 async with self.engine.writing(saved.id):
-                    await self.engine.store.erase(saved.id)
+                    await self._drop(saved.id)
                 await self.engine.table(saved.id, saved.guild)
                 continue
             request = Request(
                 payloads.snowflake(), Place(saved.id, saved.guild), Actor(saved.desk.admin or 1, "")
             )
             await self.engine.play(request, _Restore(saved))
+
+    async def _drop(self, table):
+        """Not `erase`, which rewrites the database and so makes SQLite compile every statement again."""
+        await self.client.database.run("DELETE FROM tables WHERE id = ?", (table,))
+        for name in ("snapshots", "plans", "log", "members"):
+            await self.client.database.run(f"DELETE FROM {name} WHERE table_id = ?", (table,))
 
 
 class _Restore(Action):

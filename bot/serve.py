@@ -1,6 +1,7 @@
 """Running the bot against Discord until it is told to stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import Callable, Iterator
@@ -88,6 +89,12 @@ def sole_use(database: Path) -> Iterator[None]:
         lock.release()
 
 
+def calm_the_collector() -> None:
+    """A full collection scans every module and cached table, finds next to nothing, and stalls all play."""
+    gc.freeze()
+    gc.set_threshold(2000, 5, 1000)
+
+
 def serve(settings: Settings) -> None:
     token = need_token(settings)
     with sole_use(settings.database):
@@ -105,6 +112,7 @@ async def _serve(settings: Settings, token: str) -> None:
     async def play() -> None:
         with reaching_discord():
             await client.login(token)
+            calm_the_collector()
             log.info("Tables are kept in %s", settings.database)
             log.info("Invite the bot with %s", invite_link(client.application_id or 0))
             await client.housekeeper.sign_on()

@@ -2,12 +2,13 @@
 
 import sqlite3
 
+from bot.storage.commits import GroupCommit, insert_changes
 from bot.storage.database import Database
 from rules import limits
 from rules.state.formats import FORMAT
 from rules.store import Change, Entry, Saved
 
-_CHANGE = "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_CHANGE = insert_changes()
 _ENTRY = "log.request, log.actor, log.hunt, log.public, log.private, log.format"
 _NO_ENTRY = (None, None, None, None, None, FORMAT)
 _RESTORE_BATCH = 500
@@ -22,6 +23,7 @@ def _values(change: Change) -> tuple[object, ...]:
 class SqliteStore:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._commits = GroupCommit(database)
 
     async def load(self, table: int) -> Saved | None:
         rows = await self._database.run(
@@ -38,7 +40,7 @@ class SqliteStore:
 
     async def commit(self, change: Change) -> bool:
         try:
-            await self._database.run(_CHANGE, _values(change))
+            await self._commits.write(_values(change))
         except sqlite3.IntegrityError as error:
             return _repeated(error)
         return True

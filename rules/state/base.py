@@ -16,8 +16,11 @@ Id = Annotated[str, Meta(pattern=r"^[0-9a-z]{1,20}$")]
 UserId = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 
 
-class Model(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """Defaults are left out when a model is stored, so they are part of the format."""
+class Model(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """Defaults are left out when a model is stored, so they are part of the format.
+
+    Models form trees, never cycles, so the garbage collector need not watch them.
+    """
 
 
 class Who(Model):
