@@ -90,9 +90,9 @@ def sole_use(database: Path) -> Iterator[None]:
 
 
 def calm_the_collector() -> None:
-    """A full collection scans every module and cached table, finds next to nothing, and stalls all play."""
+    """A collection scans every module and cached table, finds next to nothing, and stalls all play."""
     gc.freeze()
-    gc.set_threshold(2000, 5, 1000)
+    gc.set_threshold(50_000)
 
 
 def serve(settings: Settings) -> None:

@@ -40,6 +40,9 @@ class Reply:
 
     def close(self) -> None:
         self._timer.cancel()
+        # An interaction and its response hold each other. Parted, they need no garbage collection.
+        if hasattr(self.interaction, "_cs_response"):
+            del self.interaction._cs_response
 
     async def public(self, messages: list[Message], *, replace: bool = False) -> list[Message]:
         """Returns the messages that did not get through."""

@@ -20,7 +20,7 @@ from rules.state.table import Desk, Game, Table
 from rules.store import Change, Entry, Store
 from rules.turn import Actor, Turn
 
-CACHE_BYTES = 36_000_000
+CACHE_BYTES = 45_000_000
 # What a cached table takes in memory beyond its text, roughly. Its game is there twice.
 ENTRY_OVERHEAD = 3000
 SHEET_OVERHEAD = 4500
