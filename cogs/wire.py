@@ -46,6 +46,11 @@ class Prebuilt:
     has_components_v2 = is_dispatchable
 
 
+class _File(discord.File):
+    def close(self) -> None:
+        """The library's own ties the buffer into a cycle, which would hold it until the next collection."""
+
+
 def sending(message: Message, *, as_text: bool = False) -> dict[str, Any]:
     """Fresh for each attempt, since sending uses a file up."""
     arguments: dict[str, Any] = {}
@@ -60,7 +65,7 @@ def sending(message: Message, *, as_text: bool = False) -> dict[str, Any]:
         arguments["view"] = Prebuilt(message.rows)
     if upload := message.upload:
         arguments["files"] = [
-            discord.File(BytesIO(upload.data), upload.name, description=upload.alt_text or None)
+            _File(BytesIO(upload.data), upload.name, description=upload.alt_text or None)
         ]
         if upload.alt_text:
             embed["image"] = {"url": f"attachment://{upload.name}"}
