@@ -64,9 +64,7 @@ def sending(message: Message, *, as_text: bool = False) -> dict[str, Any]:
     if message.rows:
         arguments["view"] = Prebuilt(message.rows)
     if upload := message.upload:
-        arguments["files"] = [
-            _File(BytesIO(upload.data), upload.name, description=upload.alt_text or None)
-        ]
+        arguments["files"] = [_File(BytesIO(upload.data), upload.name, description=upload.alt_text or None)]
         if upload.alt_text:
             embed["image"] = {"url": f"attachment://{upload.name}"}
     if message.pings:
