@@ -184,7 +184,7 @@ class HuntCommands(Family, name="The hunt"):
         """Summon the anomaly inside its palace, for the execution scene. A player asks the Admin.
 
         Args:
-            means: The host, something that the host treasures, or a piece of the host
+            means: What you have: the host in person, what they hold dear, or part of their body
         """
         await self.answer(interaction, Summon(means))
 

@@ -186,7 +186,7 @@ class DrawReaction(AdminAction):
 
 
 class TraceReacts(AdminAction):
-    """Traces beside an anomaly get one free reaction a round."""
+    """The extra die that traces roll, once in each round, while an anomaly fights with them."""
 
     round: str | None = None
 
