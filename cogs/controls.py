@@ -61,7 +61,7 @@ class Pick(Field):
     chosen: list[str] = []
     least: int = 1
     most: int = 1
-    gives: Literal["one", "list", "names"] = "one"
+    gives: Literal["one", "list"] = "one"
 
 
 class Tick(NamedTuple):
@@ -79,7 +79,7 @@ class Ticks(Struct):
 
 
 class Form(Struct):
-    """Submitting it makes an intent of `kind`, from `fixed` and what was filled in."""
+    """Submitting it makes an intent of `kind`, from what was filled in and whatever in `fixed` is not None."""
 
     title: str
     kind: type[Intent]

@@ -10,6 +10,7 @@ from cogs.cards.card import Card, Upload
 from cogs.codec import MENU, prefix, write_intent
 from cogs.controls import Button, Menu
 from cogs.screens import Screen
+from cogs.text.escaping import fit
 
 DESCRIPTION = 4096
 CONTENT = 2000
@@ -81,10 +82,6 @@ def _spaced(text: str) -> str:
     """Markdown renderers differ: some drop an empty line, and some need one to end a quote or a list."""
     text = text.replace("\n\n", "\n\u200b\n")
     return _END_OF_BLOCK.sub("\\1\n\n", text) if "> " in text or "- " in text else text
-
-
-def fit(label: str, limit: int) -> str:
-    return label if len(label) <= limit else label[: limit - 1] + "…"
 
 
 def _rows(card: Card, table: int) -> list[Json]:

@@ -19,7 +19,7 @@ from cogs.screens import AnswerPause, Screen
 from cogs.telling import Telling
 from rules.actions.base import Action, Intent
 from rules.actions.table import Pause
-from rules.engine import Engine, Place, Request
+from rules.engine import Engine, Request
 from rules.procedures.base import Procedure, perform
 from rules.procedures.erasure import EraseTable
 from rules.refusal import Refusal, Stale
@@ -104,7 +104,7 @@ class Responder:
 
     async def _refuse(self, telling: Telling, refusal: Refusal, intent: Intent | None) -> None:
         place = telling.request.place
-        here = Place(place.channel, place.guild) if intent and intent.own_table else place
+        here = place.for_intent(intent) if intent else place
         table = self.engine.at_hand(here) or Table(place.channel, place.guild)
         card = refusal_card(table, refusal, intent)
         if intent and isinstance(refusal, Stale) and await telling.redraw_home(table, intent, card):

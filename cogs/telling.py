@@ -62,12 +62,11 @@ class Telling(Struct):
             drawn.button("Open the form", screen, Style.MAIN)
         if drawn.replaces_source and reply.can_be_public:
             await reply.public(lay_out(drawn, table.id), replace=True)
-        elif drawn.public or drawn.replaces_source:
+        elif drawn.public:
             await self._share(table, screen, drawn)
         else:
-            drawn.home = drawn.home or (
-                "a" if self.home == "a" else ""
-            )  # what the panel opens leads back to it
+            if self.home == "a" and not drawn.home:
+                drawn.home = "a"  # what the panel opens leads back to it
             in_place = reply.from_private_card and (drawn.upload is None or screen.page > 0)
             await reply.private(lay_out(turn_to_page(drawn, screen), table.id), replace=in_place)
         await self._pass_on_unread(table)
@@ -99,7 +98,7 @@ class Telling(Struct):
             card = public_card(outcome.public, settings)
             card.pings = [user for user in card.pings if user != actor.id]
             unsent = lay_out(card, table.id)
-            if reply.can_be_public and not (intent.secret or reply.from_private_card) and self._is_at(table):
+            if self._may_reply_in_public(intent, table):
                 counts_a_vote = (
                     isinstance(outcome.public[0], RestAsked) and reply.interaction.message is not None
                 )
@@ -144,7 +143,7 @@ class Telling(Struct):
         if isinstance(screen, ShowBoard):
             turn_to_page(card, ShowBoard())
         messages = lay_out(card, table.id)
-        if reply.can_be_public and not (screen.secret or reply.from_private_card) and self._is_at(table):
+        if self._may_reply_in_public(screen, table):
             messages = await reply.public(messages)
             if isinstance(screen, ShowBoard) and self.origin.channel == table.id and reply.message_id:
                 self.courier.adopt_board(table.id, reply.message_id)
@@ -180,6 +179,10 @@ class Telling(Struct):
     def _say_done(self, card: Card, table: Table, *, posted: bool) -> None:
         where = "the channel" if self._is_at(table) else f"<#{table.id}>"
         card.line("✅ Done. It is posted in {where}." if posted else "✅ Done.", where=Markup(where))
+
+    def _may_reply_in_public(self, intent: Intent, table: Table) -> bool:
+        reply = self.reply
+        return reply.can_be_public and not (intent.secret or reply.from_private_card) and self._is_at(table)
 
     def _is_at(self, table: Table) -> bool:
         return table.id in (self.origin.channel, self.origin.parent)

@@ -8,8 +8,8 @@ import discord
 
 from cogs.codec import field_id, prefix, write_call
 from cogs.controls import Form, Home, Pick, Text, Ticks
-from cogs.layout import CONTENT, OPTION_TEXT, Json, Message, fit, split
-from cogs.text.escaping import escape
+from cogs.layout import CONTENT, OPTION_TEXT, Json, Message, split
+from cogs.text.escaping import escape, fit
 from cogs.text.voice import Voice
 
 FORM_LABEL = 45
@@ -103,9 +103,10 @@ def describe(failure: BaseException) -> str:
 
 
 def modal(form: Form, table: int, home: Home, voice: Voice) -> Any:
+    fixed = {name: value for name, value in form.fixed.items() if value is not None}
     return Prebuilt(
         {
-            "custom_id": prefix(table, home) + write_call(form.kind, form.fixed),
+            "custom_id": prefix(table, home) + write_call(form.kind, fixed),
             "title": fit(voice.own(form.title), FORM_LABEL),
             "components": [_labelled(field, voice) for field in form.fields],
         }

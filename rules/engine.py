@@ -34,6 +34,9 @@ class Place(NamedTuple):
     guild: int | None = None
     parent: int | None = None
 
+    def for_intent(self, intent: Intent) -> "Place":
+        return Place(self.channel, self.guild) if intent.own_table else self
+
 
 class Request(NamedTuple):
     id: int  # the same request twice counts once
@@ -99,8 +102,7 @@ class Engine:
         return parent.table if parent else None
 
     async def table_for(self, request: Request, intent: Intent) -> Table:
-        place = request.place
-        return await self.table_at(Place(place.channel, place.guild) if intent.own_table else place)
+        return await self.table_at(request.place.for_intent(intent))
 
     async def table_at(self, place: Place) -> Table:
         if place.guild is None:

@@ -11,11 +11,11 @@ LARGEST_GROUP = 50
 Values = Sequence[object]
 
 
-def insert_changes(rows: int = 1) -> str:
+def _insert_changes(rows: int) -> str:
     return "INSERT INTO changes VALUES " + ", ".join(["(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"] * rows)
 
 
-_INSERT_ONE = insert_changes()
+INSERT_CHANGE = _insert_changes(1)
 
 
 class GroupCommit:
@@ -33,7 +33,7 @@ class GroupCommit:
             return await written
         self._busy = True
         try:
-            await self._database.run(_INSERT_ONE, values)
+            await self._database.run(INSERT_CHANGE, values)
         finally:
             self._busy = bool(self._waiting)
             if self._busy:
@@ -57,7 +57,7 @@ class GroupCommit:
         failure = None
         try:
             await self._database.run(
-                insert_changes(len(group)), [each for values, _ in group for each in values]
+                _insert_changes(len(group)), [each for values, _ in group for each in values]
             )
         except Exception as error:
             if len(group) > 1:  # one statement, so none was written: find out which are at fault

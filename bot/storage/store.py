@@ -2,13 +2,12 @@
 
 import sqlite3
 
-from bot.storage.commits import GroupCommit, insert_changes
+from bot.storage.commits import INSERT_CHANGE, GroupCommit
 from bot.storage.database import Database
 from rules import limits
 from rules.state.formats import FORMAT
 from rules.store import Change, Entry, Saved
 
-_CHANGE = insert_changes()
 _ENTRY = "log.request, log.actor, log.hunt, log.public, log.private, log.format"
 _NO_ENTRY = (None, None, None, None, None, FORMAT)
 _RESTORE_BATCH = 500
@@ -77,8 +76,8 @@ class SqliteStore:
         async with self._database.transaction() as run:
             await run("UPDATE OR REPLACE log SET table_id = ? WHERE table_id = ?", tables)
             await run("UPDATE OR REPLACE members SET table_id = ? WHERE table_id = ?", tables)
-            await run(_CHANGE, _values(source))
-            await run(_CHANGE, _values(destination))
+            await run(INSERT_CHANGE, _values(source))
+            await run(INSERT_CHANGE, _values(destination))
 
     async def restore(self, change: Change, entries: list[Entry]) -> bool:
         own = change.entry.request if change.entry else None
@@ -97,7 +96,7 @@ class SqliteStore:
                 "INSERT OR IGNORE INTO members SELECT DISTINCT actor, table_id FROM log WHERE table_id = ?",
                 (change.table,),
             )
-            await run(_CHANGE, _values(change))
+            await run(INSERT_CHANGE, _values(change))
         return True
 
     async def erase(self, table: int) -> None:
@@ -108,7 +107,7 @@ class SqliteStore:
 
     async def forget(self, change: Change, user: int, *, whole_log: bool) -> None:
         async with self._database.erasure() as run:
-            await run(_CHANGE, _values(change))
+            await run(INSERT_CHANGE, _values(change))
             await run(
                 """DELETE FROM log WHERE table_id = ?1
                 AND (?3 OR actor = ?2 OR instr(CAST(public AS TEXT) || CAST(private AS TEXT), ?2))""",

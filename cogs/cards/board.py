@@ -6,7 +6,7 @@ from cogs.cards.sheet import condition_line
 from cogs.controls import Style
 from cogs.pictures.shapes import StripTag
 from cogs.screens import Help, Panel, RollForm, ShowLeads, ShowRecap, ShowSheet
-from cogs.text.escaping import shorten
+from cogs.text.escaping import one_line
 from cogs.text.vocabulary import catalogued
 from rules.actions.roster import Join
 from rules.actions.table import Pause
@@ -121,7 +121,7 @@ def _anomaly_lines(card: Card, anomaly: AnomalyView) -> None:
     card.head("{it}: {type}" + _STATUS[anomaly.status], it=the_anomaly(anomaly.letter), type=anomaly.type)
     for what, label in FACTS.items():
         if text := anomaly.revealed.get(what):
-            card.line("{what}: {text}", what=label, text=shorten(text, len(text)))
+            card.line("{what}: {text}", what=label, text=one_line(text))
     for trauma in anomaly.traumas:
         template = f"**{trauma.number}.** {{question}} {_TRAUMA_STATES[trauma.state]}"
         card.line(template, question=catalogued(trauma.question))

@@ -15,6 +15,7 @@ from cogs.screens import (
     ShowPlan,
     TraumaForm,
 )
+from cogs.text.escaping import one_line
 from cogs.text.vocabulary import catalogued
 from cogs.text.voice import Markup, count
 from rules.actions.base import Intent
@@ -144,12 +145,8 @@ def _pressure_lines(card: Card, profile: Profile, hunt: Hunt | None) -> None:
     if not (hunt and hunt.out_of_control):
         card.line(
             "> Out of control: {effect}",
-            effect=catalogued(_one_line(profile.out_of_control) or kind.out_of_control),
+            effect=catalogued(one_line(profile.out_of_control) or kind.out_of_control),
         )
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
 
 
 def _next_step(plan: Plan, key: str | None, letter: str | None) -> tuple[str, Intent] | None:

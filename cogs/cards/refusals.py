@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from cogs.cards.card import RED, Card
+from cogs.cards.events.hunt import join_buttons
 from cogs.controls import Style
-from cogs.screens import CreateForm, PrepareForm
+from cogs.screens import PrepareForm
 from rules.actions.base import Intent
 from rules.actions.hunts import DecideFate, StartHunt
-from rules.actions.roster import Join
 from rules.data import TYPES
 from rules.files.hunt_file import examples
 from rules.refusal import NeverTold, NoHuntChosen, NotJoined, Refusal
@@ -18,8 +18,7 @@ def refusal_card(table: Table, refusal: Refusal, intent: Intent | None) -> Card:
     card = Card(table.desk.settings, RED)
     card.line(refusal.template, **refusal.arguments)
     if isinstance(refusal, NotJoined):
-        card.button("Join", Join(), Style.GOOD)
-        card.button("Create a sheet", CreateForm())
+        join_buttons(card)
     elif isinstance(refusal, NeverTold) and isinstance(intent, DecideFate):
         card.button("It was told: spare it", replace(intent, told=True, hunt=table.hunt.id), Style.GOOD)
     elif isinstance(refusal, NoHuntChosen):

@@ -11,10 +11,11 @@ from discord.app_commands import Choice, Range, Transform, Transformer
 from cogs.caller import actor_of, place_of
 from cogs.commands import suggestions
 from cogs.controls import MOST_OPTIONS
-from cogs.layout import OPTION_TEXT, fit
+from cogs.layout import OPTION_TEXT
 from cogs.pages import Look
 from cogs.pages.guide import search
 from cogs.ports import Interaction
+from cogs.text.escaping import fit
 from rules import limits
 from rules.dice import MAX_ADVANTAGE, MAX_RATING
 from rules.names import fold

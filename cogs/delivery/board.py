@@ -18,7 +18,7 @@ from cogs.screens import ShowBoard
 from cogs.wire import FAILURES, describe, in_text
 from rules.state.formats import encode
 from rules.state.table import Table
-from rules.views import board_view
+from rules.views import BoardView, board_view
 
 log = logging.getLogger(__name__)
 
@@ -59,11 +59,12 @@ async def _show_best_form(channels: Channels, box: Mailbox, record: Record, tabl
 
 
 async def _show(channels: Channels, box: Mailbox, record: Record, table: Table, form: BoardForm) -> None:
-    message = _message(table, form)
+    view = board_view(table)
+    message = _message(table, view, form)
     shows = hash(encode(message))
     if record.board and shows == box.board_shows:
         return
-    tags = strip_tags(board_view(table)) if form == "whole" else ()
+    tags = strip_tags(view) if form == "whole" else ()
     if tags:
         alt_text = "Paper tags: " + ", ".join(f"{tag.name} {tag.slashes} of {tag.length}" for tag in tags)
         message.upload = Upload("tags.png", await strip_picture(tags), alt_text[:MOST_ALT_TEXT])
@@ -78,12 +79,12 @@ async def _show(channels: Channels, box: Mailbox, record: Record, table: Table, 
         await _replace(channels, record, table.id, board)
 
 
-def _message(table: Table, form: BoardForm) -> Message:
+def _message(table: Table, view: BoardView, form: BoardForm) -> Message:
     if table.desk.moved_to:
         card = Card(table.desk.settings)
         card.line("This campaign has moved to <#{channel}>.", channel=table.desk.moved_to)
     else:
-        card = board_card(board_view(table))
+        card = board_card(view)
     if form != "text":
         return lay_out(turn_to_page(card, ShowBoard()), table.id)[0]
     card.button("Whole board", ShowBoard())

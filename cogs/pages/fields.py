@@ -52,7 +52,7 @@ def executioners(
         raise Refusal("No executioner is here for that. Players get in with `/hunt join`.")
     picked = [str(owner) for owner in chosen if str(owner) in options]
     most = len(options) if several else 1
-    return Pick(name=name, label=label, options=options, chosen=picked[:most], most=most, gives="names")
+    return Pick(name=name, label=label, options=options, chosen=picked[:most], most=most)
 
 
 def target(look: Look, in_fight: bool, chosen: str | None) -> Pick:

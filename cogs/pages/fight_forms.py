@@ -79,9 +79,7 @@ def _show_reaction(look: Look, screen: ShowReaction) -> Card:
 def _react_form(look: Look, screen: ReactForm) -> Form:
     hunt = look.table.hunt
     legal = _offer(hunt, screen.roll, screen.foe)
-    fixed: dict[str, object] = {"kind": screen.kind, "roll": legal.id} | (
-        {"foe": screen.foe} if screen.foe else {}
-    )
+    fixed = {"kind": screen.kind, "roll": legal.id, "foe": screen.foe}
     fighters = [sheet for sheet in fields.in_hunt(look) if hunt.in_fight(sheet.owner)]
     inputs: list[Text | Pick | Ticks]
     match screen.kind:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from discord.app_commands import Command, CommandTree
 
 from cogs.cards.card import Card
+from cogs.cards.events.hunt import join_buttons
 from cogs.cards.refusals import hunt_chooser
 from cogs.controls import MOST_OPTIONS, Style
 from cogs.pages.registry import Look, draws
@@ -15,7 +17,6 @@ from cogs.screens import CreateForm, Help, Panel, RollForm, ShowSheet
 from cogs.text.topics import Topic, spellings, topics
 from cogs.text.voice import Voice
 from rules.actions.hunts import awaiting_fate
-from rules.actions.roster import Join
 from rules.names import fold
 from rules.refusal import Refusal
 from rules.state.hunt import Hunt
@@ -62,7 +63,7 @@ def _help(look: Look, screen: Help) -> Card:
             _command(card, found, commands_of(tree)[found])
     card.menu(
         "Look something up",
-        [card.option(topic.title, Help(key)) for key, topic in topics().items()][:MOST_OPTIONS],
+        [card.option(topic.title, Help(key)) for key, topic in islice(topics().items(), MOST_OPTIONS)],
     )
     return card
 
@@ -139,8 +140,7 @@ def _admin_steps(hunt: Hunt) -> Iterator[str]:
 def _player_steps(card: Card, hunt: Hunt, sheet: Sheet | None) -> Iterator[str]:
     if sheet is None or not sheet.in_hunt:
         yield "`/hunt join` gets you in at once. `/sheet create` makes an executioner of your own."
-        card.button("Join", Join(), Style.GOOD)
-        card.button("Create a sheet", CreateForm())
+        join_buttons(card)
         return
     card.button("🎲 Roll", RollForm(), Style.MAIN)
     card.button("My sheet", ShowSheet())

@@ -105,7 +105,7 @@ def _lead_form(look: Look, screen: LeadForm) -> Form:
         gives="list",
         edits=True,
     )
-    fixed: dict[str, object] = {"prepared": key} if key else {}
+    fixed: dict[str, object] = {"prepared": key}
     if screen.old:
         opening = Ticks("At the briefing", [Tick("The players are given it", "opening", on=lead.opening)])
         return Form(

@@ -1,5 +1,8 @@
 """Forms for rolls, and for the Admin's moves between them."""
 
+from typing import get_args
+
+from cogs.cards.events.rolls import GAINS
 from cogs.cards.phrases import FACTS, MEANS, TICKS
 from cogs.controls import Form, Pick, Text, Tick, Ticks
 from cogs.pages import fields
@@ -30,6 +33,7 @@ from rules.data import MOVES
 from rules.dice import MAX_ADVANTAGE
 from rules.effects.anomaly import which_anomaly
 from rules.effects.threats import pending_threat
+from rules.events.rolls import Edge
 from rules.state.sheet import SKILLS, Sheet
 
 Input = Text | Pick | Ticks
@@ -94,8 +98,7 @@ def _advantages(look: Look, sheet: Sheet) -> list[Tick]:
     if sheet.pathos and not (sheet.agony_used or hunt.scene.agony_used):
         ticks.append(Tick(f"Extreme Agony: burn {sheet.pathos} pathos for as many dice", "agony"))
     if hunt.setups:
-        edges = {"die": "+1 die", "not_hard": "not hard", "not_risky": "not risky"}
-        ticks += [Tick(f"Use the setup: {label}", "edge", edge) for edge, label in edges.items()]
+        ticks += [Tick(f"Use the setup: {GAINS[edge]}", "edge", edge) for edge in get_args(Edge)]
     return [tick._replace(label=look.voice.own(tick.label)) for tick in ticks]
 
 

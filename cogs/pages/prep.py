@@ -22,14 +22,23 @@ from cogs.screens import (
     TraumaForm,
 )
 from rules import limits
-from rules.actions.prep import AddAnomaly, Discard, EditEntry, EditPlan, Prepare, SetTrauma, written_trauma
+from rules.actions.prep import (
+    AddAnomaly,
+    Discard,
+    EditEntry,
+    EditPlan,
+    Prepare,
+    SetTrauma,
+    most_entries,
+    written_trauma,
+)
 from rules.data import TYPES
 from rules.effects.anomaly import position_of
 from rules.files.hunt_file import template, write_hunt
 from rules.names import handle, pick
 from rules.refusal import Refusal
-from rules.state.plan import DOMAINS, Plan, Profile, Trace
 from rules.state.plan import Form as AnomalyForm
+from rules.state.plan import Plan, Profile, Trace
 from rules.state.sheet import MAX_CAT
 
 _CHARACTER_PROMPTS = (
@@ -46,9 +55,8 @@ _ENTRY_HINTS = {
 def _plan(look: Look, screen: PlanScreen) -> tuple[Plan, Profile, dict[str, object]]:
     """The plan, the anomaly that is meant, and the fields that lead an action to both."""
     key, plan = look.plan(screen)
-    where: dict[str, object] = {"prepared": key} if key else {}
-    if screen.which:
-        where["which"] = screen.which = screen.which.upper()  # commands give it in lower case
+    screen.which = screen.which and screen.which.upper()  # commands give it in lower case
+    where: dict[str, object] = {"prepared": key, "which": screen.which}
     return plan, plan.anomalies[position_of(plan, screen.which)], where
 
 
@@ -112,7 +120,7 @@ def _plan_form(look: Look, screen: PlanForm) -> Form:
     if screen.part == "second":
         key, _ = look.plan(screen)
         inputs = [*_new_nature(look), fields.short("name", "Name")]
-        return Form("A second anomaly", AddAnomaly, {"prepared": key} if key else {}, inputs)
+        return Form("A second anomaly", AddAnomaly, {"prepared": key}, inputs)
     plan, profile, where = _plan(look, screen)
     edit = fields.edit
     name = edit("name", "Name", profile.name, limits.NAME)
@@ -166,8 +174,7 @@ def _trauma_form(look: Look, screen: TraumaForm) -> Form:
     )
     hint = "Something that people, places or things in the hunt can tell them."
     answer = fields.edit("answer", "Answer", profile.traumas[index].answer, hint=hint)
-    fixed: dict[str, object] = {"number": number} | ({"prepared": key} if key else {})
-    return Form(f"Trauma {number}", SetTrauma, fixed, [question, answer])
+    return Form(f"Trauma {number}", SetTrauma, {"number": number, "prepared": key}, [question, answer])
 
 
 @draws
@@ -187,7 +194,7 @@ def _show_entries(look: Look, screen: ShowEntries) -> Card:
         for entry in entries
     ]
     card.menu("Change or remove one", options)
-    if len(entries) < (DOMAINS if group == "domains" else limits.ENTRIES):
+    if len(entries) < most_entries(group):
         card.button("Add one…", EntryForm(group, prepared=key, which=which), Style.MAIN)
     card.button("Back", ShowPlan(prepared=key, which=which))
     return card

@@ -5,6 +5,7 @@ import asyncio
 from cogs.cards.card import Card, Upload
 from cogs.cards.plan import plan_lines
 from cogs.cards.recap import SECRETS, markdown, story_lines
+from cogs.controls import MOST_OPTIONS
 from cogs.pages.registry import Look, draws
 from cogs.screens import ShowRecap
 from rules.events.base import Event
@@ -14,8 +15,6 @@ from rules.names import pick
 from rules.refusal import Refusal
 from rules.state.table import Game
 from rules.store import Entry
-
-MOST_PAST_OFFERED = 25
 
 
 def hunts(game: Game) -> dict[str, str]:
@@ -50,7 +49,7 @@ async def _show_recap(look: Look, screen: ShowRecap) -> Card:
             for other, name in named.items()
             if other != key
         ]
-        card.menu("Another hunt", others[:MOST_PAST_OFFERED])
+        card.menu("Another hunt", others[:MOST_OPTIONS])
     return card
 
 

@@ -133,8 +133,8 @@ def _show_advances(look: Look, screen: ShowAdvances) -> Card:
     )
     options = [
         card.option(f"{skill.title()} {rating} → {rating + 1}", Advance("skill", skill, who=who, seen=seen))
-        for skill in SKILLS
-        if why_not(sheet, "skill", skill) is None and (rating := sheet.skills[skill]) is not None
+        for skill, rating in ((each, sheet.skills[each]) for each in SKILLS)
+        if why_not(sheet, "skill", skill) is None
     ]
     options += [
         card.option(label, AdvanceForm(buy, who=who))

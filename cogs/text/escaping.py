@@ -26,7 +26,13 @@ def escape(text: str) -> str:
     return _INDENT.sub("\u200b", text) if "\n" in text else text  # an indented line would be a block of code
 
 
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def fit(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
 def shorten(text: str, limit: int) -> str:
-    """One line of at most `limit` characters."""
-    line = " ".join(text.split())
-    return line if len(line) <= limit else line[: limit - 1] + "…"
+    return fit(one_line(text), limit)

@@ -17,6 +17,10 @@ from rules.turn import Turn
 Group = Literal["domains", "afflictions", "moves", "traces"]
 
 
+def most_entries(group: Group) -> int:
+    return DOMAINS if group == "domains" else limits.ENTRIES
+
+
 class PlanAction(AdminAction, kw_only=True):
     secret = True
 
@@ -137,7 +141,7 @@ class EditEntry(PlanAction):
         plan, _ = edit_plan(turn, self.prepared)
         entries: list[Entry | Trace] = getattr(plan.anomalies[position_of(plan, self.which)], self.group)
         if self.old is None:
-            limits.check_room(entries, DOMAINS if self.group == "domains" else limits.ENTRIES, self.group)
+            limits.check_room(entries, most_entries(self.group), self.group)
             entry = (Trace if self.group == "traces" else Entry)(tidy_name(self.name or ""))
             entries.append(entry)
         else:

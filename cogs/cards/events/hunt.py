@@ -14,6 +14,7 @@ from rules.actions.rest import Recover, Rest
 from rules.actions.roster import Join
 from rules.actions.scenes import NextScene
 from rules.data import MOVES
+from rules.effects.debrief import SCRIP
 from rules.events import hunt
 from rules.names import handle
 from rules.refusal import Term
@@ -58,6 +59,11 @@ def move_menu(card: Card, move_id: str, custom: list[str]) -> None:
     card.menu("Pick a tension move", [*own.values(), *options])
 
 
+def join_buttons(card: Card) -> None:
+    card.button("Join", Join(), Style.GOOD)
+    card.button("Create a sheet", CreateForm())
+
+
 def mercy_buttons(card: Card, hunt_id: str, letter: str) -> None:
     card.button(f"Execute {letter}".strip(), DecideFate("executed", letter or None, hunt_id), Style.DANGER)
     card.button(f"Spare {letter}".strip(), DecideFate("spared", letter or None, hunt_id), Style.GOOD)
@@ -68,8 +74,7 @@ def _hunt_began(card: Card, event: hunt.HuntBegan) -> None:
     card.head("Briefing: {title}" if event.title else "Briefing", title=event.title)
     card.colour = RED
     card.quote(event.incident)
-    card.button("Join", Join(), Style.GOOD)
-    card.button("Create a sheet", CreateForm())
+    join_buttons(card)
     card.button("Begin the hunt", NextScene(scene=event.scene), Style.MAIN)
 
 
@@ -166,7 +171,12 @@ def _anomaly_changed(card: Card, event: hunt.AnomalyChanged) -> None:
 @tells
 def _mercy_reached(card: Card, event: hunt.MercyReached) -> None:
     card.line(_ANOMALY_CHANGED["at_mercy"], it=the_anomaly(event.letter))
-    card.hint("Executing it pays 5 scrip. Sparing it pays 3, and it has to have heard one of its traumas.")
+    card.hint(
+        "Executing it pays {executed} scrip. Sparing it pays {spared}, "
+        "and it has to have heard one of its traumas.",
+        executed=SCRIP["executed"],
+        spared=SCRIP["spared"],
+    )
     mercy_buttons(card, event.hunt, event.letter)
     card.ping(event.admin)
 
