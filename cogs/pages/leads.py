@@ -33,6 +33,7 @@ def _known(look: Look) -> list[LeadView]:
 def _show_leads(look: Look, screen: ShowLeads) -> Card:
     if look.by_admin:
         return _all_leads(look, screen)
+    screen.prepared = None  # not a player's to name, and a page's button must not hold what was typed
     card = look.card()
     card.head("Leads")
     for lead in _known(look):
@@ -130,6 +131,7 @@ def _lead_form(look: Look, screen: LeadForm) -> Form:
 @draws
 async def _show_map(look: Look, screen: ShowMap) -> Card:
     whole = look.by_admin and not screen.share
+    screen.prepared = screen.prepared if whole else None
     leads = _whole_web(look, screen) if whole else _known_web(_known(look))
     card = look.secret_card() if whole else look.card()
     card.public = screen.share

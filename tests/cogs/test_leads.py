@@ -77,3 +77,12 @@ async def test_an_empty_web_says_how_to_fill_it(room):
     await room.begin()
     assert is_refusal(await room.ada("lead list"))
     assert "/lead add" in text(await room.admin("lead map"))
+
+
+async def test_what_a_player_types_for_prepared_stays_out_of_the_page_buttons(room):
+    await room.begin()
+    for number in range(25):  # 25 descriptions of 200 characters need a second page
+        await room.admin("lead add", name=f"Lead {number:02}", description="x" * 200)
+        await room.admin("lead reveal", name=f"Lead {number:02}")
+    first = await room.ada("lead list", prepared="Next week's hunt, I think")
+    assert "Lead 24" in text(await room.ada.press(first, "Next page"))
