@@ -1,7 +1,8 @@
 """Stress on its way to an executioner. A label's forecast and the hit itself are worked out alike."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from rules.effects.harm import record_stress
 from rules.effects.modifiers import CarryingOver, Taking, modifiers_for
@@ -18,7 +19,7 @@ DEFENDER_HURT_UP_TO = 3
 DEFENDER_STRESS = 1
 
 
-class Hit(NamedTuple):
+class Hit(Struct):
     sheet: Sheet
     base: int
     dealt: Sequence[Modifier] = ()  # those of whatever deals it; the victim's own are gathered here

@@ -1,8 +1,9 @@
 """A roll's terms, worked out before anything is paid or thrown. A form's preview and the roll both ask here."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from operator import attrgetter
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.dice import MAX_ADVANTAGE, MOST_DICE_THROWN
@@ -37,7 +38,7 @@ AMENDABLE: tuple[Quantity, ...] = (
 _ON_THE_RECORD = frozenset((*AMENDABLE, "slashes_taken"))
 
 
-class Attempt(NamedTuple):
+class Attempt(Struct):
     """Who rolls against what, and all that they bring to it by choice."""
 
     team: list[Sheet]  # the roller first. Empty for a roll that is only dice
@@ -57,6 +58,10 @@ class Attempt(NamedTuple):
     setup: bool = False
     ticked: Sequence[str] = ()
     using: Sequence[HeldTrait] = ()
+
+    @property
+    def armed(self) -> bool:
+        return any(map(attrgetter("weapon"), self.team)) if self.weapon is None else self.weapon
 
 
 class Terms:
@@ -174,19 +179,24 @@ def roll_terms(game: Game, attempt: Attempt) -> Terms:
 
 def _with_traits(game: Game, plain: Terms, actives: list[InForce]) -> Terms:
     attempt, facts = plain.attempt, plain.facts
-    ticked = [active for active in actives if is_ticked(active, attempt.ticked)]
-    certain = [active for active in ticked if not (is_chancy(active) or waits_for_dice(active))]
-    bearing = bearing_on(game, actives, facts)
-    taken = [(active, modifiers) for active, modifiers in bearing if active in certain]
+    certain, taken, waiting, idle = [], [], [], []
+    for active in actives:
+        modifiers, ticked = bearing_on(game, active, facts), is_ticked(active, attempt.ticked)
+        if ticked and not (is_chancy(active) or waits_for_dice(active)):
+            certain.append(active)
+            if modifiers:
+                taken.append((active, modifiers))
+        elif modifiers:
+            waiting.append((active, modifiers, ticked))
+        if ticked and active.boxes and not modifiers:
+            idle.append(active.clause.held.name)
     terms = _terms(game, attempt, taken) if taken else plain
-    terms.facts, terms.traits = facts, certain
-    for active, modifiers in bearing:
-        if active not in ticked:
-            terms.offered += [active] * any(map(terms.would_change, modifiers))
-        elif active not in certain:
+    terms.facts, terms.traits, terms.idle_traits = facts, certain, list(dict.fromkeys(idle))
+    for active, modifiers, ticked in waiting:
+        if ticked:
             (terms.late if waits_for_dice(active) else terms.chancy).append(active)
-    idle = (active for active in ticked if active.boxes and all(active is not other for other, _ in bearing))
-    terms.idle_traits = list(dict.fromkeys(active.clause.held.name for active in idle))
+        elif any(map(terms.would_change, modifiers)):
+            terms.offered.append(active)
     return terms
 
 
@@ -221,7 +231,7 @@ def _terms(game: Game, attempt: Attempt, traits: list[tuple[InForce, list[Modifi
         terms.take_trait(active, [each for each in modifiers if not _lifts(each)])
     for modifier in _standing(game, attempt, attempt.target):
         terms.take(modifier)
-    called = list(_stated(attempt.call, "call")) if attempt.call else []
+    called = _stated(attempt.call, "call") if attempt.call else []
     for modifier in _stated(attempt, "roller"):
         if any(other.quantity == modifier.quantity and other.by != modifier.by for other in called):
             terms.unused.append(Unused(change=modifier.shown(), why="overruled"))
@@ -231,8 +241,9 @@ def _terms(game: Game, attempt: Attempt, traits: list[tuple[InForce, list[Modifi
         terms.choose(modifier)
     for active, modifiers in traits:
         terms.take_trait(active, list(filter(_lifts, modifiers)))
-    for modifier in _bought(game, attempt):
-        terms.buy(modifier)
+    if (hunt := game.running) and attempt.team:
+        for modifier in _bought(hunt, attempt):
+            terms.buy(modifier)
     return terms
 
 
@@ -245,11 +256,12 @@ def standing_by_target(game: Game, terms: Terms, hunt: Hunt) -> dict[str, list[C
         standing = _standing(game, attempt, target)
         if traits:
             facts = _facts(
-                attempt._replace(target=target),
+                replace(attempt, target=target),
                 [*standing, *(each for each in terms.chosen if not each.effect)],
             )
-            bearing = bearing_on(game, traits, facts)
-            standing[:0] = [each for _, modifiers in bearing for each in modifiers if not _lifts(each)]
+            standing[:0] = [
+                each for active in traits for each in bearing_on(game, active, facts) if not _lifts(each)
+            ]
         return for_the_record(standing)
 
     usual = against("")
@@ -261,13 +273,16 @@ def standing_by_target(game: Game, terms: Terms, hunt: Hunt) -> dict[str, list[C
 
 def for_the_record(modifiers: list[Modifier]) -> list[Change]:
     """A record names no helper, since it may outlast one who asks to be forgotten."""
-    kept = (each for each in modifiers if each.quantity in AMENDABLE)
-    return [replace(each, source=replace(each.source, who=None)).shown() for each in kept]
+    return [
+        replace(each, source=replace(each.source, who=None)).shown()
+        for each in modifiers
+        if each.quantity in AMENDABLE
+    ]
 
 
 def weapon_matters(game: Game, attempt: Attempt) -> bool:
     armed, unarmed = (
-        _standing(game, attempt._replace(weapon=each), attempt.target) for each in (True, False)
+        _standing(game, replace(attempt, weapon=each), attempt.target) for each in (True, False)
     )
     return armed != unarmed
 
@@ -289,40 +304,40 @@ def _standing(game: Game, attempt: Attempt, target: str) -> list[Modifier]:
     team = attempt.team
     if not team:
         return []
-    armed = any(sheet.weapon for sheet in team) if attempt.weapon is None else attempt.weapon
-    found = modifiers_for(game, Rolling(sheet=team[0], skill=attempt.skill, target=target, armed=armed))
+    found = modifiers_for(game, Rolling(team[0], attempt.skill, target, attempt.armed))
     # An assist shows on the sheet, so it waits for a roll that the table sees.
     return [each for each in found if each.source.kind != "assist"] if attempt.in_secret else found
 
 
-def _stated(terms: Attempt | Call, by: SourceKind) -> Iterator[Modifier]:
+def _stated(terms: Attempt | Call, by: SourceKind) -> list[Modifier]:
+    if terms.hard is None and terms.risky is None:
+        return []
     stated: dict[Quantity, bool | None] = {"hard": terms.hard, "risky": terms.risky}
-    for switch, on in stated.items():
-        if on is not None:
-            yield Modifier(quantity=switch, by=1 if on else -1, source=Source(kind=by))
+    return [
+        Modifier(quantity=switch, by=1 if on else -1, source=Source(kind=by))
+        for switch, on in stated.items()
+        if on is not None
+    ]
 
 
-def _bought(game: Game, attempt: Attempt) -> Iterator[Modifier]:
-    hunt = game.running
-    if hunt is None or not attempt.team:
-        return
-
-    def gain(what: BargainGain, source: Source) -> Modifier:
-        quantity, by = GAINS[what]
-        powers = what == "burst" and attempt.skill == "mental"  # in place of giving a die
-        return Modifier(quantity=quantity, by=0 if powers else by, source=source)
-
+def _bought(hunt: Hunt, attempt: Attempt) -> Iterator[Modifier]:
     if attempt.edge:
         if not hunt.setups:
             raise Refusal("No setup is waiting. Someone has to succeed with `/roll setup:True` first.")
-        yield gain(attempt.edge, Source(kind="setup", who=hunt.setups[0].by))
+        yield _gain(attempt, attempt.edge, Source(kind="setup", who=hunt.setups[0].by))
     if attempt.bargain:
-        yield gain(attempt.bargain, Source(kind="bargain"))
+        yield _gain(attempt, attempt.bargain, Source(kind="bargain"))
     if attempt.pay:
-        yield gain("burst", Source(kind=attempt.pay))
+        yield _gain(attempt, "burst", Source(kind=attempt.pay))
     if attempt.agony:
         check_agony(hunt, attempt.team[0])
         yield Modifier(quantity="dice", by=attempt.team[0].pathos, source=Source(kind="agony"))
+
+
+def _gain(attempt: Attempt, what: BargainGain, source: Source) -> Modifier:
+    quantity, by = GAINS[what]
+    powers = what == "burst" and attempt.skill == "mental"  # in place of giving a die
+    return Modifier(quantity=quantity, by=0 if powers else by, source=source)
 
 
 def _lifts(modifier: Modifier) -> bool:

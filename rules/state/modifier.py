@@ -89,11 +89,16 @@ class Modifier(Model):
 
 
 def total(modifiers: Iterable[Modifier | Change], quantity: Quantity) -> int:
-    return sum(each.by for each in modifiers if each.quantity == quantity)
+    found = 0
+    for each in modifiers:  # a roll asks this many times, and a generator would take four times as long
+        if each.quantity == quantity:
+            found += each.by
+    return found
 
 
 def limit(modifiers: Iterable[Modifier | Change], quantity: Quantity) -> int | None:
-    return min((each.by for each in modifiers if each.quantity == quantity), default=None)
+    limits = [each.by for each in modifiers if each.quantity == quantity]
+    return min(limits) if limits else None
 
 
 def is_on(modifiers: Sequence[Modifier | Change], switch: Quantity) -> bool:

@@ -1,7 +1,9 @@
 """The changes that happen once. Each refuses before it has changed anything, or not at all."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from rules import limits
 from rules.catalogue import roll_on
@@ -30,7 +32,7 @@ from rules.traits.targets import record_for
 from rules.turn import Turn
 
 
-class Firing(NamedTuple):
+class Firing(Struct):
     """An effect that has been set off, with its amounts rolled."""
 
     turn: Turn
@@ -76,7 +78,7 @@ def _stress(firing: Firing, sheet: Sheet) -> None:
     if amount > 0:
         hit = hit_of(sheet, amount, firing.clause.effect.harm)
         dealt = dealt_by(turn.game, reaction, [sheet]) if reaction else ()
-        land(turn, hit._replace(dealt=dealt, reaction=reaction, from_within=firing.holder.sheet is sheet))
+        land(turn, replace(hit, dealt=dealt, reaction=reaction, from_within=firing.holder.sheet is sheet))
     elif amount and sheet.now.stress:
         heal_stress(turn, sheet, -amount)
 

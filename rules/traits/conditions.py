@@ -1,9 +1,11 @@
 """Whether an effect's qualifiers hold."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+
+from msgspec import Struct
 
 from rules.dice import count_sixes, is_within
-from rules.documents.effect import Situation, Thresholds
+from rules.documents.effect import Situation
 from rules.documents.skills import Rollable
 from rules.state.hunt import Anomaly
 from rules.state.scene import RollRecord
@@ -17,9 +19,15 @@ OF_THE_TERMS: frozenset[Situation] = frozenset(
     ("hard", "plain", "mundane", "no dice", "teamwork", "setup", "together", "alone", "against anomaly")
 )
 OF_THE_DICE: frozenset[Situation] = frozenset(("success", "failure"))
+_OF_A_SHEET: dict[str, Callable[[Sheet], int]] = {
+    "stress": lambda sheet: sheet.now.stress,
+    "strain": lambda sheet: sheet.strain,
+    "injuries": lambda sheet: sheet.now.injuries,
+    "afflictions": lambda sheet: len(sheet.now.afflictions),
+}
 
 
-class RollFacts(NamedTuple):
+class RollFacts(Struct):
     team: list[Sheet]  # the leader first
     skill: Rollable | None
     target: str
@@ -98,19 +106,11 @@ def fits_moment(clause: Clause, moment: Moment) -> bool:
 
 
 def fits_numbers(game: Game, clause: Clause, sheet: Sheet | None, pressure: int | None = None) -> bool:
-    at_least, below = clause.effect.at_least, clause.effect.below
-    if at_least is None and below is None:
-        return True
-    numbers = {"pressure": (game.hunt.pressure if game.hunt else 0) if pressure is None else pressure}
-    numbers |= dict.fromkeys(("stress", "strain", "injuries", "afflictions"), 0)
-    if sheet:
-        now = sheet.now
-        numbers |= {"stress": now.stress, "strain": sheet.strain, "injuries": now.injuries}
-        numbers["afflictions"] = len(now.afflictions)
-    return all(
-        is_within(value, _bound(at_least, name), _bound(below, name)) for name, value in numbers.items()
-    )
-
-
-def _bound(thresholds: Thresholds | None, name: str) -> int:
-    return getattr(thresholds, name) if thresholds else 0
+    for name, at_least, below in clause.bounds:
+        if name == "pressure":
+            value = (game.hunt.pressure if game.hunt else 0) if pressure is None else pressure
+        else:
+            value = _OF_A_SHEET[name](sheet) if sheet else 0
+        if not is_within(value, at_least, below):
+            return False
+    return True

@@ -1,6 +1,6 @@
 """Who holds traits, and how many uses each has left."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from rules import limits
 from rules.events.traits import UsesLeft
@@ -13,7 +13,7 @@ from rules.traits.holdings import Clause, HeldTrait, Holdings, foe_holdings, lib
 from rules.turn import Turn
 
 
-class Holder(NamedTuple):
+class Holder(Struct):
     """An executioner, or else a foe: an anomaly or an opponent."""
 
     key: str  # a character's id, or a tag's key

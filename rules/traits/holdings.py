@@ -21,6 +21,7 @@ from rules.documents.effect import (
     USES,
     Effect,
     Lasts,
+    Thresholds,
 )
 from rules.documents.trait import Cost, Trait
 from rules.names import fold, handle
@@ -39,7 +40,7 @@ OCCASIONS: dict[OccasionKind, tuple[str, ...]] = {
 _NOT_AMOUNTS = ("max_dice", "max_slashes")
 _IMPERSONAL = frozenset((*ANOMALY_CHANGES, "tag", "opponent", "heal"))
 _FREE = Cost()
-_IN_COMPANY = frozenset(("teamwork", "together"))
+IN_COMPANY = frozenset(("teamwork", "together"))
 _ON_FOES = frozenset(("slashes_taken", "stress_dealt", "length"))
 _REMINDED_AT: dict[OccasionKind, str] = {"roll": "roll", "hit": "hit", "rest": "rest", "number": "hunt start"}
 
@@ -54,14 +55,19 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
     changes: dict[str, Any]
     instant: list[str]
     standing: list[str]
+    on_a_roll: list[str]
     sums: dict[str, Sum]
     occasions: list[OccasionKind]
     personal: bool
     beyond_holder: bool  # it can matter to another executioner's roll, hit, rest or numbers
     only: frozenset[str]
     moments: frozenset[str]
+    undoes: Literal["", "roll", "rest", "harm"]  # what it takes back
     lasts: Lasts | None
     always: bool
+    bounds: list[
+        tuple[str, int, int]
+    ]  # numbers that must be at least the one and, unless it is 0, below the other
     asks_later: bool  # its `ask` and `die` belong to each roll, hit or rest, and not to its being set off
     # The rest is one holder's.
     ref: str = ""
@@ -79,15 +85,18 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
             changes=changes,
             instant=[key for key in changes if key in INSTANT_CHANGES],
             standing=[key for key in changes if key not in INSTANT_CHANGES],
+            on_a_roll=[key for key in changes if key in ROLL_CHANGES],
             sums={key: as_sum(value) for key, value in changes.items() if _is_amount(key, value)},
             occasions=[name for name, keys in OCCASIONS.items() if not written.keys().isdisjoint(keys)],
             personal=not changes.keys() <= _IMPERSONAL,
             beyond_holder=effect.on in ("ally", "all", "roller")
-            or not (_IN_COMPANY.isdisjoint(effect.only) and _ON_FOES.isdisjoint(written)),
+            or not (IN_COMPANY.isdisjoint(effect.only) and _ON_FOES.isdisjoint(written)),
             only=frozenset(effect.only),
             moments=frozenset(effect.when),
+            undoes=_undoes(changes),
             lasts=effect.lasts,
             always=always,
+            bounds=_bounds(effect),
             asks_later=always or (bool(changes) and changes.keys() <= {*ROLL_CHANGES}),
         )
         if always and effect.remind:
@@ -121,6 +130,21 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
     def changes_own_roll(self) -> bool:
         """Whether it is for the roll that its trait is used with."""
         return "use" in self.moments and not self.lasts and bool(self.standing) and self.effect.on != "ally"
+
+
+def _undoes(changes: dict[str, Any]) -> Literal["", "roll", "rest", "harm"]:
+    if "reroll" in changes:
+        return "rest" if changes["reroll"] == "rest dice" else "roll"
+    return "harm" if "avert" in changes else ""
+
+
+def _bounds(effect: Effect) -> list[tuple[str, int, int]]:
+    """A roll's 6s aside, which only its dice can tell."""
+    if not (effect.at_least or effect.below):
+        return []
+    at_least, below = effect.at_least or Thresholds(), effect.below or Thresholds()
+    bounds = ((name, getattr(at_least, name), getattr(below, name)) for name in Thresholds.model_fields)
+    return [each for each in bounds if each[0] != "sixes" and any(each[1:])]
 
 
 def _clauses(trait: Resolved) -> list[Clause]:
@@ -185,10 +209,7 @@ class Holdings:
             for moment in {moment for each in held.effects for moment in each.moments}:
                 self.by_moment.setdefault(moment, []).append(held)
         self.take_back = [
-            each
-            for held in self.by_moment.get("use", ())
-            for each in held.at("use")
-            if "reroll" in each.changes or "avert" in each.changes
+            each for held in self.by_moment.get("use", ()) for each in held.at("use") if each.undoes
         ]
 
     @cached_property

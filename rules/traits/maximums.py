@@ -11,7 +11,7 @@ from rules.state.hunt import Anomaly, Hunt, Tag
 from rules.state.sheet import Sheet, Standing
 from rules.traits.amounts import Thrower, bounded
 from rules.traits.holders import Holder
-from rules.traits.standing import InForce, changes_foe, falls_on, holds_for, in_force
+from rules.traits.standing import InForce, changes_foe, falls_on, for_holder_alone, holds_for, in_force
 from rules.turn import Turn
 
 _ON_A_SHEET: tuple[Standing, ...] = get_args(Standing)
@@ -26,7 +26,7 @@ def fit_numbers_to_traits(turn: Turn, among: list[Holder]) -> None:
             holder.holdings.fixed_numbers != sheet.from_traits
             or any(falls_on(game, active, sheet) for active in on_sheets)
         ):
-            actives = in_force(game, among, "number", [holder.key])
+            actives = [*for_holder_alone(game, holder, "number"), *on_sheets]
             _fit_sheet(turn, sheet, [active for active in actives if falls_on(game, active, sheet)])
     if hunt := game.running:
         lengths = [

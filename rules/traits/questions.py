@@ -1,8 +1,8 @@
 """Effects that wait for a box to be ticked or for someone to be picked. Nobody has to answer."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.events.traits import Box, TraitsAsked, TraitsAskedInSecret
@@ -19,7 +19,7 @@ from rules.traits.targets import pickable, reached_by
 from rules.turn import Turn
 
 
-class OpenBox(NamedTuple):
+class OpenBox(Struct):
     question: Question
     holder: Holder
     held: HeldTrait
@@ -100,7 +100,7 @@ def open_boxes(game: Game, question: Question, among: list[Holder] | None = None
         known.effects.extend(each for each in box.effects if each not in known.effects)
         if picks.get(box.box, [None]) == [None]:
             picks[box.box] = whom
-    return [box._replace(pick=pick) if pick else box for key, box in boxes.items() for pick in picks[key]]
+    return [replace(box, pick=pick) if pick else box for key, box in boxes.items() for pick in picks[key]]
 
 
 def moment_for(question: Question, held: HeldTrait) -> Moment:

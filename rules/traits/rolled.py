@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from rules.effects.hits import land
 from rules.effects.rejudging import change_roll
 from rules.effects.roll_terms import Terms
@@ -95,7 +97,7 @@ def _take_toll(turn: Turn, active: InForce, modifier: Modifier, facts: RollFacts
     sheet = victim_of(turn.game, active, facts) or facts.team[0]
     toll = active.modifier("stress", modifier.by)
     toll.effect = ""  # it is spent with the roll, and not with the hit
-    land(turn, hit_of(sheet, 0, active.clause.effect.harm)._replace(dealt=[toll], from_within=True))
+    land(turn, replace(hit_of(sheet, 0, active.clause.effect.harm), dealt=[toll], from_within=True))
 
 
 def _by_trait(actives: list[InForce]) -> list[list[InForce]]:

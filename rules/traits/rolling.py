@@ -1,14 +1,13 @@
 """What traits do to a roll. Asking changes nothing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from rules.documents.effect import ROLL_CHANGES
 from rules.state.modifier import Modifier
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.traits.conditions import OF_THE_DICE, RollFacts, fits_terms, needs_dice, sixes_range
 from rules.traits.holders import holder_of, holders
-from rules.traits.holdings import OCCASIONS, HeldTrait
+from rules.traits.holdings import IN_COMPANY, OCCASIONS, HeldTrait
 from rules.traits.standing import InForce, changes_foe, falls_on, holds_for, in_force
 
 _ON_SLASHES = frozenset(("slashes", "max_slashes", "slashes_taken"))
@@ -26,11 +25,8 @@ def in_force_for_roll(game: Game, sheet: Sheet, using: Sequence[HeldTrait] = ())
     return actives
 
 
-def bearing_on(
-    game: Game, actives: Iterable[InForce], facts: RollFacts
-) -> list[tuple[InForce, list[Modifier]]]:
-    fitting = (active for active in actives if fits_terms(active.holder, active.clause, facts))
-    return [(active, modifiers) for active in fitting if (modifiers := roll_modifiers(game, active, facts))]
+def bearing_on(game: Game, active: InForce, facts: RollFacts) -> list[Modifier]:
+    return roll_modifiers(game, active, facts) if fits_terms(active.holder, active.clause, facts) else []
 
 
 def leaves_a_trace(active: InForce) -> bool:
@@ -43,19 +39,21 @@ def leaves_a_trace(active: InForce) -> bool:
 
 def _keys(game: Game, active: InForce, facts: RollFacts) -> list[str]:
     """Those of its changes that reach this roll."""
-    changes, hunt = active.clause.changes, game.hunt
-    keys = [key for key in changes if key in ROLL_CHANGES] if victim_of(game, active, facts) else []
-    if "slashes_taken" in changes and hunt:
+    clause, hunt = active.clause, game.hunt
+    keys = clause.on_a_roll if clause.on_a_roll and victim_of(game, active, facts) else []
+    if "slashes_taken" in clause.changes and hunt:
         foe = hunt.anomaly(facts.target) or hunt.tag(facts.target)
         if foe and changes_foe(active, foe) and holds_for(game, active, facts.team[0]):
-            keys.append("slashes_taken")
+            keys = [*keys, "slashes_taken"]
     return keys if facts.target else [key for key in keys if key not in _ON_SLASHES]
 
 
 def victim_of(game: Game, active: InForce, facts: RollFacts) -> Sheet | None:
     """The leader, or for an effect that is about teamwork, whoever in the team it falls on."""
-    team = facts.team if active.clause.only & {"teamwork", "together"} else facts.team[:1]
-    return next((sheet for sheet in team if falls_on(game, active, sheet)), None)
+    for sheet in facts.team[:1] if IN_COMPANY.isdisjoint(active.clause.only) else facts.team:
+        if falls_on(game, active, sheet):
+            return sheet
+    return None
 
 
 def waits_for_dice(active: InForce) -> bool:
@@ -69,7 +67,7 @@ def waits_for_dice(active: InForce) -> bool:
 
 
 def is_chancy(active: InForce) -> bool:
-    return bool(active.gate) or any(active.has_dice(key) for key in active.clause.standing)
+    return bool(active.gate) or any(map(active.has_dice, active.clause.standing))
 
 
 def roll_modifiers(

@@ -1,7 +1,9 @@
 """The effects that are in force, always or for a time, and what they do to a hit or a rest."""
 
 from collections.abc import Collection, Container, Iterable, Iterator
-from typing import NamedTuple, cast
+from typing import cast
+
+from msgspec import Struct
 
 from rules.state.hunt import Anomaly, Tag
 from rules.state.modifier import Modifier, Quantity, Source
@@ -15,7 +17,7 @@ from rules.traits.holdings import Clause, OccasionKind
 from rules.turn import Turn
 
 
-class InForce(NamedTuple):
+class InForce(Struct):
     holder: Holder
     clause: Clause
     lasting: Lasting | None = None  # None: it is always on, or is for the roll that its trait is used with
@@ -26,7 +28,7 @@ class InForce(NamedTuple):
         clause = self.clause
         if self.lasting:
             return [clause.ask] if clause.ask and clause.asks_later and not self.lasting.ticked else []
-        return [box for box in (clause.choice, clause.ask) if box]
+        return list(filter(None, (clause.choice, clause.ask)))
 
     @property
     def gate(self) -> tuple[int, ...]:
@@ -90,6 +92,15 @@ def in_force(
     return found
 
 
+def for_holder_alone(game: Game, holder: Holder, occasion: OccasionKind) -> list[InForce]:
+    """What `in_force` leaves out for an executioner whom it is not about."""
+    return [
+        InForce(holder, each)
+        for each in holder.holdings.always[occasion]
+        if not (each.beyond_holder or is_worn_out(game, each.held))
+    ]
+
+
 def _stands(game: Game, lasting: Lasting) -> bool:
     if not lasting.complication:
         return True
@@ -98,7 +109,7 @@ def _stands(game: Game, lasting: Lasting) -> bool:
 
 
 def falls_on(game: Game, active: InForce, sheet: Sheet) -> bool:
-    holder, clause, lasting = active
+    holder, clause, lasting = active.holder, active.clause, active.lasting
     if lasting:
         if lasting.on:
             reached = sheet.character.id in lasting.on
@@ -157,7 +168,7 @@ def on_resting(game: Game, sheet: Sheet) -> list[InForce]:
 
 
 def is_ticked(active: InForce, ticked: Collection[str]) -> bool:
-    return all(box in ticked for box in active.boxes)
+    return set(active.boxes).issubset(ticked)
 
 
 def is_certain(active: InForce) -> bool:

@@ -22,7 +22,10 @@ def offer_take_backs(turn: Turn, among: list[Holder], moment: Moment) -> None:
     if moment.name not in _TAKEN_BACK:
         return
     able = [
-        (holder, each) for holder in among for each in holder.holdings.take_back if _answers(each, moment)
+        (holder, each)
+        for holder in among
+        for each in holder.holdings.take_back
+        if each.undoes == _TAKEN_BACK[moment.name] and not (each.ask or each.choice or each.held.trait.roll)
     ]
     sheets = _with_something_to_take_back(game, moment) if able and game.running else []
     offers = [
@@ -36,9 +39,9 @@ def offer_take_backs(turn: Turn, among: list[Holder], moment: Moment) -> None:
         )
         for holder, each in able
         if holder.sheet and holder.sheet.present
-        for sheet in _reached(holder.sheet, each, sheets)[: None if moment.name == "rest" else 1]
-        if _can_use(game, holder.sheet, each.held)
-        and is_set_off(game, holder, each, Moment(name="use"), sheet)
+        if (reached := _reached(holder.sheet, each, sheets)) and _can_use(game, holder.sheet, each.held)
+        for sheet in reached[: None if moment.name == "rest" else 1]
+        if is_set_off(game, holder, each, Moment(name="use"), sheet)
     ]
     if offers:
         turn.emit(UsesOffered(offers=offers))
@@ -69,19 +72,7 @@ def likely_ally(game: Game, held: HeldTrait) -> Sheet | None:
 
 
 def _undone_by(held: HeldTrait) -> str:
-    return next(filter(None, map(_undoes, held.at("use"))), "")
-
-
-def _undoes(clause: Clause) -> str:
-    if "reroll" in clause.changes:
-        return "rest" if clause.effect.reroll == "rest dice" else "roll"
-    return "harm" if "avert" in clause.changes else ""
-
-
-def _answers(clause: Clause, moment: Moment) -> bool:
-    return _undoes(clause) == _TAKEN_BACK[moment.name] and not (
-        clause.ask or clause.choice or clause.held.trait.roll
-    )
+    return next((each.undoes for each in held.at("use") if each.undoes), "")
 
 
 def _with_something_to_take_back(game: Game, moment: Moment) -> list[Sheet]:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 
 import pytest
+from msgspec.structs import replace
 
 from cogs.cards.card import RED
 from cogs.controls.ids import read_address
@@ -194,7 +195,7 @@ def forget_what_a_button_showed(monkeypatch):
 
 def deal_more_than_is_forecast(monkeypatch):
     monkeypatch.setattr(
-        reaction_outcomes, "land", lambda turn, hit: hits.land(turn, hit._replace(base=hit.base + 1))
+        reaction_outcomes, "land", lambda turn, hit: hits.land(turn, replace(hit, base=hit.base + 1))
     )
 
 

@@ -20,12 +20,10 @@ from tests.support.rules_table import ADA, ADMIN, BO, CY, d3
 
 
 def test_a_secret_source_changes_the_number_and_is_never_told(palace, monkeypatch):
-    def domain(game, hunt, occasion):
-        if isinstance(occasion, modifiers.Dealing):
-            source = Source(kind="complication", name="Barbs")
-            yield Modifier(quantity="stress_dealt", by=2, source=source, secret=True)
-
-    monkeypatch.setattr(modifiers, "_PROVIDERS", (domain, *modifiers._PROVIDERS))
+    barbs = Modifier(
+        quantity="stress_dealt", by=2, source=Source(kind="complication", name="Barbs"), secret=True
+    )
+    monkeypatch.setattr(modifiers.Dealing, "modifiers", lambda *_: [barbs])
     rolled = palace.roll(ADA, 1, risk=6)
     assert [hit.most for hit in palace.the(ReactionOpened).offer.hits] == [4]
     landed = palace.admin(React(kind="attack"))
