@@ -7,7 +7,6 @@ import pydantic
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.documents.base import Document
 from rules.documents.character import Character
 from rules.documents.edits import Summary, summarise
 from rules.documents.shelf import Shelf, Stored
@@ -128,7 +127,7 @@ def _log_entry(turn: Turn) -> LogEntry:
 def _versions(turn: Turn, logged: bool) -> Iterator[Version]:
     for key, draft in turn.drafts.items():
         stored = Stored.of(draft.document, removed=draft.removed)
-        document = stored.read(key)  # proves that it will load again
+        document = draft.document = stored.shared(key)  # proves that it will load again
         was = turn.table.shelf.stored.get(key) or (Stored.of(draft.before) if draft.before else None)
         pictures = document.picture_ids()
         new_pictures = {key: turn.pictures[key] for key in sorted(pictures & turn.pictures.keys())}
@@ -142,7 +141,7 @@ def _versions(turn: Turn, logged: bool) -> Iterator[Version]:
             owner=_owner(turn, draft),
             request=turn.request_id,
             actor=turn.actor.id if logged or not draft.by_play else None,
-            summary=None if draft.by_play or unchanged else _summary(draft, document, was),
+            summary=None if draft.by_play or unchanged else _summary(draft, was),
             sheet=encode(draft.sheet) if draft.sheet else None,
             offered=draft.offered,
             pictures=pictures,
@@ -150,12 +149,12 @@ def _versions(turn: Turn, logged: bool) -> Iterator[Version]:
         )
 
 
-def _summary(draft: Draft, document: Document, was: Stored | None) -> Summary:
+def _summary(draft: Draft, was: Stored | None) -> Summary:
     if draft.offered:
         return Summary("your upload", lossy=True)
     if draft.before is None or was is None or was.removed != draft.removed:
         return Summary("", lossy=draft.removed)
-    summary = summarise(draft.before, document)
+    summary = summarise(draft.before, draft.document)
     return summary._replace(parts="", lossy=True) if draft.sheet else summary
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from cogs.cards.card import Card
 from cogs.cards.trait_phrases import uses_words
 from cogs.text.voice import Voice
@@ -24,7 +26,7 @@ def move_gist(voice: Voice, move: FoeMove, how: UseKind) -> str:
     effects = [each.effect for each in held.at(how) if each.effect.remind is not True]
     if not effects:
         return ""
-    said = describe(held.trait._replace(effects=effects, uses=0))
+    said = describe(replace(held.trait, effects=effects, uses=0))
     sentences = [*(said.does if any(not each.remind for each in effects) else ()), *said.leaves[:-1]]
     return " ".join(voice.label(each.template, **each.arguments) for each in sentences)
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from cogs.cards.roll_phrases import Fill
 from cogs.text.vocabulary import trait_phrase
 from cogs.text.voice import Markup, count
-from rules.catalogue import Sentence, describe_changes
+from rules.catalogue import describe_changes
 from rules.documents.effect import Lasts
 from rules.documents.trait import Cost
 from rules.events.traits import Changes, UsesLeft
@@ -17,8 +17,7 @@ from rules.traits.holdings import HeldTrait
 
 
 def changes_words(fill: Fill, changes: Iterable[Changes], until: Lasts | None = None) -> Markup:
-    sentences = (_described(until, *each.items()) for each in changes)
-    return Markup(", ".join(dict.fromkeys(fill(template, **names) for template, names in sentences)))
+    return Markup(", ".join({_described(fill, until, *each.items()): None for each in changes}))
 
 
 def uses_words(uses: UsesLeft) -> str:
@@ -49,9 +48,10 @@ def box_words(fill: Fill, game: Game, box: TraitBox) -> str:
     return " · ".join(filter(None, (changes_words(fill, box.changes), *use)))
 
 
-@lru_cache(maxsize=512)
-def _described(until: Lasts | None, *changes: tuple[str, bool | int | str]) -> Sentence:
-    return describe_changes(dict(changes), until)
+@lru_cache(maxsize=1024)
+def _described(fill: Fill, until: Lasts | None, *changes: tuple[str, bool | int | str]) -> str:
+    template, names = describe_changes(dict(changes), until)
+    return fill(template, **names)
 
 
 def _price(cost: Cost) -> str:

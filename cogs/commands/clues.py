@@ -3,8 +3,8 @@
 from discord.app_commands import Transform
 
 from cogs.commands.family import Family, group
-from cogs.commands.options import Suggested, TextOption
-from cogs.commands.suggestions import Pairs
+from cogs.commands.options import Listed, Suggested, TextOption
+from cogs.commands.suggestions import Names, Pairs
 from cogs.controls.part_screens import ClueForm
 from cogs.messages.api import Interaction
 from cogs.pages import Viewer
@@ -18,12 +18,12 @@ def _own_clues(viewer: Viewer) -> Pairs:
     return ((clue.id, clue.name) for _, clue in own_clues(viewer.table, viewer.actor.id))
 
 
-def _known_leads(viewer: Viewer) -> Pairs:
-    return ((lead.name, lead.name) for lead in known_leads(viewer.table.game.hunt or viewer.table.hunt))
+def _known_leads(viewer: Viewer) -> Names:
+    return (lead.name for lead in known_leads(viewer.table.game.hunt or viewer.table.hunt))
 
 
 OwnClue = Transform[str, Suggested(_own_clues)]
-KnownLead = Transform[str, Suggested(_known_leads)]
+KnownLead = Transform[str, Listed(_known_leads)]
 
 
 class ClueCommands(Family, name="Clues"):

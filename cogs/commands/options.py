@@ -12,7 +12,7 @@ from discord.app_commands import Choice, Range, Transform, Transformer
 
 from cogs.answers.caller import actor_of, place_of
 from cogs.commands import suggestions
-from cogs.commands.suggestions import Pairs
+from cogs.commands.suggestions import Names, Pairs
 from cogs.controls.buttons import MOST_OPTIONS
 from cogs.messages.api import Interaction
 from cogs.messages.layout import OPTION_TEXT
@@ -96,6 +96,16 @@ class Suggested(Transformer):
         )
 
 
+class Listed(Suggested):
+    """Each suggestion is its own value, so what is sent needs no reading back."""
+
+    def __init__(self, names: Callable[[Viewer], Names]) -> None:
+        super().__init__(lambda viewer: ((name, name) for name in dict.fromkeys(names(viewer))))
+
+    async def transform(self, interaction: Interaction, value: str, /) -> str:
+        return value
+
+
 class Searched(Suggested):
     """Its source does the matching itself."""
 
@@ -135,7 +145,7 @@ TraumaNumber = Range[int, 1, TRAUMAS * MAX_ANOMALIES]
 TypeOption = Literal["ogre", "idol", "hound", "centipede", "toad", "lord"]
 Which = Literal["a", "b"]
 
-Target = Transform[str, Suggested(suggestions.targets)]
+Target = Transform[str, Listed(suggestions.targets)]
 TraitName = Transform[str, Suggested(suggestions.usable_traits)]
 RollBoxes = Transform[str, _Boxes(suggestions.roll_boxes)]
 UseBoxes = Transform[str, _Boxes(suggestions.use_boxes)]
@@ -143,27 +153,27 @@ OpenBoxName = Transform[str, Suggested(suggestions.open_boxes)]
 OpenCall = Transform[str, Suggested(suggestions.open_calls)]
 OpenReaction = Transform[str, Suggested(suggestions.open_reactions)]
 RecentRoll = Transform[str, Suggested(suggestions.recent_rolls)]
-Foe = Transform[str, Suggested(suggestions.foes)]
-AnyTag = Transform[str, Suggested(suggestions.tags)]
-HiddenTag = Transform[str, Suggested(suggestions.hidden_tags)]
-OpponentName = Transform[str, Suggested(suggestions.opponents)]
-ComplicationName = Transform[str, Suggested(suggestions.complications)]
-PresetName = Transform[str, Suggested(suggestions.presets)]
+Foe = Transform[str, Listed(suggestions.foes)]
+AnyTag = Transform[str, Listed(suggestions.tags)]
+HiddenTag = Transform[str, Listed(suggestions.hidden_tags)]
+OpponentName = Transform[str, Listed(suggestions.opponents)]
+ComplicationName = Transform[str, Listed(suggestions.complications)]
+PresetName = Transform[str, Listed(suggestions.presets)]
 MoveName = Transform[str, Suggested(suggestions.moves)]
-RestUse = Transform[str, Suggested(suggestions.rest_uses)]
-HookName = Transform[str, Suggested(suggestions.hooks)]
-AfflictionName = Transform[str, Suggested(suggestions.afflictions)]
-WrittenAffliction = Transform[str, Suggested(suggestions.written_afflictions)]
+RestUse = Transform[str, Listed(suggestions.rest_uses)]
+HookName = Transform[str, Listed(suggestions.hooks)]
+AfflictionName = Transform[str, Listed(suggestions.afflictions)]
+WrittenAffliction = Transform[str, Listed(suggestions.written_afflictions)]
 NumberName = Transform[str, Suggested(suggestions.numbers)]
-FallenName = Transform[str, Suggested(suggestions.fallen)]
+FallenName = Transform[str, Listed(suggestions.fallen)]
 Prepared = Transform[str, Suggested(suggestions.prepared)]
 Startable = Transform[str, Suggested(suggestions.startable)]
 PastHuntName = Transform[str, Suggested(suggestions.past_hunts)]
-LeadName = Transform[str, Suggested(suggestions.leads)]
-UnknownLead = Transform[str, Suggested(suggestions.unknown_leads)]
+LeadName = Transform[str, Listed(suggestions.leads)]
+UnknownLead = Transform[str, Listed(suggestions.unknown_leads)]
 PictureName = Transform[str, Suggested(suggestions.pictures)]
 PortraitSubject = Transform[str, Suggested(suggestions.portrait_subjects)]
 SafetyTopic = Transform[str, Suggested(suggestions.safety_topics)]
 HelpTopic = Transform[str, Searched(_help_topics)]
 OwnExecutioner = Transform[str, Suggested(suggestions.own_executioners)]
-OwnLead = Transform[str, Suggested(suggestions.own_leads)]
+OwnLead = Transform[str, Listed(suggestions.own_leads)]

@@ -2,8 +2,8 @@
 
 from discord.app_commands import Transform
 
-from cogs.commands.options import Suggested
-from cogs.commands.suggestions import Pairs, for_admin
+from cogs.commands.options import Listed
+from cogs.commands.suggestions import Names, for_admin
 from cogs.pages import Viewer
 from rules.catalogue import group
 from rules.data import MOVES
@@ -16,18 +16,18 @@ from rules.effects.plans import find_plan
 
 
 @for_admin
-def _written_tags(viewer: Viewer) -> Pairs:
+def _written_tags(viewer: Viewer) -> Names:
     hunt = viewer.table.hunt
-    return ((part.name, part.name) for part in written_tags(hunt.plan) if not is_set_out(hunt, part))
+    return (part.name for part in written_tags(hunt.plan) if not is_set_out(hunt, part))
 
 
 @for_admin
-def _tables(viewer: Viewer) -> Pairs:
-    return ((table.name, table.name) for table in viewer.table.hunt.plan.tables)
+def _tables(viewer: Viewer) -> Names:
+    return (table.name for table in viewer.table.hunt.plan.tables)
 
 
 @for_admin
-def _for_a_move(viewer: Viewer) -> Pairs:
+def _for_a_move(viewer: Viewer) -> Names:
     """What `name` can be for the move that has been chosen."""
     hunt, typed = viewer.table.hunt, viewer.interaction.namespace.move
     names: list[str] = []
@@ -41,22 +41,22 @@ def _for_a_move(viewer: Viewer) -> Pairs:
         case "clock":
             names = [tag.name for tag in hunt.tags if tag.ticks and not tag.done]
             names += [clock.name for clock in hunt.plan.clocks]
-    return ((name, name) for name in dict.fromkeys(names))
+    return names
 
 
 @for_admin
-def _for_a_reaction(viewer: Viewer) -> Pairs:
+def _for_a_reaction(viewer: Viewer) -> Names:
     game, kind = viewer.table.game, viewer.interaction.namespace.kind
     waiting = [each for each in viewer.table.hunt.current_fight().reactions if each.is_open]
     ways = [USED_AS[kind]] if kind in USED_AS else USED_AS.values()
     moves = [
         move for reaction in waiting or (None,) for how in ways for move in open_moves(game, how, reaction)
     ]
-    return {move.name: move.name for move in moves}.items()
+    return (move.name for move in moves)
 
 
 @for_admin
-def _of_the_type(viewer: Viewer) -> Pairs:
+def _of_the_type(viewer: Viewer) -> Names:
     given = viewer.interaction.namespace
     _, plan = find_plan(viewer.table, given.prepared)
     profile = plan.anomalies[position_of(plan, given.which)]
@@ -64,18 +64,18 @@ def _of_the_type(viewer: Viewer) -> Pairs:
         "domains": type_domains(profile),
         "afflictions": [entry.name for entry in group("affliction", profile.type)],
     }
-    return ((name, name) for name in names.get(given.kind, ()))
+    return names.get(given.kind, ())
 
 
 @for_admin
-def _linkable(viewer: Viewer) -> Pairs:
+def _linkable(viewer: Viewer) -> Names:
     _, plan = find_plan(viewer.table, viewer.interaction.namespace.prepared)
-    return {each.name: each.name for each in (*plan.leads, *playable_parts(plan))}.items()
+    return (each.name for each in (*plan.leads, *playable_parts(plan)))
 
 
-Linkable = Transform[str, Suggested(_linkable)]
-NewTagName = Transform[str, Suggested(_written_tags)]
-TableName = Transform[str, Suggested(_tables)]
-MoveSubject = Transform[str, Suggested(_for_a_move)]
-FoeMoveName = Transform[str, Suggested(_for_a_reaction)]
-EntryName = Transform[str, Suggested(_of_the_type)]
+Linkable = Transform[str, Listed(_linkable)]
+NewTagName = Transform[str, Listed(_written_tags)]
+TableName = Transform[str, Listed(_tables)]
+MoveSubject = Transform[str, Listed(_for_a_move)]
+FoeMoveName = Transform[str, Listed(_for_a_reaction)]
+EntryName = Transform[str, Listed(_of_the_type)]

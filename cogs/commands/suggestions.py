@@ -1,7 +1,8 @@
-"""What autocomplete offers: pairs of a value and its label. A source of secrets is `@for_admin`."""
+"""What autocomplete offers: names, or pairs of a value and its label. A source of secrets is `@for_admin`."""
 
 from collections.abc import Callable, Iterable
 from functools import wraps
+from typing import TypeVar
 
 from cogs.cards.phrases import number_name
 from cogs.cards.roll_phrases import call_terms, called_words
@@ -28,19 +29,17 @@ from rules.traits.answering import boxes_open_to
 from rules.traits.holders import Holder, holder_of, holders
 from rules.traits.questions import OpenBox
 
+T = TypeVar("T")
 Pairs = Iterable[tuple[str, str]]
+Names = Iterable[str]
 
 
-def for_admin(source: Callable[[Viewer], Pairs]) -> Callable[[Viewer], Pairs]:
+def for_admin(source: Callable[[Viewer], Iterable[T]]) -> Callable[[Viewer], Iterable[T]]:
     @wraps(source)
-    def guarded(viewer: Viewer) -> Pairs:
+    def guarded(viewer: Viewer) -> Iterable[T]:
         return source(viewer) if viewer.by_admin else ()
 
     return guarded
-
-
-def _named(names: Iterable[str]) -> Pairs:
-    return ((name, name) for name in names)
 
 
 def _whose(viewer: Viewer) -> int | None:
@@ -52,9 +51,9 @@ def sheet_meant(viewer: Viewer) -> Sheet:
     return viewer.sheet(_whose(viewer))
 
 
-def targets(viewer: Viewer) -> Pairs:
+def targets(viewer: Viewer) -> Names:
     hunt = viewer.table.hunt
-    return _named([*aiming.targets(hunt, hunt.in_fight(_whose(viewer) or viewer.actor.id)), aiming.NO_TARGET])
+    return [*aiming.targets(hunt, hunt.in_fight(_whose(viewer) or viewer.actor.id)), aiming.NO_TARGET]
 
 
 def _holders(viewer: Viewer) -> list[Holder]:
@@ -127,59 +126,57 @@ def recent_rolls(viewer: Viewer) -> Pairs:
     )
 
 
-def foes(viewer: Viewer) -> Pairs:
+def foes(viewer: Viewer) -> Names:
     hunt = viewer.table.hunt
-    return _named(map(hunt.tag_name, foes_facing(hunt)))
+    return map(hunt.tag_name, foes_facing(hunt))
 
 
 @for_admin
-def tags(viewer: Viewer) -> Pairs:
-    return _named(tag.name for tag in viewer.table.hunt.tags)
+def tags(viewer: Viewer) -> Names:
+    return (tag.name for tag in viewer.table.hunt.tags)
 
 
 @for_admin
-def hidden_tags(viewer: Viewer) -> Pairs:
-    return _named(tag.name for tag in viewer.table.hunt.tags if tag.hidden)
+def hidden_tags(viewer: Viewer) -> Names:
+    return (tag.name for tag in viewer.table.hunt.tags if tag.hidden)
 
 
 @for_admin
-def opponents(viewer: Viewer) -> Pairs:
-    return _named(tag.name for tag in viewer.table.hunt.opponents())
+def opponents(viewer: Viewer) -> Names:
+    return (tag.name for tag in viewer.table.hunt.opponents())
 
 
 @for_admin
-def complications(viewer: Viewer) -> Pairs:
-    return _named(tag.name for tag in viewer.table.hunt.tags if tag.complication and not tag.done)
+def complications(viewer: Viewer) -> Names:
+    return (tag.name for tag in viewer.table.hunt.tags if tag.complication and not tag.done)
 
 
 @for_admin
-def presets(viewer: Viewer) -> Pairs:
-    return _named(preset.name for preset in catalogue.presets(viewer.table.hunt))
+def presets(viewer: Viewer) -> Names:
+    return (preset.name for preset in catalogue.presets(viewer.table.hunt))
 
 
 @for_admin
 def moves(viewer: Viewer) -> Pairs:
-    own = _named(move.name for move in viewer.table.hunt.plan.moves())
+    own = ((move.name, move.name) for move in viewer.table.hunt.plan.moves())
     return [*own, *((key, move.name) for key, move in MOVES.items())]
 
 
-def rest_uses(viewer: Viewer) -> Pairs:
-    return _named(["stress", "bursts", *(hook.name for hook in sheet_meant(viewer).now.hooks)])
+def rest_uses(viewer: Viewer) -> Names:
+    return ["stress", "bursts", *(hook.name for hook in sheet_meant(viewer).now.hooks)]
 
 
-def hooks(viewer: Viewer) -> Pairs:
-    return _named(hook.name for hook in sheet_meant(viewer).now.hooks)
+def hooks(viewer: Viewer) -> Names:
+    return (hook.name for hook in sheet_meant(viewer).now.hooks)
 
 
-def afflictions(viewer: Viewer) -> Pairs:
-    return _named(sheet_meant(viewer).now.afflictions)
+def afflictions(viewer: Viewer) -> Names:
+    return sheet_meant(viewer).now.afflictions
 
 
 @for_admin
-def written_afflictions(viewer: Viewer) -> Pairs:
-    return _named(
-        dict.fromkeys(name for each in viewer.table.hunt.plan.anomalies for name in afflictions_of(each))
-    )
+def written_afflictions(viewer: Viewer) -> Names:
+    return dict.fromkeys(name for each in viewer.table.hunt.plan.anomalies for name in afflictions_of(each))
 
 
 def numbers(viewer: Viewer) -> Pairs:
@@ -187,9 +184,9 @@ def numbers(viewer: Viewer) -> Pairs:
     return ((number, own(number_name(number))) for number in NUMBERS)
 
 
-def fallen(viewer: Viewer) -> Pairs:
+def fallen(viewer: Viewer) -> Names:
     hunt = viewer.table.game.hunt
-    return _named(each.who.name for each in hunt.fallen if not each.recovered) if hunt else ()
+    return (each.who.name for each in (hunt.fallen if hunt else ()) if not each.recovered)
 
 
 @for_admin
@@ -217,15 +214,15 @@ def past_hunts(viewer: Viewer) -> Pairs:
 
 
 @for_admin
-def leads(viewer: Viewer) -> Pairs:
+def leads(viewer: Viewer) -> Names:
     _, plan = find_plan(viewer.table, viewer.interaction.namespace.prepared)
-    return _named(lead.name for lead in plan.leads)
+    return (lead.name for lead in plan.leads)
 
 
 @for_admin
-def unknown_leads(viewer: Viewer) -> Pairs:
+def unknown_leads(viewer: Viewer) -> Names:
     hunt = viewer.table.hunt
-    return _named(lead.name for lead in hunt.plan.leads if lead.id not in hunt.found)
+    return (lead.name for lead in hunt.plan.leads if lead.id not in hunt.found)
 
 
 @for_admin
@@ -250,5 +247,5 @@ async def own_executioners(viewer: Viewer) -> Pairs:
     return [(each.sheet.character.id, f"{each.sheet.name} · {summary(viewer, each)}") for each in living]
 
 
-def own_leads(viewer: Viewer) -> Pairs:
-    return _named(lead.name for lead in viewer.table.hunt.confided_to(viewer.actor.id))
+def own_leads(viewer: Viewer) -> Names:
+    return (lead.name for lead in viewer.table.hunt.confided_to(viewer.actor.id))

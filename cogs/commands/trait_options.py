@@ -5,8 +5,8 @@ from itertools import chain
 
 from discord.app_commands import Transform
 
-from cogs.commands.options import Searched, Suggested
-from cogs.commands.suggestions import Pairs, sheet_meant
+from cogs.commands.options import Listed, Searched, Suggested
+from cogs.commands.suggestions import Names, Pairs, sheet_meant
 from cogs.controls.buttons import MOST_OPTIONS
 from cogs.pages import Viewer
 from cogs.pages.lookup import find_by_name
@@ -69,9 +69,9 @@ def _on_the_sheet(viewer: Viewer) -> Pairs:
     return ((trait_key(each.kind, each.name), f"{each.name} · {own(each.kind)}") for each in traits)
 
 
-def _own_gear(viewer: Viewer) -> Pairs:
+def _own_gear(viewer: Viewer) -> Names:
     traits = own_traits(viewer.table.game, sheet_meant(viewer))
-    return ((each.name, each.name) for each in traits if each.kind == "gear")
+    return (each.name for each in traits if each.kind == "gear")
 
 
 def _purchasable(viewer: Viewer) -> Iterator[tuple[str, str]]:
@@ -91,5 +91,5 @@ Learnable = Transform[str, Searched(_learnable)]
 AnyTrait = Transform[str, Searched(_rewordable)]
 LibraryTrait = Transform[str, Searched(_in_the_library)]
 SheetTrait = Transform[str, Suggested(_on_the_sheet)]
-GearName = Transform[str, Suggested(_own_gear)]
+GearName = Transform[str, Listed(_own_gear)]
 PurchaseName = Transform[str, Suggested(_purchasable)]

@@ -166,7 +166,9 @@ class _Letter:
             if not await channels.is_member(self._table.guild, self._admin):
                 raise _HasLeft
             self._in_server = True
-        dm.channel = dm.channel or await channels.open_dm(self._admin)
+        if not dm.channel:
+            await channels.wait_turn()
+            dm.channel = await channels.open_dm(self._admin)
         await channels.wait_turn()
         return dm.channel
 

@@ -172,7 +172,6 @@ class Channels:
         return True
 
     async def open_dm(self, user: int) -> int:
-        await self.wait_turn()
         return (await self._persist("open", 0, lambda: self.client.create_dm(discord.Object(user)))).id
 
     async def _by_token(self, message_id: int, call: Callable[[discord.Webhook], Awaitable[object]]) -> bool:

@@ -67,4 +67,8 @@ def _within_limits(fields: list[EmbedField]) -> Iterator[EmbedField]:
 def _spaced(text: str) -> str:
     """Markdown renderers differ: some drop an empty line, and some need one to end a quote or a list."""
     text = text.replace("\n\n", "\n\u200b\n")
-    return _END_OF_BLOCK.sub("\\1\n\n", text) if "> " in text or "- " in text else text
+    return (
+        _END_OF_BLOCK.sub("\\1\n\n", text)
+        if text.startswith((">", "-")) or "\n>" in text or "\n-" in text
+        else text
+    )

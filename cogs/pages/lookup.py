@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from itertools import chain, islice, tee
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
+
+from msgspec import Struct
 
 from cogs.cards.card import Card
 from cogs.cards.trait_card import members_of, trait_lines
@@ -34,7 +35,7 @@ from rules.traits.holdings import HeldTrait, Holdings, affliction_named
 SHORTEST_PHRASE = 3  # that is looked for inside texts
 
 
-class Findable(NamedTuple):
+class Findable(Struct):
     key: str  # a handle or an id. Of two with the same key, only the first is offered
     name: str
     what: str  # such as "power, Ardence", as the table reads it
@@ -69,13 +70,8 @@ def find_by_name(viewer: Viewer, typed: str) -> list[Findable]:
 
 
 def _mentioning(among: Iterable[Findable], typed: str) -> Iterator[Findable]:
-    if len(typed.strip()) >= SHORTEST_PHRASE:
-        yield from (each for each in among if _mentions(each, typed))
-
-
-def _mentions(found: Findable, typed: str) -> bool:
-    words = typed.strip().casefold()
-    return any(words in text.casefold() for text in found.texts)
+    if len(words := typed.strip().casefold()) >= SHORTEST_PHRASE:
+        yield from (each for each in among if each.texts and words in "\n".join(each.texts).casefold())
 
 
 def _has_subheading(found: Findable, typed: str) -> bool:
@@ -98,7 +94,7 @@ def _look_up(viewer: Viewer, screen: LookUp) -> Card:
         best = (exact or [each for each in found if _has_subheading(each, typed)] or found)[0]
         card, screen.name = best.draw(), best.key  # a page's buttons must not hold what was typed
         if not exact:
-            how = "mentions it" if _mentions(best, typed) else "is the nearest"
+            how = "mentions it" if any(_mentioning([best], typed)) else "is the nearest"
             card.hint(f"Nothing is called “{{typed}}”. This {how}.", typed=typed[: limits.NAME])
         found.remove(best)
     else:

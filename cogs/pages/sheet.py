@@ -1,5 +1,6 @@
 """A player's sheet, and what they can do from it."""
 
+import asyncio
 from math import ceil
 
 from cogs.cards.card import Card, Upload
@@ -129,5 +130,6 @@ async def _export_sheet(viewer: Viewer, screen: ExportSheet) -> Card:
         "Here is **{name}**. Edit it in any text editor, and `/sheet import` it anywhere.", name=sheet.name
     )
     sizes = await kept_sizes(viewer, sheet.character.picture_ids())
-    await attach_export(viewer, card, screen, Upload("sheet.toml", write_sheet(sheet).encode()), sizes)
+    text = await asyncio.to_thread(write_sheet, sheet)
+    await attach_export(viewer, card, screen, Upload("sheet.toml", text.encode()), sizes)
     return card

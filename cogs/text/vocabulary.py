@@ -1,7 +1,7 @@
 """The book's words for the game's things."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from rules.catalogue import KINDS, entries
 from rules.data import HOMEBREW, MOVES, PRESETS, TYPES
@@ -64,6 +64,7 @@ def catalogued(text: str) -> str:
     return Term(text) if text in _CATALOGUE else text
 
 
+@lru_cache(maxsize=1024)
 def trait_phrase(text: str) -> str:
     """The same, for a trait's box or reminder."""
     return Term(text) if _WORD.search(text) and text in _trait_phrases() else text

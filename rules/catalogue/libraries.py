@@ -4,10 +4,10 @@ import weakref
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property, lru_cache
-from itertools import takewhile
 from operator import itemgetter
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from rapidfuzz import fuzz, process
 
 from rules.catalogue.entries import EVERYONE, KINDS, CatalogueEntry, entries, find, spelling
@@ -82,7 +82,7 @@ class KnownTraits:
     def says_the_same(self, trait: Resolved) -> bool:
         """Whether a sheet's trait is no more than its name makes it."""
         known = self.by_key.get(trait_key(trait.kind, trait.name))
-        return known is not None and self.resolved(known)._replace(id=trait.id, name=trait.name) == trait
+        return known is not None and replace(self.resolved(known), id=trait.id, name=trait.name) == trait
 
     def own(self, kind: Kind) -> list[KnownTrait]:
         return [each for each in self._own if each.kind == kind]
@@ -95,13 +95,10 @@ class KnownTraits:
     def search(self, typed: str) -> Iterator[KnownTrait]:
         """By the whole name, its start, any part of it, and then its group. One may come twice."""
         key = spelling(typed)
-        onward = self._spelt[bisect_left(self._spellings, key) :]
-        yield from (each for _, each in takewhile(lambda pair: pair[0].startswith(key), onward))
+        yield from _starting_with(key, self._spelt)
         if key in self._all_spellings:  # one long search is quicker than a thousand short ones that fail
             yield from (each for name, each in self._spelt if key in name)
-        yield from (
-            each for group, members in self._groups.items() if group.startswith(key) for each in members
-        )
+        yield from _starting_with(key, self._grouped)
 
     def near(self, typed: str) -> list[KnownTrait]:
         """For a misspelling, the likeliest first."""
@@ -121,12 +118,18 @@ class KnownTraits:
         return " ".join(self._spellings)
 
     @cached_property
-    def _groups(self) -> dict[str, list[KnownTrait]]:
-        groups: dict[str, list[KnownTrait]] = {}
-        for each in self.by_key.values():
-            if each.entry:
-                groups.setdefault(spelling(each.entry.group), []).append(each)
-        return groups
+    def _grouped(self) -> list[tuple[str, KnownTrait]]:
+        """In the alphabetical order of their groups."""
+        grouped = ((spelling(each.entry.group), each) for each in self.by_key.values() if each.entry)
+        return sorted(grouped, key=itemgetter(0))
+
+
+def _starting_with(key: str, spelt: list[tuple[str, KnownTrait]]) -> Iterator[KnownTrait]:
+    for place in range(bisect_left(spelt, key, key=itemgetter(0)), len(spelt)):
+        name, known = spelt[place]
+        if not name.startswith(key):
+            break
+        yield known
 
 
 _KNOWN: dict[int, KnownTraits] = {}

@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.catalogue.entries import CatalogueEntry, find, spelling
 from rules.documents.effect import Effect, Period
@@ -13,10 +16,10 @@ from rules.documents.trait import Cost, Kind, Trait
 LibraryIndex = Mapping[tuple[Kind, str], Trait]  # from `index_library`
 NO_LIBRARY: LibraryIndex = MappingProxyType({})
 
-_KEYS = ("cost", "only_on_success", "uses", "per", "consumed", "roll", "skip_roll", "effects")
+_KEYS = frozenset(("cost", "only_on_success", "uses", "per", "consumed", "roll", "skip_roll", "effects"))
 
 
-class Resolved(NamedTuple):
+class Resolved(Struct, frozen=True):
     """A trait with every key filled in; `Trait` says what each means. Its parts are shared: never change them."""
 
     id: str
@@ -75,7 +78,9 @@ def _from_catalogue(kind: Kind, id: str, name: str) -> Resolved:
 
 
 def _overlay(below: Resolved, trait: Trait) -> Resolved:
-    given: dict[str, Any] = {key: value for key in _KEYS if (value := getattr(trait, key)) is not None}
+    given: dict[str, Any] = {
+        key: value for key in _KEYS & trait.model_fields_set if (value := getattr(trait, key)) is not None
+    }
     if trait.text:
         given["text"] = trait.text
     if trait.notes:
@@ -86,4 +91,4 @@ def _overlay(below: Resolved, trait: Trait) -> Resolved:
         given["roll"] = None
     if trait.per or trait.consumed:
         given.setdefault("uses", below.uses or 1)
-    return below._replace(**given)
+    return replace(below, **given)

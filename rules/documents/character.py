@@ -26,14 +26,14 @@ class Character(Document):
 
     name: Name
     agenda: Line = ""
-    agenda_items: Lines = []
-    bold_items: Lines = []
-    defiances: Traits = []
-    powers: Traits = []
-    abilities: Traits = []
-    gear: Traits = []
-    marks: Traits = []
-    afflictions: Traits = []  # its own words for any. Having one is play
+    agenda_items: Lines = Field(default_factory=list)
+    bold_items: Lines = Field(default_factory=list)
+    defiances: Traits = Field(default_factory=list)
+    powers: Traits = Field(default_factory=list)
+    abilities: Traits = Field(default_factory=list)
+    gear: Traits = Field(default_factory=list)
+    marks: Traits = Field(default_factory=list)
+    afflictions: Traits = Field(default_factory=list)  # its own words for any. Having one is play
     notes: Annotated[str, Field(max_length=limits.FORM_TEXT)] = ""
     portrait: OptionalId = ""
 

@@ -24,7 +24,7 @@ class Notebook(Document):
     kind = "notebook"
 
     writer: Annotated[int, Field(ge=0, lt=2**63)]  # first, since the store finds a writer's versions by it
-    clues: Annotated[list[Clue], Field(max_length=limits.CLUES)] = []
+    clues: list[Clue] = Field(default_factory=list, max_length=limits.CLUES)
 
     @property
     def label(self) -> str:

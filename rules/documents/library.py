@@ -30,13 +30,13 @@ class Library(Document):
     kind = "library"
 
     id: OptionalId = "library"  # a table has one
-    defiances: _Traits = []
-    powers: _Traits = []
-    abilities: _Traits = []
-    marks: _Traits = []
-    gear: _Traits = []
-    afflictions: _Traits = []
-    domains: _Traits = []
+    defiances: _Traits = Field(default_factory=list)
+    powers: _Traits = Field(default_factory=list)
+    abilities: _Traits = Field(default_factory=list)
+    marks: _Traits = Field(default_factory=list)
+    gear: _Traits = Field(default_factory=list)
+    afflictions: _Traits = Field(default_factory=list)
+    domains: _Traits = Field(default_factory=list)
 
     @property
     def label(self) -> str:

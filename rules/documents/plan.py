@@ -85,17 +85,16 @@ class PreparedOpponent(Entry):
     kind: OpponentKind = "human"
     cat: Cat = 0
     length: Length = 4
-    sizes: Annotated[
-        list[Length], Field(max_length=4)
-    ] = []  # in place of `length`: solo, group, large, horde
+    # In place of `length`: solo, group, large, horde.
+    sizes: list[Length] = Field(default_factory=list, max_length=4)
     # Its attack on a risk die of 1, of 2-3 and of 4-6. None: an opponent's usual one.
     stress: Annotated[list[Annotated[int, Field(ge=0, le=20)]], Field(min_length=3, max_length=3)] | None = (
         None
     )
     portrait: OptionalId = ""
-    handouts: Handouts = []
-    reactions: Annotated[list[PreparedReaction], Field(max_length=limits.ENTRIES)] = []
-    traits: Traits = []
+    handouts: Handouts = Field(default_factory=list)
+    reactions: list[PreparedReaction] = Field(default_factory=list, max_length=limits.ENTRIES)
+    traits: Traits = Field(default_factory=list)
 
     @property
     def lengths(self) -> list[int]:
@@ -168,14 +167,14 @@ class Profile(Part):
     host_description: Prose = ""
     notes: Prose = ""
     portrait: OptionalId = ""
-    handouts: Handouts = []
+    handouts: Handouts = Field(default_factory=list)
     traumas: Annotated[list[Trauma], Field(min_length=TRAUMAS, max_length=TRAUMAS)] = Field(
         default_factory=lambda: [Trauma() for _ in range(TRAUMAS)]
     )
-    domains: Annotated[list[Trait], Field(max_length=DOMAINS)] = []
-    afflictions: Annotated[list[Trait], Field(max_length=limits.ENTRIES)] = []
-    moves: Annotated[list[Entry], Field(max_length=limits.ENTRIES)] = []
-    traces: Annotated[list[Trace], Field(max_length=limits.ENTRIES)] = []
+    domains: list[Trait] = Field(default_factory=list, max_length=DOMAINS)
+    afflictions: list[Trait] = Field(default_factory=list, max_length=limits.ENTRIES)
+    moves: list[Entry] = Field(default_factory=list, max_length=limits.ENTRIES)
+    traces: list[Trace] = Field(default_factory=list, max_length=limits.ENTRIES)
     pressure: Prose = ""  # these two replace the type's own effects
     out_of_control: Prose = ""
 
@@ -203,14 +202,16 @@ class Profile(Part):
 class Lead(Entry):
     kind: LeadKind = "thing"
     opening: bool = False  # given to the players at the briefing
-    gives: Annotated[list[Fact], Field(max_length=8)] = []
+    gives: list[Fact] = Field(default_factory=list, max_length=8)
     portrait: OptionalId = ""
-    handouts: Handouts = []
-    leads_to: Links = []
-    opponents: Links = []  # these four are what waits here. An opponent may be a trace
-    clocks: Links = []
-    tasks: Links = []
-    tables: Links = []
+    handouts: Handouts = Field(default_factory=list)
+    leads_to: Links = Field(default_factory=list)
+    opponents: Links = Field(
+        default_factory=list
+    )  # these four are what waits here. An opponent may be a trace
+    clocks: Links = Field(default_factory=list)
+    tasks: Links = Field(default_factory=list)
+    tables: Links = Field(default_factory=list)
 
 
 class Plan(Document):
@@ -223,14 +224,14 @@ class Plan(Document):
     palace: Prose = ""
     palace_description: Prose = ""
     notes: Prose = ""
-    handouts: Handouts = []
-    leads: Annotated[list[Lead], Field(max_length=limits.LEADS)] = []
-    opponents: Annotated[list[PreparedOpponent], Field(max_length=MOST_PREPARED)] = []
-    clocks: Annotated[list[PreparedClock], Field(max_length=MOST_PREPARED)] = []
-    tasks: Annotated[list[PreparedTask], Field(max_length=MOST_PREPARED)] = []
-    tables: Annotated[list[RandomTable], Field(max_length=MOST_PREPARED)] = []
-    pressure_levels: Annotated[list[PressureLevel], Field(max_length=PRESSURE_LEVELS)] = []
-    sections: Annotated[list[Section], Field(max_length=MOST_SECTIONS)] = []
+    handouts: Handouts = Field(default_factory=list)
+    leads: list[Lead] = Field(default_factory=list, max_length=limits.LEADS)
+    opponents: list[PreparedOpponent] = Field(default_factory=list, max_length=MOST_PREPARED)
+    clocks: list[PreparedClock] = Field(default_factory=list, max_length=MOST_PREPARED)
+    tasks: list[PreparedTask] = Field(default_factory=list, max_length=MOST_PREPARED)
+    tables: list[RandomTable] = Field(default_factory=list, max_length=MOST_PREPARED)
+    pressure_levels: list[PressureLevel] = Field(default_factory=list, max_length=PRESSURE_LEVELS)
+    sections: list[Section] = Field(default_factory=list, max_length=MOST_SECTIONS)
     listed: bool = True  # false for a quick start that nobody has written in
 
     @property

@@ -1,6 +1,6 @@
 """How a table likes to play: its settings and its safety list."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from pydantic import Field
 
@@ -28,7 +28,7 @@ class Preferences(Document):
 
     id: OptionalId = "preferences"  # a table has one
     settings: TableSettings = TableSettings()
-    safety: Annotated[dict[Line, Handling], Field(max_length=limits.SAFETY_TOPICS)] = {}
+    safety: dict[Line, Handling] = Field(default_factory=dict, max_length=limits.SAFETY_TOPICS)
 
     @property
     def label(self) -> str:

@@ -1,6 +1,7 @@
 """The latest version of each of a table's documents."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
@@ -37,6 +38,18 @@ class Stored(NamedTuple):
         document.id = key
         return document
 
+    def shared(self, key: str) -> Document:
+        """Like `read`, but never to be changed: all who ask get one object, for as long as any of them holds it."""
+        document = _SHARED.get((key, self))
+        if document is None:
+            document = _SHARED[key, self] = self.read(key)
+            if isinstance(document, Character):
+                _share_named_traits(document)
+        return document
+
+
+_SHARED: WeakValueDictionary[tuple[str, Stored], Document] = WeakValueDictionary()
+
 
 class Shelf:
     """Never changed once made. A document is read when first asked for: a campaign has many old hunts."""
@@ -44,9 +57,6 @@ class Shelf:
     def __init__(self, stored: Mapping[str, Stored] = {}, read: Mapping[str, Document] = {}) -> None:
         self.stored = stored
         self.size = sum(len(each.body) for each in stored.values())
-        self.traits = sum(
-            each.body.count(b'"id":') for each in stored.values() if each.kind == Character.kind
-        )
         self.stamp = hash(frozenset(stored.items()))  # changes with any document
         self._read = dict(read)
 
@@ -56,25 +66,34 @@ class Shelf:
     def __repr__(self) -> str:
         return f"Shelf({self.stored!r})"
 
+    @cached_property
+    def traits(self) -> int:
+        """How many its characters have in all."""
+        characters = (self.get(Character, key) for key, _ in self.labels(Character))
+        return sum(len(each.traits(group)) for each in characters for group in TRAIT_GROUPS)
+
     def get(self, shape: type[D], key: str) -> D:
         """One that is gone gives a blank, so that any step of play still loads."""
         document = self._read.get(key)
         if document is None and key in self.stored:
-            document = self._read[key] = self.stored[key].read(key)
-            if isinstance(document, Character):
-                _share_named_traits(document)
+            document = self._read[key] = self.stored[key].shared(key)
         elif document is None and shape is Library:
             document = EMPTY_LIBRARY  # most tables have none, and every step of play asks for it
         if not isinstance(document, shape):
             return shape.model_validate({**_BLANKS[shape.kind], "id": key})
         return document
 
-    def labels(self, shape: type[Document]) -> Iterator[tuple[str, str]]:
+    def labels(self, shape: type[Document]) -> Sequence[tuple[str, str]]:
         """The id and label of each that has not been removed, oldest first."""
+        return self._labels.get(shape.kind, ())
+
+    @cached_property
+    def _labels(self) -> dict[str, list[tuple[str, str]]]:
+        by_kind: dict[str, list[tuple[str, str]]] = {}
         for key in sorted(self.stored, key=lambda key: (len(key), key)):
-            stored = self.stored[key]
-            if stored.kind == shape.kind and not stored.removed:
-                yield key, stored.label
+            if not (stored := self.stored[key]).removed:
+                by_kind.setdefault(stored.kind, []).append((key, stored.label))
+        return by_kind
 
     def documents(self) -> Iterator[Document]:
         """Each that has not been removed."""

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
+from msgspec.structs import replace
+
 from rules import limits
 from rules.catalogue import describe
 from rules.effects.mending import drop_mended
@@ -101,7 +103,7 @@ def _explain_affliction(turn: Turn, sheet: Sheet, name: str) -> None:
     later = [
         effect for effect in trait.effects if effect.when != ("gain",)
     ]  # the rest is on this card already
-    does = describe(trait._replace(effects=later)).does if any(not each.remind for each in later) else []
+    does = describe(replace(trait, effects=later)).does if any(not each.remind for each in later) else []
     explained = AfflictionExplained(
         text=trait.text, effects=[each.template.format_map(each.arguments) for each in does]
     )

@@ -73,7 +73,7 @@ def check_title_free(table: Table, title: str, own: str = "") -> None:
 def edit_plan(turn: Turn, prepared: str | None) -> tuple[Plan, bool]:
     """A plan that may be changed, and whether it is the running hunt's."""
     key, plan = find_plan(turn.table, prepared)
-    others = prepared is None and key is None and bool(turn.table.prepared())
+    others = prepared is None and key is None and any(turn.table.each_prepared())
     turn.confirm(Editing(title=plan.label, running=key is None, others=others))
     plan = turn.edit(plan)
     plan.listed = True

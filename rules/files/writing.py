@@ -58,14 +58,16 @@ def table_lines(table: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
 
 
 def _assignment(key: str, value: object) -> str:
+    room = WIDTH - len(f"{key} = ")
     if isinstance(value, list):
-        line = f"{key} = [{', '.join(map(_literal, value))}]"
-        return line if len(line) <= WIDTH else f"{key} = {_literal(value)}"
-    line = f"{key} = {_literal(value)}"
-    if isinstance(value, str) and ("\n" in value or len(line) > WIDTH):
-        paragraphs = ("\\\n".join(_WRAPPED.findall(_literal(part)[1:-1])) for part in value.split("\n"))
-        return f'{key} = """\n' + "\n".join(paragraphs) + '"""'
-    return line
+        line = f"[{', '.join(map(_literal, value))}]"
+        return f"{key} = {line if len(line) <= room else _literal(value)}"
+    if not isinstance(value, str) or (
+        "\n" not in value and len(value) < room and len(_literal(value)) <= room
+    ):
+        return f"{key} = {_literal(value)}"
+    paragraphs = ("\\\n".join(_WRAPPED.findall(_literal(part)[1:-1])) for part in value.split("\n"))
+    return f'{key} = """\n' + "\n".join(paragraphs) + '"""'
 
 
 def _literal(value: object) -> str:

@@ -1,6 +1,7 @@
 """A table: the game, which undo rewinds, and the desk and the documents, which it leaves alone."""
 
 import zlib
+from collections.abc import Iterator
 from typing import Annotated
 
 from msgspec import Meta, Struct, field
@@ -117,11 +118,15 @@ class Table(Struct):
 
     def prepared(self) -> dict[str, Plan]:
         """The hunts that are still to play."""
+        return {plan.id: plan for plan in self.each_prepared()}
+
+    def each_prepared(self) -> Iterator[Plan]:
+        """Each is read only when it is come to."""
         started = {past.plan for past in self.game.past}
         if self.game.hunt:
             started.add(self.game.hunt.plan.id)
         plans = (self.shelf.get(Plan, key) for key, _ in self.shelf.labels(Plan) if key not in started)
-        return {plan.id: plan for plan in plans if plan.listed}
+        return (plan for plan in plans if plan.listed)
 
     def notebooks(self) -> list[Notebook]:
         return [self.shelf.get(Notebook, key) for key, _ in self.shelf.labels(Notebook)]

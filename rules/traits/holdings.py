@@ -165,8 +165,11 @@ class HeldTrait:
         self.trait, self.name = trait, trait.name
         self.key = handle(f"{holder}/{trait.kind}/{trait.id}")  # fit for a button
         self.ref = f"{holder}/{self.key}"
-        self.effects = [each.held_by(self, position) for position, each in enumerate(_clauses(trait))]
-        has_use = any(not USES.isdisjoint(each.moments) for each in self.effects)
+        self.effects: list[Clause] = []
+        has_use = False
+        for position, each in enumerate(_clauses(trait) if trait.effects else ()):
+            self.effects.append(each.held_by(self, position))
+            has_use |= not USES.isdisjoint(each.moments)
         self.counts_by_itself = bool(trait.uses) and not has_use
         only_a_name = trait.kind == "defiance" or (
             trait.entry is not None and trait.entry.group == "location"
@@ -191,8 +194,8 @@ class HeldTrait:
 
 
 class Holdings:
-    def __init__(self, holder: str, traits: Iterable[Resolved]) -> None:
-        self.traits = [HeldTrait(holder, trait) for trait in traits]
+    def __init__(self, traits: list[HeldTrait]) -> None:
+        self.traits = traits
         self.by_key = {held.key: held for held in reversed(self.traits)}
         self.effects = {each.ref: each for held in self.traits for each in held.effects}
         self.always: dict[OccasionKind, list[Clause]] = {
@@ -240,22 +243,27 @@ def affliction_named(game: Game, name: str, sheet: Sheet | None = None) -> Resol
     """As the hunt has written it, or else its victim's sheet, over the library's and the catalogue's."""
     profiles = game.hunt.plan.anomalies if game.hunt else []
     lists = [*(profile.afflictions for profile in profiles), sheet.character.afflictions if sheet else []]
-    written = (each for listed in lists for each in listed if fold(each.name) == fold(name))
+    key = fold(name)
+    written = (each for listed in lists for each in listed if fold(each.name) == key)
     return resolve(next(written, None) or Trait(name=name), "affliction", library_of(game))
 
 
 def sheet_holdings(game: Game, sheet: Sheet) -> Holdings:
-    character, afflictions = sheet.character, sheet.now.afflictions
-    plan = game.hunt.plan if afflictions and game.hunt else None
+    character, afflictions, library = sheet.character, sheet.now.afflictions, library_of(game)
     # An action may go on adding to the version that it is writing.
     written = len(character.powers), len(character.abilities), len(character.marks), len(character.gear)
-    state = (*written, len(character.defiances), character.agenda, *sheet.gained, "", *sheet.given_up, "")
+    state = (*written, len(character.defiances), character.agenda, *sheet.gained, "", *sheet.given_up)
+    own = _remembered(
+        character, "", state, (library, None), lambda: _held(character.id, _listed(sheet, library))
+    )
+    if not afflictions:
+        return own
+
+    def afflicted() -> list[HeldTrait]:
+        return own.traits + _held(character.id, (affliction_named(game, name, sheet) for name in afflictions))
+
     return _remembered(
-        character,
-        character.id,
-        (*state, *afflictions),
-        (library_of(game), plan),
-        lambda: _sheet_traits(game, sheet),
+        character, "afflicted", (*afflictions,), (own, game.hunt and game.hunt.plan), afflicted
     )
 
 
@@ -266,12 +274,16 @@ def foe_holdings(game: Game, plan: Document, key: str, traits: list[Trait]) -> H
         key,
         (len(traits),),
         (library, traits),
-        lambda: (resolve(each, "domain", library) for each in traits),
+        lambda: _held(key, (resolve(each, "domain", library) for each in traits)),
     )
 
 
-def _sheet_traits(game: Game, sheet: Sheet) -> Iterator[Resolved]:
-    library = library_of(game)
+def _held(holder: str, traits: Iterable[Resolved]) -> list[HeldTrait]:
+    return [HeldTrait(holder, trait) for trait in traits]
+
+
+def _listed(sheet: Sheet, library: LibraryIndex) -> Iterator[Resolved]:
+    """Those on the sheet, and those that come with its defiances and its agenda."""
     listed = [
         resolve(trait, kind, library) for kind, group in GROUP_OF.items() for trait in sheet.held(group)
     ]
@@ -280,7 +292,6 @@ def _sheet_traits(game: Game, sheet: Sheet) -> Iterator[Resolved]:
     for entry in granted(defiances, sheet.character.agenda.partition(":")[0]):
         if all(trait.entry is not entry for trait in listed):
             yield resolve(Trait(name=entry.name), entry.kind, library)
-    yield from (affliction_named(game, name, sheet) for name in sheet.now.afflictions)
 
 
 def _is_amount(key: str, value: object) -> bool:
@@ -294,17 +305,17 @@ _MEMORY: dict[int, dict[str, tuple[tuple[object, ...], _Sources, Holdings]]] = {
 
 def _remembered(
     document: Document,
-    holder: str,
+    key: str,
     state: tuple[object, ...],
     sources: _Sources,
-    traits: Callable[[], Iterable[Resolved]],
+    traits: Callable[[], list[HeldTrait]],
 ) -> Holdings:
     """Kept for as long as the document is, while `state` is equal and `sources` are the same objects."""
     memory = _MEMORY.get(id(document))
     if memory is None:
         memory = _MEMORY[id(document)] = {}
         weakref.finalize(document, _MEMORY.pop, id(document))
-    known = memory.get(holder)
+    known = memory.get(key)
     if known is None or known[0] != state or known[1][0] is not sources[0] or known[1][1] is not sources[1]:
-        known = memory[holder] = state, sources, Holdings(holder, traits())
+        known = memory[key] = state, sources, Holdings(traits())
     return known[2]

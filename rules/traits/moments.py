@@ -92,7 +92,8 @@ def _meet(turn: Turn, moment: Moment) -> None:
     for holder in among:
         for held in holder.holdings.by_moment.get(moment.name, ()):
             effects = [each for each in held.at(moment.name) if _is_theirs(game, holder, each, moment)]
-            _trigger(turn, holder, held, effects, question)
+            if effects and not (moment.hook and _is_about_another_hook(held, moment)):
+                _trigger(turn, holder, held, effects, question)
     ask(turn, among, question)
     offer_take_backs(turn, among, moment)
     if moment.name == "hunt end":
@@ -135,10 +136,6 @@ def _trigger(turn: Turn, holder: Holder, held: HeldTrait, effects: list[Clause],
 
 
 def _is_theirs(game: Game, holder: Holder, clause: Clause, moment: Moment) -> bool:
-    if moment.hook:
-        given = [fold(other.changes["hook"]) for other in clause.held.effects if "hook" in other.changes]
-        if given and fold(moment.hook) not in given:
-            return False
     if holder.sheet is None:
         return not (moment.foe and isinstance(holder.foe, Anomaly)) or moment.foe == holder.key
     own = holder.key in moment.about
@@ -147,8 +144,14 @@ def _is_theirs(game: Game, holder: Holder, clause: Clause, moment: Moment) -> bo
     if moment.name == "round":
         return game.hunt is not None and game.hunt.in_fight(holder.sheet.owner)
     if moment.name in PERSONAL_MOMENTS or moment.name == "hit":
-        return {"self": own, "ally": not own, "anyone": True}[clause.effect.by]
+        return clause.effect.by != ("ally" if own else "self")
     return True
+
+
+def _is_about_another_hook(held: HeldTrait, moment: Moment) -> bool:
+    """A trait that gives a hook answers only for that one."""
+    given = [fold(each.changes["hook"]) for each in held.effects if "hook" in each.changes]
+    return bool(given) and fold(moment.hook) not in given
 
 
 def _greet_new_traits(turn: Turn, among: list[Holder]) -> None:

@@ -12,7 +12,8 @@ def typed(terms=None, effects=None):
 
 
 def what_it_does(trait):
-    return (*trait[trait._fields.index("cost") : -2], [effect.model_dump() for effect in trait.effects])
+    terms = ("cost", "only_on_success", "uses", "per", "consumed", "roll", "skip_roll")
+    return (*(getattr(trait, term) for term in terms), [effect.model_dump() for effect in trait.effects])
 
 
 @pytest.mark.parametrize("kind", KINDS)
