@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import msgspec
+from msgspec import Struct
 
 from cogs.controls.buttons import Style
 from cogs.controls.ids import read_address, read_intent
@@ -13,7 +14,7 @@ from rules.actions.base import Intent, still_live
 from rules.refusal import Stale
 from rules.state.table import Table
 
-CONTROLS_REMEMBERED = 2048
+CARDS_REMEMBERED = 512
 _EMPTY_TABLE = Table(0)
 
 
@@ -31,23 +32,27 @@ class Control(NamedTuple):
     style: int = 0
     items: tuple[tuple[str, str, str], ...] = ()
 
-    def is_live(self, table: Table) -> bool:
-        questions = _questions_behind(self)
-        return questions is None or any(still_live(intent, table) for intent in questions)
+
+class Watched(Struct):
+    """A control of a posted card, read back. An open card is asked again after every action."""
+
+    control: Control
+    questions: list[Intent] | None  # its intents. None: one of them is always live
+
+    @classmethod
+    def of(cls, control: Control) -> "Watched":
+        intents = []
+        for call in [value for value, _, _ in control.items] or [read_address(control.custom_id).call]:
+            with suppress(Stale):  # from another version of the bot, so it can do nothing
+                intents.append(read_intent(call, {}))
+        return cls(control, intents if all(map(is_perishable, intents)) else None)
 
     @property
     def perishable(self) -> bool:
-        return _questions_behind(self) is not None
+        return self.questions is not None
 
-
-@lru_cache(maxsize=CONTROLS_REMEMBERED)
-def _questions_behind(control: Control) -> tuple[Intent, ...] | None:
-    """Its intents, or None if one of them is always live. An open card is asked again after every action."""
-    intents = []
-    for call in [value for value, _, _ in control.items] or [read_address(control.custom_id).call]:
-        with suppress(Stale):  # from another version of the bot, so it can do nothing
-            intents.append(read_intent(call, {}))
-    return tuple(intents) if all(map(is_perishable, intents)) else None
+    def is_live(self, table: Table) -> bool:
+        return self.questions is None or any(still_live(intent, table) for intent in self.questions)
 
 
 _DECODER = msgspec.json.Decoder(list[Control])
@@ -77,5 +82,6 @@ def write_controls(controls: list[Control]) -> str:
     return msgspec.json.encode(controls).decode()
 
 
-def read_controls(stored: str) -> list[Control]:
-    return _DECODER.decode(stored) if stored else []
+@lru_cache(maxsize=CARDS_REMEMBERED)
+def read_controls(stored: str) -> tuple[Watched, ...]:
+    return tuple(map(Watched.of, _DECODER.decode(stored))) if stored else ()

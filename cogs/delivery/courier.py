@@ -34,6 +34,7 @@ log = logging.getLogger(__name__)
 MAILBOXES_KEPT = 2000
 OUTAGE_SECONDS = 15
 _OUTAGES = (*FAILURES, StoreFailed)
+_KEEPERS = (posted.keep_cards, keep_board, keep_admins_told, keep_channel_told)
 
 
 class Courier:
@@ -184,12 +185,7 @@ class Courier:
             await self._save(box, record, wipe=True)
             box.wipe = False
         await self._clear_away(box, record, table)
-        for keep in (
-            posted.keep_cards,
-            keep_board,
-            keep_admins_told,
-            keep_channel_told,
-        ):  # each may fail alone
+        for keep in _KEEPERS:  # each may fail alone
             await _attempt(box, partial(keep, self.channels, box, record, table))
             if record.messages() != box.messages_stored:  # after a crash, it would be posted a second time
                 await _attempt(box, partial(self._save, box, record))

@@ -21,8 +21,9 @@ def remember(record: Record, sent: Sent, request: int, step: int, kind: CardKind
         return
     card = record.cards[sent.id] = PostedCard(sent.channel, request, step, kind)
     card.withdrawn = request in record.undone
-    if any(control.perishable for control in controls):
-        card.controls, card.watched = write_controls(controls), True
+    stored = write_controls(controls)
+    if any(each.perishable for each in read_controls(stored)):
+        card.controls, card.watched = stored, True
         card.shown = card.wanted = (1 << len(controls)) - 1
     elif not controls:
         card.shown = card.wanted = 0
@@ -68,7 +69,11 @@ def drop_names(record: Record, table: Table) -> None:
         if not card.is_open and card.wanted == card.shown and not card.withdrawn:
             del record.cards[message]  # no undo reaches past an erasure
         elif card.controls:
-            kept = [each for each in read_controls(card.controls) if each.perishable and each.is_live(table)]
+            kept = [
+                each.control
+                for each in read_controls(card.controls)
+                if each.perishable and each.is_live(table)
+            ]
             card.controls, card.watched, card.wanted = write_controls(kept), True, 0
             card.shown = ALL if card.shown else 0
 
@@ -98,9 +103,7 @@ async def _redraw_controls(
 ) -> None:
     wanted = card.wanted
     try:
-        await channels.set_controls(
-            card.channel, message, as_rows(_chosen(read_controls(card.controls), wanted))
-        )
+        await channels.set_controls(card.channel, message, as_rows(_chosen(card.controls, wanted)))
     except discord.HTTPException as error:
         if is_passing(error):
             raise
@@ -114,5 +117,5 @@ async def _take_down(channels: Channels, record: Record, message: int, card: Pos
     record.cards.pop(message, None)
 
 
-def _chosen(controls: list[Control], mask: int) -> list[Control]:
-    return [control for place, control in enumerate(controls) if mask >> place & 1]
+def _chosen(stored: str, mask: int) -> list[Control]:
+    return [each.control for place, each in enumerate(read_controls(stored)) if mask >> place & 1]

@@ -70,6 +70,7 @@ def draw_strip(tags: Sequence[StripTag]) -> bytes:
     return to_small_png(sheet)  # it is uploaded at every slash
 
 
+@lru_cache(maxsize=32)  # a slash changes one tag, and leaves the rest of its strip as it was
 def _draw_tag(tag: StripTag, name: str, width: int, height: int) -> Image.Image:
     paper = Image.new("L", (width, height), PAPER)
     paper.paste(BLACK, (width - _NOTCH, 0), _notch(height))

@@ -77,15 +77,15 @@ class React(AdminAction):
     stamp: str | None = None
 
     def is_live(self, table: Table) -> bool:
-        return self.stamp in (None, self._offer(table).stamp)
-
-    def _offer(self, table: Table) -> Offer:
-        return offer(table.game, table.hunt, reaction_as_taken(table, self.roll, self.foe))
+        reaction = reaction_as_taken(table, self.roll, self.foe)
+        return self.stamp is None or self.stamp == offer(table.game, table.hunt, reaction).stamp
 
     def apply(self, turn: Turn) -> None:
         reaction = self._reaction(turn)
         if self.stamp:
-            check_offer(turn.table, self.stamp, self._offer(turn.table))
+            before = turn.table
+            as_drawn = reaction_as_taken(before, self.roll, self.foe)
+            check_offer(before, self.stamp, offer(before.game, before.hunt, as_drawn))
         named = self._named(turn, reaction)
         answer = self._answer(reaction.held_as(self.kind), [share for _, share in named])
         if self.using and self.kind in USED_AS:

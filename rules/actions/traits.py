@@ -91,11 +91,9 @@ class Use(Roll, kw_only=True):
         turn.hunt  # noqa: B018 (refuses when no hunt is running)
         known = [holder for holder in holders(game) if holder.sheet or turn.by_admin]
         for holder in known:
-            for held in holder.traits:
-                if held.key == self.name and (
-                    self.who is None or (holder.sheet and holder.sheet.owner == self.who)
-                ):
-                    return holder, held
+            held = holder.holdings.by_key.get(self.name)
+            if held and (self.who is None or (holder.sheet and holder.sheet.owner == self.who)):
+                return holder, held
         among = [holder for holder in known if holder.foe and self.who is None]
         if not (among and turn.actor.id not in game.sheets):
             among.append(holder_of(game, turn.executioner(self.who)))
@@ -145,7 +143,7 @@ class Use(Roll, kw_only=True):
         return read_ticks(self.tick, use_boxes(held)) if self.tick else []
 
     def _ticked(self, game: Game, sheet: Sheet, extra: tuple[TraitBox, ...] = ()) -> list[TraitBox]:
-        held = next(held for held in holder_of(game, sheet).traits if held.key == self.name)
+        held = holder_of(game, sheet).holdings.by_key[self.name]
         itself = TraitBox(held.key, held, "", [], uses=True)
         return [itself, *super()._ticked(game, sheet, tuple(use_boxes(held)))]
 

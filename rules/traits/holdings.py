@@ -1,7 +1,7 @@
 """A holder's traits, with their effects sorted by when they matter. This is worked out once for each version."""
 
 import weakref
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any, Literal
 
@@ -159,22 +159,25 @@ def _catalogue_clauses(entry: CatalogueEntry) -> list[Clause]:
 
 
 class HeldTrait:
-    __slots__ = ("__weakref__", "counts_by_itself", "effects", "key", "name", "ref", "trait", "usable")
+    __slots__ = ("__weakref__", "counts_by_itself", "effects", "holder", "key", "name", "trait", "usable")
 
     def __init__(self, holder: str, trait: Resolved) -> None:
-        self.trait, self.name = trait, trait.name
+        self.holder, self.trait, self.name = holder, trait, trait.name
         self.key = handle(f"{holder}/{trait.kind}/{trait.id}")  # fit for a button
-        self.ref = f"{holder}/{self.key}"
-        self.effects: list[Clause] = []
+        self.effects: Sequence[Clause] = ()
         has_use = False
-        for position, each in enumerate(_clauses(trait) if trait.effects else ()):
-            self.effects.append(each.held_by(self, position))
-            has_use |= not USES.isdisjoint(each.moments)
+        if trait.effects:
+            self.effects = [each.held_by(self, position) for position, each in enumerate(_clauses(trait))]
+            has_use = any(not USES.isdisjoint(each.moments) for each in self.effects)
         self.counts_by_itself = bool(trait.uses) and not has_use
         only_a_name = trait.kind == "defiance" or (
             trait.entry is not None and trait.entry.group == "location"
         )
         self.usable = bool(has_use or trait.roll or not (self.effects or only_a_name) or trait.cost != _FREE)
+
+    @property
+    def ref(self) -> str:
+        return f"{self.holder}/{self.key}"
 
     @property
     def uses_key(self) -> str:
@@ -196,16 +199,10 @@ class HeldTrait:
 class Holdings:
     def __init__(self, traits: list[HeldTrait]) -> None:
         self.traits = traits
-        self.by_key = {held.key: held for held in reversed(self.traits)}
         self.effects = {each.ref: each for held in self.traits for each in held.effects}
-        self.always: dict[OccasionKind, list[Clause]] = {
-            occasion: [each for each in self.effects.values() if each.always and occasion in each.occasions]
-            for occasion in OCCASIONS
-        }
-        self.beyond_holder = {
-            occasion: [each for each in clauses if each.beyond_holder]
-            for occasion, clauses in self.always.items()
-        }
+        always = [each for each in self.effects.values() if each.always]
+        self.always = _by_occasion(always)
+        self.beyond_holder = _by_occasion([each for each in always if each.beyond_holder])
         self.fixed_numbers = _fixed_numbers(self.always["number"])
         self.by_moment: dict[str, list[HeldTrait]] = {}
         for held in self.traits:
@@ -216,11 +213,24 @@ class Holdings:
         ]
 
     @cached_property
+    def by_key(self) -> dict[str, HeldTrait]:
+        return {held.key: held for held in reversed(self.traits)}
+
+    @cached_property
     def by_ref(self) -> dict[str, HeldTrait]:
         return {held.ref: held for held in self.traits}
 
 
-def _fixed_numbers(clauses: list[Clause]) -> dict[str, int] | None:
+_NO_CLAUSES: Mapping[OccasionKind, Sequence[Clause]] = dict.fromkeys(OCCASIONS, ())
+
+
+def _by_occasion(clauses: list[Clause]) -> Mapping[OccasionKind, Sequence[Clause]]:
+    if not clauses:
+        return _NO_CLAUSES
+    return {name: tuple(each for each in clauses if name in each.occasions) for name in OCCASIONS}
+
+
+def _fixed_numbers(clauses: Sequence[Clause]) -> dict[str, int] | None:
     """What they add to their holder's maximums. None if that depends on anything, so it has to be worked out."""
     added: dict[str, int] = {}
     for clause in clauses:
