@@ -1,6 +1,19 @@
 """The process: settings, wiring, storage and the command line."""
 
-from bot.client import create_bot
-from bot.settings import Settings
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bot.client import create_bot
+    from bot.settings import Settings
 
 __all__ = ["Settings", "create_bot"]
+
+_HOMES = {"Settings": "bot.settings", "create_bot": "bot.client"}
+
+
+def __getattr__(name: str) -> object:
+    """On first use, or `cain-bot --help` would load the whole bot."""
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

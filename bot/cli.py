@@ -1,7 +1,6 @@
-"""The `cain-bot` command."""
+"""The `cain-bot` command. Each of its jobs imports only what it needs."""
 
 import argparse
-import asyncio
 import logging
 import re
 import sys
@@ -9,13 +8,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-import discord
-
-from bot.doctor import examine
 from bot.problems import SetupProblem
-from bot.serve import serve
-from bot.settings import read_settings
-from bot.storage.backups import back_up
 
 _TOKEN_IN_ADDRESS = re.compile(r"(/(?:interactions|webhooks)/\d+/)[\w.%=-]+")
 _CHANNEL = re.compile(r"(?:<#|https://[\w.]+/channels/\d+/)?([0-9]{1,20})(?:>|/\d*)?")
@@ -30,20 +23,16 @@ class WithoutTokens(logging.Formatter):
 
 def main() -> None:
     arguments = _parser().parse_args()
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # the bot has no voice
     try:
         match arguments.command:
             case "demo":
                 _demo(arguments.port, browser=not arguments.no_browser)
             case "doctor":
-                sys.exit(0 if examine(arguments.channel) else 1)
+                _doctor(arguments.channel)
             case "backup":
-                back_up(read_settings().database, arguments.file)
-                print(f"Backed up to {arguments.file}")
+                _backup(arguments.file)
             case _:
-                settings = read_settings()
-                _log_at(settings.log_level)
-                serve(settings, send_commands=arguments.send_commands)
+                _run(send_commands=arguments.send_commands)
     except SetupProblem as problem:
         sys.exit(str(problem))
     except KeyboardInterrupt:
@@ -93,12 +82,37 @@ def _log_at(level: str) -> None:
     logging.getLogger("discord.ext.commands.bot").setLevel(logging.ERROR)
 
 
+def _run(*, send_commands: bool) -> None:
+    from bot.serve import serve
+    from bot.settings import read_settings
+
+    settings = read_settings()
+    _log_at(settings.log_level)
+    serve(settings, send_commands=send_commands)
+
+
+def _doctor(channel: int | None) -> None:
+    from bot.doctor import examine
+
+    sys.exit(0 if examine(channel) else 1)
+
+
+def _backup(file: Path) -> None:
+    from bot.settings import read_settings
+    from bot.storage.backups import back_up
+
+    back_up(read_settings().database, file)
+    print(f"Backed up to {file}")
+
+
 def _demo(port: int, *, browser: bool) -> None:
     if find_spec("simcord") is None:
         raise SetupProblem(
             "The demo needs SimCord, which is not installed.",
             "In a copy of the bot's source, run `make demo`, or install it with: pip install '.[demo]'",
         )
+    import asyncio
+
     from bot.demo.page import run_demo
 
     _log_at("ERROR")

@@ -30,6 +30,7 @@ from rules.refusal import Refusal
 from rules.state.formats import encode
 
 log = logging.getLogger(__name__)
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # the bot has no voice
 
 PERMISSIONS = discord.Permissions(
     view_channel=True,
