@@ -9,12 +9,14 @@ import pytest
 from benchmarks.veterans import make_veterans
 from rules import engine
 from rules.actions.base import Action
-from rules.actions.condition import Stress
+from rules.actions.condition import AddAffliction, Stress
 from rules.actions.hunts import StartHunt
 from rules.actions.rolls import Roll
 from rules.actions.roster import Join
 from rules.actions.scenes import Tension
+from rules.documents.trait import Trait
 from rules.engine import Place
+from rules.procedures.undo import Undo
 from rules.refusal import Refusal
 from rules.traits.holders import holder_of
 from rules.turn import Actor
@@ -25,6 +27,11 @@ from tests.support.trait_play import Write
 class Reword(Action):
     def apply(self, turn):
         turn.edit(turn.sheet(None).character).powers[0].text = "Mine alone."
+
+
+class DescribeRot(Action):
+    def apply(self, turn):
+        turn.edit(turn.hunt.plan).anomalies[0].afflictions.append(Trait(name="Rot", text="It spreads."))
 
 
 class HarmEveryoneAndRefuse(Action):
@@ -51,6 +58,9 @@ async def test_rewording_a_trait_leaves_it_alone_on_other_sheets_and_in_other_li
 
 
 async def test_a_sheets_traits_go_with_its_table_without_waiting_for_the_collector(host):
+    await host.restart()
+    await host.do(ADMIN, StartHunt(type="ogre"), Place(100, guild=1))  # the last table to act is kept at hand
+    gc.collect()
     table = await engine.Engine(host.store, host.dice).table_at(HERE)
     gc.disable()
     try:
@@ -60,6 +70,28 @@ async def test_a_sheets_traits_go_with_its_table_without_waiting_for_the_collect
         assert fury() is None
     finally:
         gc.enable()
+
+
+async def test_undo_reads_no_document_again(host):
+    words = (await host.sheet(ADA)).character
+    await host.do(ADA, Stress(amount=1))
+    await host.do(ADMIN, Undo())
+    sheet = await host.sheet(ADA)
+    assert sheet.now.stress == 0
+    assert sheet.character is words
+
+
+async def test_an_edit_to_the_hunt_rewords_an_affliction_and_resolves_no_other_trait_again(host):
+    async def held():
+        game = (await host.table()).game
+        return {each.name: each for each in holder_of(game, game.sheets[ADA.id]).traits}
+
+    await host.do(ADA, AddAffliction(name="Rot"))
+    before = await held()
+    await host.do(ADMIN, DescribeRot())
+    after = await held()
+    assert (before["Rot"].trait.text, after["Rot"].trait.text) == ("", "It spreads.")
+    assert after["Fury"] is before["Fury"]
 
 
 async def test_veteran_tables_keep_near_the_caches_size(host, monkeypatch):

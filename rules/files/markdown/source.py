@@ -116,7 +116,9 @@ class MarkdownSource:
 def check_complexity(texts: Collection[str]) -> None:
     if sum(max(text.count("\n"), text.count("\r")) for text in texts) > MOST_LINES:
         raise Refusal("That file has more than {limit} lines, which is the limit.", limit=MOST_LINES)
-    marks = (mark for text in texts for line in text.split("\n") for mark in _MARK.finditer(line))
+    # A piece at a time, since no other thread runs during a search.
+    pieces = ((text, at, at + limits.PROSE) for text in texts for at in range(0, len(text), limits.PROSE))
+    marks = (mark for piece in pieces for mark in _MARK.finditer(*piece))
     if next(islice(marks, MOST_MARKS, None), None):
         raise Refusal("That file has more than {limit} Markdown marks, which is the limit.", limit=MOST_MARKS)
 
