@@ -56,7 +56,7 @@ async def main_commands():
             bases = {rig: await seat(rig, fill_veteran_table) for rig in (usual, old)}
             bases[full] = await seat(full, fill_full_table)
             await lengthen_log(old)
-            floors, inserts, times = [], [], {}
+            floors, inserts, times, alone = [], [], {}, {}
             for _ in range(PASSES):
                 floors.append(await floor(1000))
                 inserts.append(await floor(200, folder / "floor") - floors[-1])
@@ -65,13 +65,26 @@ async def main_commands():
                         timing = await time_case(rig, bases[rig], case, rounds)
                         assert not timing.refused, f"{case.name}: {rig.refusal}"
                         times.setdefault(case.name, {}).setdefault(rig, []).append(timing.seconds)
+                    alone.setdefault(case.name, []).append(await _library_alone(usual, bases[usual], case))
     bare, insert = median(floors), median(inserts)
     print(f"Floor: {bare * 1e6:.0f} us. One bare synced insert adds {insert * 1e6:.0f} us")
-    print(f"{'':24}{'us':>6}{'x floor, less the insert':>26}{'limits x':>10}{'long log x':>12}")
+    print(
+        f"{'':24}{'us':>6}{'x floor, less the insert':>26}{'discord.py alone':>18}{'limits x':>10}{'long log x':>12}"
+    )
     for name, by_rig in times.items():
         own, at_limits, long = (median(by_rig[rig]) for rig in (usual, full, old))
         work = own if name == cases.PLAIN_ROLL.name else own - insert
-        print(f"{name:24}{own * 1e6:6.0f}{work / bare:26.1f}{at_limits / own:10.1f}{long / own:12.2f}")
+        print(
+            f"{name:24}{own * 1e6:6.0f}{work / bare:26.1f}{median(alone[name]) / bare:18.1f}"
+            f"{at_limits / own:10.1f}{long / own:12.2f}"
+        )
+
+
+async def _library_alone(rig, base, case):
+    await rig.restore(base)
+    for step in case.after:
+        await play(rig, step)
+    return await rig.time_library_alone((await command_event(rig, case.step))[:4], 300)
 
 
 async def time_everything(fill, rounds):

@@ -2,10 +2,12 @@
 
 import asyncio
 import random
+from contextlib import ExitStack
 from itertools import cycle
 from statistics import median
 from time import perf_counter
 from typing import NamedTuple
+from unittest.mock import patch
 
 import aiosqlite
 import discord
@@ -16,6 +18,7 @@ from discord.webhook.async_ import async_context
 from bot import Settings, create_bot
 from bot.serve import shorten_pauses
 from bot.storage.schema import IN_MEMORY, PRAGMAS
+from cogs.messages.objects import sending
 from rules.actions.base import Action
 from rules.engine import Place, Request
 from rules.state.formats import decode, encode
@@ -124,6 +127,20 @@ class BotRig(Rig):
     async def time(self, *event, **where):
         self.refusal = None
         return await super().time(*event, **where)
+
+    async def time_library_alone(self, event, rounds):
+        """The same command and the same reply, in stock objects, with nothing of ours between them."""
+        with patch("cogs.answers.reply.sending", wraps=sending) as sent:
+            await self.time(*event)
+        [message] = sent.call_args_list[0].args
+
+        async def answer(interaction, _):
+            await interaction.response.send_message(**sending(message))
+
+        with ExitStack() as patches:
+            for cog in self.client.cogs.values():
+                patches.enter_context(patch.object(cog, "answer", answer))
+            return median([await self.time(*event) for _ in range(rounds)])
 
     async def save(self):
         rows = {name: await self.client.database.run(f"SELECT * FROM {name}") for name in _DOCUMENT_TABLES}

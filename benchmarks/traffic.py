@@ -114,12 +114,12 @@ async def fight(meter):
     return meter.stop()
 
 
-async def bare_rolls(meter, actions):
+async def bare_rolls(meter, command, actions):
     table = meter.table
-    await meter.act(table.command(table.admin, "roll", dice=4))
+    await meter.act(table.command(table.admin, command, dice=4))
     meter.start()
     for _ in range(actions):
-        await meter.act(table.command(table.admin, "roll", dice=4))
+        await meter.act(table.command(table.admin, command, dice=4))
     return meter.stop()
 
 
@@ -149,10 +149,10 @@ async def real_bot(folder, fights):
 
 
 @asynccontextmanager
-async def bare_bot():
+async def bare_bot(folder):
     async with Loopback() as discord:
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "benchmarks.bare_bot", str(discord.port)),
+            *(sys.executable, "-m", "benchmarks.bare_bot", str(discord.port), folder / "bare.sqlite3"),
             env=os.environ | {"DISCORD_TOKEN": TOKEN},
         )
         try:
@@ -165,13 +165,14 @@ async def bare_bot():
 
 async def measure(folder):
     """Blocks of ours and of the bare bot's, less the first of each, and one in which a domain asks of each roll."""
-    ours, bare = [], []
-    async with real_bot(folder, FIGHTS + 2) as [asked, *meters], bare_bot() as bare_meter:
+    ours, bare = [], {"roll": [], "act": []}
+    async with real_bot(folder, FIGHTS + 2) as [asked, *meters], bare_bot(folder) as bare_meter:
         for meter in meters:
             ours.append(await fight(meter))
-            bare.append(await bare_rolls(bare_meter, ours[-1].actions))
+            for command, blocks in bare.items():
+                blocks.append(await bare_rolls(bare_meter, command, ours[-1].actions))
         await asked.act(asked.table.command(asked.table.admin, "pressure"))
-        return ours[1:], bare[1:], await fight(asked)
+        return ours[1:], bare["roll"][1:], bare["act"][1:], await fight(asked)
 
 
 def _print_calls(heading, block):
@@ -186,13 +187,15 @@ def _print_calls(heading, block):
 
 def main():
     with TemporaryDirectory(dir=".") as folder:  # not the temporary folder, which may be in memory
-        ours, bare, asked = asyncio.run(measure(Path(folder).absolute()))
+        ours, bare, alike, asked = asyncio.run(measure(Path(folder).absolute()))
     _print_calls(f"For each of {ours[-1].actions} actions", ours[-1])
     _print_calls("With a DM after every roll", asked)
-    own, floor = (median(block.seconds / block.actions for block in blocks) for blocks in (ours, bare))
-    print(
-        f"Processor time: {own * 1e6:,.0f} us, and {floor * 1e6:,.0f} us for the bare bot: {own / floor:.2f} x"
+    own, floor, least = (
+        median(block.seconds / block.actions for block in blocks) for blocks in (ours, bare, alike)
     )
+    print(f"Processor time: {floor * 1e6:,.0f} us for the bare bot")
+    print(f"With a commit and retired buttons: {least * 1e6:,.0f} us, {least / floor:.2f} x")
+    print(f"Ours: {own * 1e6:,.0f} us, {own / floor:.2f} x")
 
 
 if __name__ == "__main__":
