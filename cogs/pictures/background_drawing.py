@@ -16,7 +16,7 @@ async def strip_picture(tags: tuple[StripTag, ...]) -> bytes:
 
 async def map_picture(leads: Sequence[MapLead]) -> tuple[bytes, list[tuple[int, str]]]:
     """The PNG, and the names that it shows as numbers."""
-    return await asyncio.get_running_loop().run_in_executor(_ONE_AT_A_TIME, _map, leads)
+    return await asyncio.get_running_loop().run_in_executor(_ONE_AT_A_TIME, _map, tuple(leads))
 
 
 @lru_cache(maxsize=256)
@@ -26,7 +26,8 @@ def _strip(tags: tuple[StripTag, ...]) -> bytes:
     return draw_strip(tags)
 
 
-def _map(leads: Sequence[MapLead]) -> tuple[bytes, list[tuple[int, str]]]:
+@lru_cache(maxsize=16)
+def _map(leads: tuple[MapLead, ...]) -> tuple[bytes, list[tuple[int, str]]]:
     from cogs.pictures.lead_map import draw_map
     from cogs.pictures.lettering import drawable
 

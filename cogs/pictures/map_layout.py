@@ -7,7 +7,7 @@ grid lines, each on a track of its own, so none crosses a card or runs along ano
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise, product
+from itertools import accumulate, islice, pairwise, product
 from math import ceil, exp, sqrt
 from random import Random
 from typing import NamedTuple
@@ -20,9 +20,11 @@ _GUTTER_MARGIN = 28  # room for an arrowhead and a corner
 _MOST_SIDE_BY_SIDE = 4
 _MOST_CROSSINGS = 9
 _MOVES_PER_CARD = 4000
+_MOVES_PER_PAIR = 150  # of a card and a spot. A small map settles sooner
 _MOST_LINKS_WEIGHED = 3_000_000
 
 GridPoint = tuple[int, int]
+Step = tuple[int, GridPoint]  # 1 on a horizontal leg, and the point that is reached
 Link = tuple[int, int]  # from and to, as positions in the list of cards
 
 
@@ -136,7 +138,8 @@ def _place(openings: Sequence[bool], links: list[Link]) -> list[GridPoint]:
     lift = [1.5 if opening else 0.03 for opening in openings] + [0.0] * (len(spots) - count)
     spot_of = list(range(len(spots)))
     chance = Random(0).random
-    moves = min(_MOVES_PER_CARD * count, _MOST_LINKS_WEIGHED * count // (4 * len(links))) if links else 0
+    moves = count * min(_MOVES_PER_CARD, _MOVES_PER_PAIR * len(spots))
+    moves = min(moves, _MOST_LINKS_WEIGHED * count // (4 * len(links))) if links else 0
     for move in range(moves):
         one, other = int(chance() * count), int(chance() * len(spots))
         here, there = spot_of[one], spot_of[other]
@@ -163,13 +166,12 @@ def _link_cost(one: GridPoint, other: GridPoint) -> float:
 def _route(cells: list[GridPoint], links: list[Link]) -> dict[Link, list[GridPoint]]:
     """Give each link, shortest first, its least crowded way."""
     cards = set(cells)
-    traffic: Counter[tuple[int, GridPoint]] = Counter()
+    traffic: Counter[Step] = Counter()
     routes = {}
     for link in sorted(links, key=lambda link: _link_cost(cells[link[0]], cells[link[1]])):
         choices = []
         for corners in _ways(cells[link[0]], cells[link[1]]):
-            steps = list(_steps(corners))[1:-1]
-            if any(point in cards or traffic[axis, point] >= _MOST_SIDE_BY_SIDE for axis, point in steps):
+            if (steps := _steps_if_open(corners, cards, traffic)) is None:
                 continue
             crossings = sum(traffic[1 - axis, point] for axis, point in steps if point not in corners)
             if crossings <= _MOST_CROSSINGS:
@@ -179,6 +181,18 @@ def _route(cells: list[GridPoint], links: list[Link]) -> dict[Link, list[GridPoi
             _, routes[link], steps = min(choices)
             traffic.update(steps)
     return routes
+
+
+def _steps_if_open(
+    corners: list[GridPoint], cards: set[GridPoint], traffic: Counter[Step]
+) -> list[Step] | None:
+    """Those between a way's ends. In a tangled web most ways are blocked within a step or two."""
+    steps = []
+    for step, _ in pairwise(islice(_steps(corners), 1, None)):
+        if step[1] in cards or traffic.get(step, 0) >= _MOST_SIDE_BY_SIDE:
+            return None
+        steps.append(step)
+    return steps
 
 
 def _ways(start: GridPoint, end: GridPoint) -> Iterator[list[GridPoint]]:
@@ -198,7 +212,7 @@ def _ways(start: GridPoint, end: GridPoint) -> Iterator[list[GridPoint]]:
         yield [start, (x1, y), (x2, y), end]
 
 
-def _steps(corners: list[GridPoint]) -> Iterator[tuple[int, GridPoint]]:
+def _steps(corners: list[GridPoint]) -> Iterator[Step]:
     for (x1, y1), (x2, y2) in pairwise(corners):
         dx, dy = _sign(x2 - x1), _sign(y2 - y1)
         for step in range(abs(x2 - x1 + y2 - y1) + 1):
