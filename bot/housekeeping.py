@@ -34,14 +34,16 @@ class Housekeeper:
         self._records = Records(database)
         self._on_duty = False
         self._behind: list[int] = []
+        self._half_erased: list[int] = []
         self._next_rewrite = 0
         self._playing: set[int] = set()  # servers heard from since the last sweep
         self._saving: set[asyncio.Task[None]] = set()
 
     async def sign_on(self) -> None:
-        """If the last run did not sign off, the boards that it was keeping may be out of date."""
+        """The last run may have left boards out of date, and erasures on the disk."""
         if await self._records.note(_BEHIND):
             self._behind = await self._records.played_last()
+        self._half_erased = self._engine.store.tables_with_remains()
         await self._records.keep_note(_BEHIND, "maybe")
         self._on_duty = True
 
@@ -53,6 +55,8 @@ class Housekeeper:
     async def run(self) -> None:
         while True:
             await self._client.wait_until_ready()  # only now are the servers and their names known
+            while self._half_erased:
+                self._courier.follow_erasure(self._half_erased.pop())
             while self._behind:
                 self._courier.catch_up(self._behind.pop())
             await self._database.finish_checking()  # damage stops the bot, before anything is cleared away
@@ -80,6 +84,7 @@ class Housekeeper:
 
     async def sweep(self, now: int) -> None:
         """A server keeps its tables for a while, in case the bot was removed by mistake."""
+        await self._engine.store.clear_erased_characters()
         played, self._playing = self._playing, set()
         await self._records.mark_departures([*played, *(guild.id for guild in self._client.guilds)], now)
         for guild in await self._records.departed_before(now - GRACE_DAYS * DAY):
@@ -95,9 +100,11 @@ class Housekeeper:
         tables = await self._engine.store.tables_in(guild)
         for table in tables:
             await self._courier.recall(table)
-        await erase_server(self._engine, guild)
-        for table in tables:
-            self._courier.catch_up(table)  # which takes the hidden sheet out of the Admin's DMs
+        try:
+            await erase_server(self._engine, guild)
+        finally:
+            for table in tables:
+                self._courier.catch_up(table)  # which takes the hidden sheet out of the Admin's DMs
         await self._records.drop_departure(guild)
         log.info(
             "Erased the tables of server %d, which has not had the bot or played for %d days.",

@@ -9,7 +9,7 @@ from rules.pictures import Keeper, Pictures, PictureStore
 
 
 class StoreFailed(Exception):
-    """Nothing was written. Only an erasure can have got part of the way, through the log and earlier versions."""
+    """Nothing was written."""
 
 
 class LogEntry(NamedTuple):
@@ -90,7 +90,7 @@ class Store(Protocol):
     pictures: PictureStore
 
     async def load(self, table: int) -> Saved | None:
-        """Its latest step and versions that are whole."""
+        """Its latest step and versions that are whole. Any remains of an erasure there are cleared first."""
 
     async def commit(self, *changes: TableWrite) -> bool:
         """False, with nothing written, if a table has logged its entry's request before."""
@@ -134,14 +134,25 @@ class Store(Protocol):
     async def take_in(self, change: TableWrite, entries: list[LogEntry]) -> bool:
         """Make a change and add entries to the log before it, all at once. False for a repeated request."""
 
-    async def erase(self, table: int, seats: Sequence[Seat] = ()) -> None:
+    # An erasure takes effect all at once. Its remains are out of reach, and stay on the disk until they are cleared.
+
+    async def erase(self, table: int, seats: Sequence[Seat]) -> None:
         """Destroy a table and its documents. The characters that sat there go to `seats`."""
 
-    async def erase_characters(self, *, owner: int | None = None, guild: int | None = None) -> None:
-        """Destroy every version of a player's, or a server's, characters that are put away."""
+    async def erase_server(self, guild: int, tables: Sequence[int]) -> None:
+        """Destroy a server's tables, and its characters."""
 
-    async def forget(self, change: TableWrite, user: int, *, last_admin: bool) -> None:
-        """Make a change, and wipe what the user did and what names them. A last Admin's hunts go too."""
+    async def forget(self, user: int, changes: Sequence[TableWrite], last_admin_of: Collection[int]) -> None:
+        """Make the changes, and destroy the steps before them and all that is the user's or names them.
+
+        A last Admin's hunts go too.
+        """
+
+    def tables_with_remains(self) -> list[int]:
+        """Loading one clears them."""
+
+    async def clear_erased_characters(self, owner: int | None = None) -> None:
+        """The remains of one player's, or of everyone's."""
 
     async def tables_of(self, user: int, guild: int | None = None) -> list[int]:
         """The tables that hold anything of a user's, in one server or in all."""

@@ -63,7 +63,7 @@ class Bulk:
     async def delete(
         self, table: str, condition: str, parameters: Sequence[object], *, rows: int = SCATTERED_ROWS
     ) -> None:
-        """For the bulk of an erasure, just ahead of it. What a failure or a kill has deleted stays deleted."""
+        """For what an erasure leaves behind. What a failure or a kill has deleted stays deleted."""
         async for these in self.to_change(table, condition, parameters, rows=rows):
             await self._database.run(f"DELETE FROM {table} WHERE {these}")
 

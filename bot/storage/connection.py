@@ -60,7 +60,7 @@ class SharedConnection:
     async def run(self, statement: str, parameters: Sequence[object] = ()) -> list[SqlRow]:
         if self._gate.locked():
             async with self._gate:
-                return await self._run(statement, parameters)
+                pass  # held any longer, it would make the next statement wait in turn, and so on
         return await self._run(statement, parameters)
 
     async def _run(self, statement: str, parameters: Sequence[object]) -> list[SqlRow]:

@@ -20,6 +20,7 @@ class Database(SharedConnection):
         super().__init__(path)
         self._scrubber = Scrubber(self)
         self._checked = True
+        self.erasing: set[str] = set()  # the notes that `Remains` may have, so that a read need not ask
         self.bulk = Bulk(self, lambda: self._scrubber.scrub())
         self.pictures = SqlitePictures(self, lambda: self._scrubber.scrub())
 
@@ -29,6 +30,8 @@ class Database(SharedConnection):
         try:
             await self.connect()
             await self.bulk.take_back_unfinished()
+            notes = await self.run("SELECT name FROM notes WHERE name GLOB 'erasing *'")
+            self.erasing = {name for (name,) in notes}
         except StoreFailed as error:
             await self.disconnect()  # or its thread keeps the process alive
             raise unwritable(self.path, error) from error

@@ -2,7 +2,7 @@
 
 import logging
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from zlib import crc32
 
 from bot.storage.bulk import Handover
@@ -10,18 +10,18 @@ from bot.storage.commits import INSERT_CHANGE, GroupCommit
 from bot.storage.connection import Transaction
 from bot.storage.database import Database
 from bot.storage.documents import DocumentReader
+from bot.storage.remains import Remains
 from bot.storage.statements import Statement, write_seat, write_version
 from rules import limits
-from rules.documents.clues import Notebook
 from rules.documents.library import Library
 from rules.documents.preferences import Preferences
+from rules.documents.shelf import Stored
 from rules.pictures import PictureStore
 from rules.state.formats import FORMAT, encode
-from rules.store import LogEntry, Saved, Seat, Step, TableWrite
+from rules.store import LogEntry, Saved, Seat, Step, TableWrite, Version
 
 _ENTRY = "log.request, log.actor, log.hunt, log.public, log.private, log.format"
 _NO_ENTRY = (None, None, None, None, None, FORMAT)
-_VERSIONS_AT_ONCE = 5  # each can be a whole hunt
 
 log = logging.getLogger(__name__)
 
@@ -61,8 +61,10 @@ class SqliteStore(DocumentReader):
         self._commits = GroupCommit(database)
         self.pictures: PictureStore = database.pictures
         self._bulk = database.bulk
+        self._remains = Remains(database)
 
     async def load(self, table: int) -> Saved | None:
+        await self._remains.clear("table", table)
         rows = await self._database.run(
             """SELECT guild, CAST(desk AS BLOB), tables.checksum, CAST(game AS BLOB), snapshots.checksum,
                 ifnull(step, 0), ifnull((SELECT max(request) FROM log WHERE table_id = ?1), 0)
@@ -96,6 +98,16 @@ class SqliteStore(DocumentReader):
             (table, step),
         )
         return step, game
+
+    async def edits(self, guild: int, table: int, user: int, *, table_wide: bool) -> list[Version]:
+        await self._remains.clear_characters_of(guild, user)
+        return await super().edits(guild, table, user, table_wide=table_wide)
+
+    async def edit(self, guild: int, table: int, version: str) -> tuple[Version, Stored | None] | None:
+        found = await super().edit(guild, table, version)
+        if found and found[0].owner and await self._remains.clear_characters_of(guild, found[0].owner):
+            return await super().edit(guild, table, version)
+        return found
 
     async def commit(self, *changes: TableWrite) -> bool:
         change = changes[0]
@@ -186,64 +198,44 @@ class SqliteStore(DocumentReader):
             await _run_all(run, _statements(change))
         return True
 
-    async def erase(self, table: int, seats: Sequence[Seat] = ()) -> None:
-        await self._bulk.delete("log", "table_id = ?", (table,))
-        await self._delete_earlier_versions("table_id = ?", table)
-        async with self._database.erasure() as run:
-            for (guild,) in await run("DELETE FROM tables WHERE id = ? RETURNING guild", (table,)):
+    async def erase(self, table: int, seats: Sequence[Seat]) -> None:
+        async with self._database.transaction() as run:
+            for (guild,) in await run("SELECT guild FROM tables WHERE id = ?", (table,)):
                 await _run_all(run, (write_seat(guild, seat) for seat in seats))
-            await run("UPDATE characters SET table_id = NULL WHERE table_id = ?", (table,))
-            for name in ("snapshots", "versions", "members", "deliveries"):
-                await run(f"DELETE FROM {name} WHERE table_id = ?", (table,))
+            await self._erase_table(run, table)
 
-    async def erase_characters(self, *, owner: int | None = None, guild: int | None = None) -> None:
-        column, whose = ("guild", guild) if owner is None else ("owner", owner)
-        put_away = f"""{column} = ? AND owner IS NOT NULL AND NOT EXISTS (
-            SELECT 1 FROM characters WHERE guild = versions.guild AND id = document AND table_id IS NOT NULL
-        )"""
-        await self._delete_earlier_versions(put_away, whose)
-        async for these in self._bulk.to_change("versions", "actor = ?", (owner,), rows=_VERSIONS_AT_ONCE):
-            await self._database.run(f"UPDATE versions SET actor = NULL WHERE {these}")
-        async with self._database.erasure() as run:
-            await run(f"DELETE FROM versions WHERE {put_away}", (whose,))
-            await run(f"DELETE FROM characters WHERE {column} = ? AND table_id IS NULL", (whose,))
+    async def erase_server(self, guild: int, tables: Sequence[int]) -> None:
+        async with self._database.transaction() as run:
+            for table in tables:
+                await self._erase_table(run, table)
+            await run("DELETE FROM characters WHERE guild = ? AND table_id IS NULL", (guild,))
+            await self._remains.note_characters(run, "guild", guild)
 
-    async def forget(self, change: TableWrite, user: int, *, last_admin: bool) -> None:
-        table, hunts = change.table, "table_id = ? AND kind NOT IN (?, ?)"
-        not_hunts = Preferences.kind, Notebook.kind
-        # A notebook starts with its writer, and is found by that even if the rest is damaged.
-        clues = "table_id = ? AND kind = ? AND CAST(substr(body, 1, 40) AS TEXT) GLOB ?"
-        theirs = table, Notebook.kind, f'{{"writer":{user}[,}}]*'
-        await self._delete_earlier_versions(clues, *theirs)
-        if last_admin:
-            await self._bulk.delete("log", "table_id = ?", (table,))
-            await self._delete_earlier_versions(hunts, table, *not_hunts)
-        else:
-            await self._strike_from_log(table, user)
-        async with self._database.erasure() as run:
-            await _run_all(run, _statements(change))
-            if last_admin:
-                await run(f"DELETE FROM versions WHERE {hunts}", (table, *not_hunts))
-            await run(f"DELETE FROM versions WHERE {clues}", theirs)
-            await run("DELETE FROM members WHERE user = ? AND table_id = ?", (user, table))
+    async def _erase_table(self, run: Transaction, table: int) -> None:
+        await run("DELETE FROM tables WHERE id = ?", (table,))
+        await run("UPDATE characters SET table_id = NULL WHERE table_id = ?", (table,))
+        await self._remains.note_table(run, table)
 
-    async def _strike_from_log(self, table: int, user: int) -> None:
-        async for these in self._bulk.to_change("log", "table_id = ?", (table,)):
-            async with self._database.transaction() as run:
-                await run(f"DELETE FROM log WHERE {these} AND actor = ?", (user,))
-                for column in ("public", "private"):  # the rest of an action that named them is others'
-                    await run(
-                        f"""UPDATE log SET {column} = CAST((
-                            SELECT json_group_array(json(value)) FROM json_each(CAST({column} AS TEXT))
-                            WHERE NOT instr(value, ?1)
-                        ) AS BLOB) WHERE {these} AND instr(CAST({column} AS TEXT), ?1)""",
-                        (str(user),),
-                    )
+    async def forget(self, user: int, changes: Sequence[TableWrite], last_admin_of: Collection[int]) -> None:
+        async with self._database.transaction() as run:
+            for change in changes:
+                table = change.table
+                await _run_all(run, _statements(change))
+                await run("DELETE FROM members WHERE user = ? AND table_id = ?", (user, table))
+                await self._remains.note_member(run, table, user, last_admin=table in last_admin_of)
+            await run("DELETE FROM characters WHERE owner = ? AND table_id IS NULL", (user,))
+            await self._remains.note_characters(run, "owner", user)
 
-    async def _delete_earlier_versions(self, condition: str, *parameters: object) -> None:
-        """Like the log, they can go ahead of an erasure: a table still plays if that is then cut short."""
-        earlier = f"{condition} AND standing != 'latest'"
-        await self._bulk.delete("versions", earlier, parameters, rows=_VERSIONS_AT_ONCE)
+    def tables_with_remains(self) -> list[int]:
+        return self._remains.noted("table")
+
+    async def clear_erased_characters(self, owner: int | None = None) -> None:
+        if owner is not None:
+            return await self._remains.clear("owner", owner)
+        for scope in ("owner", "guild"):
+            for whose in self._remains.noted(scope):
+                await self._remains.clear(scope, whose)
+        return None
 
     async def tables_of(self, user: int, guild: int | None = None) -> list[int]:
         rows = await self._database.run(

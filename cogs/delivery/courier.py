@@ -64,11 +64,15 @@ class Courier:
                 self._refresh(event.source)
             elif isinstance(event, Forgotten):
                 for table in event.tables:
-                    self._refresh(table).wipe = True
+                    self.follow_erasure(table)
 
     def catch_up(self, table: int) -> None:
         """For a table that has changed without an outcome to follow."""
         self._refresh(table)
+
+    def follow_erasure(self, table: int) -> None:
+        """Its record may name someone who is now forgotten. It is tried until the table can be read."""
+        self._refresh(table).wipe = True
 
     def adopt_board(self, table: int, message: int) -> None:
         self._refresh(table).adopted = message

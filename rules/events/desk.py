@@ -102,3 +102,7 @@ class TableErased(Public):
 
 class Forgotten(Event):
     tables: list[int]
+
+
+class ErasureLingers(Event):
+    """It has taken effect, but a failed write has left some of it on the disk for now."""

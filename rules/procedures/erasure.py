@@ -1,13 +1,21 @@
 """Really deleting: a table, or everything about one person."""
 
+import logging
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+
 from rules.effects.roster import put_away
 from rules.engine import Engine, Outcome, Place, Request
-from rules.events.desk import AdminChanged, Forgotten, TableErased
+from rules.events.base import Event
+from rules.events.desk import AdminChanged, ErasureLingers, Forgotten, TableErased
 from rules.procedures.base import Procedure
 from rules.refusal import Refusal, Stale
 from rules.saving import Loaded, prepare
 from rules.state.table import Table
+from rules.store import StoreFailed, TableWrite
 from rules.turn import Actor
+
+log = logging.getLogger(__name__)
 
 
 class EraseTable(Procedure):
@@ -30,27 +38,30 @@ class EraseTable(Procedure):
             for sheet in list(turn.game.sheets.values()):
                 put_away(turn, sheet)
             await engine.store.erase(table_id, prepare(loaded, turn)[0].seats)
-        return Outcome(Table(table_id, loaded.table.guild), [TableErased()], changed=True)
+        receipts = await _clear_remains(engine, [table_id])
+        return Outcome(Table(table_id, loaded.table.guild), [TableErased()], receipts=receipts, changed=True)
 
 
 class ForgetMe(Procedure):
     """A last Admin's hunts go too: they are that person's writing, and nobody else may come to read them."""
 
     async def run(self, engine: Engine, request: Request, table_id: int) -> Outcome:
-        tables, handed_over = [], []
-        # Asked again after each, since a campaign can move or be erased meanwhile.
-        while remaining := await engine.store.tables_of(request.actor.id):
-            async with engine.writing(remaining[0]):
-                loaded = await engine.load(remaining[0], None)
-                if loaded.table.stored:
-                    after = await self._forget(engine, request, loaded)
-                    tables.append(after.id)
-                    if (heir := after.desk.admin) and heir != loaded.table.desk.admin:
-                        handed_over.append(Outcome(after, [AdminChanged(admin=heir, by=heir)], changed=True))
-        await engine.store.erase_characters(owner=request.actor.id)
-        return Outcome(Table(table_id), receipts=[Forgotten(tables=tables)], elsewhere=handed_over)
+        user = request.actor.id
+        async with _writing_tables_of(engine, user) as tables:
+            changes, last_admin_of, handed_over = [], [], []
+            for each in tables:
+                loaded = await engine.load(each, None)
+                change, after = self._forget(engine, request, loaded)
+                changes.append(change)
+                if loaded.table.desk.admins == [user]:
+                    last_admin_of.append(each)
+                elif (heir := after.desk.admin) and heir != loaded.table.desk.admin:
+                    handed_over.append(Outcome(after, [AdminChanged(admin=heir, by=heir)], changed=True))
+            await engine.store.forget(user, changes, last_admin_of)
+        receipts = [Forgotten(tables=tables), *await _clear_remains(engine, tables, user)]
+        return Outcome(Table(table_id), receipts=receipts, elsewhere=handed_over)
 
-    async def _forget(self, engine: Engine, request: Request, loaded: Loaded) -> Table:
+    def _forget(self, engine: Engine, request: Request, loaded: Loaded) -> tuple[TableWrite, Table]:
         table, user = loaded.table, request.actor.id
         turn = engine.begin(loaded, request._replace(place=Place(table.id, table.guild)), self)
         if sheet := turn.game.sheets.get(user):
@@ -64,17 +75,50 @@ class ForgetMe(Procedure):
             desk = turn.edit_desk()
             others = [admin for admin in desk.admins if admin != user]
             desk.admin, desk.coadmins = others[0] if others else None, others[1:]
-        last_admin = table.desk.admins == [user]
-        if last_admin:
+        if table.desk.admins == [user]:
             turn.game.hunt, turn.game.past = None, []
         turn.clears_undo = True
         change, after = prepare(loaded, turn, logged=False)
-        await engine.store.forget(change, user, last_admin=last_admin)
-        return after.table
+        return change._replace(undoable=True), after.table  # the steps before it go with the remains
 
 
 async def erase_server(engine: Engine, guild: int) -> None:
-    for table_id in await engine.store.tables_in(guild):
-        async with engine.writing(table_id):
-            await engine.store.erase(table_id)
-    await engine.store.erase_characters(guild=guild)
+    tables = await engine.store.tables_in(guild)
+    async with _writing(engine, [guild], tables):
+        await engine.store.erase_server(guild, tables)
+    await _clear_remains(engine, tables)
+    await engine.store.clear_erased_characters()
+
+
+@asynccontextmanager
+async def _writing(engine: Engine, guilds: Iterable[int], tables: Iterable[int]) -> AsyncIterator[None]:
+    async with AsyncExitStack() as locks:
+        for guild in sorted(guilds):
+            await locks.enter_async_context(engine.cast_lock(guild))
+        for table in sorted(tables):
+            await locks.enter_async_context(engine.writing(table))
+        yield
+
+
+@asynccontextmanager
+async def _writing_tables_of(engine: Engine, user: int) -> AsyncIterator[list[int]]:
+    while True:  # a campaign can move or be erased before the locks are had
+        tables = await engine.store.tables_of(user)
+        guilds = {(await engine.table(each)).guild or 0 for each in tables}
+        async with _writing(engine, guilds, tables):
+            if await engine.store.tables_of(user) == tables:
+                yield tables
+                return
+
+
+async def _clear_remains(engine: Engine, tables: Sequence[int], owner: int | None = None) -> list[Event]:
+    """The erasure stands whatever happens here, so a failure is only something to tell the eraser."""
+    try:
+        for table in tables:
+            await engine.table(table)
+        if owner is not None:
+            await engine.store.clear_erased_characters(owner)
+    except StoreFailed as failure:
+        log.error("The remains of an erasure stay on the disk until the next try: %s", failure)
+        return [ErasureLingers()]
+    return []

@@ -51,12 +51,10 @@ async def start(host, work):
 
 async def fail_last_step(host, work):
     await host.database.run("CREATE TRIGGER a BEFORE INSERT ON tables BEGIN SELECT json('full'); END")
-    await host.database.run("CREATE TRIGGER b BEFORE DELETE ON members BEGIN SELECT json('full'); END")
     job, place = await start(host, work)
     with pytest.raises(StoreFailed):
         await job
-    for trigger in "ab":
-        await host.database.run(f"DROP TRIGGER {trigger}")
+    await host.database.run("DROP TRIGGER a")
     return place
 
 
@@ -74,16 +72,6 @@ async def test_a_campaign_that_fails_to_arrive_leaves_no_entry(host, work):
     before = await host.store.entries(HERE.channel)
     assert await logged(host, await fail_last_step(host, work)) == 0
     assert await host.store.entries(HERE.channel) == before
-
-
-@pytest.mark.parametrize("work", ["erase", "forget a player", "forget the Admin"])
-async def test_after_an_erasure_that_was_cut_short_the_table_plays_and_a_second_try_finishes(host, work):
-    await fail_last_step(host, work)
-    await host.do(ADA, Stress(amount=2))
-    assert (await host.sheet(ADA)).now.stress == 2
-    await (await start(host, work))[0]
-    left = {entry.actor for entry in await host.store.entries(HERE.channel)}
-    assert left == ({ADMIN.id, BO.id} if work == "forget a player" else set())
 
 
 async def test_an_import_brings_back_the_entries_that_were_undone_since_its_export():

@@ -88,9 +88,9 @@ async def test_an_export_too_large_for_one_file_comes_and_goes_in_parts(room, mo
 async def test_a_table_file_brings_every_picture_to_a_host_that_has_none(room):
     await begin_pictured(room)
     await room.ada("portrait", file=picture("magenta"))
-    file, owner = await file_of(await room.admin("table export")), room.ada.id
+    file = await file_of(await room.admin("table export"))
     await erase(room)
-    await room.client.engine.store.erase_characters(owner=owner)
+    await room.ada.press(await room.ada("forget-me"), "Forget")
     assert await room.client.database.run("SELECT 1 FROM pictures") == []
     assert "did not come" not in text(await room.admin("table import", file=file))
     assert await kept(room) == ALL

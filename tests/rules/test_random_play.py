@@ -17,6 +17,7 @@ from tests.support.rules_table import RulesTable
 
 NOT_FROM_ACTIONS = {
     "PicturesArrived",
+    "ErasureLingers",
     "Forgotten",
     "TableArrived",
     "TableErased",

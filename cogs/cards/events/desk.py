@@ -171,6 +171,14 @@ def _table_erased(card: Card, event: desk.TableErased) -> None:
 
 
 @tells
+def _erasure_lingers(card: Card, event: desk.ErasureLingers) -> None:
+    card.line(
+        "⚠️ The bot's database failed part of the way, so some of it is still on the disk, out of reach. "
+        "That goes by itself once the database works. Tell the bot's host."
+    )
+
+
+@tells
 def _forgotten(card: Card, event: desk.Forgotten) -> None:
     card.head("You are forgotten")
     card.line(
