@@ -6,6 +6,7 @@ from rules.actions.roster import playable
 from rules.effects.cast import fetch
 from rules.effects.debrief import pay_late
 from rules.refusal import Refusal
+from rules.state.hunt import Hunt
 from rules.state.sheet import Sheet
 from rules.state.table import Table
 from rules.turn import Actor, Turn, check_alive
@@ -55,6 +56,12 @@ class AddToSquad(AdminAction):
             turn.enlist(sheet)
         elif self.user in hunt.survivors or hunt.id in sheet.paid:
             raise Refusal("{name} was in that squad, and no hunt pays twice.", name=sheet.name)
+        elif paid := next((each.sheet for each in turn.cast if _is_paid_for(each.sheet, hunt)), None):
+            raise Refusal(
+                "<@{user}> had {name} in that squad, and no hunt pays a player twice.",
+                user=self.user,
+                name=paid.name,
+            )
         else:
             limits.check_room(hunt.survivors, limits.EXECUTIONERS, "executioners in a squad")
             pay_late(turn, sheet, hunt)
@@ -69,3 +76,8 @@ class AddToSquad(AdminAction):
             "<@{user}> has no executioner at this table. They can bring one with `/hunt join`.",
             user=self.user,
         )
+
+
+def _is_paid_for(sheet: Sheet, hunt: Hunt) -> bool:
+    """Or will be, on coming back. Whoever the hunt has killed was not, so their successor can be."""
+    return hunt.id in sheet.paid or (sheet.character.id in hunt.moved_on and sheet.life == "alive")

@@ -71,7 +71,7 @@ def fetch(turn: Turn, member: CastMember, new_name: str = "") -> Sheet:
         sheet = put_away(there, sheet)
         stop_waiting(there)
     make_room(turn, sheet.owner)
-    sheet = replace(sheet, presence="present")
+    sheet = replace(sheet, presence="present", was_retired=member.retired)
     if name != sheet.name:
         turn.emit(Renamed(before=sheet.who, name=name))
         sheet.character = turn.edit(sheet.character)
@@ -92,6 +92,7 @@ def overwrite(turn: Turn, old: Sheet, new: Sheet) -> Sheet:
         character=words,
         owner=old.owner,
         presence="present",
+        was_retired=old.was_retired,
         hunt=old.hunt,
         left_behind=old.left_behind,
         hurt=old.hurt,

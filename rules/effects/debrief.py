@@ -16,7 +16,7 @@ from rules.events.sheets import (
     RemainsRecovered,
     XpQuestion,
 )
-from rules.events.squad import AddedLate, LeftOut
+from rules.events.squad import AddedLate, LeftOut, PaidAlready
 from rules.state.hunt import Ending, Fallen, Hunt
 from rules.state.scene import Scene
 from rules.state.sheet import Debrief, Payout, Sheet
@@ -51,6 +51,8 @@ def end_hunt(turn: Turn, ending: Ending) -> None:
             _count_mission(turn, sheet)
         elif sheet.payout:
             turn.emit(PayWaits(who=sheet.who))
+        else:
+            turn.emit(PaidAlready(who=sheet.who))
     for sheet in game.sheets.values():
         sheet.now.rest = None
         sheet.now.assists.clear()

@@ -1,6 +1,7 @@
 """Who is at the table, and how people name each other."""
 
 import re
+from collections.abc import Iterable
 
 from rules import limits
 from rules.events.conflict import ReactionWithdrawn
@@ -48,13 +49,25 @@ def seat(turn: Turn, sheet: Sheet) -> None:
     if sheet.life == "alive":
         check_name_free(turn.game, sheet.name, sheet.owner)
     arrive(turn.game, sheet)
+    inherit_payments(turn.game, sheet, turn.cast)
     turn.game.sheets[sheet.owner] = sheet
+
+
+def inherit_payments(game: Game, sheet: Sheet, cast: Iterable[CastMember]) -> None:
+    """A character can leave with pay that is then undone. The next one of that player's is not paid it again."""
+    hunt = game.hunt
+    to_come = {game.session}
+    if hunt:
+        to_come.update(each.id for each in hunt.fallen if not (hunt.ending and each.recovered))
+        to_come.add(None if hunt.ending else hunt.id)
+    for member in cast:
+        for source in member.sheet.paid:
+            if source in to_come and member.sheet.owner == sheet.owner:
+                sheet.first_payment(source)
 
 
 def put_away(turn: Turn, sheet: Sheet, *, retired: bool = False) -> Sheet:
     """Take a character off the roster. It stays its player's, with all its words and numbers."""
-    if (hunt := turn.game.hunt) and sheet.owner in hunt.survivors:
-        hunt.moved_on.append(sheet.character.id)
     unseat(turn, sheet.owner)
     return keep_for_player(turn, sheet, retired=retired)
 
@@ -69,11 +82,13 @@ def keep_for_player(turn: Turn, sheet: Sheet, *, retired: bool = False) -> Sheet
 def unseat(turn: Turn, who: int) -> None:
     """Take a sheet off the roster, and every mention of its player out of the hunt."""
     drop_from_records(turn, who)
-    turn.game.sheets.pop(who, None)
+    gone = turn.game.sheets.pop(who, None)
     for sheet in turn.game.sheets.values():
         sheet.now.assists = [ally for ally in sheet.now.assists if ally.id != who]
     if hunt := turn.game.hunt:
         hunt.setups = [setup for setup in hunt.setups if setup.by.id != who]
+        if gone and who in hunt.survivors:
+            hunt.moved_on.append(gone.character.id)
         hunt.survivors = [survivor for survivor in hunt.survivors if survivor != who]
         for tag in hunt.tags:
             if tag.complication and who in tag.complication.only:

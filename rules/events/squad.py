@@ -21,3 +21,9 @@ class LeftOut(Public):
 
 class AddedLate(Public):
     who: Who
+
+
+class PaidAlready(Public):
+    """The hunt's end was undone after their player had taken its pay to another table."""
+
+    who: Who

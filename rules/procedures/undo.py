@@ -6,11 +6,11 @@ from rules import limits
 from rules.actions.restoring import may_restore
 from rules.effects.cast import member_of
 from rules.effects.plans import fit_play_to_plan
-from rules.effects.roster import keep_for_player, unseat
+from rules.effects.roster import inherit_payments, keep_for_player, unseat
 from rules.engine import Engine, Outcome, Request
 from rules.events.base import Event, Rewound, UndoAsked
 from rules.events.log import read_events
-from rules.events.sheets import StayedAway
+from rules.events.sheets import Seated, StayedAway
 from rules.loading import read_cast
 from rules.procedures.base import Procedure
 from rules.refusal import Refusal, Stale
@@ -45,7 +45,8 @@ class Undo(Procedure):
                 raise self._nothing_there()
             reached = step.game or EMPTY_GAME
             turn = Turn(table, decode(reached, Game, table.shelf), request.actor, engine.dice, request.id)
-            await _fit_to_the_present(engine, turn)
+            public, events = _told(step)
+            await _fit_to_the_present(engine, turn, events if self.redo else None)
             change, after = prepare(loaded, turn, logged=False)
             change = change._replace(
                 step=table.step + (1 if self.redo else -1), game=None if after.game == reached else after.game
@@ -55,7 +56,6 @@ class Undo(Procedure):
         outcome = Outcome(after.table, changed=True)
         with suppress(StoreFailed):  # it is done, and must not be reported as a failure
             outcome.table = await engine.table(table_id)
-        public, events = _told(step)
         rewound = Rewound(redo=self.redo, actor=step.entry.actor, events=events, request=step.entry.request)
         if public:
             outcome.public.append(rewound)
@@ -94,7 +94,7 @@ async def _question(engine: Engine, request: Request, table: Table, step: Step |
     )
 
 
-async def _fit_to_the_present(engine: Engine, turn: Turn) -> None:
+async def _fit_to_the_present(engine: Engine, turn: Turn, redone: list[Event] | None) -> None:
     """Documents and other tables have gone on since that step. No character may be lost or live twice."""
     now = {sheet.character.id: sheet for sheet in turn.table.game.sheets.values()}
     for sheet in list(turn.game.sheets.values()):
@@ -104,13 +104,19 @@ async def _fit_to_the_present(engine: Engine, turn: Turn) -> None:
         member = member_of(cast, sheet.character.id)
         if member and member.table is None and member.sheet.same_career(sheet):
             sheet.character = member.sheet.character
+            inherit_payments(turn.game, sheet, (each for each in cast if each.table != turn.table.id))
             continue
         unseat(turn, sheet.owner)
         if member:
             turn.confirm(StayedAway(who=member.sheet.who, table=member.table))
     for sheet in now.values():
-        keep_for_player(turn, sheet)
+        retired = sheet.was_retired if redone is None else _retires(redone, sheet.owner)
+        keep_for_player(turn, sheet, retired=retired)
     hunt = turn.game.hunt
     if hunt and (stored := turn.table.shelf.stored.get(hunt.plan.id)) and stored.removed:
         turn.edit(hunt.plan, by_play=True)  # which keeps it from expiring
     fit_play_to_plan(turn)
+
+
+def _retires(events: list[Event], owner: int) -> bool:
+    return any(isinstance(each, Seated) and (each.who.id, each.how) == (owner, "retired") for each in events)

@@ -7,7 +7,7 @@ from msgspec import Meta, field
 from msgspec.structs import replace
 
 from rules import limits
-from rules.bounded import Lines, Name
+from rules.bounded import Lines, Name, OptionalName
 from rules.dice import halve
 from rules.documents.character import Character, TraitGroup
 from rules.documents.skills import SKILLS as SKILLS
@@ -137,6 +137,8 @@ class Sheet(Career, kw_only=True):
     presence: Literal["present", "away", "waiting", "left"] = "present"  # waiting: of the last squad only
     life: Literal["alive", "dead", "imago"] = "alive"
     unfinished: bool = False  # made by joining; `/sheet create` may still fill it in
+    was_retired: bool = False  # until it took this seat, so that undoing that retires it again
+    filed_as: OptionalName = ""  # only for an upload that waits under a new name: the one in its file
     now: Condition = field(default_factory=Condition)
     hunt: Id | None = None  # the one that `now` belongs to
     left_behind: dict[Id, Condition] = {}  # by hunt: how it left those that it may come back to

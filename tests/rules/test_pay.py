@@ -1,17 +1,22 @@
 """Who is paid for a hunt, and that nobody is paid twice."""
 
+import pytest
+
 from rules.actions.advances import Advance
 from rules.actions.campaign import RecoverRemains
 from rules.actions.condition import Stress
 from rules.actions.fate import Defy
 from rules.actions.hunts import FailHunt
 from rules.actions.imports import ImportSheet
-from rules.actions.roster import Join, Switch
+from rules.actions.roster import Join, Retire, Switch
 from rules.actions.sheets import EditSheet, SetNumber
+from rules.actions.squad import AddToSquad
 from rules.events.sheets import RemainsAsked
+from rules.events.squad import PaidAlready
 from rules.files.sheet_file import read_sheet, write_sheet
 from rules.procedures.restore import Restore
 from rules.procedures.undo import Undo
+from rules.refusal import Refusal
 from tests.support import engine_table
 from tests.support.engine_table import HERE, THERE, hosting
 from tests.support.rules_table import ADA, BO
@@ -87,3 +92,82 @@ async def test_a_file_goes_to_its_own_character_and_not_to_a_namesake():
             await host.do(ada, Restore(edit=asked.offer), THERE)
         cast = await host.engine.cast(HERE.guild, ada.id)
         assert [(each.table, each.sheet.missions) for each in cast] == [(THERE.channel, 1), (None, 0)]
+
+
+async def missions(host):
+    cast = await host.engine.cast(HERE.guild, engine_table.ADA.id)
+    return {each.sheet.name: each.sheet.missions for each in cast}
+
+
+@pytest.mark.parametrize(
+    ("leaving", "place"), [(None, HERE), (Retire(), HERE), (Switch(channel=HERE.channel), THERE)]
+)
+async def test_a_survivors_player_is_not_paid_again_through_another_character(leaving, place):
+    admin, ada = engine_table.ADMIN, engine_table.ADA
+    async with hosting() as host:
+        await host.begin_hunt(ada)
+        await host.do(admin, FailHunt())
+        if leaving:
+            await host.do(ada, leaving, place)
+        await host.do(ada, Join(name="Second", fresh=True))
+        with pytest.raises(Refusal, match="had Ada in that squad"):
+            await host.do(admin, AddToSquad(user=ada.id))
+        assert await missions(host) == {"Ada": 1, "Second": 0}
+
+
+async def test_nor_while_the_survivors_pay_waits():
+    admin, ada = engine_table.ADMIN, engine_table.ADA
+    async with hosting() as host:
+        await host.begin_hunt(ada)
+        await host.do(ada, Stress(amount=7))
+        await host.do(admin, FailHunt())
+        await host.do(ada, Retire())
+        await host.do(ada, Join(name="Second", fresh=True))
+        with pytest.raises(Refusal, match="had Ada in that squad"):
+            await host.do(admin, AddToSquad(user=ada.id))
+
+
+async def test_the_successor_of_someone_whom_the_hunt_killed_can_be_paid():
+    admin, ada = engine_table.ADMIN, engine_table.ADA
+    async with hosting() as host:
+        await host.begin_hunt(ada)
+        await host.do(ada, Stress(amount=7))
+        await host.do(admin, FailHunt())
+        await host.do(ada, Defy(die=True))
+        await host.do(ada, Join(name="Second", fresh=True))
+        await host.do(admin, AddToSquad(user=ada.id))
+        assert await missions(host) == {"Ada": 0, "Second": 1}
+
+
+@pytest.mark.parametrize("seated_by", ["joining", "undo"])
+async def test_pay_that_has_left_the_table_is_not_paid_to_another_character_when_the_end_is_undone(seated_by):
+    admin, ada = engine_table.ADMIN, engine_table.ADA
+    async with hosting() as host:
+        await host.begin_hunt()
+        await host.do(ada, Join(name="Second"))
+        await host.do(ada, SetNumber(field="xp", value=1))
+        await host.do(ada, Join(name="Ada", fresh=True))
+        await host.do(admin, FailHunt())
+        await host.do(ada, Switch(channel=HERE.channel), THERE)
+        for _ in range(3 if seated_by == "undo" else 2):
+            await host.do(admin, Undo(play=True))
+        if seated_by == "joining":
+            await host.do(ada, Switch(name="Second"))
+        ended = await host.do(admin, FailHunt())
+        second = await host.sheet(ada)
+        assert PaidAlready(who=second.who) in ended.public
+        assert (await missions(host), second.debriefs) == ({"Ada": 1, "Second": 0}, [])
+
+
+async def test_pay_that_undo_has_taken_back_goes_to_whoever_ends_the_hunt():
+    admin, ada = engine_table.ADMIN, engine_table.ADA
+    async with hosting() as host:
+        await host.begin_hunt(ada)
+        await host.do(admin, FailHunt())
+        await host.do(ada, Join(name="Second", fresh=True))
+        await host.do(ada, EditSheet(notes="Not blank"))
+        for _ in range(2):
+            await host.do(admin, Undo(play=True))
+        await host.do(ada, Switch(name="Second"))
+        await host.do(admin, FailHunt())
+        assert await missions(host) == {"Ada": 0, "Second": 1}

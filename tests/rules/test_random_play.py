@@ -18,6 +18,7 @@ from tests.support.rules_table import RulesTable
 NOT_FROM_ACTIONS = {
     "PicturesArrived",
     "ErasureLingers",
+    "FiledSheetKept",
     "Forgotten",
     "TableArrived",
     "TableErased",
@@ -34,6 +35,7 @@ TOO_RARE = {
     "CopyLibrary",
     "LeftOut",
     "AddedLate",
+    "PaidAlready",
     "BoughtFromOtherList",
 }  # each has a test of its own
 FEWEST_SEEDS, MOST_SEEDS = 12, 80

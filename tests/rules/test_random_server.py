@@ -36,7 +36,7 @@ async def test_nothing_is_lost_live_twice_or_paid_twice():
     }
 
 
-async def _as_it_was(engine, turn):
+async def _as_it_was(engine, turn, redone):
     """An undo that takes no notice of where characters have gone since."""
 
 

@@ -8,6 +8,7 @@ from rules.actions.condition import Stress
 from rules.actions.hunts import DecideFate, StartHunt
 from rules.actions.prep import EditPlan, Prepare
 from rules.actions.rolls import Roll
+from rules.actions.roster import Join, Retire, Switch
 from rules.actions.scenes import NextScene, Pressure
 from rules.actions.sheets import SetNumber
 from rules.actions.table import ChangeSettings, LimitTopic
@@ -164,3 +165,19 @@ async def test_many_clicks_on_one_undo_button_undo_once(host):
     clicks = await asyncio.gather(*(host.do(ADMIN, button) for _ in range(50)), return_exceptions=True)
     assert sum(isinstance(click, Stale) for click in clicks) == 49
     assert (await host.table(HERE)).hunt.pressure == 1
+
+
+async def test_a_character_is_retired_or_put_away_as_it_was_at_each_step(host):
+    async def whereabouts():
+        [ada] = [each for each in await host.engine.cast(HERE.guild, ADA.id) if each.sheet.name == "Ada"]
+        return "seated" if ada.table else "retired" if ada.retired else "put away"
+
+    await host.do(ADA, SetNumber("scrip", 1))
+    back = Switch(name="Ada")
+    for step in (Retire(), back, Join(name="Second", fresh=True), back):
+        await host.do(ADA, step)
+    history = ["seated", "retired", "seated", "put away", "seated"]
+    for rewind, wanted in ((UNDO, history[-2::-1]), (REDO, history[1:])):
+        for each in wanted:
+            await host.do(ADMIN, rewind)
+            assert await whereabouts() == each

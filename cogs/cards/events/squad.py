@@ -29,3 +29,8 @@ def _left_out(card: Card, event: squad.LeftOut) -> None:
 @tells
 def _added_late(card: Card, event: squad.AddedLate) -> None:
     card.about(event.who, "**{who}** was in the squad after all")
+
+
+@tells
+def _paid_already(card: Card, event: squad.PaidAlready) -> None:
+    card.about(event.who, "**{who}** is not paid: their player has had this hunt's pay already")
