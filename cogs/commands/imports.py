@@ -57,7 +57,7 @@ async def read_table_upload(file: discord.Attachment, exchange: Exchange) -> Int
 
 
 async def read_sheet_upload(
-    file: discord.Attachment, name: str | None, who: int | None, exchange: Exchange
+    file: discord.Attachment, name: str | None, rename: str, who: int | None, exchange: Exchange
 ) -> ImportSheet:
     data = await download(exchange, file, _limit(file, limits.FOREIGN_SHEET_BYTES))
     document, pictures = await asyncio.to_thread(unbundle, data, ".toml")
@@ -78,7 +78,7 @@ async def read_sheet_upload(
         exchange.asides.append(
             "⚠️ Its portrait did not come with it. Import the whole zip, or use `/portrait`."
         )
-    return ImportSheet(imported=sheet, report=report, who=who)
+    return ImportSheet(imported=sheet, report=report, rename=rename, who=who)
 
 
 def _limit(file: discord.Attachment, alone: int) -> int:

@@ -168,6 +168,7 @@ class SheetCommands(Family, name="Sheets and sessions"):
         interaction: Interaction,
         file: discord.Attachment,
         name: NameOption | None = None,
+        rename: NameOption | None = None,
         who: Person | None = None,
     ) -> None:
         """Play the executioner in a file. You are asked before anything is replaced.
@@ -175,9 +176,10 @@ class SheetCommands(Family, name="Sheets and sessions"):
         Args:
             file: From /sheet export, Foundry, CAIN-Keeper, the exorcist builder or cain-sheets
             name: Which executioner, if the file has several
+            rename: A new name, if someone here has theirs
             who: Admin: for this player
         """
-        await self.answer(interaction, partial(read_sheet_upload, file, name, who))
+        await self.answer(interaction, partial(read_sheet_upload, file, name, rename or "", who))
 
     @sheet.command()
     async def retire(self, interaction: Interaction, who: Person | None = None) -> None:

@@ -112,6 +112,10 @@ class JoinForm(Screen):
     character: str | None = None  # one that needs another name to join. None: someone new
 
 
+class ImportNameForm(Screen):
+    edit: str  # the upload
+
+
 class ShowSheet(SheetScreen):
     share: bool = False
 

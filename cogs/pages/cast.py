@@ -4,12 +4,13 @@ import discord
 
 from cogs.cards.card import Card
 from cogs.controls.buttons import MOST_OPTIONS, Style
-from cogs.controls.forms import ModalForm
-from cogs.controls.screens import CreateForm, JoinForm, ShowCast, ShowSheet
+from cogs.controls.forms import ModalForm, TextBox
+from cogs.controls.screens import CreateForm, ImportNameForm, JoinForm, ShowCast, ShowSheet
 from cogs.pages import fields
 from cogs.pages.registry import Viewer, draws
 from cogs.text.voice import Markup, count
 from rules.actions.roster import Join, Switch
+from rules.procedures.restore import Restore
 from rules.turn import CastMember
 
 CAST_A_PAGE = 20
@@ -141,8 +142,18 @@ def _join_form(viewer: Viewer, screen: JoinForm) -> ModalForm:
             "name", "Name", hint="The one that you play now is put away, unharmed.", required=True
         )
         return ModalForm(title="Join as someone new", kind=Join, fixed={"fresh": True}, fields=[name])
-    hint = "It is their name at every table, until you change it with /sheet edit."
-    name = fields.short("rename", "Name", hint=hint, required=True)
     return ModalForm(
-        title="Join under another name", kind=Switch, fixed={"name": screen.character}, fields=[name]
+        title="Join under another name", kind=Switch, fixed={"name": screen.character}, fields=[_new_name()]
     )
+
+
+@draws
+def _import_name_form(viewer: Viewer, screen: ImportNameForm) -> ModalForm:
+    return ModalForm(
+        title="Import under another name", kind=Restore, fixed={"edit": screen.edit}, fields=[_new_name()]
+    )
+
+
+def _new_name() -> TextBox:
+    hint = "It is their name at every table, until you change it with /sheet edit."
+    return fields.short("rename", "Name", hint=hint, required=True)

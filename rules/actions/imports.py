@@ -4,11 +4,12 @@ from msgspec.structs import replace
 
 from rules.actions.base import SheetAction
 from rules.effects.cast import check_settled, fetch, make_room, namesake, overwrite
-from rules.effects.roster import check_name_free, seat
+from rules.effects.roster import name_taken, seat
 from rules.events.imports import ImportReport, SheetConverted
 from rules.events.sheets import Seated
 from rules.events.writing import ImportAsked
-from rules.files.sheet_file import write_sheet
+from rules.files.sheet_file import filed_values
+from rules.names import tidy_name
 from rules.refusal import Refusal
 from rules.state.sheet import Sheet
 from rules.turn import Actor, CastMember, Turn
@@ -21,6 +22,7 @@ class ImportSheet(SheetAction):
 
     imported: Sheet
     report: ImportReport | None = None  # if it is from another tool
+    rename: str = ""
 
     def cast_of(self, actor: Actor) -> int:
         return self.who or actor.id
@@ -29,33 +31,60 @@ class ImportSheet(SheetAction):
         sheet = replace(self.imported, owner=self.cast_of(turn.actor))
         if sheet.owner != turn.actor.id and not turn.by_admin:
             raise Refusal("Only the Admin can bring in a sheet for someone else. Leave out `who`.")
-        check_name_free(turn.game, sheet.name, sheet.owner)
-        same, here = _subject_of(turn, sheet), turn.game.sheets.get(sheet.owner)
-        if here:
-            check_settled(here)
-        if same and not sheet.character.portrait:  # most files cannot hold one
-            sheet.character = sheet.character.model_copy(update={"portrait": same.sheet.character.portrait})
-        source = same.table if same and same.table != turn.table.id else None
-        overwrites = same is not None and not same.sheet.blank and not _is_as_filed(same, sheet)
-        displaced = here if here and here.life == "alive" and not (same and same.sheet is here) else None
-        displaces = displaced.name if displaced and not displaced.blank else ""
         if self.report:
             turn.confirm(SheetConverted(who=sheet.who, report=self.report))
-        if not (source or overwrites or displaces):
-            take_in(turn, sheet)
-            return
-        offer = turn.offer(sheet.character, sheet)
-        turn.confirm(
-            ImportAsked(
-                offer=offer, name=sheet.name, overwrites=overwrites, source=source, displaces=displaces
-            )
+        _ask_or_take_in(turn, _renamed(sheet, self.rename))
+
+
+def take_up(turn: Turn, offered: Sheet, rename: str) -> None:
+    """An upload that was asked about. Under another name it may be another character, so that is asked afresh."""
+    if rename or name_taken(turn.game, offered.name, offered.owner):
+        _ask_or_take_in(turn, _renamed(offered, rename))
+    else:
+        _take_in(turn, offered)
+
+
+def _renamed(sheet: Sheet, name: str) -> Sheet:
+    if not name:
+        return sheet
+    character = sheet.character.model_copy(update={"name": tidy_name(name)})
+    return replace(sheet, character=character, filed_as=sheet.filed_as or sheet.name)
+
+
+def _ask_or_take_in(turn: Turn, sheet: Sheet) -> None:
+    if name_taken(turn.game, sheet.name, sheet.owner):
+        turn.confirm(ImportAsked(offer=turn.offer(sheet.character, sheet), name=sheet.name, name_taken=True))
+        return
+    same, here = _subject_of(turn, sheet), turn.game.sheets.get(sheet.owner)
+    if here:
+        check_settled(here)
+    if same and not sheet.character.portrait:  # most files cannot hold one
+        sheet.character = sheet.character.model_copy(update={"portrait": same.sheet.character.portrait})
+    source = same.table if same and same.table != turn.table.id else None
+    overwrites = same is not None and not same.sheet.blank and not is_as_filed(same.sheet, sheet)
+    displaced = here if here and here.life == "alive" and not (same and same.sheet is here) else None
+    displaces = displaced.name if displaced and not displaced.blank else ""
+    if not (source or overwrites or displaces):
+        _take_in(turn, sheet)
+        return
+    turn.confirm(
+        ImportAsked(
+            offer=turn.offer(sheet.character, sheet),
+            name=sheet.name,
+            overwrites=overwrites,
+            source=source,
+            displaces=displaces,
+            known_as=same.sheet.name if same and same.sheet.name != sheet.name else "",
         )
+    )
 
 
-def take_in(turn: Turn, imported: Sheet) -> None:
-    if same := _subject_of(turn, imported):
-        sheet = fetch(turn, same)
-        if same.sheet.blank or not _is_as_filed(same, imported):
+def _take_in(turn: Turn, imported: Sheet) -> None:
+    same, new_name = _subject_of(turn, imported), imported.name if imported.filed_as else ""
+    imported = replace(imported, filed_as="")
+    if same:
+        sheet = fetch(turn, same, new_name)
+        if same.sheet.blank or not is_as_filed(same.sheet, imported):
             sheet = overwrite(turn, sheet, imported)
     else:
         make_room(turn, imported.owner)
@@ -69,8 +98,10 @@ def take_in(turn: Turn, imported: Sheet) -> None:
 def _subject_of(turn: Turn, filed: Sheet) -> CastMember | None:
     """Of two characters with the file's name, it is the one that the same hunts have paid."""
     related = [each for each in turn.cast if not set(each.sheet.paid).isdisjoint(filed.paid)]
-    return namesake(related, filed.name, turn.table.id) or namesake(turn.cast, filed.name, turn.table.id)
+    names = filter(None, (filed.filed_as, filed.name))
+    found = (namesake(cast, name, turn.table.id) for name in names for cast in (related, turn.cast))
+    return next(filter(None, found), None)
 
 
-def _is_as_filed(member: CastMember, imported: Sheet) -> bool:
-    return write_sheet(member.sheet) == write_sheet(imported)
+def is_as_filed(sheet: Sheet, imported: Sheet) -> bool:
+    return filed_values(sheet) == filed_values(imported)

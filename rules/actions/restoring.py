@@ -2,7 +2,7 @@
 
 from rules import limits
 from rules.actions.base import Action
-from rules.actions.imports import take_in
+from rules.actions.imports import take_up
 from rules.documents.character import Character
 from rules.documents.clues import Notebook
 from rules.documents.edits import Summary, take_back
@@ -45,6 +45,7 @@ class RestoreVersion(Action):
 
     edit: Version
     earlier: Stored | None  # what the edit replaced
+    rename: str = ""  # for an uploaded sheet
 
     def authorize(self, table: Table, actor: Actor) -> None:
         if not may_restore(table, actor.id, self.edit):
@@ -84,7 +85,7 @@ class RestoreVersion(Action):
     def _character(self, turn: Turn, written: Character) -> None:
         edit = self.edit
         if edit.offered and edit.sheet:
-            take_in(turn, decode(edit.sheet, Sheet, Shelf({edit.document: edit.stored})))
+            take_up(turn, decode(edit.sheet, Sheet, Shelf({edit.document: edit.stored})), self.rename)
             return
         member = member_of(turn.cast, edit.document)
         if member is None or self.earlier is None:

@@ -1,6 +1,7 @@
 """What is said to someone who writes, replaces or restores a document."""
 
 from rules.events.base import Event
+from rules.state.base import Who
 
 
 class Editing(Event):
@@ -30,6 +31,14 @@ class ImportAsked(Event):
     overwrites: bool = False  # the player has a character of this name
     source: int | None = None  # the other table at which that one sits
     displaces: str = ""  # the character that they play here
+    known_as: str = ""  # the present name of the one that it overwrites, if that is another
+    name_taken: bool = False  # by another player's, so nothing else is asked yet
+
+
+class FiledSheetKept(Event):
+    """A table file's version of a character is not the one that its player has, so it is only offered to them."""
+
+    who: Who
 
 
 class Restored(Event):

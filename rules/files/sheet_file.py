@@ -37,6 +37,13 @@ def _file_model() -> tuple[type[Character], Schema]:
 
 
 def write_sheet(sheet: Sheet) -> str:
+    table = filed_values(sheet)
+    numbers = {key: value for key, value in table.items() if isinstance(value, int)}
+    return write_table({"name": sheet.name, **numbers, **table}, "A character sheet for CAIN.")
+
+
+def filed_values(sheet: Sheet) -> FileContents:
+    """All that its file would hold."""
     table: FileContents = {
         **_fields(sheet.character, WORD_FIELDS),
         **{str(group): trait_list(sheet.held(group)) for group in TRAIT_GROUPS},
@@ -50,8 +57,7 @@ def write_sheet(sheet: Sheet) -> str:
     for key in ("portrait", "paid"):
         if not table[key]:
             del table[key]
-    numbers = {key: value for key, value in table.items() if isinstance(value, int)}
-    return write_table({"name": sheet.name, **numbers, **table}, "A character sheet for CAIN.")
+    return table
 
 
 def read_sheet(data: bytes, owner: int) -> Sheet:

@@ -12,6 +12,7 @@ class Restore(Procedure):
     secret = True
 
     edit: str
+    rename: str = ""  # for an uploaded sheet
 
     async def run(self, engine: Engine, request: Request, table_id: int) -> Outcome:
         guild = request.place.guild
@@ -20,7 +21,7 @@ class Restore(Procedure):
             raise Stale(GONE)
         edit, earlier = found
         here = request._replace(place=Place(table_id, guild))
-        return await engine.play(here, RestoreVersion(edit=edit, earlier=earlier))
+        return await engine.play(here, RestoreVersion(edit=edit, earlier=earlier, rename=self.rename))
 
 
 async def restorable(engine: Engine, table: Table, user: int) -> list[Version]:

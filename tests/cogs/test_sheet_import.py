@@ -101,3 +101,53 @@ async def test_an_unfilled_sheet_that_has_been_played_is_not_dropped_unasked(roo
     await room.ada.press(asked, "Import Vera")
     await room.ada.press(await room.ada("restore"), "Ada")
     assert "Watched" in text(await room.ada("sheet show"))
+
+
+def own_file(name, xp):
+    return "sheet.toml", f'name = "{name}"\nxp = {xp}'.encode()
+
+
+async def cast_of(room, player):
+    cast = await room.client.engine.cast(room.guild.id, player.id)
+    return [(each.sheet.name, each.sheet.xp, bool(each.table)) for each in cast if not each.sheet.blank]
+
+
+async def answer_with(player, asked, name):
+    return await player.fill(await player.press(asked, "Import under another name"), rename=name)
+
+
+async def test_a_sheet_whose_name_is_taken_gets_another_without_a_second_upload(room):
+    await room.ada("sheet import", file=own_file("Vesper", 1))
+    asked = await room.bo("sheet import", file=own_file("Vesper", 3))
+    await room.restart()
+    asked = await answer_with(room.bo, asked, "vesper")
+    assert await cast_of(room, room.bo) == []
+    await answer_with(room.bo, asked, "Rook")
+    assert await cast_of(room, room.bo) == [("Rook", 3, True)]
+    assert await cast_of(room, room.ada) == [("Vesper", 1, True)]
+    assert "Vesper" not in text(await room.bo("restore"))
+
+
+@pytest.mark.parametrize("by_option", [False, True])
+@pytest.mark.parametrize("own_name", ["Vesper", "Rook"])
+async def test_under_another_name_it_is_still_the_players_own_character(room, own_name, by_option):
+    await room.bo("sheet import", file=own_file(own_name, 2))
+    await room.bo("sheet retire")
+    await room.ada("sheet import", file=own_file("Vesper", 1))
+    if by_option:
+        asked = await room.bo("sheet import", file=own_file("Vesper", 3), rename="Rook")
+    else:
+        asked = await answer_with(room.bo, await room.bo("sheet import", file=own_file("Vesper", 3)), "Rook")
+    assert f"replaces the words and numbers of **{own_name}**" in text(asked)
+    assert await cast_of(room, room.bo) == [(own_name, 2, False)]
+    await room.bo.press(asked, "Import Rook")
+    assert await cast_of(room, room.bo) == [("Rook", 3, True)]
+
+
+async def test_a_name_that_is_taken_while_the_question_waits_is_asked_for(room):
+    await room.bo("sheet import", file=own_file("Rook", 2))
+    asked = await room.bo("sheet import", file=own_file("Vesper", 3))
+    await room.ada("sheet import", file=own_file("Vesper", 1))
+    asked = await answer_with(room.bo, await room.bo.press(asked, "Import Vesper"), "Wren")
+    await room.bo.press(asked, "Import Wren")
+    assert await cast_of(room, room.bo) == [("Wren", 3, True), ("Rook", 2, False)]

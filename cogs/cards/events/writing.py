@@ -3,7 +3,9 @@
 from cogs.cards.card import Card
 from cogs.cards.events.registry import tell, tells
 from cogs.controls.buttons import Style
+from cogs.controls.screens import ImportNameForm
 from cogs.text.voice import Markup
+from rules import limits
 from rules.events import base, sheets, writing
 from rules.procedures.restore import Restore
 from rules.procedures.undo import Undo
@@ -44,13 +46,22 @@ def _hunt_replaced(card: Card, event: writing.HuntReplaced) -> None:
 @tells
 def _import_asked(card: Card, event: writing.ImportAsked) -> None:
     card.head("Import {name}?", name=event.name)
+    if event.name_taken:
+        card.line(
+            "Another player's executioner here is called **{name}**, so this one needs another name.",
+            name=event.name,
+        )
+        card.hint("Nothing is imported yet. `/restore` keeps the upload.")
+        card.button("Import under another name…", ImportNameForm(edit=event.offer), Style.MAIN)
+        return
+    known_as = event.known_as or event.name
     if event.overwrites:
         card.line(
             "The file replaces the words and numbers of **{name}**. `/restore` can bring them back.",
-            name=event.name,
+            name=known_as,
         )
     if event.source:
-        card.line("**{name}** comes here from <#{table}>.", name=event.name, table=event.source)
+        card.line("**{name}** comes here from <#{table}>.", name=known_as, table=event.source)
     if event.displaces:
         card.line("**{name}** is put away, unharmed. `/sheet switch` brings them back.", name=event.displaces)
     card.button("Import {name}", Restore(edit=event.offer), Style.MAIN, name=event.name)
@@ -84,3 +95,14 @@ def _stayed_away(card: Card, event: sheets.StayedAway) -> None:
     where = "plays in <#{table}> now" if event.table else "has played elsewhere since"
     template = f"**{{name}}** {where}, and so is not at this table. Their player can `/hunt join`."
     card.line(template, name=event.who.name, table=event.table)
+
+
+@tells
+def _filed_sheet_kept(card: Card, event: writing.FiledSheetKept) -> None:
+    card.line(
+        "The file's **{name}** differs from the one that <@{owner}> has in this server, which is unchanged. "
+        "They can take up the file's with `/restore`, for {days} days.",
+        name=event.who.name,
+        owner=event.who.id,
+        days=limits.RESTORE_DAYS,
+    )
