@@ -112,6 +112,9 @@ class Store(Protocol):
     async def cast_page(self, guild: int, places: range) -> list[tuple[Seat, Stored]]:
         """Some of a server's characters, in the order of their names."""
 
+    async def documents_among(self, guild: int, ids: Collection[str]) -> set[str]:
+        """Those that some document in a server has."""
+
     async def tables_run_by(self, user: int, guild: int) -> list[int]:
         """The tables whose desks name a user, the newest first."""
 

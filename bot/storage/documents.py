@@ -1,6 +1,6 @@
 """Reading documents' versions and characters' seats."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from zlib import crc32
 
@@ -9,6 +9,7 @@ from bot.storage.database import Database
 from bot.storage.statements import STORED
 from rules.documents.edits import Summary
 from rules.documents.shelf import Stored
+from rules.state.formats import encode
 from rules.store import Seat, Version
 
 MOST_LISTED = 500
@@ -77,6 +78,14 @@ class DocumentReader:
             (guild, len(places), places.start),
         )
         return await self._with_words(rows)
+
+    async def documents_among(self, guild: int, ids: Collection[str]) -> set[str]:
+        rows = await self._database.run(
+            """SELECT document FROM versions INDEXED BY latest_versions
+            WHERE guild = ? AND standing = 'latest' AND document IN (SELECT value FROM json_each(?))""",
+            (guild, encode(list(ids)).decode()),
+        )
+        return {document for (document,) in rows}
 
     async def tables_run_by(self, user: int, guild: int) -> list[int]:
         rows = await self._database.run(

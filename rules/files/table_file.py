@@ -5,11 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import Annotated, NamedTuple
+from zlib import crc32
 
 import msgspec
 import pydantic
 
 from rules import limits
+from rules.documents.base import id_from_name
 from rules.documents.shelf import KINDS, Shelf, Stored
 from rules.events.log import read_events, read_public
 from rules.files.plausibility import implausibilities
@@ -114,9 +116,11 @@ def _changed(reason: str) -> Refusal:
 
 
 def _upgraded(file: _File, rows: list[_Row]) -> _File:
+    checksum = crc32(bytes(file.game))  # so that two files' characters are not taken for the same one
     desk, game = (msgspec.json.decode(_bounded(part), type=Data) for part in (file.desk, file.game))
     try:
-        upgraded = upgrade_table(desk, [game], 0, filed_plans((row.hunt, bytes(row.private)) for row in rows))
+        plans = filed_plans((row.hunt, bytes(row.private)) for row in rows)
+        upgraded = upgrade_table(desk, [game], 0, plans, lambda key: id_from_name(f"{checksum} {key}"))
     except (LookupError, TypeError, AttributeError) as error:
         raise _changed("a part of it is missing, or of the wrong kind") from error
     documents: dict[str, dict[str, msgspec.Raw]] = {}

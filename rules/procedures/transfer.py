@@ -3,16 +3,19 @@
 from msgspec.structs import replace
 
 from rules import limits
+from rules.actions.imports import is_as_filed
 from rules.documents.clues import Notebook
+from rules.documents.library import EMPTY_LIBRARY
 from rules.documents.plan import Plan
-from rules.documents.preferences import Preferences
+from rules.documents.preferences import DEFAULT_PREFERENCES, Preferences
 from rules.effects.cast import member_of, namesake
 from rules.effects.library import adopt_library
-from rules.effects.roster import arrive, keep_for_player, put_away, seat, unseat
+from rules.effects.roster import arrive, inherit_payments, keep_for_player, put_away, seat, unseat
 from rules.effects.squad import bring_forward, offer_last_squad
 from rules.engine import Engine, Outcome, Request
 from rules.events.desk import CoadminChanged, TableArrived
 from rules.events.sheets import StayedAway
+from rules.events.writing import FiledSheetKept
 from rules.files.table_file import TableFile
 from rules.procedures.base import Procedure
 from rules.quotas import keeping_pictures
@@ -21,7 +24,9 @@ from rules.saving import prepare
 from rules.state.formats import decode, encode
 from rules.state.sheet import Sheet
 from rules.state.table import Desk, Game
-from rules.turn import CastMember, Turn
+from rules.turn import CastMember, Draft, Turn
+
+_RESERVED_IDS = {EMPTY_LIBRARY.id, DEFAULT_PREFERENCES.id}
 
 
 class MoveHere(Procedure):
@@ -81,8 +86,12 @@ class ImportTable(Procedure):
                 )
             waiting, turn.game = turn.game.sheets, decode(encode(self.file.game), Game, self.file.shelf)
             self._write_documents(turn)
+            filed = {sheet.character.id for sheet in turn.game.sheets.values()}
+            taken = await engine.store.documents_among(request.place.guild or 0, filed) | _RESERVED_IDS
             for sheet in list(turn.game.sheets.values()):
-                _admit(turn, sheet, waiting.pop(sheet.owner, None), casts[sheet.owner])
+                _admit(turn, sheet, waiting.pop(sheet.owner, None), casts[sheet.owner], taken)
+            for sheet in turn.game.sheets.values():
+                inherit_payments(turn.game, sheet, casts[sheet.owner])
             turn.lead_with(TableArrived(source=None, sheets=len(turn.game.sheets)))
             for sheet in waiting.values():
                 seat(turn, sheet)
@@ -111,7 +120,7 @@ class ImportTable(Procedure):
         adopt_library(turn, self.file.game.library)
 
 
-def _admit(turn: Turn, filed: Sheet, here: Sheet | None, cast: list[CastMember]) -> None:
+def _admit(turn: Turn, filed: Sheet, here: Sheet | None, cast: list[CastMember], taken_ids: set[str]) -> None:
     """A file's character is the one that its player has, by its id or its name, and is never rolled back."""
     if here:
         cast = [each._replace(sheet=here) if each.table == turn.table.id else each for each in cast]
@@ -120,15 +129,21 @@ def _admit(turn: Turn, filed: Sheet, here: Sheet | None, cast: list[CastMember])
         same = namesake(cast, filed.name, turn.table.id)
     if same and same.sheet.blank and same.table != turn.table.id:
         same = None
+    if same and not same.sheet.blank:
+        _offer_if_different(turn, filed, same.sheet)
     if same and same.table not in (None, turn.table.id):
         turn.confirm(StayedAway(who=same.sheet.who, table=same.table))
+        filed.character = same.sheet.character  # by which the hunt knows it, if it comes after all
         unseat(turn, filed.owner)
         if here:
             seat(turn, here)
         return
     if here and not (same and same.sheet is here):
         keep_for_player(turn, here)
-    if same is None or same.sheet.blank:
+    if same is None and filed.character.id not in taken_ids:
+        # It keeps its id, under which the hunt has its spent uses, lasting effects and hooks' consequences.
+        turn.drafts[filed.character.id] = Draft(filed.character, None, by_play=True)
+    elif same is None or same.sheet.blank:
         filed.character = turn.write(
             filed.character.model_copy(), same and same.sheet.character, by_play=True
         )
@@ -140,6 +155,15 @@ def _admit(turn: Turn, filed: Sheet, here: Sheet | None, cast: list[CastMember])
     else:
         turn.game.sheets[filed.owner] = same.sheet
         arrive(turn.game, same.sheet)
+
+
+def _offer_if_different(turn: Turn, filed: Sheet, live: Sheet) -> None:
+    """The file may be the later of the two, or hold someone else of that name."""
+    words = filed.character.model_copy(update={"name": live.name})  # by which an upload finds its character
+    offered = replace(filed.between_tables(), character=words, presence="present")
+    if filed.life == live.life == "alive" and not is_as_filed(live, offered):
+        turn.offer(words, offered)
+        turn.confirm(FiledSheetKept(who=live.who))
 
 
 def _same_numbers(live: Sheet, filed: Sheet) -> bool:

@@ -4,7 +4,7 @@ import discord
 import pytest
 
 from cogs.pages.cast import CAST_A_PAGE
-from tests.support.discord_table import form_fields, is_private, is_refusal, labels, text
+from tests.support.discord_table import file_of, form_fields, is_private, is_refusal, labels, text
 from tests.support.trait_play import write
 
 SKILLS = {"best": ["force", "covert"], "worst": ["authority", "connection", "interfacing"]}
@@ -167,3 +167,15 @@ async def test_a_spent_use_stays_spent_after_a_visit_to_another_hunt(room, other
     await room.ada("sheet bring", in_channel=room.channel, channel=other)
     await room.ada("sheet bring", in_channel=other)
     assert is_refusal(await room.ada("use", name="Knack"))
+
+
+async def test_an_importer_is_told_who_stays_at_another_table_and_where_the_files_sheet_is(room, other):
+    await room.begin()
+    await room.ada("sheet set", field="xp", value=1)
+    file = await file_of(await room.admin("table export"))
+    await room.ada("sheet set", field="xp", value=3)
+    told = text(await room.admin("table import", file=file, channel=other))
+    assert f"**Ada** plays in <#{room.channel.id}> now, and so is not at this table" in told
+    assert f"differs from the one that <@{room.ada.id}> has" in told
+    assert "not taken up" in text(await room.ada("restore"))
+    assert (await room.table()).game.sheets[room.ada.id].xp == 3

@@ -3,17 +3,23 @@ import asyncio
 import pytest
 
 from rules import limits
-from rules.actions.condition import Stress
+from rules.actions.campaign import RecoverRemains
+from rules.actions.condition import AddHook, SlashHook, Stress
+from rules.actions.fate import Defy
 from rules.actions.hunts import FailHunt, StartHunt
+from rules.actions.library import WriteLibraryTrait
 from rules.actions.prep import Prepare
-from rules.actions.roster import GoAway, Join, Switch
+from rules.actions.roster import GoAway, Join, Retire, Switch
 from rules.actions.scenes import Pressure
-from rules.actions.sheets import CreateSheet, SetNumber
+from rules.actions.sheets import CreateSheet, EditSheet, SetNumber
 from rules.actions.table import ChangeSettings, LimitTopic
+from rules.actions.traits import Use
 from rules.events.desk import TableArrived
 from rules.events.sheets import StayedAway
+from rules.events.writing import FiledSheetKept
 from rules.files.table_file import read_table, write_table
 from rules.procedures.erasure import ForgetMe
+from rules.procedures.restore import Restore, restorable
 from rules.procedures.transfer import ImportTable, MoveHere
 from rules.procedures.undo import Undo
 from rules.refusal import Refusal
@@ -223,3 +229,56 @@ async def test_an_import_makes_no_second_copy_of_a_character_that_began_blank(ho
     [ada] = await host.engine.cast(HERE.guild, ADA.id)
     assert (ada.table, ada.sheet.scrip) == (HERE.channel, 7)
     assert StayedAway(who=ada.sheet.who, table=HERE.channel) in outcome.receipts
+
+
+@pytest.mark.parametrize("sits_elsewhere", [True, False])
+async def test_a_files_character_that_gives_way_to_a_namesake_is_kept_for_its_player(host, sits_elsewhere):
+    file = await exported(host)
+    elsewhere = ABROAD._replace(channel=31)
+    await host.do(ADA, CreateSheet(name="Ada", skills="", numbers="scrip 2"), elsewhere)
+    if not sits_elsewhere:
+        await host.do(ADA, Retire(), elsewhere)
+    outcome = await host.do(ADMIN, file, ABROAD)
+    [ada] = await host.engine.cast(ABROAD.guild, ADA.id)
+    assert ada.sheet.scrip == 2
+    assert [each for each in outcome.receipts if isinstance(each, FiledSheetKept)] == [
+        FiledSheetKept(ada.sheet.who)
+    ]
+    [kept] = await restorable(host.engine, outcome.table, ADA.id)
+    await host.do(ADA, Restore(edit=kept.id), ABROAD)
+    [ada] = await host.engine.cast(ABROAD.guild, ADA.id)
+    assert (ada.table, ada.sheet.scrip, ada.sheet.missions, ada.sheet.now.stress) == (ABROAD.channel, 7, 1, 2)
+
+
+async def test_a_survivor_who_was_left_out_of_an_import_is_paid_for_a_body_on_arriving():
+    async with hosting() as host:
+        await host.begin_hunt(ADA, BO)
+        await host.do(BO, Stress(7))
+        await host.do(BO, Defy(die=True))
+        await host.do(ADMIN, FailHunt())
+        outcome = await host.do(ADMIN, await exported(host), THERE)
+        assert {type(each) for each in outcome.receipts} == {StayedAway}
+        await host.do(ADMIN, RecoverRemains(), THERE)
+        await host.do(ADA, Join(), THERE)
+        sheet = await host.sheet(ADA, THERE)
+        assert (sheet.xp, sheet.scrip, sheet.missions) == (1, 1, 1)
+
+
+async def test_an_import_keeps_spent_uses_and_hooks_consequences_with_their_characters(host):
+    await host.do(ADMIN, WriteLibraryTrait(kind="ability", name="Knack", terms="uses 1, per hunt"))
+    await host.do(ADA, EditSheet(abilities="Knack"))
+    await host.do(ADA, Use(name="Knack"))
+    await host.do(ADMIN, AddHook(name="Debt", consequence="The bailiffs come", who=ADA.id))
+    await host.do(ADMIN, await exported(host), ABROAD)
+    with pytest.raises(Refusal, match="Knack"):
+        await host.do(ADA, Use(name="Knack"), ABROAD)
+    filled = await host.do(ADMIN, SlashHook(change=3, who=ADA.id), ABROAD)
+    assert "The bailiffs come" in str(filled.prompts)
+
+
+async def test_a_file_cannot_write_over_another_players_character_by_its_id(host):
+    data, _ = write_table(await host.table(), [])
+    before = await host.engine.cast(HERE.guild, ADA.id)
+    await host.do(ADMIN, ImportTable(read_table(data.replace(b"%d" % ADA.id, b"%d" % MANAGER.id))), THERE)
+    assert await host.engine.cast(HERE.guild, ADA.id) == before
+    assert (await host.sheet(MANAGER, THERE)).scrip == 7
