@@ -22,6 +22,7 @@ from cogs.messages.layout import ROWS, has_pages
 from cogs.pages.exports import attach_export, kept_sizes
 from cogs.pages.registry import Viewer, draws
 from cogs.pages.sheet_traits import use_menu
+from rules.actions.base import character_stamp
 from rules.actions.condition import Burst, ClearAffliction, ClearHook, SlashHook, Stress
 from rules.effects.choices import first_picks
 from rules.effects.debrief import advance_cost
@@ -108,18 +109,22 @@ def _changes(viewer: Viewer, card: Card, sheet: Sheet, who: int | None) -> list[
         card.option("Show it to the table", ShowSheet(share=True, who=who)),
         card.option("Export as a file", ExportSheet(who=who)),
     ]
+    return options + _hooks_and_afflictions(card, sheet, who)
+
+
+def _hooks_and_afflictions(card: Card, sheet: Sheet, who: int | None) -> list[Option]:
+    options, whose = [], character_stamp(sheet)
     seen = sheet.stamp if sheet.now.hooks else None
     for hook in sheet.now.hooks:
-        options.append(
-            card.option("Slash {name}", SlashHook(name=handle(hook.name), who=who, seen=seen), name=hook.name)
-        )
-        options.append(
-            card.option("Clear {name}", ClearHook(name=handle(hook.name), who=who), name=hook.name)
-        )
-    return options + [
-        card.option("Clear {name}", ClearAffliction(name=handle(name), who=who), name=name)
-        for name in sheet.now.afflictions
-    ]
+        if not hook.due:
+            slash = SlashHook(name=handle(hook.name), who=who, seen=seen)
+            options.append(card.option("Slash {name}", slash, name=hook.name))
+        clear = ClearHook(name=handle(hook.name), who=who, whose=whose)
+        options.append(card.option("Clear {name}", clear, "A hook", name=hook.name))
+    for name in sheet.now.afflictions:
+        cure = ClearAffliction(name=handle(name), who=who, whose=whose)
+        options.append(card.option("Clear {name}", cure, "An affliction", name=name))
+    return options
 
 
 @draws

@@ -11,6 +11,7 @@ from cogs.controls.screens import SheetForm, ShowSheet
 from cogs.controls.trait_screens import ShowFirstPicks, ShowKit, ShowOffers, ShowTraits, TraitForm
 from cogs.pages.registry import Viewer, draws
 from cogs.pages.trait_inputs import trait_inputs
+from rules.actions.base import character_stamp
 from rules.actions.learning import ForgetTrait, LearnTrait, WriteTrait, own_traits, trait_on_sheet
 from rules.actions.traits import Use
 from rules.catalogue.libraries import known_traits, trait_key
@@ -78,20 +79,20 @@ def _show_kit(viewer: Viewer, screen: ShowKit) -> Card:
 def _show_first_picks(viewer: Viewer, screen: ShowFirstPicks) -> Card:
     library, who = viewer.table.game.library, screen.who
     sheet, known = check_alive(viewer.sheet(who)), known_traits(library)
-    due = first_picks(sheet)
+    due, whose = first_picks(sheet), character_stamp(sheet)
     card = viewer.card("f")
     card.head("{name}: the first picks" if due else "{name} is ready", name=sheet.name)
     _picked_lines(card, sheet)
     for kind in due:
         options = [
-            trait_option(card, known.resolved(each), LearnTrait(name=each.key, who=who))
+            trait_option(card, known.resolved(each), LearnTrait(name=each.key, who=who, whose=whose))
             for each in on_offer(library, sheet, kind)[: MOST_OPTIONS - 1]
         ]
         own = SheetForm(part="story", who=who) if kind == "agenda" else TraitForm(kind=kind, who=who)
         card.menu(_ASKS[kind], [*options, card.option("Write my own…", own)])
     card.button("The sheet", ShowSheet(who=who), Style.QUIET if due else Style.MAIN)
     for kind, name in _last_picks(sheet):
-        card.button(f"Take back {kind}", ForgetTrait(name=trait_key(kind, name), who=who))
+        card.button(f"Take back {kind}", ForgetTrait(name=trait_key(kind, name), who=who, whose=whose))
     card.hint("`/lookup` tells you more of each." + " You can play now, and pick the rest later." * bool(due))
     return card
 
@@ -133,9 +134,8 @@ def _show_traits(viewer: Viewer, screen: ShowTraits) -> Card:
         key = trait_key(trait.kind, trait.name)
         reword.append(card.option("{name}", TraitForm(old=key, who=who), trait.kind, name=trait.name))
         if trait.id in listed:
-            forget.append(
-                card.option("Forget {name}", ForgetTrait(name=key, who=who), trait.kind, name=trait.name)
-            )
+            forgetting = ForgetTrait(name=key, who=who, whose=character_stamp(sheet))
+            forget.append(card.option("Forget {name}", forgetting, trait.kind, name=trait.name))
     card.menu("Reword…", reword)
     card.menu("Forget…", forget)
     card.button("Write a new one", TraitForm(who=who), Style.MAIN)

@@ -85,13 +85,13 @@ class SheetAction(Action, kw_only=True):
 
     who: int | None = None
     seen: int | None = None  # the sheet's stamp, when this comes from a button that must work once
-    whose: str | None = None  # the stamp of the character that its form was opened for
+    whose: str | None = None  # the stamp of the character that its form or button was drawn for
 
     def sheet(self, turn: Turn) -> Sheet:
         sheet = turn.sheet(self.who)
         if self.whose not in (None, character_stamp(sheet)):
             raise Stale(
-                "That form was opened for another executioner than {name}, so nothing was done.",
+                "That was meant for another executioner than {name}, so nothing was done.",
                 name=sheet.name,
             )
         if self.seen is not None and self.seen != sheet.stamp:

@@ -5,7 +5,8 @@ from rules.actions.base import AdminAction, check_current
 from rules.actions.roster import playable
 from rules.effects.cast import fetch
 from rules.effects.debrief import pay_late
-from rules.refusal import Refusal
+from rules.names import handle
+from rules.refusal import Refusal, Stale
 from rules.state.hunt import Hunt
 from rules.state.sheet import Sheet
 from rules.state.table import Table
@@ -37,6 +38,7 @@ class AddToSquad(AdminAction):
 
     user: int
     hunt: str | None = None
+    name: str | None = None  # a handle of the one that its button showed
 
     def cast_of(self, actor: Actor) -> int:
         return self.user
@@ -50,6 +52,12 @@ class AddToSquad(AdminAction):
         check_current(self.hunt, hunt.id, "a hunt")
         was_here = self.user in turn.game.sheets
         sheet = check_alive(turn.game.sheets.get(self.user) or self._last_played_here(turn))
+        if self.name not in (None, handle(sheet.name)):
+            raise Stale(
+                "<@{user}> plays {name} now. To pay {name}, use `/hunt squad` with `add`.",
+                user=self.user,
+                name=sheet.name,
+            )
         if hunt.ending is None:
             if was_here and sheet.in_hunt:
                 raise Refusal("{name} is in the squad already.", name=sheet.name)

@@ -8,6 +8,7 @@ from rules import limits
 from rules.catalogue import describe
 from rules.effects.mending import drop_mended
 from rules.effects.numbers import gain_pathos
+from rules.effects.stamps import stamp_of
 from rules.events.parts import AfflictionExplained, ConsequenceKept, NotesDue
 from rules.events.sheets import Cleared, Gained, HookChanged, HookDue
 from rules.names import excerpt, fold
@@ -24,7 +25,12 @@ def slash_hook(turn: Turn, sheet: Sheet, hook: Hook, change: int = 1) -> None:
     turn.emit(HookChanged(who=sheet.who, name=hook.name, before=before, after=hook.slashes))
     if hook.due and before < hook.slashes:
         turn.prompt(
-            HookDue(who=sheet.who, name=hook.name, consequence=consequence_of(turn.game, sheet, hook))
+            HookDue(
+                who=sheet.who,
+                name=hook.name,
+                consequence=consequence_of(turn.game, sheet, hook),
+                whose=stamp_of(sheet.character.id),
+            )
         )
         gain_pathos(turn, sheet)
         turn.reach("hook full", sheet, hook=hook.name)

@@ -150,6 +150,7 @@ class HookDue(Event):
     who: Who
     name: str
     consequence: str = ""
+    whose: str | None = None  # the character's stamp
 
 
 class Cleared(Public):

@@ -1,4 +1,4 @@
-"""Random fights, pressing buttons on cards old and new: each does what it says, or is refused in private."""
+"""Random play, pressing buttons on cards old and new: each does what it says, or is refused in private."""
 
 import random
 import re
@@ -9,14 +9,17 @@ from msgspec.structs import replace
 
 from cogs.cards.card import RED
 from cogs.controls.ids import read_address
-from cogs.controls.screens import Panel
+from cogs.controls.screens import Panel, ShowBoard, ShowSheet
+from cogs.controls.trait_screens import ShowFirstPicks, ShowTraits
 from rules.actions import condition, conflict, counter, negate, reactions, rest, rolls, scenes, tags
 from rules.actions.anomaly import MarkTrauma
-from rules.actions.hunts import StartHunt
-from rules.actions.roster import Join
+from rules.actions.hunts import FailHunt, StartHunt
+from rules.actions.roster import Join, Switch
+from rules.actions.sheets import EditSheet
 from rules.actions.table import ChangeSettings
 from rules.effects import attacks, hits, reaction_outcomes
 from rules.procedures.undo import Undo
+from tests.support import table_promises  # noqa: F401 (it adds to these)
 from tests.support.button_promises import BUTTONS, FORMS, Press
 from tests.support.dice import FakeDice
 from tests.support.direct_table import EVERYONE, direct_table
@@ -40,12 +43,25 @@ def is_a_desk_page(card):
     return any(read_address(data["custom_id"]).home not in ("", "a") for _, data in card.controls())
 
 
+def small_print(card, data):
+    options = [each for row in card.payload["rows"] for each in row["components"][0].get("options", ())]
+    return next((each.get("description") for each in options if [each["value"]] == data["values"]), None)
+
+
+def has_notice_on_sheet(replies):
+    """As on the panel, the reason goes above what is drawn afresh."""
+    return any(
+        re.search(r"\nCAT \d · Missions", each.payload["embed"].get("description", "")) for each in replies
+    )
+
+
 class Fight:
     def __init__(self, table, rng):
         self.table, self.rng = table, rng
         self.cards, self.forms = [], []
         self.kept, self.refused = Counter(), Counter()
         self.pressed = Counter()
+        self.steps = {}  # the game at each step of the undo history
 
     async def play(self):
         rng = self.rng
@@ -76,15 +92,25 @@ class Fight:
         await self.do(ADMIN, reactions.React(kind="complication", effect="damage", new=True))
 
     async def do(self, actor, intent):
+        await self.note_step()
         self.keep(await self.table.do(actor, intent))
+
+    async def note_step(self):
+        table = await self.table.table()
+        self.steps[table.step] = table.game
+        return table
+
+    def is_for_pressing(self, card, labels):
+        return not (card.in_dm or "Recap" in labels or is_a_desk_page(card))
 
     def keep(self, seen):
         for each in seen:
             labels = [label for label, _ in each.controls()]
             if each.kind == "form" and any(re.fullmatch(title, each.payload["title"]) for title in FORMS):
                 self.forms.append(each)
-            elif labels and each.text() and not (each.in_dm or "Recap" in labels or is_a_desk_page(each)):
-                assert len(set(labels)) == len(labels) or " to " in labels[0], f"two read alike: {labels}"
+            elif labels and each.text() and self.is_for_pressing(each, labels):
+                read = {(label, small_print(each, data)) for label, data in each.controls()}
+                assert len(read) == len(labels) or " to " in labels[0], f"two read alike: {labels}"
                 self.cards.append(each)
 
     def pick_control(self):
@@ -142,7 +168,8 @@ class Fight:
         return sorted(rng.sample(values, rng.randint(least, field["max_values"])), key=values.index)
 
     async def judge(self, promises, label, actor, acting, control_id, words, given):
-        before = (await self.table.table()).game
+        table = await self.note_step()
+        before, earlier = table.game, self.steps.get(table.step - 1)
         seen = await acting
         after = (await self.table.table()).game
         self.keep(seen)
@@ -150,13 +177,16 @@ class Fight:
         replies = [each for each in seen if each.kind == "message" and not each.in_dm]
         own = [each for each in replies if each.viewer == actor.id]
         red = any(each.payload["embed"].get("color") == RED for each in own)
-        if red or (after == before and await self.has_notice_on_panel(own)):
+        if red or (after == before and (has_notice_on_sheet(own) or await self.has_notice_on_panel(own))):
             assert after == before, f"{label} was refused, and changed the table"
             assert all(each.viewer is not EVERYONE for each in replies), f"{label} was refused in public"
             self.refused.update(check.__name__ for check, _ in found)
         elif found:
             [(check, match)] = found
-            check(Press(actor, before, after, control_id, words, given), *match.groups())
+            check(
+                Press(actor, before, after, control_id, words, given, earlier, replies),
+                *match.groups(),
+            )
             self.kept[check.__name__] += 1
         else:
             assert after == before, f"{label} changes the table, and nothing here says how it should"
@@ -170,12 +200,70 @@ class Fight:
         return False
 
 
-async def play(seeds):
+class Evening(Fight):
+    """Mostly out of a fight, from the board, the sheets and the panel, while players change their executioners."""
+
+    async def play(self):
+        rng = self.rng
+        await self.do(ADMIN, StartHunt(type="ogre"))
+        for player in PLAYERS[:2]:
+            for name in (f"{player.name}Twin", player.name):
+                await self.do(player, Join(name=name, fresh=True))
+                await self.do(player, EditSheet(notes="No longer blank"))
+        for _ in range(STEPS):
+            if not (await self.table.table()).game.running and rng.random() < 0.3:
+                await self.do(ADMIN, StartHunt(type="ogre"))
+            elif self.forms and rng.random() < 0.5:
+                await self.submit(self.forms.pop(rng.randrange(len(self.forms))))
+            elif rng.random() < 0.6:
+                await self.press(*self.pick_control())
+            else:
+                await self.do(*self.typed(rng.choice(PLAYERS[:2])))
+
+    def typed(self, player):
+        rng = self.rng
+        return rng.choice(
+            [
+                *[(player, ShowSheet())] * 3,
+                *[(ADMIN, Panel())] * 2,
+                (ADMIN, ShowSheet(who=player.id)),
+                (player, ShowBoard()),
+                (player, Switch(name=player.name + rng.choice(["", "Twin"]))),
+                (player, condition.AddHook(name="Debt")),
+                (player, condition.AddAffliction(name="Fever")),
+            ]
+        )
+
+    async def press(self, card, label, data):
+        """Some options say what they do in their small print, or in the title of their menu."""
+        kind = (data["values"][0] or "").partition(":")[0]
+        if small_print(card, data) == "An example, ready to play":
+            return  # its prepared parts have tests of their own
+        if kind == "Use":
+            label = f"Use {label}: {small_print(card, data)}"
+        elif kind == "AddToSquad":
+            label = f"Add {label} to the squad"
+        await super().press(card, label, data)
+
+    def is_for_pressing(self, card, labels):
+        homes = {read_address(data["custom_id"]).home for _, data in card.controls()}
+        is_a_list_of_traits = "Picking one spends" in card.text()  # which has tests of its own
+        return not (card.in_dm or is_a_list_of_traits) and homes <= {"", "a", "s"}
+
+    def fill_in(self, name, field, *, as_it_comes):
+        if name == "name":
+            return self.rng.choice(["Cough", "Grudge"])
+        if name == "amount":
+            return str(self.rng.randint(1, 3))
+        return super().fill_in(name, field, as_it_comes=as_it_comes)
+
+
+async def play(seeds, kind=Fight):
     kept, refused = Counter(), Counter()
     for seed in seeds:
         rng = random.Random(seed)
         async with direct_table(FakeDice.seeded(rng)) as table:
-            fight = Fight(table, rng)
+            fight = kind(table, rng)
             await fight.play()
         kept, refused = kept + fight.kept, refused + fight.refused
     return kept, refused
@@ -186,6 +274,18 @@ async def test_every_press_does_what_it_says_or_is_refused_in_private():
     with_numbers = {"_attack", "_land_it", "_attack_form", "_severe_form", "_step", "_recover", "_roll_form"}
     assert with_numbers <= kept.keys()
     assert {"_attack", "_land_it", "_step", "_end_fight"} <= refused.keys()
+
+
+async def test_so_does_every_press_on_the_board_a_sheet_and_the_panel():
+    kept, refused = await play(range(6), Evening)
+    assert {"_join", "_undo", "_use", "_one_stress", "_clear", "_hunt_fails", "_debrief_form"} <= kept.keys()
+    assert {"_join", "_undo", "_use", "_one_stress", "_clear"} <= refused.keys()
+
+
+async def test_a_control_that_forgets_whose_sheet_it_was_on_is_caught(monkeypatch):
+    monkeypatch.setattr("cogs.pages.sheet.character_stamp", lambda _: None)
+    with pytest.raises(AssertionError, match="was promised"):
+        await play(range(40), Evening)
 
 
 def forget_what_a_button_showed(monkeypatch):
@@ -210,3 +310,35 @@ async def test_a_planted_fault_is_caught(monkeypatch, plant):
     plant(monkeypatch)
     with pytest.raises(AssertionError, match="was promised"):
         await play(range(40))  # it stops at the first broken promise
+
+
+@pytest.mark.parametrize(
+    ("page", "label"),
+    [(ShowTraits(), "Forget Fling"), (ShowFirstPicks(), "Take back power"), (ShowFirstPicks(), "Beast")],
+)
+async def test_a_page_of_one_executioners_traits_does_not_change_the_next_one(page, label):
+    async with direct_table(FakeDice.showing(4)) as table:
+        cards = []
+        for name in ("First", "Second"):
+            for intent in (Join(name=name, fresh=True), EditSheet(powers="Fling")):
+                await table.do(PLAYERS[0], intent)
+            cards += await table.do(PLAYERS[0], page)
+        before = await table.table()
+        [refused] = await table.click(PLAYERS[0], cards[0], dict(cards[0].controls())[label])
+        assert "meant for another executioner" in refused.text()
+        assert await table.table() == before
+
+
+async def test_the_name_of_someone_who_was_left_out_does_not_pay_their_players_next_executioner():
+    async with direct_table(FakeDice.showing(4)) as table:
+        await table.do(PLAYERS[0], Join(name="First"))
+        for _ in range(2):
+            await table.do(ADMIN, StartHunt(type="ogre"))
+            ended = await table.do(ADMIN, FailHunt())
+        [(card, data)] = [
+            (card, data) for card in ended for label, data in card.controls() if label == "First"
+        ]
+        await table.do(PLAYERS[0], Join(name="Second", fresh=True))
+        refused = await table.click(ADMIN, card, data)
+        assert any("plays Second now" in each.text() for each in refused if each.kind == "message")
+        assert (await table.table()).game.sheets[PLAYERS[0].id].missions == 0

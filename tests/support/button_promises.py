@@ -19,6 +19,8 @@ class Press(NamedTuple):
     control_id: str
     words: str  # of the card, or of the form
     given: dict  # what a form was submitted with
+    earlier: object  # the game as it was one step of play before
+    replies: list
 
     @property
     def fight(self):
@@ -260,14 +262,6 @@ def _recover(press, first, use, second, other_use):
     assert dice.keys() <= mended.keys()
     for each, amount in mended.items():
         assert 1 <= amount <= dice[each] if each in dice else amount == 0
-
-
-@button(
-    "(Execute|Spare)(?: [AB]| it)?|It was told: spare it|The hunt fails|Join|Begin the hunt|Clear .+"
-    "|Undo|End the session|A scene passes|Rest"
-)
-def _outside_the_fight(press, verb):
-    """These promise no number, and have tests of their own."""
 
 
 @button("Same squad as last time")

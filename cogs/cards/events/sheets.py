@@ -236,7 +236,8 @@ def _hook_due(card: Card, event: sheets.HookDue) -> None:
         "🪝 {who}'s hook **{name}** is full, so its consequence is due.", who=event.who, name=event.name
     )
     card.quote(event.consequence)
-    card.button("Clear {name}", ClearHook(name=handle(event.name), who=event.who.id), name=event.name)
+    clear = ClearHook(name=handle(event.name), who=event.who.id, whose=event.whose)
+    card.button("Clear {name}", clear, name=event.name)
 
 
 @tells

@@ -6,6 +6,7 @@ from cogs.cards.phrases import names
 from cogs.controls.buttons import Option
 from rules.actions.squad import AddToSquad, SameSquad
 from rules.events import squad
+from rules.names import handle
 
 
 @tells
@@ -22,7 +23,9 @@ def _squad_opened(card: Card, event: squad.SquadOpened) -> None:
 @tells
 def _left_out(card: Card, event: squad.LeftOut) -> None:
     card.line("Not in this squad, so not paid: {who}.", who=names(event.who))
-    options = [Option(who.name, AddToSquad(user=who.id, hunt=event.hunt)) for who in event.who]
+    options = [
+        Option(who.name, AddToSquad(user=who.id, hunt=event.hunt, name=handle(who.name))) for who in event.who
+    ]
     card.menu("Admin: add to the squad", options)
 
 
