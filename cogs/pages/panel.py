@@ -32,7 +32,7 @@ from cogs.text.escaping import shorten
 from cogs.text.vocabulary import catalogued
 from cogs.text.voice import count
 from rules.actions.anomaly import MarkTrauma
-from rules.actions.base import still_live
+from rules.actions.base import character_stamp, still_live
 from rules.actions.campaign import EndSession
 from rules.actions.condition import ClearHook
 from rules.actions.conflict import EndRound, LandThreat, SwitchComplication
@@ -135,7 +135,7 @@ def _waiting(viewer: Viewer, card: Card, hunt: Hunt) -> list[Option]:
             if hook.due:
                 card.line("🪝 {who}'s hook **{name}** is due.", who=sheet.name, name=hook.name)
                 card.quote(consequence_of(viewer.table.game, sheet, hook))
-                clear = ClearHook(name=handle(hook.name), who=sheet.owner)
+                clear = ClearHook(name=handle(hook.name), who=sheet.owner, whose=character_stamp(sheet))
                 options.append(
                     card.option("Clear {name}", clear, "{who}'s hook", name=hook.name, who=sheet.name)
                 )

@@ -174,3 +174,15 @@ async def test_the_next_start_finishes_an_erasure_and_takes_its_messages_down(em
         await stage.settle()
         assert await stage.logged(table) == 0
     assert b"Gloam" not in b"".join(path.read_bytes() for path in tmp_path.iterdir())
+
+
+async def test_the_eraser_is_told_of_a_failure_and_the_rest_goes_once_the_disk_works(stage):
+    table = await stage.hunting(name="Gloam")
+    await refuse_to_delete(stage.client.database, "log")
+    asked = await stage.use(table, table.admin, "table erase")
+    done = await stage.discord.ask(table.click(table.admin, asked.replies, "Erase it for good"))
+    await until(lambda: "still on the disk" in text(*done.replies))
+    await stage.client.database.run("DROP TRIGGER full")
+    await stage.settle()
+    assert await stage.logged(table) == 0
+    assert "Gloam" not in text(*table.dms())
