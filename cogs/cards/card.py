@@ -58,6 +58,7 @@ class Card:
             "pings",
         ),
         *("portraits", "public", "replaces_source", "settings", "thumbnail", "title", "upload", "voice"),
+        *("trait_choices", "usable_traits"),
     )
 
     def __init__(self, settings: TableSettings, colour: int = INK, home: Home = "") -> None:
@@ -73,6 +74,9 @@ class Card:
         self.thumbnail: Upload | None = None
         self.portraits: list[tuple[str, Upload]] = []  # with their names, in a message after the card
         self.controls: list[Button | Menu | None] = []  # None starts a new row
+        # These two wait until the card is written, and it is known how much room is left for them.
+        self.trait_choices: dict[str, list[Option]] = {}  # by what a menu of them would say
+        self.usable_traits: dict[str, None] = {}  # their names, in order
         self.pings: list[int] = []
         self.upload: Upload | None = None
         self.public = False  # for a screen: everyone may see it

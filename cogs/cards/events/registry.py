@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from cogs.cards.card import Card
+from cogs.cards.crowding import tidy_controls
 from rules.events.base import Event
 
 E = TypeVar("E", bound=Event)
@@ -20,4 +21,5 @@ def tells(teller: Callable[[Card, E], None]) -> Callable[[Card, E], None]:
 def tell(card: Card, events: Iterable[Event]) -> Card:
     for event in events:
         TELLERS[type(event)](card, event)
+    tidy_controls(card)
     return card

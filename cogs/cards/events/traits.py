@@ -6,15 +6,15 @@ from cogs.cards.events.rolls import roll_result
 from cogs.cards.phrases import names, number_name
 from cogs.cards.roll_phrases import change_words
 from cogs.cards.trait_phrases import changes_words, uses_words
-from cogs.controls.buttons import MOST_OPTIONS, Button, Option
+from cogs.controls.buttons import Option
 from cogs.text.vocabulary import trait_phrase
 from cogs.text.voice import Markup, count
 from rules.actions.traits import TickBox, Use
 from rules.events import traits
 from rules.refusal import Term
+from rules.state.base import Who
 
-MOST_BUTTONS = 2  # more than these go in a menu
-LONGEST_LABEL = 60  # of a button that still reads on a phone
+USE_A_TRAIT = "Use a trait on this"
 
 
 @tells
@@ -144,7 +144,9 @@ def _uses_offered(card: Card, event: traits.UsesOffered) -> None:
         )
         for offer in event.offers
     ]
-    _offer(card, "Use a trait on this", options)
+    for offer in event.offers:
+        _name_as_usable(card, offer.who, offer.name)
+    _offer(card, USE_A_TRAIT, options)
 
 
 @tells
@@ -169,17 +171,12 @@ def _trait_discarded(card: Card, event: traits.TraitDiscarded) -> None:
     card.tally(event.who, card.voice.say("{name} is used up", name=event.name))
 
 
-def _offer(card: Card, placeholder: str, options: list[Option]) -> None:
-    labels = [" · ".join(filter(None, (option.label, option.description))) for option in options]
-    taken = {control.label for control in card.controls if isinstance(control, Button)}
-    if (
-        len(options) > MOST_BUTTONS
-        or max(map(len, labels)) > LONGEST_LABEL
-        or len({*labels} - taken) < len(labels)
-    ):
-        card.menu(placeholder, options[:MOST_OPTIONS])
-    else:
-        card.controls += [Button(label, option.intent) for label, option in zip(labels, options, strict=True)]
+def _offer(card: Card, task: str, options: list[Option]) -> None:
+    card.trait_choices.setdefault(task, []).extend(options)
+
+
+def _name_as_usable(card: Card, who: Who, trait: str) -> None:
+    card.usable_traits[card.voice.label("{who}'s {trait}", who=who, trait=trait)] = None
 
 
 def _bold(faces: list[int]) -> Markup:
