@@ -10,7 +10,7 @@ from rules.events.conflict import Forecast
 from rules.state.hunt import ANOMALY_KEYS
 from rules.state.modifier import Change, Modifier, Source
 from rules.state.scene import Reaction
-from rules.state.sheet import Sheet
+from rules.state.sheet import Harm, Sheet
 from rules.state.table import Game
 from rules.traits.standing import spend
 from rules.turn import Turn
@@ -50,7 +50,7 @@ def _forecast(hit: Hit, modifiers: Sequence[Modifier]) -> Forecast:
     return Forecast(who=hit.sheet.who, least=least, most=most, changes=changes)
 
 
-def land(turn: Turn, hit: Hit) -> None:
+def land(turn: Turn, hit: Hit) -> Harm:
     sheet = hit.sheet
     amount, applied = _work_out(hit.base, _all_modifiers(turn.game, hit), lambda _: turn.d6())
     spent = [
@@ -70,6 +70,7 @@ def land(turn: Turn, hit: Hit) -> None:
     for modifier, change in applied:
         if use_up := _USED_UP.get(modifier.source.kind):
             use_up(turn, hit, change)
+    return harm
 
 
 def _all_modifiers(game: Game, hit: Hit) -> list[Modifier]:

@@ -150,7 +150,7 @@ def _rejudge(turn: Turn, record: RollRecord, before: int, changes: list[Change])
     )
     if bool(before) != bool(record.successes):
         flip_outcome(turn, record)
-    if record.uses:
+    if record.uses or record.for_sixes:
         _tell_traits(turn, record, "new dice")
     move_slashes(turn, record, record.target)
 

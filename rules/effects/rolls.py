@@ -7,9 +7,10 @@ from rules.effects.hooks import slash_hooks
 from rules.effects.numbers import gain_pathos
 from rules.effects.reactions import announce_open, foes_answering, open_reaction
 from rules.effects.tension import raise_tension
-from rules.events.rolls import ConsequenceOffered, NothingSlashed, SlashesChanged
+from rules.events.rolls import ConsequenceOffered, Missed, NothingSlashed, SlashesChanged
 from rules.state.modifier import Change, total
 from rules.state.scene import RollRecord
+from rules.state.sheet import MAX_PATHOS
 from rules.turn import Turn
 
 
@@ -43,8 +44,12 @@ def earn_slashes(turn: Turn, record: RollRecord) -> int:
 
 
 def give_pathos_for_failure(turn: Turn, record: RollRecord) -> None:
-    sheets = [turn.game.sheets[roller.id] for roller in record.rollers]
-    record.pathos = [sheet.owner for sheet in sheets if gain_pathos(turn, sheet)]
+    record.pathos = []
+    for sheet in (turn.game.sheets[roller.id] for roller in record.rollers):
+        if sheet.pathos < MAX_PATHOS:
+            turn.emit(Missed(who=sheet.who))
+            gain_pathos(turn, sheet)
+            record.pathos.append(sheet.owner)
 
 
 def follow_risk(turn: Turn, record: RollRecord, die: int) -> None:

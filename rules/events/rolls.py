@@ -57,6 +57,12 @@ class RolledInSecret(Event):
     slashes: int = 0  # that it would have made
 
 
+class Missed(Public):
+    """The pathos that a roll with no success gives them follows."""
+
+    who: Who
+
+
 class ConsequenceOffered(Public):
     who: Who
     roll: str | None = None

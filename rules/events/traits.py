@@ -33,7 +33,7 @@ class TraitUsedInSecret(Event):
 
 
 class CostSettled(Public):
-    """For a trait that is paid for only on a success."""
+    """For a trait that is used with a roll. Some are paid for only on a success."""
 
     who: Who
     name: str

@@ -119,6 +119,16 @@ class Call(Model):
     note: Line = ""
 
 
+class StressForSixes(Model):
+    """What a trait's effect has dealt for some of a roll's 6s."""
+
+    effect: str
+    sixes: Count
+    each: Count = 0
+    harms: list[str] = []  # one for each executioner whom it fell on
+    ally: str = ""
+
+
 class RollRecord(Model):
     """A roll and what it changed, so that the Admin can amend it."""
 
@@ -150,6 +160,7 @@ class RollRecord(Model):
     rerolls: int = 0
     ticked: list[str] = []
     uses: list[TraitUse] = []
+    for_sixes: list[StressForSixes] = []
 
     @property
     def changes(self) -> list[Change]:

@@ -41,6 +41,7 @@ class Firing(Struct):
     moment: Moment
     amounts: dict[str, int]
     reaction: Reaction | None = None  # that a foe's trait is used as
+    harms: list[str] = []  # the ids of the hits that it has dealt
 
 
 def change_sheet(firing: Firing, key: str, sheet: Sheet) -> None:
@@ -78,7 +79,8 @@ def _stress(firing: Firing, sheet: Sheet) -> None:
     if amount > 0:
         hit = hit_of(sheet, amount, firing.clause.effect.harm)
         dealt = dealt_by(turn.game, reaction, [sheet]) if reaction else ()
-        land(turn, replace(hit, dealt=dealt, reaction=reaction, from_within=firing.holder.sheet is sheet))
+        hit = replace(hit, dealt=dealt, reaction=reaction, from_within=firing.holder.sheet is sheet)
+        firing.harms.append(land(turn, hit).id)
     elif amount and sheet.now.stress:
         heal_stress(turn, sheet, -amount)
 

@@ -9,7 +9,7 @@ from rules.dice import count_sixes
 from rules.documents.amount import as_sum
 from rules.events.traits import LastingChange, TraitFired, TraitFiredInSecret
 from rules.refusal import Refusal
-from rules.state.scene import Reaction
+from rules.state.scene import Reaction, StressForSixes
 from rules.state.sheet import Sheet
 from rules.state.traits import Lasting, Moment
 from rules.traits.amounts import Thrower
@@ -127,7 +127,7 @@ def _fire(
         report.event.left_to_table += [effect.changes] if effect.changes else []
         return
     times = count_time(turn.game, clause) if effect.each == "time" else 1
-    repeats = times
+    repeats, record = times, None
     if effect.each == "six":
         record = record_for(turn.game, clause, moment, sheets[0])
         repeats = count_sixes(record.faces, record.pool) - moment.sixes_counted if record else 0
@@ -153,6 +153,11 @@ def _fire(
             steps += [partial(change_sheet, firing, key, sheet) for sheet in people]
     for step in steps:
         attempt(report, step, strict=strict)
+    if record and repeats >= 0 and clause.instant == ["stress"] and clause.sums["stress"].sign > 0:
+        each = max(0, amounts["stress"] // repeats) if repeats else 0
+        record.for_sixes.append(
+            StressForSixes(effect=clause.ref, sixes=repeats, each=each, harms=firing.harms, ally=moment.ally)
+        )
 
 
 def attempt(report: Report, step: Callable[[], object], *, strict: bool) -> None:

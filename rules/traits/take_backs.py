@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from rules.effects.stamps import stamp_of
 from rules.events.traits import OfferedUse, UsesOffered
+from rules.state.scene import RollRecord
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.state.traits import Moment, TraitUse
@@ -81,12 +82,14 @@ def _with_something_to_take_back(game: Game, moment: Moment) -> list[Sheet]:
     sheets = sheets_by_key(game, moment.about)
     if moment.name == "roll":
         record = find_record(game, moment.roll)
-        return (
-            sheets if record and record.purpose != "negate" and record.successes < max(1, record.pool) else []
-        )
+        return sheets if record and record.purpose != "negate" and _could_go_better(record) else []
     if moment.name == "death":
         return [sheet for sheet in sheets if sheet.now.dying]
     return [sheet for sheet in sheets if sheet.now.harms and not sheet.now.dying]
+
+
+def _could_go_better(record: RollRecord) -> bool:
+    return record.successes < max(1, record.pool) or any(each.harms for each in record.for_sixes)
 
 
 def _reached(user: Sheet, clause: Clause, sheets: list[Sheet]) -> list[Sheet]:

@@ -18,6 +18,7 @@ from rules.traits.firing import Report, set_off
 from rules.traits.holders import Holder, count_use, holder_of, holders, shown_uses, uses_left
 from rules.traits.holdings import HeldTrait
 from rules.traits.questions import ask
+from rules.traits.sixes import follow_stress_for_sixes
 from rules.traits.targets import reached_by
 from rules.turn import Turn
 
@@ -38,7 +39,10 @@ def begin_use(
         check_affordable(sheet, held, use)
     count_use(turn, held)
     if not (rolls and trait.only_on_success):
+        start = len(turn.public)
         pay_cost(turn, sheet, held, use)
+        if rolls and use.paid.keys() - {"stress"}:  # the roll comes between the trait's name and its cost
+            turn.public.insert(start, CostSettled(who=sheet.who, name=held.name, due=True))
     if trait.kind == "gear" and trait.cost.kit and trait.name not in sheet.now.kit_drawn:
         sheet.now.kit_drawn = [*sheet.now.kit_drawn[1 - limits.ENTRIES :], trait.name]
     return TraitUsed(
@@ -91,7 +95,9 @@ def use_without_roll(
     used.skipped, used.note = held.trait.skip_roll if skipped else "", tidy_line(note)
     turn.lead_with(used)
     question = Question(moment=moment)
-    apply_use(Report(turn, holder, held), question, moment, strict=not allowed)
+    report = Report(turn, holder, held)
+    apply_use(report, question, moment, strict=not allowed)
+    report.tell(introduced=True)
     ask(turn, holders(turn.game), question)
 
 
@@ -102,7 +108,6 @@ def apply_use(report: Report, question: Question, moment: Moment, *, strict: boo
     question.waiting += [each.ref for each in set_off(report, effects, moment, strict=strict)]
     if moment.ally:
         question.picked[held.ref] = moment.ally
-    report.tell(introduced=True)
 
 
 def finish_uses(turn: Turn, record: RollRecord, question: Question) -> None:
@@ -110,7 +115,9 @@ def finish_uses(turn: Turn, record: RollRecord, question: Question) -> None:
     for holder, held, use in _used_on(turn, record):
         _settle_cost(turn, holder, held, use, record)
         use.sixes = count_sixes(record.faces, record.pool)
-        apply_use(Report(turn, holder, held), question, replace(question.moment, ally=use.ally))
+        report = Report(turn, holder, held)
+        apply_use(report, question, replace(question.moment, ally=use.ally))
+        report.tell()
 
 
 def follow_new_outcome(turn: Turn, record: RollRecord, question: Question) -> None:
@@ -129,16 +136,14 @@ def follow_new_outcome(turn: Turn, record: RollRecord, question: Question) -> No
 
 def follow_new_sixes(turn: Turn, record: RollRecord, question: Question) -> None:
     """What happens for each 6 happens for those that a reroll or a late die has added."""
-    sixes = count_sixes(record.faces, record.pool)
+    follow_stress_for_sixes(turn, record, question.moment)
+    sixes, followed = count_sixes(record.faces, record.pool), {each.effect for each in record.for_sixes}
     for holder, held, use in _used_on(turn, record):
         if sixes > use.sixes:
             moment = replace(question.moment, ally=use.ally, sixes_counted=use.sixes)
             report, use.sixes = Report(turn, holder, held), sixes
-            set_off(
-                report,
-                [each for each in held.at("use") if each.effect.each == "six" and each.instant],
-                moment,
-            )
+            for_each = [each for each in held.at("use") if each.effect.each == "six" and each.instant]
+            set_off(report, [each for each in for_each if each.ref not in followed], moment)
             report.tell()
 
 

@@ -233,13 +233,13 @@ class TestChanges:
         use(hunt, ADA)
         assert hunt.harm(ADA) == (2, 0)
 
-    def test_sabre_burns_once_for_each_six_that_a_reroll_adds(self, hunt):
+    def test_sabre_slashes_and_burns_for_the_sixes_that_stand(self, hunt):
         hunt.admin(AddTag(name="Door", length=9))
         learn(hunt, ADA, "Sabre", group="powers")
         knack(hunt, ADA, {"reroll": True})
         hunt.set(ADA, max_stress=9)
         use(hunt, ADA, 6, 1, name="Sabre", bonus=1, target="Door")
-        for faces, slashes, stress in (((4, 4), 2, 2), ((6, 4), 3, 2), ((6, 6), 4, 4)):
+        for faces, slashes, stress in (((4, 4), 2, 0), ((6, 4), 3, 2), ((6, 6), 4, 4), ((6, 1), 2, 2)):
             use(hunt, ADA, *faces)
             assert (hunt.tag("Door").slashes, hunt.harm(ADA)) == (slashes, (stress, 0))
 

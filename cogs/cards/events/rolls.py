@@ -96,6 +96,11 @@ def _rolled_in_secret(card: Card, event: rolls.RolledInSecret) -> None:
 
 
 @tells
+def _missed(card: Card, event: rolls.Missed) -> None:
+    card.about(event.who, "{who} misses")
+
+
+@tells
 def _consequence_offered(card: Card, event: rolls.ConsequenceOffered) -> None:
     card.hint("The Admin may set a consequence. Nobody has to wait for it.")
     card.button("Stress…", ConsequenceForm(who=event.who.id, part="stress", roll=event.roll))
