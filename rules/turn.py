@@ -104,7 +104,7 @@ class Turn:
             set()
         )  # the effects that have had their one go, and the traits that spent a use
         self.request_id = request_id
-        self._ids_made = 0
+        self._ids_made = self._secret_ids_made = 0
 
     def d3(self) -> int:
         return halve(self.d6())
@@ -113,6 +113,11 @@ class Turn:
         """An id made from the request's: a counter would rewind on undo, and betray hidden actions."""
         self._ids_made += 1
         return f"{self.request_id:x}{self._ids_made:02x}"
+
+    def new_secret_id(self) -> str:
+        """It leaves no gap in the ids that the table can read."""
+        self._secret_ids_made += 1
+        return f"{self.request_id:x}s{self._secret_ids_made:x}"
 
     def emit(self, event: Public) -> None:
         """Tell the table."""

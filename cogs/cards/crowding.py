@@ -2,9 +2,10 @@
 
 from cogs.cards.card import Card
 from cogs.controls.buttons import Button, Menu, Option
-from cogs.controls.screens import AmendHarmForm
+from cogs.controls.screens import AmendHarmForm, AmendRollForm, ShowReaction
 from rules.actions.counter import Counter
 
+ROOMY = 4  # controls, a menu of traits among them
 MOST_BUTTONS = 6
 MOST_TRAIT_BUTTONS = 2
 MOST_BESIDE_TRAITS = 2  # other buttons, beyond which the traits go in a menu
@@ -13,7 +14,7 @@ LONGEST_LABEL = 60  # of a button that still reads on a phone
 
 def tidy_controls(card: Card) -> None:
     """Once all of an action's events have added theirs."""
-    if len(card.controls) >= MOST_BUTTONS:
+    if len(card.controls) + bool(card.trait_choices) > ROOMY:
         _thin_out(card)
     if card.trait_choices:
         _offer_traits(card)
@@ -24,14 +25,17 @@ def _buttons(card: Card) -> list[Button]:
 
 
 def _thin_out(card: Card) -> None:
-    """Amending a hit is a correction, which `/amend` makes too."""
+    """An open reaction's card can do without corrections: `/amend` makes them, and React… has the roll's."""
     buttons = _buttons(card)
-    if len(buttons) < MOST_BUTTONS:
+    if not any(isinstance(each.intent, ShowReaction) for each in buttons):
         return
     corrections = [each for each in buttons if isinstance(each.intent, AmendHarmForm)]
+    if card.trait_choices:  # unless its small print points to the button
+        amending = (each for each in buttons if isinstance(each.intent, AmendRollForm))
+        corrections += [each for each in amending if not any(each.label in hint for hint in card.hints)]
     card.controls = [each for each in card.controls if each not in corrections]
     counters = [each for each in buttons if isinstance(each.intent, Counter)]
-    if len(counters) > 1 and len(buttons) - len(corrections) > MOST_BUTTONS:
+    if len(counters) > 1 and len(_buttons(card)) + bool(card.trait_choices) > MOST_BUTTONS:
         menu = Menu("Counter…", [Option(each.label, each.intent) for each in counters])
         card.controls = [menu, *(each for each in card.controls if each not in counters)]
 

@@ -27,7 +27,7 @@ from rules.state.sheet import Sheet
 from rules.traits import boxes
 from rules.traits.answering import boxes_open_to
 from rules.traits.holders import Holder, holder_of, holders
-from rules.traits.questions import OpenBox
+from rules.traits.open_box import OpenBox
 
 T = TypeVar("T")
 Pairs = Iterable[tuple[str, str]]

@@ -54,6 +54,14 @@ class Watched(Struct):
     def is_live(self, table: Table) -> bool:
         return self.questions is None or any(still_live(intent, table) for intent in self.questions)
 
+    def as_it_stands(self, table: Table) -> Control:
+        """A menu without the options that are settled."""
+        items = self.control.items
+        if self.questions is None or len(self.questions) != len(items):
+            return self.control
+        live = (item for item, intent in zip(items, self.questions, strict=True) if still_live(intent, table))
+        return self.control._replace(items=tuple(live) or items)
+
 
 _DECODER = msgspec.json.Decoder(list[Control])
 

@@ -47,6 +47,12 @@ def rewind(record: Record, request: int, step: int, *, redo: bool) -> None:
             card.withdrawn = not redo
         if card.controls and (card.step > step or card.request == request):
             card.watched = True  # what the undone step settled is open again
+            if (
+                card.step > step
+                and card.shown
+                and any(each.control.items for each in read_controls(card.controls))
+            ):
+                card.shown = ALL  # a menu may have lost such an option
 
 
 def end_pause(record: Record, clicked: int | None, *, redrawn: bool) -> bool:
@@ -87,7 +93,7 @@ async def keep_cards(channels: Channels, box: Mailbox, record: Record, table: Ta
         if card.withdrawn and card.kind == "reveal":
             await _take_down(channels, record, message, card)
         elif card.wanted != card.shown:
-            await _redraw_controls(channels, record, message, card, table.step)
+            await _redraw_controls(channels, record, message, card, table)
         elif not card.is_open and card.step <= table.step - limits.UNDO_DEPTH:
             record.cards.pop(message, None)
 
@@ -99,16 +105,16 @@ def _reconsider(card: PostedCard, table: Table) -> None:
 
 
 async def _redraw_controls(
-    channels: Channels, record: Record, message: int, card: PostedCard, step: int
+    channels: Channels, record: Record, message: int, card: PostedCard, table: Table
 ) -> None:
     wanted = card.wanted
     try:
-        await channels.set_controls(card.channel, message, as_rows(_chosen(card.controls, wanted)))
+        await channels.set_controls(card.channel, message, as_rows(_chosen(card.controls, wanted, table)))
     except discord.HTTPException as error:
         if is_passing(error):
             raise
         record.cards.pop(message, None)  # out of reach, and its buttons refuse in private
-    card.shown, card.step = wanted, step
+    card.shown, card.step = wanted, table.step
 
 
 async def _take_down(channels: Channels, record: Record, message: int, card: PostedCard) -> None:
@@ -117,5 +123,5 @@ async def _take_down(channels: Channels, record: Record, message: int, card: Pos
     record.cards.pop(message, None)
 
 
-def _chosen(stored: str, mask: int) -> list[Control]:
-    return [each.control for place, each in enumerate(read_controls(stored)) if mask >> place & 1]
+def _chosen(stored: str, mask: int, table: Table) -> list[Control]:
+    return [each.as_it_stands(table) for place, each in enumerate(read_controls(stored)) if mask >> place & 1]

@@ -4,6 +4,7 @@ from typing import get_args
 
 from cogs.cards.card import Card
 from cogs.cards.events.conflict import answer_buttons
+from cogs.cards.events.traits import box_option
 from cogs.cards.foe_phrases import move_lines
 from cogs.cards.harm_phrases import forecast_lines, stress_range
 from cogs.cards.phrases import EFFECTS, THREATS, harm_words, names
@@ -29,6 +30,8 @@ from rules.refusal import Term
 from rules.state.hunt import Hunt, Tag
 from rules.state.scene import Answer, ClockLength, Reaction, ReactionKind
 from rules.state.sheet import Sheet
+from rules.traits.answering import boxes_open_to
+from rules.traits.questions import as_shown
 
 RECALLED_NOTES = 1500
 
@@ -75,10 +78,29 @@ def _show_reaction(viewer: Viewer, screen: ShowReaction) -> Card:
         card.option("{name}", ShowReaction(roll=legal.id, foe=key), name=name)
         for key, name in legal.others.items()
     ]
+    _offer_boxes(viewer, card, reaction)
     _offer_own_moves(viewer, card, reaction, legal)
     _recall_notes(card, hunt, reaction)
     card.menu("Let someone else react", others)
     return card
+
+
+def _offer_boxes(viewer: Viewer, card: Card, reaction: Reaction) -> None:
+    """What the foes' traits ask of the roll that drew it, and of its roller for the scene."""
+    game, leader = viewer.table.game, [roller.id for roller in reaction.rollers[:1]]
+    boxes = [
+        box
+        for box in boxes_open_to(game, viewer.actor.id, by_admin=True)
+        if box.question.secret and (box.scope or box.question.moment.roll == reaction.id)
+        if box.pick is None or box.pick.owner in leader or not box.scope
+    ]
+    if boxes:
+        card.line(
+            "☑️ Yours to tick, if they hold: {traits}", traits=[*dict.fromkeys(box.held.name for box in boxes)]
+        )
+    boxes.sort(key=lambda box: bool(box.scope))
+    options = [box_option(card, box.question.id, as_shown(game, box)) for box in boxes]
+    card.menu("Tick what holds", options[:MOST_OPTIONS])
 
 
 def _recall_notes(card: Card, hunt: Hunt, reaction: Reaction) -> None:

@@ -146,6 +146,7 @@ def _secret_boxes(viewer: Viewer, card: Card) -> list[Option]:
     """What a foe's traits are asking, which would otherwise be in the Admin's DM alone."""
     game = viewer.table.game
     boxes = [box for box in boxes_open_to(game, viewer.actor.id, by_admin=True) if box.question.secret]
+    boxes = [box for box in boxes if not box.scope or box.scope == "drop" or box.pick is None]
     if boxes:
         card.line(
             "☑️ Yours to tick, if they hold: {traits}", traits=[*dict.fromkeys(box.held.name for box in boxes)]

@@ -1,6 +1,7 @@
 """The rest of a fight: rounds, defending, fleeing, complications, threats and severe attacks."""
 
 from rules.actions.base import AdminAction, SheetAction, check_current
+from rules.effects.diverting import defend_as_usual
 from rules.effects.hits import Hit, land
 from rules.effects.modifiers import EndingRound, modifiers_for
 from rules.effects.roster import named_sheets, withdraw
@@ -52,7 +53,9 @@ class Defend(SheetAction):
         if ally.owner in turn.fight.defenders:
             raise Refusal("{name} is defended already, and defence does not stack.", name=ally.name)
         turn.fight.defenders[ally.owner] = sheet.owner
+        defend_as_usual(turn.game, ally)  # whatever was chosen for a defence that was broken off
         turn.emit(Defended(who=sheet.who, ally=ally.who))
+        turn.reach("defend", sheet, ally=ally.character.id)
         spend_action(turn, [sheet])
 
 

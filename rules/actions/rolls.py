@@ -55,6 +55,7 @@ from rules.traits.boxes import TraitBox, read_ticks, roll_boxes
 from rules.traits.costs import costs_bursts
 from rules.traits.holdings import HeldTrait
 from rules.traits.moments import meet_moments
+from rules.traits.offers import offer_uses_on_roll
 from rules.traits.rolled import (
     check_worth_using,
     follow_dice,
@@ -141,6 +142,7 @@ class Roll(Action):
         offered = still_to_offer(terms, record)
         turn.reach("roll", *team, roll=record.id, ticked=record.ticked, offered=offered)
         meet_moments(turn)  # before the reaction, whose numbers a trait may change
+        offer_uses_on_roll(turn, terms, record)
         if risk:
             turn.emit(risk)
             follow_risk(turn, record, risk.die)

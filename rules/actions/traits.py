@@ -18,7 +18,8 @@ from rules.traits.costs import costs_bursts
 from rules.traits.foes import use_foe_trait
 from rules.traits.holders import Holder, holder_of, holders
 from rules.traits.holdings import HeldTrait
-from rules.traits.questions import OpenBox, open_boxes
+from rules.traits.open_box import OpenBox
+from rules.traits.questions import open_boxes
 from rules.traits.take_backs import likely_ally, take_back_stamp
 from rules.traits.using import use_without_roll
 from rules.turn import Actor, Turn

@@ -28,6 +28,7 @@ _CHANGES: dict[str, str | tuple[str, str] | dict[object, str]] = {
     "strain_cap": ("+{} strain cap", "-{} strain cap"),
     "light_injuries": "maximum stress ignores {} of the injuries",
     "drop_excess": "stress beyond an injury is dropped",
+    "divert": "the defender takes their place",
     "rest_dice": ("+{}D at a rest", "-{}D at a rest"),
     "rest_bonus": ("+{} on each rest die", "-{} on each rest die"),
     "length": ("its tag is {} longer", "its tag is {} shorter"),
@@ -82,6 +83,7 @@ _MOMENTS: dict[When, str] = {
     "strain": "when {} strain rises",
     "overflow": "on {} strain overflow",
     "kit spent": "when {} kit is spent",
+    "defend": "when {} defence of an ally begins",
     "gain": "when it is gained",
     "pressure": "when pressure rises",
     "rest": "at a rest",
@@ -243,7 +245,7 @@ def _effect(effect: Effect, *, of_domain: bool) -> Sentence:
     conditions = list(_conditions(effect))
     lead = ", ".join(conditions if conditions and moments == "always" else [moments, *conditions])
     lead = lead[0].upper() + lead[1:]
-    outcome = _outcome(effect, of_domain=of_domain)
+    outcome = "its use is offered" if effect.offer else _outcome(effect, of_domain=of_domain)
     if effect.remind:
         said = "“{remind}”" if isinstance(effect.remind, str) else ""
         outcome = ", ".join(filter(None, (said, outcome))) or "the bot only names it"
@@ -297,6 +299,8 @@ def _conditions(effect: Effect) -> Iterator[str]:
     yield from (_SITUATIONS[situation] for situation in effect.only)
     yield from _thresholds(effect.at_least, "with {} at {} or more")
     yield from _thresholds(effect.below, "with {} below {}")
+    if effect.again:
+        yield f"if it has been used {'since a rest' if effect.again == 'rest' else f'this {effect.again}'}"
     if effect.risk < 6:
         yield f"on a risk die of {effect.risk}{' or less' * (effect.risk > 1)}"
     if effect.choice:

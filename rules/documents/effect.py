@@ -40,6 +40,7 @@ PersonalMoment = Literal[
     "strain",  # some is gained
     "overflow",
     "kit spent",
+    "defend",  # they begin to defend an ally
 ]
 MomentKind = Literal[
     PersonalMoment,
@@ -88,7 +89,7 @@ ROLL_CHANGES = (
 )  # fmt: skip
 SHEET_CHANGES = (
     "stress_taken", "max_stress", "max_injuries", "max_bursts", "max_kit", "strain_cap", "light_injuries",
-    "drop_excess", "rest_dice", "rest_bonus",
+    "drop_excess", "divert", "rest_dice", "rest_bonus",
 )  # fmt: skip
 MAXIMUMS = ("max_stress", "max_injuries", "max_bursts", "max_kit", "strain_cap")
 ANOMALY_CHANGES = ("length", "slashes_taken", "stress_dealt")
@@ -149,6 +150,7 @@ class Effect(Part):
     strain_cap: Amount = 0
     light_injuries: SmallCount = 0  # this many injuries do not lower maximum stress
     drop_excess: bool = False  # stress beyond an injury does not carry over
+    divert: bool = False  # the holder takes what next befalls the ally whom they defend, in place of the d6
     rest_dice: Few = 0  # added to the two of a rest
     rest_bonus: Few = 0  # added to each rest die, which stays at 0 or more
 
@@ -187,6 +189,7 @@ class Effect(Part):
     at_least: Thresholds | None = None
     below: Thresholds | None = None
     risk: StrictFace = 6  # a domain's use in a fight needs a risk die of this or less
+    again: Period | None = None  # the trait has been used before, since this period began
     # A box to tick, never assumed; equal asks in a trait are one box. For `always`, and for ROLL_CHANGES, it is asked
     # on each roll, hit or rest that it could change. Otherwise it is asked when the effect is set off.
     ask: Phrase = ""
@@ -208,6 +211,7 @@ class Effect(Part):
     harm: HarmKind | None = None  # the kind of its stress
     tag_length: UnsignedAmount = 4  # of `tag` or `opponent`
     remind: Phrase | bool = False  # changes nothing: names the trait, and says this
+    offer: bool = False  # changes nothing: the moment's card offers to use the trait
 
     @property
     def changes(self) -> dict[str, Any]:
@@ -233,8 +237,18 @@ class Effect(Part):
         )
         for wrong, advice in (
             (
-                not changes and not self.remind,
+                not (changes or self.remind or self.offer),
                 "This changes nothing. Add a key such as `dice = 1`, or `remind = true`.",
+            ),
+            (
+                self.offer and (changes or self.remind or self.ask or self.choice or self.die),
+                "`offer` only says when a use is offered. Write the rest as an effect of its own.",
+            ),
+            (self.offer and (always or self.is_use), '`offer` needs a moment, such as `when = "defend"`.'),
+            (self.again and not self.is_use, "`again` is for an effect of a use. Leave it out, or `when`."),
+            (
+                self.divert and (self.on, self.lasts) != ("ally", "next harm"),
+                "`divert` is for the next harm to an ally. Leave out `on` and `lasts`.",
             ),
             (not self.when, 'Give `when` a moment, such as "rest", or leave it out.'),
             (always and len(self.when) > 1, '"always" goes with no other moment. Write two effects.'),
@@ -300,6 +314,8 @@ class Effect(Part):
 
     def _fill_timing(self, *, instant: bool, rolls: bool, stands: bool) -> None:
         """A standing number alone is always on. Set off by something, it lasts the hunt."""
+        if self.divert and self.model_fields_set.isdisjoint(("on", "lasts")):
+            self.on, self.lasts = "ally", "next harm"
         if self.lasts or "always" in self.when:
             return
         if stands and not instant and not rolls and "when" not in self.model_fields_set:

@@ -94,6 +94,10 @@ def amend_harm(turn: Turn, sheet: Sheet, harm: Harm, amount: int) -> None:
     change_number(turn, sheet, "pathos", pathos - sheet.pathos)
 
 
+def change_harm(turn: Turn, sheet: Sheet, harm: Harm, by: int) -> None:
+    amend_harm(turn, sheet, harm, max(0, min(limits.NUMBER, harm.amount + by)))
+
+
 def _record(
     turn: Turn,
     sheet: Sheet,

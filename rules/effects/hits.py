@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from rules.effects.diverting import bearer, divert
 from rules.effects.harm import record_stress
 from rules.effects.modifiers import CarryingOver, Taking, modifiers_for
 from rules.events.conflict import Forecast
@@ -30,9 +32,18 @@ class Hit(Struct):
     from_within: bool = (
         False  # the victim's own roll or trait brings it, so nobody is asked what kind of hit it is
     )
+    meant_for: Sheet | None = None  # the ally whose place the victim has taken
+
+    def taken_by(self, sheet: Sheet) -> "Hit":
+        return self if sheet is self.sheet else replace(self, sheet=sheet, meant_for=self.sheet)
+
+    @property
+    def can_be_diverted(self) -> bool:
+        return not (self.from_within or self.irreducible) and bool(self.base or self.dealt)
 
 
 def forecast(game: Game, hit: Hit) -> Forecast:
+    hit = hit.taken_by(bearer(game, hit.sheet)) if hit.can_be_diverted else hit
     return _forecast(hit, _all_modifiers(game, hit))
 
 
@@ -51,6 +62,7 @@ def _forecast(hit: Hit, modifiers: Sequence[Modifier]) -> Forecast:
 
 
 def land(turn: Turn, hit: Hit) -> Harm:
+    hit = hit.taken_by(divert(turn, hit.sheet)) if hit.can_be_diverted else hit
     sheet = hit.sheet
     amount, applied = _work_out(hit.base, _all_modifiers(turn.game, hit), lambda _: turn.d6())
     spent = [
@@ -74,7 +86,10 @@ def land(turn: Turn, hit: Hit) -> Harm:
 
 
 def _all_modifiers(game: Game, hit: Hit) -> list[Modifier]:
-    found = [*hit.dealt, *modifiers_for(game, Taking(sheet=hit.sheet, reaction=hit.reaction))]
+    found = [
+        *hit.dealt,
+        *modifiers_for(game, Taking(sheet=hit.sheet, reaction=hit.reaction, meant_for=hit.meant_for)),
+    ]
     return [each for each in found if min(each.sizes) >= 0] if hit.irreducible else found
 
 

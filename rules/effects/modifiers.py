@@ -7,7 +7,15 @@ from rules.state.modifier import Modifier, Quantity, Source
 from rules.state.scene import ComplicationEffect, Reaction
 from rules.state.sheet import Rollable, Sheet
 from rules.state.table import Game
-from rules.traits.standing import InForce, as_modifiers, is_certain, on_dealing, on_resting, on_taking
+from rules.traits.standing import (
+    InForce,
+    as_modifiers,
+    diverting,
+    is_certain,
+    on_dealing,
+    on_resting,
+    on_taking,
+)
 
 DEFENCE_BY_DIE = (-1, -1, -1, -1, -1, -2)
 COMPLICATION_CHANGES: dict[ComplicationEffect, tuple[Quantity, int]] = {
@@ -77,16 +85,17 @@ class Taking(Occasion):
 
     sheet: Sheet
     reaction: Reaction | None = None  # that deals it
+    meant_for: Sheet | None = None  # the ally whose place they have taken
 
     def modifiers(self, game: Game, hunt: Hunt) -> list[Modifier]:
         owner, reaction, fight = self.sheet.owner, self.reaction, hunt.scene.fight
         found = _of_traits(game, on_taking(game, self.sheet), "stress_taken")
-        if reaction and reaction.protected == owner and reaction.reduction:
+        covered = owner, (self.meant_for or self.sheet).owner
+        if reaction and reaction.protected in covered and reaction.reduction:
             source = Source(kind="counter")
             found.append(Modifier(quantity="stress_taken", by=-reaction.reduction, source=source))
-        if (
-            fight and owner in fight.defenders
-        ):  # last, so it is not spent on a hit that the others have stopped
+        # Last, so it is not spent on a hit that the others have stopped.
+        if fight and owner in fight.defenders and not diverting(game, self.sheet):
             source = Source(kind="defence", who=game.sheets[fight.defenders[owner]].who)
             found.append(Modifier(quantity="stress_taken", by_die=DEFENCE_BY_DIE, source=source))
         return found

@@ -16,6 +16,7 @@ from rules.state.hunt import Setup
 from rules.state.modifier import Change, is_on
 from rules.state.scene import Reaction, RollRecord
 from rules.state.sheet import MAX_SKILL
+from rules.state.table import Game
 from rules.state.traits import MomentName
 from rules.turn import Turn
 
@@ -191,6 +192,13 @@ def untouched_reaction(turn: Turn, record: RollRecord) -> Reaction | None:
         if reaction.id == record.id and reaction.is_open and not reaction.countered:
             return reaction
     return None
+
+
+def is_played_out(game: Game, record: RollRecord) -> bool:
+    """The Admin has spent its risk die on a reaction."""
+    fight = game.hunt.scene.fight if game.hunt else None
+    waiting = fight and any(each.id == record.id and each.is_open for each in fight.reactions)
+    return record.opposed and record.risk is not None and not waiting
 
 
 def _withdraw_risk(turn: Turn, record: RollRecord) -> None:

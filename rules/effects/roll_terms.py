@@ -21,7 +21,7 @@ from rules.state.table import Game
 from rules.traits.conditions import RollFacts
 from rules.traits.holdings import HeldTrait
 from rules.traits.rolling import bearing_on, in_force_for_roll, is_chancy, leaves_a_trace, waits_for_dice
-from rules.traits.standing import InForce, is_ticked
+from rules.traits.standing import InForce, is_held, is_ticked
 
 GAINS: dict[BargainGain, tuple[Quantity, int]] = {
     "die": ("dice", 1),
@@ -182,14 +182,15 @@ def _with_traits(game: Game, plain: Terms, actives: list[InForce]) -> Terms:
     certain, taken, waiting, idle = [], [], [], []
     for active in actives:
         modifiers, ticked = bearing_on(game, active, facts), is_ticked(active, attempt.ticked)
+        if ticked and active.boxes and not modifiers:
+            idle.append(active.clause.held.name)
+        ticked = ticked or is_held(game, active, attempt.team[0])
         if ticked and not (is_chancy(active) or waits_for_dice(active)):
             certain.append(active)
             if modifiers:
                 taken.append((active, modifiers))
         elif modifiers:
             waiting.append((active, modifiers, ticked))
-        if ticked and active.boxes and not modifiers:
-            idle.append(active.clause.held.name)
     terms = _terms(game, attempt, taken) if taken else plain
     terms.facts, terms.traits, terms.idle_traits = facts, certain, list(dict.fromkeys(idle))
     for active, modifiers, ticked in waiting:

@@ -2,6 +2,7 @@
 
 from rules.data import SevereAttack, SevereEffect
 from rules.effects.attacks import hits_on_each, reacting
+from rules.effects.diverting import bearer
 from rules.effects.harm import take_injury
 from rules.effects.hits import Hit, forecast, land
 from rules.effects.hooks import afflict, impose
@@ -92,10 +93,11 @@ def land_severe(turn: Turn, reaction: Reaction, severe: Severe, met: list[str]) 
     effects = [attack.several] if attack.several and ones > 1 else [attack.one] * ones
     turn.emit(SevereRolled(name=attack.name, met=met, faces=faces, effect=effects[0].text if effects else ""))
     victims = [turn.game.sheets[owner] for owner in (severe.target, *severe.helpers)]
+    target = bearer(turn.game, victims[0])
     for hit in hits_on_each(turn.game, reaction, victims, len(faces)):
         land(turn, hit)
     for effect in effects:
-        _suffer(turn, reaction, turn.game.sheets[severe.target], effect)
+        _suffer(turn, reaction, target, effect)
 
 
 def _suffer(turn: Turn, reaction: Reaction, sheet: Sheet, effect: SevereEffect) -> None:

@@ -1,6 +1,7 @@
 """A threat that was not stopped."""
 
 from rules.effects.attacks import threat_harm, threat_hits
+from rules.effects.diverting import bearer, divert
 from rules.effects.foe_moves import play_move
 from rules.effects.harm import take_injury
 from rules.effects.hits import Hit, forecast, land
@@ -26,7 +27,7 @@ def pending_threat(fight: Fight, key: str | None) -> tuple[Reaction, Threat]:
 
 def threat_warning(game: Game, reaction: Reaction, threat: Threat) -> Threatened:
     """What it would do if it landed now."""
-    targets = [game.sheets[owner].who for owner in threat.targets]
+    targets = [bearer(game, game.sheets[owner]).who for owner in threat.targets]
     hits = [forecast(game, hit) for hit in _hits(game, reaction, threat)]
     return Threatened(
         reaction=reaction.id,
@@ -50,7 +51,11 @@ def end_threat(turn: Turn, reaction: Reaction, threat: Threat, *, lands: bool) -
     if not lands:
         return
     victims = [turn.game.sheets[owner] for owner in threat.targets]
-    for hit in _hits(turn.game, reaction, threat):
+    if hits := _hits(turn.game, reaction, threat):
+        victims = [bearer(turn.game, sheet) for sheet in victims]  # each hit is diverted as it lands
+    else:
+        victims = [divert(turn, sheet) for sheet in victims]
+    for hit in hits:
         land(turn, hit)
     for sheet in victims:
         if threat.outcome == "harm" and threat_harm(reaction, threat.amount) == "injury":

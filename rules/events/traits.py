@@ -1,11 +1,22 @@
 """Traits at work. What is secret travels inside an event that is not `Public`."""
 
+from typing import Literal
+
 from rules.documents.effect import Lasts, Period
 from rules.events.base import Event, Public
 from rules.state.base import Model, Who
 from rules.state.modifier import Change
 
 Changes = dict[str, bool | int | str]  # as `Effect.changes` has them
+# A box is for its own moment, or else it sets what holds for the rest of the scene.
+Scope = Literal["", "hold", "drop", "repeat", "quiet"]
+SCOPE_WORDS: dict[Scope, str] = {
+    "": "",
+    "hold": "all scene",
+    "drop": "no longer",
+    "repeat": "ask on every roll",
+    "quiet": "stop asking",
+}
 
 
 class UsesLeft(Model):
@@ -90,6 +101,9 @@ class Box(Model):
     holder: Who | None = None
     pick: Who | None = None
     choice: bool = False
+    by_die: bool = False  # a d6 decides which of its changes happen
+    scope: Scope = ""
+    cost: dict[str, int | str] | None = None  # by `Cost`'s keys, where ticking it uses the trait
 
 
 class TraitsAsked(Public):
@@ -100,6 +114,16 @@ class TraitsAsked(Public):
 
 class TraitsAskedInSecret(Event):
     asked: TraitsAsked
+
+
+class SceneBoxSet(Event):
+    box: Box
+
+
+class Diverted(Public):
+    who: Who
+    ally: Who
+    name: str
 
 
 class OfferedUse(Model):

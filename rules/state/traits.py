@@ -19,6 +19,7 @@ MomentName = Literal[
     "cure",  # someone may end one of their afflictions
     "outcome",  # a roll has turned from a failure into a success, or back
     "new dice",  # a roll has other dice, or more
+    "scene boxes",  # foes' traits have come to ask about the scene's rolls
 ]
 
 
@@ -65,6 +66,8 @@ class Question(Model):
     picked: dict[str, str] = {}  # by trait, the executioner who is picked for all its effects
     counted: list[str] = []  # the traits that have spent a use on it
     answered_for: dict[str, list[str]] = {}  # by box, where one is ticked for one executioner at a time
+    use: str = ""  # the trait that the first tick uses, and pays for
+    on_every_roll: list[str] = []  # of the scene's boxes, those that the Admin wants to be asked each time
 
 
 class TraitUse(Model):
@@ -89,3 +92,6 @@ class TraitPlay(Model):
     started_by_hand: bool = False  # the hunt began before traits worked, so none has its "hunt start" now
     lasting: list[Lasting] = []
     questions: Annotated[list[Question], Meta(max_length=MOST_QUESTIONS)] = []
+
+    def for_the_scene(self) -> Question | None:
+        return next((each for each in self.questions if each.moment.name == "scene boxes"), None)

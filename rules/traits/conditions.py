@@ -9,10 +9,10 @@ from rules.documents.effect import Situation
 from rules.documents.skills import Rollable
 from rules.state.hunt import Anomaly
 from rules.state.scene import RollRecord
-from rules.state.sheet import Sheet
+from rules.state.sheet import Harm, Sheet
 from rules.state.table import Game
 from rules.state.traits import Moment
-from rules.traits.holders import Holder
+from rules.traits.holders import Holder, sheets_by_key
 from rules.traits.holdings import Clause
 
 OF_THE_TERMS: frozenset[Situation] = frozenset(
@@ -42,6 +42,13 @@ def facts_of(game: Game, record: RollRecord) -> RollFacts:
 def find_record(game: Game, key: str) -> RollRecord | None:
     rolls = game.hunt.scene.rolls if game.hunt and key else []
     return next((record for record in rolls if record.id == key), None)
+
+
+def find_hit(game: Game, moment: Moment) -> tuple[Sheet, Harm] | None:
+    sheets = sheets_by_key(game, moment.about) if moment.harm else []
+    return next(
+        ((sheet, harm) for sheet in sheets for harm in sheet.now.harms if harm.id == moment.harm), None
+    )
 
 
 def latest_record(game: Game, sheet: Sheet | None) -> RollRecord | None:
@@ -106,6 +113,8 @@ def fits_moment(clause: Clause, moment: Moment) -> bool:
 
 
 def fits_numbers(game: Game, clause: Clause, sheet: Sheet | None, pressure: int | None = None) -> bool:
+    if clause.again and clause.held.again_key(clause.again) not in game.traits.used:
+        return False
     for name, at_least, below in clause.bounds:
         if name == "pressure":
             value = (game.hunt.pressure if game.hunt else 0) if pressure is None else pressure

@@ -1,9 +1,11 @@
 """What an executioner pays to use a trait."""
 
+from contextlib import suppress
+
 from rules.documents.amount import as_sum
 from rules.effects.harm import heal_stress, record_stress
 from rules.effects.numbers import change_number, read_number, spend_kit
-from rules.effects.strain import pay
+from rules.effects.strain import Payment, pay
 from rules.events.traits import TraitFired
 from rules.refusal import Refusal, Term
 from rules.state.modifier import Change, Source
@@ -56,6 +58,14 @@ def check_affordable(sheet: Sheet, held: HeldTrait, use: TraitUse) -> None:
         if due > left:
             why = f"{{name}} has {{left}} {number}, and {{trait}} takes {{due}}."
             raise NotAllowed(held, why, name=sheet.name, left=left, due=due)
+
+
+def can_use(game: Game, sheet: Sheet, held: HeldTrait, payment: Payment) -> bool:
+    with suppress(NotAllowed):
+        check_uses(game, held)
+        check_affordable(sheet, held, TraitUse(trait=held.ref, payment=payment))
+        return True
+    return False
 
 
 def pay_cost(turn: Turn, sheet: Sheet, held: HeldTrait, use: TraitUse) -> None:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rules.dice import count_sixes
 from rules.documents.amount import as_sum
+from rules.effects.harm import change_harm
 from rules.events.traits import LastingChange, TraitFired, TraitFiredInSecret
 from rules.refusal import Refusal
 from rules.state.scene import Reaction, StressForSixes
@@ -14,6 +15,7 @@ from rules.state.sheet import Sheet
 from rules.state.traits import Lasting, Moment
 from rules.traits.amounts import Thrower
 from rules.traits.changes import ON_THE_SCENE, Firing, change_sheet
+from rules.traits.conditions import find_hit
 from rules.traits.holders import Holder, count_time, count_use, shown_uses
 from rules.traits.holdings import Clause, HeldTrait
 from rules.traits.maximums import move_maximum
@@ -108,7 +110,8 @@ def _lasts(clause: Clause, moment: Moment) -> bool:
     """A change that names no time is for the use's own roll. Failing that, it is for the next."""
     if moment.late and clause.lasts != "forever":  # it is in force already
         return False
-    return bool(clause.standing) and not (clause.changes_own_roll and moment.roll)
+    at_hand = clause.changes_own_roll or (clause.changes_one_roll and moment.ally in moment.about[:1])
+    return bool(clause.standing) and not (at_hand and moment.roll)
 
 
 def _fire(
@@ -142,7 +145,10 @@ def _fire(
         rolled = thrower.values(
             {key: clause.sums[key] for key in clause.standing if key in clause.sums}, times
         )
-        _make_last(report, clause, moment, people, rolled)
+        if clause.softens_a_hit and (hit := find_hit(turn.game, moment)):
+            change_harm(turn, *hit, rolled["stress_taken"])
+        else:
+            _make_last(report, clause, moment, people, rolled)
     report.event.faces += thrower.faces
     firing = Firing(turn, report.holder, clause, moment, amounts, reaction)
     steps: list[Callable[[], None]] = []
@@ -193,7 +199,11 @@ def _make_last(
         complication=moment.complication if until == "complication" else "",
     )
     play = turn.game.traits
-    play.lasting = [*(other for other in play.lasting if other.effect != clause.ref), lasting]
+    apart = "divert" in clause.changes  # each defence has its own
+    kept = (
+        other for other in play.lasting if other.effect != clause.ref or (apart and other.on != lasting.on)
+    )
+    play.lasting = [*kept, lasting]
     report.event.lasting.append(
         LastingChange(
             changes={key: amounts.get(key, clause.changes[key]) for key in clause.standing},

@@ -10,7 +10,7 @@ from rules.state.table import Game
 from rules.state.traits import Moment, Question
 from rules.traits.costs import check_uses
 from rules.traits.firing import Report, set_off
-from rules.traits.holders import Holder, count_use, holders, shown_uses, uses_left
+from rules.traits.holders import Holder, count_use, holders, note_use, shown_uses, uses_left
 from rules.traits.holdings import HeldTrait
 from rules.traits.questions import ask
 from rules.traits.targets import reached_by
@@ -58,5 +58,6 @@ def use_foe_trait(
     )
     report = Report(turn, holder, held)
     waiting = set_off(report, held.open_at(how, ticked), moment, reaction=reaction)
+    note_use(game, held)
     report.tell(introduced=True)
     ask(turn, holders(game), Question(moment=moment, waiting=[each.ref for each in waiting]))

@@ -127,6 +127,11 @@ def count_use(turn: Turn, held: HeldTrait) -> None:
         used[held.uses_key] = min(held.trait.uses, used.get(held.uses_key, 0) + 1)
 
 
+def note_use(game: Game, held: HeldTrait) -> None:
+    """For its effects that need it to be used `again`, once this use's have been set off."""
+    game.traits.used.update({held.again_key(each.again): 1 for each in held.effects if each.again})
+
+
 def count_time(game: Game, clause: Clause) -> int:
     """How often it has now been set off in this hunt."""
     times = game.traits.times

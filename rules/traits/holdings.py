@@ -21,6 +21,7 @@ from rules.documents.effect import (
     USES,
     Effect,
     Lasts,
+    Period,
     Thresholds,
 )
 from rules.documents.trait import Cost, Trait
@@ -33,7 +34,7 @@ OccasionKind = Literal["roll", "hit", "rest", "number"]
 
 OCCASIONS: dict[OccasionKind, tuple[str, ...]] = {
     "roll": (*ROLL_CHANGES, "slashes_taken"),
-    "hit": ("stress_taken", "stress_dealt", "drop_excess"),
+    "hit": ("stress_taken", "stress_dealt", "drop_excess", "divert"),
     "rest": ("rest_dice", "rest_bonus"),
     "number": (*MAXIMUMS, "light_injuries", "length"),
 }
@@ -69,6 +70,7 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
         tuple[str, int, int]
     ]  # numbers that must be at least the one and, unless it is 0, below the other
     asks_later: bool  # its `ask` and `die` belong to each roll, hit or rest, and not to its being set off
+    again: Period | None
     # The rest is one holder's.
     ref: str = ""
     ask: str = ""
@@ -98,6 +100,7 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
             always=always,
             bounds=_bounds(effect),
             asks_later=always or (bool(changes) and changes.keys() <= {*ROLL_CHANGES}),
+            again=effect.again,
         )
         if always and effect.remind:
             occasion: OccasionKind = "roll" if effect.skill else next(iter(clause.occasions), "number")
@@ -129,7 +132,37 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
     @property
     def changes_own_roll(self) -> bool:
         """Whether it is for the roll that its trait is used with."""
-        return "use" in self.moments and not self.lasts and bool(self.standing) and self.effect.on != "ally"
+        return self.changes_one_roll and self.effect.on != "ally"
+
+    @property
+    def changes_one_roll(self) -> bool:
+        """That one, or an ally's."""
+        return "use" in self.moments and not self.lasts and bool(self.standing)
+
+    @property
+    def helps_a_roll(self) -> bool:
+        """Not by lifting its risk, which nobody buys off once the risk die has been seen."""
+        adds = any(self.sums[key].sign > 0 for key in ("dice", "rating", "slashes") if key in self.sums)
+        return self.changes_one_roll and (adds or self.changes.get("hard") is False)
+
+    @property
+    def softens_a_hit(self) -> bool:
+        return self._only_changes("stress_taken", -1) and self.lasts == "next harm"
+
+    @property
+    def is_weakness(self) -> bool:
+        """Of a foe: once the Admin says so, it takes more slashes for a time."""
+        return self._only_changes("slashes_taken", 1) and not (self.ask or self.choice or self.effect.die)
+
+    def _only_changes(self, key: str, sign: int) -> bool:
+        return self.standing == [key] and "use" in self.moments and self.sums[key].sign == sign
+
+    @property
+    def offered_at(self) -> Collection[str]:
+        """The moments whose cards offer its trait. "late": just after a roll that it could have been used with."""
+        if self.effect.offer:
+            return self.moments
+        return ("late",) if self.helps_a_roll else ("hit",) if self.softens_a_hit else ()
 
 
 def _undoes(changes: dict[str, Any]) -> Literal["", "roll", "rest", "harm"]:
@@ -183,6 +216,9 @@ class HeldTrait:
     def uses_key(self) -> str:
         return f"{self.trait.per}/{self.ref}"
 
+    def again_key(self, period: str) -> str:
+        return f"{period}/{self.ref}/again"
+
     def box(self, label: str) -> str:
         """Equal asks in a trait are one box."""
         return handle(f"{self.ref}/{fold(label)}")
@@ -211,6 +247,20 @@ class Holdings:
         self.take_back = [
             each for held in self.by_moment.get("use", ()) for each in held.at("use") if each.undoes
         ]
+
+    @cached_property
+    def on_offer(self) -> dict[str, list[HeldTrait]]:
+        """A trait that rolls is an action of its own, and an affliction is nobody's to choose."""
+        found: dict[str, list[HeldTrait]] = {}
+        for held in self.by_moment.get("use", ()):
+            effects = [each for each in held.effects if each.effect.offer or held.trait.kind != "affliction"]
+            for moment in () if held.trait.roll else {at for each in effects for at in each.offered_at}:
+                found.setdefault(moment, []).append(held)
+        return found
+
+    @cached_property
+    def weaknesses(self) -> list[Clause]:
+        return [each for each in self.effects.values() if each.is_weakness]
 
     @cached_property
     def by_key(self) -> dict[str, HeldTrait]:

@@ -4,11 +4,10 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from rules.documents.effect import PERSONAL_MOMENTS, When
+from rules.documents.effect import When
 from rules.effects.anomaly import settle_anomaly
 from rules.events.sheets import DeathLooms
 from rules.names import fold
-from rules.state.hunt import Anomaly
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.state.traits import Moment, Question
@@ -17,10 +16,11 @@ from rules.traits.firing import Report, set_off
 from rules.traits.holders import Holder, holders, is_worn_out, sheets_by_key
 from rules.traits.holdings import Clause, HeldTrait, sheet_holdings
 from rules.traits.maximums import fit_numbers_to_traits
+from rules.traits.offers import offer_uses
 from rules.traits.questions import ask
 from rules.traits.standing import InForce, in_force, is_certain, on_dealing, on_taking, spend
 from rules.traits.take_backs import offer_take_backs
-from rules.traits.targets import targets_of
+from rules.traits.targets import is_theirs, targets_of
 from rules.traits.using import discard_used_up, finish_uses, follow_new_outcome, follow_new_sixes
 from rules.turn import Turn
 
@@ -91,10 +91,11 @@ def _meet(turn: Turn, moment: Moment) -> None:
     _meet_particulars(turn, among, question)
     for holder in among:
         for held in holder.holdings.by_moment.get(moment.name, ()):
-            effects = [each for each in held.at(moment.name) if _is_theirs(game, holder, each, moment)]
+            effects = [each for each in held.at(moment.name) if is_theirs(game, holder, each, moment)]
             if effects and not (moment.hook and _is_about_another_hook(held, moment)):
                 _trigger(turn, holder, held, effects, question)
     ask(turn, among, question)
+    offer_uses(turn, among, moment)
     offer_take_backs(turn, among, moment)
     if moment.name == "hunt end":
         discard_used_up(turn, among)
@@ -133,19 +134,6 @@ def _trigger(turn: Turn, holder: Holder, held: HeldTrait, effects: list[Clause],
         if held.counts_by_itself and held.ref in turn.fired:
             question.counted.append(held.ref)
         report.tell()
-
-
-def _is_theirs(game: Game, holder: Holder, clause: Clause, moment: Moment) -> bool:
-    if holder.sheet is None:
-        return not (moment.foe and isinstance(holder.foe, Anomaly)) or moment.foe == holder.key
-    own = holder.key in moment.about
-    if not (own or holder.sheet.present or moment.name in _ENDS_LAST):
-        return False
-    if moment.name == "round":
-        return game.hunt is not None and game.hunt.in_fight(holder.sheet.owner)
-    if moment.name in PERSONAL_MOMENTS or moment.name == "hit":
-        return clause.effect.by != ("ally" if own else "self")
-    return True
 
 
 def _is_about_another_hook(held: HeldTrait, moment: Moment) -> bool:

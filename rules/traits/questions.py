@@ -2,90 +2,118 @@
 
 from collections.abc import Iterator
 
-from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.effects.rejudging import is_played_out
 from rules.events.traits import Box, TraitsAsked, TraitsAskedInSecret
 from rules.names import handle
-from rules.state.sheet import Harm, Sheet
+from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.state.traits import MOST_QUESTIONS, Moment, Question
-from rules.traits.conditions import find_record
+from rules.traits.conditions import find_hit, find_record
+from rules.traits.costs import can_use
 from rules.traits.firing import boxes_to_fire
-from rules.traits.holders import Holder, find_effect, holders, is_worn_out, sheets_by_key
+from rules.traits.holders import Holder, find_effect, holders, is_worn_out, sheet_by_key, sheets_by_key
 from rules.traits.holdings import Clause, HeldTrait
-from rules.traits.standing import InForce, falls_on
+from rules.traits.open_box import OpenBox
+from rules.traits.scene_boxes import raised_by, scene_boxes
+from rules.traits.standing import InForce, falls_on, is_lasting, still_in_force
 from rules.traits.targets import pickable, reached_by
 from rules.turn import Turn
 
 
-class OpenBox(Struct):
-    question: Question
-    holder: Holder
-    held: HeldTrait
-    box: str  # the trait's own key, where there is only someone to pick
-    label: str
-    effects: list[Clause]
-    pick: Sheet | None = None
-    choice: bool = False
-
-    @property
-    def key(self) -> str:
-        return handle(f"{self.question.id}/{self.box}/{self.pick.owner if self.pick else ''}")
-
-    @property
-    def name(self) -> str:
-        hidden = self.holder.hides(self.held) and not self.question.secret
-        words = ": ".join(filter(None, ("" if hidden else self.held.name, self.label)))
-        return f"{words} ({self.pick.name})" if self.pick else words
-
-
 def ask(turn: Turn, among: list[Holder], question: Question) -> None:
     """The table is asked about its own traits, and the Admin about the foes'."""
-    play, moment = turn.game.traits, question.moment
-    if play.questions and moment.name in ("roll", "rest"):  # only the latest can still be changed
-        key = moment.name, moment.about
-        play.questions = [each for each in play.questions if (each.moment.name, each.moment.about) != key]
-    if not (question.waiting or moment.offered):
-        return
-    foes = tuple(f"{holder.key}/" for holder in among if holder.foe and moment.name != "cure")
-    for secret in (False, True):
-        waiting = [ref for ref in question.waiting if ref.startswith(foes) == secret]
-        offered = [ref for ref in moment.offered if ref.startswith(foes) == secret]
-        if waiting or offered:
-            kept = replace(moment, hook="", offered=offered)
-            part = replace(question, id=turn.new_id(), moment=kept, waiting=waiting, secret=secret)
-            if boxes := open_boxes(turn.game, part, among):
-                play.questions = [*play.questions[1 - MOST_QUESTIONS :], part]
-                show_boxes(turn, part, boxes)
+    moment = question.moment
+    if turn.game.traits.questions:
+        _lapse_earlier(turn, moment)
+    raised = raised_by(turn.game, among, moment) if moment.name == "roll" else []
+    if question.waiting or moment.offered:
+        foes = tuple(f"{holder.key}/" for holder in among if holder.foe and moment.name != "cure")
+        for secret in (False, True):
+            waiting = [ref for ref in question.waiting if ref.startswith(foes) == secret]
+            offered = [ref for ref in moment.offered if ref.startswith(foes) == secret]
+            if waiting or offered:
+                kept = replace(moment, hook="", offered=offered)
+                part = replace(question, moment=kept, waiting=waiting, secret=secret)
+                put(turn, among, part, quietly=secret and moment.name == "roll" and not (raised or waiting))
+    if raised:
+        _ask_for_the_scene(turn, among, raised)
+
+
+def put(turn: Turn, among: list[Holder], question: Question, *, quietly: bool = False) -> None:
+    """If it has any box. `quietly`: the Admin has heard of them in this scene, and can find them."""
+    if boxes := open_boxes(turn.game, question, among):
+        _keep(turn, question)
+        answers = turn.game.traits.for_the_scene() if quietly else None
+        if answers is None or any(box.box in answers.on_every_roll for box in boxes):
+            show_boxes(turn, question, boxes)
+
+
+def _keep(turn: Turn, question: Question) -> None:
+    play = turn.game.traits
+    question.id = turn.new_secret_id() if question.secret else turn.new_id()
+    if len(play.questions) == MOST_QUESTIONS:
+        play.questions.remove(next(each for each in play.questions if each is not play.for_the_scene()))
+    play.questions = [*play.questions, question]
+
+
+def _lapse_earlier(turn: Turn, moment: Moment) -> None:
+    """Only the latest roll or rest can still be changed, and a use is on offer only for the latest of any moment."""
+    play, earlier = turn.game.traits, turn.table.game.traits.questions
+    play.questions = [
+        each
+        for each in play.questions
+        if (each.moment.name, each.moment.about) != (moment.name, moment.about)
+        or not (moment.name in ("roll", "rest") or (each.use and each in earlier))
+    ]
+
+
+def _ask_for_the_scene(turn: Turn, among: list[Holder], raised: list[str]) -> None:
+    question = turn.game.traits.for_the_scene()
+    if question is None:
+        _keep(turn, question := Question(moment=Moment(name="scene boxes"), secret=True))
+    question.moment = replace(question.moment, offered=[*question.moment.offered, *raised])
+    boxes = open_boxes(turn.game, question, among)
+    if new := [box for box in boxes if any(each.ref in raised for each in box.effects)]:
+        show_boxes(turn, question, new)
 
 
 def show_boxes(turn: Turn, question: Question, boxes: list[OpenBox]) -> None:
-    shown = [
-        Box(
-            key=box.key,
-            trait=box.held.name if question.secret or not box.holder.hides(box.held) else "",
-            label=box.label,
-            changes=[each.changes for each in box.effects if each.changes],
-            holder=box.holder.who,
-            pick=whom.who if (whom := box.pick or _only_ally(turn.game, box)) else None,
-            choice=box.choice,
-        )
-        for box in boxes
-    ]
     about = [sheet.who for sheet in sheets_by_key(turn.game, question.moment.about)]
-    event = TraitsAsked(question=question.id, boxes=shown, about=about)
+    event = TraitsAsked(question=question.id, boxes=[as_shown(turn.game, box) for box in boxes], about=about)
     if question.secret:
         turn.prompt(TraitsAskedInSecret(asked=event))
     else:
         turn.emit(event)
 
 
+def as_shown(game: Game, box: OpenBox) -> Box:
+    question, cost = box.question, box.held.trait.cost
+    return Box(
+        key=box.key,
+        trait=box.held.name if question.secret or not box.holder.hides(box.held) else "",
+        label=box.label,
+        changes=[each.changes for each in box.effects if each.changes],
+        holder=box.holder.who,
+        pick=whom.who if (whom := box.pick or _only_ally(game, box)) else None,
+        choice=box.choice,
+        by_die=bool(box.effects) and all(each.effect.die for each in box.effects),
+        scope=box.scope,
+        cost={key: getattr(cost, key) for key in sorted(cost.model_fields_set)} if question.use else None,
+    )
+
+
 def _only_ally(game: Game, box: OpenBox) -> Sheet | None:
     """Whom a box falls on, where that is not its holder and there is nobody to pick."""
-    if box.question.moment.name == "cure" or any(each.effect.on != "ally" for each in box.effects):
+    effects = [each for each in box.effects if not each.again]
+    if box.question.use and box.question.moment.harm:
+        return sheet_by_key(game, box.question.moment.ally)
+    if box.question.use and box.question.moment.roll:
+        return None  # whoever made that roll
+    if box.scope or box.question.moment.name == "cure" or {each.effect.on for each in effects} != {"ally"}:
         return None
-    sheets = reached_by(game, box.holder, box.effects[0], moment_for(box.question, box.held))
+    sheets = reached_by(game, box.holder, effects[0], moment_for(box.question, box.held))
     return sheets[0] if sheets else None
 
 
@@ -93,6 +121,8 @@ def open_boxes(game: Game, question: Question, among: list[Holder] | None = None
     among = holders(game, beaten=True) if among is None else among
     if question.moment.name == "cure":
         return list(_cures(game, question, among))
+    if question.moment.name == "scene boxes":
+        return list(scene_boxes(game, question, among))
     boxes: dict[str, OpenBox] = {}
     picks: dict[str, list[Sheet | None]] = {}
     for box, whom in _needed(game, question, among):
@@ -100,6 +130,13 @@ def open_boxes(game: Game, question: Question, among: list[Holder] | None = None
         known.effects.extend(each for each in box.effects if each not in known.effects)
         if picks.get(box.box, [None]) == [None]:
             picks[box.box] = whom
+    if question.use:
+        boxes = {key: box for key, box in boxes.items() if _could_be_used(game, box)}
+        if (
+            question.moment.harm and len(boxes) > 1
+        ):  # every hit would carry them, so they wait for the use's card
+            first = next(iter(boxes.values()))
+            return [OpenBox(question, first.holder, first.held, first.held.key, "", [])]
     return [replace(box, pick=pick) if pick else box for key, box in boxes.items() for pick in picks[key]]
 
 
@@ -108,17 +145,17 @@ def moment_for(question: Question, held: HeldTrait) -> Moment:
     return replace(question.moment, ally=picked) if picked else question.moment
 
 
-def still_in_force(game: Game, holder: Holder, clause: Clause) -> InForce | None:
-    """None if it has run out since it was offered."""
-    lasting = next((lasting for lasting in game.traits.lasting if lasting.effect == clause.ref), None)
-    return InForce(holder, clause, lasting) if lasting or clause.always or clause.changes_own_roll else None
-
-
-def find_hit(game: Game, moment: Moment) -> tuple[Sheet, Harm] | None:
-    sheets = sheets_by_key(game, moment.about)
-    return next(
-        ((sheet, harm) for sheet in sheets for harm in sheet.now.harms if harm.id == moment.harm), None
-    )
+def _could_be_used(game: Game, box: OpenBox) -> bool:
+    """Someone who is dying can only soften the hit that they are dying of."""
+    sheet, moment = box.holder.sheet, box.question.moment
+    if sheet is None or not sheet.present or all(each.again for each in box.effects):
+        return False
+    if any(each.changes_one_roll and is_lasting(game, each) for each in box.effects):
+        return False  # it has been paid for since, for the next roll
+    if (record := find_record(game, moment.roll)) and is_played_out(game, record):
+        return False
+    own_hit = moment.harm and box.holder.key in moment.about
+    return bool(own_hit or not sheet.now.dying) and can_use(game, sheet, box.held, "burst")
 
 
 def is_asked_of_each(clause: Clause) -> bool:
@@ -132,9 +169,8 @@ def _needed(
 ) -> Iterator[tuple[OpenBox, list[Sheet | None]]]:
     """The next box that each effect needs, and whom it can be ticked for."""
     moment = question.moment
-    gone = (moment.roll and not find_record(game, moment.roll)) or (
-        moment.harm and not find_hit(game, moment)
-    )
+    hit = find_hit(game, moment)
+    gone = (moment.roll and not find_record(game, moment.roll)) or (moment.harm and not hit)
     offered = [] if gone else moment.offered
     for position, ref in enumerate((*offered, *question.waiting)):
         known = find_effect(among, ref)
@@ -143,6 +179,8 @@ def _needed(
         holder, clause = known
         held = clause.held
         if is_worn_out(game, held) and held.ref not in question.counted:
+            continue
+        if moment.harm and clause.softens_a_hit and not (hit and hit[1].amount):
             continue
         if position >= len(offered):
             needed, picks = boxes_to_fire(clause), _picks(game, holder, clause, moment_for(question, held))

@@ -5,7 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from rules.dice import count_sixes
-from rules.effects.harm import amend_harm
+from rules.effects.harm import change_harm
 from rules.refusal import Refusal
 from rules.state.scene import RollRecord, StressForSixes
 from rules.state.traits import Moment
@@ -45,4 +45,4 @@ def _take_back(turn: Turn, stress: StressForSixes, lost: int) -> None:
         raise Refusal("The stress for a 6 that is gone can no longer be taken back. `/stress` corrects it.")
     stress.sixes -= lost
     for sheet, harm, _ in hits:
-        amend_harm(turn, sheet, harm, max(0, harm.amount - lost * stress.each) if stress.sixes else 0)
+        change_harm(turn, sheet, harm, -lost * stress.each if stress.sixes else -harm.amount)

@@ -92,6 +92,16 @@ def in_force(
     return found
 
 
+def still_in_force(game: Game, holder: Holder, clause: Clause) -> InForce | None:
+    """None if it has run out since it was offered."""
+    lasting = next((lasting for lasting in game.traits.lasting if lasting.effect == clause.ref), None)
+    return InForce(holder, clause, lasting) if lasting or clause.always or clause.changes_one_roll else None
+
+
+def is_lasting(game: Game, clause: Clause) -> bool:
+    return any(lasting.effect == clause.ref for lasting in game.traits.lasting)
+
+
 def for_holder_alone(game: Game, holder: Holder, occasion: OccasionKind) -> list[InForce]:
     """What `in_force` leaves out for an executioner whom it is not about."""
     return [
@@ -159,6 +169,24 @@ def on_taking(game: Game, sheet: Sheet) -> list[InForce]:
     ]
 
 
+def defender_of(game: Game, sheet: Sheet) -> Sheet | None:
+    fight = game.hunt.scene.fight if game.hunt else None
+    return game.sheets[fight.defenders[sheet.owner]] if fight and sheet.owner in fight.defenders else None
+
+
+def diverting(game: Game, sheet: Sheet) -> InForce | None:
+    """The effect by which this executioner's defender takes their place."""
+    defender = defender_of(game, sheet)
+    for active in in_force(game, holders(game), "hit", about=()) if defender else ():
+        if (
+            "divert" in active.clause.changes
+            and active.holder.sheet is defender
+            and falls_on(game, active, sheet)
+        ):
+            return active
+    return None
+
+
 def on_resting(game: Game, sheet: Sheet) -> list[InForce]:
     return [
         active
@@ -169,6 +197,14 @@ def on_resting(game: Game, sheet: Sheet) -> list[InForce]:
 
 def is_ticked(active: InForce, ticked: Collection[str]) -> bool:
     return set(active.boxes).issubset(ticked)
+
+
+def is_held(game: Game, active: InForce, sheet: Sheet) -> bool:
+    """The Admin has ticked a foe's box for all of this executioner's rolls in the scene."""
+    answers, box = game.traits.for_the_scene() if active.holder.foe else None, active.clause.ask
+    if answers is None:
+        return False
+    return box in answers.moment.ticked or sheet.character.id in answers.answered_for.get(box, ())
 
 
 def is_certain(active: InForce) -> bool:

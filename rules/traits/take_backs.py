@@ -1,15 +1,13 @@
 """Traits that take back a roll, a rest, an injury or a death, offered on the card that tells of it."""
 
-from contextlib import suppress
-
 from rules.effects.stamps import stamp_of
 from rules.events.traits import OfferedUse, UsesOffered
 from rules.state.scene import RollRecord
 from rules.state.sheet import Sheet
 from rules.state.table import Game
-from rules.state.traits import Moment, TraitUse
+from rules.state.traits import Moment
 from rules.traits.conditions import find_record, latest_record
-from rules.traits.costs import NotAllowed, check_affordable, check_uses
+from rules.traits.costs import can_use
 from rules.traits.holders import Holder, sheets_by_key
 from rules.traits.holdings import Clause, HeldTrait
 from rules.traits.targets import is_set_off
@@ -40,7 +38,8 @@ def offer_take_backs(turn: Turn, among: list[Holder], moment: Moment) -> None:
         )
         for holder, each in able
         if holder.sheet and holder.sheet.present
-        if (reached := _reached(holder.sheet, each, sheets)) and _can_use(game, holder.sheet, each.held)
+        if (reached := _reached(holder.sheet, each, sheets))
+        and can_use(game, holder.sheet, each.held, "strain")
         for sheet in reached[: None if moment.name == "rest" else 1]
         if is_set_off(game, holder, each, Moment(name="use"), sheet)
     ]
@@ -95,11 +94,3 @@ def _could_go_better(record: RollRecord) -> bool:
 def _reached(user: Sheet, clause: Clause, sheets: list[Sheet]) -> list[Sheet]:
     on = clause.effect.on
     return [sheet for sheet in sheets if (on != "ally" if sheet is user else on != "self")]
-
-
-def _can_use(game: Game, sheet: Sheet, held: HeldTrait) -> bool:
-    with suppress(NotAllowed):
-        check_uses(game, held)
-        check_affordable(sheet, held, TraitUse(trait=held.ref, payment="strain"))
-        return True
-    return False

@@ -1,5 +1,7 @@
 """Whom an effect falls on when it is set off, and whether it is set off at all."""
 
+from rules.documents.effect import PERSONAL_MOMENTS
+from rules.state.hunt import Anomaly
 from rules.state.scene import RollRecord
 from rules.state.sheet import Sheet
 from rules.state.table import Game
@@ -18,8 +20,24 @@ from rules.traits.conditions import (
 )
 from rules.traits.holders import Holder, sheet_by_key, sheets_by_key
 from rules.traits.holdings import Clause
+from rules.traits.standing import defender_of, diverting
 
 _IN_A_FIGHT = ("round", "threat", "complication", "reaction", "tag full")
+_FOR_THE_ABSENT_TOO = ("hunt end", "session end")
+
+
+def is_theirs(game: Game, holder: Holder, clause: Clause, moment: Moment) -> bool:
+    """Whether the moment is one that this holder's effect answers."""
+    if holder.sheet is None:
+        return not (moment.foe and isinstance(holder.foe, Anomaly)) or moment.foe == holder.key
+    own = holder.key in moment.about
+    if not (own or holder.sheet.present or moment.name in _FOR_THE_ABSENT_TOO):
+        return False
+    if moment.name == "round":
+        return game.hunt is not None and game.hunt.in_fight(holder.sheet.owner)
+    if moment.name in PERSONAL_MOMENTS or moment.name == "hit":
+        return clause.effect.by != ("ally" if own else "self")
+    return True
 
 
 def targets_of(game: Game, holder: Holder, clause: Clause, moment: Moment) -> list[Sheet] | None:
@@ -49,14 +67,21 @@ def targets_of(game: Game, holder: Holder, clause: Clause, moment: Moment) -> li
 
 def candidates(game: Game, holder: Holder, clause: Clause, moment: Moment) -> list[Sheet]:
     excluded = [holder.key] if holder.sheet else moment.about
-    return [s for s in game.present() if clause.effect.on != "ally" or s.character.id not in excluded]
+    sheets = [s for s in game.present() if clause.effect.on != "ally" or s.character.id not in excluded]
+    if "divert" in clause.changes:
+        return [
+            s
+            for s in sheets
+            if holder.sheet and defender_of(game, s) is holder.sheet and not diverting(game, s)
+        ]
+    return sheets
 
 
 def everyone(game: Game, moment: Moment) -> list[Sheet]:
     hunt = game.running
     if moment.late:
         return sheets_by_key(game, moment.late)
-    if moment.name in ("hunt end", "session end"):
+    if moment.name in _FOR_THE_ABSENT_TOO:
         return [sheet for sheet in game.sheets.values() if sheet.in_hunt]
     if hunt and hunt.scene.fight and moment.name in _IN_A_FIGHT:
         return [sheet for sheet in game.present() if hunt.in_fight(sheet.owner)]

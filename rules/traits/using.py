@@ -13,9 +13,10 @@ from rules.state.scene import RollRecord
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.state.traits import Moment, Question, TraitUse
+from rules.traits.conditions import find_record
 from rules.traits.costs import NotAllowed, check_affordable, check_uses, pay_cost, return_cost
 from rules.traits.firing import Report, set_off
-from rules.traits.holders import Holder, count_use, holder_of, holders, shown_uses, uses_left
+from rules.traits.holders import Holder, count_use, holder_of, holders, note_use, shown_uses, uses_left
 from rules.traits.holdings import HeldTrait
 from rules.traits.questions import ask
 from rules.traits.sixes import follow_stress_for_sixes
@@ -85,7 +86,7 @@ def use_without_roll(
 ) -> None:
     holder = holder_of(turn.game, sheet)
     moment = Moment(name="use", about=[holder.key], ally=use.ally, ticked=ticked)
-    effects = [each for each in held.at("use") if each.changes]
+    effects = [each for each in held.at("use") if each.changes and not each.again]
     if not allowed and effects and all(reached_by(turn.game, holder, each, moment) == [] for each in effects):
         raise NotAllowed(held, "{trait} would do nothing now. `/lookup` says when it works.")
     waiting = {each.effect for each in turn.game.traits.lasting if each.until == "next roll"}
@@ -101,11 +102,25 @@ def use_without_roll(
     ask(turn, holders(turn.game), question)
 
 
+def begin_offered_use(turn: Turn, holder: Holder, held: HeldTrait, moment: Moment) -> TraitUse:
+    """A box has been ticked for it. If it is for its holder's roll, that now counts as made with it."""
+    assert holder.sheet is not None
+    use = TraitUse(trait=held.ref, ally=moment.ally)
+    record = None if moment.ally else find_record(turn.game, moment.roll)
+    turn.lead_with(begin_use(turn, holder.sheet, held, use, rolls=record is not None))
+    if record:
+        record.uses.append(use)
+        _settle_cost(turn, holder, held, use, record)
+    return use
+
+
 def apply_use(report: Report, question: Question, moment: Moment, *, strict: bool = False) -> None:
     """What waits for a box or a pick is added to the question."""
     held = report.held
     effects = held.open_at("use", moment.ticked)
-    question.waiting += [each.ref for each in set_off(report, effects, moment, strict=strict)]
+    waiting = [each.ref for each in set_off(report, effects, moment, strict=strict)]
+    question.waiting = list(dict.fromkeys((*question.waiting, *waiting)))
+    note_use(report.turn.game, held)
     if moment.ally:
         question.picked[held.ref] = moment.ally
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.discord_table import controls_of, labels, text
+from tests.support.discord_table import controls_of, everything, is_private, is_refusal, labels, text
 from tests.support.trait_play import write
 
 
@@ -83,15 +83,157 @@ class TestACrowdedCard:
 
     async def test_the_traits_share_one_menu_and_are_named_on_the_card(self, veteran):
         rolled = await veteran.ada("use", 6, 2, 4, name="Sabre", bonus=1)
-        assert buttons(rolled) == ["Counter", "Attack: 2 stress", "React…", "Dismiss", "Amend"]
+        assert buttons(rolled) == ["Counter", "Attack: 2 stress", "React…", "Dismiss"]
         assert menus(rolled) == ["Tick a box, or use a trait"]
-        assert labels(rolled)[5:] == ["Force, on someone unaware", "Ada: Brain Burst", "Bo: Strive for Ada"]
+        assert labels(rolled)[4:] == ["Force, on someone unaware", "Ada: Brain Burst", "Bo: Strive for Ada"]
         assert all(name in text(rolled) for name in ("Silent Strike", "Ada's Brain Burst", "Bo's Strive"))
+        assert "Amend the roll" in labels(await veteran.admin.press(rolled, "React…"))
+
+    async def test_an_offer_leaves_the_menu_with_the_reaction_and_undo_brings_it_back(self, veteran):
+        await write(veteran, "abilities", "Red Muscle", who=veteran.ada)
+        rolled = await veteran.ada("roll", 2, 4, skill="force")
+        offered = labels(rolled)
+        await veteran.admin.press(rolled, "Dismiss")
+        assert labels(veteran.posted()[-2]) == [each for each in offered[4:] if "Red Muscle" not in each]
+        await veteran.admin("undo")
+        assert labels(veteran.posted()[-3]) == offered
 
     async def test_three_traumas_to_counter_with_share_a_menu(self, veteran):
         for number in (2, 3):
             await veteran.admin("trauma reveal", number=number)
         rolled = await veteran.ada("use", 6, 2, 4, name="Sabre", bonus=1)
-        assert buttons(rolled) == ["Attack: 2 stress", "React…", "Dismiss", "Amend"]
+        assert buttons(rolled) == ["Attack: 2 stress", "React…", "Dismiss"]
         assert menus(rolled) == ["Counter…", "Tick a box, or use a trait"]
         assert "counters with trauma 3" in text(await veteran.cy.press(rolled, "trauma 3", 1))
+
+
+class TestOfferedUses:
+    async def test_red_muscle_is_on_the_rolls_card_for_its_holder_once(self, fight):
+        await write(fight, "abilities", "Red Muscle", who=fight.ada)
+        rolled = await fight.ada("roll", 2, 4, skill="force")
+        assert "Ada's Red Muscle" in text(rolled)
+        assert is_refusal(await fight.bo.press(rolled, "Red Muscle"))
+        used = plain(await fight.ada.press(rolled, "Red Muscle", 6))
+        assert all(words in used for words in ("Ada uses Red Muscle", "Execution 1/14", "Pathos 0/3"))
+        assert is_refusal(await fight.ada.press(rolled, "Red Muscle"))
+        assert await harm(fight, fight.ada) == (2, 0)
+
+    async def test_aegis_is_on_the_hits_card_with_a_die_for_each_answer(self, fight):
+        await write(fight, "powers", "Aegis", who=fight.bo)
+        await fight.ada("stress", amount=2)
+        hit = await fight.admin.press(await fight.ada("roll", 2, 1, dice=1), "Attack: 5")
+        assert await harm(fight, fight.ada) == (1, 1)
+        assert is_refusal(await fight.ada.press(hit, "Bo: Aegis for Ada"))
+        used = await fight.bo.press(hit, "Bo: Aegis for Ada")
+        await fight.bo.press(used, "Close enough", 6)
+        assert await harm(fight, fight.ada) == (5, 0)
+        await fight.bo.press(used, "There is cover", 1)
+        await fight.bo("tick", 2, box="You mean it")
+        assert await harm(fight, fight.ada) == (4, 0)
+        assert "Aegis" not in everything(await fight.admin("stress", amount=1, who=fight.cy))
+        assert await harm(fight, fight.cy) == (1, 0)
+
+    async def test_iron_wall_is_on_the_defences_card_and_costs_stress_the_second_time(self, fight):
+        await write(fight, "abilities", "Iron Wall", who=fight.bo)
+        await fight.bo.press(await fight.bo("defend", ally=fight.ada), "Iron Wall")
+        rolled = await fight.ada("roll", 2, 4, dice=1)
+        assert "Bo takes Ada's place (Iron Wall)" in plain(
+            await fight.admin.press(rolled, "Attack: 2 stress")
+        )
+        assert (await harm(fight, fight.ada), await harm(fight, fight.bo)) == ((0, 0), (2, 0))
+        await fight.bo.press(await fight.bo("defend", ally=fight.ada), "Iron Wall", 3)
+        assert await harm(fight, fight.bo) == (2 + 2, 0)
+
+
+def asked(room):
+    return [message for message in room.admin.dms() if "☑️" in text(message)]
+
+
+def seen_by_all(room):
+    return everything([*room.posted(), room.board()])
+
+
+class TestAWeakness:
+    @pytest.mark.parametrize(
+        ("domain", "box"),
+        [("That Awful Flesh", "Fire or acid"), ("The Measured Weight of Death", "weakness")],
+    )
+    async def test_it_is_offered_once_and_holds_from_the_latest_roll_to_the_scenes_end(
+        self, fight, domain, box
+    ):
+        await write(fight, "domains", domain)
+        assert "Execution 1/14" in plain(await fight.ada("roll", 4, 4, 4, dice=2))
+        assert "Execution 2/14" in plain(await fight.bo("roll", 4, 4, 4, dice=2))
+        [offered] = asked(fight)
+        await fight.admin.press(offered, box)
+        assert "Execution 3/14" in plain(fight.posted()[-1])
+        rolled = await fight.cy("roll", 4, 4, 4, dice=2)
+        assert "Execution 5/14" in plain(rolled)
+        assert box not in everything(await fight.admin.press(rolled, "React…")) + seen_by_all(fight)
+        assert domain not in seen_by_all(fight)
+
+
+class TestABoxThatAFoeCouldAskOfEveryRoll:
+    @pytest.fixture
+    async def weather(self, fight):
+        await write(fight, "domains", "Where You Belong")
+        await fight.admin("pressure")
+        return fight
+
+    async def slashes(self, room, player):
+        """Of a 4, which is no success on a hard roll."""
+        await player("roll", 4, 5, dice=1)
+        return (await room.table()).hunt.scene.rolls[-1].slashes
+
+    async def test_the_admin_is_asked_once_a_scene_and_nothing_is_assumed(self, weather):
+        assert [await self.slashes(weather, each) for each in (weather.ada, weather.bo, weather.ada)] == [
+            1,
+            1,
+            1,
+        ]
+        assert len(asked(weather)) == 1
+        await weather.admin("scene")
+        await weather.ada("roll", 4, dice=1)
+        assert len(asked(weather)) == 2
+
+    async def test_an_answer_holds_for_everyone_until_it_is_dropped(self, weather):
+        await self.slashes(weather, weather.ada)
+        held = await weather.admin.press(asked(weather), "All scene: The weather makes it hard")
+        assert "Execution 0/15" in plain(weather.posted()[-1])
+        assert await self.slashes(weather, weather.bo) == 0
+        form = str((await weather.cy.press(weather.board(), "Roll")).modal)
+        assert all(word not in seen_by_all(weather) + form for word in ("Belong", "weather"))
+        await weather.admin.press(held, "No longer")
+        assert await self.slashes(weather, weather.bo) == 1
+
+    async def test_an_answer_holds_for_one_executioner_and_ends_with_the_scene(self, weather):
+        await self.slashes(weather, weather.ada)
+        assert is_private(await weather.admin("tick", box="The weather makes it hard (all scene, Bo)"))
+        assert (await weather.table()).hunt.scene.rolls[-1].slashes == 1
+        assert [await self.slashes(weather, each) for each in (weather.bo, weather.cy)] == [0, 1]
+        assert await weather.bo.suggestions("tick", "box") == []
+        await weather.admin("scene")
+        assert "1 success" in text(await weather.bo("roll", 4, dice=1))
+
+    async def test_a_roll_whose_reaction_is_over_is_left_as_it_was_and_offered(self, weather):
+        await weather.admin.press(await weather.ada("roll", 4, 5, dice=1), "Dismiss")
+        held = await weather.admin.press(asked(weather), "All scene: The weather makes it hard")
+        assert (await weather.table()).hunt.scene.rolls[-1].slashes == 1
+        await weather.admin.press(held, "The weather makes it hard")
+        assert (await weather.table()).hunt.scene.rolls[-1].slashes == 0
+
+    async def test_a_later_rolls_box_is_on_its_private_reaction_card(self, weather):
+        await self.slashes(weather, weather.ada)
+        reaction = await weather.admin.press(await weather.bo("roll", 4, 5, dice=1), "React…")
+        assert is_private(reaction)
+        await weather.admin.press(reaction, "The weather makes it hard")
+        assert [roll.slashes for roll in (await weather.table()).hunt.scene.rolls] == [1, 0]
+        assert await self.slashes(weather, weather.bo) == 1
+
+    async def test_the_admin_can_have_it_asked_on_every_roll(self, weather):
+        await self.slashes(weather, weather.ada)
+        await weather.admin.press(asked(weather), "Ask on every roll")
+        before = len(asked(weather))
+        await self.slashes(weather, weather.bo)
+        await self.slashes(weather, weather.cy)
+        assert len(asked(weather)) == before + 2

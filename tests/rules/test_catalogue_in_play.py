@@ -10,7 +10,7 @@ from rules.actions.anomaly import MarkTrauma, SlashAnomaly
 from rules.actions.base import Action
 from rules.actions.campaign import EndSession
 from rules.actions.condition import AddAffliction, AddHook, Burst, DrawKit, Injure, SlashHook, Stress
-from rules.actions.conflict import EndRound
+from rules.actions.conflict import Defend, EndRound
 from rules.actions.fate import Defy, SettleOverflow
 from rules.actions.hunts import DecideFate
 from rules.actions.reactions import React
@@ -108,6 +108,7 @@ def tour(entry):
         uses = [Use(name=entry.name, allow=True, **ada, **ally) for ally in ({}, {"ally": BO.id})]
     hard = [roll(hard=True), roll(dice=0, bonus=0, hard=True), roll(dice=0, bonus=0)]
     rolls = [roll(), *hard, roll(teamwork="Bo"), roll(setup=True, risky=True), roll(risky=True, **bo)]
+    rolls.append(roll(setup=True, **bo))
     attack, heal = React(kind="attack", new=True, target=ADA.id), SlashAnomaly(change=-30)
     yield from [NextScene(), AddTag(name="Door", length=30), fresh]
     for use in uses:
@@ -118,6 +119,7 @@ def tour(entry):
     for use in uses:
         yield from [SlashAnomaly(change=3), use, roll(skill="mental", bonus=3), attack, fresh, heal]
         yield from [roll(teamwork="Bo"), heal, fresh, EndRound()]
+        yield from [Defend(ally=BO.id, **ada), Stress(amount=2, **bo), fresh]
     yield from [numbers(injuries=2), roll(), heal, fresh]
     yield from [*(AddAffliction(name=name, **ada) for name in ("Mud", "Fog")), roll(), heal, NextScene()]
     yield from [*uses, DrawKit(points=1, **ada), Burst(payment="strain", **ada), fresh]

@@ -73,7 +73,9 @@ def boxes(table):
     """Those on the last action's cards, the Admin's among them."""
     asked = [*table.told(TraitsAsked), *(each.asked for each in table.whispered(TraitsAskedInSecret))]
     return {
-        f"{box.label}{f'>{box.pick.name}' if box.pick else ''}": TickBox(box=box.key, question=each.question)
+        f"{box.label}{f'>{box.pick.name}' if box.pick else ''}{f' ({box.scope})' * bool(box.scope)}": TickBox(
+            box=box.key, question=each.question
+        )
         for each in asked
         for box in each.boxes
     }

@@ -5,11 +5,12 @@ from cogs.cards.events.registry import tells
 from cogs.cards.events.rolls import roll_result
 from cogs.cards.phrases import names, number_name
 from cogs.cards.roll_phrases import change_words
-from cogs.cards.trait_phrases import changes_words, uses_words
+from cogs.cards.trait_phrases import changes_words, price_words, uses_words
 from cogs.controls.buttons import Option
 from cogs.text.vocabulary import trait_phrase
 from cogs.text.voice import Markup, count
 from rules.actions.traits import TickBox, Use
+from rules.documents.trait import Cost
 from rules.events import traits
 from rules.refusal import Term
 from rules.state.base import Who
@@ -106,21 +107,59 @@ def _standing_changed(card: Card, event: traits.StandingChanged) -> None:
     )
 
 
+def box_option(card: Card, question: str, box: traits.Box) -> Option:
+    label = card.voice.label
+    asked, pick = label("{words}", words=trait_phrase(box.label)), box.pick.name if box.pick else ""
+    does = [box.trait * bool(asked), "by a d6: " * box.by_die + changes_words(label, box.changes)]
+    if box.scope:
+        words = f"{_scope_words(box)}: {asked or box.trait}"
+    elif box.cost is not None and box.holder:
+        words = label("{who}: {name}", who=box.holder, name=box.trait)
+        words = " · ".join(filter(None, (f"{words} for {pick}" if pick else words, asked)))
+        price = price_words(Cost.model_validate(box.cost))
+        does[0] = price and label(f"Costs {price}")
+    else:
+        words = " · ".join(filter(None, (asked or box.trait, pick)))
+    return Option(words, TickBox(box=box.key, question=question), " · ".join(filter(None, does)))
+
+
+def _scope_words(box: traits.Box) -> str:
+    return traits.SCOPE_WORDS[box.scope].capitalize() + (f", {box.pick.name}" if box.pick else "")
+
+
 @tells
 def _traits_asked(card: Card, event: traits.TraitsAsked) -> None:
-    label = card.voice.label
-    options = []
-    for box in event.boxes:
-        asked = label("{words}", words=trait_phrase(box.label))
-        words = " · ".join(filter(None, (asked or box.trait, box.pick.name if box.pick else "")))
-        does = " · ".join(filter(None, (box.trait * bool(box.label), changes_words(label, box.changes))))
-        options.append(Option(words, TickBox(box=box.key, question=event.question), does))
+    options, first = [box_option(card, event.question, box) for box in event.boxes], event.boxes[0]
     named = list(dict.fromkeys(box.trait for box in event.boxes if box.trait))
-    holders = {box.holder.id: box.holder for box in event.boxes if box.holder}
-    whom = names(event.about or list(holders.values()))
-    task = "Tick what holds" if any(box.label for box in event.boxes) else "Pick whom it is for"
-    card.line(f"☑️ {task}" + " ({who})" * bool(whom) + ": {traits}." * bool(named), who=whom, traits=named)
-    _offer(card, task, options)
+    if first.scope:
+        card.line("☑️ Set what holds for the rest of the scene: {traits}.", traits=named)
+        card.hint("You are not asked again in this scene. React…, your panel and `/tick` have these too.")
+        card.menu("For the rest of the scene", options)
+    elif first.cost is not None and first.holder:
+        _name_as_usable(card, first.holder, first.trait)
+        _offer(card, USE_A_TRAIT, options)
+    else:
+        holders = {box.holder.id: box.holder for box in event.boxes if box.holder}
+        whom = names(event.about or list(holders.values()))
+        task = "Tick what holds" if any(box.label for box in event.boxes) else "Pick whom it is for"
+        card.line(f"☑️ {task}" + " ({who})" * bool(whom) + ": {traits}." * bool(named), who=whom, traits=named)
+        _offer(card, task, options)
+
+
+@tells
+def _scene_box_set(card: Card, event: traits.SceneBoxSet) -> None:
+    box = event.box
+    card.line(
+        "✅ {scope}: {words} ({name}).",
+        scope=_scope_words(box),
+        words=trait_phrase(box.label),
+        name=box.trait,
+    )
+
+
+@tells
+def _diverted(card: Card, event: traits.Diverted) -> None:
+    card.line("🛡️ **{who} takes {ally}'s place** ({name}).", who=event.who, ally=event.ally, name=event.name)
 
 
 @tells

@@ -1,0 +1,166 @@
+"""Uses that a card offers, and a defender who takes an ally's place."""
+
+import pytest
+
+from rules.actions.anomaly import MarkTrauma
+from rules.actions.condition import Stress
+from rules.actions.conflict import Defend, LandThreat, RollSevere, SplitParty
+from rules.actions.counter import Counter
+from rules.actions.reactions import React
+from rules.actions.rolls import Roll
+from rules.actions.scenes import NextScene
+from rules.actions.tags import AddTag
+from rules.actions.traits import Use
+from tests.support.rules_table import ADA, BO, d3
+from tests.support.trait_play import boxes, knack, learn, left, tick, use
+
+
+@pytest.fixture
+def door(hunt):
+    hunt.admin(AddTag(name="Door", length=9))
+    return hunt
+
+
+class TestOnARoll:
+    @pytest.mark.parametrize(
+        ("name", "group", "box", "stress", "kit"),
+        [
+            ("Red Muscle", "abilities", "It is violent or forceful", 2, 5),
+            ("White Fiber", "abilities", "A lie or a manipulation", 2, 5),
+            ("Extra Parts", "abilities", "Work on a machine", 0, 4),
+            ("The Work", "abilities", "", 1, 5),
+            ("Feeling Eyes", "marks", "Acting on a sensed mood", 0, 5),
+        ],
+    )
+    def test_a_die_is_added_at_the_traits_price(self, door, name, group, box, stress, kit):
+        learn(door, ADA, name, group=group)
+        door.roll(ADA, 4, target="Door")
+        tick(door, ADA, box, 5)
+        assert (door.tag("Door").slashes, door.harm(ADA), door.sheet(ADA).kit) == (2, (stress, 0), kit)
+        door.roll(ADA, 4, target="Door")
+        assert door.tag("Door").slashes == 3
+
+    def test_finishing_move_is_for_mental_rolls_and_leaves_the_next_one_hard(self, door):
+        learn(door, ADA, "Finishing Move")
+        door.play(ADA, Roll(skill="force", target="Door"), 1)
+        assert not boxes(door)
+        door.play(ADA, Roll(skill="mental", target="Door"), 1)
+        tick(door, ADA, "", 4)
+        door.play(ADA, Roll(skill="mental", target="Door"), 5)
+        assert (door.tag("Door").slashes, boxes(door)) == (1, {})
+
+    def test_weak_spot_is_for_an_allys_roll_and_for_that_one_alone(self, door):
+        learn(door, BO, "Weak Spot")
+        door.roll(BO, 1)
+        assert not boxes(door)
+        door.roll(ADA, 4, target="Door")
+        box = boxes(door)["It is violent or forceful"]
+        door.refuses(ADA, box, "for another executioner")
+        door.play(BO, box, 4)
+        assert (door.tag("Door").slashes, left(door, BO, "Weak Spot")) == (3, 0)
+        door.roll(ADA, 4, target="Door")
+        assert door.tag("Door").slashes == 4
+
+    def test_nothing_is_offered_twice_past_the_cap_or_unaffordably(self, door):
+        learn(door, ADA, "Extra Parts")
+        door.play(ADA, Roll(dice=1, tick="Work on a machine"), 1, 1)
+        assert not boxes(door)
+        use(door, ADA, name="Extra Parts", tick="Work on a machine")
+        door.play(ADA, Roll(dice=1), 1, 1)
+        assert not boxes(door)
+        door.play(ADA, Roll(dice=1, bonus=3), 1, 1, 1, 1)
+        assert not boxes(door)
+        door.set(ADA, kit=0)
+        door.roll(ADA, 1)
+        assert not boxes(door)
+
+    def test_a_cost_on_success_waits_for_the_new_die(self, door):
+        knack(door, ADA, {"dice": 1}, cost={"kit": 1}, only_on_success=True)
+        for face, kit in ((1, 5), (4, 4)):
+            door.roll(ADA, 1)
+            tick(door, ADA, "", face)
+            assert door.sheet(ADA).kit == kit
+
+    @pytest.mark.parametrize("face", [1, 4])
+    def test_rook_and_codependency_follow_a_setup_that_succeeds(self, hunt, face):
+        learn(hunt, ADA, "Rook")
+        learn(hunt, BO, "Codependency")
+        hunt.play(ADA, Roll(dice=1, setup=True), face)
+        offered = boxes(hunt)
+        assert bool(offered) == (face == 4)
+        if offered:
+            hunt.play(ADA, offered[">Bo"])
+            hunt.play(BO, offered["Take 1 stress from your helper"])
+            assert (hunt.harm(ADA), hunt.harm(BO)) == ((2 - 1, 0), (1, 0))
+
+
+def test_aegis_is_offered_for_the_latest_hit_and_can_undo_its_holders_death(hunt):
+    learn(hunt, ADA, "Aegis", group="powers")
+    hunt.admin(Stress(amount=1, who=ADA.id))
+    earlier = boxes(hunt)[""]
+    hunt.admin(Stress(amount=7, who=ADA.id))
+    latest = boxes(hunt)[""]
+    hunt.refuses(ADA, earlier, "its moment has passed")
+    hunt.play(ADA, latest)
+    tick(hunt, ADA, "Close enough", 2)
+    assert (hunt.sheet(ADA).now.dying, hunt.harm(ADA)) == (False, (1, 1))
+
+
+def test_stutter_gives_1d3_instability_from_its_second_use_until_a_rest(hunt):
+    learn(hunt, ADA, "Stutter", group="powers")
+    hunt.roll(ADA, 1)
+    use(hunt, ADA, 1, name="Stutter")
+    use(hunt, ADA, 1, d3(2), name="Stutter")
+    assert [hook.slashes for hook in hunt.sheet(ADA).now.hooks] == [2]
+
+
+class TestIronWall:
+    @pytest.fixture
+    def wall(self, hunt):
+        learn(hunt, BO, "Iron Wall")
+        hunt.admin(NextScene(kind="conflict"))
+        hunt.play(BO, Defend(ally=ADA.id))
+        use(hunt, BO, name="Iron Wall")
+        return hunt
+
+    def test_it_takes_one_hit_and_needs_a_defence(self, wall):
+        wall.admin(Stress(amount=3, who=ADA.id))
+        wall.admin(Stress(amount=1, who=ADA.id))
+        assert (wall.harm(ADA), wall.harm(BO)) == ((1, 0), (3, 0))
+        wall.refuses(BO, Use(name="Iron Wall"), "would do nothing now")
+
+    def test_it_takes_a_threats_injury(self, wall):
+        wall.admin(React(kind="threat", new=True, target=ADA.id), 1)
+        wall.admin(LandThreat())
+        assert (wall.harm(ADA), wall.harm(BO)) == ((0, 0), (0, 1))
+
+    def test_it_takes_a_severe_attack_with_its_effect(self, wall):
+        wall.admin(React(kind="severe", new=True, target=ADA.id), 1)
+        wall.admin(RollSevere(met="1 2 3 4"), 1, 2)
+        assert (wall.harm(ADA), wall.harm(BO)) == ((0, 0), (2, 1))
+
+    def test_a_counter_for_the_ally_covers_the_defender(self, wall):
+        wall.admin(MarkTrauma(number=1, state="discovered"))
+        wall.play(ADA, Roll(dice=1), 1, 2)
+        wall.play(ADA, Counter(), d3(2))
+        wall.admin(React(kind="attack"))
+        assert (wall.harm(ADA), wall.harm(BO)) == ((0, 0), (3 - 2, 0))
+
+    def test_what_the_ally_brings_on_themselves_stays_theirs(self, wall):
+        knack(wall, ADA, {"stress": 2})
+        use(wall, ADA)
+        assert (wall.harm(ADA), wall.harm(BO)) == ((2, 0), (0, 0))
+
+    def test_a_new_defence_is_an_ordinary_one(self, wall):
+        wall.admin(SplitParty(fighters="Ada"))
+        wall.admin(SplitParty())
+        wall.play(BO, Defend(ally=ADA.id))
+        wall.admin(Stress(amount=3, who=ADA.id), 4)
+        assert (wall.harm(ADA), wall.harm(BO)) == ((2, 0), (0, 0))
+
+    def test_the_first_use_in_the_next_scene_is_free(self, wall):
+        wall.admin(NextScene())
+        wall.admin(NextScene(kind="conflict"))
+        wall.play(BO, Defend(ally=ADA.id))
+        tick(wall, BO, ">Ada")
+        assert wall.harm(BO) == (0, 0)
