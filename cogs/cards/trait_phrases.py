@@ -30,7 +30,7 @@ def trait_terms(game: Game, held: HeldTrait) -> str:
     left = uses_words(uses) if uses else ""
     if uses and held.trait.consumed:
         left = count(uses.left, "use") if uses.left else "used up"
-    return " · ".join(filter(None, (price_words(held.trait.cost), roll.title(), left)))
+    return " · ".join(filter(None, (_price(held.trait.cost), roll.title(), left)))
 
 
 def trait_label(fill: Fill, game: Game, held: HeldTrait) -> str:
@@ -54,7 +54,14 @@ def _described(fill: Fill, until: Lasts | None, *changes: tuple[str, bool | int 
     return fill(template, **names)
 
 
-def price_words(cost: Cost) -> str:
+@lru_cache(maxsize=256)
+def cost_words(*keys: tuple[str, int | str]) -> str:
+    """Of a `Cost` with these keys. It is all our own text."""
+    price = _price(Cost.model_validate(dict(keys)))
+    return price and f"Costs {price}"
+
+
+def _price(cost: Cost) -> str:
     bursts = f"{cost.bursts} to {cost.up_to}" if cost.up_to else cost.bursts
     parts = [f"{bursts} burst{'s' * (bursts != 1)}"] if bursts else []
     parts += [

@@ -5,12 +5,11 @@ from cogs.cards.events.registry import tells
 from cogs.cards.events.rolls import roll_result
 from cogs.cards.phrases import names, number_name
 from cogs.cards.roll_phrases import change_words
-from cogs.cards.trait_phrases import changes_words, price_words, uses_words
+from cogs.cards.trait_phrases import changes_words, cost_words, uses_words
 from cogs.controls.buttons import Option
 from cogs.text.vocabulary import trait_phrase
 from cogs.text.voice import Markup, count
 from rules.actions.traits import TickBox, Use
-from rules.documents.trait import Cost
 from rules.events import traits
 from rules.refusal import Term
 from rules.state.base import Who
@@ -116,8 +115,7 @@ def box_option(card: Card, question: str, box: traits.Box) -> Option:
     elif box.cost is not None and box.holder:
         words = label("{who}: {name}", who=box.holder, name=box.trait)
         words = " · ".join(filter(None, (f"{words} for {pick}" if pick else words, asked)))
-        price = price_words(Cost.model_validate(box.cost))
-        does[0] = price and label(f"Costs {price}")
+        does[0] = label(cost_words(*box.cost.items()))
     else:
         words = " · ".join(filter(None, (asked or box.trait, pick)))
     return Option(words, TickBox(box=box.key, question=question), " · ".join(filter(None, does)))
