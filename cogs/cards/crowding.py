@@ -51,7 +51,7 @@ def _offer_traits(card: Card) -> None:
         or max(map(len, labels)) > LONGEST_LABEL
         or len({*labels} - others) < len(labels)
     ):
-        card.menu("Tick a box, or use a trait" if len(by_task) > 1 else next(iter(by_task)), options)
+        card.menu("Tick or use a trait" if len(by_task) > 1 else next(iter(by_task)), options)
         if card.usable_traits:
             card.hints.insert(0, card.voice.label("Could be used now: {names}.", names=[*card.usable_traits]))
     else:

@@ -183,11 +183,11 @@ def _why_not_by_use(held: HeldTrait) -> str:
 
 class TickBox(Action):
     box: str  # its key, or its label
-    question: str | None = None
+    question: str | None = None  # how its id ends, which narrows the search: the key is of the whole id
 
     def is_live(self, table: Table) -> bool:
         game = table.game
-        asked = (each for each in game.traits.questions if self.question in (None, each.id))
+        asked = (each for each in game.traits.questions if each.id.endswith(self.question or ""))
         return any(box.key == self.box for each in asked for box in open_boxes(game, each))
 
     def apply(self, turn: Turn) -> None:

@@ -30,7 +30,7 @@ from rules.turn import Turn
 def boxes_open_to(game: Game, actor: int, by_admin: bool, question: str | None = None) -> list[OpenBox]:
     """The newest first. A box is for its trait's holder, and for whoever's roll, hit or rest it would change."""
     among = holders(game, beaten=True)
-    asked = [each for each in reversed(game.traits.questions) if question in (None, each.id)]
+    asked = [each for each in reversed(game.traits.questions) if each.id.endswith(question or "")]
     boxes = [box for each in asked if by_admin or not each.secret for box in open_boxes(game, each, among)]
     return boxes if by_admin else [box for box in boxes if actor in _owners(game, box)]
 

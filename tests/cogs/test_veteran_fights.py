@@ -84,7 +84,7 @@ class TestACrowdedCard:
     async def test_the_traits_share_one_menu_and_are_named_on_the_card(self, veteran):
         rolled = await veteran.ada("use", 6, 2, 4, name="Sabre", bonus=1)
         assert buttons(rolled) == ["Counter", "Attack: 2 stress", "React…", "Dismiss"]
-        assert menus(rolled) == ["Tick a box, or use a trait"]
+        assert menus(rolled) == ["Tick or use a trait"]
         assert labels(rolled)[4:] == ["Force, on someone unaware", "Ada: Brain Burst", "Bo: Strive for Ada"]
         assert all(name in text(rolled) for name in ("Silent Strike", "Ada's Brain Burst", "Bo's Strive"))
         assert "Amend the roll" in labels(await veteran.admin.press(rolled, "React…"))
@@ -103,7 +103,7 @@ class TestACrowdedCard:
             await veteran.admin("trauma reveal", number=number)
         rolled = await veteran.ada("use", 6, 2, 4, name="Sabre", bonus=1)
         assert buttons(rolled) == ["Attack: 2 stress", "React…", "Dismiss"]
-        assert menus(rolled) == ["Counter…", "Tick a box, or use a trait"]
+        assert menus(rolled) == ["Counter…", "Tick or use a trait"]
         assert "counters with trauma 3" in text(await veteran.cy.press(rolled, "trauma 3", 1))
 
 

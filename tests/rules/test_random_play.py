@@ -37,6 +37,7 @@ TOO_RARE = {
     "AddedLate",
     "PaidAlready",
     "BoughtFromOtherList",
+    "Diverted",
 }  # each has a test of its own
 FEWEST_SEEDS, MOST_SEEDS = 12, 80
 

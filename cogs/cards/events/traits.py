@@ -14,7 +14,8 @@ from rules.events import traits
 from rules.refusal import Term
 from rules.state.base import Who
 
-USE_A_TRAIT = "Use a trait on this"
+USE_A_TRAIT = "Use a trait"
+QUESTION_DIGITS = 6  # a veteran's card is mostly ids, and is sent again when it loses a button
 
 
 @tells
@@ -118,7 +119,9 @@ def box_option(card: Card, question: str, box: traits.Box) -> Option:
         does[0] = label(cost_words(*box.cost.items()))
     else:
         words = " · ".join(filter(None, (asked or box.trait, pick)))
-    return Option(words, TickBox(box=box.key, question=question), " · ".join(filter(None, does)))
+    return Option(
+        words, TickBox(box=box.key, question=question[-QUESTION_DIGITS:]), " · ".join(filter(None, does))
+    )
 
 
 def _scope_words(box: traits.Box) -> str:
