@@ -221,6 +221,14 @@ def _defy(press, name):
     assert (sheet.now.dying, sheet.now.stress, sheet.overflowing) == (False, 0, True)
 
 
+@button("(.+): Feeling Eyes · .+")
+def _late_die(press, name):
+    """A mark that resisting can give, which the roll's card then offers."""
+    before, after = (game.hunt.scene.rolls for game in (press.before, press.after))
+    [(old, new)] = [(old, new) for old, new in zip(before, after, strict=True) if old.pool != new.pool]
+    assert (old.rollers[0].name, new.pool) == (name, old.pool + 1)
+
+
 @button("(.+): resist")
 def _resist(press, name):
     before, after = press.sheets(name)
