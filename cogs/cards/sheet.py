@@ -9,8 +9,8 @@ from rules.effects.debrief import advance_cost
 from rules.effects.marks import marks_of
 from rules.state.sheet import HOOK_LENGTH, MAX_PATHOS, SKILLS, Sheet
 from rules.state.table import Game
+from rules.traits.clauses import HeldTrait
 from rules.traits.holders import find_effect, holder_of, holders
-from rules.traits.holdings import HeldTrait
 
 LISTS = {
     "agenda_items": "Agenda items",

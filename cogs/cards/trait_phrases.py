@@ -12,8 +12,8 @@ from rules.documents.trait import Cost
 from rules.events.traits import Changes, UsesLeft
 from rules.state.table import Game
 from rules.traits.boxes import TraitBox
+from rules.traits.clauses import HeldTrait
 from rules.traits.holders import shown_uses
-from rules.traits.holdings import HeldTrait
 
 
 def changes_words(fill: Fill, changes: Iterable[Changes], until: Lasts | None = None) -> Markup:

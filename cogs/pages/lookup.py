@@ -29,8 +29,9 @@ from rules.documents.library import LIST_OF
 from rules.effects.choices import agenda_of
 from rules.state.sheet import Sheet
 from rules.state.table import Game
+from rules.traits.clauses import HeldTrait
 from rules.traits.holders import holder_of, holders
-from rules.traits.holdings import HeldTrait, Holdings, affliction_named
+from rules.traits.holdings import Holdings, affliction_named
 
 SHORTEST_PHRASE = 3  # that is looked for inside texts
 

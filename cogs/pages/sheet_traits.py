@@ -20,8 +20,8 @@ from rules.documents.trait import Kind
 from rules.effects.choices import STARTING_POWERS, chosen, first_picks, on_offer
 from rules.state.sheet import Sheet
 from rules.state.table import Game
+from rules.traits.clauses import HeldTrait
 from rules.traits.holders import holder_of
-from rules.traits.holdings import HeldTrait
 from rules.turn import check_alive
 
 MOST_IN_MENUS = 2 * MOST_OPTIONS

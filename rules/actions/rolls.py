@@ -52,8 +52,8 @@ from rules.state.sheet import Rollable, Sheet
 from rules.state.table import Game, Table
 from rules.state.traits import TraitUse
 from rules.traits.boxes import TraitBox, read_ticks, roll_boxes
+from rules.traits.clauses import HeldTrait
 from rules.traits.costs import costs_bursts
-from rules.traits.holdings import HeldTrait
 from rules.traits.moments import meet_moments
 from rules.traits.offers import offer_uses_on_roll
 from rules.traits.rolled import (

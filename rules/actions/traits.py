@@ -14,10 +14,10 @@ from rules.state.table import Game, Table
 from rules.state.traits import TraitUse
 from rules.traits.answering import boxes_open_to, tick
 from rules.traits.boxes import TraitBox, read_ticks, use_boxes
+from rules.traits.clauses import HeldTrait
 from rules.traits.costs import costs_bursts
 from rules.traits.foes import use_foe_trait
 from rules.traits.holders import Holder, holder_of, holders
-from rules.traits.holdings import HeldTrait
 from rules.traits.open_box import OpenBox
 from rules.traits.questions import open_boxes
 from rules.traits.take_backs import likely_ally, take_back_stamp

@@ -11,9 +11,9 @@ from rules.refusal import Refusal, Term
 from rules.state.scene import Reaction, ReactionKind
 from rules.state.sheet import Sheet
 from rules.state.table import Game
+from rules.traits.clauses import HeldTrait
 from rules.traits.foes import usable_by_foes, use_foe_trait
 from rules.traits.holders import Holder, holders
-from rules.traits.holdings import HeldTrait
 from rules.turn import Turn
 
 USED_AS: dict[ReactionKind, UseKind] = {

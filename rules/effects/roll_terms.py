@@ -18,8 +18,8 @@ from rules.state.modifier import Change, Modifier, Quantity, Source, SourceKind,
 from rules.state.scene import Call
 from rules.state.sheet import MAX_SKILL, Rollable, Sheet
 from rules.state.table import Game
+from rules.traits.clauses import HeldTrait
 from rules.traits.conditions import RollFacts
-from rules.traits.holdings import HeldTrait
 from rules.traits.rolling import bearing_on, in_force_for_roll, is_chancy, leaves_a_trace, waits_for_dice
 from rules.traits.standing import InForce, is_held, is_ticked
 

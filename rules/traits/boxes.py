@@ -10,8 +10,8 @@ from rules.names import fold, pick
 from rules.refusal import Refusal
 from rules.state.sheet import Sheet
 from rules.state.table import Game
+from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.holders import Holder, holder_of, uses_left
-from rules.traits.holdings import Clause, HeldTrait
 from rules.traits.rolling import in_force_for_roll
 from rules.traits.standing import falls_on
 

@@ -26,8 +26,8 @@ from rules.state.hunt import Anomaly, Hunt, Opponent, Tag
 from rules.state.scene import Reaction
 from rules.state.sheet import MAX_MAXIMUM, Sheet
 from rules.state.traits import Moment
+from rules.traits.clauses import Clause
 from rules.traits.holders import Holder
-from rules.traits.holdings import Clause
 from rules.traits.targets import record_for
 from rules.turn import Turn
 

@@ -12,8 +12,8 @@ from rules.state.scene import RollRecord
 from rules.state.sheet import Harm, Sheet
 from rules.state.table import Game
 from rules.state.traits import Moment
+from rules.traits.clauses import Clause
 from rules.traits.holders import Holder, sheets_by_key
-from rules.traits.holdings import Clause
 
 OF_THE_TERMS: frozenset[Situation] = frozenset(
     ("hard", "plain", "mundane", "no dice", "teamwork", "setup", "together", "alone", "against anomaly")

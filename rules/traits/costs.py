@@ -13,8 +13,8 @@ from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.state.traits import TraitUse
 from rules.traits.amounts import Thrower, without_dice
+from rules.traits.clauses import HeldTrait
 from rules.traits.holders import uses_left
-from rules.traits.holdings import HeldTrait
 from rules.turn import Turn
 
 _COUNTED = ("bursts", "strain", "kit", "scrip")

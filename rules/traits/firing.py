@@ -15,9 +15,9 @@ from rules.state.sheet import Sheet
 from rules.state.traits import Lasting, Moment
 from rules.traits.amounts import Thrower
 from rules.traits.changes import ON_THE_SCENE, Firing, change_sheet
+from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.conditions import find_hit
 from rules.traits.holders import Holder, count_time, count_use, shown_uses
-from rules.traits.holdings import Clause, HeldTrait
 from rules.traits.maximums import move_maximum
 from rules.traits.targets import reached_by, record_for
 from rules.turn import Turn

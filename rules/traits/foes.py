@@ -8,10 +8,10 @@ from rules.state.scene import Reaction
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.state.traits import Moment, Question
+from rules.traits.clauses import HeldTrait
 from rules.traits.costs import check_uses
 from rules.traits.firing import Report, set_off
 from rules.traits.holders import Holder, count_use, holders, note_use, shown_uses, uses_left
-from rules.traits.holdings import HeldTrait
 from rules.traits.questions import ask
 from rules.traits.targets import reached_by
 from rules.turn import Turn

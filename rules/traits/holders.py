@@ -9,7 +9,8 @@ from rules.state.base import Who
 from rules.state.hunt import Anomaly, Hunt, Tag
 from rules.state.sheet import Sheet
 from rules.state.table import Game
-from rules.traits.holdings import Clause, HeldTrait, Holdings, foe_holdings, library_of, sheet_holdings
+from rules.traits.clauses import Clause, HeldTrait
+from rules.traits.holdings import Holdings, foe_holdings, library_of, sheet_holdings
 from rules.turn import Turn
 
 

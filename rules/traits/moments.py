@@ -11,10 +11,11 @@ from rules.names import fold
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.state.traits import Moment, Question
+from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.conditions import find_record
 from rules.traits.firing import Report, set_off
 from rules.traits.holders import Holder, holders, is_worn_out, sheets_by_key
-from rules.traits.holdings import Clause, HeldTrait, sheet_holdings
+from rules.traits.holdings import sheet_holdings
 from rules.traits.maximums import fit_numbers_to_traits
 from rules.traits.offers import offer_uses
 from rules.traits.questions import ask

@@ -7,9 +7,9 @@ from rules.state.scene import RollRecord
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.state.traits import Moment, Question
+from rules.traits.clauses import HeldTrait
 from rules.traits.conditions import fits_dice
 from rules.traits.holders import Holder, holders, sheets_by_key
-from rules.traits.holdings import HeldTrait
 from rules.traits.questions import put
 from rules.traits.rolling import bearing_on
 from rules.traits.standing import InForce, is_lasting

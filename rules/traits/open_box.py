@@ -6,8 +6,8 @@ from rules.events.traits import SCOPE_WORDS, Scope
 from rules.names import handle
 from rules.state.sheet import Sheet
 from rules.state.traits import Question
+from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.holders import Holder
-from rules.traits.holdings import Clause, HeldTrait
 
 
 class OpenBox(Struct):

@@ -10,11 +10,11 @@ from rules.names import handle
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.state.traits import MOST_QUESTIONS, Moment, Question
+from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.conditions import find_hit, find_record
 from rules.traits.costs import can_use
 from rules.traits.firing import boxes_to_fire
 from rules.traits.holders import Holder, find_effect, holders, is_worn_out, sheet_by_key, sheets_by_key
-from rules.traits.holdings import Clause, HeldTrait
 from rules.traits.open_box import OpenBox
 from rules.traits.scene_boxes import raised_by, scene_boxes
 from rules.traits.standing import InForce, falls_on, is_lasting, still_in_force

@@ -11,10 +11,10 @@ from rules.state.modifier import Modifier
 from rules.state.scene import RollRecord
 from rules.traits.amounts import Thrower
 from rules.traits.changes import hit_of
+from rules.traits.clauses import HeldTrait
 from rules.traits.conditions import RollFacts, facts_of, fits_dice, needs_dice
 from rules.traits.costs import NotAllowed
 from rules.traits.firing import Report, attempt
-from rules.traits.holdings import HeldTrait
 from rules.traits.rolling import roll_modifiers, victim_of
 from rules.traits.standing import InForce, spend
 from rules.turn import Turn

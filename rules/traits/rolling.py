@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from rules.state.modifier import Modifier
 from rules.state.sheet import Sheet
 from rules.state.table import Game
+from rules.traits.clauses import IN_COMPANY, OCCASIONS, HeldTrait
 from rules.traits.conditions import OF_THE_DICE, RollFacts, fits_terms, needs_dice, sixes_range
 from rules.traits.holders import holder_of, holders
-from rules.traits.holdings import IN_COMPANY, OCCASIONS, HeldTrait
 from rules.traits.standing import InForce, changes_foe, falls_on, holds_for, in_force
 
 _ON_SLASHES = frozenset(("slashes", "max_slashes", "slashes_taken"))

@@ -11,9 +11,9 @@ from rules.events.traits import Scope
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.state.traits import Moment, Question
+from rules.traits.clauses import Clause
 from rules.traits.conditions import find_record
 from rules.traits.holders import Holder, find_effect, is_worn_out, uses_left
-from rules.traits.holdings import Clause
 from rules.traits.open_box import OpenBox
 from rules.traits.standing import is_lasting, still_in_force
 

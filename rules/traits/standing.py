@@ -11,9 +11,9 @@ from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.state.traits import Lasting
 from rules.traits.amounts import Thrower, bounded, sizes_by_face, without_dice
+from rules.traits.clauses import Clause, OccasionKind
 from rules.traits.conditions import fits_numbers, fits_scene
 from rules.traits.holders import Holder, count_time, count_use, find_effect, holders, is_worn_out
-from rules.traits.holdings import Clause, OccasionKind
 from rules.turn import Turn
 
 

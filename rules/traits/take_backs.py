@@ -6,10 +6,10 @@ from rules.state.scene import RollRecord
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.state.traits import Moment
+from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.conditions import find_record, latest_record
 from rules.traits.costs import can_use
 from rules.traits.holders import Holder, sheets_by_key
-from rules.traits.holdings import Clause, HeldTrait
 from rules.traits.targets import is_set_off
 from rules.turn import Turn
 

@@ -6,6 +6,7 @@ from rules.state.scene import RollRecord
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.state.traits import Moment
+from rules.traits.clauses import Clause
 from rules.traits.conditions import (
     facts_of,
     find_record,
@@ -19,7 +20,6 @@ from rules.traits.conditions import (
     needs_terms,
 )
 from rules.traits.holders import Holder, sheet_by_key, sheets_by_key
-from rules.traits.holdings import Clause
 from rules.traits.standing import defender_of, diverting
 
 _IN_A_FIGHT = ("round", "threat", "complication", "reaction", "tag full")

@@ -13,11 +13,11 @@ from rules.state.scene import RollRecord
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.state.traits import Moment, Question, TraitUse
+from rules.traits.clauses import HeldTrait
 from rules.traits.conditions import find_record
 from rules.traits.costs import NotAllowed, check_affordable, check_uses, pay_cost, return_cost
 from rules.traits.firing import Report, set_off
 from rules.traits.holders import Holder, count_use, holder_of, holders, note_use, shown_uses, uses_left
-from rules.traits.holdings import HeldTrait
 from rules.traits.questions import ask
 from rules.traits.sixes import follow_stress_for_sixes
 from rules.traits.targets import reached_by
