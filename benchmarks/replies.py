@@ -18,9 +18,9 @@ from rules.traits.holders import holder_of
 from tests.support.loopback import payloads
 
 LONG_LOG = 10_000
-PASSES = (
-    5  # each has a block of the floor's and one of ours, so that a slow spell on the machine falls on both
-)
+# Each has a block of the floor's and one of ours, and the quickest block of each counts. On a shared machine, work
+# that waits for the disk takes twice as long in some minutes as in others, while the floor stays as it is.
+PASSES = 9
 
 
 def _blast(table):
@@ -66,16 +66,16 @@ async def main_commands():
                         assert not timing.refused, f"{case.name}: {rig.refusal}"
                         times.setdefault(case.name, {}).setdefault(rig, []).append(timing.seconds)
                     alone.setdefault(case.name, []).append(await _library_alone(usual, bases[usual], case))
-    bare, insert = median(floors), median(inserts)
+    bare, insert = min(floors), min(inserts)
     print(f"Floor: {bare * 1e6:.0f} us. One bare synced insert adds {insert * 1e6:.0f} us")
     print(
         f"{'':24}{'us':>6}{'x floor, less the insert':>26}{'discord.py alone':>18}{'limits x':>10}{'long log x':>12}"
     )
     for name, by_rig in times.items():
-        own, at_limits, long = (median(by_rig[rig]) for rig in (usual, full, old))
+        own, at_limits, long = (min(by_rig[rig]) for rig in (usual, full, old))
         work = own if name == cases.PLAIN_ROLL.name else own - insert
         print(
-            f"{name:24}{own * 1e6:6.0f}{work / bare:26.1f}{median(alone[name]) / bare:18.1f}"
+            f"{name:24}{own * 1e6:6.0f}{work / bare:26.1f}{min(alone[name]) / bare:18.1f}"
             f"{at_limits / own:10.1f}{long / own:12.2f}"
         )
 

@@ -164,7 +164,7 @@ async def bare_bot(folder):
 
 
 async def measure(folder):
-    """Blocks of ours and of the bare bot's, less the first of each, and one in which a domain asks of each roll."""
+    """Blocks of ours and of the bare bot's, less the first of each, and one in which a domain has a box for rolls."""
     ours, bare = [], {"roll": [], "act": []}
     async with real_bot(folder, FIGHTS + 2) as [asked, *meters], bare_bot(folder) as bare_meter:
         for meter in meters:
@@ -189,7 +189,7 @@ def main():
     with TemporaryDirectory(dir=".") as folder:  # not the temporary folder, which may be in memory
         ours, bare, alike, asked = asyncio.run(measure(Path(folder).absolute()))
     _print_calls(f"For each of {ours[-1].actions} actions", ours[-1])
-    _print_calls("With a DM after every roll", asked)
+    _print_calls("With a domain that asks", asked)
     own, floor, least = (
         median(block.seconds / block.actions for block in blocks) for blocks in (ours, bare, alike)
     )

@@ -13,14 +13,14 @@ from tests.support.loopback import payloads
 
 async def traits():
     """A roll in a fight with 30 traits on the sheet, beside the same roll with none."""
-    quiet = {"abilities": ["Painkiller", "Dust to Dust", "Castle", "Rapture", "Red Muscle"]}
+    quiet = {"abilities": ["Painkiller", "Dust to Dust", "Castle", "Rapture", "Bare Teeth"]}
     quiet["marks"] = ["Brutal Arms", "Laden Back", "Mending Chest", "Hawk Eyes"]
     rows = {
         "blank": cases.Case(cases.VETERAN_ROLL, cases.arriving_with({})),
         "30 traits, none to offer": cases.Case(
             cases.VETERAN_ROLL, cases.arriving_with(cases.VETERAN | quiet)
         ),
-        "30 traits, 2 boxes and a reroll": cases.Case(cases.VETERAN_ROLL, cases.THIRTY_TRAITS),
+        "30 traits, with boxes and uses": cases.Case(cases.VETERAN_ROLL, cases.THIRTY_TRAITS),
         "/use with a roll": next(case for case in cases.OTHERS if case.step.command == "use"),
     }
     times, floors = {name: [] for name in rows}, []
@@ -46,9 +46,9 @@ async def traits():
         times["/use autocomplete"] = [(await measure(rig, event, 200)).seconds]
     print(f"{'':34}{'us':>6}{'x floor':>9}{'x blank':>9}")
     for name, each in times.items():
-        seconds = median(each)
+        seconds = min(each)
         print(
-            f"{name:34}{seconds * 1e6:6.0f}{seconds / median(floors):9.1f}{seconds / median(times['blank']):9.2f}"
+            f"{name:34}{seconds * 1e6:6.0f}{seconds / min(floors):9.1f}{seconds / min(times['blank']):9.2f}"
         )
 
 

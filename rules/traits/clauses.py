@@ -75,6 +75,7 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
     ref: str = ""
     ask: str = ""
     choice: str = ""
+    wears_out: bool = False  # its trait works by itself a limited number of times
     owner: "weakref.ref[HeldTrait] | None" = None  # weak, or a table would outlive its place in the cache
 
     @classmethod
@@ -124,6 +125,7 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
             ref=f"{held.ref}/{position}",
             ask=held.box(ask) if ask else "",
             choice=held.box(choice) if choice else "",
+            wears_out=held.counts_by_itself,
             owner=weakref.ref(held),
         )
 
@@ -190,12 +192,11 @@ class HeldTrait:
     def __init__(self, holder: str, trait: Resolved) -> None:
         self.holder, self.trait, self.name = holder, trait, trait.name
         self.key = handle(f"{holder}/{trait.kind}/{trait.id}")  # fit for a button
-        self.effects: Sequence[Clause] = ()
-        has_use = False
-        if trait.effects:
-            self.effects = [each.held_by(self, position) for position, each in enumerate(_clauses(trait))]
-            has_use = any(not USES.isdisjoint(each.moments) for each in self.effects)
+        self.effects: Sequence[Clause] = _clauses(trait) if trait.effects else ()
+        has_use = bool(self.effects) and any(not USES.isdisjoint(each.moments) for each in self.effects)
         self.counts_by_itself = bool(trait.uses) and not has_use
+        if self.effects:
+            self.effects = [each.held_by(self, position) for position, each in enumerate(self.effects)]
         only_a_name = trait.kind == "defiance" or (
             trait.entry is not None and trait.entry.group == "location"
         )

@@ -83,7 +83,7 @@ def in_force(
     for holder in among:
         another = about is not None and holder.sheet is not None and holder.key not in about
         for each in (holder.holdings.beyond_holder if another else holder.holdings.always)[occasion]:
-            if not is_worn_out(game, each.held):
+            if not (each.wears_out and is_worn_out(game, each.held)):
                 found.append(InForce(holder, each))  # noqa: PERF401
     for lasting in game.traits.lasting:
         known = find_effect(among, lasting.effect)
