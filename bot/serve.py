@@ -110,7 +110,9 @@ def sole_use(database: Path) -> Iterator[None]:
 def shorten_pauses() -> None:
     # A collection stalls all play. So the young ones stay small, and those that scan every cached table rare.
     gc.freeze()
-    gc.set_threshold(5000, 4, 250)
+    gc.set_threshold(
+        5000, 0, 700
+    )  # under load, a longer stay in the middle generation only means a second scan
     # While a thread parses a file or draws, a commit waits this long several times over. The default is 5 ms.
     sys.setswitchinterval(0.001)
 
