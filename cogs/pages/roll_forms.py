@@ -19,13 +19,14 @@ from rules.actions.negate import Negate
 from rules.actions.rolls import Roll, check_can_roll
 from rules.dice import MAX_ADVANTAGE
 from rules.effects.calls import called_target, describe_call, find_call, fitting_call
+from rules.effects.roll_stamp import terms_by_skill
 from rules.effects.roll_terms import why_no_agony
 from rules.effects.targets import NO_TARGET, likely_target, main_foes
 from rules.effects.threats import pending_threat
 from rules.events.rolls import Edge
 from rules.state.modifier import is_on
 from rules.state.scene import Call
-from rules.state.sheet import Rollable, Sheet
+from rules.state.sheet import Sheet
 from rules.traits.boxes import roll_boxes
 
 _PLACES = 5  # on a form
@@ -155,11 +156,10 @@ def _call_text(viewer: Viewer, call: Call | None) -> Markup:
 
 
 def _skill(viewer: Viewer, sheet: Sheet, roll: Roll) -> Dropdown:
-    voice = viewer.voice
-    options, previews = {}, {}
-    for skill in get_args(Rollable):
+    voice, game = viewer.voice, viewer.table.game
+    options, previews = dict[str, str](), dict[str, str]()
+    for skill, terms in terms_by_skill(game, roll.terms(game, [sheet]).attempt).items():
         rating = sheet.rating(skill)
-        terms = replace(roll, skill=skill).terms(viewer.table.game, [sheet])
         pool = terms.pool(rating)
         dice = count(pool, "die", "dice") if pool else "2 dice, and the lower counts"
         options[skill] = voice.own(f"{skill.title()} {rating}")

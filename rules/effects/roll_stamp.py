@@ -2,6 +2,8 @@
 
 from typing import get_args
 
+from msgspec.structs import replace
+
 from rules.effects.calls import calls_to
 from rules.effects.roll_terms import Attempt, Terms, roll_terms, standing_by_target
 from rules.effects.stamps import stamp_of
@@ -10,16 +12,28 @@ from rules.refusal import Stale, Term
 from rules.state.hunt import Hunt
 from rules.state.sheet import Rollable, Sheet
 from rules.state.table import Game
+from rules.traits.rolling import in_force_for_roll
+
+
+def terms_by_skill(game: Game, attempt: Attempt) -> dict[Rollable, Terms]:
+    """Skills that no rule or trait singles out differ only in their ratings, and so share their terms."""
+    sheet = attempt.team[0]
+    actives = in_force_for_roll(game, sheet, attempt.using)
+    singled_out = {"mental", *(skill for active in actives for skill in active.clause.effect.skill)}
+    found, alike = {}, dict[tuple[str, int], Terms]()
+    for skill in get_args(Rollable):
+        kind = skill if skill in singled_out else "", (rating := sheet.rating(skill))
+        if kind not in alike:
+            alike[kind] = roll_terms(game, replace(attempt, skill=skill, rating=rating))
+        found[skill] = alike[kind]
+    return found
 
 
 def terms_stamp(game: Game, sheet: Sheet, *, meets_calls: bool) -> str | None:
     """Of all that bears on a roll without being chosen, apart from an ally's gift of a die."""
     if (hunt := game.running) is None:
         return None
-    by_skill = {
-        skill: roll_terms(game, Attempt(team=[sheet], skill=skill, rating=sheet.rating(skill)))
-        for skill in get_args(Rollable)
-    }
+    by_skill = terms_by_skill(game, Attempt(team=[sheet]))
     return stamp_of(
         sheet.skills,
         [
