@@ -29,6 +29,9 @@ def reroll(turn: Turn, record: RollRecord, how: str) -> None:
     before, faces = record.successes, list(record.faces)
     if how == "extra die":
         _resize(turn, record, record.pool + 1)
+        record.spare_dice = max(0, record.spare_dice)  # no penalty or limit takes it away again
+        if record.most_dice is not None:
+            record.most_dice += 1
     elif how == "one die":
         faces[faces.index(min(faces))] = turn.d6()
         record.faces = faces
@@ -46,14 +49,26 @@ def change_roll(turn: Turn, record: RollRecord, changes: list[Change]) -> None:
         fitted = [fits for change in terms if (fits := _fitted(record, change))]
         if not fitted:
             raise Refusal("That roll can take no more dice.")
-        pool = record.pool + sum(change.by for change in fitted if change.quantity in ("dice", "rating"))
+        added = sum(change.by for change in fitted if change.quantity in ("dice", "rating"))
+        pool = record.pool + record.spare_dice + added
         _resize(turn, record, pool if record.most_dice is None else min(pool, record.most_dice))
+        record.spare_dice = pool - record.pool
         _rejudge(turn, record, before, fitted)
     for change in changes:
         if change.quantity == "risky":
             set_risky(turn, record, risky=change.by > 0)
         elif change.quantity == "worse_risk" and record.risk:
             _worsen_risk(turn, record, record.risk)
+
+
+def would_gain_a_die(record: RollRecord, dice: int) -> bool:
+    """Whether so many more advantage dice would have any thrown."""
+    return min(dice, _room_for_dice(record)) + min(0, record.spare_dice) > 0
+
+
+def _room_for_dice(record: RollRecord) -> int:
+    at_limit = record.most_dice is not None and record.pool >= record.most_dice
+    return 0 if at_limit else MAX_ADVANTAGE - record.advantage
 
 
 def set_risky(turn: Turn, record: RollRecord, *, risky: bool) -> None:
@@ -114,7 +129,7 @@ def _has_healed(turn: Turn, target: str) -> bool:
 def _fitted(record: RollRecord, change: Change) -> Change | None:
     """As much of a change as the roll has room for, which is noted on the roll."""
     if change.quantity == "dice":
-        by = min(change.by, MAX_ADVANTAGE - record.advantage)
+        by = min(change.by, _room_for_dice(record))
         record.advantage += max(0, by)
     elif change.quantity == "rating":
         by = max(-record.rating, min(change.by, max(0, MAX_SKILL - record.rating)))

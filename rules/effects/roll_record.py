@@ -13,6 +13,7 @@ from rules.turn import Turn
 
 def record_roll(turn: Turn, rolled: Rolled, terms: Terms, price: list[str]) -> RollRecord:
     hunt, attempt = turn.hunt, terms.attempt
+    rating = max(0, (rolled.rating or 0) + total(terms.taken, "rating"))
     record = RollRecord(
         id=rolled.id,
         rollers=[rolled.roller, *rolled.team],
@@ -26,9 +27,10 @@ def record_roll(turn: Turn, rolled: Rolled, terms: Terms, price: list[str]) -> R
         price=price,
         skill=rolled.skill,
         situations=sorted(terms.facts.situations),
-        rating=max(0, (rolled.rating or 0) + total(terms.taken, "rating")),
+        rating=rating,
         advantage=terms.advantage,
         most_dice=limit(terms.taken, "max_dice"),
+        spare_dice=rating + terms.extra_dice - rolled.pool,
         ticked=list(attempt.ticked),
     )
     if record.in_fight:  # noted before it slashes: the roll that ends a foe still draws its reaction

@@ -140,7 +140,7 @@ class Terms:
             ruled = any(each.quantity == quantity and each.source.kind in settled for each in self.taken)
             return not (ruled or self._is_needless(modifier))
         if quantity == "dice" and modifier.by > 0:
-            return self._room > 0
+            return self._room > 0 and not self._is_needless(modifier)
         return self.risky if quantity == "worse_risk" else True
 
     def choose(self, modifier: Modifier) -> None:

@@ -157,6 +157,7 @@ class RollRecord(Model):
     rating: int = 0
     advantage: int = 0
     most_dice: int | None = None
+    spare_dice: int = 0  # that `most_dice` held back. Below 0: how far penalties went past an empty pool
     rerolls: int = 0
     ticked: list[str] = []
     uses: list[TraitUse] = []

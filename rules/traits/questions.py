@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from rules.effects.rejudging import is_played_out
+from rules.effects.rejudging import is_played_out, would_gain_a_die
 from rules.events.traits import Box, TraitsAsked, TraitsAskedInSecret
 from rules.names import handle
+from rules.state.scene import RollRecord
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.state.traits import MOST_QUESTIONS, Moment, Question
@@ -64,9 +65,15 @@ def _lapse_earlier(turn: Turn, moment: Moment) -> None:
     play.questions = [
         each
         for each in play.questions
-        if (each.moment.name, each.moment.about) != (moment.name, moment.about)
+        if not _follows(moment, each.moment)
         or not (moment.name in ("roll", "rest") or (each.use and each in earlier))
     ]
+
+
+def _follows(moment: Moment, earlier: Moment) -> bool:
+    """A team's roll is the next roll of each who is in it."""
+    shares_a_roller = moment.name == "roll" and any(key in earlier.about for key in moment.about)
+    return moment.name == earlier.name and (shares_a_roller or moment.about == earlier.about)
 
 
 def _ask_for_the_scene(turn: Turn, among: list[Holder], raised: list[str]) -> None:
@@ -152,10 +159,20 @@ def _could_be_used(game: Game, box: OpenBox) -> bool:
         return False
     if any(each.changes_one_roll and is_lasting(game, each) for each in box.effects):
         return False  # it has been paid for since, for the next roll
-    if (record := find_record(game, moment.roll)) and is_played_out(game, record):
+    if (record := find_record(game, moment.roll)) and (
+        is_played_out(game, record) or _only_wasted_dice(game, box, record)
+    ):
         return False
     own_hit = moment.harm and box.holder.key in moment.about
     return bool(own_hit or not sheet.now.dying) and can_use(game, sheet, box.held, "burst")
+
+
+def _only_wasted_dice(game: Game, box: OpenBox, record: RollRecord) -> bool:
+    actives = [InForce(box.holder, each) for each in box.effects if each.changes_one_roll]
+    if not actives or any(active.clause.standing != ["dice"] for active in actives):
+        return False
+    least = sum(active.amount(game, "dice") + active.clause.sums["dice"].dice for active in actives)
+    return not would_gain_a_die(record, least)
 
 
 def is_asked_of_each(clause: Clause) -> bool:

@@ -74,6 +74,57 @@ class TestOnARoll:
         door.roll(ADA, 1)
         assert not boxes(door)
 
+    def test_an_offer_of_a_die_goes_when_another_fills_the_cap(self, door):
+        learn(door, ADA, "Red Muscle", "Extra Parts")
+        door.play(ADA, Roll(dice=1, bonus=2), 1, 1, 1)
+        offered = boxes(door)
+        door.play(ADA, offered["It is violent or forceful"], 1)
+        assert not offered["Work on a machine"].is_live(door.table)
+
+    def test_no_die_is_sold_to_a_pool_that_is_at_its_limit(self, door):
+        learn(door, ADA, "Red Muscle")
+        knack(door, ADA, {"max_dice": 1, "when": "always"}, {"dice": 1, "when": "always", "ask": "Uphill"})
+        door.play(ADA, Roll(dice=1), 1)
+        assert not boxes(door)
+
+    def test_a_box_adds_no_die_once_another_has_taken_the_pool_to_its_limit(self, door):
+        extra = [{"dice": 1, "when": "always", "ask": words} for words in ("Uphill", "Downwind")]
+        knack(door, ADA, {"max_dice": 2, "when": "always"}, *extra)
+        door.play(ADA, Roll(dice=1), 1)
+        offered = boxes(door)
+        door.play(ADA, offered["Uphill"], 1)
+        door.refuses(ADA, offered["Downwind"], "no more dice")
+
+    def test_a_late_die_first_makes_up_for_a_penalty_as_it_would_have_beforehand(self, door):
+        learn(door, ADA, "Soft", "Red Muscle")
+        knack(door, ADA, {"dice": 1, "when": "always", "ask": "Uphill"})
+        door.play(ADA, Roll(dice=0, hard=True, target="Door"), 6, 1)
+        assert list(boxes(door)) == ["Uphill"]  # 0 - 1 + 1 is still no dice, which is not worth 2 stress
+        tick(door, ADA, "Uphill")
+        assert door.tag("Door").slashes == 0
+
+    def test_a_late_penalty_first_takes_the_dice_that_a_limit_held_back(self, door):
+        knack(door, ADA, {"max_dice": 1, "when": "always"}, {"dice": -1, "when": "always", "ask": "Uphill"})
+        door.play(ADA, Roll(dice=3, target="Door"), 4)
+        tick(door, ADA, "Uphill")
+        assert door.tag("Door").slashes == 1
+
+    def test_a_die_that_an_ally_adds_outside_a_limit_stays_when_a_box_is_ticked(self, door):
+        knack(door, ADA, {"max_dice": 1, "when": "always"}, {"hard": True, "when": "always", "ask": "Uphill"})
+        knack(door, BO, {"reroll": "extra die", "on": "ally"})
+        door.play(ADA, Roll(dice=1, target="Door"), 1)
+        uphill = boxes(door)["Uphill"]
+        use(door, BO, 6, ally=ADA.id)
+        door.play(ADA, uphill)
+        assert door.tag("Door").slashes == 1
+
+    def test_an_offer_lapses_with_a_next_roll_that_is_made_in_a_team(self, door):
+        learn(door, ADA, "Red Muscle")
+        door.roll(ADA, 1)
+        earlier = boxes(door)["It is violent or forceful"]
+        door.play(ADA, Roll(skill="force", teamwork="Bo"), 1)
+        door.refuses(ADA, earlier, "its moment has passed")
+
     def test_a_cost_on_success_waits_for_the_new_die(self, door):
         knack(door, ADA, {"dice": 1}, cost={"kit": 1}, only_on_success=True)
         for face, kit in ((1, 5), (4, 4)):
