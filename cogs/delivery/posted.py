@@ -76,7 +76,7 @@ def drop_names(record: Record, table: Table) -> None:
             del record.cards[message]  # no undo reaches past an erasure
         elif card.controls:
             kept = [
-                each.control
+                each.as_it_stands(table)
                 for each in read_controls(card.controls)
                 if each.perishable and each.is_live(table)
             ]

@@ -2,7 +2,8 @@
 
 from discord import Permissions
 
-from tests.support.discord_table import file_of, is_private, is_refusal, text
+from tests.support.discord_table import file_of, is_private, is_refusal, labels, text
+from tests.support.trait_play import write
 
 
 def stored(room):
@@ -61,6 +62,17 @@ async def test_a_player_is_forgotten_from_a_dm_and_the_others_play_on(room):
         assert trace not in stored(room)
     assert "Vesper" not in text(room.board())
     assert "Stress 1/6" in text(await room.bo("stress", amount=1))
+
+
+async def test_a_forgotten_player_is_not_kept_in_a_menu_that_others_can_still_use(room):
+    await room.begin(room.bo, room.cy, room.di)
+    await room.ada("hunt join", name="Vesper")
+    await write(room, "abilities", "Rook", who=room.bo)
+    rolled = await room.bo("roll", 4, dice=1, setup=True)
+    assert "Bo: Rook for Vesper" in labels(rolled)
+    await room.ada.press(await room.ada("forget-me"), "Forget me")
+    assert b"Vesper" not in stored(room)
+    assert "for Cy" in text(await room.bo.press(rolled, "Rook for Cy"))
 
 
 async def test_a_forgotten_admin_takes_their_hunts_and_leaves_the_sheets(room):
