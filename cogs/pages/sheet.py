@@ -67,17 +67,18 @@ def _show_sheet(viewer: Viewer, screen: ShowSheet) -> Card:
 
 
 def _waiting_buttons(viewer: Viewer, card: Card, sheet: Sheet, who: int | None) -> None:
+    whose = character_stamp(sheet)  # a private card keeps its buttons after the choice is over
     if sheet.now.dying:
-        dying_buttons(card, sheet.who)
+        dying_buttons(card, sheet.who, whose)
     elif sheet.now.vitriol:
-        vitriol_buttons(card, sheet.who)
+        vitriol_buttons(card, sheet.who, whose)
     elif sheet.overflowing:
-        overflow_buttons(card, sheet.who)
+        overflow_buttons(card, sheet.who, whose)
     else:
         if sheet.unfinished and sheet.owner == viewer.actor.id:
             card.button("Fill in my sheet", CreateForm(), Style.MAIN)
         if unplaced_mark(sheet):
-            place_mark_menu(card, sheet.who)
+            place_mark_menu(card, sheet.who, whose)
         if sheet.now.rest and sheet.now.rest.marked:
             card.button("Spend rest dice…", RestForm(who=who), Style.MAIN)
         if sheet.debriefs:

@@ -179,3 +179,20 @@ async def test_an_importer_is_told_who_stays_at_another_table_and_where_the_file
     assert f"differs from the one that <@{room.ada.id}> has" in told
     assert "not taken up" in text(await room.ada("restore"))
     assert (await room.table()).game.sheets[room.ada.id].xp == 3
+
+
+@pytest.mark.parametrize("choice", ["defy fate", "resist"])
+async def test_an_old_sheets_choice_is_not_made_for_the_players_next_executioner(room, choice):
+    async def face_the_choice(name):
+        await create(room.ada, name)
+        for _ in range(4):  # three injuries bring them to the brink
+            hit = await room.admin("injury", who=room.ada)
+        if choice == "resist":
+            await room.ada.press(hit, "defy fate")
+
+    await room.begin()
+    await face_the_choice("Vesper")
+    old_sheet = await room.ada("sheet show")
+    await room.ada("sheet retire")
+    await face_the_choice("Wren")
+    assert "another executioner than Wren" in text(await room.ada.press(old_sheet, f"Vesper: {choice}"))

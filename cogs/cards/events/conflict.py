@@ -59,10 +59,10 @@ def _reaction_buttons(card: Card, offer: conflict.Offer) -> None:
     card.controls += earlier
 
 
-def vitriol_buttons(card: Card, who: Who) -> None:
+def vitriol_buttons(card: Card, who: Who, whose: str | None = None) -> None:
     label = f"{{who}}: an injury and {VITRIOL_SCARS} scars"
-    card.button(label, ChooseCost(cost="injury", who=who.id), Style.MAIN, who=who.name)
-    card.button("{who}: strain overflow", ChooseCost(cost="overflow", who=who.id), who=who.name)
+    card.button(label, ChooseCost(cost="injury", who=who.id, whose=whose), Style.MAIN, who=who.name)
+    card.button("{who}: strain overflow", ChooseCost(cost="overflow", who=who.id, whose=whose), who=who.name)
     card.button("{who}: death…", ConfirmLoss(way="vitriol", who=who.id), Style.DANGER, who=who.name)
 
 

@@ -65,18 +65,20 @@ _EARNED = {
 }
 
 
-def dying_buttons(card: Card, who: Who) -> None:
-    card.button("{who}: defy fate", Defy(who=who.id), Style.MAIN, who=who.name)
+def dying_buttons(card: Card, who: Who, whose: str | None = None) -> None:
+    card.button("{who}: defy fate", Defy(who=who.id, whose=whose), Style.MAIN, who=who.name)
     card.button("{who}: accept death…", ConfirmLoss(way="dying", who=who.id), Style.DANGER, who=who.name)
 
 
-def overflow_buttons(card: Card, who: Who) -> None:
-    card.button("{who}: resist", SettleOverflow(who=who.id), Style.MAIN, who=who.name)
+def overflow_buttons(card: Card, who: Who, whose: str | None = None) -> None:
+    card.button("{who}: resist", SettleOverflow(who=who.id, whose=whose), Style.MAIN, who=who.name)
     card.button("{who}: give up…", ConfirmLoss(way="overflow", who=who.id), Style.DANGER, who=who.name)
 
 
-def place_mark_menu(card: Card, who: Who) -> None:
-    places = [card.option(each, PlaceMark(location=handle(each), who=who.id)) for each in locations()]
+def place_mark_menu(card: Card, who: Who, whose: str | None = None) -> None:
+    places = [
+        card.option(each, PlaceMark(location=handle(each), who=who.id, whose=whose)) for each in locations()
+    ]
     card.menu("{who}: where is the mark?", places, who=who.name)
 
 
