@@ -49,11 +49,11 @@ def _still_wanted(control: Button | Menu | None, table: Table) -> bool:
 
 
 async def follow_admins(channels: Channels, box: Mailbox, record: Record, table: Table) -> None:
-    """A former Admin's hidden sheet is taken back, and a new one hears of the troubles again."""
+    """A former Admin's hidden sheet and buttons are taken back, and a new one hears of the troubles again."""
     admins = table.desk.admins
     for former in record.dms.keys() - admins:
         await take_sheet_back(channels, box, record, former)
-        del record.dms[former]
+        posted.withdraw_prompts(record, record.dms.pop(former).channel)
     for admin in admins:
         if admin not in record.dms:
             record.dms[admin], record.noticed = AdminDm(), record.untold[:]

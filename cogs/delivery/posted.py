@@ -55,6 +55,12 @@ def rewind(record: Record, request: int, step: int, *, redo: bool) -> None:
                 card.shown = ALL  # a menu may have lost such an option
 
 
+def withdraw_prompts(record: Record, dm: int | None) -> None:
+    """Or their buttons would go on following the table's secrets."""
+    for card in record.cards.values():
+        card.withdrawn |= card.channel == dm and not card.kind
+
+
 def end_pause(record: Record, clicked: int | None, *, redrawn: bool) -> bool:
     """False if there is none. A card that is `redrawn` loses its buttons by the click's own response."""
     source = record.cards.get(clicked or 0)

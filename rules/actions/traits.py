@@ -186,15 +186,18 @@ class TickBox(Action):
     question: str | None = None  # how its id ends, which narrows the search: the key is of the whole id
 
     def is_live(self, table: Table) -> bool:
-        game = table.game
-        asked = (each for each in game.traits.questions if each.id.endswith(self.question or ""))
+        return self._is_open(table.game, secret_too=True)
+
+    def _is_open(self, game: Game, *, secret_too: bool) -> bool:
+        known = (each for each in game.traits.questions if secret_too or not each.secret)
+        asked = (each for each in known if each.id.endswith(self.question or ""))
         return any(box.key == self.box for each in asked for box in open_boxes(game, each))
 
     def apply(self, turn: Turn) -> None:
         boxes = boxes_open_to(turn.game, turn.actor.id, turn.by_admin, self.question)
         box = next((box for box in boxes if box.key == self.box), None)
         if box is None and self.question:
-            if self.is_live(turn.table):
+            if self._is_open(turn.table.game, secret_too=False):  # a guess at a foe's box must learn nothing
                 raise Refusal("That box is for another executioner, or for the Admin.")
             raise Stale("That box has been ticked, or its moment has passed.")
         box = box or self._typed(boxes)

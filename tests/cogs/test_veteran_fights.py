@@ -237,3 +237,10 @@ class TestABoxThatAFoeCouldAskOfEveryRoll:
         await self.slashes(weather, weather.bo)
         await self.slashes(weather, weather.cy)
         assert len(asked(weather)) == before + 2
+
+    async def test_a_former_admin_loses_the_boxes(self, weather):
+        await self.slashes(weather, weather.ada)
+        assert menus(asked(weather))
+        await weather.admin("hunt admin", user=weather.cy)
+        [old] = asked(weather)
+        assert not menus(old)

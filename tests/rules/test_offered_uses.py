@@ -10,9 +10,9 @@ from rules.actions.reactions import React
 from rules.actions.rolls import Roll
 from rules.actions.scenes import NextScene
 from rules.actions.tags import AddTag
-from rules.actions.traits import Use
+from rules.actions.traits import TickBox, Use
 from tests.support.rules_table import ADA, BO, d3
-from tests.support.trait_play import boxes, knack, learn, left, tick, use
+from tests.support.trait_play import boxes, domain, knack, learn, left, tick, use
 
 
 @pytest.fixture
@@ -215,3 +215,11 @@ class TestIronWall:
         wall.play(BO, Defend(ally=ADA.id))
         tick(wall, BO, ">Ada")
         assert wall.harm(BO) == (0, 0)
+
+
+def test_a_player_who_guesses_a_foes_box_learns_nothing(palace):
+    domain(palace, {"hard": True, "when": "always", "ask": "It rains"})
+    palace.roll(ADA, 1, risk=6)
+    right = boxes(palace)["It rains"]
+    for guess in (right, TickBox(box="~1", question=right.question)):
+        palace.refuses(ADA, guess, "its moment has passed")
