@@ -96,24 +96,29 @@ class Courier:
     async def recall(self, table: int) -> Record:
         """Call it before an erasure too, after which the store no longer knows which messages to delete."""
         box = self._box(table)
+        box.apply_changes(record := await self._record_in(box))
+        return record
+
+    async def _record_in(self, box: Mailbox) -> Record:
         if box.record is None:
-            stored = await self._records.delivery(table) or b"{}"
+            stored = await self._records.delivery(box.table) or b"{}"
             if box.record is None:
                 box.record, box.stored = read_record(stored), hash(stored)
-        box.apply_changes(box.record)
         return box.record
 
     async def pass_on_unread(self, table: Table, admin: int, send: Callable[[Card], Awaitable[bool]]) -> None:
         """What no DM could bring an Admin goes by `send`, which says whether it got through."""
-        record = await self.recall(table.id)
+        box = self._box(table.id)
+        record = await self._record_in(box)
         if (dm := record.dms.get(admin)) is None or dm.unreachable is None:
-            return
+            return  # as nearly always, so the changes that wait are left to delivery
+        box.apply_changes(record)
         prompts = [prompt for prompt in record.prompts_for(admin) if prompt.seen_by != admin]
         troubles = record.untold[:]
         if (prompts or troubles) and await send(news_card(table, prompts, troubles)):
             record.hand_over(prompts, admin)
             record.told(troubles)
-            await self._save(self._box(table.id), record)
+            await self._save(box, record)
 
     async def settle(self) -> None:
         """Wait until every card, board and DM is up to date."""
