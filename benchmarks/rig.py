@@ -19,6 +19,7 @@ from bot import Settings, create_bot
 from bot.serve import shorten_pauses
 from bot.storage.schema import IN_MEMORY, PRAGMAS
 from cogs.messages.objects import sending
+from cogs.pictures import background_drawing
 from rules.actions.base import Action
 from rules.engine import Place, Request
 from rules.state.formats import decode, encode
@@ -151,6 +152,7 @@ class BotRig(Rig):
 
     async def restore(self, saved):
         """Put the tables back, cached as they are between two actions."""
+        background_drawing._map.cache_clear()  # or a map would be timed as drawn already
         (*tables, rows), run = saved, self.client.database.run
         pairs = list(zip(tables, await self._tables(), strict=True))
         if rewritten := any(then.shelf != now.shelf for then, now in pairs):

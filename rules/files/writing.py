@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from operator import eq
 from typing import Any
 
 import tomli_w
@@ -32,7 +33,8 @@ def trait_list(traits: list[Trait]) -> list[str] | list[dict[str, Any]]:
     """Bare names if that is all there is to them."""
     tables = [file_keys(trait) for trait in traits]
     bare = [trait.name for trait in traits]
-    return bare if tables == [file_keys(Trait.model_validate(name)) for name in bare] else tables
+    as_bare = (file_keys(Trait.model_validate(name)) for name in bare)
+    return bare if all(map(eq, tables, as_bare)) else tables
 
 
 def _without_stored(value: Any) -> Any:

@@ -1,5 +1,7 @@
 """A campaign comes to a table, from another channel or from a file."""
 
+import asyncio
+
 from msgspec.structs import replace
 
 from rules import limits
@@ -90,6 +92,7 @@ class ImportTable(Procedure):
             taken = await engine.store.documents_among(request.place.guild or 0, filed) | _RESERVED_IDS
             for sheet in list(turn.game.sheets.values()):
                 _admit(turn, sheet, waiting.pop(sheet.owner, None), casts[sheet.owner], taken)
+                await asyncio.sleep(0)  # comparing twenty full sheets in one go would hold up other tables
             for sheet in turn.game.sheets.values():
                 inherit_payments(turn.game, sheet, casts[sheet.owner])
             turn.lead_with(TableArrived(source=None, sheets=len(turn.game.sheets)))
