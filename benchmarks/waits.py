@@ -18,7 +18,7 @@ from time import perf_counter
 from benchmarks.documents import photo
 from bot.serve import shorten_pauses
 from bot.storage.schema import check_file
-from cogs.pictures.background_drawing import map_picture
+from cogs.pictures.background_drawing import _map, map_picture
 from cogs.pictures.shapes import MapLead
 from cogs.pictures.uploads import MOST_STORED_BYTES, accept_picture
 from rules import limits
@@ -150,6 +150,7 @@ class Bench:
         """The most leads, each with the most links."""
         names = [f"Lead {n}" for n in range(limits.LEADS)]
         onward = [tuple((names * 2)[n + 1 : n + 1 + limits.LINKS]) for n in range(limits.LEADS)]
+        _map.cache_clear()  # or only the first round would draw
         return map_picture(
             [MapLead(name, "place", True, True, (), to) for name, to in zip(names, onward, strict=True)]
         )
