@@ -176,7 +176,7 @@ def afflictions(viewer: Viewer) -> Names:
 
 @for_admin
 def written_afflictions(viewer: Viewer) -> Names:
-    return dict.fromkeys(name for each in viewer.table.hunt.plan.anomalies for name in afflictions_of(each))
+    return (name for each in viewer.table.hunt.plan.anomalies for name in afflictions_of(each))
 
 
 def numbers(viewer: Viewer) -> Pairs:

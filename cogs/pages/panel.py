@@ -32,7 +32,7 @@ from cogs.text.escaping import shorten
 from cogs.text.vocabulary import catalogued
 from cogs.text.voice import count
 from rules.actions.anomaly import MarkTrauma
-from rules.actions.base import character_stamp, still_live
+from rules.actions.base import still_live
 from rules.actions.campaign import EndSession
 from rules.actions.condition import ClearHook
 from rules.actions.conflict import EndRound, LandThreat, SwitchComplication
@@ -45,6 +45,7 @@ from rules.actions.traits import TickBox, Use
 from rules.effects.fight_end import fight_is_won
 from rules.effects.hooks import consequence_of
 from rules.effects.parts import playable_parts
+from rules.effects.stamps import character_stamp
 from rules.effects.tension import pressure_effect
 from rules.names import handle
 from rules.procedures.undo import Undo

@@ -12,10 +12,11 @@ from cogs.controls.plan_screens import PlanScreen
 from cogs.controls.screens import Screen, ShowLeads, ShowMap
 from cogs.messages.api import Interaction
 from cogs.text.voice import Voice, voice_of
-from rules.actions.base import SheetAction, character_stamp
+from rules.actions.base import SheetAction
 from rules.actions.prep import PlanAction
 from rules.documents.plan import Plan
 from rules.effects.plans import find_plan
+from rules.effects.stamps import character_stamp
 from rules.engine import Engine
 from rules.state.sheet import Sheet
 from rules.state.table import Table

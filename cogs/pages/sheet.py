@@ -22,11 +22,11 @@ from cogs.messages.layout import ROWS, has_pages
 from cogs.pages.exports import attach_export, kept_sizes
 from cogs.pages.registry import Viewer, draws
 from cogs.pages.sheet_traits import use_menu
-from rules.actions.base import character_stamp
 from rules.actions.condition import Burst, ClearAffliction, ClearHook, SlashHook, Stress
 from rules.effects.choices import first_picks
 from rules.effects.debrief import advance_cost
 from rules.effects.marks import unplaced_mark
+from rules.effects.stamps import character_stamp
 from rules.files.sheet_file import write_sheet
 from rules.names import handle
 from rules.state.sheet import Sheet

@@ -11,13 +11,13 @@ from cogs.controls.screens import SheetForm, ShowSheet
 from cogs.controls.trait_screens import ShowFirstPicks, ShowKit, ShowOffers, ShowTraits, TraitForm
 from cogs.pages.registry import Viewer, draws
 from cogs.pages.trait_inputs import trait_inputs
-from rules.actions.base import character_stamp
 from rules.actions.learning import ForgetTrait, LearnTrait, WriteTrait, own_traits, trait_on_sheet
 from rules.actions.traits import Use
 from rules.catalogue.libraries import known_traits, trait_key
 from rules.documents.character import GROUP_OF
 from rules.documents.trait import Kind
 from rules.effects.choices import STARTING_POWERS, chosen, first_picks, on_offer
+from rules.effects.stamps import character_stamp
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.traits.clauses import HeldTrait

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from rules.dice import Dice
 from rules.effects.harm import check_not_dying
-from rules.effects.stamps import stamp_of
+from rules.effects.stamps import character_stamp
 from rules.events.base import Public
 from rules.refusal import Refusal, Stale
 from rules.state.sheet import Sheet
@@ -74,10 +74,6 @@ class Action(Intent):
 
 class AdminAction(Action):
     role = "admin"
-
-
-def character_stamp(sheet: Sheet) -> str:
-    return stamp_of(sheet.character.id)
 
 
 class SheetAction(Action, kw_only=True):

@@ -8,7 +8,7 @@ from rules import limits
 from rules.catalogue import describe
 from rules.effects.mending import drop_mended
 from rules.effects.numbers import gain_pathos
-from rules.effects.stamps import stamp_of
+from rules.effects.stamps import character_stamp
 from rules.events.parts import AfflictionExplained, ConsequenceKept, NotesDue
 from rules.events.sheets import Cleared, Gained, HookChanged, HookDue
 from rules.names import excerpt, fold
@@ -29,7 +29,7 @@ def slash_hook(turn: Turn, sheet: Sheet, hook: Hook, change: int = 1) -> None:
                 who=sheet.who,
                 name=hook.name,
                 consequence=consequence_of(turn.game, sheet, hook),
-                whose=stamp_of(sheet.character.id),
+                whose=character_stamp(sheet),
             )
         )
         gain_pathos(turn, sheet)

@@ -10,6 +10,7 @@ from rules.state.table import Game
 from rules.traits.standing import (
     InForce,
     as_modifiers,
+    defender_of,
     diverting,
     is_certain,
     on_dealing,
@@ -88,15 +89,15 @@ class Taking(Occasion):
     meant_for: Sheet | None = None  # the ally whose place they have taken
 
     def modifiers(self, game: Game, hunt: Hunt) -> list[Modifier]:
-        owner, reaction, fight = self.sheet.owner, self.reaction, hunt.scene.fight
+        owner, reaction = self.sheet.owner, self.reaction
         found = _of_traits(game, on_taking(game, self.sheet), "stress_taken")
         covered = owner, (self.meant_for or self.sheet).owner
         if reaction and reaction.protected in covered and reaction.reduction:
             source = Source(kind="counter")
             found.append(Modifier(quantity="stress_taken", by=-reaction.reduction, source=source))
         # Last, so it is not spent on a hit that the others have stopped.
-        if fight and owner in fight.defenders and not diverting(game, self.sheet):
-            source = Source(kind="defence", who=game.sheets[fight.defenders[owner]].who)
+        if (defender := defender_of(game, self.sheet)) and not diverting(game, self.sheet):
+            source = Source(kind="defence", who=defender.who)
             found.append(Modifier(quantity="stress_taken", by_die=DEFENCE_BY_DIE, source=source))
         return found
 

@@ -5,6 +5,7 @@ import zlib
 from rules.events.base import Public
 from rules.refusal import Stale
 from rules.state.formats import encode
+from rules.state.sheet import Sheet
 
 
 class NumbersChanged(Stale):
@@ -18,6 +19,10 @@ class NumbersChanged(Stale):
 def stamp_of(*shown: object) -> str:
     """Anyone can read it, so it is made only of what is public. A control's id has room for six digits."""
     return f"{zlib.crc32(encode(shown)) >> 8:06x}"
+
+
+def character_stamp(sheet: Sheet) -> str:
+    return stamp_of(sheet.character.id)
 
 
 def check_stamp(carried: str | None, current: str, now: Public) -> None:

@@ -90,7 +90,7 @@ class Modifier(Model):
 
 def total(modifiers: Iterable[Modifier | Change], quantity: Quantity) -> int:
     found = 0
-    for each in modifiers:  # a roll asks this many times, and a generator would take four times as long
+    for each in modifiers:  # a roll asks this many times, of lists too short to pay for a generator
         if each.quantity == quantity:
             found += each.by
     return found
