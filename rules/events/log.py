@@ -53,7 +53,7 @@ _DECODER = msgspec.json.Decoder(Union[tuple(KINDS)])  # noqa: UP007
 def read_events(stored: bytes, version: int) -> list[Event]:
     """An event that no longer fits its class is skipped, so the classes stay free to change."""
     events = []
-    for raw in decode(stored if version == FORMAT else upgrade_events(stored), list[msgspec.Raw]):
+    for raw in decode(stored if version == FORMAT else upgrade_events(stored, version), list[msgspec.Raw]):
         try:
             events.append(_DECODER.decode(raw))
         except msgspec.ValidationError:

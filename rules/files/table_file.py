@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Annotated, NamedTuple
 from zlib import crc32
@@ -22,6 +23,7 @@ from rules.state.consistency import faults
 from rules.state.formats import FORMAT, decode, encode
 from rules.state.table import Desk, Game, Table
 from rules.store import LogEntry
+from rules.upgrades import format_2
 from rules.upgrades.format_1 import filed_plans, upgrade_table
 from rules.upgrades.stored import Data
 
@@ -98,7 +100,9 @@ def read_table(data: bytes) -> TableFile:
             raise msgspec.ValidationError("its log is too long")
         log = list(map(_read_row, rows))
         if file.cain_table == 1:
-            file = _upgraded(file, rows)
+            file = _from_format_1(file, rows)
+        if file.cain_table == 2:
+            file = _from_format_2(file)
         shelf = _read_documents(file)
         desk, game = decode(_bounded(file.desk), Desk, shelf), decode(_bounded(file.game), Game, shelf)
     except pydantic.ValidationError as error:
@@ -115,24 +119,59 @@ def _changed(reason: str) -> Refusal:
     return Refusal(template, reason=reason[: limits.LINE])
 
 
-def _upgraded(file: _File, rows: list[_Row]) -> _File:
+def _from_format_1(file: _File, rows: list[_Row]) -> _File:
     checksum = crc32(bytes(file.game))  # so that two files' characters are not taken for the same one
-    desk, game = (msgspec.json.decode(_bounded(part), type=Data) for part in (file.desk, file.game))
-    try:
+    desk, game = _plain(file.desk), _plain(file.game)
+    with _upgrading():
         plans = filed_plans((row.hunt, bytes(row.private)) for row in rows)
         upgraded = upgrade_table(desk, [game], 0, plans, lambda key: id_from_name(f"{checksum} {key}"))
-    except (LookupError, TypeError, AttributeError) as error:
-        raise _changed("a part of it is missing, or of the wrong kind") from error
     documents: dict[str, dict[str, msgspec.Raw]] = {}
     for history in upgraded.documents:
         latest = history.versions[-1]
         documents.setdefault(latest.kind, {})[latest.id] = msgspec.Raw(Stored.of(latest).body)
-    return _File(FORMAT, msgspec.Raw(encode(upgraded.desk)), msgspec.Raw(encode(game)), file.log, documents)
+    return _File(2, _raw(upgraded.desk), _raw(game), file.log, documents)
+
+
+def _from_format_2(file: _File) -> _File:
+    _check_documents(file)
+    desk, game = _plain(file.desk), _plain(file.game)
+    old = {key: _plain(body) for bodies in file.documents.values() for key, body in bodies.items()}
+    documents: dict[str, dict[str, msgspec.Raw]] = {}
+    with _upgrading():
+        library = old.get(game.get("library", ""), {})
+        format_2.upgrade_desk(desk)
+        format_2.upgrade_game(game, old)
+        for kind, bodies in file.documents.items():
+            for key, body in bodies.items():
+                format_2.upgrade_document(document := _plain(body), kind, library)
+                documents.setdefault(kind, {})[key] = _raw(document)
+    return _File(3, _raw(desk), _raw(game), file.log, documents)
+
+
+@contextmanager
+def _upgrading() -> Iterator[None]:
+    """An upgrade works on JSON that no model has checked, so a changed file can fail in any of these ways."""
+    try:
+        yield
+    except (LookupError, TypeError, AttributeError) as error:
+        raise _changed("a part of it is missing, or of the wrong kind") from error
+
+
+def _plain(raw: msgspec.Raw) -> Data:
+    return msgspec.json.decode(_bounded(raw), type=Data)
+
+
+def _raw(data: Data) -> msgspec.Raw:
+    return msgspec.Raw(encode(data))
+
+
+def _check_documents(file: _File) -> None:
+    if not file.documents.keys() <= KINDS.keys() or sum(map(len, file.documents.values())) > MAX_DOCUMENTS:
+        raise msgspec.ValidationError("it has documents that no table has")
 
 
 def _read_documents(file: _File) -> Shelf:
-    if not file.documents.keys() <= KINDS.keys() or sum(map(len, file.documents.values())) > MAX_DOCUMENTS:
-        raise msgspec.ValidationError("it has documents that no table has")
+    _check_documents(file)
     read = {
         key: Stored(kind, "", _bounded(body)).read(key)
         for kind, bodies in file.documents.items()

@@ -12,7 +12,7 @@ from rules.documents.shelf import EMPTY_SHELF, Shelf
 
 T = TypeVar("T")
 
-FORMAT = 2
+FORMAT = 3
 
 
 def _reference(value: Any) -> str:

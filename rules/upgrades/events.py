@@ -1,18 +1,28 @@
-"""Format 1's log had an event for each thing that changed a roll or a harm. They are all changes now."""
+"""Brings logged events of any released format up to date, as they are read."""
 
 from typing import Any
 
 import msgspec
 
+from rules.upgrades import format_2
 from rules.upgrades.stored import Data
 
 
-def upgrade_events(stored: bytes) -> bytes:
-    """One action's events."""
+def upgrade_events(stored: bytes, version: int) -> bytes:
+    """One action's events, from format `version` to the current one."""
+    events = msgspec.json.decode(stored, type=list[Data])
+    if version == 1:
+        events = _from_format_1(events)
+    format_2.upgrade_events(events)
+    return msgspec.json.encode(events)
+
+
+def _from_format_1(old: list[Data]) -> list[Data]:
+    """Format 1 had an event for each thing that changed a roll or a harm. Format 2 lists them as changes."""
     events: list[Data] = []
     reductions: dict[int, list[Data]] = {}  # by whose next harm they reduce
     hazard = None
-    for event in msgspec.json.decode(stored, type=list[Data]):
+    for event in old:
         match event:
             case {"event": "Softened", "who": {"id": int(who)}, "by": int(by)}:
                 reductions.setdefault(who, []).append(_change("stress_taken", -by, kind="counter"))
@@ -40,7 +50,7 @@ def upgrade_events(stored: bytes) -> bytes:
             case {"event": "Rolled", "sources": list(sources)}:
                 _upgrade_roll(event, sources)
         events.append(event)
-    return msgspec.json.encode(events)
+    return events
 
 
 def _change(quantity: str, by: object, **source: object) -> Data:

@@ -82,8 +82,8 @@ async def check_play_goes_on(host):
     assert (await host.do(BO, Counter(), request=1)).table.hunt.anomalies[0].slashes == 4
 
 
-def test_the_current_format_has_its_files():
-    assert [folder.name for folder in RELEASED] == [str(number) for number in range(1, FORMAT + 1)]
+def test_every_earlier_format_has_its_files():
+    assert [folder.name for folder in RELEASED] == [str(number) for number in range(1, FORMAT)]
 
 
 @each_release

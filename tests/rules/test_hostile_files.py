@@ -133,7 +133,7 @@ def test_a_table_file_survives_an_editor(exported):
 @pytest.mark.parametrize(
     ("path", "value", "reason"),
     [
-        ("cain_table", 3, "Upgrade the bot"),
+        ("cain_table", 4, "Upgrade the bot"),
         ("desk.owner", 1, "unknown field"),
         ("game.hunt.pressure", 7, "pressure"),
         (f"game.sheets.{ADA.id}.owner", 5, "another player"),

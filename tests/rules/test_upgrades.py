@@ -7,6 +7,7 @@ from rules.events.log import read_events
 from rules.state.formats import decode, encode
 from rules.state.modifier import is_on, total
 from rules.state.table import Game
+from rules.upgrades import format_2
 from rules.upgrades.format_1 import upgrade_table
 from rules.views import known_leads
 
@@ -26,6 +27,9 @@ def hunt(*leads, found, rolls=()):
 def upgraded(*games, undone=0):
     documents = upgrade_table({}, list(games), len(games) - 1 - undone, {}).documents
     shelf = Shelf({each.versions[-1].id: Stored.of(each.versions[-1]) for each in documents})
+    bodies = {key: msgspec.json.decode(each.body) for key, each in shelf.stored.items()}
+    for game in games:
+        format_2.upgrade_game(game, bodies)
     return [decode(encode(game), Game, shelf) for game in games], documents
 
 

@@ -16,6 +16,7 @@ from rules.documents.shelf import EMPTY_SHELF, Stored
 from rules.state.formats import encode
 from rules.state.table import Game
 from rules.store import Seat, Version
+from rules.upgrades import format_2
 from rules.upgrades.format_1 import History, filed_plans, upgrade_table
 from rules.upgrades.stored import Data
 
@@ -106,12 +107,13 @@ def _whole_desk(stored: bytes) -> Data:
 
 
 def _whole_game(stored: bytes, plan: bytes | None) -> Data:
-    """A trial upgrade of the step alone shows that it is whole."""
+    """A trial upgrade of the step alone, through to the current format, shows that it is whole."""
     copies = [msgspec.json.decode(stored) for _ in range(2)]
     for game in copies:
         if game.get("hunt"):
             game["hunt"]["plan"] = msgspec.json.decode(plan or b"")
     upgrade_table({}, copies[:1], 0, {})
+    format_2.upgrade_game(copies[0], {})
     msgspec.convert(copies[0], Game, str_keys=True, dec_hook=EMPTY_SHELF.get)
     whole: Data = copies[1]
     return whole

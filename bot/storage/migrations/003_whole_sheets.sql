@@ -1,0 +1,1 @@
+-- Format 3: all of a character's state is on its sheet. convert_003.py rewrites the stored JSON.

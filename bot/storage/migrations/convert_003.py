@@ -1,0 +1,184 @@
+"""Passes every stored step, sheet, desk and document of format 2 through `rules.upgrades.format_2`.
+
+A row that is damaged is left as it is, so that its table still falls back from it.
+"""
+
+import sqlite3
+from functools import lru_cache
+from zlib import crc32
+
+import msgspec
+
+from rules.state.formats import encode
+from rules.upgrades import format_2
+from rules.upgrades.stored import Data
+
+
+def convert(database: sqlite3.Connection) -> None:
+    """The order matters: each part is upgraded while those that it depends on are still in format 2."""
+    old = _Format2(database)
+    _convert_seats(database, old)
+    _convert_sheets_of_edits(database, old)
+    _convert_steps(database, old)
+    _convert_desks(database)
+    _convert_documents(database, old)
+
+
+def _read(stored: bytes | None, checksum: int | None = None) -> Data | None:
+    if stored is None or checksum not in (None, crc32(stored)):
+        return None
+    try:
+        return msgspec.json.decode(stored, type=Data)
+    except (msgspec.DecodeError, UnicodeError):
+        return None
+
+
+class _Format2:
+    """Looks up what a row depends on."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self.character = lru_cache(64)(self._character)
+        self.library = lru_cache(8)(self._library)
+        self.last_seats = {
+            (guild, key): self._last_seat(guild, key, owner, table, request)
+            for guild, key, owner, table, request in database.execute(
+                "SELECT guild, id, owner, table_id, request FROM characters"
+            ).fetchall()
+        }
+
+    def documents(self, table: int) -> dict[str, Data]:
+        """A table's own, by id."""
+        keys = self._database.execute(
+            "SELECT document, number FROM versions WHERE table_id = ? AND standing = 'latest'", (table,)
+        )
+        return {key: self._whole(number) for key, number in keys.fetchall()}
+
+    def step(self, table: int | None, step: int | None) -> Data:
+        row = self._database.execute(
+            "SELECT CAST(game AS BLOB), checksum FROM snapshots WHERE table_id = ? AND step = ?",
+            (table, step),
+        ).fetchone()
+        return (row and _read(*row)) or {}
+
+    def _character(self, guild: int, key: str) -> Data:
+        return self._latest("guild = ? AND ifnull(table_id, 0) = 0 AND document = ?", guild, key)
+
+    def _library(self, table: int | None) -> Data:
+        return self._latest("table_id = ? AND kind = 'library'", table)
+
+    def _latest(self, condition: str, *parameters: object) -> Data:
+        query = f"SELECT number FROM versions WHERE {condition} AND standing = 'latest'"
+        row = self._database.execute(query, parameters).fetchone()
+        return self._whole(row and row[0])
+
+    def _whole(self, number: int | None) -> Data:
+        """That version or, if it is damaged, the nearest before it that is not."""
+        query = "SELECT CAST(body AS BLOB), checksum, previous FROM versions WHERE number = ?"
+        while row := self._database.execute(query, (number,)).fetchone():
+            body, checksum, number = row
+            if (whole := _read(body, checksum)) is not None:
+                return whole
+        return {}
+
+    def _last_seat(
+        self, guild: int, key: str, owner: int, table: int | None, request: int
+    ) -> tuple[int | None, int | None]:
+        """The table where a character last sat, and the last step there that holds it, as far as they are known."""
+        theirs = "SELECT id FROM members JOIN tables ON id = table_id WHERE user = ?1 AND guild = ?2"
+        found = self._database.execute(
+            f"""SELECT table_id, step FROM snapshots
+            WHERE table_id IN ({theirs}) AND table_id = ifnull(?3, table_id) AND NOT undone AND instr(game, ?4)
+            ORDER BY request DESC, step DESC LIMIT 1""",
+            (owner, guild, table, f'"character":"{key}"'.encode()),
+        ).fetchone()
+        if found:
+            return found[0], found[1]
+        [(left,)] = self._database.execute(
+            f"""SELECT coalesce(
+                ?3,
+                (SELECT table_id FROM log WHERE table_id IN ({theirs}) AND request = ?4),
+                (SELECT written_at FROM versions WHERE owner = ?1 AND guild = ?2 AND document = ?5 ORDER BY number DESC)
+            )""",
+            (owner, guild, table, request, key),
+        )
+        return left, None
+
+
+def _convert_seats(database: sqlite3.Connection, old: _Format2) -> None:
+    for (guild, key), (table, step) in old.last_seats.items():
+        [(stored,)] = database.execute(
+            "SELECT CAST(sheet AS BLOB) FROM characters WHERE guild = ? AND id = ?", (guild, key)
+        )
+        if sheet := _read(stored):
+            surroundings = old.character(guild, key), old.library(table), old.step(table, step)
+            format_2.upgrade_sheet(sheet, format_2.Surroundings(*surroundings))
+            database.execute(
+                "UPDATE characters SET sheet = ? WHERE guild = ? AND id = ?", (encode(sheet), guild, key)
+            )
+
+
+def _convert_sheets_of_edits(database: sqlite3.Connection, old: _Format2) -> None:
+    """An offered sheet goes with its own version's words, and a replaced one with those before the edit."""
+    rows = database.execute(
+        """SELECT edit.number, edit.written_at, CAST(edit.sheet AS BLOB), CAST(words.body AS BLOB), words.checksum
+        FROM versions AS edit
+        LEFT JOIN versions AS words ON words.number = iif(edit.standing = 'offered', edit.number, edit.previous)
+        WHERE edit.sheet IS NOT NULL"""
+    )
+    for number, table, stored, body, checksum in rows.fetchall():
+        if sheet := _read(stored):
+            surroundings = format_2.Surroundings(_read(body, checksum) or {}, old.library(table), {})
+            format_2.upgrade_sheet(sheet, surroundings)
+            database.execute("UPDATE versions SET sheet = ? WHERE number = ?", (encode(sheet), number))
+
+
+def _convert_steps(database: sqlite3.Connection, old: _Format2) -> None:
+    for table, guild in database.execute("SELECT id, guild FROM tables").fetchall():
+        documents = old.documents(table)
+        steps = database.execute(
+            "SELECT step, CAST(game AS BLOB), checksum FROM snapshots WHERE table_id = ?", (table,)
+        )
+        for step, stored, checksum in steps.fetchall():
+            if (game := _read(stored, checksum)) is None:
+                continue
+            seated = (sheet["character"] for sheet in game.get("sheets", {}).values())
+            format_2.upgrade_game(game, documents | {key: old.character(guild, key) for key in seated})
+            stored = encode(game)
+            database.execute(
+                "UPDATE snapshots SET game = ?, checksum = ? WHERE table_id = ? AND step = ?",
+                (stored, crc32(stored), table, step),
+            )
+
+
+def _convert_desks(database: sqlite3.Connection) -> None:
+    for table, stored, checksum in database.execute(
+        "SELECT id, CAST(desk AS BLOB), checksum FROM tables"
+    ).fetchall():
+        if (desk := _read(stored, checksum)) is not None:
+            format_2.upgrade_desk(desk)
+            stored = encode(desk)
+            database.execute(
+                "UPDATE tables SET desk = ?, checksum = ? WHERE id = ?", (stored, crc32(stored), table)
+            )
+
+
+def _convert_documents(database: sqlite3.Connection, old: _Format2) -> None:
+    """Libraries go last, and the latest version of each last of all, since the others depend on it."""
+    versions = database.execute(
+        """SELECT number, guild, table_id, document, kind FROM versions
+        ORDER BY kind = 'library', standing = 'latest', ifnull(table_id, written_at)"""
+    )
+    for number, guild, table, key, kind in versions.fetchall():
+        [(stored, checksum, written_at)] = database.execute(
+            "SELECT CAST(body AS BLOB), checksum, written_at FROM versions WHERE number = ?", (number,)
+        )
+        if (body := _read(stored, checksum)) is None:
+            continue
+        home = table or old.last_seats.get((guild, key), (written_at,))[0]
+        format_2.upgrade_document(body, kind, old.library(home))
+        if body != _read(stored):
+            stored = encode(body)
+            database.execute(
+                "UPDATE versions SET body = ?, checksum = ? WHERE number = ?", (stored, crc32(stored), number)
+            )

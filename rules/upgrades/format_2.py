@@ -1,0 +1,41 @@
+"""Turns the JSON that format 2 stored into format 3. The database and table files both come through here.
+
+Each function changes its first argument in place. Format 2 left out every key that held its default.
+A document that began in format 1 has been read by today's models, so a step must leave a current one as it is.
+"""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from rules.upgrades.stored import Data
+
+
+class Surroundings(NamedTuple):
+    """What a stored sheet depends on, all still in format 2. None of it may be changed."""
+
+    character: Data  # its words. Empty if they are lost
+    library: Data  # of the table where it sits or last sat. Empty if that has none, or is not known
+    game: Data  # the step that holds it or, for a sheet that is put away, the last that did. Or empty
+
+
+def upgrade_game(game: Data, documents: Mapping[str, Data]) -> None:
+    """Upgrade one step of play. `documents` has, by id, the table's own and every character that the step names."""
+    library = documents.get(game.get("library", ""), {})
+    for sheet in game.get("sheets", {}).values():
+        upgrade_sheet(sheet, Surroundings(documents.get(sheet["character"], {}), library, game))
+
+
+def upgrade_sheet(sheet: Data, surroundings: Surroundings) -> None:
+    """Upgrade a character's numbers: in a step of play, put away, replaced by an edit, or offered by an upload."""
+
+
+def upgrade_desk(desk: Data) -> None:
+    """Upgrade the record of who runs a table."""
+
+
+def upgrade_document(body: Data, kind: str, library: Data) -> None:
+    """Upgrade one version of a document. `library` is its table's or, for a character, that of its last table."""
+
+
+def upgrade_events(events: list[Data]) -> None:
+    """Upgrade one action's events. The log keeps them as they were written, so this runs whenever they are read."""
