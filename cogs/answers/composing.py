@@ -12,6 +12,7 @@ from cogs.controls.buttons import Style
 from cogs.controls.forms import ModalForm
 from cogs.controls.ids import changed_answers, fits_in_id, inputs, read_address, screen_behind
 from cogs.controls.screens import AnswerPause, Screen, ShowBoard
+from cogs.delivery.posted import Rewrite
 from cogs.messages.drafts import give_back, has_draft, keep_draft, kept_answer, read_draft
 from cogs.messages.message import Message
 from cogs.messages.objects import fields_of, modal
@@ -20,7 +21,7 @@ from cogs.pages.screen_after import home_screen, sequel
 from rules.actions.base import Intent
 from rules.actions.table import Pause
 from rules.engine import Outcome
-from rules.events.rest import RestAsked
+from rules.events.reveals import reveals_anything
 from rules.refusal import NameUnknown, Refusal, Stale
 from rules.state.table import Table
 from rules.store import StoreFailed
@@ -30,6 +31,8 @@ class Outgoing(Struct, kw_only=True):
     table: Table
     form: discord.ui.Modal | None = None
     public: list[Message] = []
+    card: Card | None = None  # that an action's public part was laid out from
+    rewrite: Rewrite | None = None  # an earlier card that tells the same, so that `public` is only a fallback
     private: list[Message] = []
     letters: list[Letter] = []
     secret: bool = False  # the public part must show neither the caller nor their options
@@ -55,8 +58,11 @@ async def for_outcome(exchange: Exchange, intent: Intent, outcome: Outcome) -> O
         card.pings = [user for user in card.pings if user != actor]
         if isinstance(intent, Pause):  # even if it was the Admin's, or the missing ping would say so
             card.ping(*table.desk.admins)
-        outgoing.public = exchange.lay_out(card, table)
-        outgoing.public_in_place = isinstance(outcome.public[0], RestAsked) and reply.from_public_card
+        outgoing.card, outgoing.public = card, exchange.lay_out(card, table)
+        outgoing.public_in_place = card.replaces_source and reply.from_public_card
+        if card.continues and outcome.changed and not reveals_anything(outcome.public):
+            here = exchange.origin.channel if exchange.is_at(table) else None
+            outgoing.rewrite = await exchange.courier.write_into(card, exchange.request.id, table, here)
     events = [*outcome.receipts, *outcome.prompts] if actor in table.desk.admins else outcome.receipts
     screens = [screen for screen in (sequel(intent, outcome), _home(exchange, intent)) if screen]
     if not (events or screens or outcome.repeated or exchange.asides):

@@ -9,6 +9,7 @@ from cogs.answers.reply import Reply
 from cogs.cards.card import Card
 from cogs.controls.buttons import Home
 from cogs.controls.screens import Screen
+from cogs.delivery.courier import Courier
 from cogs.messages.layout import lay_out, turn_to_page
 from cogs.messages.message import Message
 from cogs.pages import Viewer
@@ -19,12 +20,14 @@ from rules.state.table import Table
 
 class Exchange(Struct, kw_only=True):
     engine: Engine
+    courier: Courier
     reply: Reply
     request: Request  # its place is the table that is acted on
     origin: Place  # where the interaction came from, which for a click may be a DM
     home: Home
     may_embed: bool
     asides: list[str] = []  # our own words on what was sent, for the caller alone
+    updated: str = ""  # a link to the earlier card that the result was written into
 
     @property
     def data(self) -> dict[str, Any]:

@@ -81,6 +81,13 @@ class Reply:
                 self.posted.append(Sent(channel, self.message_id, message.rows, self.interaction.followup))
         return []
 
+    async def update(self, message: Message) -> bool:
+        """Answer by editing the card that was clicked. Only a first response can."""
+        return await self._send(message, private=False, in_place=True)
+
+    def menu_is_cleared(self) -> None:
+        self._menu_holds_choice = False
+
     async def private(self, messages: list[Message], *, in_place: bool = False) -> bool:
         for message in messages:
             if not await self._send(message, private=True, in_place=in_place):

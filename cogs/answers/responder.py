@@ -79,6 +79,7 @@ class Responder:
             channels.note_permissions(place.channel, interaction.app_permissions)
         return Exchange(
             engine=self.engine,
+            courier=self.courier,
             reply=Reply(interaction, channels),
             request=Request(interaction.id, place, actor_of(interaction)),
             origin=place,
@@ -101,10 +102,11 @@ class Responder:
 
     async def _tell(self, exchange: Exchange, intent: Intent, outcome: Outcome) -> None:
         table, seen = outcome.table, False
+        card = None
         try:
-            seen = await send(
-                exchange, await composing.for_outcome(exchange, intent, outcome), self.courier.channels
-            )
+            outgoing = await composing.for_outcome(exchange, intent, outcome)
+            card = outgoing.card
+            seen = await send(exchange, outgoing, self.courier.channels)
         finally:
             answer = Answered(
                 request=exchange.request,
@@ -112,6 +114,7 @@ class Responder:
                 posted=exchange.reply.posted,
                 prompts_seen=seen and exchange.request.actor.id in table.desk.admins,
                 pauses=isinstance(intent, Pause),
+                card=card,
             )
             self.courier.follow(outcome, answer)
         await self._pass_on_unread(exchange, table)

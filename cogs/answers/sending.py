@@ -13,6 +13,7 @@ from cogs.cards.card import AMBER, Card
 from cogs.controls.buttons import Style
 from cogs.controls.ids import SHOW, prefix
 from cogs.delivery.channels import Channels, Sent
+from cogs.delivery.posted import Rewrite, note_rewrite
 from cogs.messages.api import FAILURES, describe
 from cogs.messages.layout import ROW_BUTTONS, ROWS
 from cogs.messages.message import Message, MessageButton
@@ -26,6 +27,8 @@ async def send(exchange: Exchange, outgoing: Outgoing, channels: Channels) -> bo
     reply, unposted, seen = exchange.reply, outgoing.public, True
     if outgoing.form:
         await reply.form(outgoing.form)
+    elif outgoing.rewrite and await _rewrite(exchange, channels, outgoing.rewrite):
+        unposted = []
     elif unposted and _may_be_the_reply(exchange, outgoing):
         unposted = await reply.public(unposted, in_place=outgoing.public_in_place)
     channel, deferred = exchange.channel_for(outgoing.table), reply.is_owed and not reply.is_first
@@ -44,6 +47,28 @@ async def send(exchange: Exchange, outgoing: Outgoing, channels: Channels) -> bo
         with suppress(*FAILURES):  # picking another item clears it too
             await channels.set_controls(source.channel.id, source.id, rows)
     return seen
+
+
+async def _rewrite(exchange: Exchange, channels: Channels, rewrite: Rewrite) -> bool:
+    """Update an earlier card: as the reply if it was the one clicked, and else by an edit. False if that failed."""
+    reply, source = exchange.reply, exchange.reply.interaction.message
+    clicked = source is not None and source.id == rewrite.id
+    sent = clicked and reply.is_first and await reply.update(rewrite.message)
+    if not sent:
+        try:
+            await channels.rewrite(rewrite.card.channel, rewrite.id, rewrite.message)
+            sent = True
+        except FAILURES as failure:
+            log.info("Channel %d: a card could not be updated (%s).", rewrite.card.channel, describe(failure))
+    if sent:
+        channel = channels.client.get_partial_messageable(
+            rewrite.card.channel, guild_id=exchange.request.place.guild
+        )
+        exchange.updated = f"{channel.jump_url}/{rewrite.id}"
+        if clicked:
+            reply.menu_is_cleared()
+    note_rewrite(rewrite, sent=sent)
+    return sent
 
 
 def _may_be_the_reply(exchange: Exchange, outgoing: Outgoing) -> bool:
@@ -96,7 +121,10 @@ def _done(exchange: Exchange, outgoing: Outgoing) -> list[Message]:
     table = outgoing.table
     card = outgoing.receipt or Card(table.desk.settings)
     where = "the channel" if exchange.is_at(table) else f"<#{table.id}>"
-    card.line("✅ Done. It is posted in {where}." if outgoing.public else "✅ Done.", where=Markup(where))
+    if exchange.updated:
+        card.line("✅ Done. [The card]({link}) is updated.", link=Markup(exchange.updated))
+    else:
+        card.line("✅ Done. It is posted in {where}." if outgoing.public else "✅ Done.", where=Markup(where))
     return exchange.lay_out(card, table)
 
 

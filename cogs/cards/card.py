@@ -41,25 +41,19 @@ class EmbedField(NamedTuple):
         return len(self.name) + len(self.value)
 
 
-class Card:
-    """Methods take one of our templates, with users' text only in the arguments."""
+class Section(NamedTuple):
+    """Some of a card's lines and hints. A later action replaces them by writing a section with the same key."""
 
-    __slots__ = (
-        *(
-            "as_text",
-            "colour",
-            "content",
-            "controls",
-            "fields",
-            "hints",
-            "home",
-            "lines",
-            "open_line",
-            "pings",
-        ),
-        *("portraits", "public", "replaces_source", "settings", "thumbnail", "title", "upload", "voice"),
-        *("trait_choices", "usable_traits"),
-    )
+    key: str
+    lines: list[str]
+    hints: list[str]
+
+
+class Card:
+    """What one message will say and offer, before it is fitted to Discord's limits.
+
+    Its methods take one of our templates, with users' text only in the arguments.
+    """
 
     def __init__(self, settings: TableSettings, colour: int = INK, home: Home = "") -> None:
         self.settings = settings
@@ -80,7 +74,11 @@ class Card:
         self.pings: list[int] = []
         self.upload: Upload | None = None
         self.public = False  # for a screen: everyone may see it
-        self.replaces_source = False  # for a screen: it takes the place of the public card that was clicked
+        self.replaces_source = False  # it takes the place of the public card that was clicked
+        self.topics: list[str] = []  # ids of what it tells, such as a roll, by which later actions find it
+        self.continues = ""  # a topic: this is written into that topic's card, if it is still there
+        self.later_buttons: list[Button] = []
+        self._keyed: list[tuple[str, slice, slice]] = []  # each section's key, lines and hints
         self.hints: list[str] = []
         self.open_line: tuple[int, int] | None = None  # whose line is last, and its place
 
@@ -101,6 +99,31 @@ class Card:
         if value := "\n".join(self.lines).strip("\n"):
             self.fields.append(EmbedField(self.voice.fill(name, arguments), value, inline))
         self.lines, self.open_line = outside, None
+
+    @contextmanager
+    def section(self, key: str) -> Iterator[None]:
+        """Give a key to the lines, hints and controls written inside it.
+
+        On a card that `continues` another, they replace all that the other has under that key.
+        """
+        lines, hints, controls = len(self.lines), len(self.hints), [*self.controls, *self.later_buttons]
+        self.open_line = None
+        yield
+        self.open_line = None
+        self._keyed.append((key, slice(lines, len(self.lines)), slice(hints, len(self.hints))))
+        for control in (*self.controls, *self.later_buttons):
+            if control and control not in controls:
+                control.key = key
+
+    def sections(self) -> list[Section]:
+        """All its lines and hints in order, with an empty key for those outside any section."""
+        sections, line, hint = [], 0, 0
+        for key, lines, hints in self._keyed:
+            sections.append(Section("", self.lines[line : lines.start], self.hints[hint : hints.start]))
+            sections.append(Section(key, self.lines[lines], self.hints[hints]))
+            line, hint = lines.stop, hints.stop
+        sections.append(Section("", self.lines[line:], self.hints[hint:]))
+        return [section for section in sections if any(section)]
 
     def gap(self) -> None:
         if self.lines and self.lines[-1]:
@@ -141,6 +164,12 @@ class Card:
 
     def button(self, label: str, intent: Intent, style: Style = Style.QUIET, /, **arguments: object) -> None:
         self.controls.append(Button(self.voice.fill(label, arguments, str), intent, style))
+
+    def later_button(
+        self, label: str, intent: Intent, style: Style = Style.QUIET, /, **arguments: object
+    ) -> None:
+        """A button that the posted card gains if its intent becomes live while another of its controls is."""
+        self.later_buttons.append(Button(self.voice.fill(label, arguments, str), intent, style))
 
     def new_row(self) -> None:
         self.controls.append(None)

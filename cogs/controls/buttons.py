@@ -27,6 +27,7 @@ class Button(Struct):
     label: str
     intent: Intent
     style: Style = Style.QUIET
+    key: str = ""  # of the card's section that it belongs to
 
 
 class Option(Struct):
@@ -38,3 +39,4 @@ class Option(Struct):
 class Menu(Struct):
     placeholder: str
     options: list[Option]
+    key: str = ""

@@ -155,7 +155,8 @@ class _Letter:
             nonce = f"{self._box.nonce(purpose)}{crc32(encode(message)):x}"
             channel = await self._open()
             sent = Sent(channel, await self._channels.send(channel, message, nonce), message.rows)
-            posted.remember(self._record, sent, request, table.step)
+            if sent.rows:
+                posted.remember(self._record, sent, request, table.step)
         self._box.sent(purpose)
 
     async def _open(self) -> int:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Collection
 from contextlib import suppress
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import discord
 from cachetools import LRUCache, TLRUCache, TTLCache
@@ -122,14 +122,18 @@ class Channels:
         return Sent(sent.channel, sent.id, sent.rows)
 
     async def set_controls(self, channel: int, message_id: int, rows: list[ControlRow]) -> None:
-        if not await self._by_token(
-            message_id, lambda hook: hook.edit_message(message_id, view=view_of(rows))
-        ):
+        await self._edit_card(channel, message_id, {"view": view_of(rows)})
+
+    async def rewrite(self, channel: int, message_id: int, message: Message) -> None:
+        """Replace a posted card's words and controls. The message must be one that `keeps_files`."""
+        await self._edit_card(channel, message_id, editing(self.links.add_to(message)))
+
+    async def _edit_card(self, channel: int, message_id: int, changes: dict[str, Any]) -> None:
+        changes["allowed_mentions"] = discord.AllowedMentions.none()
+        if not await self._by_token(message_id, lambda hook: hook.edit_message(message_id, **changes)):
             await self.wait_turn()
-            target, quiet = self._message(channel, message_id), discord.AllowedMentions.none()
-            await self._persist(
-                "edit", channel, lambda: target.edit(view=view_of(rows), allowed_mentions=quiet)
-            )
+            target = self._message(channel, message_id)
+            await self._persist("edit a card", channel, lambda: target.edit(**changes))
 
     async def pin(self, channel: int, message_id: int) -> None:
         await self.wait_turn()

@@ -8,13 +8,15 @@ import msgspec
 from msgspec import Struct
 
 from cogs.controls.buttons import Style
-from cogs.controls.ids import read_address, read_intent
+from cogs.controls.ids import MENU, read_address, read_intent
+from cogs.messages.layout import ROW_BUTTONS
 from cogs.messages.message import ControlRow, MenuItem, MessageButton, MessageMenu
 from rules.actions.base import Intent, still_live
 from rules.refusal import Stale
 from rules.state.table import Table
 
 CARDS_REMEMBERED = 512
+ANY_ROW = -1  # for a button that joined its card later
 _EMPTY_TABLE = Table(0)
 
 
@@ -31,6 +33,8 @@ class Control(NamedTuple):
     label: str
     style: int = 0
     items: tuple[tuple[str, str, str], ...] = ()
+    key: str = ""  # of its section
+    part: int = 0  # which of the card's parts brought it
 
 
 class Watched(Struct):
@@ -70,20 +74,48 @@ def controls_in(rows: list[ControlRow]) -> list[Control]:
     controls = []
     for number, row in enumerate(rows):
         if isinstance(row, MessageMenu):
-            controls.append(Control(number, row.custom_id, row.placeholder, items=tuple(row.items)))
+            controls.append(
+                Control(number, row.custom_id, row.placeholder, items=tuple(row.items), key=row.key)
+            )
         else:
-            controls += [Control(number, each.custom_id, each.label, int(each.style)) for each in row]
+            controls += [
+                Control(number, each.custom_id, each.label, int(each.style), key=each.key) for each in row
+            ]
     return controls
 
 
 def as_rows(controls: list[Control]) -> list[ControlRow]:
-    rows: dict[int, ControlRow] = {}
-    for number, custom_id, label, style, items in controls:
+    """Lay stored controls out again. A button that joined later goes in the last row of buttons, if that has room."""
+    rows: list[ControlRow] = []
+    buttons: list[MessageButton] = []
+    last_row = ANY_ROW
+    for row, custom_id, label, style, items, key, _ in _without_repeats(controls):
         if items:
-            rows[number] = MessageMenu(custom_id, label, [MenuItem(*item) for item in items])
-        elif isinstance(row := rows.setdefault(number, []), list):
-            row.append(MessageButton(custom_id, label, Style(style)))
-    return list(rows.values())
+            custom_id = _unused_menu_id(custom_id, rows)
+            rows.append(MessageMenu(custom_id, label, [MenuItem(*item) for item in items], key))
+            continue
+        if len(buttons) in (0, ROW_BUTTONS) or row not in (last_row, ANY_ROW):
+            rows.append(buttons := [])
+        buttons.append(MessageButton(custom_id, label, Style(style), key))
+        last_row = row
+    return rows
+
+
+def _without_repeats(controls: list[Control]) -> list[Control]:
+    """A control that is offered again keeps its first place, and takes its latest label."""
+    found: dict[object, Control] = {}
+    for control in controls:
+        first = found.setdefault(same := control.items or control.custom_id, control)
+        if first is not control:
+            found[same] = control._replace(row=first.row)
+    return list(found.values())
+
+
+def _unused_menu_id(custom_id: str, rows: list[ControlRow]) -> str:
+    taken = {row.custom_id for row in rows if isinstance(row, MessageMenu)}
+    start = custom_id.rpartition(MENU)[0] + MENU
+    spare = (f"{start}{number}" for number in range(len(taken) + 1))
+    return next(each for each in (custom_id, *spare) if each not in taken)
 
 
 def write_controls(controls: list[Control]) -> str:

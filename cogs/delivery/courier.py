@@ -87,6 +87,15 @@ class Courier:
     def admin_has_left(self, table: int, admin: int) -> None:
         self._refresh(table).changes.append(lambda record: record.mark_left(admin))
 
+    async def write_into(
+        self, card: Card, request: int, table: Table, channel: int | None
+    ) -> posted.Rewrite | None:
+        """Add a result to the posted card that it continues. None if it needs a post of its own."""
+        try:
+            return posted.write_into(await self.recall(table.id), card, request, table, channel)
+        except StoreFailed:
+            return None
+
     async def end_pause(self, table: int, clicked: int | None, *, redrawn: bool) -> None:
         """Refuses if there is no pause. Call `catch_up` once the end is posted."""
         with suppress(StoreFailed):  # a pause has to end, whatever the disk does
@@ -187,10 +196,11 @@ class Courier:
         table = await self._engine.table(box.table)
         box.apply_changes(record)  # with no wait since the table was read, none is newer than it
         record.pass_prompts_to(table.desk.admins)
-        wipe = box.wipe
-        if wipe:
+        if wipe := box.wipe:
             record.prompts = []
             posted.drop_names(record, table)
+        posted.review(record, table)
+        if wipe:
             await self._save(box, record, wipe=True)
             box.wipe = False
         await self._clear_away(box, record, table)

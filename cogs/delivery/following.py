@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from cogs.cards.card import Card
 from cogs.cards.events import public_card
 from cogs.delivery import posted
 from cogs.delivery.channels import Channels, Sent
@@ -20,6 +21,7 @@ class Answered(NamedTuple):
     posted: list[Sent]
     prompts_seen: bool
     pauses: bool
+    card: Card | None = None  # the public part, if it got messages of its own
 
 
 def note_outcome(channels: Channels, box: Mailbox, outcome: Outcome, answer: Answered) -> None:
@@ -30,7 +32,8 @@ def note_outcome(channels: Channels, box: Mailbox, outcome: Outcome, answer: Ans
     rewound = next((each for each in told if isinstance(each, Rewound)), None)
     kind: CardKind = "pause" if answer.pauses else "reveal" if reveals_anything(told) else ""
     request = 0 if answer.pauses else rewound.request if rewound and rewound.redo else answer.request.id
-    cards = [channels.keep_token(sent) for sent in answer.posted if sent.rows or kind]
+    drawn = answer.card if answer.card and (answer.card.topics or answer.card.later_buttons) else None
+    cards = [channels.keep_token(sent) for sent in answer.posted if sent.rows or kind or drawn]
     seen_by = actor if answer.prompts_seen else None
 
     def change(record: Record) -> None:
@@ -39,6 +42,9 @@ def note_outcome(channels: Channels, box: Mailbox, outcome: Outcome, answer: Ans
             posted.rewind(record, rewound.request, step, redo=rewound.redo)
         for sent in cards:
             posted.remember(record, sent, request, step, kind)
+        if drawn and (public := [sent for sent in cards if sent.channel == answer.channel]):
+            last = next((sent for sent in reversed(public) if sent.rows), public[0])
+            posted.remember_result(record, last, drawn, table.id, whole=len(public) == 1)
         if prompts:
             record.add_prompt(request, prompts, admins, seen_by)
 

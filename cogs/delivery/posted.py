@@ -1,24 +1,42 @@
 """Posted cards follow the state: what is settled or undone loses its buttons, and an undone reveal comes down."""
 
-import discord
+from typing import NamedTuple
 
+import discord
+from msgspec.structs import replace
+
+from cogs.cards.card import Card
+from cogs.controls.ids import prefix, write_intent
+from cogs.delivery import topics
 from cogs.delivery.channels import Channels, Sent, is_passing
-from cogs.delivery.controls import Control, as_rows, controls_in, read_controls, write_controls
+from cogs.delivery.controls import ANY_ROW, Control, as_rows, controls_in, read_controls, write_controls
 from cogs.delivery.mailbox import Mailbox
-from cogs.delivery.record import ALL, CardKind, PostedCard, Record
+from cogs.delivery.record import ALL, CardKind, Part, PostedCard, Record
+from cogs.messages.layout import ROWS, lay_out
+from cogs.messages.message import ControlRow, Message
 from rules import limits
 from rules.state.table import Table
 
 MOST_CARDS = 100  # in each channel, so that what goes to a DM has no effect that a player can see
+MOST_PARTS = 12  # of one card. The next answer gets a post of its own
+
+
+class Rewrite(NamedTuple):
+    """A posted card with an action's result written into it, which has yet to be sent."""
+
+    card: PostedCard
+    id: int
+    message: Message
+    part: Part
+    controls_shown: int
+    parts_shown: int
 
 
 def remember(record: Record, sent: Sent, request: int, step: int, kind: CardKind = "") -> None:
-    """A card that was edited in place stays with the action that first posted it."""
+    """Note a message that may have to change. One that was edited in place stays with the action that posted it."""
     earlier = record.cards.get(sent.id)
     request = earlier.request if earlier and earlier.request else request
     controls = controls_in(sent.rows)
-    if not (controls or kind):
-        return
     card = record.cards[sent.id] = PostedCard(sent.channel, request, step, kind)
     card.withdrawn = request in record.undone
     stored = write_controls(controls)
@@ -33,8 +51,72 @@ def remember(record: Record, sent: Sent, request: int, step: int, kind: CardKind
             del record.cards[min(beside, key=lambda message: record.cards[message].is_open)]
 
 
+def remember_result(record: Record, sent: Sent, drawn: Card, table: int, *, whole: bool) -> None:
+    """Add to a remembered message the buttons that it may gain and, if it holds the `whole` card, its words."""
+    if (card := record.cards.get(sent.id)) is None:
+        return
+    controls = controls_in(sent.rows)
+    card.shown = card.wanted = (1 << len(controls)) - 1
+    controls += _later_controls(drawn, table)
+    if whole and drawn.topics:
+        card.parts, card.parts_shown = [topics.part_of(drawn, card.request)], 1
+        for undone in record.cards.values():  # a Redone card takes over the answers that can still be redone
+            if undone.request == card.request and undone.withdrawn and len(undone.parts) > 1:
+                controls += [each.control for each in read_controls(undone.controls) if each.control.part]
+                card.parts += undone.parts[1:]
+                undone.parts, undone.controls = undone.parts[:1], ""
+    card.controls, card.watched = write_controls(controls), True
+
+
+def _later_controls(drawn: Card, table: int) -> list[Control]:
+    start = prefix(table, drawn.home)
+    return [
+        Control(ANY_ROW, start + write_intent(each.intent), each.label, int(each.style), key=each.key)
+        for each in drawn.later_buttons
+    ]
+
+
+def write_into(
+    record: Record, drawn: Card, request: int, table: Table, channel: int | None
+) -> Rewrite | None:
+    """Add a result to the card whose topic it continues. None if it needs a post of its own.
+
+    With a `channel`, only a card in that channel will do.
+    """
+    message = topics.card_about(record, drawn.continues)
+    if message is None or not topics.may_join_another(drawn):
+        return None
+    card, part = record.cards[message], topics.part_of(drawn, request)
+    if channel not in (None, card.channel) or len(card.parts) >= MOST_PARTS:
+        return None
+    rows = [row for each in lay_out(drawn, table.id) for row in each.rows]
+    added = [
+        each._replace(row=ANY_ROW, part=len(card.parts))
+        for each in controls_in(rows) + _later_controls(drawn, table.id)
+    ]
+    controls = write_controls([each.control for each in read_controls(card.controls)] + added)
+    grown = replace(card, parts=[*card.parts, part], controls=controls)
+    _reconsider(grown, table)
+    words, rows = topics.words_of(grown, table), _rows(grown, table)
+    if len(words) > 1 or len(rows) > ROWS:
+        return None
+    card.parts, card.controls, card.watched, card.step = grown.parts, controls, True, table.step
+    card.shown = card.wanted = grown.wanted
+    card.parts_shown = card.parts_wanted
+    whole = replace(words[0], rows=rows, keeps_files=True)
+    return Rewrite(card, message, whole, part, card.shown, card.parts_shown)
+
+
+def note_rewrite(rewrite: Rewrite, *, sent: bool) -> None:
+    """Note what the message shows after an attempt. Edits can overtake each other, and the last to end counts."""
+    card = rewrite.card
+    card.shown, card.parts_shown, card.watched = rewrite.controls_shown, rewrite.parts_shown, True
+    if not sent:  # the result has a post of its own
+        rewrite.part.request, rewrite.part.undone = 0, True
+
+
 def adopt(record: Record, sent: Sent) -> None:
-    if sent.id not in (*record.cards, *record.messages()):
+    if sent.rows and sent.id not in (*record.cards, *record.messages()):
         remember(record, sent, 0, 0)
 
 
@@ -45,6 +127,9 @@ def rewind(record: Record, request: int, step: int, *, redo: bool) -> None:
     for card in record.cards.values():
         if card.request == request and (not redo or card.channel in dms):
             card.withdrawn = not redo
+        for part in card.parts[1:]:
+            if part.request == request:
+                part.undone, card.watched = not redo, True
         if card.controls and (card.step > step or card.request == request):
             card.watched = True  # what the undone step settled is open again
             if (
@@ -82,52 +167,80 @@ def drop_names(record: Record, table: Table) -> None:
             del record.cards[message]  # no undo reaches past an erasure
         elif card.controls:
             kept = [
-                each.as_it_stands(table)
+                each.as_it_stands(table)._replace(part=0)
                 for each in read_controls(card.controls)
-                if each.perishable and each.is_live(table)
+                if each.perishable and _is_in_force(card, each.control) and each.is_live(table)
             ]
             card.controls, card.watched, card.wanted = write_controls(kept), True, 0
             card.shown = ALL if card.shown else 0
+        card.parts, card.parts_shown = [], 0
 
 
-async def keep_cards(channels: Channels, box: Mailbox, record: Record, table: Table) -> None:
+def review(record: Record, table: Table) -> None:
+    """Work out which controls each card should have now, and forget the cards that can no longer change."""
     for message, card in list(record.cards.items()):
         if card.withdrawn:
             card.wanted, card.watched = 0, False
         elif card.watched:
             _reconsider(card, table)
+        if card.step <= table.step - limits.UNDO_DEPTH and not (card.is_open or _is_due(card)):
+            del record.cards[message]
+
+
+def _is_due(card: PostedCard) -> bool:
+    return (
+        card.wanted != card.shown
+        or card.parts_wanted != card.parts_shown
+        or (card.withdrawn and card.kind == "reveal")
+    )
+
+
+async def keep_cards(channels: Channels, box: Mailbox, record: Record, table: Table) -> None:
+    for message, card in list(record.cards.items()):
         if card.withdrawn and card.kind == "reveal":
             await _take_down(channels, record, message, card)
-        elif card.wanted != card.shown:
-            await _redraw_controls(channels, record, message, card, table)
-        elif not card.is_open and card.step <= table.step - limits.UNDO_DEPTH:
-            record.cards.pop(message, None)
+        elif _is_due(card):
+            await _redraw(channels, record, message, card, table)
 
 
 def _reconsider(card: PostedCard, table: Table) -> None:
-    live = {place: each for place, each in enumerate(read_controls(card.controls)) if each.is_live(table)}
-    card.wanted = sum(1 << place for place in live)
-    card.watched = any(control.perishable for control in live.values())
+    card.wanted, card.watched = 0, False
+    for place, each in enumerate(read_controls(card.controls)):
+        if (len(card.parts) < 2 or _is_in_force(card, each.control)) and each.is_live(table):
+            card.wanted |= 1 << place
+            card.watched |= each.perishable
 
 
-async def _redraw_controls(
-    channels: Channels, record: Record, message: int, card: PostedCard, table: Table
-) -> None:
-    wanted = card.wanted
+def _is_in_force(card: PostedCard, control: Control) -> bool:
+    """Whether the action that brought a control stands, and no later one has replaced its section."""
+    if not card.parts:
+        return True
+    own, *later = card.parts[control.part :]
+    replaced = (section.key for part in later if not part.undone for section in part.sections)
+    return not (own.undone or (control.key and control.key in replaced))
+
+
+def _rows(card: PostedCard, table: Table) -> list[ControlRow]:
+    controls = enumerate(read_controls(card.controls))
+    return as_rows([each.as_it_stands(table) for place, each in controls if card.wanted >> place & 1])
+
+
+async def _redraw(channels: Channels, record: Record, message: int, card: PostedCard, table: Table) -> None:
+    controls, parts, rows = card.wanted, card.parts_wanted, _rows(card, table)[:ROWS]
     try:
-        await channels.set_controls(card.channel, message, as_rows(_chosen(card.controls, wanted, table)))
+        if parts == card.parts_shown:
+            await channels.set_controls(card.channel, message, rows)
+        else:
+            words = topics.words_of(card, table)[0]
+            await channels.rewrite(card.channel, message, replace(words, rows=rows, keeps_files=True))
     except discord.HTTPException as error:
         if is_passing(error):
             raise
         record.cards.pop(message, None)  # out of reach, and its buttons refuse in private
-    card.shown, card.step = wanted, table.step
+    card.shown, card.parts_shown, card.step = controls, parts, table.step
 
 
 async def _take_down(channels: Channels, record: Record, message: int, card: PostedCard) -> None:
     if not await channels.delete(card.channel, message):
         record.untold.append("left_up")
     record.cards.pop(message, None)
-
-
-def _chosen(stored: str, mask: int, table: Table) -> list[Control]:
-    return [each.as_it_stands(table) for place, each in enumerate(read_controls(stored)) if mask >> place & 1]

@@ -5,6 +5,7 @@ from typing import Literal, Protocol
 import msgspec
 from msgspec import Struct
 
+from cogs.cards.card import EmbedField, Section, Upload
 from rules import limits
 from rules.events.base import Event
 from rules.events.log import read_events
@@ -46,6 +47,23 @@ class Prompt(Struct):
         return read_events(self.events.encode(), self.format)
 
 
+class Part(Struct, omit_defaults=True):
+    """What one action wrote on a card that has a topic."""
+
+    request: int
+    colour: int
+    sections: list[Section]
+    topics: list[str] = []
+    title: str = ""
+    fields: list[EmbedField] = []
+    content: str = ""
+    pings: list[int] = []
+    upload: Upload | None = None
+    thumbnail: Upload | None = None
+    as_text: bool = False
+    undone: bool = False
+
+
 class PostedCard(Struct, array_like=True, gc=False):
     """A message that may have to change, in the channel or in a DM. New fields go last."""
 
@@ -58,6 +76,14 @@ class PostedCard(Struct, array_like=True, gc=False):
     wanted: int = ALL
     watched: bool = False  # the table's next change may settle it
     withdrawn: bool = False  # its action is undone, or its pause is over
+    parts: list[Part] = []  # its words, if later actions may write into it
+    parts_shown: int = 0  # a bit for each part that the message has now
+
+    @property
+    def parts_wanted(self) -> int:
+        if self.withdrawn or not self.parts:
+            return 0
+        return sum(1 << place for place, part in enumerate(self.parts) if not part.undone)
 
     @property
     def is_open(self) -> bool:

@@ -109,7 +109,8 @@ def _rows(card: Card, table: int) -> list[ControlRow]:
             if row is None or len(row) == ROW_BUTTONS:
                 row = []
                 rows.append(row)
-            row.append(MessageButton(custom_id, _unlike(labels, control.label, BUTTON_LABEL), control.style))
+            label = _unlike(labels, control.label, BUTTON_LABEL)
+            row.append(MessageButton(custom_id, label, control.style, control.key))
     return rows
 
 
@@ -119,7 +120,7 @@ def _menu(menu: Menu, custom_id: str) -> MessageMenu:
     for value, option in {write_intent(option.intent): option for option in menu.options}.items():
         description = fit(option.description, OPTION_TEXT)
         items.append(MenuItem(value, _unlike(labels[description], option.label, OPTION_TEXT), description))
-    return MessageMenu(custom_id, fit(menu.placeholder, OPTION_TEXT), items)
+    return MessageMenu(custom_id, fit(menu.placeholder, OPTION_TEXT), items, menu.key)
 
 
 def _unlike(taken: set[str], label: str, limit: int) -> str:

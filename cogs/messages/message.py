@@ -12,6 +12,7 @@ class MessageButton(NamedTuple):
     custom_id: str
     label: str
     style: Style
+    key: str = ""
 
 
 class MenuItem(NamedTuple):
@@ -24,6 +25,7 @@ class MessageMenu(Struct):
     custom_id: str
     placeholder: str
     items: list[MenuItem]
+    key: str = ""
 
 
 ControlRow = list[MessageButton] | MessageMenu
@@ -41,11 +43,13 @@ class Message(Struct, kw_only=True):
     upload: Upload | None = None
     thumbnail: Upload | None = None
     portraits: list[tuple[str, Upload | None]] = []  # an embed each, in a message that has nothing else
+    keeps_files: bool = False  # it edits a message that has its files already
     table: int = 0  # whose stored pictures these are
 
     @property
     def files(self) -> list[Upload]:
-        if not (self.upload or self.thumbnail or self.portraits):
+        """Those that have to be uploaded with it."""
+        if self.keeps_files or not (self.upload or self.thumbnail or self.portraits):
             return []
         uploads = (self.upload, self.thumbnail, *(upload for _, upload in self.portraits))
         return list({upload.name: upload for upload in uploads if upload}.values())

@@ -54,11 +54,13 @@ def sending(message: Message) -> dict[str, Any]:
 
 
 def editing(message: Message) -> dict[str, Any]:
-    """The arguments of an edit that replaces whatever the message had."""
+    """The arguments of an edit that replaces whatever the message had, apart from files that it keeps."""
     arguments = {"content": None, "embed": None, "view": None} | sending(message)
     if "embeds" in arguments:
         del arguments["embed"]
-    return arguments | {"attachments": arguments.pop("files", [])}
+    if not message.keeps_files:
+        arguments["attachments"] = arguments.pop("files", [])
+    return arguments
 
 
 def view_of(rows: list[ControlRow]) -> ui.View | None:
@@ -134,7 +136,7 @@ def _view(rows: Iterable[ControlRow]) -> ui.View:
                 ui.Select(custom_id=row.custom_id, placeholder=row.placeholder, options=options, row=number)
             )
         else:
-            for custom_id, label, style in row:
+            for custom_id, label, style, _ in row:
                 view.add_item(
                     ui.Button(custom_id=custom_id, label=label, style=discord.ButtonStyle(style), row=number)
                 )

@@ -208,12 +208,12 @@ class Room:
         return SimpleNamespace(components=self._first_controls.get(message.id, []))
 
     def _note_first_controls(self):
-        """Of each message whose controls alone are edited."""
+        """Of each message that delivery edits."""
         backend, self._first_controls = self.env.backend, {}
         edit = backend.edit_message
 
         def noting(channel, message, changes, **rest):
-            if "embeds" not in changes and "content" not in changes:
+            if "attachments" not in changes:
                 self._first_controls.setdefault(message, backend.get_message(channel, message).components)
             return edit(channel, message, changes, **rest)
 

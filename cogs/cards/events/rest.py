@@ -19,6 +19,7 @@ MOST_MENU_USES = 3
 
 @tells
 def _rest_asked(card: Card, event: rest.RestAsked) -> None:
+    card.replaces_source = not (card.title or card.lines)
     card.head("Rest?")
     card.line("Resting raises pressure by 1, and gives everyone 2d3 to recover with.")
     card.line("**Agreed:** {who}", who=names(event.agreed))
