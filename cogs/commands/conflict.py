@@ -1,25 +1,22 @@
 """Fights."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from discord import app_commands
 
 from cogs.commands.family import Family, group
 from cogs.commands.losses import asking_first
 from cogs.commands.options import (
-    BonusOption,
     ComplicationName,
-    FaceOption,
     Foe,
     NameOption,
     OpenReaction,
     Person,
-    RatingOption,
-    RollBoxes,
     TextOption,
     TraumaNumber,
 )
 from cogs.commands.part_options import FoeMoveName
+from cogs.commands.roll_options import with_roll_options
 from cogs.controls.screens import NegateForm, PartyForm, SevereForm
 from cogs.messages.api import Interaction
 from rules import limits
@@ -37,9 +34,7 @@ from rules.actions.counter import Counter
 from rules.actions.fate import ChooseCost
 from rules.actions.negate import Negate
 from rules.actions.reactions import React, TraceReacts
-from rules.effects.strain import Payment
 from rules.state.scene import ComplicationEffect, ReactionKind, ThreatOutcome
-from rules.state.sheet import Rollable
 
 
 class ConflictCommands(Family, name="Conflict"):
@@ -140,49 +135,12 @@ class ConflictCommands(Family, name="Conflict"):
 
     @app_commands.command()
     @app_commands.guild_only()
-    async def negate(
-        self,
-        interaction: Interaction,
-        skill: Rollable | None = None,
-        dice: RatingOption | None = None,
-        bonus: BonusOption = 0,
-        hard: bool | None = None,
-        risky: bool | None = None,
-        pay: Payment | None = None,
-        agony: bool = False,
-        rolled: NameOption = "",
-        risk: FaceOption | None = None,
-        tick: RollBoxes = "",
-        who: Person | None = None,
-    ) -> None:
-        """Roll to stop a threat. It costs no action, and one success does it.
-
-        Args:
-            skill: The skill to read from your sheet
-            dice: This many dice, in place of the skill's rating
-            bonus: Extra dice
-            hard: Only a 6 succeeds
-            risky: It has a risk die unless you say no
-            pay: Powers a Mental roll, or adds a die to any other
-            agony: Burn all your pathos, for a die each
-            rolled: The faces of your own dice, like 6 4 1
-            risk: The face of your own risk die
-            tick: The boxes of your traits that hold for this roll, with + between them
-            who: Admin: roll for this player
-        """
-        negate = Negate(
-            skill=skill,
-            dice=dice,
-            bonus=bonus,
-            hard=hard,
-            risky=risky,
-            who=who,
-            pay=pay,
-            agony=agony,
-            rolled=rolled,
-            risk=risk,
-            tick=tick,
-        )
+    @with_roll_options(
+        ["skill", "dice", "bonus", "hard", "risky", "pay", "agony", "rolled", "risk", "tick", "who"]
+    )
+    async def negate(self, interaction: Interaction, /, **options: Any) -> None:
+        """Roll to stop a threat. It costs no action, and one success does it."""
+        negate = Negate(**options)
         await self.answer(interaction, NegateForm() if negate == Negate() else negate)
 
     @threat.command()

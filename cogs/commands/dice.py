@@ -1,23 +1,18 @@
 """Rolling."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from discord import app_commands
 
 from cogs.commands.family import Family
 from cogs.commands.options import (
-    BonusOption,
-    FaceOption,
     LineOption,
-    NameOption,
     OpenCall,
     Person,
-    RatingOption,
     RecentRoll,
-    RollBoxes,
     Target,
 )
-from cogs.commands.roll_options import describe_roll_options
+from cogs.commands.roll_options import with_roll_options
 from cogs.controls.screens import AmendRollForm, ShowOdds, ThrowInSecret
 from cogs.messages.api import Interaction
 from rules.actions.amend import AmendHarm, AmendRoll
@@ -25,71 +20,19 @@ from rules.actions.calls import CallForRoll, WithdrawCall
 from rules.actions.plain_dice import ThrowDice
 from rules.actions.rolls import Roll
 from rules.dice import MOST_DICE_THROWN
-from rules.effects.strain import Payment
-from rules.events.rolls import BargainGain, Edge
 from rules.refusal import Refusal
-from rules.state.sheet import Rollable
 
 
 class DiceCommands(Family, name="Dice"):
     @app_commands.command()
-    @describe_roll_options
-    async def roll(
-        self,
-        interaction: Interaction,
-        skill: Rollable | None = None,
-        dice: RatingOption | None = None,
-        bonus: BonusOption = 0,
-        hard: bool | None = None,
-        risky: bool | None = None,
-        target: Target | None = None,
-        note: LineOption = "",
-        pay: Payment | None = None,
-        agony: bool = False,
-        teamwork: str = "",
-        setup: bool = False,
-        edge: Edge | None = None,
-        bargain: BargainGain | None = None,
-        hook: NameOption = "",
-        weapon: bool | None = None,
-        rolled: NameOption = "",
-        risk: FaceOption | None = None,
-        tick: RollBoxes = "",
-        secret: bool = False,
-        who: Person | None = None,
-    ) -> None:
+    @with_roll_options()
+    async def roll(self, interaction: Interaction, /, *, secret: bool = False, **options: Any) -> None:
         """Make an action roll. Give a skill or a number of dice.
 
         Args:
-            skill: The skill to read from your sheet
-            pay: Powers a Mental roll, or adds a die to any other
-            tick: The boxes of your traits that hold for this roll, with + between them
             secret: Only you and the Admin see it, and it changes nothing
-            who: Admin: roll for this player
         """
-        roll = Roll(
-            skill=skill,
-            dice=dice,
-            bonus=bonus,
-            hard=hard,
-            risky=risky,
-            target=target,
-            note=note,
-            who=who,
-            pay=pay,
-            agony=agony,
-            teamwork=teamwork,
-            setup=setup,
-            edge=edge,
-            bargain=bargain,
-            hook=hook,
-            weapon=weapon,
-            rolled=rolled,
-            risk=risk,
-            tick=tick,
-            in_secret=secret,
-        )
-        await self.answer(interaction, roll)
+        await self.answer(interaction, Roll(in_secret=secret, **options))
 
     @app_commands.command()
     @app_commands.guild_only()

@@ -1,60 +1,43 @@
 """Using traits."""
 
+from typing import Any
+
 from discord import app_commands
 
 from cogs.commands.family import Family
 from cogs.commands.options import (
-    BonusOption,
-    FaceOption,
-    LineOption,
-    NameOption,
     OpenBoxName,
     Person,
-    RatingOption,
-    Target,
     TraitName,
     UseBoxes,
 )
-from cogs.commands.roll_options import describe_roll_options
+from cogs.commands.roll_options import with_roll_options
 from cogs.commands.trait_options import Anything
 from cogs.controls.trait_screens import LookUp
 from cogs.messages.api import Interaction
 from rules.actions.traits import TickBox, Use
 from rules.effects.strain import Payment
-from rules.events.rolls import BargainGain, Edge
 from rules.state.sheet import Rollable
 
 
 class TraitCommands(Family, name="Traits"):
     @app_commands.command()
     @app_commands.guild_only()
-    @describe_roll_options
+    @with_roll_options()
     async def use(
         self,
         interaction: Interaction,
+        /,
         name: TraitName,
         tick: UseBoxes = "",
         ally: Person | None = None,
         pay: Payment | None = None,
         bursts: app_commands.Range[int, 0, 10] | None = None,
-        note: LineOption = "",
         skill: Rollable | None = None,
-        dice: RatingOption | None = None,
-        bonus: BonusOption = 0,
-        hard: bool | None = None,
-        risky: bool | None = None,
-        target: Target | None = None,
-        agony: bool = False,
-        teamwork: str = "",
-        setup: bool = False,
-        edge: Edge | None = None,
-        bargain: BargainGain | None = None,
-        hook: NameOption = "",
-        weapon: bool | None = None,
-        rolled: NameOption = "",
-        risk: FaceOption | None = None,
+        *,
         who: Person | None = None,
         allow: bool = False,
+        **options: Any,
     ) -> None:
         """Use a power, an ability, a mark or gear. It pays, rolls if it rolls, and applies its effects.
 
@@ -74,24 +57,10 @@ class TraitCommands(Family, name="Traits"):
             ally=ally,
             pay=pay,
             bursts=bursts,
-            note=note,
             skill=skill,
-            dice=dice,
-            bonus=bonus,
-            hard=hard,
-            risky=risky,
-            target=target,
-            agony=agony,
-            teamwork=teamwork,
-            setup=setup,
-            edge=edge,
-            bargain=bargain,
-            hook=hook,
-            weapon=weapon,
-            rolled=rolled,
-            risk=risk,
             who=who,
             allow=allow,
+            **options,
         )
         await self.answer(interaction, use)
 
