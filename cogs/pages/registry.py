@@ -1,15 +1,14 @@
 """Which function draws which screen, and what it has to work from."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from msgspec import Struct
 
 from cogs.cards.card import AMBER, INK, Card
 from cogs.controls.buttons import Home
 from cogs.controls.forms import ModalForm
-from cogs.controls.plan_screens import PlanScreen
-from cogs.controls.screens import Screen, ShowLeads, ShowMap
+from cogs.controls.screens import Screen
 from cogs.messages.api import Interaction
 from cogs.text.voice import Voice, voice_of
 from rules.actions.base import SheetAction
@@ -24,6 +23,10 @@ from rules.turn import Actor, own_sheet
 
 S = TypeVar("S", bound=Screen)
 Drawn = Card | ModalForm
+
+
+class NamesPlan(Protocol):
+    prepared: str | None  # a prepared hunt's title or id. None: the running hunt
 
 
 class Viewer(Struct):
@@ -52,8 +55,11 @@ class Viewer(Struct):
     def sheet(self, who: int | None) -> Sheet:
         return own_sheet(self.table.game, self.table.desk, self.actor, who)
 
-    def plan(self, screen: PlanScreen | ShowLeads | ShowMap) -> tuple[str | None, Plan]:
-        """Also puts the plan's key on the screen, so that no button made from it holds a typed title."""
+    def plan(self, screen: NamesPlan) -> tuple[str | None, Plan]:
+        """The plan that a screen names, and its key unless it is the running hunt's.
+
+        The key is also put on the screen, so that no button made from it holds a typed title.
+        """
         screen.prepared, plan = find_plan(self.table, screen.prepared, or_last=True)
         return screen.prepared, plan
 
