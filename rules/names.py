@@ -94,19 +94,34 @@ def is_handle(typed: str) -> bool:
     return typed.startswith("~") and is_id(typed)
 
 
-def pick(typed: str, candidates: Iterable[tuple[str, T]], what: str, advice: str = "") -> T:
+def pick(
+    typed: str,
+    candidates: Iterable[tuple[str, T]],
+    what: str,
+    advice: str = "",
+    *,
+    unavailable: Iterable[str] = (),
+) -> T:
     """The candidate that `typed` means: its whole name or its handle, else a unique prefix, "The" aside.
 
-    A refusal lists the candidates, so pass only those that the caller may know of.
+    `unavailable` has names that exist but cannot be chosen now. Such a name is never taken for the start of a longer
+    one. A refusal lists the candidates and owns up to the rest, so pass only those that the caller may know of.
     """
     named = list(candidates)
     key = fold(typed)
     matches = (
         [pair for pair in named if (handle(pair[0]) if typed.startswith("~") else pair[0]) == typed]
         or [pair for pair in named if fold(pair[0]) == key]
-        or [pair for pair in named if key and fold(pair[0]).startswith(key)]
-        or [pair for pair in named if key and fold(_ARTICLE.sub("", pair[0])).startswith(key)]
+        or [pair for pair in named if is_whole_name(typed, pair[0])]
     )
+    if not matches:
+        matches = _starting_with(key, named)
+        if matches and (meant := next((name for name in unavailable if is_whole_name(typed, name)), None)):
+            raise Refusal(
+                "“{name}” cannot be chosen here. If you meant {names}, type more of the name.",
+                name=meant,
+                names=[name for name, _ in matches],
+            )
     if matches and all(value is matches[0][1] for _, value in matches):
         return matches[0][1]
     if is_id(typed):  # from a control or a suggestion, and nothing that the person has seen
@@ -123,10 +138,23 @@ def pick(typed: str, candidates: Iterable[tuple[str, T]], what: str, advice: str
     raise Refusal(template.strip(), what=Term(what), typed=typed, names=[name for name, _ in named])
 
 
-def pick_one(typed: str | None, candidates: list[tuple[str, T]], what: str) -> T:
+def _starting_with(key: str, named: list[tuple[str, T]]) -> list[tuple[str, T]]:
+    return [pair for pair in named if key and fold(pair[0]).startswith(key)] or [
+        pair for pair in named if key and fold(_ARTICLE.sub("", pair[0])).startswith(key)
+    ]
+
+
+def is_whole_name(typed: str, name: str) -> bool:
+    """Whether `typed` is all of that name, with or without its "The"."""
+    return fold(typed) in (fold(name), fold(_ARTICLE.sub("", name)))
+
+
+def pick_one(
+    typed: str | None, candidates: list[tuple[str, T]], what: str, *, unavailable: Iterable[str] = ()
+) -> T:
     """Like `pick`, but the only candidate needs no naming."""
     if typed is not None:
-        return pick(typed, candidates, what)
+        return pick(typed, candidates, what, unavailable=unavailable)
     if len(candidates) == 1:
         return candidates[0][1]
     template = "Say which {what} with `name`: {names}." if candidates else "There is no {what} to pick."

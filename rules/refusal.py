@@ -52,6 +52,14 @@ class NameClash(Refusal):
         self.character = character
 
 
+class NearMiss(Refusal):
+    """A name that would make a new trait looks like a slip for a known one."""
+
+    def __init__(self, template: str, typed: str, meant: dict[str, str]) -> None:
+        super().__init__(template, typed=typed, names=list(meant.values()))
+        self.meant = meant  # the names that would do, by their keys
+
+
 class NoHuntChosen(Refusal):
     """`/hunt start` has to be told which hunt."""
 

@@ -10,8 +10,10 @@ from cogs.cards.events.hunt import join_buttons
 from cogs.controls.buttons import MOST_OPTIONS, Style
 from cogs.controls.plan_screens import PrepareForm
 from cogs.controls.screens import CreateForm, JoinForm, SceneForm, SheetForm, ShowCast
+from rules.actions.advances import Advance
 from rules.actions.base import Intent
 from rules.actions.hunts import DecideFate, StartHunt
+from rules.actions.learning import LearnTrait
 from rules.actions.roster import Join, Switch
 from rules.actions.scenes import NextScene
 from rules.actions.traits import Use
@@ -19,7 +21,16 @@ from rules.data import TYPES
 from rules.effects.fight_end import FightRunning, fight_stamp
 from rules.effects.stamps import NumbersChanged
 from rules.files.hunt_file import examples
-from rules.refusal import InAnotherHunt, NameClash, NameUnknown, NeverTold, NoHuntChosen, NotJoined, Refusal
+from rules.refusal import (
+    InAnotherHunt,
+    NameClash,
+    NameUnknown,
+    NearMiss,
+    NeverTold,
+    NoHuntChosen,
+    NotJoined,
+    Refusal,
+)
 from rules.state.table import Table
 from rules.traits.costs import NotAllowed
 
@@ -58,6 +69,10 @@ def refusal_card(table: Table, refusal: Refusal, intent: Intent | None) -> Card:
             refusal.strain_pays and replace(intent, name=refusal.key, who=None) == again
         ):  # no id has room for more
             card.button("Pay with strain", replace(again, pay="strain"), Style.MAIN)
+    elif isinstance(refusal, NearMiss) and isinstance(intent, Advance | LearnTrait):
+        verb = "Buy" if isinstance(intent, Advance) else "Learn"
+        for key, name in refusal.meant.items():
+            card.button(f"{verb} {{name}}", replace(intent, name=key), name=name)
     elif isinstance(refusal, NoHuntChosen):
         hunt_chooser(card, table, intent.cat if isinstance(intent, StartHunt) else None, refusal.elsewhere)
     return card

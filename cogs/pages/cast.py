@@ -10,6 +10,7 @@ from cogs.pages import fields
 from cogs.pages.registry import Viewer, draws
 from cogs.text.voice import Markup, count
 from rules.actions.roster import Join, Switch
+from rules.effects.roster import is_listed
 from rules.procedures.restore import Restore
 from rules.turn import CastMember
 
@@ -19,7 +20,7 @@ _FATES = {"dead": "dead", "imago": "became an Imago", "alive": "retired"}
 
 async def own_cast(viewer: Viewer) -> list[CastMember]:
     cast = await viewer.engine.cast(viewer.table.guild or 0, viewer.actor.id)
-    return [member for member in cast if _is_listed(member)]
+    return [member for member in cast if is_listed(member)]
 
 
 def summary(viewer: Viewer, member: CastMember) -> str:
@@ -32,11 +33,6 @@ def summary(viewer: Viewer, member: CastMember) -> str:
             "here" if member.table == viewer.table.id else "in #{channel}" if shown else "at another table"
         )
     return viewer.voice.label("CAT {cat} · " + where, cat=member.sheet.cat, channel=channel)
-
-
-def _is_listed(member: CastMember) -> bool:
-    """A blank sheet that was put away is nobody."""
-    return member.table is not None or not member.sheet.blank
 
 
 def _is_gone(member: CastMember) -> bool:
@@ -86,7 +82,7 @@ async def _server_cast(viewer: Viewer, start: int) -> Card:
     cast = await viewer.engine.cast(viewer.table.guild or 0, page=range(start, start + CAST_A_PAGE + 1))
     card = viewer.card()
     card.head("The server's executioners")
-    for member in filter(_is_listed, cast[:CAST_A_PAGE]):
+    for member in filter(is_listed, cast[:CAST_A_PAGE]):
         await _member_lines(viewer, card, member, " · <@{owner}>")
     if not card.lines:
         card.line("Nobody is listed here yet. `/sheet create` makes an executioner.")

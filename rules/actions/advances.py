@@ -9,7 +9,7 @@ from rules.catalogue.libraries import KnownTrait, check_not_a_key, known_traits
 from rules.documents.character import GROUP_OF
 from rules.documents.library import Library
 from rules.documents.trait import Trait
-from rules.effects.choices import chosen, for_sale, is_foreign, listed, on_offer
+from rules.effects.choices import check_not_a_slip, chosen, for_sale, is_foreign, listed, on_offer
 from rules.effects.debrief import advance_cost
 from rules.effects.marks import evolvable_marks, evolve_mark
 from rules.effects.numbers import change_number, report_number
@@ -32,6 +32,7 @@ SCRIP_FOR_XP = 3
 WEAPON_PRICE = 3
 
 _FOR_SCRIP = ("weapon", "gear")
+_UNLISTED_GEAR = "For other gear, pay with `/scrip`, and add it with `/sheet learn`."
 
 
 class Advance(SheetAction):
@@ -84,6 +85,8 @@ class Advance(SheetAction):
         if known := known_traits(library).named(typed.name, [kind]):
             return Trait(name=known[0].name, text=typed.text)
         check_not_a_key(line)
+        if not typed.text:
+            check_not_a_slip(library, kind, typed.name, _UNLISTED_GEAR if kind == "gear" else "")
         return typed
 
 

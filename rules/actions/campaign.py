@@ -63,7 +63,12 @@ class RecoverRemains(AdminAction):
         lost = self._lost(hunt)
         if hunt is None or not lost:
             raise Refusal("No dead executioner is waiting to be recovered, and none pays twice.")
-        fallen = pick_one(self.name, [(each.who.name, each) for each in lost], "dead executioner")
+        others = [
+            *(each.who.name for each in hunt.fallen),
+            *(each.name for each in turn.game.sheets.values()),
+        ]
+        named = [(each.who.name, each) for each in lost]
+        fallen = pick_one(self.name, named, "dead executioner", unavailable=others)
         fallen.recovered = True
         if hunt.ending:
             pay_for_remains(turn, fallen, hunt)

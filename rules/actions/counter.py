@@ -102,7 +102,7 @@ def _reaction_to_counter(turn: Turn, typed: str | None, caller: int) -> Reaction
     hunt = turn.hunt
     waiting = [reaction for reaction in turn.fight.reactions if reaction.is_open]
     if typed is not None:
-        reaction = find_reaction(waiting, typed)
+        reaction = find_reaction(waiting, typed, turn.game.sheets.values())
     elif waiting:
         reaction = min(
             waiting,

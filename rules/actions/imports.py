@@ -3,13 +3,14 @@
 from msgspec.structs import replace
 
 from rules.actions.base import SheetAction
-from rules.effects.cast import check_settled, fetch, make_room, namesake, overwrite
-from rules.effects.roster import name_taken, seat
+from rules.effects.cast import check_settled, fetch, make_room, may_change, namesake
+from rules.effects.overwriting import overwrite
+from rules.effects.roster import check_new_name, name_taken, seat
 from rules.events.imports import ImportReport, SheetConverted
 from rules.events.sheets import Seated
 from rules.events.writing import ImportAsked
 from rules.files.sheet_file import filed_values
-from rules.names import tidy_name
+from rules.names import fold, tidy_name
 from rules.refusal import Refusal
 from rules.state.sheet import Sheet
 from rules.turn import Actor, CastMember, Turn
@@ -96,11 +97,15 @@ def _take_in(turn: Turn, imported: Sheet) -> None:
 
 
 def _subject_of(turn: Turn, filed: Sheet) -> CastMember | None:
-    """Of two characters with the file's name, it is the one that the same hunts have paid."""
-    related = [each for each in turn.cast if not set(each.sheet.paid).isdisjoint(filed.paid)]
+    """The character that a file replaces, if any. Of two with its name, it is the one that the same hunts have paid."""
+    in_reach = [each for each in turn.cast if may_change(turn, each)]
+    related = [each for each in in_reach if not set(each.sheet.paid).isdisjoint(filed.paid)]
     names = filter(None, (filed.filed_as, filed.name))
-    found = (namesake(cast, name, turn.table.id) for name in names for cast in (related, turn.cast))
-    return next(filter(None, found), None)
+    found = (namesake(cast, name, turn.table.id) for name in names for cast in (related, in_reach))
+    same = next(filter(None, found), None)
+    if same is None or fold(same.sheet.name) != fold(filed.name):
+        check_new_name(turn, same.sheet if same else filed, filed.name)
+    return same
 
 
 def is_as_filed(sheet: Sheet, imported: Sheet) -> bool:

@@ -156,7 +156,8 @@ class ShareLead(Action):
         own = [(lead.name, lead) for lead in hunt.confided_to(turn.actor.id)]
         if not own:
             raise Refusal("You have no lead that the table lacks. `/lead list` shows what is known.")
-        lead = pick_one(self.name, own, "lead of your own")
+        shared = (lead.name for lead in hunt.plan.leads if lead.id in hunt.found)
+        lead = pick_one(self.name, own, "lead of your own", unavailable=shared)
         turn.emit(LeadShared(who=next(who for who in hunt.confided[lead.id] if who.id == turn.actor.id)))
         reveal_lead(turn, lead, *_known_trails_to(hunt, lead))
 

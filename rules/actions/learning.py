@@ -9,7 +9,7 @@ from rules.catalogue import Resolved
 from rules.catalogue.libraries import KnownTrait, check_not_a_key, known_traits, trait_key
 from rules.documents.character import GROUP_OF, SHEET_KINDS, Character
 from rules.documents.trait import MOST_TRAITS, Kind, Trait
-from rules.effects.choices import agenda_of
+from rules.effects.choices import agenda_of, check_not_a_slip
 from rules.effects.numbers import report_number
 from rules.effects.words import drop_agenda, take_agenda
 from rules.events.sheets import TraitWritten
@@ -48,6 +48,8 @@ class LearnTrait(SheetAction):
             raise Refusal("“{typed}” could be: {kinds}. Say which, with `kind`.", typed=typed, kinds=kinds)
         check_not_a_key(typed)
         if self.kind in SHEET_KINDS:
+            form = "`/sheet edit`" if self.kind == "agenda" else "`/sheet trait`"
+            check_not_a_slip(game.library, self.kind, typed, f"For one of your own, use {form}.")
             return self.kind, typed
         raise _unknown(typed, [*known.search(typed), *known.near(typed)])
 
@@ -117,7 +119,9 @@ def trait_on_sheet(game: Game, sheet: Sheet, typed: str) -> Resolved:
     """By its name or its key."""
     traits = own_traits(game, sheet)
     by_key = (each for each in traits if trait_key(each.kind, each.name) == typed)
-    return next(by_key, None) or pick(typed, [(each.name, each) for each in traits], "trait on this sheet")
+    known = (each.name for each in known_traits(game.library).named(typed, SHEET_KINDS))
+    named = [(each.name, each) for each in traits]
+    return next(by_key, None) or pick(typed, named, "trait on this sheet", unavailable=known)
 
 
 def _as_listed(sheet: Sheet, trait: Resolved) -> Trait | None:

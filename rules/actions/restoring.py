@@ -1,5 +1,7 @@
 """Taking an edit back, or taking up an upload that was asked about. `rules.procedures.restore` finds it."""
 
+from msgspec.structs import replace
+
 from rules import limits
 from rules.actions.base import Action
 from rules.actions.imports import take_up
@@ -10,21 +12,24 @@ from rules.documents.library import EMPTY_LIBRARY, Library
 from rules.documents.plan import Plan
 from rules.documents.preferences import DEFAULT_PREFERENCES, Preferences
 from rules.documents.shelf import Shelf, Stored
-from rules.effects.cast import fetch, member_of, overwrite, turn_at
+from rules.effects.cast import fetch, member_of, refit, turn_at
 from rules.effects.library import write_library
 from rules.effects.numbers import report_number
+from rules.effects.overwriting import Overwritten, take_back_import
 from rules.effects.pictures import carry_pictures, pictures_of
 from rules.effects.plans import keep_lead_ids, remove_plan, replace_plan, same_title, warn_of_gaps
 from rules.effects.preferences import changing_preferences
+from rules.effects.roster import check_new_name
 from rules.effects.words import rename
 from rules.events.sheets import Seated
 from rules.events.writing import HuntReplaced, Restored
+from rules.names import fold
 from rules.refusal import Refusal, Stale
 from rules.state.formats import decode
 from rules.state.sheet import Sheet
 from rules.state.table import Table
 from rules.store import Version
-from rules.turn import Actor, Turn
+from rules.turn import Actor, CastMember, Turn
 
 GONE = "That is no longer kept, or has been taken up already. `/restore` lists what is."
 
@@ -90,14 +95,27 @@ class RestoreVersion(Action):
         member = member_of(turn.cast, edit.document)
         if member is None or self.earlier is None:
             raise Stale(GONE)
-        if edit.sheet and member.sheet.life == "alive":
-            sheet = overwrite(turn, fetch(turn, member), decode(edit.sheet, Sheet, self._before()))
-            turn.emit(Seated(who=sheet.who, how="restored"))
-            return
         sheet, there = member.sheet, turn_at(turn, member)
+        if edit.sheet and sheet.life == "alive":
+            before = decode(edit.sheet, Overwritten, self._before())
+            sheet = sheet if member.table else fetch(turn, member)
+            after = replace(before.by or sheet, character=written)
+            sheet = take_back_import(turn, there, sheet, before, after)
+            there.emit(Seated(who=sheet.who, how="restored"))
+            if there is not turn:
+                turn.confirm(Restored(label=sheet.name))
+        else:
+            self._words(turn, there, member, written)
+        if there is not turn:
+            refit(there)
+
+    def _words(self, turn: Turn, there: Turn, member: CastMember, written: Character) -> None:
+        sheet = member.sheet
         current, cap = sheet.character, sheet.strain_cap
-        words = take_back(self._before().get(Character, edit.document), written, current)
+        words = take_back(self._before().get(Character, current.id), written, current)
         self._report(turn, words.name, changed=words != current)
+        if sheet.life == "alive" and fold(words.name) != fold(current.name):
+            check_new_name(turn, sheet, words.name)
         if member.table:
             rename(there, sheet, words.name)
         there.write(words, current)

@@ -4,8 +4,8 @@ from itertools import chain, count
 
 from rules import limits
 from rules.actions.base import Action, AdminAction, SheetAction, refuse_unused
-from rules.effects.cast import create, fetch, is_busy, member_of, namesake, stop_waiting
-from rules.effects.roster import drop_from_records, name_taken, put_away, withdraw
+from rules.effects.cast import check_settled, create, fetch, is_busy, member_of, namesake, stop_waiting
+from rules.effects.roster import drop_from_records, is_listed, name_taken, put_away, withdraw
 from rules.effects.words import rename
 from rules.events.sheets import Seated, SheetHandedBack
 from rules.files.sheet_file import write_sheet
@@ -16,7 +16,7 @@ from rules.turn import Actor, CastMember, Turn, check_alive, find_sheet
 
 
 class CastAction(Action):
-    """It chooses among the actor's own characters."""
+    """An action that chooses among the actor's own characters."""
 
     interlude = True
 
@@ -85,17 +85,26 @@ class Switch(CastAction):
 
     def _member(self, turn: Turn) -> CastMember:
         if self.channel is None:
-            cast = [each for each in turn.cast if not each.sheet.blank]
-            names = {each.sheet.name: namesake(cast, each.sheet.name, turn.table.id) or each for each in cast}
-            return member_of(turn.cast, self.name or "") or pick_one(
-                self.name, list(names.items()), "executioner of yours"
-            )
+            return member_of(turn.cast, self.name or "") or _pick_own(turn, self.name)
         if self.channel == turn.table.id:
             raise Refusal("That is this table. Name the channel where your sheet is now.")
         for member in turn.cast:
             if member.table == self.channel:
                 return member
         raise Refusal("You have no sheet in <#{channel}>. `/sheet create` makes one.", channel=self.channel)
+
+
+def _pick_own(turn: Turn, typed: str | None) -> CastMember:
+    """One of the actor's characters by name. Where two share it, the one that they are playing here is not meant."""
+    cast = [each for each in turn.cast if is_listed(each)]
+    names = {fold(each.sheet.name): each.sheet.name for each in cast}
+    name = pick_one(typed, [(each, each) for each in names.values()], "executioner of yours")
+    named = [each for each in cast if fold(each.sheet.name) == fold(name)]
+    living = [each for each in named if each.sheet.life == "alive"]
+    others = [each for each in living if each.table != turn.table.id]
+    if len(others) > 1:
+        raise Refusal("You have several executioners called {name}. Pick one in `/sheet list`.", name=name)
+    return (others or living or named)[0]
 
 
 def playable(cast: list[CastMember]) -> list[CastMember]:
@@ -109,11 +118,14 @@ def _join_with(turn: Turn, member: CastMember) -> None:
 
 
 def _own_name(turn: Turn) -> str:
-    """The player's name on Discord, with a number if someone here has it."""
+    """The player's name on Discord, with a number if someone here, or another of their characters, has it."""
     name = tidy_line(turn.actor.name[: limits.NAME // 2])
     name = name if fold(name) else "Executioner"
     names = chain([name], (f"{name} {number}" for number in count(2)))
-    return next(each for each in names if not name_taken(turn.game, each, turn.actor.id))
+    own = {fold(each.sheet.name) for each in turn.cast if each.sheet.life == "alive" and not each.sheet.blank}
+    return next(
+        each for each in names if not (fold(each) in own or name_taken(turn.game, each, turn.actor.id))
+    )
 
 
 class GoAway(SheetAction):
@@ -147,6 +159,7 @@ class Retire(SheetAction):
 
     def apply(self, turn: Turn) -> None:
         sheet = self.sheet(turn)
+        check_settled(sheet)
         turn.emit(Seated(who=sheet.who, how="retired"))
         _hand_back(turn, sheet, retired=True)
 

@@ -9,6 +9,7 @@ from rules.actions.base import SheetAction
 from rules.documents.character import TRAIT_GROUPS
 from rules.documents.trait import MOST_TRAITS, Trait
 from rules.effects.cast import create, namesake
+from rules.effects.choices import check_not_a_slip
 from rules.effects.numbers import NUMBERS, bounds, read_number, report_number, write_number
 from rules.effects.roster import check_name_free
 from rules.effects.words import rename, take_agenda, write_lines
@@ -48,9 +49,14 @@ class CreateSheet(SheetAction):
         words = turn.edit(sheet.character, by_play=sheet.character.id in turn.drafts)
         words.name = tidy_name(self.name)
         if agenda := tidy_line(self.agenda):
+            if ":" not in agenda and len(agenda) <= limits.NAME:
+                check_not_a_slip(turn.game.library, "agenda", agenda)
             take_agenda(words, agenda)
         held = {fold(trait.name) for trait in sheet.held("defiances")}
-        typed = map(Trait.model_validate, _lines(self.defiance, "defiances"))
+        typed = list(map(Trait.model_validate, _lines(self.defiance, "defiances")))
+        for trait in typed:
+            if not trait.text:
+                check_not_a_slip(turn.game.library, "defiance", trait.name)
         words.defiances[:0] = [trait for trait in typed if fold(trait.name) not in held]
         if self.skills is None:
             sheet.skills = _with_advances(sheet, self._starting_skills())
@@ -120,6 +126,9 @@ class EditSheet(SheetAction):
     marks: str | None = None
     notes: str | None = None
 
+    def cast_of(self, actor: Actor) -> int | None:
+        return None if self.name is None else self.who or actor.id
+
     def apply(self, turn: Turn) -> None:
         sheet = self.living(turn)
         cap = sheet.strain_cap
@@ -131,7 +140,7 @@ class EditSheet(SheetAction):
         for field in edited:
             text = getattr(self, field)
             if field in TRAIT_GROUPS:
-                write_lines(words, before, field, _lines(text, field, MOST_TRAITS))
+                write_lines(turn, before, field, _lines(text, field, MOST_TRAITS))
             elif field in LISTS:
                 setattr(words, field, _lines(text, field))
             elif field == "agenda":

@@ -3,7 +3,7 @@
 from rules import limits
 from rules.actions.base import AdminAction, check_current
 from rules.actions.roster import playable
-from rules.effects.cast import fetch
+from rules.effects.cast import belongs_here, fetch
 from rules.effects.debrief import pay_late
 from rules.names import handle
 from rules.refusal import Refusal, Stale
@@ -32,7 +32,7 @@ class SameSquad(AdminAction):
 
 
 class AddToSquad(AdminAction):
-    """Once the hunt is over, that pays them as its squad was paid."""
+    """Put a player in the squad. Once the hunt is over, that pays them as its squad was paid."""
 
     interlude = True
 
@@ -75,10 +75,8 @@ class AddToSquad(AdminAction):
             pay_late(turn, sheet, hunt)
 
     def _last_played_here(self, turn: Turn) -> Sheet:
-        """An Admin has no say over a character that has gone on to another table."""
-        hunts = {each.id for each in (*turn.game.past, turn.game.hunt) if each}
         for member in playable(turn.cast):
-            if member.table is None and member.sheet.hunt in hunts:
+            if belongs_here(turn, member):
                 return fetch(turn, member)
         raise Refusal(
             "<@{user}> has no executioner at this table. They can bring one with `/hunt join`.",
@@ -87,5 +85,5 @@ class AddToSquad(AdminAction):
 
 
 def _is_paid_for(sheet: Sheet, hunt: Hunt) -> bool:
-    """Or will be, on coming back. Whoever the hunt has killed was not, so their successor can be."""
+    """Whether this hunt has paid the character, or owes it. A dead character's successor can still be paid."""
     return hunt.id in sheet.paid or (sheet.character.id in hunt.moved_on and sheet.life == "alive")

@@ -71,7 +71,7 @@ class SlashTag(AdminAction):
                 return
         if fold(self.name) in RESERVED:
             raise Refusal("That tag has a command of its own: `/tension`, `/pressure` or `/anomaly slash`.")
-        tag = find_tag(hunt.tags, self.name)
+        tag = find_tag(hunt, self.name)
         if tag.done and change > 0:
             raise Refusal("“{name}” is finished. A negative `change` reopens it.", name=tag.name)
         slash_tag(turn, tag, change)
@@ -85,7 +85,7 @@ class EditTag(AdminAction):
     def apply(self, turn: Turn) -> None:
         if fold(self.name) in RESERVED:
             raise Refusal("The rules set that tag's name and length. `/tag edit` is for those that you add.")
-        tag = find_tag(turn.hunt.tags, self.name)
+        tag = find_tag(turn.hunt, self.name)
         name = tag.name if self.rename is None else tidy_name(self.rename)
         length = (
             tag.length if self.length is None else check_range("length", self.length, 1, limits.TAG_LENGTH)
@@ -102,7 +102,7 @@ class RemoveTag(AdminAction):
     name: str
 
     def apply(self, turn: Turn) -> None:
-        remove_tag(turn, find_tag(turn.hunt.tags, self.name))
+        remove_tag(turn, find_tag(turn.hunt, self.name))
 
 
 class RevealTag(AdminAction):
@@ -110,7 +110,7 @@ class RevealTag(AdminAction):
 
     def apply(self, turn: Turn) -> None:
         hidden = [tag for tag in turn.hunt.tags if tag.hidden]
-        tag = find_tag(hidden, self.name, "hidden tag", "`/tag add hidden:True` sets one out.")
+        tag = find_tag(turn.hunt, self.name, hidden, "hidden tag", "`/tag add hidden:True` sets one out.")
         tag.hidden = False
         show_tag(turn, tag, was_hidden=True)
         if part := written_as(turn.hunt.plan, tag):
@@ -160,4 +160,6 @@ class RemoveOpponent(AdminAction):
 
     def apply(self, turn: Turn) -> None:
         opponents = [tag for tag in turn.hunt.tags if tag.opponent]
-        remove_tag(turn, find_tag(opponents, self.name, "opponent", "`/opponent add` brings one in."))
+        remove_tag(
+            turn, find_tag(turn.hunt, self.name, opponents, "opponent", "`/opponent add` brings one in.")
+        )

@@ -5,12 +5,20 @@ from msgspec.structs import replace
 from rules.documents.character import Character
 from rules.effects.debrief import welcome_back
 from rules.effects.rest import rest_if_agreed
-from rules.effects.roster import check_name_free, drop_from_records, name_taken, put_away, seat
+from rules.effects.roster import (
+    check_new_name,
+    name_taken,
+    put_away,
+    seat,
+)
 from rules.effects.rounds import offer_round_end
-from rules.events.sheets import Renamed, Seated
+from rules.events.conflict import SevereChoiceDue
+from rules.events.sheets import DeathLooms, Overflowed, Renamed, Seated
 from rules.names import fold, tidy_name
 from rules.refusal import NameClash, Refusal
-from rules.state.sheet import REMEMBERED_PAYMENTS, Sheet
+from rules.state.sheet import Sheet
+from rules.traits.holders import holders
+from rules.traits.maximums import fit_numbers_to_traits
 from rules.turn import CastMember, Turn
 
 
@@ -24,9 +32,34 @@ def member_of(cast: list[CastMember], character: str) -> CastMember | None:
     return next((each for each in cast if each.sheet.character.id == character), None)
 
 
+def belongs_here(turn: Turn, member: CastMember) -> bool:
+    """Whether a character sits at this table, or was put away from one of its hunts and has sat nowhere since."""
+    if member.table is not None:
+        return member.table == turn.table.id
+    sheet, game = member.sheet, turn.game
+    last_hunt = sheet.last_hunt if sheet.last_table else sheet.hunt  # format 2 recorded neither
+    return any(hunt and hunt.id == last_hunt for hunt in (game.hunt, *game.past))
+
+
+def may_change(turn: Turn, member: CastMember) -> bool:
+    """A player may change their characters wherever they are. An Admin's power stops at their own table."""
+    return member.sheet.owner == turn.actor.id or belongs_here(turn, member)
+
+
 def turn_at(turn: Turn, member: CastMember) -> Turn:
-    """The turn in which a character is changed where it is."""
+    """The turn in which to change a character where it is. Every change to one that is not here starts with this."""
+    if not may_change(turn, member):
+        raise Refusal(
+            "{name} is not at this table, so only <@{owner}> can change or move them.",
+            name=member.sheet.name,
+            owner=member.sheet.owner,
+        )
     return turn.elsewhere.get(member.table or 0, turn)
+
+
+def refit(turn: Turn) -> None:
+    """Fit every maximum to the traits now at a table. The engine does this itself only where an action is played."""
+    fit_numbers_to_traits(turn, holders(turn.game))
 
 
 def is_busy(turn: Turn, member: CastMember) -> bool:
@@ -65,11 +98,13 @@ def fetch(turn: Turn, member: CastMember, new_name: str = "") -> Sheet:
     name = tidy_name(new_name) if new_name else sheet.name
     if name_taken(turn.game, name, sheet.owner):
         raise NameClash(sheet.character.id, name)
+    if fold(name) != fold(sheet.name):
+        check_new_name(turn, sheet, name)
     if there is not turn:
-        check_settled(sheet)
         there.emit(Seated(who=sheet.who, how="moved"))
         sheet = put_away(there, sheet)
         stop_waiting(there)
+        refit(there)
     make_room(turn, sheet.owner)
     sheet = replace(sheet, presence="present", was_retired=member.retired)
     if name != sheet.name:
@@ -78,30 +113,18 @@ def fetch(turn: Turn, member: CastMember, new_name: str = "") -> Sheet:
         sheet.character.name = name
     seat(turn, sheet)
     welcome_back(turn, sheet)
+    _ask_open_choices(turn, sheet)
     return sheet
 
 
-def overwrite(turn: Turn, old: Sheet, new: Sheet) -> Sheet:
-    """Give a seated character other words and numbers. What it had is kept for `/restore`."""
-    check_settled(old)
-    check_name_free(turn.game, new.name, old.owner)
-    drop_from_records(turn, old.owner)
-    words = turn.write(new.character.model_copy(deep=True), old.character)
-    sheet = turn.game.sheets[old.owner] = replace(
-        new,
-        character=words,
-        owner=old.owner,
-        presence="present",
-        was_retired=old.was_retired,
-        hunt=old.hunt,
-        left_behind=old.left_behind,
-        hurt=old.hurt,
-        agony_used=old.agony_used,
-        paid=list(dict.fromkeys((*old.paid, *new.paid)))[-REMEMBERED_PAYMENTS:],
-        debriefs=max(old.debriefs, new.debriefs, key=len),  # a file's are the same ones, if both have some
-    )
-    turn.drafts[words.id].sheet = old.between_tables()
-    return sheet
+def _ask_open_choices(turn: Turn, sheet: Sheet) -> None:
+    """An unanswered choice travels with a character, since its old channel may be deleted or closed to its player."""
+    if sheet.now.dying:
+        turn.emit(DeathLooms(who=sheet.who))
+    if sheet.now.vitriol:
+        turn.emit(SevereChoiceDue(who=sheet.who))
+    if sheet.overflowing:
+        turn.emit(Overflowed(who=sheet.who))
 
 
 def stop_waiting(turn: Turn) -> None:

@@ -3,12 +3,14 @@
 from rules.catalogue import CatalogueEntry, entries, find, group
 from rules.catalogue.entries import spelling
 from rules.catalogue.libraries import KnownTrait, known_traits, trait_key
-from rules.documents.character import GROUP_OF
+from rules.documents.character import GROUP_OF, SHEET_KINDS
 from rules.documents.library import Library
 from rules.documents.trait import Kind, Trait
+from rules.refusal import NearMiss
 from rules.state.sheet import Sheet
 
 STARTING_POWERS = 2
+_MOST_SUGGESTED = 4
 _CONDITIONAL = "special"  # the agendas that nobody starts with
 
 
@@ -26,6 +28,21 @@ def listed(sheet: Sheet, kind: Kind, name: str) -> Trait | None:
     """Under any of its spellings."""
     key = trait_key(kind, name)
     return next((each for each in sheet.held(GROUP_OF[kind]) if trait_key(kind, each.name) == key), None)
+
+
+def check_not_a_slip(library: Library, kind: Kind, typed: str, advice: str = "") -> None:
+    """Refuse to make a new trait from part of a known name, a misspelling of one, or one of another kind."""
+    known = known_traits(library)
+    if known.named(typed, [kind]):
+        return
+    advice = advice or "For one of your own, add a colon and a few words: “{typed}: what it does”."
+    if others := known.named(typed, SHEET_KINDS):
+        raise NearMiss(f"“{{typed}}” is listed under {others[0].kind}, not {kind}. {advice}", typed, {})
+    partly = (each for each in known.search(typed) if spelling(typed) in spelling(each.name))
+    meant = {each.key: each.name for each in (*partly, *known.near(typed)) if each.kind == kind}
+    if meant:
+        likeliest = dict([*meant.items()][:_MOST_SUGGESTED])
+        raise NearMiss(f"No {kind} is called “{{typed}}”. The nearest: {{names}}. {advice}", typed, likeliest)
 
 
 def origins(sheet: Sheet, kind: Kind) -> list[str]:

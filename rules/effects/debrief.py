@@ -5,6 +5,7 @@ from bisect import bisect_right
 from rules import limits
 from rules.dice import halve
 from rules.effects.numbers import change_number
+from rules.effects.roster import closing_session
 from rules.effects.strain import overflow_if_strained, overflow_the_strained
 from rules.events.hunt import HuntEnded
 from rules.events.sheets import (
@@ -33,6 +34,10 @@ ADVANCE_XP = 4
 
 def advance_cost(sheet: Sheet) -> int:
     return ADVANCE_XP + sheet.extra_defiances
+
+
+def earned_cat(sheet: Sheet) -> int:
+    return bisect_right(MISSIONS_FOR_CAT, sheet.missions)
 
 
 def end_hunt(turn: Turn, ending: Ending) -> None:
@@ -70,7 +75,7 @@ def end_hunt(turn: Turn, ending: Ending) -> None:
         id=hunt.id, type=plan.anomalies[0].type_name, ending=ending, title=plan.title, plan=plan.id
     )
     game.past = [*game.past[1 - limits.PAST_HUNTS :], past]
-    hunt.last_session = game.session = game.session or turn.new_id()
+    hunt.last_session = game.session = game.session or closing_session(hunt)
     end_session(turn)
     if waiting := game.waiting():
         turn.emit(LeftOut(hunt=hunt.id, who=[sheet.who for sheet in waiting]))
@@ -129,7 +134,7 @@ def _pay_scrip(turn: Turn, sheet: Sheet) -> bool:
 def _count_mission(turn: Turn, sheet: Sheet) -> None:
     change_number(turn, sheet, "strain", halve(sheet.strain) - sheet.strain)
     change_number(turn, sheet, "missions", 1)
-    change_number(turn, sheet, "cat", max(0, bisect_right(MISSIONS_FOR_CAT, sheet.missions) - sheet.cat))
+    change_number(turn, sheet, "cat", max(0, earned_cat(sheet) - sheet.cat))
 
 
 def pay_for_remains(turn: Turn, fallen: Fallen, hunt: Hunt) -> None:

@@ -1,5 +1,6 @@
 """The reaction table, and which reactions are open to whom."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from rules import limits
@@ -65,7 +66,7 @@ def find_foe(hunt: Hunt, keys: list[str], typed: str) -> str:
     if typed.upper() in keys or typed in keys:
         return typed if typed in keys else typed.upper()
     named = [(name, key) for key in keys if (name := hunt.tag_name(key))]
-    return pick(typed, named, "foe that can react")
+    return pick(typed, named, "foe that can react", unavailable=(tag.name for tag in hunt.tags))
 
 
 def announce_open(turn: Turn, reaction: Reaction, *, free: bool = False) -> None:
@@ -130,7 +131,7 @@ def _plain_attack(game: Game, reaction: Reaction) -> list[Forecast]:
     return []
 
 
-def find_reaction(reactions: list[Reaction], typed: str) -> Reaction:
+def find_reaction(reactions: list[Reaction], typed: str, sheets: Iterable[Sheet] = ()) -> Reaction:
     """By a button's id, by the number on its card, or the oldest by its roller's name or mention."""
     for reaction in reactions:
         mentions = [f"<@{roller.id}>" for roller in reaction.rollers]
@@ -140,4 +141,5 @@ def find_reaction(reactions: list[Reaction], typed: str) -> Reaction:
     is_id = any(map(str.isdigit, typed)) and fold(typed) not in map(fold, oldest)
     if is_id or not reactions:
         raise Refusal("That reaction is no longer open. The board lists those that are.")
-    return pick(typed, oldest.items(), "roller with an open reaction")
+    seated = (sheet.name for sheet in sheets)
+    return pick(typed, oldest.items(), "roller with an open reaction", unavailable=seated)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from rules import limits
+from rules.documents.base import id_from_name
 from rules.events.conflict import ReactionWithdrawn
 from rules.names import fold, pick
 from rules.refusal import Refusal
@@ -25,6 +26,29 @@ def check_name_free(game: Game, name: str, owner: int) -> None:
             "theirs with `/sheet edit`.",
             name=name,
         )
+
+
+def check_new_name(turn: Turn, sheet: Sheet, name: str) -> None:
+    """Refuse a name that another of this player's living characters has. The action must ask for `turn.cast`."""
+    for member in turn.cast:
+        other = member.sheet
+        is_rival = other.character.id != sheet.character.id and other.life == "alive" and is_listed(member)
+        if is_rival and fold(other.name) == fold(name):
+            if other.owner == turn.actor.id:
+                raise Refusal(
+                    "You have another executioner called {name}. Pick another name.", name=other.name
+                )
+            raise Refusal(
+                "<@{owner}> has an executioner called {name} who is not at this table, and so is not yours to "
+                "change. Use another name, or ask them to bring {name} with `/sheet switch`.",
+                owner=other.owner,
+                name=other.name,
+            )
+
+
+def is_listed(member: CastMember) -> bool:
+    """Whether a character counts as one of its player's. A blank sheet that was put away does not."""
+    return member.table is not None or not member.sheet.blank
 
 
 def name_taken(game: Game, name: str, owner: int) -> bool:
@@ -54,16 +78,24 @@ def seat(turn: Turn, sheet: Sheet) -> None:
 
 
 def inherit_payments(game: Game, sheet: Sheet, cast: Iterable[CastMember]) -> None:
-    """A character can leave with pay that is then undone. The next one of that player's is not paid it again."""
+    """Mark an arriving sheet as paid for whatever here has paid another of its player's characters.
+
+    A character can leave with pay that is then undone, and the table would otherwise pay that player again.
+    """
     hunt = game.hunt
     to_come = {game.session}
     if hunt:
         to_come.update(each.id for each in hunt.fallen if not (hunt.ending and each.recovered))
-        to_come.add(None if hunt.ending else hunt.id)
+        to_come.update(() if hunt.ending else (hunt.id, closing_session(hunt)))
     for member in cast:
         for source in member.sheet.paid:
             if source in to_come and member.sheet.owner == sheet.owner:
                 sheet.first_payment(source)
+
+
+def closing_session(hunt: Hunt) -> str:
+    """The id of the session that ends with a hunt, if none was open. It is the same however often that is undone."""
+    return id_from_name(f"end of {hunt.id}")
 
 
 def put_away(turn: Turn, sheet: Sheet, *, retired: bool = False) -> Sheet:
@@ -74,7 +106,8 @@ def put_away(turn: Turn, sheet: Sheet, *, retired: bool = False) -> Sheet:
 
 def keep_for_player(turn: Turn, sheet: Sheet, *, retired: bool = False) -> Sheet:
     """Record as put away a character that the roster no longer has."""
-    kept = sheet.between_tables()
+    kept, hunt = sheet.between_tables(), turn.game.hunt
+    kept.last_table, kept.last_hunt = turn.table.id, hunt.id if hunt else None
     turn.put_away[sheet.character.id] = CastMember(kept, None, retired, turn.request_id)
     return kept
 
@@ -150,7 +183,9 @@ def named_sheet(turn: Turn, typed: str) -> Sheet:
     if mention := _MENTION.fullmatch(typed):
         return turn.ally(int(mention[1] or mention[2]))
     sheets = [(sheet.name, sheet) for sheet in turn.game.sheets.values() if sheet.may_act]
-    return turn.ally(pick(typed.removeprefix("@"), sheets, "executioner").owner)
+    gone = [sheet.name for sheet in turn.game.sheets.values() if not sheet.may_act]
+    gone += [each.who.name for each in turn.hunt.fallen]
+    return turn.ally(pick(typed.removeprefix("@"), sheets, "executioner", unavailable=gone).owner)
 
 
 def named_sheets(turn: Turn, typed: str) -> list[Sheet]:

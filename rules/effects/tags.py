@@ -14,7 +14,8 @@ from rules.refusal import Refusal
 from rules.state.hunt import Complication, Hunt, Tag
 from rules.turn import Turn
 
-RESERVED = frozenset(map(fold, ("Tension", "Pressure", "Execution", "Execution A", "Execution B", "none")))
+_RULES_OWN = ("Tension", "Pressure", "Execution", "Execution A", "Execution B")
+RESERVED = frozenset(map(fold, (*_RULES_OWN, "none")))
 
 
 def add_tag(turn: Turn, tag: Tag) -> Tag:
@@ -78,11 +79,20 @@ def free_name(hunt: Hunt, wanted: str) -> str:
     return name
 
 
-def find_tag(tags: list[Tag], typed: str, what: str = "tag", advice: str = "`/tag add` sets one out.") -> Tag:
+def find_tag(
+    hunt: Hunt,
+    typed: str,
+    among: list[Tag] | None = None,
+    what: str = "tag",
+    advice: str = "`/tag add` sets one out.",
+) -> Tag:
+    """The tag that the Admin means, by its id or its name."""
+    tags = hunt.tags if among is None else among
     for tag in tags:
         if tag.id == typed:
             return tag
-    return pick(typed, [(tag.name, tag) for tag in tags], what, advice)
+    known = [*(tag.name for tag in hunt.tags), *_RULES_OWN]
+    return pick(typed, [(tag.name, tag) for tag in tags], what, advice, unavailable=known)
 
 
 def show_tag(turn: Turn, tag: Tag, *, was_hidden: bool = False) -> None:

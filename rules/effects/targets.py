@@ -30,13 +30,16 @@ def find_target(hunt: Hunt, typed: str, in_fight: bool) -> str:
     key = fold(typed)
     if key == NO_TARGET:
         return ""
-    if not any(fold(name).startswith(key) for name in legal):
+    known = [tag.name for tag in hunt.tags if not tag.hidden]
+    known += ["Tension", "Pressure", *map(hunt.execution_name, hunt.anomalies)]
+    is_barred = key in map(fold, known) and key not in map(fold, legal)
+    if is_barred or not any(fold(name).startswith(key) for name in legal):
         tag = hunt.tag(typed)  # a form sends a key, and its tag may have ended while it was open
         name = "" if tag and tag.hidden else hunt.tag_name(typed)
         _explain_illegal_target(hunt, fold(name) or key, in_fight)
         if _TAG_ID.fullmatch(typed):
             raise Stale("That tag is gone. Pick another target, or `target:none`.")
-    return pick(typed, legal.items(), "tag", "Use `target:none` to roll against nothing.")
+    return pick(typed, legal.items(), "tag", "Use `target:none` to roll against nothing.", unavailable=known)
 
 
 def main_foes(hunt: Hunt, in_fight: bool) -> list[str]:
@@ -80,7 +83,8 @@ def slash_target(turn: Turn, key: str, change: int) -> int:
 
 def _explain_illegal_target(hunt: Hunt, key: str, in_fight: bool) -> None:
     for anomaly in hunt.anomalies:
-        if key and fold(hunt.execution_name(anomaly)).startswith(key):
+        is_a_tag = any(fold(tag.name) == key for tag in hunt.tags if not tag.hidden)
+        if key and fold(hunt.execution_name(anomaly)).startswith(key) and not is_a_tag:
             if anomaly.ending:
                 raise Refusal("That anomaly has been dealt with. Pick another target, or `target:none`.")
             if anomaly.at_mercy:

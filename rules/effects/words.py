@@ -1,22 +1,35 @@
 """Changing a character's words: by hand, and as a result of play."""
 
+from collections.abc import Callable
+from itertools import product
+
+from rapidfuzz import fuzz
+
 from rules import limits
-from rules.catalogue import find
-from rules.documents.character import Character, TraitGroup
+from rules.catalogue import find, resolve
+from rules.catalogue.libraries import known_traits, trait_key
+from rules.documents.character import GROUP_OF, Character, TraitGroup
 from rules.documents.trait import MOST_TRAITS, Trait, tell_apart
-from rules.effects.roster import check_name_free
-from rules.events.sheets import Renamed
+from rules.effects.roster import check_name_free, check_new_name
+from rules.events.sheets import Renamed, TraitWritten
+from rules.files.trait_lines import with_inherited_keys
+from rules.files.writing import file_keys
 from rules.names import fold, tidy_name
 from rules.state.sheet import Sheet
 from rules.turn import Turn
 
+_KIND_OF = {group: kind for kind, group in GROUP_OF.items()}
+_ALIKE = 70  # per cent
 
-def rename(turn: Turn, sheet: Sheet, typed: str, *, by_play: bool = False) -> None:
+
+def rename(turn: Turn, sheet: Sheet, typed: str) -> None:
     name = tidy_name(typed)
     if name != sheet.name:
         check_name_free(turn.game, name, sheet.owner)
+        if fold(name) != fold(sheet.name):
+            check_new_name(turn, sheet, name)
         turn.emit(Renamed(before=sheet.who, name=name))
-        turn.edit(sheet.character, by_play=by_play).name = name
+        turn.edit(sheet.character).name = name
 
 
 def take_agenda(words: Character, typed: str) -> None:
@@ -72,22 +85,62 @@ def _line(trait: Trait) -> str:
     return trait.name
 
 
-def write_lines(words: Character, sheet: Sheet, group: TraitGroup, lines: list[str]) -> None:
-    """Make these lines a sheet's traits. One that keeps its name keeps all that its line does not show."""
-    held = sheet.held(group)
-    shown = list(zip(as_lines(held), held, strict=True))
-    traits = []
-    for line in lines:
-        typed = Trait.model_validate(line)
-        same = [pair for pair in shown if pair[0] == line] or [
-            pair for pair in shown if fold(pair[1].name) == fold(typed.name)
-        ]
-        if same:
-            shown.remove(same[0])
-            was, trait = same[0]
-            text = typed.text or (trait.text if was == trait.name else "")
-            typed = trait if was == line else trait.model_copy(update={"name": typed.name, "text": text})
-        traits.append(typed)
-    ids = {trait.id for trait in held}
-    listed = [*(each for each in words.traits(group) if each.id not in ids), *traits]
-    setattr(words, group, tell_apart([each.model_copy() for each in listed]))
+def write_lines(turn: Turn, sheet: Sheet, group: TraitGroup, lines: list[str]) -> None:
+    """Make these lines a sheet's traits. Each keeps all that its line does not show, even under a corrected name."""
+    held, kind, known = sheet.held(group), _KIND_OF[group], known_traits(turn.game.library)
+    shown, typed = as_lines(held), list(map(Trait.model_validate, lines))
+
+    def is_renamed(new: int, old: int) -> bool:
+        """A known name in place of another is a swap, however alike the two are."""
+        was, now = held[old], typed[new]
+        if known.named(now.name, [kind]) and known.named(was.name, [kind]):
+            return trait_key(kind, now.name) == trait_key(kind, was.name)
+        is_alike = fuzz.ratio(fold(now.name), fold(was.name)) >= _ALIKE
+        return is_alike or (bool(now.text) and now.text == was.text)
+
+    def takes_its_place(new: int, old: int) -> bool:
+        """A bare name of one's own, written over a trait with keys that no line shows."""
+        unseen = file_keys(held[old]).keys() - {"name", *(["text"] * (shown[old] != held[old].name))}
+        is_bare = not (typed[new].text or known.named(typed[new].name, [kind]))
+        return new == old and len(typed) == len(held) and is_bare and bool(unseen)
+
+    origins = _pair_up(
+        len(typed),
+        len(held),
+        lambda new, old: lines[new] == shown[old],
+        lambda new, old: fold(typed[new].name) == fold(held[old].name),
+        is_renamed,
+        takes_its_place,
+    )
+    for new, old in origins.items():
+        was, now = held[old], typed[new]
+        if lines[new] == shown[old]:
+            typed[new] = was
+            continue
+        typed[new] = was.model_copy(
+            update={"name": now.name, "text": now.text or (was.text if shown[old] == was.name else "")}
+        )
+        if fold(now.name) != fold(was.name):
+            if not known.named(now.name, [kind]):
+                typed[new] = with_inherited_keys(typed[new], resolve(was, kind, known.index))
+            turn.confirm(TraitWritten(who=sheet.who, how="reworded", kind=kind, name=now.name))
+    for old, trait in enumerate(held):
+        if old not in origins.values():
+            turn.confirm(TraitWritten(who=sheet.who, how="forgotten", kind=kind, name=trait.name))
+    words, ids = turn.edit(sheet.character), {trait.id for trait in held}
+    unheld = [each for each in words.traits(group) if each.id not in ids]
+    taken = {each.id for each in unheld} | {typed[new].id for new in origins}
+    for new, trait in enumerate(typed):
+        if new not in origins and trait.id in taken:  # a renamed trait keeps the id of its first name
+            trait.id = turn.new_id()
+    setattr(words, group, tell_apart([each.model_copy() for each in (*unheld, *typed)]))
+
+
+def _pair_up(new_count: int, old_count: int, *tests: Callable[[int, int], bool]) -> dict[int, int]:
+    """For each new line, the old one that it continues. The surest test comes first, and no line is paired twice."""
+    origins: dict[int, int] = {}
+    for test in tests:
+        for new, old in product(range(new_count), range(old_count)):
+            if new not in origins and old not in origins.values() and test(new, old):
+                origins[new] = old
+    return origins

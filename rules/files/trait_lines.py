@@ -66,6 +66,14 @@ def read_trait(typed: TypedTrait, written: Trait | None = None, shown: Resolved 
     return build(table, Trait)
 
 
+def with_inherited_keys(renamed: Trait, was: Resolved) -> Trait:
+    """A trait under a name of its own, with all that its old name gave it written out."""
+    kept = read_trait(TypedTrait(renamed.name, None, None, None), renamed, was)
+    return kept.model_copy(
+        update={"id": renamed.id, "earned": renamed.earned, "text": renamed.text or kept.text}
+    )
+
+
 def _keeping_inherited(typed: TypedTrait, written: Trait | None, shown: Resolved) -> TypedTrait:
     """Under a name of its own, a trait would lose what it had from its old one."""
     if not typed.name or find(shown.kind, typed.name):

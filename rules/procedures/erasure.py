@@ -3,7 +3,9 @@
 import logging
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
+from typing import TypeVar
 
+from rules.effects.cast import refit
 from rules.effects.roster import put_away
 from rules.engine import Engine, Outcome, Place, Request
 from rules.events.base import Event
@@ -11,15 +13,19 @@ from rules.events.desk import AdminChanged, ErasureLingers, Forgotten, TableEras
 from rules.procedures.base import Procedure
 from rules.refusal import Refusal, Stale
 from rules.saving import Loaded, prepare
+from rules.state.formats import encode
+from rules.state.hunt import Hunt
 from rules.state.table import Table
 from rules.store import StoreFailed, TableWrite
 from rules.turn import Actor
+
+T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
 
 class EraseTable(Procedure):
-    """Characters are their players', so they are put away and not destroyed."""
+    """Delete a table. Its characters are their players', so they are put away and not destroyed."""
 
     seen: int | None = None  # the table's moment when the question was asked
 
@@ -43,7 +49,7 @@ class EraseTable(Procedure):
 
 
 class ForgetMe(Procedure):
-    """A last Admin's hunts go too: they are that person's writing, and nobody else may come to read them."""
+    """Delete all that is one person's. A last Admin's hunts go too, since nobody else may come to read them."""
 
     async def run(self, engine: Engine, request: Request, table_id: int) -> Outcome:
         user = request.actor.id
@@ -66,11 +72,9 @@ class ForgetMe(Procedure):
         turn = engine.begin(loaded, request._replace(place=Place(table.id, table.guild)), self)
         if sheet := turn.game.sheets.get(user):
             put_away(turn, sheet)
+            refit(turn)
         if hunt := turn.game.hunt:
-            hunt.fallen = [fallen for fallen in hunt.fallen if fallen.who.id != user]
-            for told in hunt.confided.values():
-                told[:] = [who for who in told if who.id != user]
-            hunt.handed_out = [each for each in hunt.handed_out if each.to != user]
+            _strike_from_hunt(hunt, user)
         if turn.by_admin:
             desk = turn.edit_desk()
             others = [admin for admin in desk.admins if admin != user]
@@ -80,6 +84,17 @@ class ForgetMe(Procedure):
         turn.clears_undo = True
         change, after = prepare(loaded, turn, logged=False)
         return change._replace(undoable=True), after.table  # the steps before it go with the remains
+
+
+def _strike_from_hunt(hunt: Hunt, user: int) -> None:
+    """Drop every record that names someone, even another player's roll that they only helped."""
+
+    def without_them(records: list[T]) -> list[T]:
+        return [each for each in records if str(user).encode() not in encode(each)]
+
+    hunt.fallen, hunt.handed_out = without_them(hunt.fallen), without_them(hunt.handed_out)
+    hunt.confided = {lead: without_them(told) for lead, told in hunt.confided.items()}
+    hunt.scene.rolls = without_them(hunt.scene.rolls)
 
 
 async def erase_server(engine: Engine, guild: int) -> None:

@@ -1,6 +1,7 @@
 """A campaign comes to a table, from another channel or from a file."""
 
 import asyncio
+import re
 
 from msgspec.structs import replace
 
@@ -10,7 +11,7 @@ from rules.documents.clues import Notebook
 from rules.documents.library import EMPTY_LIBRARY
 from rules.documents.plan import Plan
 from rules.documents.preferences import DEFAULT_PREFERENCES, Preferences
-from rules.effects.cast import member_of, namesake
+from rules.effects.cast import may_change, member_of, namesake, refit
 from rules.effects.library import adopt_library
 from rules.effects.roster import arrive, inherit_payments, keep_for_player, put_away, seat, unseat
 from rules.effects.squad import bring_forward, offer_last_squad
@@ -29,6 +30,7 @@ from rules.state.table import Desk, Game
 from rules.turn import CastMember, Draft, Turn
 
 _RESERVED_IDS = {EMPTY_LIBRARY.id, DEFAULT_PREFERENCES.id}
+_USER_ID = re.compile(rb'"(?:id|to|user|admin|by|owner)":(\d{15,19})\b')
 
 
 class MoveHere(Procedure):
@@ -55,6 +57,7 @@ class MoveHere(Procedure):
                 raise Refusal("Only the Admin of <#{source}> can move its campaign.", source=self.source)
             leaving, arriving = engine.begin(old, request, self), engine.begin(new, request, self)
             _merge(leaving, arriving)
+            refit(arriving)
             arriving.lead_with(TableArrived(source=self.source, sheets=len(leaving.game.sheets)))
             leaving.desk, leaving.game = Desk(moved_to=table_id), Game()
             leaving.clears_undo = arriving.clears_undo = True
@@ -98,13 +101,25 @@ class ImportTable(Procedure):
             turn.lead_with(TableArrived(source=None, sheets=len(turn.game.sheets)))
             for sheet in waiting.values():
                 seat(turn, sheet)
+            refit(turn)
             turn.clears_undo = True
             change, after = prepare(loaded, turn)
+            change = change._replace(members=encode(after.table.members() | self._people_named()))
             async with keeping_pictures(engine.store.pictures, change):
                 fresh = await engine.store.take_in(change, self.file.log)
             if not fresh:
                 return Outcome(loaded.table, repeated=True)
             return Outcome(after.table, turn.public, receipts=turn.receipts, changed=True)
+
+    def _people_named(self) -> set[int]:
+        """Everyone whom the file names, whether or not they come to sit here, so that `/forget-me` finds them."""
+        texts = (
+            encode(self.file.game),
+            *(text for each in self.file.log for text in (each.public, each.private)),
+        )
+        return {
+            int(found) for text in texts for found in _USER_ID.findall(text)
+        } | self.file.game.sheets.keys()
 
     def _write_documents(self, turn: Turn) -> None:
         """Under new ids, since the table that they were exported from may still be there."""
@@ -124,7 +139,7 @@ class ImportTable(Procedure):
 
 
 def _admit(turn: Turn, filed: Sheet, here: Sheet | None, cast: list[CastMember], taken_ids: set[str]) -> None:
-    """A file's character is the one that its player has, by its id or its name, and is never rolled back."""
+    """Seat one of a file's characters. If its player has it already, by id or by name, it is never rolled back."""
     if here:
         cast = [each._replace(sheet=here) if each.table == turn.table.id else each for each in cast]
     same = member_of(cast, filed.character.id)
@@ -134,7 +149,7 @@ def _admit(turn: Turn, filed: Sheet, here: Sheet | None, cast: list[CastMember],
         same = None
     if same and not same.sheet.blank:
         _offer_if_different(turn, filed, same.sheet)
-    if same and same.table not in (None, turn.table.id):
+    if same and (same.table not in (None, turn.table.id) or not may_change(turn, same)):
         turn.confirm(StayedAway(who=same.sheet.who, table=same.table))
         filed.character = same.sheet.character  # by which the hunt knows it, if it comes after all
         unseat(turn, filed.owner)

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from rules import limits
 from rules.actions.restoring import may_restore
-from rules.effects.cast import member_of
+from rules.effects.cast import member_of, refit
 from rules.effects.plans import fit_play_to_plan
 from rules.effects.roster import inherit_payments, keep_for_player, unseat
 from rules.engine import Engine, Outcome, Request
@@ -16,9 +16,10 @@ from rules.procedures.base import Procedure
 from rules.refusal import Refusal, Stale
 from rules.saving import EMPTY_GAME, prepare
 from rules.state.formats import decode
+from rules.state.sheet import Sheet
 from rules.state.table import Game, Table
 from rules.store import Step, StoreFailed
-from rules.turn import Turn
+from rules.turn import CastMember, Turn
 
 
 class Undo(Procedure):
@@ -61,6 +62,8 @@ class Undo(Procedure):
             outcome.public.append(rewound)
         else:
             outcome.receipts.append(rewound)
+        if not self.redo:  # what a trait that is still written down has at once done again
+            outcome.receipts += [event for event in turn.public if event in events]
         outcome.receipts += turn.receipts
         return outcome
 
@@ -95,14 +98,14 @@ async def _question(engine: Engine, request: Request, table: Table, step: Step |
 
 
 async def _fit_to_the_present(engine: Engine, turn: Turn, redone: list[Event] | None) -> None:
-    """Documents and other tables have gone on since that step. No character may be lost or live twice."""
+    """Fit a step that comes back to today's documents and seats, so that no character is lost or lives twice."""
     now = {sheet.character.id: sheet for sheet in turn.table.game.sheets.values()}
     for sheet in list(turn.game.sheets.values()):
         if now.pop(sheet.character.id, None):
             continue
         cast = read_cast(await engine.store.cast(turn.table.guild or 0, sheet.owner))
         member = member_of(cast, sheet.character.id)
-        if member and member.table is None and member.sheet.same_career(sheet):
+        if member and _may_return(turn, member, sheet):
             sheet.character = member.sheet.character
             inherit_payments(turn.game, sheet, (each for each in cast if each.table != turn.table.id))
             continue
@@ -116,6 +119,13 @@ async def _fit_to_the_present(engine: Engine, turn: Turn, redone: list[Event] | 
     if hunt and (stored := turn.table.shelf.stored.get(hunt.plan.id)) and stored.removed:
         turn.edit(hunt.plan, by_play=True)  # which keeps it from expiring
     fit_play_to_plan(turn)
+    refit(turn)
+
+
+def _may_return(turn: Turn, member: CastMember, then: Sheet) -> bool:
+    """Whether a character has stayed put away, and unchanged, since it left this table."""
+    stayed = member.table is None and member.sheet.last_table in (None, turn.table.id)
+    return stayed and member.sheet.same_career(then)
 
 
 def _retires(events: list[Event], owner: int) -> bool:

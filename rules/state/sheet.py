@@ -142,6 +142,8 @@ class Sheet(Career, kw_only=True):
     now: Condition = field(default_factory=Condition)
     hunt: Id | None = None  # the one that `now` belongs to
     left_behind: dict[Id, Condition] = {}  # by hunt: how it left those that it may come back to
+    last_table: UserId | None = None  # where it was last put away
+    last_hunt: Id | None = None  # that table's latest hunt at the time
     overflowing: bool = False  # has yet to choose between resisting and giving up
     pathos: Annotated[int, Meta(ge=0, le=MAX_PATHOS)] = 0
     agony_used: bool = False

@@ -7,7 +7,10 @@ A document that began in format 1 has been read by today's models, so a step mus
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from rules.documents.base import id_from_name
 from rules.upgrades.stored import Data
+
+_REMEMBERED_PAYMENTS = 12
 
 
 class Surroundings(NamedTuple):
@@ -23,6 +26,21 @@ def upgrade_game(game: Data, documents: Mapping[str, Data]) -> None:
     library = documents.get(game.get("library", ""), {})
     for sheet in game.get("sheets", {}).values():
         upgrade_sheet(sheet, Surroundings(documents.get(sheet["character"], {}), library, game))
+    _note_format_1_pay(game)
+
+
+def _note_format_1_pay(game: Data) -> None:
+    """Format 1 kept no list of what had paid a sheet, so one that left before an undo could be paid again."""
+    hunt = game.get("hunt") or {}
+    if not hunt.get("ending") or hunt.get("last_session"):  # which every later format records
+        return
+    sessions = [id_from_name(f"{name} {hunt['id']}") for name in ("session", "end of")]
+    bodies = [each["id"] for each in hunt.get("fallen", ()) if each.get("recovered")]
+    sources = [*bodies, *(each for each in sessions if each != game.get("session")), hunt["id"]]
+    for sheet in game.get("sheets", {}).values():
+        if sheet["owner"] in hunt.get("survivors", ()):
+            due = [each for each in sources if each != sheet.get("payout", {}).get("hunt")]
+            sheet["paid"] = list(dict.fromkeys((*sheet.get("paid", ()), *due)))[-_REMEMBERED_PAYMENTS:]
 
 
 def upgrade_sheet(sheet: Data, surroundings: Surroundings) -> None:

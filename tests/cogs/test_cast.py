@@ -193,6 +193,6 @@ async def test_an_old_sheets_choice_is_not_made_for_the_players_next_executioner
     await room.begin()
     await face_the_choice("Vesper")
     old_sheet = await room.ada("sheet show")
-    await room.ada("sheet retire")
+    await room.admin("hunt remove", user=room.ada)
     await face_the_choice("Wren")
     assert "another executioner than Wren" in text(await room.ada.press(old_sheet, f"Vesper: {choice}"))

@@ -1,14 +1,17 @@
 """Who is paid for a hunt, and that nobody is paid twice."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 
 from rules.actions.advances import Advance
-from rules.actions.campaign import RecoverRemains
+from rules.actions.campaign import EndSession, RecoverRemains
 from rules.actions.condition import Stress
 from rules.actions.fate import Defy
 from rules.actions.hunts import FailHunt
 from rules.actions.imports import ImportSheet
-from rules.actions.roster import Join, Retire, Switch
+from rules.actions.roster import Join, RemovePlayer, Retire, Switch
 from rules.actions.sheets import EditSheet, SetNumber
 from rules.actions.squad import AddToSquad
 from rules.events.sheets import RemainsAsked
@@ -67,6 +70,35 @@ async def test_a_character_that_leaves_with_its_pay_is_not_paid_again_when_the_e
         assert (sheet.scrip, sheet.missions, len(sheet.debriefs)) == (4 - 1, 1, 1)
 
 
+async def end_again_after_a_visit(host):
+    """Ada leaves with her pay, the ending is undone, and she is back when the hunt ends once more."""
+    admin, ada = engine_table.ADMIN, engine_table.ADA
+    paid = await host.sheet(ada)
+    await host.do(ada, Switch(channel=HERE.channel), THERE)
+    while not (await host.table()).game.running:
+        await host.do(admin, Undo(play=True))
+    await host.do(ada, Switch(channel=THERE.channel))
+    await host.do(admin, FailHunt())
+    assert (await host.sheet(ada)).same_career(paid)
+
+
+async def test_nor_when_the_hunt_ended_in_the_first_release(tmp_path):
+    path = shutil.copy(Path(__file__).parents[1] / "released/1/cain.db", tmp_path / "cain.db")
+    async with hosting(path) as host:
+        while (await host.table()).game.running:
+            await host.do(engine_table.ADMIN, Undo(play=True))
+        assert (await host.sheet(engine_table.ADA)).missions == 1
+        await end_again_after_a_visit(host)
+
+
+async def test_nor_when_no_session_was_open_at_the_end():
+    async with hosting() as host:
+        await host.begin_hunt(engine_table.ADA)
+        await host.do(engine_table.ADMIN, EndSession())
+        await host.do(engine_table.ADMIN, FailHunt())
+        await end_again_after_a_visit(host)
+
+
 async def test_a_sheet_that_was_saved_after_its_pay_is_not_paid_again_when_the_end_is_undone():
     admin, ada = engine_table.ADMIN, engine_table.ADA
     async with hosting() as host:
@@ -121,7 +153,7 @@ async def test_nor_while_the_survivors_pay_waits():
         await host.begin_hunt(ada)
         await host.do(ada, Stress(amount=7))
         await host.do(admin, FailHunt())
-        await host.do(ada, Retire())
+        await host.do(admin, RemovePlayer(ada.id))
         await host.do(ada, Join(name="Second", fresh=True))
         with pytest.raises(Refusal, match="had Ada in that squad"):
             await host.do(admin, AddToSquad(user=ada.id))

@@ -1,0 +1,194 @@
+"""No name is taken for another, and no correction loses what it did not touch."""
+
+import pytest
+
+from tests.support.discord_table import form_fields, is_refusal, text
+from tests.support.trait_play import write
+
+NEEDLE = {"name": "Glas Needle", "text": "Ours.", "cost": {"stress": 1}, "effects": [{"dice": 2}]}
+
+
+async def sheet(room):
+    return (await room.table()).game.sheets[room.ada.id]
+
+
+async def edit_powers(room, change):
+    form = await room.ada("sheet edit", part="powers")
+    return await room.ada.fill(form, powers=change(form_fields(form)["powers"]["value"]))
+
+
+@pytest.mark.parametrize(
+    ("written", "line", "name"),
+    [
+        (NEEDLE, "Glass Needle: Ours.", "Glass Needle"),
+        (NEEDLE, "Spike: Ours.", "Spike"),
+        (NEEDLE, "Hunch\nGlass Needle: Ours.", "Glass Needle"),
+        (NEEDLE | {"text": "Two\nlines."}, "Glass Needle", "Glass Needle"),
+        (NEEDLE | {"text": ""}, "Spike", "Spike"),
+    ],
+)
+async def test_a_renamed_line_keeps_its_text_cost_and_effects(room, written, line, name):
+    await room.begin()
+    await write(room, "powers", written, who=room.ada)
+    [before] = (await sheet(room)).held("powers")
+    assert f"**{name}** is saved" in text(await edit_powers(room, lambda _: line))
+    assert (await sheet(room)).held("powers")[-1] == before.model_copy(update={"name": name})
+
+
+async def test_a_catalogue_power_under_a_name_of_ones_own_does_what_it_did(room):
+    await room.begin()
+    await room.ada("sheet learn", name="Aegis")
+    await edit_powers(room, lambda _: "Aegis II")
+    [power] = (await sheet(room)).held("powers")
+    assert (power.name, bool(power.effects)) == ("Aegis II", True)
+
+
+async def test_another_power_in_its_place_takes_nothing_over_and_the_loss_is_named(room):
+    await room.begin()
+    await write(room, "powers", NEEDLE, who=room.ada)
+    assert "no longer has the power **Glas Needle**" in text(await edit_powers(room, lambda _: "Stasis"))
+    [power] = (await sheet(room)).held("powers")
+    assert (power.name, power.text, power.effects) == ("Stasis", "", None)
+
+
+@pytest.mark.parametrize("finished", ["Door", "The Door"])
+async def test_a_finished_tag_is_not_the_start_of_a_longer_one(room, finished):
+    await room.begin()
+    await room.admin("tag add", name=finished, length=1)
+    await room.admin("tag add", name="Door lock", length=4)
+    await room.admin("tag slash", name="Door")
+    assert is_refusal(await room.ada("roll", skill="force", target="Door"))
+    assert [tag.slashes for tag in (await room.table()).hunt.tags] == [1, 0]
+    await room.ada("roll", 6, skill="force", target="Door l")
+    assert [tag.slashes for tag in (await room.table()).hunt.tags] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("command", "options"),
+    [
+        ("tag reveal", {"name": "Rat"}),
+        ("opponent remove", {"name": "Rat"}),
+        ("tag remove", {"name": "Pressure"}),
+        ("roll", {"skill": "force", "target": "Pressure", "who": "ada"}),
+        ("roll", {"skill": "force", "teamwork": "Bo", "who": "ada"}),
+    ],
+)
+async def test_nor_is_any_other_name_that_cannot_be_chosen(room, command, options):
+    await room.begin()
+    await room.cy("hunt join", name="Boris")
+    await room.bo("hunt leave")
+    await room.admin("tag add", name="Rat", length=2)
+    await room.admin("tag add", name="Rat trap", length=2, hidden=True)
+    await room.admin("tag add", name="Pressure valve", length=2)
+    await room.admin("opponent add", name="Rat king")
+    before = (await room.table()).game
+    refused = await room.admin(command, **options | ({"who": room.ada} if "who" in options else {}))
+    assert "cannot be chosen here" in text(refused)
+    assert (await room.table()).game == before
+
+
+@pytest.mark.parametrize("typed", ["Stas", "Statis", "stasi"])
+async def test_a_slip_buys_nothing_and_offers_what_was_meant(room, typed):
+    await room.begin()
+    await room.ada("sheet set", field="xp", value=4)
+    refused = await room.ada("advance", buy="power", name=typed)
+    assert is_refusal(refused)
+    assert ((await sheet(room)).xp, (await sheet(room)).held("powers")) == (4, [])
+    await room.ada.press(refused, "Buy Stasis")
+    assert ((await sheet(room)).xp, [each.name for each in (await sheet(room)).held("powers")]) == (
+        0,
+        ["Stasis"],
+    )
+
+
+@pytest.mark.parametrize(("typed", "name"), [("Stas: a cold snap", "Stas"), ("Glass Needle", "Glass Needle")])
+async def test_a_power_of_ones_own_can_still_be_bought(room, typed, name):
+    await room.begin()
+    await room.ada("sheet set", field="xp", value=4)
+    await room.ada("advance", buy="power", name=typed)
+    assert [each.name for each in (await sheet(room)).held("powers")] == [name]
+
+
+async def test_learning_and_creating_invent_nothing_from_a_slip(room):
+    await room.begin()
+    assert "Stasis" in text(await room.ada("sheet learn", name="Stas", kind="power"))
+    assert "listed under power" in text(await room.ada("sheet learn", name="Stasis", kind="gear"))
+    skills = {"best": ["force", "covert"], "worst": ["authority", "connection", "interfacing"]}
+    refused = await room.ada.fill(await room.ada("sheet create"), name="Wren", defiance="Tensoin", **skills)
+    assert "The nearest: Tension" in text(refused)
+    assert (await sheet(room)).blank
+
+
+@pytest.mark.parametrize("way", ["edit", "admin's edit", "switch", "import", "restore"])
+async def test_nobody_comes_to_have_two_characters_of_one_name(room, way):
+    other = room.guild.create_text_channel("other")
+    await room.begin(room.bo)
+    await room.ada("hunt join", name="Rook")
+    await room.ada("sheet set", field="xp", value=1)
+    await room.ada.fill(await room.ada("sheet edit"), name="Vesper")
+    await room.ada("hunt join", name="Rook", channel=other)
+    await room.ada("sheet set", field="xp", value=2, channel=other)
+    match way:
+        case "edit":
+            refused = await room.ada.fill(await room.ada("sheet edit"), name="rook")
+        case "admin's edit":
+            refused = await room.admin.fill(await room.admin("sheet edit", who=room.ada), name="Rook")
+        case "switch":
+            refused = await room.ada("sheet switch", name="Rook", rename="Vesper")
+        case "import":
+            refused = await room.ada("sheet import", file=("a.toml", b'name = "Vesper"'), rename="Rook")
+        case _:
+            refused = await room.ada.press(await room.ada("restore"), "name")
+    assert "executioner called" in text(refused)
+    cast = await room.client.engine.cast(room.guild.id, room.ada.id)
+    assert sorted(each.sheet.name for each in cast) == ["Rook", "Vesper"]
+
+
+async def test_of_two_that_do_share_a_name_either_can_be_picked(room):
+    other = room.guild.create_text_channel("other")
+    for channel in (room.channel, other):  # each blank sheet takes its player's name
+        await room.ada("hunt join", channel=channel)
+    for xp, channel in enumerate((room.channel, other), 1):
+        await room.ada("sheet set", field="xp", value=xp, channel=channel)
+    for xp in (2, 1):
+        await room.ada("sheet switch", name="Ada")
+        assert (await sheet(room)).xp == xp
+    assert "several executioners called Ada" in text(
+        await room.ada("sheet switch", name="Ada", channel=other)
+    )
+
+
+@pytest.mark.parametrize("moves_on", [False, True])
+async def test_restoring_an_import_keeps_what_came_after_it(room, moves_on):
+    other = room.guild.create_text_channel("other")
+    await room.begin()
+    await room.ada("sheet learn", name="Aegis")
+    for field, value in {"missions": 3, "cat": 3, "scrip": 5, "xp": 4, "force": 3}.items():
+        await room.ada("sheet set", field=field, value=value)
+    await room.ada("advance", buy="power", name="Fury")
+    file = ("a.toml", b'name = "Ada"\nscrip = 2\nxp = 4\nnotes = "Filed"\npowers = ["Void"]')
+    await room.ada.press(await room.ada("sheet import", file=file), "Import Ada")
+    await room.ada("sheet learn", name="Stasis")
+    await room.ada("sheet learn", name="Private Room")
+    await room.admin("hunt fail")
+    if moves_on:
+        await room.ada("sheet switch", name="Ada", channel=other)
+    await room.ada.press(await room.ada("restore"), "Ada")
+    now = (await room.table(other if moves_on else None)).game.sheets[room.ada.id]
+    assert sorted(each.name for each in now.held("powers")) == ["Aegis", "Fury", "Stasis"]
+    # A failed hunt costs 1 scrip, and a fourth mission brings CAT 4.
+    assert (now.missions, now.cat, now.scrip, now.xp, now.skills["force"]) == (4, 4, 4, 0, 3)
+    assert (now.character.notes, now.max_stress) == ("", 7)
+
+
+@pytest.mark.parametrize("redo", [False, True])
+async def test_a_step_that_comes_back_has_todays_maximums(room, redo):
+    await room.begin()
+    await room.ada("stress", amount=1)
+    await room.ada("sheet learn", name="Private Room")
+    for command in ("undo", "undo", "redo") if redo else ("undo",):
+        await room.admin(command)
+    assert (await sheet(room)).max_stress == 7
+    await room.ada("stress", amount=5)
+    now = (await sheet(room)).now
+    assert (now.stress, now.injuries) == (6, 0)
