@@ -1,19 +1,27 @@
-"""A trait's keys as a form takes them, with no TOML: `stress 1, uses 2, per hunt`, and one effect a line."""
+"""Reads and writes a trait as the boxes of a form: its terms on one line, and one effect a line.
+
+Each part between commas is a key and its value, such as `uses 2`, or plain words that `trait_words` knows.
+"""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from rules import limits
 from rules.catalogue import Resolved, find, resolve
 from rules.documents.effect import Effect
 from rules.documents.trait import Cost, Trait
+from rules.files.mistakes import Mistakes
 from rules.files.spelling import closest, fold_key, shorten, spellings
-from rules.files.validation import FileContents, build
+from rules.files.trait_words import EFFECTS, TERMS, Phrases
+from rules.files.validation import FileContents, FileDraft, file_schema
 from rules.files.writing import file_keys
 from rules.refusal import Refusal
 
 FREE = "free"
 NO_EFFECTS = "none"
+TERMS_LABEL = "Cost, uses and roll"
+EFFECTS_LABEL = "What it does to the numbers"
 
 _TERMS_OFF: FileContents = {
     "cost": {},
@@ -27,6 +35,19 @@ _SEVERAL = ("when", "skill", "only", "die")
 _THRESHOLDS = ("at_least", "below")
 _LONGEST_KEY = 3  # in words
 _PART = re.compile(r'(?:"(?:[^"]|"")*+"|“[^”]*+”|[^,])++')
+_BULLET = re.compile(r"^\s*(?:•|[-*](?= [^\d]))\s*")
+_SLIP = 70  # per cent like a key, for a word to count as a misspelling of it
+_JARGON = {
+    r"`(\w+) = true`": r"“\1”",
+    r'`(\w+) = "?([^`"]*)"?`': r"“\1 \2”",
+    r'[`"]([^`"]*)[`"]': r"“\1”",
+    "(?<=[a-z])_(?=[a-z])": " ",
+    "There is no key": "The bot does not know the word",
+    "a section with the keys": "a number for one of",
+    "(?:a|the same) key(?= such|[.])": "a change",
+    "true or false": "yes or no",
+    "text in quotes": "a few words",
+}
 _WORD = re.compile(r"[^\s:=]+")
 _AMOUNT_FIRST = re.compile(r"([+-]?\d\S*) +(\D+)")
 
@@ -63,7 +84,7 @@ def read_trait(typed: TypedTrait, written: Trait | None = None, shown: Resolved 
         table.pop("effects", None)
         if lines := [line for line in effects.splitlines() if line.strip()]:
             table["effects"] = [] if fold_key(effects) == NO_EFFECTS else list(map(_read_effect, lines))
-    return build(table, Trait)
+    return FileDraft(table, Trait, file_schema(Trait), _FormMistakes("trait")).finish()
 
 
 def with_inherited_keys(renamed: Trait, was: Resolved) -> Trait:
@@ -104,7 +125,7 @@ def _pairs(table: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
 def _read_terms(typed: str) -> FileContents:
     table: FileContents = {}
     keys = (*Cost.model_fields, *_TERMS, FREE)
-    for key, value in _read_pairs(typed, keys):
+    for key, value in _read_parts(typed, keys, TERMS):
         if key != FREE:
             is_cost = closest(key, spellings(*keys)) in Cost.model_fields  # misspelt or not
             _put(table.setdefault("cost", {}) if is_cost else table, key, value)
@@ -113,21 +134,71 @@ def _read_terms(typed: str) -> FileContents:
 
 def _read_effect(line: str) -> FileContents:
     table: FileContents = {}
-    for key, value in _read_pairs(line, Effect.model_fields):
+    for key, value in _read_parts(line, Effect.model_fields, EFFECTS):
         if key in _THRESHOLDS and isinstance(value, str):
             for number, amount in _read_pairs(value, ()):
                 _put(table.setdefault(key, {}), number, amount)
         elif key in _SEVERAL and isinstance(value, str):
             _put(table, key, [each.strip() for each in value.split("/")])
+        elif key in _SEVERAL and isinstance(value, list):  # plain words list these with commas
+            table[key] = [*table.get(key, ()), *value]
         else:
             _put(table, key, value)
     return table
 
 
 def _put(table: FileContents, key: str, value: object) -> None:
-    if key in table:
-        raise Refusal("“{key}” is given twice. Give it once, or start a new line.", key=shorten(key))
+    if key in table and not (value is True and table[key] is True):
+        words = shorten(key.replace("_", " "))
+        raise Refusal("“{key}” is given twice. Give it once, or start a new line.", key=words)
     table[key] = value
+
+
+def _read_parts(line: str, keys: Collection[str], phrases: Phrases) -> Iterator[tuple[str, object]]:
+    known = spellings(*keys)
+    for part in filter(None, map(str.strip, _PART.findall(_BULLET.sub("", line)))):
+        if len(part) <= limits.LINE and (said := phrases.read(part)) is not None:
+            yield from said
+            continue
+        [(key, value)] = _read_pairs(part, keys)
+        if key not in keys and not (closest(key, known, _SLIP) and len(part.split()) <= _LONGEST_KEY):
+            raise _not_understood(part, phrases)
+        yield key, value
+
+
+def _not_understood(part: str, phrases: Phrases) -> Refusal:
+    if (TERMS if phrases is EFFECTS else EFFECTS).read(part[: limits.LINE]):
+        box = TERMS_LABEL if phrases is EFFECTS else EFFECTS_LABEL
+        return Refusal(f"“{{part}}” belongs in the box “{box}”.", part=shorten(part))
+    if phrases is TERMS:
+        advice = "Write it like “1 burst, once a scene, rolls Force”, or “free”."
+    else:
+        advice = (
+            "Write it like “+1 die on Force rolls if the target is alone” or “heal 1d3 stress”. "
+            "Put quotes around a condition that has a comma, and start with “remind” for what the table decides."
+        )
+    return Refusal(f"The bot does not understand “{{part}}”. {advice}", part=shorten(part))
+
+
+class _FormMistakes(Mistakes):
+    """Says what is wrong in the words of a form, where a file's reader would quote TOML."""
+
+    def add(self, where: str, problem: str, /, **arguments: object) -> None:
+        if arguments.get("typed") == "True":  # a key with nothing after it
+            problem = problem.replace(", not “{typed}”", "")
+        for name in arguments.keys() & {"reason", "guess"}:
+            arguments[name] = _without_jargon(str(arguments[name]))
+        if isinstance(choices := arguments.get("choices"), list):
+            arguments["choices"] = [str(each).replace("_", " ") for each in choices]
+        place = re.sub(r"^effects\[(\d+)]", r"effect \1", where)
+        place = re.sub(r"\[.*?]", "", place).replace(".", ", ").replace("_", " ").capitalize()
+        super().add(place, _without_jargon(problem), **arguments)
+
+
+def _without_jargon(message: str) -> str:
+    for jargon, plain in _JARGON.items():
+        message = re.sub(jargon, plain, message)
+    return message
 
 
 def _read_pairs(line: str, keys: Iterable[str]) -> Iterator[tuple[str, str | bool]]:

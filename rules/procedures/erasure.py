@@ -51,6 +51,8 @@ class EraseTable(Procedure):
 class ForgetMe(Procedure):
     """Delete all that is one person's. A last Admin's hunts go too, since nobody else may come to read them."""
 
+    personal = True
+
     async def run(self, engine: Engine, request: Request, table_id: int) -> Outcome:
         user = request.actor.id
         async with _writing_tables_of(engine, user) as tables:

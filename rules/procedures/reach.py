@@ -3,7 +3,6 @@
 from rules.actions.base import Intent
 from rules.engine import Engine, Place, Request
 from rules.procedures.base import Procedure
-from rules.procedures.erasure import ForgetMe
 from rules.refusal import Stale
 from rules.state.table import Table
 
@@ -14,7 +13,7 @@ async def place_of_control(engine: Engine, request: Request, made_for: int, inte
     """The table that a control was made for, or the one that its campaign has moved to."""
     origin = request.place
     local = made_for in (origin.channel, origin.parent)
-    if isinstance(intent, ForgetMe) or (local and origin.guild is None):
+    if (isinstance(intent, Procedure) and intent.personal) or (local and origin.guild is None):
         return origin
     table = await engine.table(made_for, origin.guild if local else None)
     if local and intent.own_table and getattr(intent, "prepared", None) not in table.plan_labels():

@@ -143,10 +143,10 @@ async def test_rewording_overrides_only_the_boxes_that_change(room):
 @pytest.mark.parametrize(
     ("typed", "said"),
     [
-        ({"effects": "dice 1\ndise 1"}, ["effects[2]", "“dice”"]),
-        ({"effects": "dice 99"}, ["effects[1].dice", "99"]),
-        ({"effects": "stress 1000d6"}, ["effects[1].stress", "1000d6"]),
-        ({"effects": "dice 1, when rets"}, ["effects[1].when", "“rest”"]),
+        ({"effects": "dice 1\ndise 1"}, ["Effect 2", "“dice”"]),
+        ({"effects": "dice 99"}, ["Effect 1, dice", "99"]),
+        ({"effects": "stress 1000d6"}, ["Effect 1, stress", "1000d6"]),
+        ({"effects": "dice 1, when rets"}, ["Effect 1, when", "“rest”"]),
         ({"effects": "dice 1, dice 2"}, ["given twice"]),
         ({"terms": "roll forse"}, ["roll", "“force”"]),
         ({"terms": "2 strian"}, ["“strain”"]),

@@ -1,0 +1,324 @@
+"""A trait as cards and players say it, such as "1 burst, once a scene" or "+1 die on Force rolls", read as its keys."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from typing import Any, get_args
+
+from rules.documents.amount import LARGEST, as_sum
+from rules.documents.effect import Period
+from rules.documents.skills import Rollable
+
+Pairs = list[tuple[str, Any]]
+# What a phrase means: fixed keys, in which N is its amount, LESS is minus that and TEXT is its words; or a function.
+Meaning = Mapping[str, Any] | Callable[[re.Match[str]], Mapping[str, Any]]
+
+N, LESS, TEXT = object(), object(), object()
+
+_NUMBERS = {"a": 1, "an": 1, "once": 1, "twice": 2, "thrice": 3, "all": LARGEST} | {
+    word: number for number, word in enumerate(("one", "two", "three", "four", "five", "six"), 1)
+}
+_TERM = r"(?:\d{0,3}d\d{1,3}|\d{1,3}|cat)"
+_SKILL = rf"(?:{'|'.join(get_args(Rollable))}|psyche)"
+_PARTS = {
+    "N": rf"(?P<n>[+-]? ?{_TERM}(?: ?[+-] ?{_TERM}(?![a-z]| (?:di[ec]|slash))){{0,2}}|(?:{'|'.join(_NUMBERS)})\b)",
+    "TEXT": r"[“\"]?(?P<text>.+?)[”\"]?",
+    "END": r"(?= \(length| and (?:take|gain|erase|lose|regain|[+-]\d)|[.]?$)",  # of a name
+    "THEN": r"(?=: | [+-]\d|(?: for the (?:round|scene|session|hunt))?[.]?$)",  # what follows a condition
+    "SKILLS": rf"(?P<skills>{_SKILL}(?:(?: or | and | ?/ ?){_SKILL})*)",
+    "PERIOD": rf"(?P<period>{'|'.join(get_args(Period))}|mission)",
+    "WHOSE": r"(?:(?P<whose>your|an ally's|anyone's|an?) )?",
+    "GAIN": r"(?:(?:gain|get|add|take|roll)s? )?",
+    "ERASE": r"(?:erase|heal|clear|remove|recover|lose)s? ",
+    "MORE": r"(?:(?:more|extra|bonus|advantage) )?",
+    "MAX": r"max(?:imum)?\.? ",
+    "DICE": r" ?(?:d|dice|die)",
+    "BURSTS": r"(?:mental |psyche )?bursts?",
+    "STRAIN": r"(?:strain|sin)",
+    "KIT": r"(?:kit points?|kit|kp)",
+    "SLASHES": r"slash(?:es)?",
+    "INJURIES": r"injur(?:y|ies)",
+    "ROLLS": r"(?:(?:the|your) roll is|rolls are)",
+}
+_BETWEEN = re.compile(r"(?:[\s:;.·()]|(?:and|then|you|also)\b)*", re.IGNORECASE)
+_PLAIN = str.maketrans({"−": "-", "–": "-", "\u2019": "'", "\u00a0": " "})
+
+
+class Phrases:
+    """A table of phrases, tried in order. In its patterns, `<NAME>` stands for one of `_PARTS`."""
+
+    def __init__(self, meanings: Mapping[str, Meaning]) -> None:
+        self._meanings = meanings
+
+    def read(self, typed: str) -> Pairs | None:
+        """The keys that some words come to, or None unless every word of them is understood."""
+        words, pairs = " ".join(typed.translate(_PLAIN).split()), []
+        at = _skip(words, 0)
+        while at < len(words):
+            found = next(self._starting_at(words, at), None)
+            if found is None:
+                return None
+            match, meaning = found
+            keys = meaning(match) if callable(meaning) else meaning
+            try:
+                pairs += [(key, _filled(value, match)) for key, value in keys.items()]
+            except ValueError:  # such as "1d3+1d6", which validation explains
+                return None
+            at = _skip(words, match.end())
+        return pairs
+
+    def _starting_at(self, words: str, at: int) -> Iterator[tuple[re.Match[str], Meaning]]:
+        for pattern, meaning in self._meanings.items():
+            if match := _compiled(pattern).match(words, at):
+                yield match, meaning
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    whole = re.sub("<([A-Z]+)>", lambda part: _PARTS[part[1]], pattern)
+    return re.compile(rf"(?:{whole})(?![\w'])", re.IGNORECASE)
+
+
+def _skip(words: str, at: int) -> int:
+    between = _BETWEEN.match(words, at)
+    return between.end() if between else at
+
+
+def _filled(value: object, match: re.Match[str]) -> object:
+    if value is TEXT:
+        return match["text"]
+    if value is not N and value is not LESS:
+        return value
+    amount = as_sum(_NUMBERS.get(match["n"].lower(), match["n"]))
+    return str(amount.negated() if value is LESS and amount.sign > 0 else amount)
+
+
+def _period(match: re.Match[str]) -> str:
+    return match["period"].lower().replace("mission", "hunt")
+
+
+def _skills(match: re.Match[str]) -> dict[str, list[str]]:
+    return {"skill": re.findall(_SKILL, match["skills"].lower())}
+
+
+def _moment(name: str) -> Meaning:
+    def keys(match: re.Match[str]) -> dict[str, Any]:
+        whose = (match.groupdict().get("whose") or "").lower()
+        by = "ally" if "ally" in whose else "anyone" if "anyone" in whose else None
+        return {"when": [name], **({"by": by} if by else {})}
+
+    return keys
+
+
+def _box(match: re.Match[str]) -> dict[str, str]:
+    return {"ask": match["text"][0].upper() + match["text"][1:]}
+
+
+_HARMS: dict[str, Meaning] = {
+    "non-?lethal": {"harm": "nonlethal"},
+    "irreducible": {"harm": "irreducible"},
+    "an injury from it kills|fatal": {"harm": "fatal"},
+}
+_STRESS_OF_A_KIND = "<N> (?P<harm>nonlethal|irreducible|fatal) stress"
+
+TERMS = Phrases(
+    {
+        "free(?: to use)?|no cost|costs nothing": {},
+        "(?:it )?(?:costs?|spends?|pay|takes?|works)": {},
+        r"<N> to (?P<most>\d\d?) <BURSTS>": lambda match: {"bursts": N, "up_to": match["most"]},
+        r"\d+/<N> left": {"uses": N},
+        "<N> <BURSTS>": {"bursts": N},
+        _STRESS_OF_A_KIND: lambda match: {"stress": N, "harm": match["harm"]},
+        "<N> stress": {"stress": N},
+        "<N> <STRAIN>": {"strain": N},
+        "<N> <KIT>": {"kit": N},
+        "<N> scrip": {"scrip": N},
+        "(?:paid )?only (?:on|after) (?:a )?success": {"only_on_success": True},
+        "once used up|it leaves the sheet as the hunt ends|consum(?:ed|able)|single[- ]use": {
+            "consumed": True
+        },
+        "(?:an?|per|each|every|this|/) ?<PERIOD>": lambda match: {"per": _period(match)},
+        "between rests|until a rest": {"per": "rest"},
+        r"<N>(?: uses?| times?| ?[x×]|(?<=ce)|(?= ?/| per\b))": {"uses": N},
+        "(?:makes )?no roll if <TEXT>(?: is ticked)?[.]?$": {"skip_roll": TEXT},
+        "no roll": {"roll": "none"},
+        "rolls? (?P<skill>[a-z]+)": lambda match: {"roll": match["skill"]},
+        "(?:an? )?<SKILLS>(?: roll)?": lambda match: {"roll": match["skills"]},
+        **_HARMS,
+    }
+)
+
+_CHANGES: dict[str, Meaning] = {
+    "<GAIN><N><DICE> (?:at|on) a rest": {"rest_dice": N},
+    "<N> (?:on|to) each rest die": {"rest_bonus": N},
+    "<N> to spend like a rest die": {"recover": N},
+    "<GAIN><N> (?:less|fewer) (?:dice|die)": {"dice": LESS},
+    "lose <N><DICE>": {"dice": LESS},
+    "<GAIN><N> ?<MORE><DICE>(?! of the)(?: (?:on|to) (?:the|a|your) roll)?": {"dice": N},
+    r"dice (?P<n>[+-]?\d)": {"dice": N},
+    "<N> to the skill": {"rating": N},
+    "a pool of <N> at most": {"max_dice": N},
+    "slashes capped at <N>": {"max_slashes": N},
+    "it takes <N> <SLASHES> more": {"slashes_taken": N},
+    "it takes <N> <SLASHES> less": {"slashes_taken": LESS},
+    "it deals <N> more stress": {"stress_dealt": N},
+    "it deals <N> less stress": {"stress_dealt": LESS},
+    "its tag is <N> longer": {"length": N},
+    "its tag is <N> shorter": {"length": LESS},
+    "erase <N> from its execution tag": {"heal": N},
+    "erase 1 slash from each hook": {"clear": "hooks"},
+    "(?:deals? |<GAIN>)<N> <MORE><SLASHES>": {"slashes": N},
+    "the next roll is (?P<not>not )?(?P<what>hard|risky)": lambda match: {
+        match["what"].lower(): not match["not"],
+        "lasts": "next roll",
+    },
+    "(?:<ROLLS> )?(?:not|never|no longer) (?P<what>hard|risky)": lambda match: {match["what"].lower(): False},
+    "<ROLLS> (?P<what>hard|risky)": lambda match: {match["what"].lower(): True},
+    "the lower of two risk dice counts": {"worse_risk": True},
+    "<N> stress for rolling": {"stress_per_roll": N},
+    "<GAIN><N> (?P<way>more|less) stress(?: from (?:a|each|every) hit| from hits|(?P<next> from the next hit))?": (
+        lambda match: (
+            {"stress_taken": N if match["way"].lower() == "more" else LESS}
+            | ({"lasts": "next harm"} if match["next"] else {})
+        )
+    ),
+    "<GAIN><N> <MAX>stress": {"max_stress": N},
+    "<GAIN><N> <MAX><INJURIES>": {"max_injuries": N},
+    "<GAIN><N> <MAX><BURSTS>": {"max_bursts": N},
+    "<GAIN><N> <MAX><KIT>": {"max_kit": N},
+    "<GAIN><N> <STRAIN> cap": {"strain_cap": N},
+    "maximum stress ignores <N> of the injuries": {"light_injuries": N},
+    "stress beyond an injury is dropped": {"drop_excess": True},
+    "the defender takes their place": {"divert": True},
+    "the injury or death is taken back|with stress one below its maximum": {"avert": True},
+    "one die of the latest roll is rolled again|re-?roll (?:one|1|a) die": {"reroll": "one die"},
+    "the latest roll gains a die": {"reroll": "extra die"},
+    "the rest dice are rolled again": {"reroll": "rest dice"},
+    "the latest roll is made again|re-?roll (?:the|a|your) (?:latest |last )?roll": {"reroll": True},
+    "<ERASE>all stress": {"clear": "stress"},
+    "(?:end |cure |<ERASE>)(?:one|an|1) affliction": {"clear": "affliction"},
+    "it ends": {"clear": "itself"},
+    "(?:the|your) next burst is free": {"free_burst": True},
+    "<ERASE><N> stress": {"stress": LESS},
+    "<ERASE><N> <STRAIN>": {"strain": LESS},
+    "<ERASE><N> <INJURIES>": {"injuries": LESS},
+    "(?:lose|spend)s? <N> <BURSTS>": {"bursts": LESS},
+    "(?:lose|spend)s? <N> <KIT>": {"kit": LESS},
+    "(?:lose|spend)s? <N> scrip": {"scrip": LESS},
+    "loses? <N> xp": {"xp": LESS},
+    f"<GAIN>{_STRESS_OF_A_KIND}": lambda match: {"stress": N, "harm": match["harm"]},
+    "<GAIN><N> stress": {"stress": N},
+    "<GAIN><N> <STRAIN>": {"strain": N},
+    "<GAIN><N> <INJURIES>": {"injuries": N},
+    "(?:(?:regain|recover|restore)s? |<GAIN>)<N> <BURSTS>": {"bursts": N},
+    "(?:(?:regain|recover|restore)s? |<GAIN>)<N> <KIT>": {"kit": N},
+    "<GAIN><N> scrip": {"scrip": N},
+    "<GAIN><N> xp": {"xp": N},
+    "gain one of its afflictions at random": {"affliction": "random"},
+    "gain the hook <TEXT><END>": {"hook": TEXT},
+    "gain the affliction <TEXT><END>": {"affliction": TEXT},
+    "gain the bold agenda item <TEXT><END>": {"bold_item": TEXT},
+    r"set out the tag <TEXT><END>": {"tag": TEXT},
+    r"bring in <TEXT><END>": {"opponent": TEXT},
+    r"(?<=\()length <N>": {"tag_length": N},
+}
+_DURATIONS: dict[str, Meaning] = {
+    "(?:for|until the end of) (?:the|this|a|one) (?:rest of the )?<PERIOD>": lambda match: {
+        "lasts": _period(match)
+    },
+    "until (?:a|the next|you) rest": {"lasts": "rest"},
+    "until pressure rises": {"lasts": "pressure"},
+    "(?:on|to|for) (?:the|your|their) next roll": {"lasts": "next roll"},
+    "(?:on|to|for) (?:the|your|their) next <SKILLS> roll": lambda match: (
+        _skills(match) | {"lasts": "next roll"}
+    ),
+    "on the next hit": {"lasts": "next harm"},
+    "while the complication stands": {"lasts": "complication"},
+    "for good|permanently": {"lasts": "forever"},
+}
+_SITUATIONS = {
+    "(?:after|on) (?:a )?success|if (?:you succeed|it succeeds)": "success",
+    "(?:after|on) (?:a )?failure|if (?:you fail|it fails)": "failure",
+    "on (?:a hard roll|hard rolls)": "hard",
+    "on a roll that is neither hard nor risky": "plain",
+    "on a mundane roll against an anomaly": "mundane",
+    "on a pool of 0": "no dice",
+    "with teamwork or a setup": "together",
+    "without teamwork or a setup": "alone",
+    "in teamwork": "teamwork",
+    "on a setup": "setup",
+    "against (?:the|an|a) (?:anomaly|sin)": "against anomaly",
+    "(?:in|during) (?:a fight|fights|(?:a )?conflict|combat)": "conflict",
+    "(?:outside|out of) (?:a fight|fights|(?:a )?conflict|combat)": "no conflict",
+    "if stress caused it": "by stress",
+    "after an execution": "executed",
+}
+_MOMENTS = {
+    "on use|when (?:it is )?used": "use",
+    "as a tension move": "move",
+    "as a threat": "threat",
+    "as a complication": "complication",
+    "as a reaction": "reaction",
+    "always|passive": "always",
+    "on <WHOSE>risk die of 1": "risk 1",
+    "on <WHOSE>risk die of 6": "risk 6",
+    "after <WHOSE>roll": "roll",
+    "when the anomaly's reaction deals stress": "attack",
+    "on <WHOSE>injury": "injury",
+    "when (?P<whose>you|an ally|anyone) (?:(?:are|is|gets?) injured|takes? an injury)": "injury",
+    "at <WHOSE>death": "death",
+    "on <WHOSE>new affliction": "affliction",
+    "on <WHOSE>new hook": "hook",
+    "when <WHOSE>hook fills": "hook full",
+    "when <WHOSE><STRAIN> rises": "strain",
+    "on <WHOSE><STRAIN> overflow": "overflow",
+    "when <WHOSE>kit is spent": "kit spent",
+    "when <WHOSE>defence of an ally begins": "defend",
+    "when it is gained": "gain",
+    "when pressure (?:rises|increases|goes up)": "pressure",
+    "(?:at|on|after) (?:a|each|every) rest|when (?:you rest|resting)": "rest",
+    "when a scene (?:begins|starts)|at the start of (?:a|each|every) scene": "scene",
+    "when a round ends|at the end of (?:a|each|every) round": "round",
+    "when a trauma is discovered": "trauma",
+    "when the anomaly is slashed": "slashed",
+    "when the execution tag fills": "tag full",
+    "when (?:a|the) session ends|at the end of (?:a|the|each|every) session": "session end",
+    "when (?:a|the) hunt (?:begins|starts)|at the start of (?:a|the|each|every) hunt": "hunt start",
+    "when (?:a|the) hunt ends|at the end of (?:a|the|each|every) hunt": "hunt end",
+}
+_OTHER_QUALIFIERS: dict[str, Meaning] = {
+    "(?:(?:on|to|for|with|when rolling|or) )?(?:(?:an?|your|all) )?<SKILLS>(?: rolls?)?": _skills,
+    "(?:for|on|to) (?:you|yourself) or an ally": {"on": "anyone"},
+    "(?:for|on|to|from) (?:an|one) ally|an ally(?= [a-z]+s )": {"on": "ally"},
+    "(?:for|on|to|from) everyone|everyone(?= [a-z]+s )": {"on": "all"},
+    "for whoever rolls": {"on": "roller"},
+    "for its traces": {"on": "traces"},
+    "(?:for (?:each|every)|per) (?:6|six)(?: rolled)?": {"each": "six"},
+    "times how often it has happened this hunt": {"each": "time"},
+    r"with (?P<what>[a-z]+) at (?P<bound>\d\d?) or more": lambda match: {
+        "at_least": f"{match['what']} {match['bound']}"
+    },
+    r"with (?P<what>[a-z]+) below (?P<bound>\d\d?)": lambda match: {
+        "below": f"{match['what']} {match['bound']}"
+    },
+    "on a risk die of <N> or less": {"risk": N},
+    r"if a d6 shows (?P<faces>\d(?: or \d)*)": lambda match: {"die": match["faces"].split(" or ")},
+    "if it has been used (?:this|since a) <PERIOD>": lambda match: {"again": _period(match)},
+    'if [“"](?P<text>.+?)[”"] is chosen': {"choice": TEXT},
+    'if [“"](?P<text>.+?)[”"](?: is ticked)?': {"ask": TEXT},
+    **_HARMS,
+}
+# Any other condition is a box to tick. After "when" it takes three words, so that a misspelt moment is refused.
+_CONDITIONS: dict[str, Meaning] = {
+    "(?:only )?(?:if |while |when(?:ever)? (?=(?:[^ /]+ ){2}[^ /]+(?![^:]*/)))(?P<text>.+?)<THEN>": _box,
+    "(?P<text>(?:against|unless) .+?)<THEN>": _box,
+}
+
+EFFECTS = Phrases(
+    _CHANGES
+    | _DURATIONS
+    | {f"(?:only )?(?:{words})": {"only": [name]} for words, name in _SITUATIONS.items()}
+    | {f"(?:or )?(?:{words})": _moment(name) for words, name in _MOMENTS.items()}
+    | _OTHER_QUALIFIERS
+    | _CONDITIONS
+)
