@@ -6,6 +6,7 @@ import re
 import sys
 from importlib.metadata import version
 from importlib.util import find_spec
+from io import TextIOWrapper
 from pathlib import Path
 
 from bot.problems import SetupProblem
@@ -22,6 +23,8 @@ class WithoutTokens(logging.Formatter):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):  # a path may hold letters that the console's encoding lacks
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = _parser().parse_args()
     try:
         match arguments.command:
@@ -61,7 +64,7 @@ def _parser() -> argparse.ArgumentParser:
         "--channel",
         type=_channel_id,
         metavar="ID",
-        help="also check the commands, and post, edit, pin and delete sample cards in this channel",
+        help="also check the commands, try sample cards in this channel, and send the bot's owner a test DM",
     )
     backup = commands.add_parser("backup", help="copy the database, which is safe while the bot runs")
     backup.add_argument("file", type=Path, help="where to put the copy")

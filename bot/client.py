@@ -39,6 +39,7 @@ PERMISSIONS = discord.Permissions(
     embed_links=True,
     attach_files=True,
     pin_messages=True,
+    read_message_history=True,  # for pins
 )
 SHUTDOWN_SECONDS = 5
 _CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_submit)

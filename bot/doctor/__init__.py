@@ -10,7 +10,7 @@ import discord
 
 from bot.client import create_bot, invite_link
 from bot.doctor.application import check_commands, check_portal
-from bot.doctor.channel import ChannelTrial, find_chat
+from bot.doctor.channel import ChannelTrial, find_chat, try_dm
 from bot.doctor.report import Findings
 from bot.doctor.samples import sample_cards
 from bot.problems import SetupProblem
@@ -90,3 +90,6 @@ async def _check_play(report: Findings, client: discord.Client, channel: int) ->
         finally:
             await bot.database.close()
         await ChannelTrial(chat, report).run(cards)
+    assert client.application
+    with report.step("DM"), reaching_discord():
+        await try_dm(client, client.application, report)

@@ -82,6 +82,10 @@ class ChannelTrial:
         with self._report.step(name), _calling("edited"):
             await posted.edit(**editing(replace(self._as_allowed(message), content=_NOTE)))
             self._done.append("edited")
+        if (allowed := self._as_allowed(message)).has_embed and allowed.upload and allowed.upload.alt_text:
+            with self._report.step(name), _calling("edited without uploading its picture again"):
+                await _edit_keeping_picture(posted, allowed)
+                self._done.append("edited with its picture kept")
         if first:
             self._may_pin = await self._can_try_pins(posted)
         if self._may_pin:
@@ -185,6 +189,31 @@ class ChannelTrial:
             self._report.fail(name, SetupProblem(what, f"Delete it by hand: {message.jump_url}"))
             return False
         return True
+
+
+async def _edit_keeping_picture(posted: discord.Message, message: Message) -> None:
+    """Edit a card as the board is edited when only its words have changed."""
+    edited = await posted.edit(**editing(replace(message, content=f"{_NOTE} Edited.", keeps_files=True)))
+    if not any((embed.image.url or "").startswith("http") for embed in edited.embeds):
+        raise SetupProblem("It lost its picture in an edit that was to keep it.", _REMEDIES[50035])
+
+
+async def try_dm(client: discord.Client, application: discord.AppInfo, report: Findings) -> None:
+    """Send a DM to the application's owner and delete it, as an Admin's hidden sheet would be sent."""
+    owner = (application.team and application.team.owner_id) or application.owner.id
+    with _calling("sent to the application's owner"):
+        try:
+            sent = await (await client.create_dm(discord.Object(owner))).send(_NOTE, silent=True)
+        except discord.Forbidden as error:
+            report.warn(
+                "DM",
+                f"None reached the application's owner ({describe(error)}). That takes a server in common, with\n"
+                "its Privacy Settings > Direct Messages on. An Admin without DMs gets prompts in private replies.",
+            )
+            return
+    with _calling("deleted from the owner's DMs"):
+        await _despite_ctrl_c(sent.delete())
+    report.ok("DM", "Sent to the application's owner, and deleted.")
 
 
 async def _despite_ctrl_c(job: Awaitable[None]) -> None:

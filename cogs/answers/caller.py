@@ -12,6 +12,12 @@ def actor_of(interaction: Interaction) -> Actor:
     return Actor(user.id, user.display_name, interaction.permissions.manage_guild)
 
 
+def people_in(interaction: Interaction) -> dict[int, str]:
+    """The names of the caller and of whoever a command's options name."""
+    named = [value for _, value in interaction.namespace if isinstance(value, discord.Member | discord.User)]
+    return {person.id: person.display_name for person in (*named, interaction.user)}
+
+
 def place_of(interaction: Interaction) -> Place:
     channel = interaction.channel
     parent, private = None, False

@@ -65,6 +65,7 @@ class Router:
 
 
 async def _show_to_the_table(interaction: Interaction, clicked: str) -> None:
+    """Repeat a private message in public, with copies of its files, since a private message's own expire."""
     if (source := interaction.message) is None:
         return
     rows = [
@@ -77,7 +78,11 @@ async def _show_to_the_table(interaction: Interaction, clicked: str) -> None:
             await interaction.response.send_message(source.content or None, embeds=source.embeds, view=view)
             return
         await interaction.response.defer(thinking=True)
-        files = [await attachment.to_file() for attachment in source.attachments]
+        content = source.content
+        try:
+            files = [await attachment.to_file() for attachment in source.attachments]
+        except FAILURES:
+            files, content = [], f"{content}\n⚠️ Its picture or file could not be fetched from Discord."
         await interaction.edit_original_response(
-            content=source.content, embeds=source.embeds, view=view, attachments=files
+            content=content, embeds=source.embeds, view=view, attachments=files
         )

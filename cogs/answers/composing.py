@@ -11,7 +11,7 @@ from cogs.cards.refusals import refusal_card
 from cogs.controls.buttons import Style
 from cogs.controls.forms import ModalForm
 from cogs.controls.ids import changed_answers, fits_in_id, inputs, read_address, screen_behind
-from cogs.controls.screens import AnswerPause, Screen, ShowBoard
+from cogs.controls.screens import Screen
 from cogs.delivery.posted import Rewrite
 from cogs.messages.drafts import give_back, has_draft, keep_draft, kept_answer, read_draft
 from cogs.messages.message import Message
@@ -19,7 +19,6 @@ from cogs.messages.objects import fields_of, modal
 from cogs.pages import draw
 from cogs.pages.screen_after import home_screen, sequel
 from rules.actions.base import Intent
-from rules.actions.table import Pause
 from rules.engine import Outcome
 from rules.events.reveals import reveals_anything
 from rules.refusal import NameUnknown, Refusal, Stale
@@ -48,7 +47,6 @@ async def for_outcome(exchange: Exchange, intent: Intent, outcome: Outcome) -> O
         table=table,
         letters=list(letters_in(outcome.receipts, table)),
         secret=intent.secret or outcome.discreet,
-        urgent=isinstance(intent, Pause),
         private_in_place=reply.from_private_card,
     )
     if outcome.public:
@@ -56,7 +54,8 @@ async def for_outcome(exchange: Exchange, intent: Intent, outcome: Outcome) -> O
         if table.desk.admin in card.pings:  # any of them can answer
             card.ping(*table.desk.coadmins)
         card.pings = [user for user in card.pings if user != actor]
-        if isinstance(intent, Pause):  # even if it was the Admin's, or the missing ping would say so
+        outgoing.urgent = card.interrupts
+        if card.interrupts:  # even the Admin who did it, or the missing ping would say so
             card.ping(*table.desk.admins)
         outgoing.card, outgoing.public = card, exchange.lay_out(card, table)
         outgoing.public_in_place = card.replaces_source and reply.from_public_card
@@ -98,9 +97,9 @@ async def for_screen(exchange: Exchange, table: Table, screen: Screen) -> Outgoi
     if drawn.public:
         return Outgoing(
             table=table,
-            public=exchange.lay_out(drawn, table, ShowBoard() if isinstance(screen, ShowBoard) else None),
+            public=exchange.lay_out(drawn, table, drawn.page_of),
             secret=screen.secret,
-            urgent=isinstance(screen, AnswerPause),
+            urgent=drawn.interrupts,
             public_in_place=drawn.replaces_source and not reply.from_private_card,
         )
     if home[:1] == "a" and not drawn.home:
@@ -156,7 +155,7 @@ async def _screen_under(exchange: Exchange, table: Table, notice: Card, screen: 
     if notice.controls or notice.upload or notice.fields:
         return exchange.lay_out(card, table, screen) + exchange.lay_out(notice, table)
     news = [line for line in (notice.title, *notice.lines) if line and line not in card.lines]
-    page = exchange.turn_to_page(card, screen).lines  # without the news, as its other pages will be
+    page = exchange.fit(card, table, screen).lines  # without the news, as its other pages will be
     card.lines = [*news, "", *page]
     together = exchange.lay_out(card, table)
     if len(together) == 1:

@@ -5,12 +5,15 @@ from typing import Any, cast
 
 from msgspec import Struct
 
+from cogs.answers.caller import people_in
 from cogs.answers.reply import Reply
+from cogs.answers.upload_queue import UploadQueue
 from cogs.cards.card import Card
 from cogs.controls.buttons import Home
 from cogs.controls.screens import Screen
 from cogs.delivery.courier import Courier
 from cogs.messages.layout import lay_out, turn_to_page
+from cogs.messages.mentions import has_mentions, name_mentions
 from cogs.messages.message import Message
 from cogs.pages import Viewer
 from cogs.pictures.uploads import StoredPicture
@@ -21,6 +24,7 @@ from rules.state.table import Table
 class Exchange(Struct, kw_only=True):
     engine: Engine
     courier: Courier
+    uploads: UploadQueue
     reply: Reply
     request: Request  # its place is the table that is acted on
     origin: Place  # where the interaction came from, which for a click may be a DM
@@ -48,8 +52,12 @@ class Exchange(Struct, kw_only=True):
         return self.origin.channel if self.is_at(table) else table.id
 
     def lay_out(self, card: Card, table: Table, page_of: Screen | None = None) -> list[Message]:
-        return lay_out(self.turn_to_page(card, page_of), table.id)
+        return lay_out(self.fit(card, table, page_of), table.id)
 
-    def turn_to_page(self, card: Card, page_of: Screen | None) -> Card:
+    def fit(self, card: Card, table: Table, page_of: Screen | None) -> Card:
+        """Make a card ready for this channel and, if it is a `page_of` a screen, keep only that page."""
         card.as_text |= not self.may_embed
+        if not card.as_text and has_mentions(card):
+            players = {owner: f"{sheet.name}'s player" for owner, sheet in table.game.sheets.items()}
+            name_mentions(card, players | people_in(self.reply.interaction))
         return turn_to_page(card, page_of) if page_of else card

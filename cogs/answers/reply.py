@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable
 from contextlib import suppress
-from typing import Any, Literal, cast
+from typing import Any, Literal, NamedTuple, cast
 
 import discord
 from msgspec.structs import replace
@@ -19,10 +19,24 @@ log = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 1.5
 ALREADY_ACKNOWLEDGED = 40060
+_DID_NOT_GET_THROUGH = "⚠️ This reply did not get through."
+
+
+class Placeholder(NamedTuple):
+    """What a deferral leaves to be filled in, which fixes who sees it."""
+
+    private: bool
+    in_place: bool  # it is the card that was clicked
+
+
+_WHILE_UNSURE = Placeholder(private=True, in_place=False)
 
 
 class Reply:
-    """No method raises when Discord fails. Each says what got through."""
+    """The messages that answer one interaction.
+
+    No method raises when Discord fails. Each says what got through.
+    """
 
     def __init__(self, interaction: Interaction, channels: Channels) -> None:
         self.interaction = interaction
@@ -31,6 +45,9 @@ class Reply:
         self._channels = channels
         self._state: Literal["fresh", "deferred", "answered", "lost"] = "fresh"
         self._deferral: asyncio.Task[bool] | None = None
+        self._next = self._placeholder = (
+            _WHILE_UNSURE  # what a deferral would leave now, and what one has left
+        )
         self._timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, self._defer)
         # Until its message is edited, a menu shows its last choice, and picking that again sends nothing.
         self._menu_holds_choice = "values" in cast(dict[str, Any], interaction.data)
@@ -50,7 +67,7 @@ class Reply:
 
     @property
     def is_first(self) -> bool:
-        """Only a first response can be a form or an edit. After a deferral, the reply is private too."""
+        """Only a first response can be a form or an edit."""
         return self._state == "fresh"
 
     @property
@@ -104,14 +121,16 @@ class Reply:
                 await self.interaction.edit_original_response(view=self._source_view())
 
     async def _send(self, message: Message, *, private: bool, in_place: bool) -> bool:
+        """Every message of the reply goes through here, and is seen by the caller alone if it is `private`."""
         interaction, message = self.interaction, self._channels.links.add_to(message)
+        in_place = in_place and private == self.from_private_card  # an edit keeps the card's audience
         if has_files := bool(message.files):
             if self.is_first and in_place and shows_already(interaction.message, message):
-                self._menu_holds_choice, changes = False, editing(message)
-                del changes["attachments"]
-                return await self._respond(interaction.response.edit_message(**changes))
-            pictures = self._channels.pictures
-            message = await with_pictures(pictures, message, interaction.guild_id, interaction.user.id)
+                message, has_files = replace(message, keeps_files=True), False
+            else:
+                self._next = Placeholder(private, in_place)
+                pictures = self._channels.pictures
+                message = await with_pictures(pictures, message, interaction.guild_id, interaction.user.id)
         if self.is_first:
             self._menu_holds_choice &= not in_place
             if self._menu_holds_choice and self.from_private_card:  # no later call is sure to reach that card
@@ -119,16 +138,35 @@ class Reply:
             elif not has_files or is_quick(message):
                 return await self._answer(message, private=private, in_place=in_place)
             elif message.upload or message.portraits:
-                await self._defer(private=private, in_place=in_place)
+                self._defer()
             else:
                 return await self._answer_then_add_portrait(message, private=private, in_place=in_place)
-        if self._deferral and self._state == "deferred":
-            self._state = "answered" if await self._deferral else "lost"
-            if self._state == "answered":
-                return await self._attempt(interaction.edit_original_response(**editing(message)))
+        if self._state == "deferred":
+            await self._prepare_placeholder(private=private)
+        if self._state == "deferred":
+            return self._placeholder.private == private and await self._fill_placeholder(message)
         if self._state == "lost":
             return False
         return await self._attempt(interaction.followup.send(ephemeral=private, **sending(message)))
+
+    async def _prepare_placeholder(self, *, private: bool) -> None:
+        """Wait for the deferral, and use up a public placeholder before anything private is sent.
+
+        Discord puts the first follow-up in the placeholder's place and ignores `ephemeral` on it. So no
+        follow-up is sent until an edit of the placeholder is known to have got through.
+        """
+        if not (self._deferral and await self._deferral):
+            self._state = "lost"
+        elif private and not self._placeholder.private:
+            if self._placeholder.in_place:  # the clicked card stands, and there is no placeholder
+                self._state = "answered"
+            else:
+                await self._fill_placeholder(Message(content=_DID_NOT_GET_THROUGH))
+
+    async def _fill_placeholder(self, message: Message) -> bool:
+        if filled := await self._attempt(self.interaction.edit_original_response(**editing(message))):
+            self._state = "answered"
+        return filled
 
     async def _answer(self, message: Message, *, private: bool, in_place: bool) -> bool:
         response = self.interaction.response
@@ -150,10 +188,10 @@ class Reply:
         source = self.interaction.message
         return view_of(rows_of(source)) if source else None
 
-    def _defer(self, *, private: bool = True, in_place: bool = False) -> asyncio.Task[bool]:
-        """When time runs out it is private, since nobody knows yet what will follow."""
+    def _defer(self) -> asyncio.Task[bool]:
         self._timer.cancel()
-        self._state = "deferred"
+        self._state, self._placeholder = "deferred", self._next
+        private, in_place = self._placeholder
         deferring = self.interaction.response.defer(ephemeral=private, thinking=not in_place)
         self._deferral = asyncio.create_task(self._attempt(deferring))
         return self._deferral

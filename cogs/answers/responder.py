@@ -3,26 +3,23 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
-
-from cachetools import TTLCache
+from contextlib import AbstractAsyncContextManager, suppress
 
 from cogs.answers import composing
 from cogs.answers.caller import actor_of, place_of
 from cogs.answers.exchange import Exchange
 from cogs.answers.reply import Reply
 from cogs.answers.sending import send
+from cogs.answers.upload_queue import UploadQueue
 from cogs.controls.buttons import Home
-from cogs.controls.screens import AnswerPause, Screen, ShowBoard
+from cogs.controls.screens import Screen
 from cogs.delivery.controls import is_perishable
 from cogs.delivery.courier import Courier
 from cogs.delivery.following import Answered
 from cogs.messages.api import Interaction
 from rules.actions.base import Action, Intent
-from rules.actions.table import Pause
 from rules.engine import Engine, Outcome, Request
 from rules.procedures.base import Procedure, perform
-from rules.procedures.erasure import EraseTable
 from rules.refusal import Refusal
 from rules.state.table import Table
 from rules.store import StoreFailed
@@ -31,8 +28,9 @@ log = logging.getLogger(__name__)
 
 # For an intent that takes work to read, such as a file or a click. It may move the request to another table.
 Reader = Callable[[Exchange], Awaitable[Intent]]
+# What a feature does before and after one kind of intent is answered.
+Wrapper = Callable[[Exchange], AbstractAsyncContextManager[None]]
 
-PAUSE_SECONDS = 5
 _NOT_SAVED = (
     "That could not be saved, so nothing has changed. Try again, and tell the bot's host if it goes on."
 )
@@ -42,8 +40,9 @@ class Responder:
     def __init__(self, engine: Engine, courier: Courier) -> None:
         self.engine = engine
         self.courier = courier
+        self.wrappers: dict[type[Intent], Wrapper] = {}
         self._in_hand: set[int] = set()
-        self._just_paused: TTLCache[int, None] = TTLCache(1000, PAUSE_SECONDS)
+        self._uploads = UploadQueue()
 
     async def answer(self, interaction: Interaction, asked: Intent | Reader, home: Home = "") -> None:
         if interaction.id in self._in_hand:
@@ -52,7 +51,11 @@ class Responder:
         self._in_hand.add(interaction.id)
         try:
             intent = asked if isinstance(asked, Intent) else await asked(exchange)
-            await self._carry_out(exchange, intent)
+            if wrapper := self.wrappers.get(type(intent)):
+                async with wrapper(exchange):
+                    await self._carry_out(exchange, intent)
+            else:
+                await self._carry_out(exchange, intent)
         except Refusal as refusal:
             await self._refuse(exchange, refusal, intent)
         except StoreFailed as failure:
@@ -60,9 +63,10 @@ class Responder:
             await self._refuse(exchange, Refusal(_NOT_SAVED), intent)
         except Exception:
             log.exception("%s failed.", type(intent).__name__)
-            await send(exchange, composing.for_bug(exchange), self.courier.channels)
+            await send(exchange, composing.for_bug(exchange))
         finally:
             exchange.reply.close()
+            self._uploads.leave(interaction.id)
             self._in_hand.discard(interaction.id)
         if interaction.message and intent and is_perishable(intent):
             self.courier.adopt_card(exchange.request.place.channel, interaction.message)
@@ -80,6 +84,7 @@ class Responder:
         return Exchange(
             engine=self.engine,
             courier=self.courier,
+            uploads=self._uploads,
             reply=Reply(interaction, channels),
             request=Request(interaction.id, place, actor_of(interaction)),
             origin=place,
@@ -90,52 +95,37 @@ class Responder:
     async def _carry_out(self, exchange: Exchange, intent: Intent) -> None:
         engine, request = self.engine, exchange.request
         if isinstance(intent, Action):
-            if isinstance(intent, Pause):
-                self._merge_pauses(exchange)
             await self._tell(exchange, intent, await engine.play(request, intent))
         elif isinstance(intent, Screen):
             await self._show(exchange, intent, await engine.table_for(request, intent))
         elif isinstance(intent, Procedure):
-            if isinstance(intent, EraseTable):
-                await self.courier.recall((await engine.table_for(request, intent)).id)
             await self._tell(exchange, intent, await perform(engine, request, intent))
 
     async def _tell(self, exchange: Exchange, intent: Intent, outcome: Outcome) -> None:
-        table, seen = outcome.table, False
-        card = None
+        table, seen, card = outcome.table, False, None
         try:
             outgoing = await composing.for_outcome(exchange, intent, outcome)
             card = outgoing.card
-            seen = await send(exchange, outgoing, self.courier.channels)
+            seen = await send(exchange, outgoing)
         finally:
             answer = Answered(
                 request=exchange.request,
                 channel=exchange.channel_for(table),
                 posted=exchange.reply.posted,
                 prompts_seen=seen and exchange.request.actor.id in table.desk.admins,
-                pauses=isinstance(intent, Pause),
                 card=card,
             )
             self.courier.follow(outcome, answer)
         await self._pass_on_unread(exchange, table)
 
     async def _show(self, exchange: Exchange, screen: Screen, table: Table) -> None:
-        reply = exchange.reply
-        if isinstance(screen, AnswerPause):
-            clicked = reply.interaction.message
-            self._just_paused.pop(exchange.origin.channel, None)
-            await self.courier.end_pause(table.id, clicked.id if clicked else None, redrawn=reply.is_first)
         outgoing = await composing.for_screen(exchange, table, screen)
-        await send(exchange, outgoing, self.courier.channels)
-        if isinstance(screen, AnswerPause):
-            self.courier.catch_up(table.id)
-        elif isinstance(screen, ShowBoard) and reply.posted and reply.posted[-1].channel == table.id:
-            self.courier.adopt_board(table.id, reply.posted[-1].id)
+        await send(exchange, outgoing)
         if not outgoing.form:
             await self._pass_on_unread(exchange, table)
 
     async def _refuse(self, exchange: Exchange, refusal: Refusal, intent: Intent | None) -> None:
-        await send(exchange, await composing.for_refusal(exchange, refusal, intent), self.courier.channels)
+        await send(exchange, await composing.for_refusal(exchange, refusal, intent))
 
     async def _pass_on_unread(self, exchange: Exchange, table: Table) -> None:
         if (actor := exchange.request.actor.id) in table.desk.admins:
@@ -143,11 +133,3 @@ class Responder:
                 await self.courier.pass_on_unread(
                     table, actor, lambda card: exchange.reply.private(exchange.lay_out(card, table))
                 )
-
-    def _merge_pauses(self, exchange: Exchange) -> None:
-        """Many clicks at one moment become one pause."""
-        channel = exchange.origin.channel
-        if exchange.reply.interaction.message:
-            if channel in self._just_paused:
-                raise Refusal("A pause has just been posted. Nobody is told that you asked too.")
-            self._just_paused[channel] = None

@@ -12,7 +12,7 @@ from cogs.answers.letters import Letter
 from cogs.cards.card import AMBER, Card
 from cogs.controls.buttons import Style
 from cogs.controls.ids import SHOW, prefix
-from cogs.delivery.channels import Channels, Sent
+from cogs.delivery.channels import Sent
 from cogs.delivery.posted import Rewrite, note_rewrite
 from cogs.messages.api import FAILURES, describe
 from cogs.messages.layout import ROW_BUTTONS, ROWS
@@ -22,46 +22,46 @@ from cogs.text.voice import Markup
 log = logging.getLogger(__name__)
 
 
-async def send(exchange: Exchange, outgoing: Outgoing, channels: Channels) -> bool:
+async def send(exchange: Exchange, outgoing: Outgoing) -> bool:
     """Returns whether the private part got through."""
     reply, unposted, seen = exchange.reply, outgoing.public, True
     if outgoing.form:
         await reply.form(outgoing.form)
-    elif outgoing.rewrite and await _rewrite(exchange, channels, outgoing.rewrite):
+    elif outgoing.rewrite and await _rewrite(exchange, outgoing.rewrite):
         unposted = []
     elif unposted and _may_be_the_reply(exchange, outgoing):
         unposted = await reply.public(unposted, in_place=outgoing.public_in_place)
     channel, deferred = exchange.channel_for(outgoing.table), reply.is_owed and not reply.is_first
     if deferred:  # Discord has had its answer, so the table need not wait for the private part
-        unposted = await _post(exchange, channels, channel, unposted)
-    undelivered = [letter for letter in outgoing.letters if not await _deliver(exchange, channels, letter)]
+        unposted = await _post(exchange, channel, unposted)
+    undelivered = [letter for letter in outgoing.letters if not await _deliver(exchange, letter)]
     if private := outgoing.private + _not_delivered(exchange, outgoing, undelivered):
         seen = await reply.private(private, in_place=outgoing.private_in_place)
     if not deferred:
-        unposted = await _post(exchange, channels, channel, unposted)
+        unposted = await _post(exchange, channel, unposted)
     if unposted:
-        await reply.private(await _find_another_way(exchange, outgoing, channels, unposted))
+        await reply.private(await _find_another_way(exchange, outgoing, unposted))
     elif reply.is_owed:  # only now is it true that the result is posted
         seen = await reply.private(_done(exchange, outgoing), in_place=outgoing.private_in_place)
     if (source := reply.interaction.message) and (rows := reply.menu_to_clear()):
         with suppress(*FAILURES):  # picking another item clears it too
-            await channels.set_controls(source.channel.id, source.id, rows)
+            await exchange.courier.channels.set_controls(source.channel.id, source.id, rows)
     return seen
 
 
-async def _rewrite(exchange: Exchange, channels: Channels, rewrite: Rewrite) -> bool:
+async def _rewrite(exchange: Exchange, rewrite: Rewrite) -> bool:
     """Update an earlier card: as the reply if it was the one clicked, and else by an edit. False if that failed."""
     reply, source = exchange.reply, exchange.reply.interaction.message
     clicked = source is not None and source.id == rewrite.id
     sent = clicked and reply.is_first and await reply.update(rewrite.message)
     if not sent:
         try:
-            await channels.rewrite(rewrite.card.channel, rewrite.id, rewrite.message)
+            await exchange.courier.channels.rewrite(rewrite.card.channel, rewrite.id, rewrite.message)
             sent = True
         except FAILURES as failure:
             log.info("Channel %d: a card could not be updated (%s).", rewrite.card.channel, describe(failure))
     if sent:
-        channel = channels.client.get_partial_messageable(
+        channel = exchange.courier.channels.client.get_partial_messageable(
             rewrite.card.channel, guild_id=exchange.request.place.guild
         )
         exchange.updated = f"{channel.jump_url}/{rewrite.id}"
@@ -80,12 +80,12 @@ def _may_be_the_reply(exchange: Exchange, outgoing: Outgoing) -> bool:
 
 
 async def _post(
-    exchange: Exchange, channels: Channels, channel: int, messages: list[Message], attempt: str = ""
+    exchange: Exchange, channel: int, messages: list[Message], attempt: str = ""
 ) -> list[Message]:
     """Such messages show neither the caller nor their options. Returns those that did not get through."""
     for number, message in enumerate(messages):
         try:
-            exchange.reply.posted += await channels.post(
+            exchange.reply.posted += await exchange.courier.channels.post(
                 channel, message, f"{exchange.request.id:x}-{attempt}{number}"
             )
         except FAILURES as failure:
@@ -94,11 +94,13 @@ async def _post(
     return []
 
 
-async def _deliver(exchange: Exchange, channels: Channels, letter: Letter) -> bool:
+async def _deliver(exchange: Exchange, letter: Letter) -> bool:
     try:
-        dm = await channels.open_dm(letter.to)
+        dm = await exchange.courier.channels.open_dm(letter.to)
         for number, message in enumerate(letter.messages):
-            sent = await channels.send(dm, message, f"{exchange.request.id:x}-l{dm % 0xFFF:x}{number}")
+            sent = await exchange.courier.channels.send(
+                dm, message, f"{exchange.request.id:x}-l{dm % 0xFFF:x}{number}"
+            )
             exchange.reply.posted.append(Sent(dm, sent, message.rows))
     except FAILURES:
         return False
@@ -128,13 +130,11 @@ def _done(exchange: Exchange, outgoing: Outgoing) -> list[Message]:
     return exchange.lay_out(card, table)
 
 
-async def _find_another_way(
-    exchange: Exchange, outgoing: Outgoing, channels: Channels, unposted: list[Message]
-) -> list[Message]:
+async def _find_another_way(exchange: Exchange, outgoing: Outgoing, unposted: list[Message]) -> list[Message]:
     """Returns what to tell the caller. Replies work even where the bot may not post."""
     table, channel = outgoing.table, exchange.reply.interaction.channel
     card = Card(table.desk.settings, AMBER)
-    reached = await _post_nearby(exchange, outgoing, channels, unposted) if outgoing.urgent else []
+    reached = await _post_nearby(exchange, outgoing, unposted) if outgoing.urgent else []
     if reached:
         card.line(
             "The bot cannot post here, so it went to {places}, without your name.",
@@ -146,32 +146,30 @@ async def _find_another_way(
     return offers + (exchange.lay_out(card, table) if card.lines else [])
 
 
-async def _post_nearby(
-    exchange: Exchange, outgoing: Outgoing, channels: Channels, messages: list[Message]
-) -> list[str]:
+async def _post_nearby(exchange: Exchange, outgoing: Outgoing, messages: list[Message]) -> list[str]:
     """In the channel above a thread, and in each Admin's DM. Returns the places that it reached."""
     shut, parent = exchange.channel_for(outgoing.table), exchange.origin.parent
     messages = [replace(messages[0], content=f"In <#{shut}>:\n{messages[0].content}"), *messages[1:]]
     reached = []
-    if (
-        parent
-        and shut == exchange.origin.channel
-        and not await _post(exchange, channels, parent, messages, "p")
-    ):
+    if parent and shut == exchange.origin.channel and not await _post(exchange, parent, messages, "p"):
         reached.append(f"<#{parent}>")
     for number, admin in enumerate(outgoing.table.desk.admins):
         with suppress(*FAILURES):
-            if not await _post(exchange, channels, await channels.open_dm(admin), messages, f"d{number}"):
+            if not await _post(
+                exchange, await exchange.courier.channels.open_dm(admin), messages, f"d{number}"
+            ):
                 reached.append("the Admin's DMs")
     return list(dict.fromkeys(reached))
 
 
 def _offer_to_show(message: Message, table: int) -> Message:
+    """Its pictures are plain attachments, since only those can be fetched again from a clicked message."""
+    message = replace(message, pings=[], embeds_pictures=False)
     label = "The bot cannot post here: show this as from me"
     button = MessageButton(prefix(table, "") + SHOW, label, Style.MAIN)
     rows = [*message.rows, [button]]
     for row in rows[:ROWS] if len(rows) > ROWS else ():
         if isinstance(row, list) and len(row) < ROW_BUTTONS:
             row.append(button)
-            return replace(message, pings=[])
-    return replace(message, rows=rows[-ROWS:], pings=[])
+            return message
+    return replace(message, rows=rows[-ROWS:])

@@ -6,7 +6,7 @@ from cogs.cards.card import INK, RED, Card
 from cogs.cards.phrases import EFFECTS, FACTS, SCENES, TICKS, names, tag_text, the_anomaly
 from cogs.cards.sheet import condition_line
 from cogs.controls.buttons import Style
-from cogs.controls.screens import Help, Panel, RollForm, ShowLeads, ShowRecap, ShowSheet
+from cogs.controls.screens import Help, Panel, RollForm, ShowBoard, ShowLeads, ShowRecap, ShowSheet
 from cogs.pictures.shapes import StripTag
 from cogs.text.escaping import one_line
 from cogs.text.vocabulary import catalogued
@@ -16,6 +16,8 @@ from rules.actions.table import Pause
 from rules.refusal import Term
 from rules.state.scene import Fight
 from rules.views import AnomalyView, BoardView, HuntView, TagView
+
+ONLY_ON_A_BOARD = Pause()  # a pinned message with this button is a board
 
 _STATUS = {
     "": "",
@@ -41,6 +43,7 @@ def board_card(view: BoardView, *, pictured: bool = False) -> Card:
     """If it is `pictured`, the picture shows the tags' slashes, so the text gives only their numbers."""
     hunt = view.hunt
     card = Card(view.settings, RED if hunt and hunt.fight else INK)
+    card.page_of = ShowBoard()
     card.head("{title}", title=(hunt and hunt.title) or Term("The hunt"))
     if hunt is None:
         card.line("No hunt is running. `/hunt start` begins one.")
@@ -141,7 +144,7 @@ def _anomaly_lines(card: Card, anomaly: AnomalyView) -> None:
 def _buttons(card: Card, hunt: HuntView | None) -> None:
     card.button("🎲 Roll", RollForm(), Style.MAIN)
     card.button("My sheet", ShowSheet())
-    card.button("⏸️ Pause", Pause())
+    card.button("⏸️ Pause", ONLY_ON_A_BOARD)
     card.new_row()
     card.button("Join", Join())
     if hunt and hunt.leads_known:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from cogs.controls.buttons import MOST_OPTIONS, Button, Home, Menu, Option, Style
+from cogs.controls.screens import Screen
 from cogs.text.escaping import escape
 from cogs.text.voice import voice_of
 from rules.actions.base import Intent
@@ -75,6 +76,8 @@ class Card:
         self.upload: Upload | None = None
         self.public = False  # for a screen: everyone may see it
         self.replaces_source = False  # it takes the place of the public card that was clicked
+        self.interrupts = False  # it stops or resumes play, so it must arrive even where the bot cannot post
+        self.page_of: Screen | None = None  # for a public screen that shows one page, and not all of them
         self.topics: list[str] = []  # ids of what it tells, such as a roll, by which later actions find it
         self.continues = ""  # a topic: this is written into that topic's card, if it is still there
         self.later_buttons: list[Button] = []

@@ -14,6 +14,8 @@ from rules.actions.base import Intent
 from rules.files.reading import check_size
 from rules.refusal import Refusal
 
+DOWNLOAD_SECONDS = 60  # others are waiting for their turn
+
 
 class Family(commands.Cog):
     def __init__(self, responder: Responder) -> None:
@@ -36,11 +38,13 @@ class Family(commands.Cog):
 
 
 async def download(exchange: Exchange, file: discord.Attachment, limit: int) -> bytes:
-    """The size is checked first."""
+    """Fetch an attachment, once its size is checked and its turn has come."""
     check_size(file.size, limit)
     await exchange.reply.acknowledge()
+    await exchange.uploads.wait_turn(exchange.request.id, file.size)
     try:
-        return await file.read()
+        async with asyncio.timeout(DOWNLOAD_SECONDS):
+            return await file.read()
     except FAILURES as failure:
         raise Refusal("That file could not be fetched from Discord. Attach it again.") from failure
 

@@ -1,10 +1,14 @@
 """A hunt from its preparation to its end, and who is in it."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import partial
 
 import discord
 from discord import app_commands
 
+from cogs.answers.exchange import Exchange
+from cogs.answers.responder import Responder
 from cogs.commands.family import Family, group
 from cogs.commands.imports import read_hunt_upload
 from cogs.commands.options import (
@@ -33,6 +37,10 @@ from rules.files.hunt_file import HuntFormat
 
 class HuntCommands(Family, name="The hunt"):
     hunt = group("hunt", "Prepare, start, join and end a hunt")
+
+    def __init__(self, responder: Responder) -> None:
+        super().__init__(responder)
+        responder.wrappers[ShowBoard] = _showing_the_board
 
     @hunt.command()
     async def start(
@@ -247,3 +255,12 @@ class HuntCommands(Family, name="The hunt"):
             which: One of two anomalies
         """
         await self.answer(interaction, DecideFate(ending="spared", which=which))
+
+
+@asynccontextmanager
+async def _showing_the_board(exchange: Exchange) -> AsyncIterator[None]:
+    """A board that is posted in the table's own channel becomes the pinned one."""
+    table = await exchange.engine.table_for(exchange.request, ShowBoard())
+    yield
+    if (posted := exchange.reply.posted) and posted[-1].channel == table.id:
+        exchange.courier.adopt_board(table.id, posted[-1].id)

@@ -1,11 +1,16 @@
 """The table itself: help, safety, undo, settings and its data."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Literal
 
 import discord
+from cachetools import TTLCache
 from discord import app_commands
 
+from cogs.answers.exchange import Exchange
+from cogs.answers.responder import Responder
 from cogs.commands.family import Family, group
 from cogs.commands.imports import read_table_upload
 from cogs.commands.options import Channel, HelpTopic, LineOption, SafetyTopic
@@ -20,16 +25,49 @@ from cogs.controls.screens import (
     ShowSafety,
     ShowSettings,
 )
+from cogs.delivery.posted import end_pause
 from cogs.messages.api import Interaction
 from rules.actions.table import ChangeSettings, LiftLimit, LimitTopic, Pause
 from rules.documents.preferences import Handling, Pace, Vocabulary
+from rules.procedures.erasure import EraseTable
 from rules.procedures.transfer import MoveHere
 from rules.procedures.undo import Undo
+from rules.refusal import Refusal, Stale
+from rules.store import StoreFailed
+
+PAUSE_SECONDS = 5  # clicks within this time make one pause
 
 
 class TableCommands(Family, name="The table"):
     safety = group("safety", "Anonymous safety tools")
     table = group("table", "This channel's campaign")
+
+    def __init__(self, responder: Responder) -> None:
+        super().__init__(responder)
+        self.just_paused: TTLCache[int, None] = TTLCache(1000, PAUSE_SECONDS)  # channels
+        responder.wrappers |= {Pause: self._pausing, AnswerPause: self._resuming, EraseTable: _erasing}
+
+    @asynccontextmanager
+    async def _pausing(self, exchange: Exchange) -> AsyncIterator[None]:
+        """Turn many clicks at one moment into one pause."""
+        if exchange.reply.interaction.message:
+            if exchange.origin.channel in self.just_paused:
+                raise Refusal("A pause has just been posted. Nobody is told that you asked too.")
+            self.just_paused[exchange.origin.channel] = None
+        yield
+
+    @asynccontextmanager
+    async def _resuming(self, exchange: Exchange) -> AsyncIterator[None]:
+        """Refuse if there is no pause. Once its end is posted, take the buttons off its cards."""
+        table = await exchange.engine.table_for(exchange.request, AnswerPause())
+        card = exchange.reply.interaction.message
+        self.just_paused.pop(exchange.origin.channel, None)
+        with suppress(StoreFailed):  # a pause has to end, whatever the disk does
+            record = await exchange.courier.recall(table.id)
+            if not end_pause(record, card.id if card else None, redrawn=exchange.reply.is_first):
+                raise Stale("That pause is over." if card else "There is no pause to end. Play goes on.")
+        yield
+        exchange.courier.catch_up(table.id)
 
     @app_commands.command()
     async def help(self, interaction: Interaction, topic: HelpTopic = "") -> None:
@@ -164,3 +202,11 @@ class TableCommands(Family, name="The table"):
     async def forget_me(self, interaction: Interaction) -> None:
         """Delete all that the bot holds of you, in every server. You are asked first."""
         await self.answer(interaction, ConfirmForget())
+
+
+@asynccontextmanager
+async def _erasing(exchange: Exchange) -> AsyncIterator[None]:
+    """Read which messages are the table's first, so that they can be deleted once the store has forgotten."""
+    table = await exchange.engine.table_for(exchange.request, EraseTable())
+    await exchange.courier.recall(table.id)
+    yield

@@ -71,10 +71,12 @@ async def keep_admins_told(channels: Channels, box: Mailbox, record: Record, tab
     """An Admin who could not be reached is tried again only when there is something new to say."""
     prompted, acted, troubles = box.prompted, box.acted, record.untold[:]
     box.prompted, box.acted = False, set()
+    owed = {admin: record.prompts_for(admin) for admin in record.dms}  # later ones are newer than `table`
     try:
         for admin, dm in list(record.dms.items()):
             if prompted or not dm.unreachable or (dm.unreachable == "left" and admin in acted):
-                await _Letter(channels, box, record, table, admin, in_server=admin in acted).deliver(troubles)
+                letter = _Letter(channels, box, record, table, admin, in_server=admin in acted)
+                await letter.deliver(owed[admin], troubles)
             if dm.unreachable == "left":
                 await take_sheet_back(channels, box, record, admin)
     except BaseException:
@@ -98,9 +100,8 @@ class _Letter:
         self._server = server.name if server else ""
         self._channel = getattr(channels.client.get_channel(table.id), "name", "")
 
-    async def deliver(self, troubles: list[Trouble]) -> None:
+    async def deliver(self, prompts: list[Prompt], troubles: list[Trouble]) -> None:
         record, dm = self._record, self._dm
-        prompts = record.prompts_for(self._admin)
         try:
             await self._keep_sheet()
             if prompts or troubles:

@@ -8,10 +8,9 @@ from typing import get_args
 import discord
 from msgspec.structs import replace
 
-from cogs.cards.board import board_card, strip_tags
+from cogs.cards.board import ONLY_ON_A_BOARD, board_card, strip_tags
 from cogs.cards.card import MOST_ALT_TEXT, Card, Upload
 from cogs.controls.ids import prefix, write_intent
-from cogs.controls.screens import ShowBoard
 from cogs.delivery.channels import NEEDS_REPOST, Channels, MessagePart, is_passing
 from cogs.delivery.controls import controls_in
 from cogs.delivery.mailbox import BoardForm, Mailbox, digests, unchanged_parts
@@ -22,7 +21,6 @@ from cogs.messages.message import Message
 from cogs.messages.objects import rows_of
 from cogs.pictures.background_drawing import strip_picture
 from cogs.pictures.shapes import StripTag
-from rules.actions.table import Pause
 from rules.state.formats import fingerprint
 from rules.state.table import Table
 from rules.views import BoardView, board_view
@@ -108,7 +106,7 @@ def _message(table: Table, view: BoardView, form: BoardForm, *, pictured: bool) 
     else:
         card = board_card(view, pictured=pictured)
     card.as_text |= form == "text"
-    return lay_out(turn_to_page(card, ShowBoard()), table.id)[0]
+    return lay_out(turn_to_page(card, card.page_of) if card.page_of else card, table.id)[0]
 
 
 async def _with_picture(message: Message, tags: tuple[StripTag, ...], keep: list[MessagePart]) -> Message:
@@ -129,7 +127,7 @@ async def _replace(channels: Channels, box: Mailbox, record: Record, board: int)
 
 async def _delete_stray_boards(channels: Channels, table: int, board: int) -> None:
     """A restored backup knows nothing of a board that was posted after it was taken."""
-    only_on_a_board = prefix(table, "") + write_intent(Pause())
+    only_on_a_board = prefix(table, "") + write_intent(ONLY_ON_A_BOARD)
     with suppress(*FAILURES):
         for message in await channels.pinned(table):
             ids = [control.custom_id for control in controls_in(rows_of(message))]

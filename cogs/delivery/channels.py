@@ -21,6 +21,7 @@ T = TypeVar("T")
 MessagePart = Literal["view", "attachments"]
 
 REQUESTS_A_SECOND = 40  # of Discord's 50, which leaves room for results that someone is waiting for
+CARD_EDIT_SECONDS = 3.0  # Discord allows about three edits of old messages in 6 s, and the board needs one
 RETRY_SECONDS = (0.5, 2.0)
 # The message is deleted or not ours to edit, or its thread is archived. A new message mends each.
 NEEDS_REPOST = (10008, 50005, 50083)
@@ -120,6 +121,10 @@ class Channels:
         if sent.webhook:
             self._webhooks[sent.id] = sent.webhook
         return Sent(sent.channel, sent.id, sent.rows)
+
+    def rest_after_edit(self, message_id: int) -> float:
+        """How long to wait after editing this card, so that the board's next edit is not throttled."""
+        return CARD_EDIT_SECONDS if self._gap and message_id not in self._webhooks else 0
 
     async def set_controls(self, channel: int, message_id: int, rows: list[ControlRow]) -> None:
         await self._edit_card(channel, message_id, {"view": view_of(rows)})

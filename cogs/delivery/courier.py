@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from functools import partial
 from weakref import WeakValueDictionary
@@ -18,13 +18,12 @@ from cogs.delivery.board import keep_board, take_board_down
 from cogs.delivery.channels import Channels, Sent
 from cogs.delivery.following import Answered, note_departure, note_outcome
 from cogs.delivery.mailbox import Mailbox
-from cogs.delivery.notices import keep_channel_told
+from cogs.delivery.notices import has_notices, keep_channel_told
 from cogs.delivery.record import DeliveryRecords, Record, read_record
 from cogs.messages.api import FAILURES, describe
 from cogs.messages.objects import rows_of
 from rules.engine import Engine, Outcome
 from rules.events.desk import Forgotten, TableArrived
-from rules.refusal import Stale
 from rules.state.formats import encode
 from rules.state.table import Table
 from rules.store import StoreFailed
@@ -34,7 +33,10 @@ log = logging.getLogger(__name__)
 MAILBOXES_KEPT = 2000
 OUTAGE_SECONDS = 15
 _OUTAGES = (*FAILURES, StoreFailed)
-_KEEPERS = (posted.keep_cards, keep_board, keep_admins_told, keep_channel_told)
+PATIENCE_SECONDS = 0.5  # for a keeper, after which the others go on without it
+
+# Brings one kind of message up to date. If it has more to do, it returns the seconds to rest before that.
+Keeper = Callable[[Channels, Mailbox, Record, Table], Awaitable[float | None]]
 
 
 class Courier:
@@ -96,14 +98,8 @@ class Courier:
         except StoreFailed:
             return None
 
-    async def end_pause(self, table: int, clicked: int | None, *, redrawn: bool) -> None:
-        """Refuses if there is no pause. Call `catch_up` once the end is posted."""
-        with suppress(StoreFailed):  # a pause has to end, whatever the disk does
-            if not posted.end_pause(await self.recall(table), clicked, redrawn=redrawn):
-                raise Stale("That pause is over." if clicked else "There is no pause to end. Play goes on.")
-
     async def recall(self, table: int) -> Record:
-        """Call it before an erasure too, after which the store no longer knows which messages to delete."""
+        """The table's record with every change so far. It stays in memory, even if the table is then erased."""
         box = self._box(table)
         box.apply_changes(record := await self._record_in(box))
         return record
@@ -141,6 +137,7 @@ class Courier:
             async with asyncio.timeout(patience):
                 await self.settle()
         finished = not (self._workers or self._gave_up)
+        self._gave_up = True
         for worker in self._workers:
             worker.cancel()
         await asyncio.gather(*self._workers, return_exceptions=True)
@@ -163,9 +160,13 @@ class Courier:
         box.in_hand = True
         self._due.append(box)
         if len(self._due) == 1:
-            worker = asyncio.create_task(self._call_up())
-            self._workers.add(worker)
-            worker.add_done_callback(self._workers.discard)
+            self._start(self._call_up())
+
+    def _start(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+        worker = asyncio.create_task(work)
+        self._workers.add(worker)
+        worker.add_done_callback(self._workers.discard)
+        return worker
 
     async def _call_up(self) -> None:
         """A table gets no task until its turn, so a long line is small and holds up no delivery that has begun."""
@@ -175,15 +176,30 @@ class Courier:
                 turns.create_task(self._work(self._due.popleft()))
 
     async def _work(self, box: Mailbox) -> None:
-        box.stale = box.outage = False
-        await _attempt(box, partial(self._deliver, box))
-        if box.outage and self._closing.is_set():
-            self._gave_up = True
-            return
-        await self._pause(OUTAGE_SECONDS if box.outage else self._seconds)
+        box.stale = False
+        if not await self._attempt(box, self._deliver(box)):
+            await self._pause(self._seconds)
         box.in_hand = False
         if box.stale:
             self._line_up(box)
+
+    async def _attempt(self, box: Mailbox, job: Awaitable[float | None]) -> bool:
+        """Do a job. If it meets an outage or has more to do, rest, ask for another delivery, and return True."""
+        try:
+            rest = await job
+        except _OUTAGES as failure:
+            log.warning("Table %d: a card, the board or a DM has to wait (%s).", box.table, describe(failure))
+            if self._closing.is_set():
+                self._gave_up = True
+                return False
+            rest = OUTAGE_SECONDS
+        except Exception:
+            log.exception("Table %d: a card, the board or a DM could not be drawn.", box.table)
+            return False
+        if rest is not None:
+            await self._pause(rest)
+            self._refresh(box.table)
+        return rest is not None
 
     async def _pause(self, seconds: float) -> None:
         if seconds:
@@ -192,35 +208,75 @@ class Courier:
                     await self._closing.wait()
 
     async def _deliver(self, box: Mailbox) -> None:
-        record = await self.recall(box.table)
+        """The board and the DMs go first, side by side. Old cards can wait, and Discord throttles their edits."""
+        wipe = box.wipe
+        record, table = await self._read(box)
+        if _needs_clearing(record, table):
+            if box.keepers:  # or one of them could post what is about to be cleared away
+                await asyncio.wait(box.keepers.values())
+                record, table = await self._read(box)
+            await self._clear_away(box, record, table)
+        troubles = len(record.untold)
+        keepers: list[Keeper] = [keep_board, keep_admins_told]
+        await self._run(box, record, table, [posted.take_down] * posted.has_take_downs(record) + keepers)
+        keepers = [keep_channel_told] * has_notices(box, record) + [posted.keep_cards] * posted.has_edits(
+            record
+        )
+        await self._run(box, record, table, keepers)
+        box.stale |= len(record.untold) > troubles
+        await self._save(box, record, wipe=wipe)
+
+    async def _read(self, box: Mailbox) -> tuple[Record, Table]:
+        record = await self._record_in(box)
         table = await self._engine.table(box.table)
         box.apply_changes(record)  # with no wait since the table was read, none is newer than it
         record.pass_prompts_to(table.desk.admins)
-        if wipe := box.wipe:
+        if table.desk.moved_to:
+            record.cards.clear()  # their buttons follow the campaign
+        if box.wipe:
             record.prompts = []
             posted.drop_names(record, table)
         posted.review(record, table)
-        if wipe:
+        if box.wipe:
             await self._save(box, record, wipe=True)
             box.wipe = False
-        await self._clear_away(box, record, table)
-        for keep in _KEEPERS:  # each may fail alone
-            await _attempt(box, partial(keep, self.channels, box, record, table))
-            if record.messages() != box.messages_stored:  # after a crash, it would be posted a second time
-                await _attempt(box, partial(self._save, box, record))
-        await self._save(box, record, wipe=wipe)
+        return record, table
+
+    async def _run(self, box: Mailbox, record: Record, table: Table, keepers: list[Keeper]) -> None:
+        """Start each keeper that is not at work already. A slow one goes on alone, and then asks for a delivery."""
+        started = []
+        for keeper in keepers:
+            if keeper not in box.keepers:
+                box.keepers[keeper] = self._start(self._keep(box, record, table, keeper))
+                started.append(box.keepers[keeper])
+        if started:
+            for slow in (await asyncio.wait(started, timeout=PATIENCE_SECONDS))[1]:
+                slow.add_done_callback(lambda _: self._gave_up or self._refresh(box.table))
+
+    async def _keep(self, box: Mailbox, record: Record, table: Table, keeper: Keeper) -> None:
+        async def keep() -> float | None:
+            try:
+                return await keeper(self.channels, box, record, table)
+            finally:
+                if (
+                    record.messages() != box.messages_stored
+                ):  # after a crash, it would be posted a second time
+                    await self._save(box, record)
+
+        try:
+            await self._attempt(box, keep())
+        finally:
+            del box.keepers[keeper]
 
     async def _clear_away(self, box: Mailbox, record: Record, table: Table) -> None:
         """A new hunt gets a new board and new sheets, and an erased table neither."""
         await follow_admins(self.channels, box, record, table)
-        hunt = table.game.running
-        if (hunt is not None and hunt.id != record.hunt) or not table.stored:
+        if _starts_afresh(record, table):
             await take_board_down(self.channels, box, record)
             for admin in record.dms:
                 await take_sheet_back(self.channels, box, record, admin)
+            hunt = table.game.running
             record.begin_hunt(hunt.id if hunt else None)
-        if table.desk.moved_to:
-            record.cards.clear()  # their buttons follow the campaign
 
     async def _save(self, box: Mailbox, record: Record, *, wipe: bool = False) -> None:
         stored, messages = encode(record), record.messages()
@@ -229,11 +285,10 @@ class Courier:
         box.stored, box.messages_stored = hash(stored), messages
 
 
-async def _attempt(box: Mailbox, job: Callable[[], Awaitable[None]]) -> None:
-    try:
-        await job()
-    except _OUTAGES as failure:
-        log.warning("Table %d: a card, the board or a DM has to wait (%s).", box.table, describe(failure))
-        box.stale = box.outage = True
-    except Exception:
-        log.exception("Table %d: a card, the board or a DM could not be drawn.", box.table)
+def _needs_clearing(record: Record, table: Table) -> bool:
+    return record.dms.keys() != set(table.desk.admins) or _starts_afresh(record, table)
+
+
+def _starts_afresh(record: Record, table: Table) -> bool:
+    hunt = table.game.running
+    return (hunt is not None and hunt.id != record.hunt) or not table.stored

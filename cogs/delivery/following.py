@@ -8,6 +8,7 @@ from cogs.delivery import posted
 from cogs.delivery.channels import Channels, Sent
 from cogs.delivery.mailbox import Mailbox
 from cogs.delivery.record import CardKind, Record
+from cogs.messages.mentions import name_mentions
 from rules.engine import Outcome, Request
 from rules.events.base import Rewound
 from rules.events.reveals import reveals_anything
@@ -20,8 +21,11 @@ class Answered(NamedTuple):
     channel: int  # where its public part went
     posted: list[Sent]
     prompts_seen: bool
-    pauses: bool
-    card: Card | None = None  # the public part, if it got messages of its own
+    card: Card | None = None  # its public part
+
+    @property
+    def pauses(self) -> bool:
+        return self.card is not None and self.card.interrupts
 
 
 def note_outcome(channels: Channels, box: Mailbox, outcome: Outcome, answer: Answered) -> None:
@@ -55,12 +59,13 @@ def note_outcome(channels: Channels, box: Mailbox, outcome: Outcome, answer: Ans
     if answer.channel != table.id and (news := [event for event in outcome.public if event.announced]):
         card = public_card(news, table.desk.settings)
         card.line("<@{actor}> did this from a thread.", actor=actor)
+        name_mentions(card, {actor: answer.request.actor.name})
         box.announcements.append(card)
 
 
 def note_departure(channels: Channels, box: Mailbox, outcome: Outcome, request: Request) -> None:
     """For a table that a command given at another one has changed, so that no reply tells it."""
-    unanswered = Answered(request, outcome.table.id, posted=[], prompts_seen=False, pauses=False)
+    unanswered = Answered(request, outcome.table.id, posted=[], prompts_seen=False)
     note_outcome(channels, box, outcome, unanswered)
     if outcome.public:
         box.announcements.append(public_card(outcome.public, outcome.table.desk.settings))

@@ -1,5 +1,6 @@
 """What delivery holds in memory for one table."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Hashable
 from secrets import token_hex
 from typing import Literal, get_args
@@ -37,7 +38,7 @@ class Mailbox(Struct, weakref=True):
     messages_stored: list[int] = []
     changes: list[Callable[[Record], None]] = []  # to the record, waiting until it is read
     stale: bool = False
-    outage: bool = False
+    keepers: dict[Hashable, asyncio.Task[None]] = field(default_factory=dict)  # those that are at work
     wipe: bool = False  # something in the record has to leave the disk too
     in_hand: bool = False  # waiting for its turn, being delivered, or resting after that
     prompted: bool = False  # a prompt has come since the last delivery

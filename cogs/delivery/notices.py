@@ -12,6 +12,10 @@ from cogs.messages.layout import lay_out
 from rules.state.table import Table
 
 
+def has_notices(box: Mailbox, record: Record) -> bool:
+    return bool(box.announcements) or any(dm.unreachable != dm.announced for dm in record.dms.values())
+
+
 async def keep_channel_told(channels: Channels, box: Mailbox, record: Record, table: Table) -> None:
     while box.announcements:
         await _post(channels, box, box.announcements[0])

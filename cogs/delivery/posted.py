@@ -188,19 +188,42 @@ def review(record: Record, table: Table) -> None:
 
 
 def _is_due(card: PostedCard) -> bool:
-    return (
-        card.wanted != card.shown
-        or card.parts_wanted != card.parts_shown
-        or (card.withdrawn and card.kind == "reveal")
-    )
+    return card.wanted != card.shown or card.parts_wanted != card.parts_shown or _must_come_down(card)
 
 
-async def keep_cards(channels: Channels, box: Mailbox, record: Record, table: Table) -> None:
+def _must_come_down(card: PostedCard) -> bool:
+    return card.withdrawn and card.kind == "reveal"
+
+
+def has_take_downs(record: Record) -> bool:
+    return bool(record.undone) and any(map(_must_come_down, record.cards.values()))
+
+
+def has_edits(record: Record) -> bool:
+    return any(map(_is_due, record.cards.values()))
+
+
+async def take_down(channels: Channels, box: Mailbox, record: Record, table: Table) -> None:
+    """Delete the messages whose secrets were revealed by an action that is now undone."""
     for message, card in list(record.cards.items()):
-        if card.withdrawn and card.kind == "reveal":
-            await _take_down(channels, record, message, card)
-        elif _is_due(card):
+        if _must_come_down(card):
+            if not await channels.delete(card.channel, message):
+                record.untold.append("left_up")
+            record.cards.pop(message, None)
+
+
+async def keep_cards(channels: Channels, box: Mailbox, record: Record, table: Table) -> float | None:
+    """Edit the cards that are out of date, newest first.
+
+    An edit without an interaction's token shares a rate limit with the board, so a rest follows each of those.
+    """
+    for message, card in reversed(list(record.cards.items())):
+        if _is_due(card) and not _must_come_down(card):
+            rest = channels.rest_after_edit(message)
             await _redraw(channels, record, message, card, table)
+            if rest:
+                return rest
+    return None
 
 
 def _reconsider(card: PostedCard, table: Table) -> None:
@@ -238,9 +261,3 @@ async def _redraw(channels: Channels, record: Record, message: int, card: Posted
             raise
         record.cards.pop(message, None)  # out of reach, and its buttons refuse in private
     card.shown, card.parts_shown, card.step = controls, parts, table.step
-
-
-async def _take_down(channels: Channels, record: Record, message: int, card: PostedCard) -> None:
-    if not await channels.delete(card.channel, message):
-        record.untold.append("left_up")
-    record.cards.pop(message, None)

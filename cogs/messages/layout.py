@@ -8,6 +8,7 @@ from cogs.cards.card import Card
 from cogs.controls.buttons import Button, Menu
 from cogs.controls.ids import MENU, prefix, write_intent
 from cogs.controls.screens import Screen
+from cogs.messages.mentions import has_mentions, repeat_unnamed
 from cogs.messages.message import ControlRow, MenuItem, Message, MessageButton, MessageMenu
 from cogs.messages.paging import Page, as_lines, paginate, split
 from cogs.text.escaping import escape, fit
@@ -34,6 +35,9 @@ def lay_out(card: Card, table: int) -> list[Message]:
     first, last = messages[0], messages[-1]
     first.title, first.content, first.thumbnail = fit(card.title, TITLE), card.content, card.thumbnail
     last.rows, last.pings, last.upload, last.footer = rows[:ROWS], card.pings, card.upload, footer
+    if has_mentions(card):
+        for message in messages:
+            repeat_unnamed(message)
     for start in range(ROWS, len(rows), ROWS):
         messages.append(Message(text="More choices:", colour=card.colour, rows=rows[start : start + ROWS]))  # noqa: PERF401
     for start in range(0, len(card.portraits), EMBEDS):

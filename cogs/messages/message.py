@@ -43,6 +43,7 @@ class Message(Struct, kw_only=True):
     upload: Upload | None = None
     thumbnail: Upload | None = None
     portraits: list[tuple[str, Upload | None]] = []  # an embed each, in a message that has nothing else
+    embeds_pictures: bool = True  # or they are shown under it, as attachments
     keeps_files: bool = False  # it edits a message that has its files already
     table: int = 0  # whose stored pictures these are
 

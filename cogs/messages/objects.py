@@ -9,6 +9,7 @@ from typing import Any
 
 import discord
 from discord import ui
+from msgspec.structs import replace
 
 from cogs.cards.card import EmbedField
 from cogs.controls.buttons import Home, Style
@@ -33,8 +34,7 @@ def sending(message: Message) -> dict[str, Any]:
         arguments["embed"] = _embed(message)
     elif message.portraits:
         arguments["embeds"] = [
-            _embed(Message(title=name, thumbnail=upload, colour=message.colour))
-            for name, upload in message.portraits
+            _embed(replace(message, title=name, thumbnail=upload)) for name, upload in message.portraits
         ]
     if message.rows:
         arguments["view"] = _view(message.rows)
@@ -117,6 +117,8 @@ def _embed(message: Message) -> discord.Embed:
         embed.add_field(name=name, value=value, inline=inline)
     if message.footer:
         embed.set_footer(text=message.footer)
+    if not message.embeds_pictures:
+        return embed
     if message.upload and message.upload.alt_text:
         embed.set_image(url=f"attachment://{message.upload.name}")
     if message.thumbnail:

@@ -1,6 +1,7 @@
 """A card only names a stored picture. Its bytes are fetched on the way to Discord, and only if Discord lacks them."""
 
 import logging
+from datetime import timedelta
 from pathlib import PurePosixPath
 from urllib.parse import urlsplit
 
@@ -15,6 +16,7 @@ from rules.store import StoreFailed
 log = logging.getLogger(__name__)
 
 QUICK_BYTES = 100_000  # as much as is sure to go up within the time for a first response
+PRIVATE_FILES_LAST = timedelta(minutes=15)  # Discord removes them in time, and does not say when
 _MISSING = "⚠️ The picture is missing from the bot's store. The Admin can upload it again."
 
 
@@ -51,6 +53,8 @@ def shows_already(source: discord.Message | None, message: Message) -> bool:
     """Whether it has just that message's stored pictures. A file's name is its picture's id."""
     files = message.files
     if source is None or not files or not all(upload.picture for upload in files):
+        return False
+    if source.flags.ephemeral and discord.utils.utcnow() - source.created_at > PRIVATE_FILES_LAST:
         return False
     # Discord does not list an attachment that an embed shows.
     addresses = [

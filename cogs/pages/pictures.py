@@ -17,6 +17,7 @@ from rules.effects.pictures import (
     known_picture,
     pictures_known,
     pictures_of,
+    private_captions,
 )
 from rules.effects.plans import find_plan
 from rules.pictures import Keeper
@@ -35,10 +36,14 @@ async def _show_pictures(viewer: Viewer, screen: ShowPictures) -> Card:
 def _show_picture(viewer: Viewer, screen: ShowPicture) -> Card:
     if viewer.by_admin:
         return _preview(viewer, screen)
-    picture = known_picture(_players_hunt(viewer, screen), viewer.actor.id, screen.picture)
+    hunt = _players_hunt(viewer, screen)
+    picture = known_picture(hunt, viewer.actor.id, screen.picture)
     card = viewer.card()
     name = _known_name(card, picture)
     card.head("{name}", name=name)
+    for caption in private_captions(hunt, viewer.actor.id, picture.id):
+        card.gap()
+        card.quote(caption)
     card.upload = stored_picture(picture.id, name)
     card.button("Back", ShowPictures())
     return card
@@ -138,7 +143,7 @@ def _audiences(hunt: Hunt | None) -> dict[str, Markup]:
     players: dict[str, list[str]] = {}
     for each in hunt.handed_out:
         players.setdefault(each.picture, []).append(f"<@{each.to}>")
-    told = {key: Markup("sent to " + ", ".join(mentions)) for key, mentions in players.items()}
+    told = {key: Markup("sent to " + ", ".join(dict.fromkeys(mentions))) for key, mentions in players.items()}
     return told | {each.id: Markup("shown to the table") for each in pictures_known(hunt, _NOBODY)}
 
 

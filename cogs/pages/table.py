@@ -87,7 +87,7 @@ def _answer_pause(viewer: Viewer, screen: AnswerPause) -> Card:
     card.content = "Pause over: we skip ahead." if screen.skip else "Pause over: we go on."
     card.line("We skip ahead, past this moment." if screen.skip else "We go on.")
     card.hint("Anyone can pause again at any time.")
-    card.public = True
+    card.public = card.interrupts = True
     card.replaces_source = viewer.interaction.message is not None  # a reply of its own would say who answered
     return card
 

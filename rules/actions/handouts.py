@@ -34,7 +34,7 @@ class SendHandout(AdminAction):
             if self.picture not in plan.picture_ids():
                 _keep(plan, self.picture, self.keep_as)
         picture = find_picture(hunt.plan, self.picture).id
-        _note(hunt, picture, self.to)
+        _note(hunt, HandedOut(picture=picture, to=self.to, caption="" if self.to is None else caption))
         if self.to is None:
             turn.emit(HandoutShown(picture=picture, caption=caption))
         else:
@@ -77,9 +77,9 @@ def _keep(plan: Plan, picture: str, typed: str) -> str:
     return name
 
 
-def _note(hunt: Hunt, picture: str, to: int | None) -> None:
+def _note(hunt: Hunt, handout: HandedOut) -> None:
     for earlier in hunt.handed_out:
-        if (earlier.picture, earlier.to) == (picture, to):
+        if (earlier.picture, earlier.to, earlier.caption) == (handout.picture, handout.to, handout.caption):
             earlier.times += 1
             return
-    hunt.handed_out = [*hunt.handed_out[1 - limits.HANDED_OUT :], HandedOut(picture=picture, to=to)]
+    hunt.handed_out = [*hunt.handed_out[1 - limits.HANDED_OUT :], handout]

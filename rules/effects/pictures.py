@@ -115,6 +115,12 @@ def pictures_known(hunt: Hunt, user: int) -> list[KnownPicture]:
     ]
 
 
+def private_captions(hunt: Hunt, user: int, picture: str) -> list[str]:
+    """What the Admin wrote with a picture each time that it was sent to this player alone."""
+    sent = (each for each in hunt.handed_out if (each.picture, each.to) == (picture, user))
+    return [each.caption for each in sent if each.caption]
+
+
 def known_picture(hunt: Hunt, user: int, key: str) -> KnownPicture:
     for picture in pictures_known(hunt, user):
         if picture.id == key:

@@ -115,6 +115,7 @@ class HandedOut(Model):
     picture: Id
     to: UserId | None = None  # None: the table
     times: int = 1  # so that sending it again is a step of play too, which can be undone
+    caption: str = ""  # of one for a single player, whose DM may never arrive
 
 
 class Hunt(Model):

@@ -93,7 +93,7 @@ async def test_commands_can_be_typed_whole_and_the_board_stays_in_reach(width):
         await send(tab, "/roll skil:covert")
         await guided_to(tab, "/roll has no option “skil”")
         await send(tab, "/roll skill:covert who:Isaac")
-        await guided_to(tab, "A secret", "Only @Isaac and the Admin")
+        await guided_to(tab, "A secret", "Only Isaac (@Isaac) and the Admin")
 
         await press(tab, "Board")
         await guided_to(tab, "A secret", "The anomaly: Ogre")

@@ -1,13 +1,16 @@
 """`cain-bot doctor` against the loopback Discord."""
 
 import asyncio
+import re
 import signal
 import ssl
 
 import aiohttp
+import discord
 import pytest
 
 from bot import Settings, create_bot
+from bot.client import invite_link
 from bot.doctor import examine
 from bot.problems import SetupProblem
 from bot.serve import reaching_discord
@@ -59,7 +62,13 @@ async def test_each_kind_of_card_is_posted_edited_pinned_and_deleted(machine, do
     }
     lines = await doctor(channel)
     assert lines == said(lines, "ok")
-    assert lines[-len(CARDS) :] == [f"ok   {card}: Posted, edited, pinned, deleted." for card in CARDS]
+    kept = dict.fromkeys(["Board", "Lead map"], " edited with its picture kept,")
+    assert lines[-len(CARDS) - 1 :] == [
+        *(f"ok   {card}: Posted, edited,{kept.get(card, '')} pinned, deleted." for card in CARDS),
+        "ok   DM: Sent to the application's owner, and deleted.",
+    ]
+    assert list(channel.dm_channels) == [1]
+    assert not channel.channels[channel.dm_channel(1)]
     posts = machine.discord.made(POST)
     assert [bool(post.body.get("embeds")) for post in posts[:5]] == [False, True, True, True, True]
     assert [name.rpartition(".")[2] for post in posts for name in post.files] == ["png", "png", "toml"]
@@ -85,7 +94,7 @@ async def test_a_missing_permission_is_named_once(machine, doctor, kind, permiss
     lines = await doctor(GuardedChannel(machine.discord, kind, [permission]))
     [failure] = said(lines, "FAIL")
     assert f"Give the bot {name}," in failure
-    assert sum(line.endswith("deleted.") for line in lines) == cards_done
+    assert sum(line.endswith(", deleted.") for line in lines) == cards_done
 
 
 async def test_several_missing_permissions_are_all_found_in_one_run(machine, doctor):
@@ -111,7 +120,33 @@ async def test_where_a_pin_cannot_be_made_or_cleared_up_none_is_tried(machine, d
     [warning] = said(lines, "warn")
     assert why in warning
     assert not said(lines, "FAIL") + machine.discord.made("PUT /channels/*")
-    assert "ok   Board: Posted, edited, deleted." in lines
+    assert "ok   Board: Posted, edited, edited with its picture kept, deleted." in lines
+
+
+async def test_a_picture_that_an_edit_loses_is_noticed(machine, doctor):
+    channel = GuardedChannel(machine.discord)
+    channel.keeps_pictures = False
+    assert "lost its picture" in said(await doctor(channel), "FAIL Board")[0]
+
+
+async def test_an_owner_who_takes_no_dms_is_warned(machine, doctor):
+    channel = GuardedChannel(machine.discord)
+    machine.discord.fail(f"POST /channels/{channel.dm_channel(1)}/messages", 403, 50007)
+    [warning] = said(await doctor(channel), "warn")
+    assert "Direct Messages" in warning
+
+
+async def test_a_path_that_the_console_cannot_show_is_printed_all_the_same(machine):
+    database = str(machine.folder / "охота.sqlite3")
+    code, output = await machine.run("doctor", CAIN_DATABASE=database, PYTHONIOENCODING="cp1252")
+    assert code == 0, output
+    assert "\\u0430.sqlite3 will be created" in output
+
+
+def test_the_invite_asks_for_all_that_pinning_takes():
+    asked = discord.Permissions(int(re.search(r"permissions=(\d+)", invite_link(1))[1]))
+    assert asked.pin_messages
+    assert asked.read_message_history
 
 
 async def test_a_forum_and_an_unknown_id_are_explained(machine, doctor):

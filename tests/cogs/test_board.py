@@ -25,7 +25,9 @@ async def test_tags_have_bars_only_on_a_board_with_no_picture(room):
     await room.admin("pressure")
     assert room.board().attachments
     assert "▰" not in text(room.board())
-    room.env.inject_error("PATCH", "/channels/*", status=403, code=50013)  # as without Attach Files
+    room.env.inject_error(
+        "PATCH", f"/channels/{room.channel.id}/*", status=403, code=50013
+    )  # as without Attach Files
     await room.admin("pressure")
     assert not room.board().attachments
     assert "**Pressure 2/6** ▰▰▱▱▱▱" in text(room.board())

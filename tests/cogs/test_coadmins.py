@@ -15,7 +15,7 @@ SECRET = "Old Mother Hob"
 async def deputy(room):
     deputy = room.add("Deputy")
     await room.begin(type="ogre", name=SECRET)
-    assert f"<@{deputy.id}> a co-Admin" in text(await room.admin("hunt coadmin", user=deputy))
+    assert f"Deputy (<@{deputy.id}>) a co-Admin" in text(await room.admin("hunt coadmin", user=deputy))
     return deputy
 
 

@@ -153,7 +153,7 @@ async def test_the_channel_is_told_of_what_a_manager_does_from_a_private_thread(
         done = await manager.press(await manager(command, channel=thread), "Erase it")
     assert not is_refusal(done)
     told = text(room.posted()[-1])
-    assert f"<@{manager.id}> did this from a thread" in told
+    assert f"Manager (<@{manager.id}>) did this from a thread" in told
     assert (f"<@{room.bo.id}>" if command == "hunt admin" else "erased") in told
 
 

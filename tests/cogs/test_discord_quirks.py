@@ -165,3 +165,13 @@ async def test_a_result_that_could_not_be_posted_is_never_said_to_be(shut_thread
     assert "is posted" not in loopback.text(*exchange.replies)
     assert "show this as from me" in str(exchange.replies)
     assert "Spiders" not in loopback.text(*table.messages())
+
+
+async def test_a_mention_in_an_embed_comes_with_a_name_or_is_repeated_outside_it(room):
+    await room.begin()
+    assert f"Cy (<@{room.cy.id}>) has no sheet" in text(await room.admin("stress", amount=1, who=room.cy))
+    refused = (await room.ada("table settings", pace="post")).response
+    assert f"<@{room.admin.id}>" in refused.embeds[0].description
+    assert f"<@{room.admin.id}>" in refused.content
+    marked = room.add("*Star*")
+    assert "\\*Star\\* (<@" in text(await room.admin("hunt coadmin", user=marked))

@@ -7,6 +7,10 @@ from contextlib import asynccontextmanager
 import pytest
 
 from cogs.answers.reply import PATIENCE_SECONDS
+from rules.actions.portraits import SetOwnPortrait
+from rules.engine import Place, Request
+from rules.pictures import picture_id
+from rules.turn import Actor
 from tests.support.loopback import payloads
 from tests.support.loopback.faults import HANG_UP, ChannelLimit
 from tests.support.loopback.rest import DEFERRAL
@@ -135,7 +139,7 @@ async def test_a_long_rate_limit_is_obeyed(stage):
     table = await stage.hunting()
     limited = stage.discord.fail(edits(table.id), 429, retry_after=3600)
     await table.use(table.admin, "pressure")
-    await until(lambda: showing(table.dms(), "Pressure rises"))  # the board's turn comes before the DM's
+    await until(lambda: showing(table.dms(), "Pressure rises") and limited.hits)
     for _ in range(5):
         await table.use(table.players[0], "stress", amount=1)
     assert limited.hits == 1
@@ -277,3 +281,70 @@ async def test_a_prompt_never_goes_to_an_admin_who_was_replaced_while_it_waited(
     await stage.settle()
     assert not table.dms()
     assert showing(table.dms(heir), "You have a tension move")
+
+
+@pytest.mark.parametrize("failures", [1, float("inf")], ids=["once", "always"])
+async def test_a_private_follow_up_never_fills_a_public_placeholder(stage, failures):
+    table = Table(stage.discord)
+    stage.discord.fail(OPEN_DM, 403, 50007)
+    await table.begin()
+    await stage.use(table, table.admin, "lead add", name="The mill")
+    await stage.use(table, table.admin, "lead reveal", name="The mill")
+    await stage.use(table, table.admin, "tension", change=2)
+    await stage.use(table, table.players[0], "roll", skill="investigation", risk=1)  # a prompt now waits
+    upload = stage.discord.fail("PATCH /webhooks/*/@original", 400, 50035, times=failures)
+    shared = await stage.use(table, table.admin, "lead map", share=True)
+    assert (shared.kind, upload.hits > 0) == (DEFERRAL, True)
+    assert not showing(table.messages(), "You have a tension move")
+    later = shared if failures == 1 else await stage.use(table, table.admin, "pressure")
+    assert showing(later.replies, "You have a tension move")
+    assert not showing(later.public, "You have a tension move")
+
+
+async def test_a_slow_picture_leaves_a_shared_sheet_public(stage, monkeypatch):
+    table = await stage.hunting()
+    ada, read = table.players[0], asyncio.Event()
+    place = Place(table.id, payloads.GUILD)
+    request = Request(payloads.snowflake(), place, Actor(ada, "Ada"), {picture_id(b"face"): b"face"})
+    await stage.client.engine.play(request, SetOwnPortrait(picture=picture_id(b"face")))
+
+    async def slowly(*_):
+        await read.wait()
+        return {picture_id(b"face"): b"face"}
+
+    monkeypatch.setattr(stage.client.engine.store.pictures, "read", slowly)
+    monkeypatch.setattr("cogs.answers.reply.PATIENCE_SECONDS", 0.05)
+    shared = await table.use(ada, "sheet show", share=True)
+    read.set()
+    await stage.settle()
+    assert shared.kind == DEFERRAL
+    assert results(table, "Stress 0/6")
+
+
+async def test_throttled_edits_of_old_cards_hold_up_neither_the_board_nor_a_dm(empty_stage):
+    stage = empty_stage
+    async with stage.running():
+        table = await stage.hunting()
+        for _ in range(12):
+            await stage.use(table, table.players[0], "roll", skill="force")
+    [board] = [message["id"] for message in table.messages() if message["pinned"]]
+    async with stage.running():  # so that no interaction's token is at hand
+        throttled = stage.discord.fail(edits(table.id), held=True, when=lambda call: board not in call.path)
+        await table.use(table.admin, "scene", name="The quay")
+        await until(lambda: throttled.hits)
+        assert "The quay" in table.board()
+        await table.use(table.admin, "anomaly edit", host="The miller")
+        await until(lambda: showing(table.dms(), "The miller"))
+        throttled.mend()
+        await stage.settle()
+    assert not any(message["components"] for message in results(table, "rolls Force"))
+
+
+async def test_a_throttled_board_does_not_hold_up_a_dm(stage):
+    table = await stage.hunting()
+    throttled = stage.discord.fail(edits(table.id), held=True)
+    await table.use(table.admin, "pressure")
+    await until(lambda: throttled.hits)
+    await table.use(table.admin, "anomaly edit", host="The miller")
+    await until(lambda: showing(table.dms(), "The miller"))
+    assert "Pressure 0/6" in table.board()

@@ -134,7 +134,10 @@ async def test_a_handout_that_cannot_be_posted_is_never_said_to_be(room):
     room.env.inject_error("POST", f"/channels/{room.channel.id}/messages", status=403, code=50013, times=2)
     offer = await room.admin("handout picture", name="Her confession")
     assert await handouts(room) == []
-    await room.admin.press(offer, "show this as from me")
+    assert not offer.response.embeds[0].image  # Discord would not list it among the attachments
+    shown = await room.admin.press(offer, "show this as from me")
+    assert shown.response.attachments[0].id != offer.response.attachments[0].id
+    assert not shown.response.embeds[0].image
     assert await handouts(room) == ["yellow"]
 
 
@@ -177,3 +180,15 @@ async def test_forgetting_a_player_takes_their_portrait_and_the_record_of_their_
     assert data not in disk
     assert str(room.ada.id).encode() not in disk
     assert "Her confession" in labels(await room.admin("handout list"))
+
+
+async def test_captions_reach_a_player_whose_dms_are_closed_and_nobody_else(room):
+    room.env.inject_error("POST", "/users/@me/channels", status=403, code=50007, times=None)
+    for caption in ("Burn this.", "And tell nobody."):
+        sent = await room.admin("handout picture", name="Her confession", to=room.ada, caption=caption)
+        assert "No DM reached" in text(sent)
+    await room.admin("handout picture", name="Her confession")
+    hers = text(await room.ada.press(await room.ada("handout list"), "Handout 1"))
+    assert "Burn this." in hers
+    assert "And tell nobody." in hers
+    assert "Burn this." not in text(await room.bo.press(await room.bo("handout list"), "Handout 1"))

@@ -254,6 +254,7 @@ async def direct_table(dice, *, real_pictures=False):
         stack.enter_context(
             patch("cogs.answers.reply.PATIENCE_SECONDS", 3600)
         )  # a busy machine changes nothing
+        stack.enter_context(patch("cogs.delivery.courier.PATIENCE_SECONDS", 3600))
         if not real_pictures:
             stack.enter_context(patch("cogs.delivery.board.strip_picture", _sketch_strip))
             stack.enter_context(patch("cogs.pages.leads.map_picture", _sketch_map))

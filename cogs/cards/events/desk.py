@@ -140,6 +140,7 @@ def _safety_changed(card: Card, event: desk.SafetyChanged) -> None:
 
 @tells
 def _pause_called(card: Card, event: desk.PauseCalled) -> None:
+    card.interrupts = True
     card.head("⏸️ Pause")
     card.colour = AMBER
     card.content = "Someone has asked for a pause."

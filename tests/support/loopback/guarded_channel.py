@@ -29,6 +29,8 @@ class GuardedChannel(Rest):
         self.commands, discord.rest = discord.rest.commands, self
         self.id, self.kind, self.lacks, self.drops_embeds = payloads.snowflake(), kind, lacks, drops_embeds
         self.portal = {}
+        self.keeps_pictures = True  # in an edit that names no attachments
+        self._files = {}  # names, by message
 
     def messages(self):
         return list(self.channels[self.id].values())
@@ -39,7 +41,7 @@ class GuardedChannel(Rest):
                 return payloads.application() | self.portal
             case "GET", "applications", _, "commands":
                 return [each | {"id": "1", "application_id": "1"} for each in self.commands]
-            case method, "channels", channel, *rest:
+            case method, "channels", channel, *rest if int(channel) not in self.dm_channels.values():
                 if int(channel) != self.id:
                     raise Refused(404, 10003)
                 self._need("view_channel", 50001)
@@ -62,7 +64,18 @@ class GuardedChannel(Rest):
                     call.body["embeds"] = []
                 elif call.body.get("embeds"):
                     self._need("embed_links")
+                return self._with_pictures(super().answer(call), call)
         return super().answer(call)
+
+    def _with_pictures(self, message, call):
+        """An embed's picture gets an address if the message has that file, and is dropped if not."""
+        if "attachments" in call.body or call.method == "POST" or not self.keeps_pictures:
+            self._files[message["id"]] = call.files
+        for embed in message["embeds"]:
+            name = embed.pop("image", {}).get("url", "").removeprefix("attachment://")
+            if name in self._files[message["id"]]:
+                embed["image"] = {"url": f"https://cdn.invalid/{name}"}
+        return message
 
     def _pin(self, call, message):
         if self.kind == VOICE:

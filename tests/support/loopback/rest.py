@@ -25,12 +25,17 @@ class Exchange:
         self.acknowledged_at = None
         self.kind = None  # of the first response
         self.form = None
+        self.thinking = False  # its deferral's placeholder has not been filled in
         self.replies = []
 
     @property
     def original(self):
         """After a form, that is the message which opened it."""
         return self.payload["message"] if self.kind == FORM else self.replies[0]
+
+    def edit_original(self, body):
+        self.thinking = False
+        return _edit(self.original, body)
 
     @property
     def public(self):
@@ -53,9 +58,12 @@ class Rest:
             case "POST", "interactions", _, token, "callback":
                 return self._acknowledge(self._exchange(token, 10062), call.body)
             case "POST", "webhooks", _, token:
-                return self._reply(self._answered(token), call.body)
+                exchange = self._answered(token)
+                if exchange.thinking:  # it takes the placeholder's place, whatever flags it asks for
+                    return exchange.edit_original(call.body)
+                return self._reply(exchange, call.body)
             case "PATCH", "webhooks", _, token, "messages", "@original":
-                return _edit(self._answered(token).original, call.body)
+                return self._answered(token).edit_original(call.body)
             case (("PATCH" | "DELETE"), "webhooks", _, token, "messages", message):
                 channel = self._answered(token).channel
                 return self.answer(replace(call, path=f"/channels/{channel}/messages/{message}"))
@@ -108,7 +116,7 @@ class Rest:
             raise Refused(400, 40060)
         exchange.kind, data, sent = body["type"], body.get("data"), None
         if exchange.kind in (MESSAGE, DEFERRAL):
-            sent = self._reply(exchange, data)
+            sent, exchange.thinking = self._reply(exchange, data), exchange.kind == DEFERRAL
         elif exchange.kind in (UPDATE, DEFERRED_UPDATE):
             source = exchange.payload["message"]
             sent = _edit(self.channels[exchange.channel].get(source["id"], source), data or {})
