@@ -1,5 +1,7 @@
 """Who sent an interaction, and from where, in the rules' terms."""
 
+from typing import Any, cast
+
 import discord
 
 from cogs.messages.api import Interaction
@@ -14,8 +16,13 @@ def actor_of(interaction: Interaction) -> Actor:
 
 def people_in(interaction: Interaction) -> dict[int, str]:
     """The names of the caller and of whoever a command's options name."""
-    named = [value for _, value in interaction.namespace if isinstance(value, discord.Member | discord.User)]
-    return {person.id: person.display_name for person in (*named, interaction.user)}
+    resolved = cast(dict[str, Any], interaction.data).get("resolved", {})
+    nicknames = {key: member.get("nick") for key, member in resolved.get("members", {}).items()}
+    named = {
+        int(key): nicknames.get(key) or user.get("global_name") or user["username"]
+        for key, user in resolved.get("users", {}).items()
+    }
+    return named | {interaction.user.id: interaction.user.display_name}
 
 
 def place_of(interaction: Interaction) -> Place:
