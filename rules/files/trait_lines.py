@@ -49,6 +49,7 @@ _JARGON = {
     "text in quotes": "a few words",
 }
 _WORD = re.compile(r"[^\s:=]+")
+_AMOUNT_LAST = re.compile(r"([^\d:=]*[a-zA-Z])[ :=]+[+-]?\d\S*")
 _AMOUNT_FIRST = re.compile(r"([+-]?\d\S*) +(\D+)")
 
 
@@ -161,9 +162,14 @@ def _read_parts(line: str, keys: Collection[str], phrases: Phrases) -> Iterator[
             yield from said
             continue
         [(key, value)] = _read_pairs(part, keys)
-        if key not in keys and not (closest(key, known, _SLIP) and len(part.split()) <= _LONGEST_KEY):
+        if key not in keys and not _is_a_slip(part, key, known):
             raise _not_understood(part, phrases)
         yield key, value
+
+
+def _is_a_slip(part: str, key: str, known: Mapping[str, str]) -> bool:
+    """Whether a part is a misspelt key and its value, for which validation names the nearest."""
+    return len(part.split()) <= _LONGEST_KEY and closest(key, known, _SLIP) is not None
 
 
 def _not_understood(part: str, phrases: Phrases) -> Refusal:
@@ -208,8 +214,16 @@ def _read_pairs(line: str, keys: Iterable[str]) -> Iterator[tuple[str, str | boo
         if turned := _AMOUNT_FIRST.fullmatch(part):
             part = f"{turned[2]} {turned[1]}"
         ends = [word.end() for word in _WORD.finditer(part)][:_LONGEST_KEY] or [len(part)]
-        end = next((end for end in reversed(ends) if _is_key(part[:end], known)), ends[0])
+        end = next((end for end in reversed(ends) if _is_key(part[:end], known)), 0) or _unknown_key_end(
+            part, ends
+        )
         yield known.get(fold_key(part[:end]), part[:end]), _unquoted(part[end:].lstrip(" :=")) or True
+
+
+def _unknown_key_end(part: str, ends: list[int]) -> int:
+    """An unknown key runs up to its number, or else is the first word."""
+    numbered = _AMOUNT_LAST.fullmatch(part)
+    return numbered.end(1) if numbered else ends[0]
 
 
 def _is_key(words: str, known: Mapping[str, str]) -> bool:
