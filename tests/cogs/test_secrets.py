@@ -169,6 +169,12 @@ async def test_random_play_leaks_nothing(capsys):
     assert min(tally["private leads shown to Ada"], tally["secrets shown to a co-Admin"]) > campaigns
 
 
+async def play_campaigns(count):
+    """The same ones that must leak nothing."""
+    for seed in range(count):
+        await play_campaign(seed, CAMPAIGN_STEPS, Counter())
+
+
 def every_lead(hunt):
     return [LeadView(lead.name, lead.kind, "", [], False) for lead in hunt.plan.leads]
 
@@ -200,7 +206,7 @@ def every_lead(hunt):
 async def test_random_play_finds_a_planted_leak(monkeypatch, target, name, fault):
     monkeypatch.setattr(target, name, fault)
     with pytest.raises(Leak):
-        await play_campaign(0, 3 * CAMPAIGN_STEPS, Counter())
+        await play_campaigns(3)
 
 
 async def look_at_everything(table, actor):
