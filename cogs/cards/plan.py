@@ -12,7 +12,9 @@ from cogs.controls.plan_screens import (
     ExportHunt,
     PlanForm,
     ShowEntries,
+    ShowLoaded,
     ShowPlan,
+    ShowPublicText,
     ShowSection,
     TraumaForm,
 )
@@ -235,12 +237,20 @@ def _buttons(card: Card, plan: Plan, key: str | None, letter: str | None) -> Non
         parts.append(("Add a second anomaly", PlanForm(part="second", prepared=key)))
     if playable_parts(plan) or plan.pressure_levels:
         parts.append(("Read its opponents, clocks and tables", ShowParts(prepared=key)))
+    parts.append(("Read all that the players will read", ShowPublicText(prepared=key)))
+    if held := plan.held_quotes():
+        parts.append((f"Held back from them ({count(len(held), 'quote')})", ShowLoaded(prepared=key)))
     parts.append(("Export as a file", ExportHunt(prepared=key)))
     if key:
         parts.append(("Discard this hunt", ConfirmDiscard(prepared=key)))
     card.menu(f"Edit anomaly {letter}…" if letter else "Edit…", [card.option(*part) for part in parts])
+    sections_menu(card, plan, key)
+
+
+def sections_menu(card: Card, plan: Plan, key: str | None, after: int = 0) -> None:
+    """As many of the Admin's own sections as a menu holds. Each one's page offers those that follow it."""
     sections = [
         card.option("{heading}", ShowSection(number=number, prepared=key), heading=section.heading)
-        for number, section in enumerate(plan.sections[:MOST_OPTIONS], 1)  # each leads on to the next
+        for number, section in enumerate(plan.sections[after : after + MOST_OPTIONS], after + 1)
     ]
     card.menu("Read your other sections…", sections)

@@ -54,7 +54,13 @@ class ExportHunt(PlanScreen):
 
 
 class ShowLoaded(PlanScreen):
-    """What was understood of a file."""
+    """What was understood of a file, and what was held back."""
+
+    start: int = 0  # how many held-back quotes to skip
+
+
+class ShowPublicText(PlanScreen):
+    """Every word of a hunt that the players may come to read."""
 
 
 class ShowSection(PlanScreen):

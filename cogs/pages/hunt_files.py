@@ -5,25 +5,42 @@ import asyncio
 from cogs.cards.card import Card, Upload
 from cogs.cards.events import public_card
 from cogs.controls.buttons import Style
-from cogs.controls.plan_screens import ExportHunt, ShowLoaded, ShowPlan
+from cogs.controls.plan_screens import ExportHunt, ShowLoaded, ShowPlan, ShowPublicText
 from cogs.controls.screens import ExportTemplate
 from cogs.pages.exports import attach_export, kept_sizes
 from cogs.pages.registry import Viewer, draws
+from cogs.text.vocabulary import catalogued
 from cogs.text.voice import count
 from rules.actions.hunts import StartHunt
-from rules.documents.plan import Plan
+from rules.actions.prep import MakePublic
+from rules.documents.plan import Doubt, Passage, Plan, RandomTable
 from rules.effects.plans import briefing_of
 from rules.files.bundle import path_of
 from rules.files.hunt_file import ENDINGS, template, write_hunt
 from rules.refusal import Term
 
+HELD_AT_ONCE = 5  # one row of buttons
+
+_WHY_HELD: dict[Doubt, Term] = {
+    "marked": Term("it has a mark or a word that may mean “secret”"),
+    "aside": Term("it has a footnote or an aside"),
+    "layout": Term("it has a heading, a table or another quote in it"),
+    "label": Term("it has a label or a setting in it"),
+    "wrapped": Term("it is inside something else"),
+    "continues": Term("it goes on from something of yours"),
+    "below a heading": Term("something like another heading stands above it"),
+    "Admin's section": Term("its heading, or one above, seems to be for you"),
+    "other page": Term("it is on another page than the hunt's"),
+}
+
 
 @draws
 def _show_loaded(viewer: Viewer, screen: ShowLoaded) -> Card:
     key, plan = viewer.plan(screen)
-    card = viewer.secret_card()
+    card = viewer.secret_card(f"q{screen.start}")
     card.head("Loaded: {title}", title=plan.label)
     card.line("It has {counts}.", counts=_counts(plan))
+    _list_held_back(card, plan, screen)
     if key:
         briefing = public_card(briefing_of(plan), card.settings)
         card.gap()
@@ -32,8 +49,69 @@ def _show_loaded(viewer: Viewer, screen: ShowLoaded) -> Card:
         card.lines += [f"**{briefing.title}**", *briefing.lines]
         card.fields += briefing.fields
         card.button("Start this hunt", StartHunt(prepared=key), Style.GOOD)
+    card.button("All that players will read", ShowPublicText(prepared=key))
     card.button("Read and edit it", ShowPlan(prepared=key))
     return card
+
+
+def _list_held_back(card: Card, plan: Plan, screen: ShowLoaded) -> None:
+    held, key = plan.held_quotes(), screen.prepared
+    if not held:
+        return
+    start = screen.start if screen.start < len(held) else 0
+    card.gap()
+    card.line(
+        "🔒 **Held back from the players, and kept in your notes: {quotes}.**",
+        quotes=count(len(held), "quote"),
+    )
+    for number, (quote, passage) in enumerate(held[start : start + HELD_AT_ONCE], start + 1):
+        card.line(
+            "**#{number}** In {part}, as {why}:",
+            number=number,
+            part=passage.label,
+            why=_WHY_HELD[quote.doubt],
+        )
+        card.quote(quote.words)
+        card.button("Make #{number} public", MakePublic(quote=quote.id, prepared=key), number=number)
+    card.new_row()
+    if len(held) > HELD_AT_ONCE:
+        card.button("Other held-back quotes", ShowLoaded(prepared=key, start=start + HELD_AT_ONCE))
+
+
+@draws
+def _show_public_text(viewer: Viewer, screen: ShowPublicText) -> Card:
+    key, plan = viewer.plan(screen)
+    card = viewer.secret_card()
+    card.head("What players will read: {title}", title=plan.label)
+    card.line("Each part reaches them only when it is revealed or comes into play.")
+    for profile in plan.anomalies:
+        card.gap()
+        card.line("**From the briefing on:** its type, {type}, and these questions", type=profile.type_name)
+        for index in range(len(profile.traumas)):
+            card.quote(catalogued(profile.question(index)))
+    for passage in plan.passages():
+        _public_passage(card, passage)
+    card.button("Back", ShowLoaded(prepared=key))
+    return card
+
+
+def _public_passage(card: Card, passage: Passage) -> None:
+    part = passage.part
+    is_whole = passage.public_field in ("description", "text")
+    name, portrait = (getattr(part, field, "") if is_whole else "" for field in ("name", "portrait"))
+    if not (passage.public or name or portrait):
+        return
+    card.gap()
+    card.line(
+        "**{label}**"
+        + (": {name}" if name not in passage.label else "")
+        + (" · with a portrait" if portrait else ""),
+        label=passage.label[0].upper() + passage.label[1:],
+        name=name,
+    )
+    card.quote(passage.public)
+    for row in part.rows if isinstance(part, RandomTable) else ():
+        card.quote(f"• {row.text}")
 
 
 def _counts(plan: Plan) -> list[Term]:

@@ -139,10 +139,12 @@ def _fact_form(viewer: Viewer, screen: FactForm) -> ModalForm:
         "domains": ", ".join(domain.name for domain in profile.domains),
     }
     fixed: dict[str, object] = {"what": screen.what, "which": anomaly.key}
-    form = ModalForm(f"Reveal: {FACTS[screen.what]}", RevealFact, fixed, [_preview(written[screen.what])])
+    boxes = [_preview(written[screen.what])]
     if screen.what == "name" and profile.description:
-        form.text = viewer.voice.say("Posted with it:\n{text}", text=excerpt(profile.description))
-    return form
+        with_it = _preview(profile.description)
+        with_it.name, with_it.label, with_it.required = "description", "Posted with it", False
+        boxes.append(with_it)
+    return ModalForm(f"Reveal: {FACTS[screen.what]}", RevealFact, fixed, [*boxes])
 
 
 def _preview(text: str) -> TextBox:

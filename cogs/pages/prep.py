@@ -3,9 +3,9 @@
 from typing import get_args
 
 from cogs.cards.card import Card
-from cogs.cards.plan import plan_card
+from cogs.cards.plan import plan_card, sections_menu
 from cogs.controls.buttons import MOST_OPTIONS, Style
-from cogs.controls.forms import Dropdown, Input, ModalForm
+from cogs.controls.forms import Dropdown, Input, ModalForm, TextBox
 from cogs.controls.plan_screens import (
     ConfirmDiscard,
     PlanForm,
@@ -131,6 +131,7 @@ def _show_section(viewer: Viewer, screen: ShowSection) -> Card:
     card.button("Back", ShowPlan(prepared=key))
     if screen.number < len(plan.sections):
         card.button("Next section", ShowSection(number=screen.number + 1, prepared=key))
+    sections_menu(card, plan, key, after=screen.number)
     return card
 
 
@@ -160,6 +161,7 @@ def _plan_form(viewer: Viewer, screen: PlanForm) -> ModalForm:
                 fields.section(
                     "host", "Host", profile.host, hint="Whose pain made it, and where are they now?"
                 ),
+                _for_players("host_description", "the host", profile.host_description),
             ]
             prompts = "\n".join(["**Stuck? Ask what happened to the host.**", *topics()["incident"].bullets])
             return ModalForm(title, EditPlan, where, inputs, text=viewer.voice.say(prompts))
@@ -168,6 +170,7 @@ def _plan_form(viewer: Viewer, screen: PlanForm) -> ModalForm:
             hint = "Where is the way in, and what is it like inside? They have to be able to reach it."
             inputs = [
                 fields.section("palace", "Palace", plan.palace, hint=hint),
+                _for_players("palace_description", "the palace", plan.palace_description),
                 fields.section("hunt_notes", "Notes", plan.notes),
             ]
         case "character":
@@ -176,7 +179,7 @@ def _plan_form(viewer: Viewer, screen: PlanForm) -> ModalForm:
             notes.example = viewer.voice.own(
                 "And what are the executioners to it: pests, enemies, or poor lost things?"
             )
-            inputs = [name, notes]
+            inputs = [name, _for_players("description", "its name", profile.description), notes]
         case _:
             title = "What its pressure does"
             hint = "Leave it empty for the type's own."
@@ -185,6 +188,12 @@ def _plan_form(viewer: Viewer, screen: PlanForm) -> ModalForm:
                 fields.section("out_of_control", "Out of control", profile.out_of_control, hint=hint),
             ]
     return ModalForm(title, EditPlan, where, inputs)
+
+
+def _for_players(field: str, subject: str, text: str) -> TextBox:
+    return fields.section(
+        field, "What the players read", text, hint=f"Offered for posting when you reveal {subject}."
+    )
 
 
 @draws
@@ -197,7 +206,12 @@ def _trauma_form(viewer: Viewer, screen: TraumaForm) -> ModalForm:
     )
     hint = "Something that people, places or things in the hunt can tell them."
     answer = fields.section("answer", "Answer", profile.traumas[index].answer, hint=hint)
-    return ModalForm(f"Trauma {number}", SetTrauma, {"number": number, "prepared": key}, [question, answer])
+    inputs: list[Input] = [
+        question,
+        answer,
+        _for_players("description", "the answer", profile.traumas[index].description),
+    ]
+    return ModalForm(f"Trauma {number}", SetTrauma, {"number": number, "prepared": key}, inputs)
 
 
 @draws

@@ -57,6 +57,8 @@ def _screen_at(home: str, subject: str, intent: Intent) -> Screen | None:
             return ShowLeads(prepared=prepared) if gone else ShowLead(name=subject, prepared=prepared)
         case "o":
             return ShowParts(prepared=prepared)
+        case "q":
+            return ShowLoaded(prepared=prepared, start=_number(subject))
         case "h":
             return ShowPictures(prepared=prepared)
         case "e" if isinstance(intent, EditEntry):
@@ -69,7 +71,7 @@ def _screen_at(home: str, subject: str, intent: Intent) -> Screen | None:
 
 def sequel(intent: Intent, outcome: Outcome) -> Screen | None:
     """What starting or preparing a hunt, making a sheet or revealing a lead opens, wherever it was done from."""
-    if isinstance(intent, StartHunt) and outcome.changed:
+    if isinstance(intent, StartHunt) and outcome.changed and outcome.table.game.running:
         return Welcome()
     if isinstance(intent, CreateSheet) and intent.skills is None:
         made = (each.who.id for each in outcome.public if isinstance(each, Seated) and each.how == "created")

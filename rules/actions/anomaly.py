@@ -50,6 +50,7 @@ class RevealFact(AdminAction):
     what: Revealable
     which: str | None = None
     text: str = ""
+    description: str | None = None  # what is posted with its name. None: the one that is written
 
     def apply(self, turn: Turn) -> None:
         anomaly = which_anomaly(turn.hunt, self.which)
@@ -59,7 +60,8 @@ class RevealFact(AdminAction):
         turn.emit(FactRevealed(letter=turn.hunt.letter(anomaly), what=self.what, text=text))
         if self.what == "name":
             turn.public += portrait_of(profile)
-            describe(turn, profile.description)
+            typed = excerpt(profile.description) if self.description is None else tidy_text(self.description)
+            describe(turn, _whole(typed, profile.description))
 
 
 class SlashAnomaly(AdminAction):
@@ -79,11 +81,16 @@ def discovered_trauma(hunt: Hunt, number: int) -> tuple[Anomaly, int]:
 
 
 def _post(revealed: dict[str, str], key: str, typed: str, for_players: str) -> str:
-    """The start of a long text that was written for the players stands for the whole of it."""
+    """Note a text as posted, and return it in full."""
     text = tidy_text(typed)
     if not text:
         raise Refusal("There is nothing to post. Write what the players learn.")
     if revealed.get(key) == text:
         raise Refusal("That has been posted already. The board and `/hunt recap` keep it.")
     revealed[key] = text
-    return for_players if text == excerpt(for_players) else text
+    return _whole(text, for_players)
+
+
+def _whole(typed: str, for_players: str) -> str:
+    """The start of a long text that was written for the players stands for the whole of it."""
+    return for_players if typed == excerpt(for_players) else typed

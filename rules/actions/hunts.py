@@ -15,10 +15,11 @@ from rules.effects.plans import (
     same_title,
     warn_of_gaps,
 )
+from rules.effects.reloading import load_plan
 from rules.effects.scenes import next_scene
 from rules.effects.squad import open_squad
 from rules.events.desk import HuntCopied
-from rules.events.files import Remark
+from rules.events.files import Remark, StartPostponed
 from rules.events.hunt import (
     AnomalyChanged,
     EndingAsked,
@@ -28,7 +29,6 @@ from rules.events.hunt import (
     Summoned,
     TraumaChanged,
 )
-from rules.events.writing import HuntReplaced
 from rules.files.hunt_file import examples
 from rules.names import tidy_line
 from rules.refusal import NeverTold, NoHuntChosen, Refusal
@@ -58,10 +58,19 @@ class StartHunt(Action):
         return self.prepared not in table.plan_labels() and self.prepared not in examples()
 
     def apply(self, turn: Turn) -> None:
-        game = turn.game
-        if game.running:
+        if turn.game.running:
             raise Refusal("A hunt is running here. End it first, with `/execute`, `/spare` or `/hunt fail`.")
-        plan = self._plan(turn)
+        if sum(source is not None for source in (self.type, self.prepared, self.plan)) > 1:
+            raise Refusal("Give only one of `type`, `prepared` and `file`.")
+        if self.plan and _needs_a_look(turn.table, self.plan):
+            turn.confirm(StartPostponed())
+            load_plan(turn, self._adjusted(self.plan.model_copy(deep=True)))
+        else:
+            self._start(turn, self._plan(turn))
+        turn.receipts += self.remarks
+
+    def _start(self, turn: Turn, plan: Plan) -> None:
+        game = turn.game
         turn.take_chair()
         anomalies = [Anomaly(key=letter) for letter in ANOMALY_KEYS[: len(plan.anomalies)]]
         game.traits = TraitPlay()
@@ -74,29 +83,29 @@ class StartHunt(Action):
         turn.public += briefing_of(plan, hunt.scene.id, turn.actor.id)
         open_squad(turn, last)
         turn.emit(SafetyBriefed(topics=dict(turn.desk.safety)))
-        turn.receipts += self.remarks
         warn_of_gaps(turn, plan)
 
     def _plan(self, turn: Turn) -> Plan:
-        if sum(source is not None for source in (self.type, self.prepared, self.plan)) > 1:
-            raise Refusal("Give only one of `type`, `prepared` and `file`.")
         if self.type is not None:
             quick = Plan(anomalies=[new_profile(self.type, self.cat, self.name)], listed=False)
             return turn.write(quick, by_play=True)
-        plan = self._from_file(turn, self.plan.model_copy(deep=True)) if self.plan else self._chosen(turn)
+        if self.plan:
+            plan = same_title(turn.table, self.plan.label) or turn.write(
+                self.plan.model_copy(deep=True), by_play=True
+            )
+        else:
+            plan = self._chosen(turn)
         first = plan.anomalies[0]
-        cat = first.cat if self.cat is None else check_cat(self.cat)
-        name = tidy_line(self.name, limits.NAME) or first.name
-        if (cat, name) != (first.cat, first.name):
-            plan = turn.edit(plan, by_play=plan.id in turn.drafts)
-            plan.anomalies[0].cat, plan.anomalies[0].name = cat, name
-        return plan
+        if self.cat in (None, first.cat) and tidy_line(self.name, limits.NAME) in ("", first.name):
+            return plan
+        return self._adjusted(turn.edit(plan, by_play=plan.id in turn.drafts))
 
-    def _from_file(self, turn: Turn, plan: Plan) -> Plan:
-        old = same_title(turn.table, plan.label)
-        if old and old != plan.model_copy(update={"id": old.id}):
-            turn.confirm(HuntReplaced(id=old.id, title=plan.label))
-        return turn.write(plan, old, by_play=old is None)
+    def _adjusted(self, plan: Plan) -> Plan:
+        """The plan, changed to the CAT and the name that were given with the command."""
+        first = plan.anomalies[0]
+        first.cat = first.cat if self.cat is None else check_cat(self.cat)
+        first.name = tidy_line(self.name, limits.NAME) or first.name
+        return plan
 
     def _chosen(self, turn: Turn) -> Plan:
         table = turn.table
@@ -118,6 +127,12 @@ class StartHunt(Action):
         if key in examples():
             return turn.write(examples()[key].model_copy(update={"listed": False}, deep=True), by_play=True)
         return table.shelf.get(Plan, key)
+
+
+def _needs_a_look(table: Table, plan: Plan) -> bool:
+    """Whether a file has quotes that were held back, or would replace a prepared hunt."""
+    old = same_title(table, plan.label)
+    return bool(plan.held_back or (old and old != plan.model_copy(update={"id": old.id})))
 
 
 def _drop_false_starts(turn: Turn) -> None:

@@ -27,16 +27,15 @@ from rules.effects.plans import (
     edit_plan,
     find_plan,
     new_profile,
+    prepare_plan,
     remove_plan,
-    same_title,
-    warn_of_gaps,
 )
-from rules.events.desk import HuntPrepared, PlanEdited, PreparedDiscarded
-from rules.events.files import Remark
+from rules.effects.reloading import load_plan
+from rules.events.desk import PlanEdited, PreparedDiscarded
+from rules.events.files import MadePublic, Remark
 from rules.events.parts import EntriesPicked
-from rules.events.writing import ReplaceAsked
 from rules.names import fold, pick, tidy_line, tidy_name, tidy_section, tidy_text
-from rules.refusal import Refusal
+from rules.refusal import Refusal, Stale
 from rules.turn import Turn
 
 Group = Literal["domains", "afflictions", "moves", "traces"]
@@ -75,17 +74,11 @@ class Prepare(Action):
     remarks: list[Remark] = []  # on its file
 
     def apply(self, turn: Turn) -> None:
-        if self.plan and (old := same_title(turn.table, self.plan.label)):
-            running = old.id not in turn.table.prepared()
-            turn.confirm(ReplaceAsked(offer=turn.offer(self.plan), title=old.label, running=running))
-            turn.receipts += self.remarks
-            return
-        limits.check_room(turn.table.prepared(), limits.PREPARED_HUNTS, "prepared hunts")
-        turn.take_chair()
-        plan = turn.write(self.plan.model_copy() if self.plan else self._blank_plan(turn))
-        turn.confirm(HuntPrepared(id=plan.id, title=plan.label))
+        if self.plan:
+            load_plan(turn, self.plan.model_copy())
+        else:
+            prepare_plan(turn, self._blank_plan(turn))
         turn.receipts += self.remarks
-        warn_of_gaps(turn, plan)
 
     def _blank_plan(self, turn: Turn) -> Plan:
         title = tidy_line(self.title, limits.NAME)
@@ -109,6 +102,21 @@ class Discard(AdminAction):
         turn.confirm(PreparedDiscarded(title=plan.label))
 
 
+class MakePublic(PlanAction):
+    """Let the players read a quote that was held back when the hunt's file was loaded."""
+
+    quote: str  # its id
+
+    def apply(self, turn: Turn) -> None:
+        plan, _ = edit_plan(turn, self.prepared)
+        found = next((each for each in plan.held_quotes() if each[0].id == self.quote), None)
+        if found is None:
+            raise Stale("That quote is public already, or has been edited since.")
+        quote, passage = found
+        plan.make_public(quote, passage)
+        turn.confirm(MadePublic(part=passage.label))
+
+
 class EditPlan(PlanAction):
     """None leaves a field as it is."""
 
@@ -125,6 +133,9 @@ class EditPlan(PlanAction):
     notes: str | None = None
     pressure: str | None = None
     out_of_control: str | None = None
+    description: str | None = None
+    host_description: str | None = None
+    palace_description: str | None = None
 
     def apply(self, turn: Turn) -> None:
         plan, _ = edit_plan(turn, self.prepared)
@@ -132,7 +143,7 @@ class EditPlan(PlanAction):
         with resizing(turn):
             for field in edited:
                 value = _EDITABLE[field](getattr(self, field))
-                if field in ("title", "incident", "palace", "hunt_notes"):
+                if field in ("title", "incident", "palace", "palace_description", "hunt_notes"):
                     setattr(plan, field.removeprefix("hunt_"), value)
                 else:
                     setattr(plan.anomalies[position_of(plan, self.which)], field, value)
@@ -146,6 +157,7 @@ _EDITABLE: dict[str, Callable[[Any], object]] = {
     **dict.fromkeys(
         ("incident", "palace", "hunt_notes", "host", "notes", "pressure", "out_of_control"), tidy_section
     ),
+    **dict.fromkeys(("description", "host_description", "palace_description"), tidy_section),
     "type": type_key,
     "cat": check_cat,
     "form": str,
@@ -162,6 +174,7 @@ class SetTrauma(PlanAction):
     number: int
     answer: str | None = None
     question: str | None = None
+    description: str | None = None
 
     def apply(self, turn: Turn) -> None:
         plan, _ = edit_plan(turn, self.prepared)
@@ -169,6 +182,8 @@ class SetTrauma(PlanAction):
         trauma = profile.traumas[index]
         trauma.answer = trauma.answer if self.answer is None else tidy_section(self.answer)
         trauma.question = trauma.question if self.question is None else tidy_line(self.question)
+        if self.description is not None:
+            trauma.description = tidy_section(self.description)
         turn.confirm(PlanEdited(fields=[f"trauma {self.number}"]))
 
 

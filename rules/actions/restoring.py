@@ -16,13 +16,13 @@ from rules.effects.cast import fetch, member_of, refit, turn_at
 from rules.effects.library import write_library
 from rules.effects.numbers import report_number
 from rules.effects.overwriting import Overwritten, take_back_import
-from rules.effects.pictures import carry_pictures, pictures_of
-from rules.effects.plans import keep_lead_ids, remove_plan, replace_plan, same_title, warn_of_gaps
+from rules.effects.plans import remove_plan, replace_plan
 from rules.effects.preferences import changing_preferences
+from rules.effects.reloading import load_over
 from rules.effects.roster import check_new_name
 from rules.effects.words import rename
 from rules.events.sheets import Seated
-from rules.events.writing import HuntReplaced, Restored
+from rules.events.writing import Restored
 from rules.names import fold
 from rules.refusal import Refusal, Stale
 from rules.state.formats import decode
@@ -66,7 +66,7 @@ class RestoreVersion(Action):
         if isinstance(written, Character):
             self._character(turn, written)
         elif isinstance(written, Plan) and self.edit.offered:
-            _load_over(turn, written)
+            load_over(turn, written)
         elif isinstance(written, Plan):
             self._plan(turn, written)
         elif isinstance(written, Preferences):
@@ -163,18 +163,3 @@ class RestoreVersion(Action):
                 restored.settings,
                 dict(sorted(restored.safety.items())),
             )
-
-
-def _load_over(turn: Turn, plan: Plan) -> None:
-    old = same_title(turn.table, plan.label)
-    if old is None:
-        raise Stale("No hunt called “{title}” is left to replace. Use `/hunt load` again.", title=plan.label)
-    keep_lead_ids(turn, old, plan)
-    in_file = plan.picture_ids()
-    carry_pictures(old, plan)
-    others, now = [each for each in pictures_of(old) if each.id not in in_file], plan.picture_ids()
-    kept = [each.name for each in others if each.id in now]
-    gone = [each.name for each in others if each.id not in now]
-    turn.confirm(HuntReplaced(id=old.id, title=plan.label, pictures_kept=kept, pictures_gone=gone))
-    replace_plan(turn, old, plan)
-    warn_of_gaps(turn, plan)

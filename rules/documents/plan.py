@@ -6,7 +6,7 @@ A `portrait` is a picture's id, or empty. In a list of ids, one that names nothi
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 from rapidfuzz import fuzz, process
@@ -15,8 +15,8 @@ from rules import limits
 from rules.bounded import Line, Name, OptionalName
 from rules.data import HOMEBREW, TYPES, AnomalyType, OpponentKind
 from rules.documents.base import Document, Named, OptionalId, Part, Prose
-from rules.documents.trait import Trait, Traits
-from rules.names import fold, tidy_name
+from rules.documents.trait import TEXT_LIMIT, Trait, Traits
+from rules.names import fold, handle, tidy_name
 from rules.refusal import Refusal
 
 TRAUMAS = 3
@@ -25,12 +25,25 @@ MAX_ANOMALIES = 2
 PRESSURE_LEVELS = 6
 MOST_PREPARED = 25  # of opponents, of clocks and tasks, of tables, and of one part's handouts: a menu's worth
 MOST_ROWS = 100
-MOST_SECTIONS = 200
+MOST_SECTIONS = 1000
+LINK_FIELDS = ("leads_to", "opponents", "clocks", "tasks", "tables")
 
 AnomalyForm = Literal["severed", "fused", "bound"]
 LeadKind = Literal["person", "place", "thing"]
 Fact = Literal["host", "palace", "answer1", "answer2", "answer3", "answer4", "answer5", "answer6"]
 Ticks = Literal["pressure", "scene", "action", "round"]
+# Why a quote was not taken for the players' text: what is in it, or where it stands.
+Doubt = Literal[
+    "marked",
+    "aside",
+    "layout",
+    "label",
+    "wrapped",
+    "continues",
+    "below a heading",
+    "Admin's section",
+    "other page",
+]
 Cat = Annotated[int, Field(ge=0, le=limits.MAX_CAT)]
 Length = Annotated[int, Field(ge=1, le=limits.TAG_LENGTH)]
 Links = Annotated[list[OptionalId], Field(max_length=limits.LINKS)]
@@ -53,6 +66,10 @@ def type_key(typed: str, insist: str = "If it is a type of your own, put its nam
             "There is no type “{typed}”. Did you mean “{guess}”? " + insist, typed=name, guess=near[0]
         )
     return name
+
+
+def paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, (text.strip() for text in texts)))
 
 
 def trauma_number(position: int, index: int) -> int:
@@ -214,6 +231,49 @@ class Lead(Entry):
     tables: Links = Field(default_factory=list)
 
 
+class HeldQuote(Part):
+    """A quote that was put in a part's notes, because it was not plainly for the players."""
+
+    id: str
+    part: Name  # the `name` of its passage
+    words: Prose
+    doubt: Doubt
+    after: str = ""  # the end of the public text that it followed
+
+    @classmethod
+    def of(cls, part: str, words: str, doubt: Doubt, after: str) -> "HeldQuote":
+        return cls(id=handle(part + words), part=part, words=words, doubt=doubt, after=after[-limits.NAME :])
+
+
+class Passage(NamedTuple):
+    """A place in a plan that has a text for the players, and the Admin's notes beside it."""
+
+    label: str  # such as: place “The quay”
+    name: str  # as its heading in a file has it
+    part: Part
+    public_field: str = "description"
+    notes_field: str = "notes"
+
+    @property
+    def public(self) -> str:
+        return str(getattr(self.part, self.public_field))
+
+    @property
+    def notes(self) -> str:
+        return str(getattr(self.part, self.notes_field))
+
+    def rewrite(self, public: str, notes: str) -> None:
+        setattr(self.part, self.public_field, public.strip())
+        setattr(self.part, self.notes_field, notes.strip())
+
+
+def _passages(kind: str, parts: Sequence[Entry | Trait]) -> Iterator[Passage]:
+    for part in parts:
+        yield Passage(
+            f"{kind} “{part.name}”", part.name, part, "text" if isinstance(part, Trait) else "description"
+        )
+
+
 class Plan(Document):
     kind = "plan"
 
@@ -232,6 +292,7 @@ class Plan(Document):
     tables: list[RandomTable] = Field(default_factory=list, max_length=MOST_PREPARED)
     pressure_levels: list[PressureLevel] = Field(default_factory=list, max_length=PRESSURE_LEVELS)
     sections: list[Section] = Field(default_factory=list, max_length=MOST_SECTIONS)
+    held_back: list[HeldQuote] = Field(default_factory=list)
     listed: bool = True  # false for a quick start that nobody has written in
 
     @property
@@ -268,6 +329,68 @@ class Plan(Document):
 
     def at_pressure(self, level: int) -> PressureLevel | None:
         return next((each for each in self.pressure_levels if each.level == level), None)
+
+    def passages(self) -> Iterator[Passage]:
+        """Every place with a text that the players may come to read, the incident first."""
+        yield Passage("the incident", "Incident", self, "incident", "incident_notes")
+        for lead in self.leads:
+            yield from _passages(lead.kind, [lead])
+        for position, profile in enumerate(self.anomalies):
+            the = "the second" if position else "the"
+            yield Passage(f"{the} anomaly", profile.name or "Anomaly", profile)
+            yield Passage(f"{the} host", "Host", profile, "host_description", "host")
+            for index, trauma in enumerate(profile.traumas):
+                yield Passage(
+                    f"trauma {trauma_number(position, index)}", "Trauma", trauma, notes_field="answer"
+                )
+            yield from _passages("domain", profile.domains)
+            yield from _passages("affliction", profile.afflictions)
+            yield from _passages("tension move", profile.moves)
+        yield Passage("the palace", "Palace", self, "palace_description", "palace")
+        for opponent in self.all_opponents():
+            yield from _passages("trace" if isinstance(opponent, Trace) else "opponent", [opponent])
+            yield from _passages("reaction", opponent.reactions)
+            yield from _passages("trait", opponent.traits)
+        for kind, entries in (("clock", self.clocks), ("task", self.tasks), ("table", self.tables)):
+            yield from _passages(kind, entries)
+        for level in self.pressure_levels:
+            yield Passage(f"pressure {level.level}", f"Pressure {level.level}", level)
+
+    def held_quotes(self) -> list[tuple[HeldQuote, Passage]]:
+        """The held-back quotes that are still in their parts' notes, each with its place."""
+        by_name: dict[str, list[Passage]] = {}
+        for passage in self.passages() if self.held_back else ():
+            by_name.setdefault(passage.name, []).append(passage)
+        return [
+            (quote, passage)
+            for quote in self.held_back
+            for passage in [each for each in by_name.get(quote.part, ()) if quote.words in each.notes][:1]
+        ]
+
+    def hold_back(self, passage: Passage, ending: str) -> None:
+        """Move the end of a public text to the notes beside it, unless they have no room."""
+        public, notes = passage.public.removesuffix(ending).strip(), f"{ending}\n\n{passage.notes}"
+        if len(notes) <= limits.PROSE:
+            passage.rewrite(public, notes)
+            self.held_back.append(HeldQuote.of(passage.name, ending, "marked", public))
+
+    def make_public(self, quote: HeldQuote, passage: Passage) -> None:
+        """Move a held-back quote from the notes to where it stood in the players' text."""
+        before, joint, rest = (
+            passage.public.partition(quote.after) if quote.after else ("", "", passage.public)
+        )
+        public = paragraphs(before + joint, quote.words, rest)
+        if len(public) > (limit := TEXT_LIMIT if isinstance(passage.part, Trait) else limits.PROSE):
+            problem = "The players' text of “{name}” would pass its limit of {limit} characters. Shorten it."
+            raise Refusal(problem, name=passage.name, limit=limit)
+        whole = re.search(rf"^{re.escape(quote.words)}$", passage.notes, re.MULTILINE)
+        at = whole.start() if whole else passage.notes.index(quote.words)
+        passage.rewrite(public, paragraphs(passage.notes[:at], passage.notes[at + len(quote.words) :]))
+        place = self.held_back.index(quote)
+        del self.held_back[place]
+        for later in self.held_back[place:]:
+            if (later.part, later.after) == (quote.part, quote.after):
+                later.after = quote.words[-limits.NAME :]
 
     def pictured(self) -> list[Profile | Lead | PreparedOpponent]:
         """The parts that can have a portrait."""

@@ -8,7 +8,7 @@ from rules.documents.plan import AnomalyForm, Lead, Plan, Profile, type_key
 from rules.effects.anomaly import enter_fight, introduce, introduction, resizing
 from rules.effects.pictures import portrait_of
 from rules.events.base import Public
-from rules.events.desk import FactsUnreachable, LeadRevealed
+from rules.events.desk import FactsUnreachable, HuntPrepared, LeadRevealed
 from rules.events.hunt import HuntBegan
 from rules.events.writing import Editing
 from rules.names import fold, pick, tidy_line
@@ -80,6 +80,14 @@ def edit_plan(turn: Turn, prepared: str | None) -> tuple[Plan, bool]:
     return plan, key is None
 
 
+def prepare_plan(turn: Turn, plan: Plan) -> None:
+    limits.check_room(turn.table.prepared(), limits.PREPARED_HUNTS, "prepared hunts")
+    turn.take_chair()
+    turn.write(plan)
+    turn.confirm(HuntPrepared(id=plan.id, title=plan.label))
+    warn_of_gaps(turn, plan)
+
+
 def remove_plan(turn: Turn, plan: Plan) -> None:
     if turn.game.hunt and turn.game.hunt.plan.id == plan.id:
         raise Refusal("“{title}” is on the board, and stays until the next hunt starts.", title=plan.label)
@@ -145,18 +153,6 @@ def _drop_second_anomaly(hunt: Hunt) -> None:
         fight.reactions = [reaction for reaction in fight.reactions if reaction.foes != [key]]
         for keys in (fight.anomalies, fight.retreated, *(reaction.foes for reaction in fight.reactions)):
             keys[:] = [each for each in keys if each != key]
-
-
-def keep_lead_ids(turn: Turn, old: Plan, new: Plan) -> None:
-    """A file has no ids. Its leads take those of their namesakes, so that what the players know stays known."""
-    by_name = {fold(lead.name): lead.id for lead in old.leads}
-    taken = set(by_name.values())
-    ids = {
-        lead.id: by_name.get(fold(lead.name)) or (turn.new_id() if lead.id in taken else lead.id)
-        for lead in new.leads
-    }
-    for lead in new.leads:
-        lead.id, lead.leads_to = ids[lead.id], [ids[link] for link in lead.leads_to if link in ids]
 
 
 def find_lead(plan: Plan, typed: str) -> Lead:

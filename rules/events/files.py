@@ -5,9 +5,11 @@ from typing import Literal
 from rules.events.base import Event
 
 RemarkKind = Literal[
-    "nested quote",
-    "callout",
-    "quote below a subheading",
+    "unclosed comment",
+    "held picture",
+    "taken as hidden",
+    "heading in a page",
+    "too many pictures",
     "unmarked line",
     "nearly a heading",
     "nearly a key",
@@ -22,6 +24,10 @@ RemarkKind = Literal[
     "animated picture",
     "other file",
     "second document",
+    # Only in the logs of 0.2.0.
+    "nested quote",
+    "callout",
+    "quote below a subheading",
 ]
 
 
@@ -29,3 +35,13 @@ class Remark(Event):
     kind: RemarkKind
     items: list[str]  # names or addresses from the file
     more: int = 0  # how many others there are
+
+
+class MadePublic(Event):
+    """A quote that was held back is now part of the players' text."""
+
+    part: str
+
+
+class StartPostponed(Event):
+    """A hunt's file was only prepared, since its Admin has something to decide first."""

@@ -16,11 +16,16 @@ class ReplaceAsked(Event):
     offer: str
     title: str
     running: bool = False
+    kept: list[str] = []  # the parts that stay, though the file does not have them
+    removed: list[str] = []
+    changed: list[str] = []
 
 
 class HuntReplaced(Event):
     id: str
     title: str
+    kept: list[str] = []
+    removed: list[str] = []
     pictures_kept: list[str] = []  # though the file does not have them
     pictures_gone: list[str] = []
 

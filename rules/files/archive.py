@@ -24,7 +24,7 @@ def unzip(data: bytes) -> dict[str, bytes]:
     if sum(data.count(_MEMBER_MARK, at, at + _STEP) for at in range(0, len(data), _STEP)) > MOST_MEMBERS:
         raise Refusal("That zip holds more than {limit} files. Zip only the hunt.", limit=MOST_MEMBERS)
     try:
-        with ZipFile(BytesIO(data)) as archive:
+        with _opened(data) as archive:
             members = {member.filename.replace("\\", "/"): member for member in archive.infolist()}
             _check(members, len(data))
             return {
@@ -42,6 +42,14 @@ def zipped(members: Mapping[str, bytes]) -> bytes:
         for path, data in members.items():
             archive.writestr(ZipInfo(path), data)
     return buffer.getvalue()
+
+
+def _opened(data: bytes) -> ZipFile:
+    """A Mac writes names in UTF-8 without saying so. Windows writes them in the format's own code page."""
+    try:
+        return ZipFile(BytesIO(data), metadata_encoding="utf-8")
+    except UnicodeDecodeError:
+        return ZipFile(BytesIO(data))
 
 
 def _check(members: Mapping[str, ZipInfo], size: int) -> None:

@@ -2,8 +2,10 @@
 
 import binascii
 import re
+import unicodedata
+from collections.abc import Iterable
 from hashlib import blake2s
-from posixpath import basename
+from posixpath import basename, dirname, join, normpath
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -33,14 +35,18 @@ class Enclosures:
         self.used: dict[str, Enclosed] = {}  # by the id that the plan has for it
         self._remarks = remarks
         self._files: dict[str, bytes] = {}
-        self._paths: dict[str, list[str]] = {}  # by folded file name
+        self._paths: dict[str, list[str]] = {}  # by file name, as `_as_uploaded` spells it
+        self._page_folders: set[str] = set()
         self._ids: dict[str, str] = {}
 
     def add(self, path: str, data: bytes) -> None:
         if len(self._files) >= 5 * limits.HUNT_PICTURES:
             raise _too_many()
         self._files[path] = data
-        self._paths.setdefault(fold_key(basename(path)), []).append(path)
+        self._paths.setdefault(_as_uploaded(path), []).append(path)
+
+    def add_pages(self, paths: Iterable[str]) -> None:
+        self._page_folders.update(dirname(_comparable(path)) for path in paths)
 
     def take_from(self, document: bytes) -> bytes:
         """The document with a file name in place of each `data:` address."""
@@ -57,18 +63,33 @@ class Enclosures:
             taken = at
         return b"".join([*kept, document[taken:]])
 
-    def find(self, address: str) -> str | None:
-        """The path that an address means. Editors write it whole, relative, or as the bare name."""
-        for path in () if WEB_ADDRESS.match(address) else (address, unquote(address)):
-            path = path.replace("\\", "/")
-            if candidates := self._paths.get(fold_key(basename(path))):
-                ending = "/" + path.lstrip("./")
-                return min(candidates, key=lambda each: (not f"/{each}".endswith(ending), len(each)))
+    def find(self, address: str, page: str) -> str | None:
+        """The path that an address on a page means: the file beside that page, or else the only one that fits."""
+        folder = dirname(_comparable(page))
+        for written in () if WEB_ADDRESS.match(address) else (address, unquote(address)):
+            wanted = _comparable(written)
+            known = {path: _comparable(path) for path in self._paths.get(_as_uploaded(written), ())}
+            ending = "/" + wanted.lstrip("./")
+            free = [path for path in known if not self._is_another_pages(known[path], folder)]
+            for found in (
+                [path for path in known if known[path] == normpath(join(folder, wanted))],
+                [path for path in known if "/" in wanted and f"/{known[path]}".endswith(ending)],
+                [path for path in free if basename(known[path]) == basename(wanted)],
+                [path for path in free if fold_key(basename(path)) == fold_key(basename(wanted))],
+                [path for path in free if "/" not in path and path.isascii()],
+            ):
+                if len({self._files[path] for path in found}) == 1:
+                    return found[0]
         return None
 
-    def id_of(self, address: str) -> str:
+    def _is_another_pages(self, path: str, folder: str) -> bool:
+        """Whether a file stands beside a page in another branch of the zip, and only shares a name."""
+        beside, own = f"{dirname(path)}/".lstrip("/"), f"{folder}/".lstrip("/")
+        return dirname(path) in self._page_folders and not (beside.startswith(own) or own.startswith(beside))
+
+    def id_of(self, address: str, page: str) -> str:
         """The picture's id, or nothing and a remark. One that an export left to another part keeps its id."""
-        path = self.find(address)
+        path = self.find(address, page)
         if path is None and (exported := picture_at(address)):
             return exported
         if path is None:
@@ -84,6 +105,16 @@ class Enclosures:
 
     def unused(self) -> dict[str, bytes]:
         return {path: data for path, data in self._files.items() if path not in self._ids}
+
+
+def _comparable(path: str) -> str:
+    """A path without what differs between systems: slashes, case, and how accents and spaces are encoded."""
+    return normpath(unicodedata.normalize("NFKC", path[: limits.TEXT].replace("\\", "/")).casefold())
+
+
+def _as_uploaded(path: str) -> str:
+    """What is sure to be left of a file's name once Discord has renamed it: `quay (1).png` is `quay_1.png`."""
+    return re.sub(r"[^a-z0-9]", "", fold_key(basename(path.replace("\\", "/"))))
 
 
 def _decode(document: bytes, at: int) -> tuple[bytes, int]:

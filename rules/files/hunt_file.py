@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from posixpath import basename
 from typing import Literal, NamedTuple
 
 from rules import limits
-from rules.documents.plan import Plan
+from rules.documents.plan import HeldQuote, Plan
 from rules.events.files import Remark
 from rules.files.archive import unzip
 from rules.files.enclosures import PICTURE_NAME, Enclosed, Enclosures
@@ -18,6 +18,7 @@ from rules.files.reading import check_size, other_format, read_table, read_text
 from rules.files.remarks import Remarks
 from rules.files.spelling import shorten
 from rules.files.writing import write_table
+from rules.names import tidy_line, tidy_text
 from rules.refusal import Refusal
 
 HuntFormat = Literal["markdown", "toml"]
@@ -58,17 +59,17 @@ def read_hunt_file(data: bytes, attached: Mapping[str, bytes] | None = None) -> 
         else:
             remarks.add("other file", shorten(basename(path)))
     texts = _texts(documents)
+    enclosures.add_pages(texts)
     if toml := [
         path for path, text in texts.items() if _is_toml(text) and (len(texts) == 1 or ".toml" in path)
     ]:
         for path in texts.keys() - toml[:1]:
             remarks.add("second document", shorten(basename(path)))
-        table = read_table(texts[toml[0]], "hunt")
+        plan = build_plan(
+            read_table(texts[toml[0]], "hunt"), partial(enclosures.id_of, page=toml[0]), mistakes
+        )
     else:
-        from rules.files.markdown.reader import read_markdown  # on first use: an idle bot is 2 MB smaller
-
-        table = read_markdown(texts, enclosures, remarks, mistakes)
-    plan = build_plan(table, enclosures, mistakes)
+        plan = _read_markdown(texts, enclosures, remarks, mistakes)
     for path in enclosures.unused():
         remarks.add("unused picture", shorten(basename(path)))
     return HuntFile(plan, enclosures.used, remarks.listed())
@@ -101,6 +102,22 @@ def examples() -> dict[str, Plan]:
     folder = installed if installed.is_dir() else _HERE.parents[1] / "examples"
     paths = sorted(path for ending in ENDINGS.values() for path in folder.glob(f"*.{ending}"))
     return {path.stem: read_hunt(path.read_bytes()) for path in paths}
+
+
+def _read_markdown(
+    texts: Mapping[str, str], enclosures: Enclosures, remarks: Remarks, mistakes: Mistakes
+) -> Plan:
+    from rules.files.markdown.reader import read_markdown  # on first use: an idle bot is 2 MB smaller
+
+    table, held = read_markdown(texts, enclosures, remarks, mistakes)
+    plan = build_plan(table, str, mistakes)
+    tidy = partial(tidy_text, limit=limits.HUNT_FILE_BYTES)
+    quotes = (
+        HeldQuote.of(tidy_line(name), tidy(each.text), each.doubt, tidy(each.after[-limits.NAME :]))
+        for name, each in held
+    )
+    plan.held_back = list({quote.id: quote for quote in quotes if quote.words}.values())
+    return plan
 
 
 def _members(name: str, data: bytes) -> dict[str, bytes]:

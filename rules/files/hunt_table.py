@@ -1,6 +1,6 @@
 """A hunt's keys and values to a plan, and back. A file has names and addresses where a plan has ids."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from posixpath import basename, splitext
 from typing import get_args
@@ -9,7 +9,6 @@ from rules import limits
 from rules.data import TYPES
 from rules.documents.base import id_from_name
 from rules.documents.plan import TRAUMAS, Fact, Plan, type_key
-from rules.files.enclosures import Enclosures
 from rules.files.mistakes import Mistakes
 from rules.files.spelling import fold_key, shorten, spellings
 from rules.files.validation import FileContents, FileDraft, Schema, entries, file_schema, names
@@ -35,7 +34,8 @@ def _schema() -> Schema:
     return schema
 
 
-def build_plan(typed: FileContents, enclosures: Enclosures, mistakes: Mistakes) -> Plan:
+def build_plan(typed: FileContents, picture_id: Callable[[str], str], mistakes: Mistakes) -> Plan:
+    """`picture_id` gives the id for a picture's address, or nothing if it is missing."""
     draft = FileDraft(_without_headless_anomaly(typed, mistakes), Plan, _schema(), mistakes)
     table = draft.table
     profiles, leads = entries(table, "anomalies"), entries(table, "leads")
@@ -58,7 +58,7 @@ def build_plan(typed: FileContents, enclosures: Enclosures, mistakes: Mistakes) 
     if len(profiles) == 1:
         _check_facts(draft, leads)
     for part in _with_pictures(table):
-        _find_pictures(part, enclosures)
+        _find_pictures(part, picture_id)
     return draft.finish()
 
 
@@ -107,13 +107,13 @@ def _with_pictures(table: FileContents) -> list[FileContents]:
     return [table, *entries(table, "anomalies"), *entries(table, "leads"), *_opponents(table)]
 
 
-def _find_pictures(part: FileContents, enclosures: Enclosures) -> None:
+def _find_pictures(part: FileContents, picture_id: Callable[[str], str]) -> None:
     if (address := part.get("portrait")) and isinstance(address, str):
-        part["portrait"] = enclosures.id_of(address)
+        part["portrait"] = picture_id(address)
     for handout in entries(part, "handouts"):
         if isinstance(address := handout.get("picture"), str):
             handout.setdefault("name", splitext(basename(address))[0][: limits.NAME].strip() or "Picture")
-            handout["picture"] = enclosures.id_of(address)
+            handout["picture"] = picture_id(address)
     if "handouts" in part:
         part["handouts"] = [
             each for each in part["handouts"] if not isinstance(each, dict) or each.get("picture") != ""

@@ -33,7 +33,8 @@ _OTHER_FORMATS = {
     "a zip": rb"PK\x03\x04",
     "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP",
     "a web page": rb"\s*(?i:<!doctype html|<html)",
-    JSON: rb"""\s*+(?://[^\n]*+\s*+|/\*.*?\*/\s*+)*+(?:\{|\[\s*(?:[{\]\d]|"[^"\n]*"\s*(?:,|]\s*\Z)))""",
+    JSON: rb"""\s*+(?://[^\n]*+\s*+|/\*.*?\*/\s*+)*+"""
+    rb"""(?:\{\s*+(?:["'/]|\xe2\x80\x9c|\w++\s*+:|}?\s*+\Z)|\[\s*+(?:\{|]\s*+\Z|(?:\d++|"[^"\n]*+")\s*+(?:,|]\s*+\Z)))""",
 }
 _OPENING_FENCE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(`{3,}+|~{3,}+)[\w ]*+(?=\r?\n)")
 

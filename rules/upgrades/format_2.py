@@ -7,7 +7,11 @@ A document that began in format 1 has been read by today's models, so a step mus
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from pydantic import ValidationError
+
 from rules.documents.base import id_from_name
+from rules.documents.plan import Plan
+from rules.documents.read_aloud import hold_back_marked
 from rules.upgrades.stored import Data
 
 _REMEMBERED_PAYMENTS = 12
@@ -53,6 +57,20 @@ def upgrade_desk(desk: Data) -> None:
 
 def upgrade_document(body: Data, kind: str, library: Data) -> None:
     """Upgrade one version of a document. `library` is its table's or, for a character, that of its last table."""
+    if kind == Plan.kind:
+        _hold_back_secrets(body)
+
+
+def _hold_back_secrets(body: Data) -> None:
+    """Format 2's reader took a quote for the players' text even if it was marked as the Admin's."""
+    try:
+        plan = Plan.model_validate(body)
+    except ValidationError:
+        return  # it is reported as damaged when it is read
+    hold_back_marked(plan)
+    if plan.held_back:
+        body.clear()
+        body.update(plan.model_dump(mode="json", exclude_defaults=True))
 
 
 def upgrade_events(events: list[Data]) -> None:

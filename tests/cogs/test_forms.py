@@ -37,6 +37,8 @@ TWINS = {
     "LinksForm": "lead link",
     "MoveForm": "move",
     "PrepareForm": "hunt prep",
+    "ShowLoaded": "hunt load",
+    "ShowPublicText": "hunt load",
     "ReactForm": "reaction",
     "RestForm": "recover",
     "RollForm": "roll",

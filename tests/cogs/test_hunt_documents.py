@@ -143,3 +143,71 @@ async def test_a_corrected_document_keeps_the_pictures_that_it_lacks_and_names_a
     [kept], [gone] = ([line for line in lines if words in line] for words in ("Pictures kept", "no place"))
     assert all(name in kept for name in ("Chart", "The widow", "The Harbourmaster"))
     assert "Deckhands" in gone
+
+
+DOUBTFUL = edited("> Wet rope and diesel.", "> Wet rope and diesel.\n\n> [!warning] The tide is wrong.")
+
+
+async def test_starting_from_a_file_asks_first_if_anything_was_held_back(room):
+    asked = await room.admin("hunt start", file=upload(DOUBTFUL), cat=4)
+    assert (is_private(asked), room.posted(), (await room.table()).game.hunt) == (True, [], None)
+    assert "The tide is wrong" in text(asked)
+    await room.admin.press(asked, "Start this hunt")
+    assert "Wet rope" in text(room.posted())
+    assert "tide is wrong" not in everything([*room.posted(), room.board(), await room.ada("lead list")])
+    assert (await room.table()).hunt.plan.anomalies[0].cat == 4
+
+
+async def test_a_held_back_quote_is_made_public_with_a_click_and_stays_so_through_a_reload(room):
+    loaded = await room.admin("hunt load", file=upload(DOUBTFUL))
+    assert "Make #1 public" not in labels(await room.admin.press(loaded, "Make #1 public"))
+    asked = await room.admin("hunt load", file=upload(DOUBTFUL + "\n## Thing: The bell\n"))
+    await room.admin.press(await room.admin.press(asked, "Replace it"), "Start this hunt")
+    assert "The tide is wrong" in text(room.posted())
+
+
+async def test_each_of_many_held_back_quotes_has_its_button(room):
+    leads = "".join(f"\n## Place: Room {n}\n> Smell: number {n}.\n" for n in range(1, 8))
+    loaded = await room.admin("hunt load", file=upload(COLD_HARBOUR + leads))
+    after = await room.admin.press(await room.admin.press(loaded, "Other held-back"), "Make #6 public")
+    assert "number 7" in text(after)
+    [plan] = (await room.table()).prepared().values()
+    assert [lead.description for lead in plan.leads[2:]] == [""] * 5 + ["Smell: number 6.", ""]
+
+
+async def test_the_admin_can_page_through_all_that_players_will_read(room):
+    document = edited("upside down.", f"upside down.\n\n> {LONG}", DOUBTFUL)
+    loaded = await room.admin("hunt load", file=upload(document))
+    read, _ = await every_page(room.admin, await room.admin.press(loaded, "All that players will read"))
+    assert re.findall(r"word\d+", read) == LONG.split()
+    for public in (
+        "Cold Harbour",
+        "trawlers",
+        "Wet rope",
+        "The widow",
+        "host lose",
+        "Harbourmaster",
+        "A bell",
+    ):
+        assert public in read
+    for private in ("crews are alive", "any length", "son's boat", "lighthouse", "tide is wrong"):
+        assert private not in read
+
+
+async def test_the_anomalys_description_can_be_edited_and_cut_before_it_is_posted(room):
+    await room.admin("hunt start", file=upload(edited("### Host", "> Oilskins. It is Ann.\n\n### Host")))
+    form = await room.admin.press(await room.admin("anomaly sheet"), "Name and character")
+    await room.admin.fill(form, description="Wet oilskins. It is Ann.")
+    form = await room.admin("anomaly reveal", what="name")
+    assert form_fields(form)["description"]["value"] == "Wet oilskins. It is Ann."
+    await room.admin.fill(form, description="Wet oilskins.")
+    assert "Wet oilskins." in text(room.posted())
+    assert "Ann" not in everything([*room.posted(), room.board()])
+
+
+async def test_starting_from_a_file_asks_before_it_replaces_a_prepared_hunt(room):
+    await room.admin("hunt load", file=upload())
+    asked = await room.admin("hunt start", file=upload(edited("upside down", "on its side")))
+    assert (room.posted(), "the palace" in text(asked)) == ([], True)
+    await room.admin.press(await room.admin.press(asked, "Replace it"), "Start this hunt")
+    assert (await room.table()).hunt.plan.palace == "The lighthouse, on its side."

@@ -1,6 +1,7 @@
 """A hunt with its pictures: in a zip, inside the document, or attached."""
 
 from base64 import b64encode
+from unicodedata import normalize
 from zipfile import ZIP_BZIP2
 
 import pytest
@@ -107,6 +108,110 @@ def test_the_other_pages_of_a_zip_join_the_hunt():
     assert [(each.heading, each.notes) for each in plan.sections] == [("Weather", "Sleet.")]
 
 
+def portraits(upload, attached=None):
+    plan, pictures, _ = read_hunt_file(upload, attached)
+    return {lead.name: pictures[lead.portrait].data for lead in plan.leads if lead.portrait}
+
+
+PAGES = {
+    "hunt.md": "# Cold Harbour\n## Anomaly\nType: Lord",
+    "Sin/Person - Host.md": "![](image.png)",
+    "Sin/image.png": "host",
+    "Quay/Place - Quay.md": "![](image.png)",
+}
+
+
+def test_a_picture_is_looked_for_beside_its_page_and_never_borrowed_from_another():
+    assert portraits(zip_of(PAGES | {"Quay/image.png": "quay"})) == {"Host": b"host", "Quay": b"quay"}
+    assert portraits(zip_of(PAGES)) == {"Host": b"host"}
+
+
+def test_of_two_pictures_with_one_name_neither_is_guessed():
+    upload = zip_of({"hunt.md": COLD_HARBOUR, "a/quay.jpg": "a", "b/quay.jpg": "b"})
+    assert portraits(upload) == {}
+    assert "missing picture" in [each.kind for each in read_hunt_file(upload).remarks]
+
+
+@pytest.mark.parametrize(
+    ("written", "uploaded"),
+    [
+        ("quay (1).png", "quay_1.png"),
+        ("Zoë's [old] quay.png", "Zoes_old_quay.png"),
+        ("quay%20(1).png", "quay_1.png"),
+    ],
+)
+def test_a_picture_is_found_under_the_name_that_discord_gave_it(written, uploaded):
+    assert portraits(pictured(f"![]({written})").encode(), {uploaded: b"quay"}) == {"The quay": b"quay"}
+
+
+@pytest.mark.parametrize(("encoding", "form", "space"), [("utf-8", "NFD", "\u202f"), ("cp437", "NFC", " ")])
+def test_names_in_a_zip_that_does_not_state_their_encoding(encoding, form, space):
+    shot = f"Screenshot at 9.41.00{space}AM.png"
+    members = {"hunt.md": PAGES["hunt.md"], "Person - Zoë.md": f"![[{shot}]]", shot: "shot"}
+    names = [normalize(form, name).encode(encoding) for name in members]
+    stand_ins = [str(number) * len(name) for number, name in enumerate(names, 7)]
+    upload = zip_of(dict(zip(stand_ins, members.values(), strict=True)))
+    for stand_in, name in zip(stand_ins, names, strict=True):
+        upload = upload.replace(stand_in.encode(), name)
+    assert portraits(upload) == {"Zoë": b"shot"}
+
+
+def test_a_callouts_icon_is_no_picture():
+    icon = '<aside>\n<img src="icon.png" alt="icon.png" width="40px" /> Mind the tide.\n\n</aside>\n\n'
+    upload = zip_of({"hunt.md": pictured(icon + "![](quay.jpg)"), "icon.png": "icon", "quay.jpg": "quay"})
+    assert (portraits(upload), read_hunt_file(upload).plan.all_handouts()) == ({"The quay": b"quay"}, [])
+
+
+@pytest.mark.parametrize(
+    ("path", "title"),
+    [
+        ("Person - Widow.md", "# Widow"),
+        ("Person - Widow.md", "# The widow"),
+        ("Person - Widow.md", "# Person: Widow"),
+        ("Widow.md", "# Person: Widow"),
+        (f"Person Widow {NOTION_ID}.md", "# Person: Widow"),
+    ],
+)
+def test_a_pages_headings_belong_to_what_it_describes(path, title):
+    page = f"{title}\n> In black.\n\n## Trauma: Why?\nHer son.\n\n# Incident\n> She did it."
+    plan = read_hunt_file(zip_of({"hunt.md": PAGES["hunt.md"], path: page})).plan
+    [widow] = plan.leads
+    assert (widow.name, widow.kind, widow.description) == ("Widow", "person", "In black.")
+    assert (plan.incident, plan.anomalies[0].traumas[0].question, plan.sections) == ("", "", [])
+    assert [(quote.part, quote.words) for quote in plan.held_back] == [("Widow", "She did it.")]
+
+
+@pytest.mark.parametrize("start", ["# Ann\n", "She is 40.\n", ""])
+def test_another_page_adds_nothing_to_the_briefing(start):
+    plan = read_hunt_file(
+        zip_of({"hunt.md": PAGES["hunt.md"], "Ann.md": f"{start}## Incident\n> She did it."})
+    ).plan
+    assert plan.incident == ""
+    assert "She did it." in plan.model_dump_json(exclude={"held_back"})
+
+
+def test_the_anomaly_may_have_a_page_of_its_own():
+    pages = {
+        "Sin/Anomaly - It.md": "# It\nType: Toad\n## Host\nAnn.",
+        "Harbour.md": "# Harbour\n## Incident\n> Fog.",
+    }
+    plan = read_hunt_file(zip_of(pages)).plan
+    [it] = plan.anomalies
+    assert (plan.title, plan.incident, it.name, it.type, it.host) == ("Harbour", "Fog.", "It", "toad", "Ann.")
+
+
+def test_a_large_export_keeps_each_page_as_a_section():
+    pages = {f"Page {n} {NOTION_ID}.md": f"# Page {n}\n## Looks\nGrey.\n\n![]({n}.png)" for n in range(278)}
+    pictures = {f"{n}.png": str(n) for n in range(278)}
+    plan, _, [remark, *_] = read_hunt_file(zip_of({"hunt.md": PAGES["hunt.md"]} | pages | pictures))
+    assert [each.heading for each in plan.sections] == [f"Page {n}" for n in range(278)]
+    assert (len(plan.handouts), remark.kind, len(remark.items) + remark.more) == (
+        25,
+        "too many pictures",
+        253,
+    )
+
+
 def understating(data, size):
     """A zip of one member, which claims to be 10 bytes long."""
     return data.replace(size.to_bytes(4, "little"), (10).to_bytes(4, "little"))
@@ -125,6 +230,7 @@ REFUSED = {
     "another method": (zip_of({"hunt.md": COLD_HARBOUR}, ZIP_BZIP2), "Deflate"),
     "cut short": (UPLOADS["zipped"][:-30], "damaged"),
     "two hunts": (zip_of({"a.md": COLD_HARBOUR, "b.md": COLD_HARBOUR}), "several hunts: a.md, b.md"),
+    "many sections": (zip_of({"a.md": COLD_HARBOUR + "\n## Mine\n" * 1001}), "1000 sections.*Leave out"),
     "only pictures": (zip_of({"quay.jpg": "x"}), "no Markdown or TOML"),
 }
 

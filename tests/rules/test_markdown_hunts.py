@@ -146,9 +146,6 @@ def test_an_unknown_section_is_kept_under_its_heading_and_a_near_miss_is_pointed
         ("[[The widow]]", "[[The window]]", "dead link: The window (The widow?) in Place: The quay"),
         ("- Opening:", "- Openng:", "nearly a key: Openng (opening?)"),
         ("- Length: 4", "- Length: as long as the tide takes", "no setting: Length: as long"),
-        (QUOTE, QUOTE + "\n>> A body under the nets", "nested quote: Place: The quay"),
-        (QUOTE, "### Looks\n" + QUOTE, "quote below a subheading: Place: The quay"),
-        (QUOTE, "> [!warning] She is lying.", "callout: Place: The quay"),
         (QUOTE, QUOTE + "\nAnd tar.", "unmarked line: And tar."),
         ("1. Shoes\n2.", "- 2-6: Shoes\n- 7-12:", "renumbered: Table"),
     ],
@@ -169,6 +166,53 @@ def test_what_may_not_be_as_its_writer_meant_is_pointed_out(old, new, remark):
 def test_a_row_may_take_several_faces(rows):
     [table] = load(edited("1. Shoes\n2. A bell, still ringing", rows))[0].tables
     assert [(row.text, row.weight) for row in table.rows] == [("Shoes", 1), ("A bell", 2), ("Fish", 3)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "weights"),
+    [
+        ("| d100 | Catch |\n|-|-|\n| 01-50 | Shoes |\n| 51-00 | Fish |", [50, 50]),
+        ("- 01–99: Shoes\n- 00: Fish", [99, 1]),
+        ("- 1 to 95: Shoes\n- 96+: Fish", [95, 5]),
+        ("- 1—7: Shoes\n- 8-0: Fish", [7, 3]),
+    ],
+)
+def test_a_dies_highest_face_may_be_written_as_zeros(rows, weights):
+    plan, remarks = load(edited("1. Shoes\n2. A bell, still ringing", rows))
+    assert ([row.weight for row in plan.tables[0].rows], remarks) == (weights, [])
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        *("Type: Ogre, CAT: 3", "- **Type:** Ogre | **CAT:** 3", "Type: Ogre; Category 3.", "Type: Ogre (CAT 3)"),
+        *("CAT 3, Type: Ogre", "Type: Ogre CAT: 3", "Type: Ogre · CAT 3", "- Type Ogre\n- CAT 3"),
+        *("- Type: Ogre\n- **CAT** 3", "- Type: Ogre\n- CAT = 3", "- Type: Ogre\n  - CAT: 3"),
+        "- Type: Ogre\n\t- CAT: 3",
+        *("- Type: Ogre\n      - CAT: 3", "    - Type: Ogre\n    - CAT: 3", "Type: Ogre\n    - CAT: 3"),
+    ],
+)  # fmt: skip
+def test_settings_are_read_however_they_are_laid_out(lines):
+    plan, remarks = load(edited("- Type: Lord\n- CAT: 2\n- Form: Fused", lines))
+    [anomaly] = plan.anomalies
+    assert (anomaly.type, anomaly.cat, anomaly.notes, remarks) == ("ogre", 3, "", [])
+
+
+@pytest.mark.parametrize("line", ["> CAT: 3", "| CAT | 3 |", "It is about CAT 3.", "### Stats\n- CAT: 3"])
+def test_a_cat_that_was_not_read_is_pointed_out(line):
+    [remark] = load(edited("- CAT: 2\n- Form: Fused", f"\n{line}"))[1]
+    assert re.match(r"no setting: CAT\W+3 in Anomaly", remark)
+
+
+@pytest.mark.parametrize("words", ["<I know who did it>", "<b is for bell>", "<img of a dog>", "<Ann>"])
+def test_words_in_angle_brackets_are_kept(words):
+    plan, _ = load(edited("Anything, at any length.", f"He signs {words}"))
+    assert plan.anomalies[0].host == f"He signs {words}"
+
+
+@pytest.mark.parametrize("first", ["{{frontCover}}", "[1. Incident](#incident)", "[1] A note", "{Draft}"])
+def test_a_first_line_in_brackets_is_not_json(first):
+    assert load(f"{first}\n\n{COLD_HARBOUR}")[0].leads == PLAN.leads
 
 
 def test_a_lead_has_what_it_links_to_and_what_stands_under_it():

@@ -29,6 +29,9 @@ def _replace_asked(card: Card, event: writing.ReplaceAsked) -> None:
         card.line("That hunt is running. The file takes the place of its text, and play goes on where it is.")
     else:
         card.line("A hunt of that title is prepared already. The file takes its place.")
+    _kept_and_removed(card, event)
+    if event.changed:
+        card.line("✏️ **As the file has them,** over any edits made here: {parts}.", parts=event.changed)
     card.hint("`/restore` can bring the old one back. To keep both, give the file another title.")
     card.button("Replace it", Restore(edit=event.offer), Style.DANGER)
 
@@ -36,11 +39,19 @@ def _replace_asked(card: Card, event: writing.ReplaceAsked) -> None:
 @tells
 def _hunt_replaced(card: Card, event: writing.HuntReplaced) -> None:
     card.line("✅ **{title}** is now as the file has it. `/restore` has the old one.", title=event.title)
+    _kept_and_removed(card, event)
     if event.pictures_kept:
         card.line("Pictures kept, though the file lacks them: {names}.", names=event.pictures_kept)
         card.hint("`/portrait` or `/handout remove` takes a picture away.")
     if event.pictures_gone:
         card.line("⚠️ Pictures replaced, or left with no place: {names}.", names=event.pictures_gone)
+
+
+def _kept_and_removed(card: Card, event: writing.ReplaceAsked | writing.HuntReplaced) -> None:
+    if event.kept:
+        card.line("📌 **Kept,** as added here or in play, though not in the file: {parts}.", parts=event.kept)
+    if event.removed:
+        card.line("⚠️ **Removed,** as not in the file: {parts}.", parts=event.removed)
 
 
 @tells

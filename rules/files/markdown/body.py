@@ -4,19 +4,20 @@ import re
 from dataclasses import dataclass, field
 from itertools import groupby
 from posixpath import basename, splitext
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from markdown_it.tree import SyntaxTreeNode
 
 from rules import limits
+from rules.documents.plan import Doubt, paragraphs
 from rules.events.files import RemarkKind
 from rules.files.enclosures import PICTURE_NAME, WEB_ADDRESS, Enclosures
 from rules.files.markdown import settings
+from rules.files.markdown.audience import known_heading_in, place_blocks
 from rules.files.markdown.outline import Chapter
-from rules.files.markdown.prose import Image, MarkdownLink, text_of
+from rules.files.markdown.prose import Image, MarkdownLink
 from rules.files.markdown.rows import Rows, WrittenRow
-from rules.files.markdown.source import SECRET_CALLOUT
 from rules.files.mistakes import Mistakes
 from rules.files.remarks import Remarks
 from rules.files.spelling import shorten
@@ -24,7 +25,17 @@ from rules.files.syntax import parse
 from rules.refusal import Refusal
 
 _TRAITS = ("domain", "affliction", "trait")
-_READ_ALOUD = re.compile(r"quote|cite|read|player", re.IGNORECASE)
+_NAMES_A_CAT = re.compile(
+    r"\bCAT(?:EGORY)?\W{0,4}[0-7]\b|\b[Cc]ategory\W{1,4}[0-7]\b|\b[Cc]at ?[:|]\W{0,3}[0-7]\b"
+)
+
+
+class Held(NamedTuple):
+    """A quote that went into the notes, though its writer may have meant it for the players."""
+
+    text: str
+    doubt: Doubt
+    after: str  # the players' text above it
 
 
 @dataclass
@@ -39,42 +50,67 @@ class Body:
     rows: list[WrittenRow] = field(default_factory=list)
     description: str = ""
     notes: str = ""
+    held: list[Held] = field(default_factory=list)
+    _doubt: Doubt | None = None  # about the blocks that are being read
     _pictures: dict[str, list[Image]] = field(default_factory=dict)
 
     def read(self, enclosures: Enclosures, *, public: bool, pictured: bool) -> None:
         """Quotes are for the players only in a `public` chapter."""
         chapter, prose = self.chapter, self.chapter.prose
-        blocks = [block for block in chapter.blocks if not self._take_mechanics(block)]
-        # Pictures and links are gathered in the order in which they are written.
+        placed = [each for each in place_blocks(chapter) if not self._take_mechanics(each.block)]
         told: list[str] = []
-        notes: list[str] = []
-        for quoted, group in groupby(blocks, lambda block: public and block.type == "blockquote"):
-            run = list(group)
-            for quote in run if quoted else ():
-                self._warn_if_unlike_players_text(quote)
-            (told if quoted else notes).append(prose.blocks(run) if quoted else self._notes(run))
-        if public and any(block.type == "blockquote" for block in chapter.subsections):
-            self.remarks.add("quote below a subheading", shorten(chapter.text))
+        own_notes = ""
+        for (aloud, doubt), group in groupby(placed, lambda each: (each.is_read_aloud, each.doubt)):
+            self._doubt = doubt
+            blocks, pictures = [each.block for each in group], len(prose.images)
+            if aloud and public:
+                told.append(prose.blocks(blocks))
+                prose.quotes.clear()
+                continue
+            self._point_out_headings(blocks)
+            if text := self._notes(blocks):
+                own_notes += (chapter.source.gap_before(blocks[0]) if own_notes else "") + text
+            self._hold_quotes(self._doubt or "wrapped", told)
+            if self._doubt:
+                prose.hide_pictures(pictures)
         own_pictures = len(prose.images)
-        notes += [prose.blocks(chapter.subsections), *prose.asides]
+        notes = [own_notes, prose.blocks(chapter.subsections), *prose.asides]
+        self._hold_quotes("below a heading", told)
         notes += self._sort_pictures(enclosures, prose.images[:own_pictures] if pictured else [])
         self.description, self.notes = paragraphs(*told), paragraphs(*notes)
+        self.held = self.held if public else []
+        self._check_unread_settings()
 
-    def _warn_if_unlike_players_text(self, quote: SyntaxTreeNode) -> None:
-        """Some people use `>` and `>>` as bullets for clues, and callouts for their own reminders."""
-        opening = text_of(quote.children[0]).partition("\n")[0] if quote.children else ""
-        if SECRET_CALLOUT.match(opening):
-            return
-        if any(block.type == "blockquote" for block in quote.children):
-            self.remarks.add("nested quote", shorten(self.chapter.text))
-        if opening.startswith("[!") and not _READ_ALOUD.search(opening):
-            self.remarks.add("callout", shorten(self.chapter.text))
+    def _hold_quotes(self, doubt: Doubt, told: list[str]) -> None:
+        quotes = self.chapter.prose.quotes
+        self.held += [Held(text, doubt, told[-1] if told else "") for text in quotes if text.strip()]
+        quotes.clear()
+
+    def _point_out_headings(self, blocks: list[SyntaxTreeNode]) -> None:
+        for block in blocks if self._doubt == "below a heading" else ():
+            first = self.chapter.source.lines_of(block)[0]
+            if (
+                block.type != "blockquote"
+                and re.search(r"#|\*\*$", first)
+                and (text := known_heading_in(first))
+            ):
+                self.remarks.add("nearly a heading", f"{shorten(text)} (on a line that starts with ##?)")
+
+    def _check_unread_settings(self) -> None:
+        """Look in the text for a setting whose default would do harm in silence."""
+        kind = self.chapter.kind
+        text = "\n".join((self.chapter.name, self.description, self.notes))
+        if kind in ("clock", "task") and "hidden" not in self.settings and settings.SAYS_HIDDEN.search(text):
+            self.settings["hidden"] = True
+            self.remarks.add("taken as hidden", shorten(self.chapter.text))
+        if kind == "anomaly" and "cat" not in self.settings and (cat := _NAMES_A_CAT.search(text)):
+            self._remark("no setting", cat[0])
 
     def _notes(self, blocks: list[SyntaxTreeNode]) -> str:
         heading = self.chapter.heading
         levels = heading and heading.kind == "pressure" and not heading.name and heading.number is None
         if not levels and self.chapter.kind != "table":
-            return self.chapter.prose.blocks(blocks, self._take_setting)
+            return self.chapter.prose.blocks(blocks, self._take_settings)
         rows = Rows(self.chapter.prose, bullets=not levels)
         rest = rows.take_from(blocks)
         self.rows += [row for row in rows.found if row.text]
@@ -90,6 +126,12 @@ class Body:
             self.mistakes.add(self.chapter.place, refusal.template, **refusal.arguments)
         return True
 
+    def _take_settings(self, line: str) -> bool:
+        """Read each setting on a line, and say whether that leaves nothing of it."""
+        kind = self.chapter.kind
+        taken = [self._take_setting(each) for each in settings.settings_on(line, kind)] if kind else [False]
+        return all(taken)
+
     def _take_setting(self, line: str) -> bool:
         kind, prose = self.chapter.kind, self.chapter.prose
         typed, value = settings.split_setting(line)
@@ -104,7 +146,14 @@ class Body:
             return self._take_references(key, value)
         core = settings.without_aside(key, value)
         found = settings.value_of(key, prose.apart().inline(core))
-        if found is None or (key in self.settings and key != "gives" and self.settings[key] != found):
+        misplaced = key == "opening" and (
+            self.chapter.commented or self._doubt in ("wrapped", "below a heading")
+        )
+        if (
+            found is None
+            or misplaced
+            or (key in self.settings and key != "gives" and self.settings[key] != found)
+        ):
             self._remark("no setting", f"{typed}: {value}")
             return False
         self.settings[key] = self.settings.get(key, []) + found if isinstance(found, list) else found
@@ -127,7 +176,9 @@ class Body:
         images = list(dict.fromkeys([*self._pictures.get("portrait", []), *self.chapter.prose.images]))
         candidates = self._pictures.get("portrait") or candidates
         portrait = next((each for each in candidates if not each.secret and each not in handouts), None)
-        words = []
+        if candidates and portrait is None and candidates[0].secret:
+            self.remarks.add("held picture", shorten(self.chapter.text))
+        page, words = self.chapter.source.path, []
         for image in [*(each for each in images if each not in handouts), *handouts]:
             caption = "" if PICTURE_NAME.search(image.caption) else image.caption
             if image == portrait and not self.portrait:
@@ -136,13 +187,9 @@ class Body:
                 stem = splitext(basename(unquote(image.address)))[0].removesuffix(".inside")
                 name = (" ".join(caption.split()) or stem.strip() or "Picture")[: limits.NAME].strip()
                 self.handouts.append({"picture": image.address, "name": name})
-                caption = "" if name == caption and enclosures.find(image.address) else caption
+                caption = "" if name == caption and enclosures.find(image.address, page) else caption
             words.append(f"{caption} {image.address if WEB_ADDRESS.match(image.address) else ''}".strip())
         return words
 
     def _remark(self, kind: RemarkKind, item: str) -> None:
         self.remarks.add(kind, f"{shorten(item)} in {shorten(self.chapter.text)}")
-
-
-def paragraphs(*texts: str) -> str:
-    return "\n\n".join(filter(None, texts))

@@ -3,15 +3,17 @@
 import re
 
 from rules.files.markdown.prose import TABLE_RULE
-from rules.files.markdown.settings import ASIDE, key_of, split_setting
+from rules.files.markdown.settings import ASIDE, is_setting
 
 _PARAGRAPH_BREAK = re.compile(r"(?<=\S)\n\n(?=\S)")
 _LINE_BREAK = re.compile(r"(?<=\S)\n(?=\S|(?:  ){1,5}- \S)")
 _ITEM = re.compile(r"((?:  )*)(- |[1-9]\d{0,2}[.)] )(?=\S)")
-_INLINE = re.compile(r"[\\*`\[]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
+_INLINE = re.compile(r"[*`\[]|(?<![^\W_])_|_(?![^\W_])")
+_ESCAPES = re.compile(r"\\|&(?=#?\w+;)")
 # A backslash would not do for these: the reader undoes the ones that Google Docs adds.
 _BY_NUMBER = re.compile(
-    r"<|(?<=%)%|(?<=\\\[)\\\[|(?<=\))\{|(?<==)=|(?<= )\^|\n|[\u00a0\u202f\u3000]|^[\s>#\u200b-\u200f\u2060\ufeff]|\s$"
+    r"<|(?<=[%{])%|(?<=\{)\{|(?<=\|)\||(?<=>)!|:(?=::)|\\\[(?=[!/])"
+    r"|(?<=\\\[)\\\[|(?<=\))\{|(?<==)=|(?<= )\^|\n|[\u00a0\u202f\u3000]|^[\s>#\u200b-\u200f\u2060\ufeff]|\s$"
 )
 _BLOCK_START = re.compile(r"^(\d*)((?<=\d)[.)](?!\S)|(?<!\d)[-+=~])")
 _ROW_START = re.compile(r"^(?:[\d|]|\\[-*_])")
@@ -23,17 +25,22 @@ def _numbered(match: re.Match[str]) -> str:
 
 def line(text: str) -> str:
     """Text within one line."""
-    return _BY_NUMBER.sub(_numbered, _INLINE.sub(r"\\\g<0>", text))
+    return _BY_NUMBER.sub(_numbered, _INLINE.sub(r"\\\g<0>", _ESCAPES.sub(_numbered, text)))
 
 
 def name(text: str) -> str:
     """For a heading, a link or a caption, where a backslash would not always be undone."""
-    return re.sub(r"[][\\*_`<#|{]|&(?=#?\w+;)|(?<=%)%|(?<==)=|(?<= )\^", _numbered, text)
+    return re.sub(r"[][\\*_`<#|{]|&(?=#?\w+;)|(?<=%)%|(?<=>)!|(?<==)=|(?<= )\^", _numbered, text)
 
 
 def setting(text: str) -> str:
     """A value, no part of which may be taken for a remark on it."""
-    return name(text).replace(" ", "&#32;") if ASIDE.search(name(text)) else name(text)
+    written = name(text)
+    return (
+        re.sub("[ :：=]", _numbered, written)
+        if ASIDE.search(written) or re.search(r"[:：=\d]", text)
+        else written
+    )
 
 
 def prose(text: str, *, rows: bool = False) -> str:
@@ -46,8 +53,7 @@ def first_line(text: str) -> str:
     written = _BLOCK_START.sub(r"\1\\\2", line(text))
     if TABLE_RULE.fullmatch(written):
         return written.replace("|", "\\|")
-    typed, _ = split_setting(written)
-    return re.sub("[:：]", _numbered, written, count=1) if typed and key_of(typed) else written
+    return re.sub(r"[^\W\d_]", _numbered, written, count=1) if is_setting(written) else written
 
 
 def _paragraph(text: str, rows: bool) -> str:

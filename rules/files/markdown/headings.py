@@ -1,4 +1,4 @@
-"""The headings that mean something in a hunt."""
+"""The headings that mean something in a hunt, and the spellings that links and file names give them."""
 
 import re
 from typing import Literal, NamedTuple, cast, get_args
@@ -28,6 +28,9 @@ _HEADING = re.compile(
     r"(?: ?(?:[:：]|[–—]|(?<= )-)(?P<name>.*))?",
     re.IGNORECASE | re.DOTALL,
 )
+_NOT_IN_A_SLUG = re.compile(r"[\W_]+")
+_ARTICLE = re.compile(r"^(?:the|an?)\b", re.IGNORECASE)
+_PAGE_ENDING = re.compile(r"(?: [0-9a-f]{32})?\.(?:md|markdown|txt)$", re.IGNORECASE)
 
 
 class Heading(NamedTuple):
@@ -44,6 +47,24 @@ def read_heading(text: str) -> Heading | None:
     kind = (_KINDS if name else _BARE).get(fold_key(match["kind"]))
     number = int(match["number"]) if match["number"] else None
     return Heading(cast(HeadingKind, kind), name, number) if kind else None
+
+
+def page_name(path: str) -> str:
+    """A document's name, without its folder, its ending or the id that Notion adds."""
+    return _PAGE_ENDING.sub("", path.rpartition("/")[2])
+
+
+def slug(text: str) -> str:
+    return _NOT_IN_A_SLUG.sub("", fold_key(text))
+
+
+def same_name(one: str, other: str) -> bool:
+    """Whether two names match once an editor has made a file name of one."""
+    return bare_slug(one) == bare_slug(other)
+
+
+def bare_slug(text: str) -> str:
+    return slug(_ARTICLE.sub("", text))
 
 
 def nearly(text: str) -> str | None:

@@ -1,33 +1,15 @@
 """Which heading a link means, however the editor spelt it."""
 
-import re
-
+from rules.files.markdown.headings import bare_slug, page_name, slug
 from rules.files.markdown.outline import Chapter
 from rules.files.markdown.prose import MarkdownLink
 from rules.files.spelling import closest, fold_key, shorten
-
-_NOT_IN_A_SLUG = re.compile(r"[\W_]+")
-_ARTICLE = re.compile(r"^(?:the|an?)\b", re.IGNORECASE)
-_PAGE_ENDING = re.compile(r"(?: [0-9a-f]{32})?\.md$")
-
-
-def page_name(path: str) -> str:
-    """A document's name, without its folder, its ending or the id that Notion adds."""
-    return _PAGE_ENDING.sub("", path.rpartition("/")[2])
-
-
-def _slug(text: str) -> str:
-    return _NOT_IN_A_SLUG.sub("", fold_key(text))
-
-
-def _bare_slug(text: str) -> str:
-    return _slug(_ARTICLE.sub("", text))
 
 
 class Targets:
     def __init__(self, chapters: list[Chapter]) -> None:
         # From the strictest spelling to the loosest.
-        self._indexes = [(spell, dict[str, list[Chapter]]()) for spell in (fold_key, _slug, _bare_slug)]
+        self._indexes = [(spell, dict[str, list[Chapter]]()) for spell in (fold_key, slug, bare_slug)]
         self._names = {fold_key(chapter.name): chapter.name for chapter in chapters}
         for chapter in chapters:
             for spell, index in self._indexes:

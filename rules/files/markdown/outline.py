@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 from markdown_it.tree import SyntaxTreeNode
 
-from rules.files.markdown.headings import Heading, HeadingKind, nearly, read_heading
+from rules.documents.plan import Doubt
+from rules.documents.read_aloud import names_the_admin
+from rules.files.markdown.headings import Heading, HeadingKind, nearly, page_name, read_heading, same_name
 from rules.files.markdown.prose import ProseReader, text_of
 from rules.files.markdown.source import MarkdownSource
 from rules.files.remarks import Remarks
@@ -16,6 +18,7 @@ OPPONENTS: tuple[HeadingKind, ...] = ("opponent", "trace")
 
 # Under a lead or an opponent, "Host" or "Pressure" is a heading in its notes.
 _ONE_TO_A_HUNT = ("incident", "palace", "host", "trauma", "pressure", "out of control")
+_SECRETS = re.compile(r"\W*(?:the )?(?:secrets?|hidden|private|truth|what really happened)\W*", re.IGNORECASE)
 _ANCHOR = re.compile(r" \{#[^{}]*\}$")  # Google Docs adds one to a heading that is linked to
 _TAB = re.compile(r"Tab \d+")  # and starts each tab with a heading
 
@@ -24,9 +27,12 @@ _TAB = re.compile(r"Tab \d+")  # and starts each tab with a heading
 class Chapter:
     text: str  # of its heading
     heading: Heading | None  # None: the bot does not know it
+    source: MarkdownSource
     prose: ProseReader
     level: int
     above: list["Chapter"]  # the known chapters that it is inside, outermost first
+    doubt: Doubt | None = None  # why none of its quotes is plainly for the players
+    commented: bool = False  # it stands after a comment that is never closed
     blocks: list[SyntaxTreeNode] = field(default_factory=list)
     subsections: list[SyntaxTreeNode] = field(default_factory=list)  # from its first unknown heading on
 
@@ -47,34 +53,82 @@ class Chapter:
         return next((chapter for chapter in reversed(self.above) if chapter.kind in kinds), None)
 
 
-def outline(source: MarkdownSource, remarks: Remarks, *, titled: bool) -> list[Chapter]:
-    """The first chapter has no heading: it is what comes before any."""
-    current = Chapter("", None, ProseReader(source), 0, [])
-    chapters, above = [current], list[Chapter]()
+def outline(source: MarkdownSource, remarks: Remarks, *, main: bool) -> list[Chapter]:
+    """A document's chapters. The first has what comes before any heading.
+
+    A zip's page, other than the `main` one, is about one thing, which is then its first chapter.
+    """
+    current, blocks = Chapter("", None, source, ProseReader(source), 0, []), source.blocks
+    if not main:
+        blocks = _name_page(current)
+    is_about = not main and bool(current.heading or not (blocks and read_heading(_first_heading(source))))
+    chapters, above = [current], [current] if is_about else []
+    private_level = (
+        0 if current.doubt else None
+    )  # of the heading, such as "GM only", that the next ones stand under
     subsections = False
-    for block in source.blocks:
+    for block in blocks:
         prose = ProseReader(source)
         text = _heading_text(block, prose)
         if text:
             level = int(block.tag[1])
             above = [chapter for chapter in above if chapter.level < level]
             heading = _meaning(text, above)
-            if heading is None and titled and level == 1 and len(chapters) == 1:
+            commented = source.is_in_unclosed_comment(block)
+            if heading is None and main and level == 1 and len(chapters) == 1 and not commented:
                 if _TAB.fullmatch(text):
                     continue
                 heading = Heading("title", text, None)
+            elif heading is None and is_about and not chapters[0].heading and read_heading(text):
+                remarks.add("heading in a page", f"{shorten(text)} in {shorten(chapters[0].text)}")
             elif heading is None and (guess := nearly(text)):
                 remarks.add("nearly a heading", f"{shorten(text)} ({guess}?)")
+            if private_level is None or level <= private_level:
+                private_level = level if _is_private(text, heading) else None
             subsections = heading is None and bool(above)
             if not subsections:
-                current = Chapter(text, heading, prose, level, above)
+                current = Chapter(text, heading, source, prose, level, above, commented=commented)
+                if private_level is not None:
+                    current.doubt = "Admin's section"
+                elif not main and not is_about and current.kind == "incident":
+                    current.doubt = "other page"
                 chapters.append(current)
                 if heading and heading.kind not in ("title", "notes"):
                     above = [*above, current]
                 continue
             current = above[-1]
         (current.subsections if subsections else current.blocks).append(block)
-    return chapters
+    first = chapters[0]
+    return chapters if main or first.heading or first.blocks or first.subsections else chapters[1:]
+
+
+def _name_page(page: Chapter) -> list[SyntaxTreeNode]:
+    """Name a page's chapter after its file, and return its blocks without a title that repeats the name."""
+    name, title, blocks = page_name(page.source.path), _first_heading(page.source), page.source.blocks
+    page.text, page.heading = name, read_heading(name)
+    titled = read_heading(title)
+    names = (name, page.name)
+    if title and any(
+        same_name(each, other) for each in (title, titled and titled.name) if each for other in names
+    ):
+        page.text, page.heading = (name, page.heading) if page.heading and not titled else (title, titled)
+        blocks = blocks[1:]
+    if page.kind == "title":
+        page.heading = None
+    if _is_private(page.text, page.heading):
+        page.doubt = "Admin's section"
+    return blocks
+
+
+def _first_heading(source: MarkdownSource) -> str:
+    return _heading_text(source.blocks[0], ProseReader(source)) if source.blocks else ""
+
+
+def _is_private(text: str, heading: Heading | None) -> bool:
+    if heading and heading.kind == "title":
+        return False
+    aside = heading.name if heading and heading.kind in ("incident", "palace", "host") else text
+    return names_the_admin(text) or bool(_SECRETS.fullmatch(aside))
 
 
 def _heading_text(block: SyntaxTreeNode, prose: ProseReader) -> str:
@@ -92,4 +146,5 @@ def _meaning(text: str, above: list[Chapter]) -> Heading | None:
     kinds = {chapter.kind for chapter in above}
     if heading.kind in ("notes", "title") and above:
         return None
-    return None if heading.kind in _ONE_TO_A_HUNT and not kinds.isdisjoint(LEADS + OPPONENTS) else heading
+    in_own_notes = not kinds.isdisjoint((*LEADS, *OPPONENTS, None))  # None is a page about something else
+    return None if heading.kind in _ONE_TO_A_HUNT and in_own_notes else heading

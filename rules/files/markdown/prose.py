@@ -2,23 +2,22 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from html import unescape
 from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from rules.files.enclosures import PICTURE_NAME
-from rules.files.markdown.source import SECRET_CALLOUT, MarkdownSource
+from rules.files.markdown.source import COMMENT_MARK, SECRET_CALLOUT, MarkdownSource, unescape
 
 TABLE_RULE = re.compile(r"(?=[^|]*\|)(?=[^-]*-)[-|: \t]++")
 
 _CALLOUT = re.compile(r"\[![\w |-]{1,30}\][+-]?[ \t]*")
 _INSIDE = re.compile(r"#|[^:]*\.md(?:#|$)|https://(?:www\.)?notion\.so/|https://docs\.google\.com/.*#heading")
-_TAG = re.compile(r"</?(\w+)")
+# `<I know who did it>` is valid HTML too, so a tag's attributes must have values.
+_TAG = re.compile(r"""</?(\w+)(?:\s+(?:open|hidden|[\w-]+=(?:"[^"]*"|'[^']*'|[^\s>]+)))*+\s*/?>""")
 _STYLE_TAGS = {
     "aside",
     "b",
@@ -35,7 +34,6 @@ _STYLE_TAGS = {
     "u",
 }
 _ATTRIBUTE = re.compile(r"""\b(src|alt)=(?:"([^"]*)"|'([^']*)')""")
-_COMMENT = re.compile(r"<!--(\d{1,9})-->")
 
 
 class MarkdownLink(NamedTuple):
@@ -57,6 +55,7 @@ class ProseReader:
         self.links: list[MarkdownLink] = []
         self.images: list[Image] = []
         self.asides: list[str] = []  # comments and secret callouts, which are the Admin's wherever they stand
+        self.quotes: list[str] = []  # the text of each outermost one
         self._source = source
         self._margin = ""  # of a list inside a list
 
@@ -89,7 +88,9 @@ class ProseReader:
             case "blockquote":
                 return self._quote(block)
             case "fence" | "code_block":
-                return _COMMENT.sub(self._comment, f"{block.info}\n{block.content}").strip("\n")
+                indented = take if block.type == "code_block" else None
+                kept = [line for line in block.content.split("\n") if not (indented and indented(line))]
+                return COMMENT_MARK.sub(self._comment, "\n".join([block.info, *kept])).strip("\n")
             case "definition" if not PICTURE_NAME.search(block.meta["url"]):
                 return f"{block.meta['label']}: {block.meta['url']} {block.meta['title']}".strip()
         return ""
@@ -99,7 +100,7 @@ class ProseReader:
         first, rest = item.children[:1], item.children[1:]
         text = self.blocks(first, take)
         self._margin += " " * len(marker) if text else ""
-        below = self.blocks(rest)
+        below = self.blocks(rest, None if text and not text.endswith(":") else take)
         self._margin = outer
         if not text:
             return below
@@ -109,20 +110,30 @@ class ProseReader:
         opening = text_of(quote.children[0]) if quote.children else ""
         if callout := _CALLOUT.match(opening):
             drop_start(quote.children[0], callout.end())
-        pictures = len(self.images)
+        pictures, quotes = len(self.images), len(self.quotes)
         text = self.blocks(quote.children)
+        del self.quotes[quotes:]
         if not SECRET_CALLOUT.match(opening):
+            self.quotes.append(text)
             return text
-        self.images[pictures:] = [image._replace(secret=True) for image in self.images[pictures:]]
+        self.hide_pictures(pictures)
         self.asides.append(text)
         return ""
+
+    def hide_pictures(self, first: int) -> None:
+        """Keep the pictures from this one on from being a portrait."""
+        self.images[first:] = [image._replace(secret=True) for image in self.images[first:]]
 
     def _spans(self, tokens: Sequence[Token]) -> Iterator[str]:
         remaining = iter(tokens)
         for token in remaining:
             match token.type:
                 case "text" | "text_special" | "code_inline":
-                    yield _COMMENT.sub(self._comment, token.content) if token.tag == "code" else token.content
+                    yield (
+                        COMMENT_MARK.sub(self._comment, token.content)
+                        if token.tag == "code"
+                        else token.content
+                    )
                 case "softbreak" | "hardbreak":
                     yield "\n"
                 case "image":
@@ -147,7 +158,7 @@ class ProseReader:
 
     def _wiki_link(self, token: Token) -> str:
         target, _, alias = token.content.replace("\\|", "|").partition("|")
-        target, alias = unescapeAll(target.strip()), unescapeAll(alias.strip())
+        target, alias = unescape(target.strip()), unescape(alias.strip())
         if token.markup and PICTURE_NAME.search(target):
             self.images.append(Image(target, "" if re.fullmatch(r"[\dx]+", alias) else alias))  # or its size
             return ""
@@ -156,14 +167,14 @@ class ProseReader:
 
     def _tag(self, html: str) -> str:
         name = tag[1].lower() if (tag := _TAG.match(html)) else ""
-        if name == "img":
+        if name == "img" and "src=" in html:
             found = {key: unescape(double or single) for key, double, single in _ATTRIBUTE.findall(html)}
             self.images.append(Image(found.get("src", ""), found.get("alt", "")))
             return ""
-        return "\n" if name == "br" else "" if name in _STYLE_TAGS else _COMMENT.sub(self._comment, html)
+        return "\n" if name == "br" else "" if name in _STYLE_TAGS else COMMENT_MARK.sub(self._comment, html)
 
     def _comment(self, mark: re.Match[str]) -> str:
-        self.asides += self._source.comments[int(mark[1]) :][:1]
+        self.asides.append(self._source.comment(mark[0]))
         return ""
 
 

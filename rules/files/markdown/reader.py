@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from itertools import pairwise
 
 from rules import limits
-from rules.documents.plan import PRESSURE_LEVELS, TRAUMAS
+from rules.documents.plan import MOST_PREPARED, MOST_SECTIONS, PRESSURE_LEVELS, TRAUMAS, paragraphs
 from rules.files.enclosures import Enclosures
-from rules.files.markdown.body import Body, paragraphs
-from rules.files.markdown.headings import Heading, HeadingKind, read_heading
-from rules.files.markdown.links import Targets, page_name
+from rules.files.markdown.body import Body, Held
+from rules.files.markdown.headings import Heading, HeadingKind
+from rules.files.markdown.links import Targets
 from rules.files.markdown.outline import LEADS, OPPONENTS, Chapter, outline
+from rules.files.markdown.settings import key_of, split_setting
 from rules.files.markdown.source import MarkdownSource, check_complexity
 from rules.files.mistakes import Mistakes
 from rules.files.remarks import Remarks
@@ -18,7 +19,7 @@ from rules.files.spelling import shorten
 from rules.files.validation import FileContents, Headed
 from rules.refusal import Refusal
 
-MOST_HEADINGS = 1000
+MOST_HEADINGS = 5000  # more than the fullest hunt has parts
 
 # The list that each kind of chapter joins.
 _LISTS: dict[HeadingKind | None, str] = {
@@ -49,51 +50,74 @@ _FRONT_TITLE = re.compile(r"""^title: *["']?(.*?)["']? *$\n""", re.MULTILINE | r
 
 def read_markdown(
     documents: Mapping[str, str], enclosures: Enclosures, remarks: Remarks, mistakes: Mistakes
-) -> FileContents:
-    """Of several documents, by path, the one with the anomaly is the hunt and the others are its further pages."""
+) -> tuple[FileContents, list[tuple[str, Held]]]:
+    """The hunt's keys and values, and each quote that was held back, with the name of its passage.
+
+    `documents` has the text of each page by its path. A picture is given by its id.
+    """
     check_complexity(documents.values())
-    sources = {path: MarkdownSource(text, remarks) for path, text in documents.items()}
-    hunts = [path for path, source in sources.items() if _has_anomaly(source)]
-    if not hunts:
+    sources = [MarkdownSource(path, text, remarks) for path, text in documents.items()]
+    main, with_anomaly = _main_pages(sources)
+    chapters = outline(main, remarks, main=True)
+    for source in sources:
+        if source is not main:
+            chapters += outline(source, remarks, main=False)
+    for chapter in chapters:
+        if chapter.kind == "anomaly" and chapter.source not in with_anomaly:
+            chapter.heading = None
+    if len(chapters) > MOST_HEADINGS:
+        raise _too_many("headings", MOST_HEADINGS)
+    hunt = _Hunt(chapters, enclosures, remarks, mistakes)
+    hunt.add_front_matter(main.front_matter)
+    if len(hunt.table.get("sections", ())) > MOST_SECTIONS:
+        raise _too_many("sections and pages of your own notes", MOST_SECTIONS)
+    return hunt.table, hunt.held
+
+
+def _too_many(what: str, limit: int) -> Refusal:
+    return Refusal(
+        f"That file has more than {{limit}} {what}, which is the limit. "
+        "Leave out the pages that this hunt does not need, or join some.",
+        limit=limit,
+    )
+
+
+def _main_pages(sources: list[MarkdownSource]) -> tuple[MarkdownSource, list[MarkdownSource]]:
+    """The page that is the hunt, and those that describe its anomalies."""
+    outlines = {source: outline(source, Remarks(), main=len(sources) == 1) for source in sources}
+    anomalies = [each for chapters in outlines.values() for each in chapters if each.kind == "anomaly"]
+    if not anomalies:
         raise Refusal(
             "That file has no anomaly. Give it a heading such as `## Anomaly: Its name`, with the line "
             "`- Type: Ogre` below. `/hunt template` gives a whole hunt to fill in."
         )
+    anomalies = list(filter(_has_type, anomalies)) or anomalies
+    described = list(dict.fromkeys(each.source for each in anomalies))
+    hunts = list(dict.fromkeys(each.source for each in anomalies if each.level or len(sources) == 1))
     if len(hunts) > 1:
-        raise Refusal(
-            "That zip holds several hunts: {names}. Load one at a time.", names=list(map(shorten, hunts))
-        )
-    chapters = outline(sources[hunts[0]], remarks, titled=True)
-    for path, source in sources.items():
-        if path != hunts[0]:
-            chapters += _page(page_name(path), source, remarks)
-    if len(chapters) > MOST_HEADINGS:
-        raise Refusal("That file has more than {limit} sections, which is the limit.", limit=MOST_HEADINGS)
-    hunt = _Hunt(chapters, enclosures, remarks, mistakes)
-    for source in sources.values():
-        hunt.add_front_matter(source.front_matter, titled=source is sources[hunts[0]])
-    return hunt.table
+        names = [shorten(each.path) for each in hunts]
+        raise Refusal("That zip holds several hunts: {names}. Load one at a time.", names=names)
+    # An anomaly may have a page of its own, below the hunt's.
+    with_incident = [
+        source
+        for source in sorted(sources, key=lambda each: each.path.count("/"))
+        if not any(each.heading and not each.level for each in outlines[source])
+        and any(each.kind == "incident" for each in outline(source, Remarks(), main=True))
+    ]
+    return next(iter([*hunts, *with_incident]), None) or MarkdownSource("", "", Remarks()), described
 
 
-def _has_anomaly(source: MarkdownSource) -> bool:
-    return any(chapter.kind == "anomaly" for chapter in outline(source, Remarks(), titled=False))
-
-
-def _page(name: str, source: MarkdownSource, remarks: Remarks) -> list[Chapter]:
-    """What comes before a page's first heading goes under the page's name."""
-    chapters = outline(source, remarks, titled=False)
-    first = chapters[0]
-    first.text, first.heading = name, read_heading(name)
-    if first.kind in ("anomaly", "title"):
-        first.heading = None
-    return chapters if first.blocks else chapters[1:]
+def _has_type(anomaly: Chapter) -> bool:
+    lines = (line for block in anomaly.blocks for line in anomaly.source.lines_of(block))
+    return any(key_of(split_setting(line)[0], "anomaly") for line in lines)
 
 
 class _Hunt:
     def __init__(
         self, chapters: list[Chapter], enclosures: Enclosures, remarks: Remarks, mistakes: Mistakes
     ) -> None:
-        self._remarks, self._mistakes = remarks, mistakes
+        self._enclosures, self._remarks, self._mistakes = enclosures, remarks, mistakes
+        self.held: list[tuple[str, Held]] = []
         self._parts = {each: Headed(each.place) for each in chapters if each.kind in (*_LISTS, "anomaly")}
         self._anomalies = [part for chapter, part in self._parts.items() if chapter.kind == "anomaly"]
         self._anomaly: FileContents = self._anomalies[0]  # these two are the latest so far
@@ -102,6 +126,8 @@ class _Hunt:
         self._targets = Targets([chapter for chapter in chapters if chapter.text])
         self.table: FileContents = {"anomalies": self._anomalies}
         for chapter in chapters:
+            if not chapter.level:  # a page's reactions do not belong to another page's opponent
+                self._opponent = None
             if chapter.kind in ("reaction", "trait") and self._opponent is None:
                 remarks.add("no opponent", shorten(chapter.text))
                 chapter.heading = None
@@ -111,12 +137,15 @@ class _Hunt:
             )
             body.read(enclosures, public=public, pictured=chapter.kind in _PICTURED)
             self._link(chapter, body)
+            if chapter.text and not chapter.level:
+                body.notes = paragraphs(body.notes, chapter.source.front_matter)
             self._add(chapter, body)
-            self._owner_of_pictures(chapter).setdefault("handouts", []).extend(body.handouts)
+            self._add_handouts(chapter, body)
+            self.held += [(_passage_name(chapter), each) for each in body.held]
         self.table["pressure_levels"] = list(self._levels.values())
 
-    def add_front_matter(self, text: str, *, titled: bool) -> None:
-        title = _FRONT_TITLE.search(text) if titled else None
+    def add_front_matter(self, text: str) -> None:
+        title = _FRONT_TITLE.search(text)
         if title and self.table.setdefault("title", title[1]) == title[1]:
             text = _FRONT_TITLE.sub("", text, count=1)
         if text.strip():
@@ -181,8 +210,10 @@ class _Hunt:
             self._mistakes.add(chapter.place, "An anomaly has three traumas, and this is a fourth.")
             return
         wanted = ((chapter.heading.number or 0) - 1) % TRAUMAS
+        question = "" if chapter.commented else chapter.heading.name
+        answer = body.notes if question else paragraphs(chapter.heading.name, body.notes)
         traumas[wanted if chapter.heading.number and wanted in free else free[0]] = Headed(
-            chapter.place, question=chapter.heading.name, answer=body.notes, description=body.description
+            chapter.place, question=question, answer=answer, description=body.description
         )
 
     def _add_part(self, chapter: Chapter, body: Body) -> None:
@@ -192,7 +223,7 @@ class _Hunt:
         told = "text" if kind in ("domain", "affliction", "trait") else "description"
         _append(part, notes=body.notes, **{told: body.description})
         if body.portrait:
-            part["portrait"] = body.portrait
+            part["portrait"] = self._enclosures.id_of(body.portrait, chapter.source.path)
         if kind == "anomaly":
             self._anomaly = part
             if "type" not in part:
@@ -220,9 +251,14 @@ class _Hunt:
             self._remarks.add("renumbered", shorten(chapter.text))
         return [{"text": row.text, "weight": len(row.faces or [0])} for row in body.rows]
 
-    def _owner_of_pictures(self, chapter: Chapter) -> FileContents:
+    def _add_handouts(self, chapter: Chapter, body: Body) -> None:
         owner = chapter if chapter.kind in _PICTURED else chapter.inside(*_PICTURED)
-        return self._parts[owner] if owner else self.table
+        handouts = (self._parts[owner] if owner else self.table).setdefault("handouts", [])
+        for handout in body.handouts:
+            if len(handouts) == MOST_PREPARED:
+                self._remarks.add("too many pictures", handout["name"])
+            elif picture := self._enclosures.id_of(handout["picture"], chapter.source.path):
+                handouts.append(handout | {"picture": picture})
 
     def _link(self, chapter: Chapter, body: Body) -> None:
         if chapter.kind not in LEADS and (lead := chapter.inside(*LEADS)):
@@ -252,6 +288,14 @@ class _Hunt:
             names = self._parts[lead].setdefault(key, [])
             if target.name not in names:
                 names.append(target.name)
+
+
+def _passage_name(chapter: Chapter) -> str:
+    """What `Plan.passages` calls the chapter's text."""
+    kind, name, _ = chapter.heading or ("", "", None)
+    if kind == "pressure":
+        return f"Pressure {_level(chapter)}"
+    return name if name and (kind in _LISTS or kind == "anomaly") else kind.title()
 
 
 def _level(chapter: Chapter) -> int | None:

@@ -11,11 +11,11 @@ from rules.files.markdown.prose import ProseReader, drop_start, text_of
 from rules.files.spelling import shorten
 from rules.refusal import Refusal
 
-_FACES = r"[*_]{0,2}(?P<first>\d{1,3})(?: ?\\?[-–/] ?(?P<last>\d{1,3})|(?P<upward>\\?\+))?"
+_FACES = r"[*_]{0,2}(?P<first>\d{1,5})(?: ?(?:\\?[-–—−‑/]|to) ?(?P<last>\d{1,5})|(?P<upward>\\?\+))?"
 _NUMBERED = re.compile(
     rf" *(?:\\[-*] |\| *)?{_FACES}[*_]{{0,2}} *(?:\\?[:.)](?!\d)|\||[-–—] )(?:[*_]{{1,2}}(?= ))?"
 )
-_DIE = 6
+_DICE = (6, 8, 10, 12, 20, 100)
 
 
 class WrittenRow(NamedTuple):
@@ -61,6 +61,10 @@ class Rows:
 
 
 def _faces(number: re.Match[str]) -> range:
-    first = int(number["first"])
-    last = _DIE if number["upward"] else int(number["last"] or first)
-    return range(first, max(first, last) + 1)
+    """A die's highest face is printed as zeros, so `51-00` ends at 100. `4+` ends with the smallest die that fits."""
+    first, written = int(number["first"]), number["last"] or number["first"]
+    last = int(written) or (10 ** len(written) if first or written == "00" == number["first"] else 0)
+    if number["upward"]:
+        last = next((die for die in _DICE if die >= first), first)
+    first = first if first or number["last"] else last
+    return range(min(first, last), max(first, last) + 1)

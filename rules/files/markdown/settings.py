@@ -2,7 +2,11 @@
 
 import re
 from collections.abc import Callable
+from typing import get_args
 
+from rules import limits
+from rules.data import TYPES
+from rules.documents.plan import AnomalyForm, Ticks
 from rules.files.markdown.headings import HeadingKind
 from rules.files.spelling import closest, fold_key, spellings
 
@@ -25,8 +29,24 @@ KEYS: dict[HeadingKind, tuple[str, ...]] = {
 }
 _EVERY_KEY = spellings(*{key: None for keys in KEYS.values() for key in keys})
 
+_BULLET = r"\s*+(?:\\?[-*+] ++|• )?"
 _SETTING = re.compile(
-    r" *(?:\\[-*] |• )?[*_]{0,3}([^\W\d_][\w ]{0,20}?)[*_]{0,3} ?(?:::?|：)(?:[*_]{1,3}(?!\S))?(.*)"
+    rf"{_BULLET}[*_]{{0,3}}([^\W\d_][\w ]{{0,20}}?)[*_]{{0,3}} ?(?:::?|：|\\?=)(?:[*_]{{1,3}}(?!\S))?(.*)"
+)
+# With no colon, only a value that could be nothing else makes a setting.
+_BARE = (
+    r"(?P<key>cat(?:egory)?|tag|talisman|length|stress|die)[*_]{0,3} ?[*_]{0,3}"
+    r"(?=\d[\d/–-]{0,9}[*_]{0,3}(?:\.?$|[,;|)]| [(|·•]))"
+    r"|(?P<word>type|form|ticks|hidden|opening)[*_]{0,3} "
+    rf"(?=(?:{'|'.join((*TYPES, *get_args(AnomalyForm), *get_args(Ticks)))}|yes|no)\b[*_]{{0,3}}(?:\.?$|[,;|)]))"
+)
+_BARE_SETTING = re.compile(rf"{_BULLET}[*_]{{0,3}}(?:{_BARE})(?P<value>.*)", re.IGNORECASE)
+_GAP = re.compile(r"\[\[[^\[\]]*+]]|\[[^\[\]]*+]\([^()]*+\)|(?P<gap>[,;.]? ++(?:[|/·•–—-] ++)?\(?|[,;|])")
+# Any way of saying that a clock is not for the board.
+SAYS_HIDDEN = re.compile(
+    r"(?:^|[-(\[,;|:–—])[ *_]{0,4}(?:(?:hidd?en|secret|private|(?:gm|dm|admin)[ -]only)[*_ ?]{0,4}"
+    r"(?:$|[:=)\],;|.]|yes|true|from|until|clock|task)|(?:visible|public|shown)[*_ :=|]{1,6}(?:no|false)\b)",
+    re.IGNORECASE | re.MULTILINE,
 )
 ASIDE = re.compile(r" \(|[,;.] | [-–—] ")
 _LIKENESS = 80
@@ -49,8 +69,27 @@ _READERS: dict[str, Callable[[str], str]] = {
 
 def split_setting(line: str) -> tuple[str, str]:
     """A line's key as it was typed, and the Markdown after it. Both are empty if it has none."""
+    if (bare := _BARE_SETTING.fullmatch(line.rstrip())) is not None:
+        return bare["key"] or bare["word"], re.sub(r"[*_]", "", bare["value"]).strip()
     match = _SETTING.fullmatch(line)
     return (match[1], match[2].strip()) if match else ("", "")
+
+
+def is_setting(line: str) -> bool:
+    return key_of(split_setting(line)[0]) is not None
+
+
+def settings_on(line: str, kind: HeadingKind) -> list[str]:
+    """A line such as `Type: Ogre, CAT: 3`, cut before each further key of this kind of heading."""
+    if len(line) > limits.LINE or not key_of(split_setting(line)[0], kind):
+        return [line]
+    pieces, start, closing = [], 0, ""
+    for gap in _GAP.finditer(line):
+        before = line[start : gap.start()]
+        if gap["gap"] and split_setting(before)[1] and key_of(split_setting(line[gap.end() :])[0], kind):
+            pieces.append(before.removesuffix(closing))
+            start, closing = gap.end(), ")" if "(" in gap[0] else closing
+    return [*pieces, line[start:].rstrip().removesuffix(closing)]
 
 
 def key_of(typed: str, kind: HeadingKind | None = None) -> str | None:

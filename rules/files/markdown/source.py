@@ -1,7 +1,8 @@
 """Markdown as editors save it, to a syntax tree, with a bound on the work that a file can cause."""
 
+import html
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from itertools import islice
 from typing import Any
 
@@ -12,6 +13,7 @@ from markdown_it.tree import SyntaxTreeNode
 
 from rules import limits
 from rules.files.markdown.headings import read_heading
+from rules.files.markdown.wrappers import find_wrapped
 from rules.files.remarks import Remarks
 from rules.files.spelling import shorten
 from rules.refusal import Refusal
@@ -20,6 +22,7 @@ MOST_LINES = 20_000
 MOST_MARKS = 100_000
 MOST_DEPTH = 60
 
+COMMENT_MARK = re.compile(r"<!--(\d{1,9})-->")  # stands for a comment, by its number
 SECRET_CALLOUT = re.compile(
     r"\[!(?:[^\]\n]{0,30}\][+-]? *)?(?:secret|gm|dm|admin|spoiler|private|hidden)s?\b", re.IGNORECASE
 )
@@ -28,7 +31,14 @@ _MARK = re.compile(r"[][*_`<>&\\!#%]|(?<![^ \n])(?:[-+]|\d{1,9}[.)])(?= )")
 _FRONT_MATTER = re.compile(
     r"\s*+---[ \t]*\n((?:[\w\"'][^\n]{0,100}?:.*\n)(?:.*\n){0,200}?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)"
 )
-_COMMENT = re.compile(r"%%(?P<obsidian>.*?)%%|<!--(?P<html>.*?)(?:-->|\Z)", re.DOTALL)
+# Google Docs puts a backslash before any of their characters.
+_PERCENTS = r"\\?%\\?%"
+_COMMENT = re.compile(
+    rf"{_PERCENTS}(?P<text>[^\n]*?){_PERCENTS}|\\?<\\?!\\?-\\?-(?P<html>.*?)(?:\\?-\\?-\\?>|(?P<unclosed>\Z))",
+    re.DOTALL,
+)
+_LONG_COMMENT = re.compile(rf"{_PERCENTS}(?P<text>.*?){_PERCENTS}", re.DOTALL)
+_NOTION_ICON = re.compile(r'(?<=<aside>)\s{0,9}<img [^<>]{0,999}width="40px" ?/?>')
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;:]{0,40}m")  # in text that was copied from a terminal
 # Pandoc, which is how a Word file becomes Markdown, adds these.
 _PICTURE_SIZE = re.compile(r'(?<=\))\{width="[\d.]{1,25}in"\sheight="[\d.]{1,25}in"\}')
@@ -36,6 +46,7 @@ _STYLED = re.compile(r"(?<!\\)\[([^\[\]]{1,1000})\]\{\.(?:underline|mark|smallca
 # Obsidian's own, which it does not show.
 _HIGHLIGHT = re.compile(r"(?<![\w=\\])==(?=\S)([^=\n]{1,1000}+)(?<=\S)==")
 _BLOCK_ID = re.compile(r" \^[a-z0-9]{6}$")
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#?\w{1,31};")
 _FENCE = re.compile(r" {0,3}(`{3,}+(?!.*`)|~{3,}+)")
 _QUOTE = re.compile(r"[ \t]*>")
 _BOLD_LINE = re.compile(r"\*\*([^*]+)\*\* *")
@@ -47,11 +58,15 @@ _REPAIRS = [
         (r"^[\u00a0\u202f\u3000]+|(?<=[#>*-])[\u00a0\u202f\u3000]", " "),
         # Google Docs escapes the Markdown that was typed into it.
         (r"^( {0,3})([*_]{0,3})\\> ?", r"\1> \2"),
+        (r"^(>[> ]*+)[*_]{0,3}\\?\[\\?!([\w -]{1,30})\\?\](?:[*_]{1,3}(?!\S))?", r"\1[!\2]"),
         (r"^(?:\\#){1,6}(?= )", lambda marks: marks[0].replace("\\", "")),
         (r"(?:\\(!))?\\\[\\\[([^\[\]\n]{1,1000})\\\]\\\]", r"\1[[\2]]"),
         (r"^(#{2,6})(?=[^\s#])", r"\1 "),
         (r"^( {0,3})(\[\^)", r"\1\\\2"),  # a footnote is no address to link to
-        (r"(!\[[^\[\]]{0,200}\]\()([^()<>\"]{1,300}\.\w{3,4})\)", r"\1<\2>)"),  # a file name may have spaces
+        (
+            r"(!\[[^\[\]]{0,200}\]\()((?:[^()<>\"]|\([^()<>\"]{0,99}\)){1,300}\.\w{3,4})\)",
+            r"\1<\2>)",
+        ),  # a file name may have spaces
     )
 ]
 
@@ -82,14 +97,25 @@ _INLINE.inline.ruler.before("link", "wiki_link", _wiki_link)
 class MarkdownSource:
     """A document's blocks. Their text is parsed on demand, once a reader has taken out the lines that it knows."""
 
-    def __init__(self, text: str, remarks: Remarks) -> None:
+    def __init__(self, path: str, text: str, remarks: Remarks) -> None:
+        self.path = path
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-        text = _STYLED.sub(r"\1", _PICTURE_SIZE.sub("", _COLOUR_CODE.sub("", text)))
+        text = _STYLED.sub(r"\1", _PICTURE_SIZE.sub("", _COLOUR_CODE.sub("", _NOTION_ICON.sub("", text))))
         front = _FRONT_MATTER.match(text)
         self.front_matter = front[1] if front else ""
-        self.comments: list[str] = []
+        self._comments: list[str] = []
         text = _COMMENT.sub(self._set_aside, text[front.end() :] if front else text)
-        self._lines = list(_repaired(text.split("\n"), remarks))
+        if len(re.findall(_PERCENTS, text)) % 2 == 0:  # or else nobody knows which marks belong together
+            text = _LONG_COMMENT.sub(self._set_aside, text)
+        self._lines: list[str] = []
+        self._fenced: set[int] = set()
+        self._run_on: set[int] = set()  # the lines that stood right below a quote
+        self._add_repaired(text.split("\n"), remarks)
+        self._wrapped, self._unclosed_comment = find_wrapped(
+            ["" if at in self._fenced else COMMENT_MARK.sub("", line) for at, line in enumerate(self._lines)]
+        )
+        if self._unclosed_comment is not None:
+            remarks.add("unclosed comment", shorten(self._lines[self._unclosed_comment]))
         self._env: dict[str, Any] = {}
         tokens = _BLOCKS.parse("\n".join(self._lines), self._env)
         if any(token.level > MOST_DEPTH for token in tokens):
@@ -107,10 +133,70 @@ class MarkdownSource:
         above = self._lines[block.map[0] - 1] if block.map and block.map[0] else ""
         return "\n" if above.strip(" \t>") else "\n\n"
 
+    def lines_of(self, block: SyntaxTreeNode) -> list[str]:
+        """The block's lines as they were written, without the empty ones."""
+        return [line for line in self._lines[slice(*_span(block))] if line.strip()] or [""]
+
+    def is_wrapped(self, block: SyntaxTreeNode) -> bool:
+        return any(self._wrapped[slice(*_span(block))])
+
+    def is_in_unclosed_comment(self, block: SyntaxTreeNode) -> bool:
+        return self._unclosed_comment is not None and _span(block)[0] >= self._unclosed_comment
+
+    def runs_on_from_quote(self, block: SyntaxTreeNode) -> bool:
+        return _span(block)[0] in self._run_on
+
+    def is_followed_closely(self, block: SyntaxTreeNode) -> bool:
+        return any(map(str.strip, self._lines[_span(block)[1] : _span(block)[1] + 1]))
+
+    def comment(self, mark: str) -> str:
+        """The text that a `COMMENT_MARK` stands for."""
+        number = int(mark.strip("<!->"))
+        return self._comments[number] if number < len(self._comments) else ""
+
     def _set_aside(self, comment: re.Match[str]) -> str:
-        """A comment may span paragraphs, and nothing in it is a heading or a quote."""
-        self.comments.append((comment["obsidian"] or comment["html"] or "").strip())
-        return f"<!--{len(self.comments) - 1}-->"
+        """Put a mark in a comment's place: it may span paragraphs, and nothing in it is a heading or a quote."""
+        found = comment.groupdict()
+        if found.get("unclosed") is not None:
+            return comment[0]
+        text = COMMENT_MARK.sub(
+            lambda inner: self.comment(inner[0]), found["text"] or found.get("html") or ""
+        )
+        self._comments.append(text.strip())
+        # What follows its last line must not join a quote on its first.
+        splits = "\n" in text and comment.string[comment.end() : comment.end() + 3].partition("\n")[0].strip()
+        return f"<!--{len(self._comments) - 1}-->" + ("\n" if splits else "")
+
+    def _add_repaired(self, lines: list[str], remarks: Remarks) -> None:
+        fence, quoting = "", False
+        lines = [line if len(line) > limits.PROSE else _repair(line) for line in lines]
+        for number, line in enumerate(lines):
+            mark = _FENCE.match(line)
+            if fence:
+                fence = "" if mark and mark[1].startswith(fence) else fence
+                self._fenced.add(len(self._lines))
+                self._lines.append(line)
+                continue
+            if quoting and line.strip() and not (_QUOTE.match(line) or mark) and _closed_below(lines, number):
+                line = "> " + line
+            quoted = bool(_QUOTE.match(line))
+            # By the standard, a line just below a quote belongs to it. That would show a note to the players.
+            if quoting and line.strip() and (not quoted or SECRET_CALLOUT.match(line.lstrip("> "))):
+                self._lines.append("")
+                self._run_on.add(len(self._lines))
+                if line[0].isalnum():
+                    remarks.add("unmarked line", shorten(line))
+            fence, quoting = mark[1] if mark else "", quoted
+            self._lines.append(line)
+
+
+def unescape(markdown: str) -> str:
+    """The text without its backslash escapes and character references."""
+    return _ESCAPE.sub(lambda escape: escape[1] or html.unescape(escape[0]), markdown)
+
+
+def _span(block: SyntaxTreeNode) -> tuple[int, int]:
+    return block.map or (0, 0)
 
 
 def check_complexity(texts: Collection[str]) -> None:
@@ -121,27 +207,6 @@ def check_complexity(texts: Collection[str]) -> None:
     marks = (mark for piece in pieces for mark in _MARK.finditer(*piece))
     if next(islice(marks, MOST_MARKS, None), None):
         raise Refusal("That file has more than {limit} Markdown marks, which is the limit.", limit=MOST_MARKS)
-
-
-def _repaired(lines: list[str], remarks: Remarks) -> Iterator[str]:
-    fence, quoting = "", False
-    lines = [line if len(line) > limits.PROSE else _repair(line) for line in lines]
-    for number, line in enumerate(lines):
-        mark = _FENCE.match(line)
-        if fence:
-            fence = "" if mark and mark[1].startswith(fence) else fence
-            yield line
-            continue
-        if quoting and line.strip() and not _QUOTE.match(line) and not mark and _closed_below(lines, number):
-            line = "> " + line
-        quoted = bool(_QUOTE.match(line))
-        # By the standard, a line just below a quote belongs to it. That would show a note to the players.
-        if quoting and line.strip() and (not quoted or SECRET_CALLOUT.match(line.lstrip("> "))):
-            yield ""
-            if line[0].isalnum():
-                remarks.add("unmarked line", shorten(line))
-        fence, quoting = mark[1] if mark else "", quoted
-        yield line
 
 
 def _repair(line: str) -> str:

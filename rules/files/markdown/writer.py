@@ -14,9 +14,12 @@ from rules.documents.plan import (
     Profile,
     RandomTable,
 )
+from rules.documents.read_aloud import doubt_about
 from rules.documents.trait import Trait
 from rules.files.markdown import escaping
+from rules.files.markdown.audience import PUBLIC_CALLOUT
 from rules.files.markdown.headings import read_heading
+from rules.files.markdown.settings import SAYS_HIDDEN
 from rules.files.writing import file_keys, table_lines
 
 
@@ -127,7 +130,9 @@ def _settings(**settings: str | bool) -> str:
 
 
 def _texts(description: str, notes: str, *, rows: bool = False) -> tuple[str, str]:
-    quoted = (f"> {line}".rstrip() for line in escaping.prose(description).split("\n"))
+    written = escaping.prose(description)
+    lines = [PUBLIC_CALLOUT] * bool(doubt_about(written)) + written.split("\n")
+    quoted = (f"> {line}".rstrip() for line in lines)
     return "\n".join(quoted) if description else "", escaping.prose(notes, rows=rows)
 
 
@@ -146,9 +151,9 @@ def _entry(level: int, kind: str, entry: Entry, **settings: str | bool) -> Itera
 
 def _tag(tag: PreparedTask) -> Iterator[str]:
     ticks = tag.ticks if isinstance(tag, PreparedClock) else ""
-    return _entry(
-        2, "Clock" if ticks else "Task", tag, Length=str(tag.length), Ticks=ticks, Hidden=tag.hidden and "yes"
-    )
+    unclear = SAYS_HIDDEN.search("\n".join((tag.name, tag.description, tag.notes)))
+    hidden = "yes" if tag.hidden else "no" if unclear else ""
+    return _entry(2, "Clock" if ticks else "Task", tag, Length=str(tag.length), Ticks=ticks, Hidden=hidden)
 
 
 def _table(table: RandomTable) -> Iterator[str]:
@@ -169,6 +174,6 @@ def _trait(level: int, kind: str, trait: Trait) -> Iterator[str]:
     if mechanics:
         toml = "\n".join(table_lines(mechanics)).strip()
         # Comments and links are looked for before the fence is.
-        for mark in ("%%", "<!", "!["):
+        for mark in ("%%", "<!", "![", "<a"):
             toml = toml.replace(mark, rf"\u{ord(mark[0]):04x}{mark[1]}")
         yield f"```toml\n{toml}\n```"

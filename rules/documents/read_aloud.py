@@ -1,0 +1,158 @@
+"""Telling plain read-aloud text from text that its writer may have meant for the Admin.
+
+People mark secrets in more ways than can be listed, so anything beyond sentences and dialogue is a doubt.
+"""
+
+import re
+from html import unescape
+
+from rules.documents.plan import Doubt, Plan
+
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_INVISIBLE = re.compile("[\\\\\u00ad\u200b-\u200f\u2060\ufe0f\ufeff]")
+_ODD_SPACE = re.compile(r"[^\S\n]++")
+_BOLD = re.compile(r"</?(?:b|strong|u|mark)>|[*_]{2,}+|==|\+\+", re.IGNORECASE)
+_ITALIC = re.compile(r"</?(?:i|em)>|`|(?<![^\W_])_|_(?![^\W_])", re.IGNORECASE)
+_BREAK = re.compile(r"<br ?/?>|</?(?:p|center)>", re.IGNORECASE)
+_RULE = re.compile(r"```|^(?:[*_] ?){3,}+$", re.MULTILINE)
+_PICTURE = re.compile(
+    r"!\[\[[^\[\]\n]{0,300}\.\w{3,4}(?:\|[^\[\]\n]{0,300})?]]"
+    r"|!\[[^\[\]\n]{0,300}](?:\((?:<[^<>\n]{0,999}>|(?:[^()\n]|\([^()\n]{0,99}\)){0,999}+)\)|\[\w{0,99}])"
+    r"|<img [^<>\n]{0,999}>"
+)
+_LINK = re.compile(
+    r"(?<!!)\[\[(?:[^\[\]\n|]{0,300}\|)?([^\[\]\n]{1,300})]]|\[([^\[\]\n]{1,300})]\([^()\s]{0,999}\)"
+)
+_BULLET = re.compile(r"^(?: ?(?:[-+•]|\*(?= )|\d{1,3}[.)]) )++| +$|^ +", re.MULTILINE)
+
+# Words that say whom a text is for, wherever they stand.
+_AUDIENCE = re.compile(
+    r"\b(?:GM|DM)s?\b|(?<![Tt]he )\bAdmin\b(?! [A-Za-z]*(?:block|building|office|wing))|[🔒🔐🤫🙈]"
+    r"|(?i:\b(?:game ?master|dungeon master|spoilers?|(?:gm|dm|admin|keeper|referee)(?:'s|’s)?[ -]?(?:only|notes?|eyes)"
+    r"|for (?:the )?(?:gm|dm|admin)|not for (?:the )?players"
+    r"|(?:not|n['’]t|never) (?:be )?read (?:this )?(?:aloud|out))\b)"
+)
+_TABLE_TALK = re.compile(r"\bN?PCs?\b|\b[Tt]he players\b")
+# Words that do so only in a label: a room can be hidden, and a letter private.
+_PRIVATE_WORD = re.compile(
+    r"\b(?:gm|dm|admin|keeper|referee|secret(?:s|ly)?|hidden|private|notes?|nb|ooc|todo|truth|really|actually"
+    r"|twist|clues?|hints?|answers?|solution|password|host|trauma|palace|background|tactics|reminder)\b",
+    re.IGNORECASE,
+)
+_MARK = re.compile(
+    r"\[ ?!|<![-–—]|[-–—]->|%%|(?<![^\s>])>!|!<(?![a-z/])|^!|\|\||\{[{%>#]|[}%]}|^:::|/\*|^//|~~"
+)
+_TAG = re.compile(
+    r"</\w|<\w[\w-]*+ [^<>\n]{0,200}=|<(?:details|summary|aside|div|span|secret|hidden|gm|h\d)\b", re.I
+)
+_FOOTNOTE = re.compile(r"\[\^|\^\[|[†‡]")
+_ASIDE = re.compile(r"[\[\]{}]|^\W{0,3}\(.*\)\W{0,3}$|(?<!\S)#[^\W\d]")
+_BRACKETED = re.compile(r"[(<]([^()<>]{1,300})")
+_LAYOUT = re.compile(
+    r"^(?:#|>|\*{3} ?\w*$|[-=*_ ]{3,}$|\|)|\| ?:?-| \| |^\W{0,3}(?i:cat(?:egory)?) ?\d\W{0,3}$"
+)
+_BEFORE_COLON = re.compile(r"(?:^|(?<=[.!?;,(—–])|(?<=[.!?][\"”*]))([^.!?;,:(—–]{1,120}+):(?!//|(?<=\d:)\d)")
+_STYLED_START = re.compile(r"^[^\w*\"“]{0,4}+(\*{1,3}+)([^*]{1,120}+)\*++(.{0,3})")
+_DASHED_START = re.compile(r"^\W{0,4}+(\w++(?=\.)|\w[\w '’]{0,30}?(?= ?(?:[—–=→]|->|--)| - ))")
+_SHOUTED_START = re.compile(r"^\W{0,4}+([A-Z]{2,}+(?: [A-Z]{2,}+){0,3})\b")
+_CONDITION = re.compile(r"(?:if|once|unless|only|should|when|after|on an?)\b", re.IGNORECASE)
+_NARRATION = re.compile(
+    r"^(?:you|he|she|it|they|we|i|there)\b"
+    r"|\b(?:says?|said|reads?|asks?|adds|calls|cries|shouts|whispers|mutters|replies|sings|writes|written)$",
+    re.IGNORECASE,
+)
+_SPEAKER = re.compile(r"[^\Wa-z\d][\w'’-]*+(?: [\w'’-]++){0,2}")
+_SPEECH = re.compile(r" ?[\"“‘'«„].{0,999}?[.!?…,—][\"”’'»“]")
+_LABEL_WORDS = 3
+
+
+def bare_lines(markdown: str) -> list[str]:
+    """The lines as they read: without escapes, bullets, pictures or addresses, and with stars for any style."""
+    text = _INVISIBLE.sub("", unescape(unescape(markdown.replace("\\", "")))).translate(_FULL_WIDTH)
+    text = _BREAK.sub("\n", _ODD_SPACE.sub(" ", _RULE.sub("\n---\n", text)))
+    text = _LINK.sub(r"\1\2", _PICTURE.sub("", text))
+    return _BULLET.sub("", _ITALIC.sub("*", _BOLD.sub("**", text))).split("\n")
+
+
+def doubt_about(markdown: str) -> Doubt | None:
+    """Why a quote's text is not plainly for the players, or None if it is."""
+    for line in bare_lines(markdown):
+        if is_marked(line) or _TABLE_TALK.search(line):
+            return "marked"
+        if _FOOTNOTE.search(line) or _ASIDE.search(line):
+            return "aside"
+        if _LAYOUT.search(line) or is_styled_heading(line):
+            return "layout"
+        if _has_label(line):
+            return "label"
+    return None
+
+
+def is_marked(line: str) -> bool:
+    """Whether a bare line has an editor's mark for hidden text, or a label such as "Secret" or "GM only"."""
+    words = line.replace("*", "")
+    if _MARK.search(words) or _TAG.search(words) or _AUDIENCE.search(words):
+        return True
+    starts = [found[1] for start in (_DASHED_START, _SHOUTED_START) if (found := start.match(words))]
+    starts += [words] if len(words.split()) <= 2 and not words.endswith((".", "!", "?", '"', "”")) else []
+    styled = line.split("*")[1::2] + line.split("**")[1::2]
+    return any(
+        _PRIVATE_WORD.search(label)
+        for label in (
+            *(each for each in _labels(words) if not _NARRATION.search(each)),
+            *(each for each in starts if len(each.split()) <= 2 and not each.startswith(("A ", "No "))),
+            *(each for each in (*styled, *_BRACKETED.findall(words)) if len(each.split()) <= _LABEL_WORDS),
+        )
+    )
+
+
+def names_the_admin(heading: str) -> bool:
+    """Whether a heading says that what follows is for the Admin, as "Cellar (GM only)" does."""
+    return bool(_AUDIENCE.search(heading))
+
+
+def is_styled_heading(line: str) -> bool:
+    """Whether a bare line is a heading made of bold text, on its own or run into its paragraph."""
+    start = _STYLED_START.match(line)
+    if start is None:
+        return False
+    stars, words, after = start.groups()
+    if words.startswith(('"', "“")) or words.endswith(":") or after.startswith(":"):
+        return False
+    if not after.strip():
+        return len(stars) > 1 and (len(words.split()) <= _LABEL_WORDS or words[-1] not in ".!?…")
+    stops = words.endswith(".") or bool(re.match(r"\.| ?[—–-]| [A-Z]", after))
+    return stops and len(words.split()) <= (2 * _LABEL_WORDS if len(stars) > 1 else 2)
+
+
+def is_condition(words: str) -> bool:
+    return bool(_CONDITION.match(words))
+
+
+def _labels(words: str) -> list[str]:
+    return [found[1].strip() for found in _BEFORE_COLON.finditer(words)]
+
+
+def _has_label(line: str) -> bool:
+    """Whether a line has words before a colon that are neither a speaker nor part of a sentence."""
+    words = line.replace("*", "")
+    styled = {each.strip(" :") for each in line.split("*")[1:-1]}
+    if is_condition(words) and _labels(words):
+        return True
+    for found in _BEFORE_COLON.finditer(words):
+        label = re.sub(r"^\W+", "", found[1]).strip()
+        spoken = _SPEAKER.fullmatch(label) and _SPEECH.match(words, found.end())
+        if is_condition(label) or not (
+            spoken or _NARRATION.search(label) or (len(label.split()) > _LABEL_WORDS and label not in styled)
+        ):
+            return True
+    return False
+
+
+def hold_back_marked(plan: Plan) -> None:
+    """Move each public text to the Admin's notes from its first marked line on, in a plan from an older bot."""
+    for passage in plan.passages():
+        lines = passage.public.split("\n")
+        marked = (at for at, line in enumerate(lines) if any(map(is_marked, bare_lines(line))))
+        if (first := next(marked, None)) is not None:
+            plan.hold_back(passage, "\n".join(lines[first:]).strip())

@@ -1,0 +1,149 @@
+"""Who each block of a chapter is for. Only a plain quote directly under its heading is for the players."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import NamedTuple
+
+from markdown_it.tree import SyntaxTreeNode
+
+from rules.documents.plan import Doubt
+from rules.documents.read_aloud import bare_lines, doubt_about, is_condition, is_marked, is_styled_heading
+from rules.files.markdown.headings import read_heading
+from rules.files.markdown.outline import Chapter
+from rules.files.markdown.settings import is_setting
+from rules.files.markdown.source import COMMENT_MARK, SECRET_CALLOUT, MarkdownSource
+
+PUBLIC_CALLOUT = "[!public]"  # the writer's word that a quote is for the players, whatever is in it
+
+_READ_ALOUD_CALLOUT = re.compile(
+    r"\A\[!(?:quote|cite|read[ -]?(?:aloud|out)?|players?)\]\+?+(?!\\?-)", re.IGNORECASE
+)
+_QUOTE_MARK = re.compile(r"^ *> ?")
+_PICTURE = re.compile(r"!\[|<img ")
+_HEADING_MARK = re.compile(r"^[> ]*+#++(?: |$)|<h\d|<summary|^[-=*_ ]{3,}$", re.IGNORECASE)
+# These introduce a part's own text, and so start nothing new.
+_CUE = re.compile(
+    r"(?:description|appearance|portrait|picture|settings|stats|boxed text|read[ -]?(?:aloud|out)(?: text)?"
+    r"|(?:when .{0,60}, )?read(?: this| the following)?(?: aloud| out)?(?: to the players)?|for the players):?",
+    re.IGNORECASE,
+)
+_TITLE_WORDS = 5
+
+
+class Placed(NamedTuple):
+    block: SyntaxTreeNode
+    doubt: Doubt | None  # why nothing in it may reach the players
+
+    @property
+    def is_read_aloud(self) -> bool:
+        return self.block.type == "blockquote" and self.doubt is None
+
+
+def place_blocks(chapter: Chapter) -> Iterator[Placed]:
+    """Each block above the chapter's first subheading, with any doubt about it."""
+    source = chapter.source
+    lasting = chapter.doubt  # holds for the rest of the chapter
+    goes_on = False  # the next quote would continue something that is the Admin's
+    above = ""  # the last line that is not empty
+    for block in chapter.blocks:
+        lines = source.lines_of(block)
+        doubt = "wrapped" if source.is_wrapped(block) else lasting
+        if block.type == "blockquote":
+            lines = [_QUOTE_MARK.sub("", line) for line in lines]
+            doubt = (
+                doubt or _doubt_about_quote("\n".join(lines).strip()) or ("continues" if goes_on else None)
+            )
+            goes_on = doubt is not None
+            if doubt and doubt != "wrapped" and _leaves_a_heading(lines):
+                lasting = lasting or "below a heading"
+        elif doubt == "wrapped":
+            goes_on = False
+        else:
+            if source.runs_on_from_quote(block):
+                doubt, goes_on = doubt or ("continues" if goes_on else None), True
+            elif any(bare_lines(COMMENT_MARK.sub("", "".join(lines)))):
+                goes_on = not _is_data(lines[-1]) and any(
+                    map(is_marked, bare_lines(COMMENT_MARK.sub("", lines[-1])))
+                )
+            goes_on |= _ends_in_comment(source, block)
+            starts = [_starts_something(source, *pair) for pair in zip([above, *lines], lines, strict=False)]
+            if any(starts) and (above or block.type != "hr"):
+                lasting = lasting or "below a heading"
+                ahead = takewhile(lambda line: not (_PICTURE.search(line) or is_setting(line)), lines)
+                doubt = doubt or (lasting if any(starts[: len(list(ahead))]) else None)
+            if any(_PICTURE.search(line) and _is_marked_picture(line) for line in lines):
+                doubt = doubt or "marked"
+        above = lines[-1]
+        yield Placed(block, doubt)
+
+
+def known_heading_in(line: str) -> str:
+    """The text of a line that would be a known heading, if it were written as one."""
+    words = " ".join(bare_lines(line)).replace("*", "").strip("#: ")
+    return words if read_heading(words) and not is_setting(line) else ""
+
+
+def _doubt_about_quote(text: str) -> Doubt | None:
+    first, _, _ = text.partition("\n")
+    if SECRET_CALLOUT.match(text):
+        return "marked"
+    if first.strip().lower() == PUBLIC_CALLOUT:
+        return None
+    return doubt_about(_READ_ALOUD_CALLOUT.sub("", COMMENT_MARK.sub("", text)))
+
+
+def _leaves_a_heading(quote: list[str]) -> bool:
+    """Whether a quote has a heading in it, or is only a label such as `[!secret]` for what follows."""
+    lines = [line for line in bare_lines(COMMENT_MARK.sub("", "\n".join(quote))) if line]
+    has_heading = any(line.lstrip("> ").startswith("#") for line in lines)
+    return has_heading or (len(quote) == 1 and not _ends_sentence("".join(lines)))
+
+
+def _ends_in_comment(source: MarkdownSource, block: SyntaxTreeNode) -> bool:
+    """Whether a block's last line is a comment that may be a label for what follows."""
+    last = source.lines_of(block)[-1].strip()
+    if not COMMENT_MARK.fullmatch(last):
+        return False
+    return source.is_followed_closely(block) or not _ends_sentence(source.comment(last))
+
+
+def _is_data(line: str) -> bool:
+    """Whether a line is a setting or a table's row."""
+    return is_setting(line) or bool(re.match(r" *\|[^|]", line))
+
+
+def _is_marked_picture(line: str) -> bool:
+    words = re.sub(r"\([^()]*\)|[!\[\]<>=]", " ", COMMENT_MARK.sub("", line)) + " "
+    return "spoiler" in line.lower() or any(map(is_marked, bare_lines(words.replace("img ", ""))))
+
+
+def _starts_something(source: MarkdownSource, above: str, line: str) -> bool:
+    """Whether a line of notes looks like a heading, or like a label for all that follows."""
+    if _is_data(line):
+        return False
+    if COMMENT_MARK.fullmatch(line.strip()):  # such as `<!-- GM only -->`
+        comment = " ".join(bare_lines(source.comment(line.strip())))
+        return is_marked(comment) and not _ends_sentence(comment) and len(comment.split()) <= _TITLE_WORDS
+    listed = line.lstrip()[:2] in ("- ", "* ", "+ ") or line.lstrip()[:1].isdigit()
+    may_be_title = not (listed or _PICTURE.search(above + line) or "[[" in line or "](" in line)
+    return any(_is_title(each, may_be_title) for each in bare_lines(COMMENT_MARK.sub("", line)) if each)
+
+
+def _is_title(line: str, unstyled_too: bool) -> bool:
+    """`unstyled_too` is false where a few words are more likely a list's item or a picture's caption."""
+    words = line.replace("*", "").strip()
+    if _CUE.fullmatch(words):
+        return False
+    if _HEADING_MARK.search(line) or is_styled_heading(line) or known_heading_in(line):
+        return True
+    short = len(words.split()) <= _TITLE_WORDS
+    if words.endswith(":"):
+        return short or is_condition(words) or is_marked(line)
+    if _ends_sentence(words):
+        return short and is_marked(line) and ":" not in words
+    return is_marked(line) or (unstyled_too and ":" not in words and (short or words.isupper()))
+
+
+def _ends_sentence(line: str) -> bool:
+    return line.rstrip("*\"”’') ").endswith((".", "!", "?", "…"))

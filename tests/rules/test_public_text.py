@@ -1,0 +1,199 @@
+"""A quote reaches the players only when it is plainly read-aloud text."""
+
+import random
+import re
+
+import pytest
+
+from rules.documents.plan import Plan
+from rules.files.hunt_file import examples, read_hunt, read_hunt_file, template, write_hunt
+from rules.upgrades.format_2 import upgrade_document
+from tests.support.cold_harbour import COLD_HARBOUR, edited
+from tests.support.secret_shapes import MARKED, SECRET, SEEN, SHAPES, hidden_in
+
+QUOTE = "> Wet rope and diesel."
+READ_ALOUD = [
+    'The foreman looks up. "You\'re late," he says.',
+    '"Get out," she whispers. "Now."',
+    'Mara: "Get out of my house."',
+    "**Mara:** “Who sent you?”\n> **Old Tom:** “Nobody did.”",
+    "She says: get out.",
+    'A voice on the radio whispers: "Come home."',
+    "The sign reads: NO ENTRY.",
+    "Three things lie on the table: a rope, a bell and a knife.",
+    "You see: nothing at all.",
+    "It is 3:15 in the morning, and the admin building is dark.",
+    "*The fog rolls in, and the bells stop.*",
+    "**Mara** waves from the *very* end of the pier.",
+    "A hidden door stands ajar. A note is pinned to it (in red ink).",
+    "The host of the party has a secret smile.",
+    "Secret doors line the hall.",
+    "— Who goes there?\n> — A friend.",
+    "On the desk are:\n> - a key\n> - a ledger",
+    "Nobody answers. [[The widow]] watches from a window.",
+    "He signs <I know who did it>",
+    "A CAT 2 anomaly was detected on Sunday; 50% of the crew is gone!",
+    "Room #4 is locked... Or is it?",
+    "If you listen, you can hear the sea.",
+    "Wet rope.\n>\n> Diesel.\n\n> Gulls.",
+    "[!quote]\n> Wet rope.",
+    "雨が降っている。",
+]
+NOTES_ABOVE = [
+    "The crews are alive, and that is worse.",
+    "- a rope\n- a bell",
+    "**Read aloud:**",
+    "When they arrive, read the following:",
+    "![](quay.jpg)\n*The quay at dawn*",
+    "<details><summary>Mine</summary>\n\nShe did it.\n\n</details>",
+    "> [!secret]\n> She did it.\n\nThe hut is locked.",
+    "%% check the dates before Friday's game, if there is time. %%",
+    "| Who | Where |\n|-|-|\n| Ann || \n",
+    "**Mood:** tired, not hostile.",
+]
+
+
+def load(text, **pictures):
+    return read_hunt_file(text.encode(), {"quay.jpg": b"quay"} | pictures)
+
+
+def public_text(plan):
+    names = [plan.title, *(lead.name for lead in plan.leads if lead.opening)]
+    questions = [trauma.question for profile in plan.anomalies for trauma in profile.traumas]
+    return "\n".join([*names, *questions, *(passage.public for passage in plan.passages())])
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_secret_stays_in_the_admins_notes(shape):
+    plan = load(edited(QUOTE, f"{QUOTE}\n\nThe hut is locked.\n\n{shape.replace('@', SECRET)}")).plan
+    assert plan.leads[0].description.startswith("Wet rope and diesel.")
+    assert SECRET not in public_text(plan)
+    assert SECRET in plan.model_dump_json(exclude={"held_back"})
+    assert plan.leads[-1].name == "The widow"
+
+
+@pytest.mark.parametrize("text", READ_ALOUD)
+def test_read_aloud_text_is_public_with_nothing_listed(text):
+    plan, _, remarks = load(edited(QUOTE, f"> {text}"))
+    words = re.findall(r"\w+", text.replace("[!quote]", ""))
+    assert (re.findall(r"\w+", plan.leads[0].description), plan.held_back, remarks) == (words, [], [])
+
+
+@pytest.mark.parametrize("notes", NOTES_ABOVE)
+def test_ordinary_notes_may_stand_above_a_quote(notes):
+    plan = load(edited(QUOTE, f"{notes}\n\n{QUOTE}")).plan
+    assert (plan.leads[0].description, plan.held_back) == ("Wet rope and diesel.", [])
+
+
+def test_the_examples_and_the_template_hold_nothing_back():
+    for plan in (*examples().values(), read_hunt(template("markdown").encode())):
+        assert plan.held_back == []
+        assert all(lead.description for lead in plan.leads if lead.opening)
+
+
+def test_a_wrapped_secret_is_neither_public_nor_lost_even_after_an_export():
+    rng = random.Random(19)
+    for _ in range(400):
+        text = hidden_in(COLD_HARBOUR, rng)
+        plan = load(text).plan
+        again = read_hunt(write_hunt(plan).encode())
+        assert SEEN in public_text(plan), text
+        assert SECRET not in public_text(plan), text
+        assert SECRET in plan.model_dump_json(exclude={"held_back"}), text
+        assert (public_text(again), again.held_back) == (public_text(plan), []), text
+
+
+def test_held_back_quotes_return_to_their_places_in_any_order():
+    quotes = "> One.\n\n> Smell: two.\n\n> Three.\n\nThe hut is locked.\n\n> Four."
+    for order in ((0, 1), (1, 0)):
+        plan = load(edited(QUOTE, quotes)).plan
+        held = plan.held_quotes()
+        assert [(quote.words, quote.doubt) for quote, _ in held] == [
+            ("Smell: two.", "label"),
+            ("Three.", "continues"),
+        ]
+        for index in order:
+            plan.make_public(*held[index])
+        assert plan.leads[0].description == "One.\n\nSmell: two.\n\nThree.\n\nFour."
+        assert plan.leads[0].notes == "The hut is locked.\n\nThe log in the hut mentions The widow."
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        *("Incident", "Palace", "Host", "Trauma: Why?", "Pressure 2", "Person:  Zoë", "Move: Flood", "Domain: Fog"),
+        *("Opponent: Gulls", "Reaction: Peck", "Trait: Wings", "Clock: Dusk", "Anomaly\n- Type: Idol"),
+    ],
+)  # fmt: skip
+def test_a_quote_is_listed_under_any_part_that_has_public_text(heading):
+    plan = load(f"{COLD_HARBOUR}\n## {heading}\n\n> Smell: tar.").plan
+    [(quote, passage)] = plan.held_quotes()
+    plan.make_public(quote, passage)
+    assert "Smell: tar." in passage.public
+    assert "Smell" not in passage.notes
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_what_the_admin_has_made_public_stays_public_through_an_export(shape):
+    plan = Plan(anomalies=[{"type": "ogre", "notes": shape}], incident=shape, palace_description="Stairs.")
+    assert read_hunt(write_hunt(plan).encode()) == plan
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "<details>\n\n![](host.png)\n\n</details>",
+        "> **GM note:** the host\n> ![](host.png)",
+        "**Palace**\n\n![](host.png)",
+        "> [!secret]\n![](host.png)",
+        "> [!secret]\n\n![](host.png)",
+        "||![](host.png)||",
+        "GM only: ![](host.png)",
+        "![Spoiler](host.png)",
+    ],
+)
+def test_a_picture_in_something_held_back_is_no_portrait(shape):
+    plan, _, remarks = load(edited("![](quay.jpg)", shape), **{"host.png": b"host"})
+    assert (plan.leads[0].portrait, len(plan.leads[0].handouts)) == ("", 1)
+    assert "held picture" in [each.kind for each in remarks]
+
+
+@pytest.mark.parametrize("above", ["**Palace**", "1. ## Person: Ann", "%%\n\n## Person: Ann"])
+def test_an_opening_that_may_be_anothers_reveals_no_lead(above):
+    plan = load(edited("- Gives: host, answer 1", f"{above}\n\n- Opening: yes")).plan
+    assert [lead.name for lead in plan.leads if lead.opening] == ["The quay"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        *("- Length: 6, Hidden: yes", "- **Length:** 6 | **Hidden:** yes", "Length 6; hidden yes"),
+        *("- Length: 6\n  - Hidden: yes", "- Length: 6 (hidden)", "- Length: 6, hidden", "- Length: 6\n- Hidden"),
+        *("- Length: 6\n- Secret: yes", "- Length: 6\n- Visible: no", "- Length: 6\n\n> Hidden: yes"),
+        *("- Length: 6\n- Hidden: until they find the log", "- Length: 6\n\n### More\n- Hidden: yes"),
+    ],
+)  # fmt: skip
+def test_a_clock_is_hidden_however_that_is_said(lines):
+    [clock] = load(edited("- Length: 4", lines)).plan.clocks
+    assert (clock.length, clock.hidden) == (6, True)
+
+
+def test_a_clock_that_only_speaks_of_hiding_is_public():
+    assert not load(edited("- Length: 4", "The tide covers the hidden door.")).plan.clocks[0].hidden
+    plan = Plan(anomalies=[{"type": "ogre"}], clocks=[{"name": "Tide (hidden)", "notes": "Secret: yes"}])
+    assert read_hunt(write_hunt(plan).encode()) == plan
+
+
+@pytest.mark.parametrize("marked", MARKED)
+def test_an_older_bots_plan_has_its_marked_text_held_back(marked):
+    secret = marked.replace("@", SECRET)
+    body = {
+        "anomalies": [{"type": "ogre"}],
+        "incident": f"Smell: tar.\n\n{secret}",
+        "incident_notes": "Mine.",
+    }
+    upgrade_document(body, "plan", {})
+    upgrade_document(body, "plan", {})
+    plan = Plan.model_validate(body)
+    assert (plan.incident, plan.incident_notes) == ("Smell: tar.", f"{secret}\n\nMine.")
+    assert [quote.words for quote, _ in plan.held_quotes()] == [secret]
