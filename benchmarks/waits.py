@@ -172,14 +172,14 @@ class Bench:
                 await asyncio.wait([backup], timeout=0.01)
             await (await self.erasing())
             await backup
-            await asyncio.sleep(2)  # the log is emptied within this
 
         return both()
 
-    async def daily_rewrite(self):
-        async with self.host.database.erasure():
-            pass
-        return self.host.database.housekeep()
+    async def vacuum(self):
+        return self.host.database.vacuum()
+
+    async def trimming_logs(self):
+        return self.host.store.trim_logs()
 
     async def check_at_start(self):
         return asyncio.to_thread(check_file, self.host.database.path, thorough=True)
@@ -203,7 +203,7 @@ WORK = (
     *(Bench.nothing, Bench.exporting, Bench.importing, Bench.moving, Bench.forgetting, Bench.erasing),
     *(Bench.adding_pictures, Bench.reading_pictures, Bench.erasing_pictures),
     *(Bench.scaling_a_photo, Bench.drawing_a_map),
-    *(Bench.backup, Bench.erasing_during_a_backup, Bench.daily_rewrite, Bench.check_at_start),
+    *(Bench.backup, Bench.erasing_during_a_backup, Bench.vacuum, Bench.trimming_logs, Bench.check_at_start),
 )
 
 
@@ -215,7 +215,7 @@ async def measure(options, folder):
         print(
             f"Database: {host.database.path.stat().st_size / 1e6:.0f} MB. Load average: {os.getloadavg()[0]:.1f}"
         )
-        results = {work: [] for work in WORK}
+        results = {work: [] for work in WORK if not options.only or work.__name__ in options.only}
         for _ in range(options.rounds):  # in turn, so that a slow spell falls on all
             for work, found in results.items():
                 found.append(await bench.watch(await work(bench)))
@@ -234,6 +234,7 @@ def main(arguments=None):
         "--entries", type=int, default=10_000, help="in the log of an erased or imported table"
     )
     parser.add_argument("--rate", type=int, default=50, help="the bystander's actions a second")
+    parser.add_argument("--only", nargs="+", choices=[work.__name__ for work in WORK], metavar="WORK")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--folder", type=Path, default=Path(), help="on the disk to measure")
     options = parser.parse_args(arguments)

@@ -83,6 +83,8 @@ def _log_at(level: str) -> None:
     logging.basicConfig(level=level, handlers=[handler])
     # It warns of the message content intent, which only prefix commands need.
     logging.getLogger("discord.ext.commands.bot").setLevel(logging.ERROR)
+    # And of the libraries for voice, which the bot does not use.
+    logging.getLogger("discord.client").addFilter(lambda record: "voice" not in str(record.msg))
 
 
 def _run(*, send_commands: bool) -> None:

@@ -30,7 +30,6 @@ from rules.refusal import Refusal
 from rules.state.formats import encode
 
 log = logging.getLogger(__name__)
-discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # the bot has no voice
 
 PERMISSIONS = discord.Permissions(
     view_channel=True,
@@ -92,14 +91,9 @@ class CainBot(commands.AutoShardedBot):
         await asyncio.shield(self._closing)
 
     async def on_interaction(self, interaction: Interaction) -> None:
-        await self.router.route(interaction)
-
-    def dispatch(self, event: str, /, *args: object, **kwargs: object) -> None:
-        if event == "interaction" and (guild := getattr(args[0], "guild_id", None)):
-            self.housekeeper.heard_from(guild)
-        # The tree has the commands already, and a task for each would slow every one of them.
-        if event != "interaction" or getattr(args[0], "type", None) in _CONTROLS:
-            super().dispatch(event, *args, **kwargs)
+        if interaction.type in _CONTROLS:  # the tree has the commands already
+            await self.router.route(interaction)
+        await self.housekeeper.note_interaction(interaction.guild_id)
 
     async def _on_command_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
         """For what fails before a command has an intent: it is answered like any other failure."""

@@ -1,4 +1,4 @@
-"""What no interaction sets off: boards that a crash left behind, and data that is no longer needed."""
+"""The work that no interaction sets off: catching boards up after a crash, and clearing old data away."""
 
 import asyncio
 import logging
@@ -8,9 +8,11 @@ from datetime import UTC, datetime
 
 import discord
 
+from bot.storage.backups import expire_backups
 from bot.storage.database import Database
-from bot.storage.documents import DocumentReader
 from bot.storage.records import Records
+from bot.storage.schema import IN_MEMORY
+from bot.storage.store import SqliteStore
 from cogs.delivery.courier import Courier
 from rules import limits
 from rules.engine import Engine
@@ -22,6 +24,8 @@ log = logging.getLogger(__name__)
 GRACE_DAYS = 30
 DAY = 86400
 SWEEP_SECONDS = 3600
+QUIET_SECONDS = 300  # without an interaction, after which a VACUUM is unlikely to be noticed
+LONGEST_VACUUM_WAIT = 20 * 3600  # which leaves a few tries before an erasure is a day old
 _BEHIND = "boards_behind"
 
 
@@ -34,20 +38,19 @@ class Housekeeper:
         self._records = Records(database)
         self._on_duty = False
         self._behind: list[int] = []
-        self._half_erased: list[int] = []
-        self._next_rewrite = 0
+        self._next_expiry = 0
+        self._last_interaction = time.time()
         self._playing: set[int] = set()  # servers heard from since the last sweep
-        self._saving: set[asyncio.Task[None]] = set()
 
     async def sign_on(self) -> None:
-        """The last run may have left boards out of date, and erasures on the disk."""
+        """Note that the bot is running, and find the boards that the last run may have left out of date."""
         if await self._records.note(_BEHIND):
             self._behind = await self._records.played_last()
-        self._half_erased = self._engine.store.tables_with_remains()
         await self._records.keep_note(_BEHIND, "maybe")
         self._on_duty = True
 
     async def sign_off(self) -> None:
+        """Note that the bot has stopped with every board up to date."""
         if self._on_duty and not self._behind:
             with suppress(StoreFailed):
                 await self._records.keep_note(_BEHIND, "")
@@ -55,46 +58,55 @@ class Housekeeper:
     async def run(self) -> None:
         while True:
             await self._client.wait_until_ready()  # only now are the servers and their names known
-            while self._half_erased:
-                self._courier.follow_erasure(self._half_erased.pop())
             while self._behind:
                 self._courier.catch_up(self._behind.pop())
-            await self._database.finish_checking()  # damage stops the bot, before anything is cleared away
             try:
                 await self.sweep(int(time.time()))
             except (StoreFailed, OSError) as failure:
                 log.error("Old data could not be cleared away: %s", failure)
             await asyncio.sleep(SWEEP_SECONDS)
 
-    def heard_from(self, guild: int) -> None:
-        """A server can have the commands without the bot's user. Only its play shows that it is still there."""
-        if guild not in self._playing and self._client.get_guild(guild) is None:
+    async def note_interaction(self, guild: int | None) -> None:
+        """Note that people are playing. For a server with the commands alone, only this shows that it is there."""
+        self._last_interaction = time.time()
+        if guild and guild not in self._playing and self._client.get_guild(guild) is None:
             self._playing.add(guild)
-            saving = asyncio.create_task(
-                self._stop_the_clock(guild)
-            )  # the bot may stop before it next sweeps
-            self._saving.add(saving)
-            saving.add_done_callback(self._saving.discard)
-
-    async def _stop_the_clock(self, guild: int) -> None:
-        try:
-            await self._records.drop_departure(guild)
-        except StoreFailed as failure:
-            log.warning("Server %d still plays, which could not be noted yet: %s", guild, failure)
+            try:
+                await self._records.drop_departure(guild)  # at once: the bot may stop before it next sweeps
+            except StoreFailed as failure:
+                log.warning("Server %d still plays, which could not be noted yet: %s", guild, failure)
 
     async def sweep(self, now: int) -> None:
+        """Clear away whatever is due. It runs every hour."""
+        for table in await self._records.deliveries_to_wipe():
+            self._courier.follow_erasure(table)
+        await self._erase_departed_servers(now)
+        if now >= self._next_expiry:
+            self._next_expiry = now + DAY
+            await self._expire(now)
+        since = await self._database.vacuum_due_since()
+        is_quiet = now - self._last_interaction >= QUIET_SECONDS
+        if since is not None and (is_quiet or now - since >= LONGEST_VACUUM_WAIT):
+            await self._database.vacuum()
+
+    async def _erase_departed_servers(self, now: int) -> None:
         """A server keeps its tables for a while, in case the bot was removed by mistake."""
-        await self._engine.store.clear_erased_characters()
         played, self._playing = self._playing, set()
         await self._records.mark_departures([*played, *(guild.id for guild in self._client.guilds)], now)
         for guild in await self._records.departed_before(now - GRACE_DAYS * DAY):
             if guild not in self._playing and self._client.get_guild(guild) is None:  # it may just be back
                 await self._erase(guild)
-        if now >= self._next_rewrite:
-            self._next_rewrite = now + DAY
-            oldest = datetime.fromtimestamp(now - limits.RESTORE_DAYS * DAY, UTC)
-            await DocumentReader(self._database).expire(discord.utils.time_snowflake(oldest))
-            await self._database.housekeep()
+
+    async def _expire(self, now: int) -> None:
+        """Drop the replaced writing, log entries and automatic backups that are past their limits."""
+        store, oldest = (
+            SqliteStore(self._database),
+            datetime.fromtimestamp(now - limits.RESTORE_DAYS * DAY, UTC),
+        )
+        await store.expire(discord.utils.time_snowflake(oldest))
+        await store.trim_logs()
+        if self._database.path != IN_MEMORY:
+            await asyncio.to_thread(expire_backups, self._database.path)
 
     async def _erase(self, guild: int) -> None:
         tables = await self._engine.store.tables_in(guild)

@@ -2,16 +2,20 @@
 
 import os
 import re
+from collections.abc import Iterator
+from io import StringIO
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+from dotenv import dotenv_values
 from platformdirs import user_data_path
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
+from rapidfuzz.distance import OSA
 
-from bot.env_check import ENCODING, ENV_FILE, typing_mistakes
 from bot.problems import SetupProblem
 
+ENV_FILE = Path(".env")
 VARIABLES = {
     "token": "DISCORD_TOKEN",
     "database": "CAIN_DATABASE",
@@ -19,6 +23,8 @@ VARIABLES = {
     "privacy_url": "CAIN_PRIVACY_URL",
     "log_level": "CAIN_LOG_LEVEL",
 }
+_ASSIGNMENT = re.compile(r"\s*(?:export\s+)?'?([^\s=#']+)'?\s*=\s*(.*?)\s*")
+_OPEN_QUOTE = re.compile("\"[^\"]*|'[^']*")
 _QUOTES = "\"'`“”„‘’‚«»"
 _IN_QUOTES = re.compile(f"[{_QUOTES}](.*)[{_QUOTES}]")
 # Each of these is a legal file name, so the bot would start on a new, empty database.
@@ -33,7 +39,7 @@ _NOT_WHAT_WAS_MEANT = {
 
 
 def _unquoted(value: Any) -> Any:
-    """python-dotenv removes straight quotes, but not a word processor's, nor any in the environment."""
+    """Remove the quotes that python-dotenv leaves: a word processor's, and any in the environment."""
     if not isinstance(value, str):
         return value
     quoted = _IN_QUOTES.fullmatch(value.strip())
@@ -41,6 +47,7 @@ def _unquoted(value: Any) -> Any:
 
 
 def _intended_path(typed: Any) -> Any:
+    """Expand a typed path, and refuse one that is a legal file name but cannot be what was meant."""
     if not isinstance(typed, str):
         return typed
     if not typed.strip().isprintable():
@@ -70,7 +77,7 @@ _UNQUOTED = BeforeValidator(_unquoted)
 
 
 class Settings(BaseSettings):
-    """Holds only what it is given. `read_settings` is what reads the environment."""
+    """The host's choices. An instance holds only what it is given: `read_settings` reads the environment."""
 
     model_config = SettingsConfigDict(
         frozen=True, hide_input_in_errors=True, validate_by_name=True, env_prefix="CAIN_"
@@ -98,35 +105,95 @@ class Settings(BaseSettings):
         return (sources["init_settings"],)
 
 
-class _HostSettings(Settings):
-    model_config = SettingsConfigDict(env_file=ENV_FILE, env_file_encoding=ENCODING, extra="ignore")
-
-    @classmethod
-    def settings_customise_sources(cls, *_: Any, **sources: Any) -> tuple[Any, ...]:
-        given = {
-            name: value
-            for source in (sources["dotenv_settings"], sources["env_settings"])
-            for name, value in source().items()
-            if value and _unquoted(value)  # a blank value counts as none
-        }
-        return (lambda: given,)
-
-
 def read_settings() -> Settings:
-    """From the environment, or else from `.env` in the current folder.
+    """Read the settings from the environment, or else from `.env` in the current folder.
 
     Every mistake is reported at once. No value is repeated, since the token can be pasted anywhere.
     """
-    mistakes = typing_mistakes(VARIABLES.values())
+    text = _env_file_text()
+    filed = {
+        name.upper(): value
+        for name, value in dotenv_values(stream=StringIO(text)).items()
+        if value is not None
+    }
+    mistakes = list(_ignored_lines(text, filed))
     try:
-        settings = _HostSettings()
+        settings = Settings(**_meant_for_the_bot(filed))
     except ValidationError as error:
-        for found in error.errors():
-            name = str(found["loc"][0])
-            advice = (
-                found.get("ctx", {}).get("error") or f"must be {Settings.model_fields[name].description}."
-            )
-            mistakes.append(f"{VARIABLES[name]} {advice}")
+        mistakes += (_in_plain_words(str(each["loc"][0]), each.get("ctx", {})) for each in error.errors())
     if mistakes:
         raise SetupProblem("The settings need mending:", "\n".join(f"- {mistake}" for mistake in mistakes))
     return settings
+
+
+def _env_file_text() -> str:
+    if not ENV_FILE.exists() and Path(".env.txt").exists():
+        raise SetupProblem("There is a file named .env.txt, which is not read.", "Rename it to .env")
+    try:
+        return (
+            ENV_FILE.read_text(encoding="utf-8-sig") if ENV_FILE.is_file() else ""
+        )  # Notepad may add a mark
+    except UnicodeError:
+        raise SetupProblem("The file .env is not UTF-8 text.", "Save it as UTF-8.") from None
+    except OSError as error:
+        raise SetupProblem(
+            f"The file .env cannot be read ({error.strerror}).", "Let this user read it."
+        ) from error
+
+
+def _meant_for_the_bot(filed: dict[str, str]) -> dict[str, Any]:
+    """The values by their fields. One under a wrong name is passed on too, so that `Settings` refuses it.
+
+    Other programs share the environment and may share the file, so a wrong name is one that looks like ours.
+    """
+    fields = {variable: field for field, variable in VARIABLES.items()}
+    values: dict[str, Any] = {}
+    for name, value in (*filed.items(), *((name.upper(), value) for name, value in os.environ.items())):
+        is_slip = name not in fields and _looks_like_a_setting(name, in_file=name in filed)
+        if (is_slip or name in fields) and _unquoted(value):  # a blank value counts as none
+            values[ascii(name) if is_slip else fields[name]] = value
+    return values
+
+
+def _looks_like_a_setting(name: str, *, in_file: bool) -> bool:
+    if in_file and ("CAIN" in name or name == "DATABASE"):
+        return True
+    others = (each for each in VARIABLES.values() if not name.startswith(f"{each}_"))  # not DISCORD_TOKEN_2
+    return any(OSA.distance(name, each) <= 2 for each in others)
+
+
+def _in_plain_words(name: str, context: dict[str, Any]) -> str:
+    if name not in VARIABLES:
+        shown = name if len(name) <= 30 else "A long name"  # which may be the token
+        return f"{shown} is not a setting. The settings are {', '.join(VARIABLES.values())}."
+    advice = context.get("error") or f"must be {Settings.model_fields[name].description}."
+    return f"{VARIABLES[name]} {advice}"
+
+
+def _ignored_lines(text: str, filed: dict[str, str]) -> Iterator[str]:
+    """Name each line that python-dotenv would skip, overrule or cut short without an error."""
+    earlier: dict[str, str] = {}
+    for number, line in enumerate(text.splitlines(), 1):
+        where, assignment = f"Line {number} of .env", _ASSIGNMENT.fullmatch(line)
+        if assignment is None:
+            if line.strip() and not line.lstrip().startswith("#") and not _is_in_a_value(line, filed):
+                yield f"{where} is not written as NAME=value."
+            continue
+        name, value = assignment[1].upper(), assignment[2]
+        was_skipped = name not in filed or (_OPEN_QUOTE.fullmatch(value) and not filed[name])
+        if was_skipped and (name in VARIABLES.values() or not _is_in_a_value(line, filed)):
+            yield f"{where} has a quote that is not closed, or comes after one."
+        elif name in VARIABLES.values():
+            if earlier.get(name, value) not in ("", value):
+                yield f"{where} sets {name} a second time. Keep one of them."
+            elif any(
+                used not in os.environ and used.upper() not in earlier
+                for used in re.findall(r"\$\{(\w+)\}", value)
+            ):
+                yield f"{where} uses a variable that is not set here. Write {name} in full."
+        earlier[name] = value
+
+
+def _is_in_a_value(line: str, filed: dict[str, str]) -> bool:
+    """Whether a line continues a quoted value, such as another program's key."""
+    return any(line.strip(" \t\"'") in value for value in filed.values() if "\n" in value)

@@ -13,9 +13,9 @@ from rules.actions.base import Action, Intent
 from rules.dice import Dice
 from rules.events.base import Event, Public
 from rules.events.desk import FellBack
-from rules.loading import load_table, read_cast
+from rules.loading import load_table, read_cast, read_cast_names
 from rules.pictures import Pictures
-from rules.quotas import keeping_pictures
+from rules.quotas import check_quotas
 from rules.refusal import Refusal
 from rules.saving import Loaded, prepare
 from rules.state.table import REMEMBERED_THREADS, Table
@@ -98,7 +98,7 @@ class Engine:
             turns = {each: self._turn(loaded[each], request) for each in tables - {table_id}}
             turn.elsewhere = turns
             # Read again: a table may have put one away before its lock was had.
-            for member in read_cast(await self.store.cast(guild, owner)):
+            for member in await read_cast(await self.store.cast(guild, owner)):
                 if member.table:
                     member = member._replace(sheet=turns.get(member.table, turn).game.sheets[owner])
                 turn.cast.append(member)
@@ -132,13 +132,11 @@ class Engine:
         writes = change.game or change.desk or change.versions or change.seats or change.taken_offer
         if not (writes or turn.public or departures):
             return self._finish(loaded, turn, changed=False)
+        changes = *(departure for departure, _, _ in departures), change
+        if change.versions:
+            await check_quotas(self.store, change)
         try:
-            changes = *(departure for departure, _, _ in departures), change
-            if turn.pictures:
-                async with keeping_pictures(self.store.pictures, change):
-                    fresh = await self.store.commit(*changes)
-            else:
-                fresh = await self.store.commit(*changes)
+            fresh = await self.store.commit(*changes)
         except BaseException:
             for each in (loaded, *others):  # a cancelled write may still land, so only the store knows
                 self._cache.pop(each.table.id, None)
@@ -147,6 +145,10 @@ class Engine:
             return Outcome(loaded.table, repeated=True)
         outcome = self._finish(after, turn)
         outcome.elsewhere = [self._finish(now, there) for _, now, there in departures]
+        if any(version.stored.removed for version in change.versions):
+            self._cache.pop(
+                change.table, None
+            )  # or it would keep removed hunts that the store has since dropped
         return outcome
 
     def at_hand(self, place: Place, intent: Intent | None = None) -> Table | None:
@@ -184,12 +186,16 @@ class Engine:
         """Characters as they stand: a player's or everyone's, the last played first, or one page by name."""
         cast = []
         rows = await (self.store.cast_page(guild, page) if page else self.store.cast(guild, owner))
-        for member in read_cast(rows):
+        for member in await read_cast(rows):
             sheets = (await self.table(member.table, guild)).game.sheets if member.table else {}
             sheet = sheets.get(member.sheet.owner)
             seated = sheet and sheet.character.id == member.sheet.character.id
             cast.append(member._replace(sheet=sheet) if sheet and seated else member)
         return cast
+
+    async def cast_names(self, guild: int, owner: int) -> list[CastMember]:
+        """A player's characters to pick from, the last played first. Of their words, only the names are read."""
+        return read_cast_names(await self.store.cast_names(guild, owner))
 
     # The rest is for whoever holds the table's lock: `play`, and the procedures.
 

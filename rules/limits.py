@@ -35,6 +35,13 @@ PAST_HUNTS = 200
 SAFETY_TOPICS = 50
 UNDO_DEPTH = 50
 RESTORE_DAYS = 90
+RESTORE_EDITS = 1000  # of one document
+CHARACTERS = 50  # of one player in a server, with the retired and the dead
+LOG_ENTRIES = 50_000  # at a table
+
+CHARACTER_BYTES = 2_000_000  # one character's words, as stored
+DOCUMENT_BYTES = 5_000_000  # one hunt or library, as stored
+DOCUMENT_ENTRIES = 80_000  # the values in one of those, roughly
 
 SHEET_FILE_BYTES = 128 * 1024
 FOREIGN_SHEET_BYTES = 1024 * 1024  # another tool's export can hold a squad, and portraits
@@ -44,6 +51,9 @@ HUNT_UPLOAD_BYTES = 25 * 1024 * 1024  # with its pictures
 HUNT_PICTURES = 200
 TABLE_FILE_BYTES = 8 * 1024 * 1024
 EXPORT_PART_BYTES = 10_000_000  # what anyone may upload to Discord
+TABLE_WRITING_BYTES = 50_000_000  # its hunts, library and clues as they are now
+HISTORY_BYTES = 50_000_000  # kept for /restore: of a table, or of a player in one server
+LOG_BYTES = 50_000_000
 TABLE_PICTURE_BYTES = 100_000_000
 PLAYER_PICTURE_BYTES = 5_000_000  # in one server
 

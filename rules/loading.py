@@ -1,8 +1,10 @@
-"""From what the store holds to a table and a cast."""
+"""Turning what the store holds into a table, or into a list of characters."""
 
-from collections.abc import Iterable
+import asyncio
+from collections.abc import Iterable, Sequence
 
 from rules.dice import Dice
+from rules.documents.character import Character
 from rules.documents.preferences import DEFAULT_PREFERENCES, Preferences
 from rules.documents.shelf import Shelf, Stored
 from rules.effects.plans import fit_play_to_plan
@@ -11,10 +13,11 @@ from rules.saving import EMPTY_GAME, Loaded
 from rules.state.formats import decode, encode
 from rules.state.sheet import Sheet
 from rules.state.table import Desk, Game, Table
-from rules.store import Saved, Seat, Store
+from rules.store import CastName, Saved, Seat, Store
 from rules.turn import Actor, CastMember, Turn
 
 NOBODY = 0  # the Admin of a table whose desk is lost, so that its secrets fall to no passer-by
+QUICK_BYTES = 100_000  # of characters' words: more would hold up other tables while they are parsed
 
 
 async def load_table(store: Store, dice: Dice, table_id: int, saved: Saved) -> Loaded:
@@ -35,13 +38,13 @@ async def load_table(store: Store, dice: Dice, table_id: int, saved: Saved) -> L
         damaged=saved.damaged,
     )
     if saved.damaged:
-        seated = read_cast(await store.cast(saved.guild, table=table_id))
+        seated = await read_cast(await store.cast(saved.guild, table=table_id))
         _catch_up(Turn(table, table.game, Actor(NOBODY, ""), dice, 0), [member.sheet for member in seated])
     return Loaded(table, encode(table.game))
 
 
 def _catch_up(turn: Turn, seated: list[Sheet]) -> None:
-    """An earlier step may be from before someone came or went, or before the plan changed."""
+    """Fit an earlier step to who sits at the table now, and to the hunt's plan as it is now."""
     characters = {sheet.character.id for sheet in seated}
     for sheet in list(turn.game.sheets.values()):
         if sheet.character.id not in characters:
@@ -51,11 +54,25 @@ def _catch_up(turn: Turn, seated: list[Sheet]) -> None:
     fit_play_to_plan(turn)
 
 
-def read_cast(rows: Iterable[tuple[Seat, Stored]]) -> list[CastMember]:
-    """One that sits at a table has the numbers that it arrived with."""
-    return [
-        CastMember(
-            decode(seat.sheet, Sheet, Shelf({seat.character: words})), seat.table, seat.retired, seat.request
-        )
-        for seat, words in rows
-    ]
+async def read_cast(rows: Sequence[tuple[Seat, Stored]]) -> list[CastMember]:
+    """Parse stored characters. One that sits at a table has the numbers that it arrived with."""
+
+    def read() -> list[CastMember]:
+        return [_member(seat, Shelf({seat.character: words})) for seat, words in rows]
+
+    is_quick = sum(len(words.body) for _, words in rows) <= QUICK_BYTES
+    return read() if is_quick else await asyncio.to_thread(read)
+
+
+def read_cast_names(rows: Iterable[CastName]) -> list[CastMember]:
+    """Characters to pick from, whose words are only their names. Blank ones are left out."""
+    members = []
+    for seat, name, written in rows:
+        member = _member(seat, Shelf(read={seat.character: Character(id=seat.character, name=name)}))
+        if written or not member.sheet.blank:
+            members.append(member)
+    return members
+
+
+def _member(seat: Seat, words: Shelf) -> CastMember:
+    return CastMember(decode(seat.sheet, Sheet, words), seat.table, seat.retired, seat.request)

@@ -1,7 +1,6 @@
 """Pictures are kept beside the documents that name them. One lasts as long as any kept version names it."""
 
 from collections.abc import Collection, Mapping
-from contextlib import AbstractAsyncContextManager
 from hashlib import sha256
 from typing import NamedTuple, Protocol
 
@@ -38,6 +37,3 @@ class PictureStore(Protocol):
 
     async def sizes(self, keeper: Keeper) -> dict[str, int]:
         """Likewise for those that count toward a keeper's quota."""
-
-    def adding(self, pictures: Pictures) -> AbstractAsyncContextManager[None]:
-        """Around the commit of the versions that name them. Any that is still unnamed after it is dropped."""

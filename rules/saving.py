@@ -1,11 +1,10 @@
-"""From what an action did to the write that it needs."""
+"""Turning what an action did into the write that stores it."""
 
 from collections.abc import Iterator
 
 import msgspec
 import pydantic
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rules.documents.character import Character
 from rules.documents.edits import Summary, summarise
@@ -17,21 +16,18 @@ from rules.state.table import Desk, Game, Table
 from rules.store import LogEntry, Seat, TableWrite, Version
 from rules.turn import Draft, Turn
 
-_BLANK_GAME = Game()
-_LARGE_PARTS = ("hunt", "past", "traits")  # of a game, beside its sheets
-EMPTY_GAME = encode(_BLANK_GAME)
+EMPTY_GAME = encode(Game())
 
 
 class Loaded(Struct):
-    """A committed table, its game's JSON, and a spare game for the next action to change."""
+    """A committed table, with its game's JSON."""
 
     table: Table
     game: bytes = EMPTY_GAME
-    spare: Game | None = None
 
     def take_game(self) -> Game:
-        game, self.spare = self.spare, None
-        return game or decode(self.game, Game, self.table.shelf)
+        """A copy of the game for an action to change."""
+        return decode(self.game, Game, self.table.shelf)
 
 
 def prepare(loaded: Loaded, turn: Turn, *, logged: bool = True) -> tuple[TableWrite, Loaded]:
@@ -53,11 +49,8 @@ def _prepare(loaded: Loaded, turn: Turn, logged: bool) -> tuple[TableWrite, Load
     shelf = _shelf_after(turn, versions, seats) if versions or seats else before.shelf
     game = encode(turn.game)
     desk = encode(turn.desk) if turn.desk is not before.desk or not before.stored or before.damaged else None
-    if turn.drafts or seats:  # from here on, play refers to the documents as they were read back
-        now, spare, earlier = (decode(each, Game, shelf) for each in (game, game, loaded.game))
-    else:
-        earlier = before.game
-        now, spare = _read_back_changes(turn.game, earlier, shelf)
+    now = decode(game, Game, shelf)  # which proves that it will load again
+    earlier = before.game if shelf is before.shelf else decode(loaded.game, Game, shelf)
     # Equal games can differ as JSON: a default is left out only if it is the very same object.
     moved = turn.clears_undo or before.damaged or (game != loaded.game and now != earlier)
     table = Table(
@@ -70,6 +63,7 @@ def _prepare(loaded: Loaded, turn: Turn, logged: bool) -> tuple[TableWrite, Load
         step=before.step + moved,
         stamp=max(before.stamp, turn.request_id) if logged else before.stamp,
     )
+    owners = {version.owner for version in versions if version.owner}
     change = TableWrite(
         table=table.id,
         guild=table.guild,
@@ -77,42 +71,17 @@ def _prepare(loaded: Loaded, turn: Turn, logged: bool) -> tuple[TableWrite, Load
         game=game if moved else None,
         step=table.step,
         undoable=not turn.clears_undo,
-        members=encode(table.members()) if desk or seats else None,
+        members=encode(table.members() | owners) if desk or seats or owners else None,
         entry=_log_entry(turn) if logged else None,
         versions=versions,
         seats=seats,
         taken_offer=turn.taken_offer,
     )
-    return change, Loaded(table, game, spare)
-
-
-def _read_back_changes(played: Game, before: Game, shelf: Shelf) -> tuple[Game, Game]:
-    """The game to commit, and a spare for the next action to change. The two share no play.
-
-    Reading a part back proves that it will load again, and copies it. One that has not changed needs neither:
-    the last commit's serves for this one, and the action's own is still spare.
-    """
-    kept = {owner: old for owner, old in before.sheets.items() if _is_a_copy(played.sheets.get(owner), old)}
-    changed = replace(
-        played, sheets={owner: each for owner, each in played.sheets.items() if owner not in kept}
-    )
-    parts = [name for name in _LARGE_PARTS if _is_a_copy(getattr(played, name), getattr(before, name))]
-    for name in parts:
-        setattr(changed, name, getattr(_BLANK_GAME, name))
-    now, spare = replace(played, sheets=played.sheets | kept), decode(encode(changed), Game, shelf)
-    spare.sheets = played.sheets | spare.sheets
-    for name in parts:
-        setattr(now, name, getattr(before, name))
-        setattr(spare, name, getattr(played, name))
-    return now, spare
-
-
-def _is_a_copy(part: object, original: object) -> bool:
-    return part is not original and part == original
+    return change, Loaded(table, game)
 
 
 def _write_afresh(turn: Turn) -> None:
-    """Every document as it was last whole, so that the damaged version is no longer the latest."""
+    """Write every document again as it was last whole, so that the damaged version is no longer the latest."""
     for key, stored in turn.table.shelf.stored.items():
         document = stored.read(key)
         turn.drafts.setdefault(key, Draft(document, document, removed=stored.removed, by_play=True))
@@ -127,7 +96,7 @@ def _log_entry(turn: Turn) -> LogEntry:
 def _versions(turn: Turn, logged: bool) -> Iterator[Version]:
     for key, draft in turn.drafts.items():
         stored = Stored.of(draft.document, removed=draft.removed)
-        document = draft.document = stored.shared(key)  # proves that it will load again
+        document = draft.document = stored.read(key)  # proves that it will load again
         was = turn.table.shelf.stored.get(key) or (Stored.of(draft.before) if draft.before else None)
         pictures = document.picture_ids()
         new_pictures = {key: turn.pictures[key] for key in sorted(pictures & turn.pictures.keys())}
@@ -176,12 +145,14 @@ def _seats(turn: Turn) -> list[Seat]:
     for owner, sheet in turn.game.sheets.items():
         key, earlier = sheet.character.id, seated.get(owner)
         if earlier is None or earlier.character.id != key:
-            seats.append(Seat(key, owner, turn.table.id, encode(sheet), False, turn.request_id))
+            seats.append(
+                Seat(key, owner, turn.table.id, encode(sheet.between_tables()), False, turn.request_id)
+            )
     return seats
 
 
 def _shelf_after(turn: Turn, versions: list[Version], seats: list[Seat]) -> Shelf:
-    """It holds the table's own documents, and the words of whoever sits there."""
+    """The table's own documents and the words of whoever sits there, once these are written."""
     sitting = {sheet.character.id: sheet.character for sheet in turn.game.sheets.values()}
     changes: dict[str, Stored | None] = {
         seat.character: Stored.of(sitting[seat.character]) if seat.table else None for seat in seats
@@ -189,4 +160,4 @@ def _shelf_after(turn: Turn, versions: list[Version], seats: list[Seat]) -> Shel
     for version in versions:
         if not version.offered and (version.owner is None or version.document in sitting):
             changes[version.document] = version.stored
-    return turn.table.shelf.changed(changes)
+    return turn.table.shelf.changed(changes, {key: draft.document for key, draft in turn.drafts.items()})

@@ -53,7 +53,17 @@ class Seat(NamedTuple):
     request: int
 
 
+class CastName(NamedTuple):
+    """A character without its words, which can take long to read."""
+
+    seat: Seat  # with its numbers as they are now
+    name: str
+    written: bool  # its words are more than its name
+
+
 class Saved(NamedTuple):
+    """A table as the store has it."""
+
     guild: int
     desk: bytes | None  # None: damaged
     game: bytes | None
@@ -90,10 +100,10 @@ class Store(Protocol):
     pictures: PictureStore
 
     async def load(self, table: int) -> Saved | None:
-        """Its latest step and versions that are whole. Any remains of an erasure there are cleared first."""
+        """Read a table, at its latest step and versions that are not damaged. None if nothing is stored."""
 
     async def commit(self, *changes: TableWrite) -> bool:
-        """False, with nothing written, if a table has logged its entry's request before."""
+        """Write the changes all at once. False, with nothing written, if a table has logged the request before."""
 
     async def peek(self, table: int, step: int, *, redo: bool) -> Step | None:
         """What undoing, or redoing, from `step` would take, if there is anything."""
@@ -109,11 +119,17 @@ class Store(Protocol):
     ) -> list[tuple[Seat, Stored]]:
         """A server's characters with their words: one player's, one table's or all. The last played come first."""
 
+    async def cast_names(self, guild: int, owner: int) -> list[CastName]:
+        """A player's characters in a server, without their words. The last played come first."""
+
+    async def writing_sizes(self, keeper: Keeper) -> dict[str, int]:
+        """The bytes that each current document of a table, or character of a player, takes, by its id."""
+
     async def cast_page(self, guild: int, places: range) -> list[tuple[Seat, Stored]]:
         """Some of a server's characters, in the order of their names."""
 
     async def documents_among(self, guild: int, ids: Collection[str]) -> set[str]:
-        """Those that some document in a server has."""
+        """Those of these ids that some document in a server has."""
 
     async def tables_run_by(self, user: int, guild: int) -> list[int]:
         """The tables whose desks name a user, the newest first."""
@@ -137,7 +153,7 @@ class Store(Protocol):
     async def take_in(self, change: TableWrite, entries: list[LogEntry]) -> bool:
         """Make a change and add entries to the log before it, all at once. False for a repeated request."""
 
-    # An erasure takes effect all at once. Its remains are out of reach, and stay on the disk until they are cleared.
+    # An erasure counts whole or not at all.
 
     async def erase(self, table: int, seats: Sequence[Seat]) -> None:
         """Destroy a table and its documents. The characters that sat there go to `seats`."""
@@ -151,11 +167,8 @@ class Store(Protocol):
         A last Admin's hunts go too.
         """
 
-    def tables_with_remains(self) -> list[int]:
-        """Loading one clears them."""
-
-    async def clear_erased_characters(self, owner: int | None = None) -> None:
-        """The remains of one player's, or of everyone's."""
+    async def erase_character(self, guild: int, character: str) -> None:
+        """Destroy a character and its earlier versions, unless it sits at a table."""
 
     async def tables_of(self, user: int, guild: int | None = None) -> list[int]:
         """The tables that hold anything of a user's, in one server or in all."""

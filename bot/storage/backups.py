@@ -1,5 +1,7 @@
 """Copies of the database: the host's own, and the one before a migration."""
 
+import glob
+import os
 import re
 import sqlite3
 import time
@@ -8,8 +10,7 @@ from pathlib import Path
 from secrets import token_hex
 
 from bot.problems import SetupProblem
-from bot.storage.files import copy_rows, create_private, sync
-from bot.storage.schema import CHECK_PATH, check_file, empty
+from bot.storage.schema import CHECK_PATH, check_file, check_sqlite, empty, reading
 
 BACKUP_DAYS = 30
 UNFINISHED = ".cain-unfinished"
@@ -18,6 +19,7 @@ ABANDONED_SECONDS = 3600
 
 def back_up(path: Path, target: Path) -> None:
     """Copy the database as it stands at one moment. The copy gets its name only once it is whole."""
+    check_sqlite()
     if not path.exists():
         raise SetupProblem(f"There is no database at {path}.", "Set CAIN_DATABASE to where the bot keeps it.")
     _refuse_to_overwrite(target)
@@ -27,10 +29,10 @@ def back_up(path: Path, target: Path) -> None:
     try:
         create_private(unfinished)
         _remove_abandoned(target.parent)
-        copy_rows(path, unfinished)
+        _copy_rows(path, unfinished)
         _refuse_to_overwrite(target)
         unfinished.rename(target)
-        sync(target.parent)
+        _sync(target.parent)
     except (OSError, sqlite3.Error) as error:
         raise SetupProblem(f"The backup to {target} failed ({error}).", CHECK_PATH) from error
     finally:
@@ -39,17 +41,51 @@ def back_up(path: Path, target: Path) -> None:
 
 
 def back_up_before_migrating(path: Path, version: int) -> None:
+    """Keep one copy of each format, however often a migration is tried."""
     target = path.with_name(f"{path.name}.v{version}-{int(time.time())}.backup")
     if not target.exists():  # made by a start that was killed this very second
         back_up(path, target)
+    for earlier in _automatic_backups(path, str(version)):
+        if earlier != target:
+            earlier.unlink()
+    for leftover in path.resolve().parent.glob(f"{glob.escape(path.resolve().name)}.rewrite-*"):
+        leftover.unlink()  # a copy that format 2 was making when it was killed
 
 
 def expire_backups(path: Path) -> None:
-    """Automatic backups hold what people have since erased, so they do not stay."""
+    """Remove old automatic backups, since they hold what people have erased in the meantime."""
     _remove_abandoned(path.parent)
-    for backup in path.parent.glob("*.backup"):
-        if re.fullmatch(re.escape(path.name) + r"\.v\d+-\d+\.backup", backup.name):
-            _remove_if_older(backup, BACKUP_DAYS * 86400)
+    for backup in _automatic_backups(path, r"\d+"):
+        _remove_if_older(backup, BACKUP_DAYS * 86400)
+
+
+def create_private(path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch(mode=0o600, exist_ok=False)
+
+
+def _automatic_backups(path: Path, version: str) -> list[Path]:
+    name = re.compile(rf"{re.escape(path.name)}\.v{version}-\d+\.backup")
+    return [file for file in path.parent.glob("*.backup") if name.fullmatch(file.name)]
+
+
+def _copy_rows(path: Path, target: Path) -> None:
+    """Copy the rows of one moment, and none of the free space, into an empty file."""
+    with reading(path) as database:
+        database.execute("PRAGMA fullfsync=ON")
+        database.execute("VACUUM INTO ?", (str(target),))
+    _sync(target)
+
+
+def _sync(path: Path) -> None:
+    """Write a file or a folder through to the disk."""
+    if os.name == "nt" and path.is_dir():
+        return  # a folder cannot be opened there
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def _refuse_to_overwrite(target: Path) -> None:
@@ -58,7 +94,7 @@ def _refuse_to_overwrite(target: Path) -> None:
 
 
 def _remove_abandoned(folder: Path) -> None:
-    """What a killed backup left, with SQLite's journal of it."""
+    """Remove what a killed backup left, with SQLite's journal of it."""
     for file in folder.glob(f"*{UNFINISHED}*"):
         _remove_if_older(file, ABANDONED_SECONDS)
 

@@ -1,68 +1,165 @@
-"""The database as the store uses it: opened safely, and able to erase for good."""
+"""The open database: one connection that coroutines share, and the VACUUM that finishes an erasure."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+import logging
+import sqlite3
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any, cast
 
-from bot.storage.backups import expire_backups
-from bot.storage.bulk import Bulk
-from bot.storage.connection import SharedConnection, Transaction
-from bot.storage.opening import prepare_file
-from bot.storage.pictures import SqlitePictures
-from bot.storage.schema import IN_MEMORY, check_file, unwritable
-from bot.storage.scrubber import MARK_DUE, Scrubber
+import aiosqlite
+
+from bot.storage import schema
+from bot.storage.backups import back_up_before_migrating, create_private, expire_backups
 from rules.store import StoreFailed
 
+log = logging.getLogger(__name__)
 
-class Database(SharedConnection):
+SqlRow = tuple[Any, ...]
+Transaction = Callable[[str, Sequence[object]], Awaitable[list[SqlRow]]]
+
+SMALL_BYTES = 16 * 1024 * 1024  # nobody notices the VACUUM of a file up to this size
+_BUSY_MILLISECONDS = 5000  # Python's default
+
+
+class Database:
     def __init__(self, path: Path) -> None:
-        super().__init__(path)
-        self._scrubber = Scrubber(self)
-        self._checked = True
-        self.erasing: set[str] = set()  # the notes that `Remains` may have, so that a read need not ask
-        self.bulk = Bulk(self, lambda: self._scrubber.scrub())
-        self.pictures = SqlitePictures(self, lambda: self._scrubber.scrub())
+        self.path = path
+        self._connection: aiosqlite.Connection | None = None
+        self._gate = asyncio.Lock()  # keeps other statements out of a transaction
 
     async def open(self) -> None:
-        if self.path != IN_MEMORY:
-            self._checked = await asyncio.to_thread(prepare_file, self.path)
+        schema.check_sqlite()
+        if self.path != schema.IN_MEMORY:
+            await asyncio.to_thread(prepare_file, self.path)
         try:
-            await self.connect()
-            await self.bulk.take_back_unfinished()
-            notes = await self.run("SELECT name FROM notes WHERE name GLOB 'erasing *'")
-            self.erasing = {name for (name,) in notes}
-        except StoreFailed as error:
-            await self.disconnect()  # or its thread keeps the process alive
-            raise unwritable(self.path, error) from error
-        self._scrubber = Scrubber(self)
+            self._connection = await aiosqlite.connect(
+                self.path, isolation_level=None, factory=schema.Connection
+            )
+        except sqlite3.Error as error:
+            raise schema.unwritable(self.path, error) from error
 
     async def close(self) -> None:
-        await self._scrubber.stop()
-        async with self.alone():
-            await self.disconnect()
+        async with self._gate:
+            connection, self._connection = self._connection, None
+            if connection:
+                await connection.close()
 
-    async def finish_checking(self) -> None:
-        """A large file's pages are checked while play goes on. Raises a `SetupProblem` if one is damaged."""
-        if not self._checked:
-            watch = self._scrubber.raise_if_stopping
-            await asyncio.to_thread(check_file, self.path, thorough=True, watch=watch)
-            self._checked = True
+    @property
+    def connection(self) -> aiosqlite.Connection:
+        if self._connection is None:
+            raise StoreFailed("the database is closed")
+        return self._connection
+
+    async def run(self, statement: str, parameters: Sequence[object] = ()) -> list[SqlRow]:
+        """Run one statement as a transaction of its own, and return its rows."""
+        if self._gate.locked():
+            async with self._gate:
+                pass  # held any longer, it would make the next statement wait in turn, and so on
+        return await self._run(statement, parameters)
+
+    async def _run(self, statement: str, parameters: Sequence[object] = ()) -> list[SqlRow]:
+        with _failing_as_store():
+            return cast("list[SqlRow]", await self.connection.execute_fetchall(statement, parameters))
+
+    async def run_many(self, statement: str, rows: Iterable[SqlRow]) -> None:
+        """Run a statement once for each row, as part of the transaction that the caller has open."""
+        with _failing_as_store():
+            await self.connection.executemany(statement, rows)
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Transaction]:
+        """Run several statements that count all together or not at all. Other statements wait meanwhile."""
+        async with self._gate:
+            try:
+                await self._run("BEGIN IMMEDIATE")  # inside the guard: a cancelled BEGIN still begins
+                yield self._run
+                await self._run("COMMIT")
+            except BaseException:
+                await self.connection.rollback()
+                raise
 
     @asynccontextmanager
     async def erasure(self) -> AsyncIterator[Transaction]:
-        """A transaction whose deleted text and pictures must not stay anywhere in the files."""
+        """Run a transaction whose deleted text must also leave the files.
+
+        `secure_delete` zeroes a deleted row, but not the stale copies that moving it between pages has left.
+        Only VACUUM drops those. A small file gets it at once, and a large one when the housekeeper decides.
+        """
         async with self.transaction() as run:
             yield run
-            await run(MARK_DUE, ())
-        if await self.pictures.sweep():
-            with suppress(StoreFailed):
-                await self.run(MARK_DUE)  # again, in case a rewrite has run meanwhile
-        await self._scrubber.scrub()
+            await run(schema.MARK_VACUUM_DUE, ())
+        await self._scrub(vacuum=False)
 
-    async def housekeep(self) -> None:
-        """Call it daily. It finishes the erasures in a large file, and removes expired backups."""
-        await self.pictures.sweep()
-        await self._scrubber.scrub(any_size=True)
-        if self.path != IN_MEMORY:
-            await asyncio.to_thread(expire_backups, self.path)
+    async def vacuum_due_since(self) -> int | None:
+        """When the oldest erasure that still waits for a VACUUM was made, in Unix time."""
+        rows = await self.run("SELECT CAST(value AS INTEGER) FROM notes WHERE name = 'vacuum due'")
+        return rows[0][0] if rows else None
+
+    async def vacuum(self) -> None:
+        """Rebuild the file from its rows, while every other statement waits. After a failure it stays due."""
+        await self._scrub(vacuum=True)
+
+    async def _scrub(self, *, vacuum: bool) -> None:
+        """Empty the write-ahead log, where deleted text lingers too, and VACUUM if asked to or if that is quick."""
+        try:
+            async with self._gate:
+                [(size,)] = await self._run(
+                    "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+                )
+                await self._empty_log()
+                if vacuum or size <= SMALL_BYTES:
+                    await self._vacuum()
+                    await self._empty_log()
+                    await self._run("DELETE FROM notes WHERE name = 'vacuum due'")
+        except StoreFailed as failure:  # the rows are gone, so no erasure has failed
+            log.warning("Erased text may stay in the database's free space until the next try: %s", failure)
+
+    async def _vacuum(self) -> None:
+        try:
+            await self._run("VACUUM")
+        except asyncio.CancelledError:
+            await self.connection.interrupt()  # or a bot that is stopping would wait for it
+            raise
+
+    async def _empty_log(self) -> None:
+        await self._run("PRAGMA busy_timeout=0")  # waiting for a backup to finish would hold up all play
+        try:
+            [(busy, _, _)] = await self._run("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            await self._run(f"PRAGMA busy_timeout={_BUSY_MILLISECONDS}")
+        if busy:
+            raise StoreFailed("another program, such as a backup, is reading the database")
+
+
+@contextmanager
+def _failing_as_store() -> Iterator[None]:
+    """Turn SQLite's errors into the rules' own. A broken constraint is left for the caller to interpret."""
+    try:
+        yield
+    except sqlite3.IntegrityError:
+        raise
+    except sqlite3.Error as error:
+        raise StoreFailed(str(error)) from error
+
+
+def prepare_file(path: Path) -> None:
+    """Create the database, or else check every page of it and bring it up to date after a backup."""
+    try:
+        if new := not path.exists():
+            create_private(path)
+        version = schema.check_file(path, thorough=True)
+        for suffix in ("", "-wal", "-shm"):  # checking a file makes the last two, with the mode that it had
+            with suppress(FileNotFoundError):
+                schema.beside(path, suffix).chmod(0o600)
+        expire_backups(path)
+        if not schema.is_latest(version):
+            if version:
+                back_up_before_migrating(path, version)
+            elif not new:
+                log.warning("The database %s was empty, so the bot starts with no tables.", path)
+            with closing(schema.Connection(path, isolation_level=None)) as database:
+                schema.migrate(database, version)
+    except (OSError, sqlite3.Error) as error:
+        raise schema.unwritable(path, error) from error

@@ -1,19 +1,30 @@
-"""Reading documents' versions and characters' seats."""
+"""Reading and writing the versions of documents, and the rows that say where each character is."""
 
+import asyncio
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from typing import cast
 from zlib import crc32
 
-from bot.storage.connection import SqlRow
-from bot.storage.database import Database
-from bot.storage.statements import STORED
+from bot.storage.database import Database, SqlRow, Transaction
+from bot.storage.deltas import SHRINK_PREDECESSOR, apply_deltas
+from bot.storage.pictures import write_pictures
+from rules import limits
 from rules.documents.edits import Summary
 from rules.documents.shelf import Stored
+from rules.pictures import Keeper
 from rules.state.formats import encode
-from rules.store import Seat, Version
+from rules.store import CastName, Seat, TableWrite, Version
 
 MOST_LISTED = 500
+_ROW_BYTES = 300  # what a version takes beside its body and its sheet, roughly
 
+_STORED = "kind, label, CAST(body AS BLOB), removed"
+_KEPT = "(table_id = ?2 OR (owner = ?3 AND guild = ?1))"  # its parameters are a `Keeper`
+_PLAYED = """max(characters.request, ifnull((
+    SELECT request FROM log WHERE table_id = characters.table_id AND actor = characters.owner
+    ORDER BY request DESC LIMIT 1
+), 0)) AS played"""
 _EDIT = "id, document, owner, request, actor, parts, excerpt, lossy, standing, kind, label, removed"
 _SEATED = """characters CROSS JOIN versions INDEXED BY latest_versions ON versions.guild = characters.guild
     AND ifnull(versions.table_id, 0) = 0 AND document = characters.id AND standing = 'latest'"""
@@ -25,7 +36,7 @@ class DocumentReader:
 
     async def shelf(self, table: int) -> tuple[dict[str, Stored], bool]:
         """The latest whole version of each of a table's documents, and whether a later one was damaged."""
-        columns = f"document, checksum, previous, {STORED}"
+        columns = f"document, checksum, previous, {_STORED}"
         rows = await self._database.run(
             f"""SELECT {columns} FROM versions WHERE table_id = ?1 AND standing = 'latest'
             UNION ALL SELECT {columns} FROM {_SEATED} WHERE characters.table_id = ?1""",
@@ -47,10 +58,51 @@ class DocumentReader:
         return None
 
     async def _numbered(self, number: int | None) -> Stored | None:
+        """That version. For a damaged one it is the nearest before it, and for a delta that is lost, None."""
         rows = await self._database.run(
-            f"SELECT checksum, previous, {STORED} FROM versions WHERE number = ?", (number,)
+            f"SELECT base, checksum, previous, {_STORED} FROM versions WHERE number = ?", (number,)
         )
-        return await self._whole(rows[0]) if rows else None
+        for base, checksum, previous, kind, label, stored, removed in rows:
+            if base is None:
+                return await self._whole((checksum, previous, kind, label, stored, removed))
+            if body := await self._body(number):
+                return Stored(kind, label, body, bool(removed))
+        return None
+
+    async def _body(self, number: int | None) -> bytes | None:
+        """A version's body, rebuilt from the nearest whole one after it. None if that fails its checksum."""
+        chain = await self._database.run(
+            """WITH RECURSIVE chain (link) AS (
+                SELECT ? UNION SELECT base FROM versions JOIN chain ON number = link
+            )
+            SELECT CAST(body AS BLOB), checksum FROM versions JOIN chain ON number = link ORDER BY number DESC""",
+            (number,),
+        )
+        if not chain:
+            return None
+        whole, *deltas = (body for body, _ in chain)
+        body = await asyncio.to_thread(apply_deltas, whole, deltas) if deltas else whole
+        return body if body is not None and crc32(body) == chain[-1][1] else None
+
+    async def writing_sizes(self, keeper: Keeper) -> dict[str, int]:
+        rows = await self._database.run(
+            f"SELECT document, length(body) FROM versions WHERE {_KEPT} AND standing = 'latest' AND NOT removed",
+            keeper,
+        )
+        return dict(cast("list[tuple[str, int]]", rows))
+
+    async def cast_names(self, guild: int, owner: int) -> list[CastName]:
+        rows = await self._database.run(
+            f"""SELECT characters.id, characters.owner, characters.table_id, CAST(ifnull((
+                    SELECT iif(checksum = crc32(CAST(game AS BLOB)), json_extract(CAST(game AS TEXT), ?3), NULL)
+                    FROM snapshots WHERE table_id = characters.table_id AND NOT undone ORDER BY step DESC LIMIT 1
+                ), characters.sheet) AS BLOB), retired, {_PLAYED},
+                label, length(body) > length(CAST(json_object('name', label) AS BLOB))
+            FROM {_SEATED} WHERE characters.guild = ?1 AND characters.owner = ?2
+            ORDER BY played DESC, characters.table_id IS NULL""",
+            (guild, owner, f'$.sheets."{owner}"'),
+        )
+        return [CastName(_seat(row), row[6], bool(row[7])) for row in rows]
 
     async def cast(
         self, guild: int, owner: int | None = None, table: int | None = None
@@ -58,12 +110,8 @@ class DocumentReader:
         wanted = {"guild": guild, "owner": owner, "table_id": table}
         given = {f"characters.{column} = ?": value for column, value in wanted.items() if value is not None}
         rows = await self._database.run(
-            f"""SELECT characters.id, characters.owner, characters.table_id, characters.sheet, retired,
-                max(characters.request, ifnull((
-                    SELECT request FROM log WHERE table_id = characters.table_id AND actor = characters.owner
-                    ORDER BY request DESC LIMIT 1
-                ), 0)) AS played,
-                checksum, previous, {STORED}
+            f"""SELECT characters.id, characters.owner, characters.table_id, characters.sheet, retired, {_PLAYED},
+                checksum, previous, {_STORED}
             FROM {_SEATED} WHERE {" AND ".join(given)} ORDER BY played DESC, characters.table_id IS NULL""",
             list(given.values()),
         )
@@ -72,7 +120,7 @@ class DocumentReader:
     async def cast_page(self, guild: int, places: range) -> list[tuple[Seat, Stored]]:
         rows = await self._database.run(
             f"""SELECT characters.id, characters.owner, characters.table_id, characters.sheet, retired,
-                characters.request, checksum, previous, {STORED}
+                characters.request, checksum, previous, {_STORED}
             FROM {_SEATED} WHERE characters.guild = ?
             ORDER BY label COLLATE NOCASE, characters.id LIMIT ? OFFSET ?""",
             (guild, len(places), places.start),
@@ -96,11 +144,11 @@ class DocumentReader:
         return [table for (table,) in rows]
 
     async def _with_words(self, rows: Iterable[SqlRow]) -> list[tuple[Seat, Stored]]:
-        cast = []
+        found = []
         for row in rows:
             words = await self._whole(row[6:]) or Stored(row[8], row[9], b'{"name":"Executioner"}')
-            cast.append((Seat(row[0], row[1], row[2], row[3], bool(row[4]), row[5]), words))
-        return cast
+            found.append((_seat(row), words))
+        return found
 
     async def edits(self, guild: int, table: int, user: int, *, table_wide: bool) -> list[Version]:
         rows = await self._database.run(
@@ -116,17 +164,17 @@ class DocumentReader:
 
     async def edit(self, guild: int, table: int, version: str) -> tuple[Version, Stored | None] | None:
         rows = await self._database.run(
-            f"""SELECT {_EDIT}, body, sheet, checksum, previous FROM versions
+            f"""SELECT {_EDIT}, number, sheet, previous FROM versions
             WHERE id = ?3 AND guild = ?1 AND ifnull(table_id, ?2) = ?2""",
             (guild, table, version),
         )
         if not rows:
             return None
-        *row, body, sheet, checksum, previous = rows[0]
-        edit, earlier = _version(tuple(row), body, sheet), await self._numbered(previous)
-        if crc32(body) != checksum or (previous and not earlier and not edit.offered):
+        *row, number, sheet, previous = rows[0]
+        body, earlier = await self._body(number), await self._numbered(previous)
+        if body is None or (previous and not earlier):
             return None
-        return edit, earlier
+        return _version(tuple(row), body, sheet), earlier
 
     async def last_edit(self, table: int, user: int) -> Version | None:
         rows = await self._database.run(
@@ -140,14 +188,84 @@ class DocumentReader:
         )
         return _version(rows[0]) if rows else None
 
-    async def expire(self, before: int) -> None:
-        """Drop what was replaced or removed before that request, a little at a time."""
-        while await self._database.run(
-            """DELETE FROM versions WHERE number IN (SELECT number FROM versions WHERE expires_from < ? LIMIT 20)
-            RETURNING 1""",
-            (before,),
+
+async def write_documents(run: Transaction, change: TableWrite) -> None:
+    """Write the versions and the seats of a change, and keep the history that they add to within its limits."""
+    for version in change.versions:
+        await _write_version(run, change, version)
+    if change.taken_offer:  # only now, since its pictures pass to those versions
+        await run("DELETE FROM versions WHERE id = ? AND guild = ?", (change.taken_offer, change.guild))
+    for keeper in {version.keeper(change.guild, change.table) for version in change.versions}:
+        await _trim_history(run, keeper)
+    await write_seats(run, change.guild, change.seats)
+
+
+async def write_seats(run: Transaction, guild: int | None, seats: Iterable[Seat]) -> None:
+    for seat in seats:
+        await run(
+            """INSERT INTO characters (guild, id, owner, table_id, sheet, retired, request)
+            VALUES (?, ?, ?, ?, ?, ?, ?)
+            ON CONFLICT (guild, id) DO UPDATE SET (table_id, sheet, retired, request)
+                = (excluded.table_id, excluded.sheet, excluded.retired, excluded.request)""",
+            (guild, *seat),
+        )
+
+
+async def _write_version(run: Transaction, change: TableWrite, version: Version) -> None:
+    """Add a version. Unless it is only offered, the one before it becomes an earlier one."""
+    stored, keeper, previous = version.stored, version.keeper(change.guild, change.table), None
+    if not version.offered:
+        for (previous,) in await run(
+            """UPDATE versions SET standing = 'earlier', expires_from = ?
+            WHERE guild = ? AND ifnull(table_id, 0) = ? AND document = ? AND standing = 'latest' RETURNING number""",
+            (version.request, keeper.guild, keeper.table or 0, version.document),
         ):
-            pass
+            await run(SHRINK_PREDECESSOR, (previous,))
+    parts, excerpt, lossy = version.summary or (None, "", False)
+    row = {
+        "id": version.id,
+        "guild": keeper.guild,
+        "table_id": keeper.table,
+        "owner": keeper.owner,
+        "document": version.document,
+        "standing": "offered" if version.offered else "latest",
+        "previous": previous,
+        "request": version.request,
+        "expires_from": version.request if version.offered or stored.removed else None,
+        "actor": version.actor,
+        "written_at": change.table,
+        "parts": parts,
+        "excerpt": excerpt,
+        "lossy": lossy,
+        "checksum": crc32(stored.body),
+        "sheet": version.sheet,
+        **stored._asdict(),
+    }
+    [(number,)] = await run(
+        f"INSERT INTO versions ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) RETURNING number",
+        list(row.values()),
+    )
+    if version.pictures:
+        await write_pictures(run, keeper, version, number, previous)
+
+
+async def _trim_history(run: Transaction, keeper: Keeper) -> None:
+    """Drop the oldest of what is kept only for `/restore`. A delta is older than its base, so none is stranded."""
+    await run(
+        f"""DELETE FROM versions WHERE number IN (SELECT number FROM (
+            SELECT number,
+                sum(length(body) + ifnull(length(sheet), 0) + {_ROW_BYTES})
+                    OVER (ORDER BY expires_from DESC, number DESC) AS bytes,
+                row_number() OVER (PARTITION BY document ORDER BY number DESC) AS edits
+            FROM versions WHERE {_KEPT} AND expires_from IS NOT NULL
+        ) WHERE bytes > ?4 OR edits > ?5)""",
+        (*keeper, limits.HISTORY_BYTES, limits.RESTORE_EDITS),
+    )
+
+
+def _seat(row: SqlRow) -> Seat:
+    character, owner, table, sheet, retired, request = row[:6]
+    return Seat(character, owner, table, sheet, bool(retired), request)
 
 
 def _version(row: SqlRow, body: bytes = b"", sheet: bytes | None = None) -> Version:

@@ -1,30 +1,29 @@
-"""The rules' `PictureStore`, in SQL. It moves one picture at a time, so that other tables play in between."""
+"""The rules' `PictureStore`, in SQL, and the writing of the pictures that a version names."""
 
 import logging
-from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection
-from contextlib import asynccontextmanager
+from collections.abc import Collection
 from typing import cast
 
-from bot.storage.connection import SharedConnection
-from bot.storage.statements import PICTURES_KEPT
-from rules.pictures import Keeper, Pictures, picture_id
-from rules.store import StoreFailed
+from bot.storage.database import Database, Transaction
+from rules.pictures import Keeper, picture_id
+from rules.state.formats import encode
+from rules.store import Version
 
 log = logging.getLogger(__name__)
 
+# The parameters of both are a `Keeper`.
+_KEPT = """SELECT picture FROM picture_uses WHERE version IN (
+    SELECT number FROM versions WHERE table_id = ?2
+    UNION ALL SELECT number FROM versions WHERE owner = ?3 AND guild = ?1
+)"""
 _OF_THOSE_SEATED = """SELECT picture FROM characters CROSS JOIN versions INDEXED BY versions_by_owner
     ON (versions.owner, versions.guild, document) = (characters.owner, characters.guild, characters.id)
     CROSS JOIN picture_uses ON version = number WHERE characters.table_id = ?2"""
 
 
 class SqlitePictures:
-    def __init__(self, database: SharedConnection, empty_journal: Callable[[], Awaitable[None]]) -> None:
-        self._empty_journal = (
-            empty_journal  # between pictures, or it grows until a checkpoint holds everyone up
-        )
+    def __init__(self, database: Database) -> None:
         self._database = database
-        self._arriving: Counter[str] = Counter()  # stored ahead of the versions that will name them
 
     async def read(
         self, ids: Collection[str], guild: int | None, table: int, user: int | None = None
@@ -39,10 +38,10 @@ class SqlitePictures:
         return found
 
     async def reachable(self, guild: int | None, table: int, user: int | None = None) -> dict[str, int]:
-        return await self._sizes(f"{PICTURES_KEPT} UNION {_OF_THOSE_SEATED}", Keeper(guild, table, user))
+        return await self._sizes(f"{_KEPT} UNION {_OF_THOSE_SEATED}", Keeper(guild, table, user))
 
     async def sizes(self, keeper: Keeper) -> dict[str, int]:
-        return await self._sizes(PICTURES_KEPT, keeper)
+        return await self._sizes(_KEPT, keeper)
 
     async def _sizes(self, ids: str, keeper: Keeper) -> dict[str, int]:
         rows = await self._database.run(
@@ -50,43 +49,32 @@ class SqlitePictures:
         )
         return dict(cast("list[tuple[str, int]]", rows))
 
-    @asynccontextmanager
-    async def adding(self, pictures: Pictures) -> AsyncIterator[None]:
-        arriving = Counter(pictures.keys())
-        self._arriving += arriving
-        try:
-            for number, (key, data) in enumerate(pictures.items()):
-                if number:
-                    await self._empty_journal()
-                async with self._database.transaction() as run:
-                    await run("INSERT OR IGNORE INTO loose_pictures VALUES (?)", (key,))
-                    await run(  # a second upload mends a damaged one
-                        """INSERT INTO pictures VALUES (?, ?, ?)
-                        ON CONFLICT (id) DO UPDATE SET data = excluded.data WHERE data != excluded.data""",
-                        (key, len(data), data),
-                    )
-            yield
-        finally:
-            self._arriving -= arriving
-            if pictures:
-                await self.sweep()
 
-    async def sweep(self) -> bool:
-        """Drop those that no version names, and say whether any may have gone. A failure waits for the next."""
-        loose = []
-        try:
-            loose = await self._database.run("SELECT id FROM loose_pictures")
-            for number, (key,) in enumerate(loose):
-                if number:
-                    await self._empty_journal()
-                async with self._database.transaction() as run:
-                    if key not in self._arriving:
-                        await run("DELETE FROM loose_pictures WHERE id = ?", (key,))
-                        await run(
-                            """DELETE FROM pictures
-                            WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM picture_uses WHERE picture = ?1)""",
-                            (key,),
-                        )
-        except StoreFailed as failure:
-            log.warning("Pictures that are no longer needed stay until the next try: %s", failure)
-        return bool(loose)
+async def write_pictures(
+    run: Transaction, keeper: Keeper, version: Version, number: int, previous: int | None
+) -> None:
+    """Store a version's new pictures, and make it the last user of all that it names.
+
+    Naming a picture is not enough to have it: it has to come with the version, or be its keeper's already.
+    """
+    for key, data in version.new_pictures.items():
+        await run(  # a second upload mends a damaged one
+            """INSERT INTO pictures VALUES (?, ?, ?)
+            ON CONFLICT (id) DO UPDATE SET data = excluded.data WHERE data != excluded.data""",
+            (key, len(data), data),
+        )
+    await run(
+        f"""INSERT INTO picture_uses SELECT ?4, value FROM json_each(?5)
+        WHERE value IN (SELECT value FROM json_each(?6)) OR value IN ({_KEPT})""",
+        (
+            *keeper,
+            number,
+            encode(sorted(version.pictures)).decode(),
+            encode(list(version.new_pictures)).decode(),
+        ),
+    )
+    await run(
+        """DELETE FROM picture_uses
+        WHERE version = ? AND picture IN (SELECT picture FROM picture_uses WHERE version = ?)""",
+        (previous, number),
+    )

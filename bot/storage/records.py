@@ -16,13 +16,18 @@ class Records:
         return rows[0][0] if rows else None
 
     async def keep_delivery(self, table: int, record: bytes, *, wipe: bool = False) -> None:
-        # Only for a table that exists, so that a late write cannot outlive an erasure.
-        keep = "INSERT OR REPLACE INTO deliveries SELECT id, ? FROM tables WHERE id = ?"
-        if wipe:
-            async with self._erasure() as run:
-                await run(keep, (record, table))
-        else:
-            await self._run(keep, (record, table))
+        """Store a table's record or, if the table has been erased, delete it. `wipe` erases the one before."""
+        keep = """INSERT INTO deliveries (table_id, record) SELECT id, ?2 FROM tables WHERE id = ?1
+            ON CONFLICT (table_id) DO UPDATE SET record = ?2, wipe_due = wipe_due AND NOT ?3 RETURNING 1"""
+        if not wipe and (await self._run(keep, (table, record, wipe)) or not await self.delivery(table)):
+            return
+        async with self._erasure() as run:
+            if not await run(keep, (table, record, wipe)):
+                await run("DELETE FROM deliveries WHERE table_id = ?", (table,))
+
+    async def deliveries_to_wipe(self) -> list[int]:
+        """The tables whose messages and record have yet to follow an erasure."""
+        return [table for (table,) in await self._run("SELECT table_id FROM deliveries WHERE wipe_due")]
 
     async def played_last(self) -> list[int]:
         """The tables of the log's last five minutes. A request's id holds milliseconds, from bit 22 up."""

@@ -3,23 +3,21 @@
 import logging
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from zlib import crc32
 
-from bot.storage.bulk import Handover
-from bot.storage.commits import INSERT_CHANGE, GroupCommit
-from bot.storage.connection import Transaction
-from bot.storage.database import Database
-from bot.storage.documents import DocumentReader
-from bot.storage.remains import Remains
-from bot.storage.statements import Statement, write_seat, write_version
+from bot.storage import erasures
+from bot.storage.database import Database, Transaction
+from bot.storage.documents import DocumentReader, write_documents, write_seats
+from bot.storage.pictures import SqlitePictures
 from rules import limits
 from rules.documents.library import Library
 from rules.documents.preferences import Preferences
-from rules.documents.shelf import Stored
 from rules.pictures import PictureStore
 from rules.state.formats import FORMAT, encode
-from rules.store import LogEntry, Saved, Seat, Step, TableWrite, Version
+from rules.store import LogEntry, Saved, Seat, Step, TableWrite
 
+_INSERT_CHANGE = f"INSERT INTO changes VALUES ({', '.join('?' * 15)})"
 _ENTRY = "log.request, log.actor, log.hunt, log.public, log.private, log.format"
 _NO_ENTRY = (None, None, None, None, None, FORMAT)
 
@@ -35,36 +33,33 @@ def _values(change: TableWrite) -> tuple[object, ...]:
     )
 
 
-def _statements(*changes: TableWrite) -> Iterator[Statement]:
+async def _write(run: Transaction, *changes: TableWrite) -> None:
     for change in changes:
-        yield INSERT_CHANGE, _values(change)
-        yield from _documents(change)
+        await run(_INSERT_CHANGE, _values(change))
+        await write_documents(run, change)
 
 
-def _documents(change: TableWrite) -> Iterator[Statement]:
-    for version in change.versions:
-        yield from write_version(change.guild, change.table, version)
-    if change.taken_offer:  # only now, since its pictures pass to those versions
-        yield "DELETE FROM versions WHERE id = ? AND guild = ?", (change.taken_offer, change.guild)
-    for seat in change.seats:
-        yield write_seat(change.guild, seat)
-
-
-async def _run_all(run: Transaction, statements: Iterable[Statement]) -> None:
+async def _run_all(run: Transaction, statements: Iterable[erasures.Statement]) -> None:
     for statement in statements:
         await run(*statement)
+
+
+@contextmanager
+def _unless_repeated() -> Iterator[None]:
+    """Leave the block quietly if its write fails because the log has that request already."""
+    try:
+        yield
+    except sqlite3.IntegrityError as error:
+        if "log.request" not in str(error):
+            raise
 
 
 class SqliteStore(DocumentReader):
     def __init__(self, database: Database) -> None:
         super().__init__(database)
-        self._commits = GroupCommit(database)
-        self.pictures: PictureStore = database.pictures
-        self._bulk = database.bulk
-        self._remains = Remains(database)
+        self.pictures: PictureStore = SqlitePictures(database)
 
     async def load(self, table: int) -> Saved | None:
-        await self._remains.clear("table", table)
         rows = await self._database.run(
             """SELECT guild, CAST(desk AS BLOB), tables.checksum, CAST(game AS BLOB), snapshots.checksum,
                 ifnull(step, 0), ifnull((SELECT max(request) FROM log WHERE table_id = ?1), 0)
@@ -99,33 +94,16 @@ class SqliteStore(DocumentReader):
         )
         return step, game
 
-    async def edits(self, guild: int, table: int, user: int, *, table_wide: bool) -> list[Version]:
-        await self._remains.clear_characters_of(guild, user)
-        return await super().edits(guild, table, user, table_wide=table_wide)
-
-    async def edit(self, guild: int, table: int, version: str) -> tuple[Version, Stored | None] | None:
-        found = await super().edit(guild, table, version)
-        if found and found[0].owner and await self._remains.clear_characters_of(guild, found[0].owner):
-            return await super().edit(guild, table, version)
-        return found
-
     async def commit(self, *changes: TableWrite) -> bool:
         change = changes[0]
-        if len(changes) > 1 or change.versions or change.seats or change.taken_offer:
-            return await self._write(_statements(*changes))
-        try:
-            await self._commits.write(_values(change))
-        except sqlite3.IntegrityError as error:
-            return _repeated(error)
-        return True
-
-    async def _write(self, statements: Iterable[Statement]) -> bool:
-        try:
-            async with self._database.transaction() as run:
-                await _run_all(run, statements)
-        except sqlite3.IntegrityError as error:
-            return _repeated(error)
-        return True
+        with _unless_repeated():
+            if len(changes) > 1 or change.versions or change.seats or change.taken_offer:
+                async with self._database.transaction() as run:
+                    await _write(run, *changes)
+            else:
+                await self._database.run(_INSERT_CHANGE, _values(change))
+            return True
+        return False
 
     async def peek(self, table: int, step: int, *, redo: bool) -> Step | None:
         reached = step + 1 if redo else step - 1
@@ -143,27 +121,32 @@ class SqliteStore(DocumentReader):
 
     async def rewind(self, change: TableWrite, request: int, actor: int, *, redo: bool) -> bool:
         taken = change.step + (not redo)
-        statements: list[Statement] = [
-            (
-                "INSERT INTO rewinds VALUES (?, ?, ?, ?, ?, ?)",
-                (change.table, taken, not redo, request, actor, FORMAT),
-            ),
-            *_documents(change),
-        ]
-        if change.game:
-            update = "UPDATE snapshots SET game = ?, checksum = ? WHERE table_id = ? AND step = ?"
-            statements.append((update, (change.game, crc32(change.game), change.table, change.step)))
-        return await self._write(statements)
+        with _unless_repeated():
+            async with self._database.transaction() as run:
+                await run(
+                    "INSERT INTO rewinds VALUES (?, ?, ?, ?, ?, ?)",
+                    (change.table, taken, not redo, request, actor, FORMAT),
+                )
+                await write_documents(run, change)
+                if change.game:
+                    await run(
+                        "UPDATE snapshots SET game = ?, checksum = ? WHERE table_id = ? AND step = ?",
+                        (change.game, crc32(change.game), change.table, change.step),
+                    )
+            return True
+        return False
 
     async def entries(self, table: int, hunt: str | None = None) -> list[LogEntry]:
-        wanted = "NOT undone AND (? IS NULL OR hunt = ?)", (hunt, hunt)
-        rows = await self._bulk.read(_ENTRY, "log", "table_id = ?", (table,), only=wanted)
+        rows = await self._database.run(
+            f"SELECT {_ENTRY} FROM log WHERE table_id = ?1 AND NOT undone AND (?2 IS NULL OR hunt = ?2) ORDER BY id",
+            (table, hunt),
+        )
         return list(map(LogEntry._make, rows))
 
     async def move(self, source: TableWrite, destination: TableWrite) -> None:
         tables = destination.table, source.table
-        async with self._bulk.moving(Handover("log", "table_id", *tables)) as run:
-            await run("UPDATE OR REPLACE log SET table_id = ? WHERE table_id = ?", tables)  # those in both
+        async with self._database.transaction() as run:
+            await run("UPDATE OR REPLACE log SET table_id = ? WHERE table_id = ?", tables)
             await run("UPDATE OR REPLACE members SET table_id = ? WHERE table_id = ?", tables)
             # The destination writes its own preferences and library, from both tables'.
             await run(
@@ -177,65 +160,79 @@ class SqliteStore(DocumentReader):
                 ),
             )
             await run("UPDATE versions SET table_id = ?1, written_at = ?1 WHERE table_id = ?2", tables)
-            await _run_all(run, _statements(source, destination))
+            await _write(run, source, destination)
 
     async def take_in(self, change: TableWrite, entries: list[LogEntry]) -> bool:
         table, own = change.table, change.entry.request if change.entry else None
-        if await self._database.run("SELECT 1 FROM log WHERE table_id = ? AND request = ?", (table, own)):
-            return False
-        entries = [entry for entry in entries if entry.request != own]
-        undone = await self._bulk.read("request", "log", "table_id = ?", (table,), only=("undone", ()))
-        back = {request for (request,) in undone}.intersection(entry.request for entry in entries)
-        async with self._bulk.adding(Handover("log", "table_id", table), LogEntry._fields, entries) as run:
-            await run(
-                "UPDATE log SET undone = 0 WHERE table_id = ? AND request IN (SELECT value FROM json_each(?))",
-                (table, encode(back).decode()),
-            )
-            await run(
-                "INSERT OR IGNORE INTO members SELECT value, ? FROM json_each(?)",
-                (table, encode({entry.actor for entry in entries}).decode()),
-            )
-            await _run_all(run, _statements(change))
-        return True
+        with _unless_repeated():
+            async with self._database.transaction() as run:
+                await run(
+                    "INSERT OR IGNORE INTO members SELECT value, ? FROM json_each(?)",
+                    (table, encode({entry.actor for entry in entries}).decode()),
+                )
+                await self._database.run_many(
+                    f"""INSERT INTO log (table_id, {", ".join(LogEntry._fields)}) VALUES (?, ?, ?, ?, ?, ?, ?)
+                    ON CONFLICT (table_id, request) DO UPDATE SET undone = 0""",
+                    [(table, *entry) for entry in entries if entry.request != own],
+                )
+                await _write(run, change)
+            return True
+        return False
 
     async def erase(self, table: int, seats: Sequence[Seat]) -> None:
-        async with self._database.transaction() as run:
+        async with self._database.erasure() as run:
             for (guild,) in await run("SELECT guild FROM tables WHERE id = ?", (table,)):
-                await _run_all(run, (write_seat(guild, seat) for seat in seats))
-            await self._erase_table(run, table)
+                await write_seats(run, guild, seats)
+            await _run_all(run, erasures.of_table(table))
 
     async def erase_server(self, guild: int, tables: Sequence[int]) -> None:
-        async with self._database.transaction() as run:
+        async with self._database.erasure() as run:
             for table in tables:
-                await self._erase_table(run, table)
-            await run("DELETE FROM characters WHERE guild = ? AND table_id IS NULL", (guild,))
-            await self._remains.note_characters(run, "guild", guild)
+                await _run_all(run, erasures.of_table(table))
+            await _run_all(run, erasures.of_put_away_characters("guild = ?", guild))
 
-    async def _erase_table(self, run: Transaction, table: int) -> None:
-        await run("DELETE FROM tables WHERE id = ?", (table,))
-        await run("UPDATE characters SET table_id = NULL WHERE table_id = ?", (table,))
-        await self._remains.note_table(run, table)
+    async def erase_character(self, guild: int, character: str) -> None:
+        async with self._database.erasure() as run:
+            for (owner,) in await run(
+                "DELETE FROM characters WHERE guild = ? AND id = ? AND table_id IS NULL RETURNING owner",
+                (guild, character),
+            ):
+                await run(
+                    "DELETE FROM versions WHERE owner = ? AND guild = ? AND document = ?",
+                    (owner, guild, character),
+                )
 
     async def forget(self, user: int, changes: Sequence[TableWrite], last_admin_of: Collection[int]) -> None:
-        async with self._database.transaction() as run:
+        async with self._database.erasure() as run:
             for change in changes:
-                table = change.table
-                await _run_all(run, _statements(change))
-                await run("DELETE FROM members WHERE user = ? AND table_id = ?", (user, table))
-                await self._remains.note_member(run, table, user, last_admin=table in last_admin_of)
-            await run("DELETE FROM characters WHERE owner = ? AND table_id IS NULL", (user,))
-            await self._remains.note_characters(run, "owner", user)
+                await _write(run, change)
+                await _run_all(
+                    run, erasures.of_member(change.table, user, last_admin=change.table in last_admin_of)
+                )
+            await _run_all(run, erasures.of_put_away_characters("owner = ?", user))
+            await _run_all(run, erasures.of_authorship(user))
 
-    def tables_with_remains(self) -> list[int]:
-        return self._remains.noted("table")
+    async def expire(self, before: int) -> None:
+        """Drop the writing that was replaced or removed before that request, a little at a time."""
+        while await self._database.run(
+            """DELETE FROM versions WHERE number IN (SELECT number FROM versions WHERE expires_from < ? LIMIT 20)
+            RETURNING 1""",
+            (before,),
+        ):
+            pass
 
-    async def clear_erased_characters(self, owner: int | None = None) -> None:
-        if owner is not None:
-            return await self._remains.clear("owner", owner)
-        for scope in ("owner", "guild"):
-            for whose in self._remains.noted(scope):
-                await self._remains.clear(scope, whose)
-        return None
+    async def trim_logs(self) -> None:
+        """Drop the oldest entries of each log that is past its limits, except those that `/undo` can reach."""
+        for (table,) in await self._database.run("SELECT id FROM tables"):
+            await self._database.run(
+                """DELETE FROM log WHERE id IN (SELECT id FROM (
+                    SELECT id, request, row_number() OVER newest AS entries,
+                        sum(length(public) + length(private)) OVER newest AS bytes
+                    FROM log WHERE table_id = ?1 WINDOW newest AS (ORDER BY id DESC)
+                ) WHERE (entries > ?2 OR bytes > ?3)
+                    AND request NOT IN (SELECT ifnull(request, 0) FROM snapshots WHERE table_id = ?1))""",
+                (table, limits.LOG_ENTRIES, limits.LOG_BYTES),
+            )
 
     async def tables_of(self, user: int, guild: int | None = None) -> list[int]:
         rows = await self._database.run(
@@ -248,9 +245,3 @@ class SqliteStore(DocumentReader):
         return [
             table for (table,) in await self._database.run("SELECT id FROM tables WHERE guild = ?", (guild,))
         ]
-
-
-def _repeated(error: sqlite3.IntegrityError) -> bool:
-    if "log.request" not in str(error):
-        raise error
-    return False

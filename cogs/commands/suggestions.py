@@ -8,7 +8,7 @@ from cogs.cards.phrases import number_name
 from cogs.cards.roll_phrases import call_terms, called_words
 from cogs.cards.trait_phrases import box_name, trait_label
 from cogs.pages import Viewer
-from cogs.pages.cast import own_cast, summary
+from cogs.pages.cast import summary
 from cogs.pages.prep import played_hunts
 from cogs.pages.recap import hunts
 from rules.actions.portraits import subjects
@@ -243,7 +243,8 @@ def safety_topics(viewer: Viewer) -> Pairs:
 
 
 async def own_executioners(viewer: Viewer) -> Pairs:
-    living = [each for each in await own_cast(viewer) if each.sheet.life == "alive" and not each.sheet.blank]
+    cast = await viewer.engine.cast_names(viewer.table.guild or 0, viewer.actor.id)
+    living = [each for each in cast if each.sheet.life == "alive"]
     return [(each.sheet.character.id, f"{each.sheet.name} · {summary(viewer, each)}") for each in living]
 
 

@@ -92,6 +92,10 @@ class ConfirmErase(Screen):
     pass
 
 
+class ConfirmEraseCharacter(Screen):
+    character: str
+
+
 class ConfirmForget(Screen):
     pass
 

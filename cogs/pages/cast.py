@@ -2,25 +2,29 @@
 
 import discord
 
-from cogs.cards.card import Card
+from cogs.cards.card import RED, Card
 from cogs.controls.buttons import MOST_OPTIONS, Style
 from cogs.controls.forms import ModalForm, TextBox
-from cogs.controls.screens import CreateForm, ImportNameForm, JoinForm, ShowCast, ShowSheet
+from cogs.controls.screens import (
+    ConfirmEraseCharacter,
+    CreateForm,
+    ImportNameForm,
+    JoinForm,
+    ShowCast,
+    ShowSheet,
+)
 from cogs.pages import fields
 from cogs.pages.registry import Viewer, draws
 from cogs.text.voice import Markup, count
+from rules import limits
 from rules.actions.roster import Join, Switch
 from rules.effects.roster import is_listed
+from rules.procedures.erasure import EraseCharacter
 from rules.procedures.restore import Restore
 from rules.turn import CastMember
 
 CAST_A_PAGE = 20
 _FATES = {"dead": "dead", "imago": "became an Imago", "alive": "retired"}
-
-
-async def own_cast(viewer: Viewer) -> list[CastMember]:
-    cast = await viewer.engine.cast(viewer.table.guild or 0, viewer.actor.id)
-    return [member for member in cast if is_listed(member)]
 
 
 def summary(viewer: Viewer, member: CastMember) -> str:
@@ -43,7 +47,8 @@ def _is_gone(member: CastMember) -> bool:
 async def _show_cast(viewer: Viewer, screen: ShowCast) -> Card:
     if screen.everyone:
         return await _server_cast(viewer, max(0, screen.start))
-    cast, card = await own_cast(viewer), viewer.card()
+    kept = await viewer.engine.cast(viewer.table.guild or 0, viewer.actor.id)
+    cast, card = list(filter(is_listed, kept)), viewer.card()
     card.head("Your executioners")
     if not cast:
         card.line("You have none in this server yet.")
@@ -65,6 +70,8 @@ async def _show_cast(viewer: Viewer, screen: ShowCast) -> Card:
         if each.sheet.life == "alive" and each.table != viewer.table.id and not each.sheet.blank
     ]
     card.menu("Play one of them here", options[:MOST_OPTIONS])
+    if len(kept) >= limits.CHARACTERS:
+        _offer_to_erase(viewer, card, kept)
     if here := viewer.table.game.sheets.get(viewer.actor.id):
         card.button("My sheet", ShowSheet())
     fills_it_in = (
@@ -74,6 +81,35 @@ async def _show_cast(viewer: Viewer, screen: ShowCast) -> Card:
         "New executioner…", JoinForm() if fills_it_in else CreateForm(), Style.QUIET if cast else Style.MAIN
     )
     card.button("Everyone's", ShowCast(everyone=True))
+    return card
+
+
+def _offer_to_erase(viewer: Viewer, card: Card, cast: list[CastMember]) -> None:
+    """Add a menu of the put-away characters that have gone unplayed the longest."""
+    card.hint(
+        "A player may keep {limit} executioners. Erase one to make room for another.", limit=limits.CHARACTERS
+    )
+    options = [
+        card.option(
+            "{name}",
+            ConfirmEraseCharacter(character=each.sheet.character.id),
+            "{about}",
+            name=each.sheet.name,
+            about=summary(viewer, each),
+        )
+        for each in reversed(cast)
+        if each.table is None
+    ]
+    card.menu("Erase one of them…", options[:MOST_OPTIONS])
+
+
+@draws
+async def _confirm_erase_character(viewer: Viewer, screen: ConfirmEraseCharacter) -> Card:
+    erase, card = EraseCharacter(character=screen.character), viewer.card()
+    card.colour = RED
+    card.head("Erase {name}?", name=await erase.name(viewer.engine, viewer.table.guild or 0, viewer.actor))
+    card.line("This deletes their sheet, their portrait and their earlier versions. **It cannot be undone.**")
+    card.button("Erase them for good", erase, Style.DANGER)
     return card
 
 

@@ -34,25 +34,19 @@ class Stored(NamedTuple):
         return cls(document.kind, document.label, body.encode(), removed)
 
     def read(self, key: str) -> Document:
+        """Parse the body. Change only a deep copy of the result, since characters share their plainest traits."""
         document = KINDS[self.kind].model_validate_json(self.body)
         document.id = key
+        if isinstance(document, Character):
+            _share_named_traits(document)
         return document
-
-    def shared(self, key: str) -> Document:
-        """Like `read`, but never to be changed: all who ask get one object, for as long as any of them holds it."""
-        document = _SHARED.get((key, self))
-        if document is None:
-            document = _SHARED[key, self] = self.read(key)
-            if isinstance(document, Character):
-                _share_named_traits(document)
-        return document
-
-
-_SHARED: WeakValueDictionary[tuple[str, Stored], Document] = WeakValueDictionary()
 
 
 class Shelf:
-    """Never changed once made. A document is read when first asked for: a campaign has many old hunts."""
+    """A table's documents by id, which never changes once it is made.
+
+    Each is parsed when it is first asked for, since a campaign has many old hunts.
+    """
 
     def __init__(self, stored: Mapping[str, Stored] = {}, read: Mapping[str, Document] = {}) -> None:
         self.stored = stored
@@ -68,15 +62,15 @@ class Shelf:
 
     @cached_property
     def traits(self) -> int:
-        """How many its characters have in all."""
+        """How many traits its characters have in all."""
         characters = (self.get(Character, key) for key, _ in self.labels(Character))
         return sum(len(each.traits(group)) for each in characters for group in TRAIT_GROUPS)
 
     def get(self, shape: type[D], key: str) -> D:
-        """One that is gone gives a blank, so that any step of play still loads."""
+        """The document of that id. One that is gone gives a blank, so that any step of play still loads."""
         document = self._read.get(key)
         if document is None and key in self.stored:
-            document = self._read[key] = self.stored[key].shared(key)
+            document = self._read[key] = self.stored[key].read(key)
         elif document is None and shape is Library:
             document = EMPTY_LIBRARY  # most tables have none, and every step of play asks for it
         if not isinstance(document, shape):
@@ -96,23 +90,24 @@ class Shelf:
         return by_kind
 
     def documents(self) -> Iterator[Document]:
-        """Each that has not been removed."""
+        """Each document that has not been removed."""
         return (self.get(KINDS[each.kind], key) for key, each in self.stored.items() if not each.removed)
 
     def picture_ids(self) -> set[str]:
         return {picture for document in self.documents() for picture in document.picture_ids()}
 
-    def changed(self, changes: Mapping[str, Stored | None]) -> "Shelf":
-        """A shelf with these put on it, or with None taken off."""
+    def changed(self, changes: Mapping[str, Stored | None], read: Mapping[str, Document] = {}) -> "Shelf":
+        """A shelf with these put on it, or with None taken off. `read` has those that are parsed already."""
         stored = {key: each for key, each in {**self.stored, **changes}.items() if each}
-        return Shelf(stored, {key: each for key, each in self._read.items() if key not in changes})
+        kept = {key: each for key, each in self._read.items() if key not in changes}
+        return Shelf(stored, kept | {key: each for key, each in read.items() if changes.get(key)})
 
 
 _NAMED_TRAITS: WeakValueDictionary[tuple[object, ...], Trait] = WeakValueDictionary()
 
 
 def _share_named_traits(character: Character) -> None:
-    """Most traits are only a name from the catalogue. Each takes a kilobyte, so all sheets use one copy."""
+    """Give all sheets one copy of each trait that is only a name, as most are. Each takes a kilobyte."""
     for group in TRAIT_GROUPS:
         traits = character.traits(group)
         for place, trait in enumerate(traits):

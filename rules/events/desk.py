@@ -104,5 +104,5 @@ class Forgotten(Event):
     tables: list[int]
 
 
-class ErasureLingers(Event):
-    """It has taken effect, but a failed write has left some of it on the disk for now."""
+class CharacterErased(Event):
+    name: str

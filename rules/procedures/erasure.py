@@ -1,27 +1,23 @@
-"""Really deleting: a table, or everything about one person."""
+"""Really deleting: a table, a character, or everything about one person."""
 
-import logging
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TypeVar
 
 from rules.effects.cast import refit
 from rules.effects.roster import put_away
 from rules.engine import Engine, Outcome, Place, Request
-from rules.events.base import Event
-from rules.events.desk import AdminChanged, ErasureLingers, Forgotten, TableErased
+from rules.events.desk import AdminChanged, CharacterErased, Forgotten, TableErased
 from rules.procedures.base import Procedure
 from rules.refusal import Refusal, Stale
 from rules.saving import Loaded, prepare
 from rules.state.formats import encode
 from rules.state.hunt import Hunt
 from rules.state.table import Table
-from rules.store import StoreFailed, TableWrite
+from rules.store import TableWrite
 from rules.turn import Actor
 
 T = TypeVar("T")
-
-log = logging.getLogger(__name__)
 
 
 class EraseTable(Procedure):
@@ -44,8 +40,29 @@ class EraseTable(Procedure):
             for sheet in list(turn.game.sheets.values()):
                 put_away(turn, sheet)
             await engine.store.erase(table_id, prepare(loaded, turn)[0].seats)
-        receipts = await _clear_remains(engine, [table_id])
-        return Outcome(Table(table_id, loaded.table.guild), [TableErased()], receipts=receipts, changed=True)
+        return Outcome(Table(table_id, loaded.table.guild), [TableErased()], changed=True)
+
+
+class EraseCharacter(Procedure):
+    """Delete one of the caller's own characters that sits at no table, to make room for another."""
+
+    secret = True
+
+    character: str
+
+    async def run(self, engine: Engine, request: Request, table_id: int) -> Outcome:
+        guild = request.place.guild or 0
+        async with engine.cast_lock(guild):
+            name = await self.name(engine, guild, request.actor)
+            await engine.store.erase_character(guild, self.character)
+        return Outcome(await engine.table(table_id), receipts=[CharacterErased(name=name)])
+
+    async def name(self, engine: Engine, guild: int, actor: Actor) -> str:
+        """The name of the character to erase. Refuses unless it is the actor's, and put away."""
+        for each in await engine.store.cast_names(guild, actor.id):
+            if each.seat.character == self.character and each.seat.table is None:
+                return each.name
+        raise Stale("That executioner is erased already, or sits at a table again. See `/sheet list`.")
 
 
 class ForgetMe(Procedure):
@@ -66,8 +83,7 @@ class ForgetMe(Procedure):
                 elif (heir := after.desk.admin) and heir != loaded.table.desk.admin:
                     handed_over.append(Outcome(after, [AdminChanged(admin=heir, by=heir)], changed=True))
             await engine.store.forget(user, changes, last_admin_of)
-        receipts = [Forgotten(tables=tables), *await _clear_remains(engine, tables, user)]
-        return Outcome(Table(table_id), receipts=receipts, elsewhere=handed_over)
+        return Outcome(Table(table_id), receipts=[Forgotten(tables=tables)], elsewhere=handed_over)
 
     def _forget(self, engine: Engine, request: Request, loaded: Loaded) -> tuple[TableWrite, Table]:
         table, user = loaded.table, request.actor.id
@@ -85,7 +101,7 @@ class ForgetMe(Procedure):
             turn.game.hunt, turn.game.past = None, []
         turn.clears_undo = True
         change, after = prepare(loaded, turn, logged=False)
-        return change._replace(undoable=True), after.table  # the steps before it go with the remains
+        return change, after.table
 
 
 def _strike_from_hunt(hunt: Hunt, user: int) -> None:
@@ -103,8 +119,6 @@ async def erase_server(engine: Engine, guild: int) -> None:
     tables = await engine.store.tables_in(guild)
     async with _writing(engine, [guild], tables):
         await engine.store.erase_server(guild, tables)
-    await _clear_remains(engine, tables)
-    await engine.store.clear_erased_characters()
 
 
 @asynccontextmanager
@@ -126,16 +140,3 @@ async def _writing_tables_of(engine: Engine, user: int) -> AsyncIterator[list[in
             if await engine.store.tables_of(user) == tables:
                 yield tables
                 return
-
-
-async def _clear_remains(engine: Engine, tables: Sequence[int], owner: int | None = None) -> list[Event]:
-    """The erasure stands whatever happens here, so a failure is only something to tell the eraser."""
-    try:
-        for table in tables:
-            await engine.table(table)
-        if owner is not None:
-            await engine.store.clear_erased_characters(owner)
-    except StoreFailed as failure:
-        log.error("The remains of an erasure stay on the disk until the next try: %s", failure)
-        return [ErasureLingers()]
-    return []

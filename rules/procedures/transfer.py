@@ -21,7 +21,7 @@ from rules.events.sheets import StayedAway
 from rules.events.writing import FiledSheetKept
 from rules.files.table_file import TableFile
 from rules.procedures.base import Procedure
-from rules.quotas import keeping_pictures
+from rules.quotas import check_quotas
 from rules.refusal import Refusal
 from rules.saving import prepare
 from rules.state.formats import decode, encode
@@ -61,7 +61,9 @@ class MoveHere(Procedure):
             arriving.lead_with(TableArrived(source=self.source, sheets=len(leaving.game.sheets)))
             leaving.desk, leaving.game = Desk(moved_to=table_id), Game()
             leaving.clears_undo = arriving.clears_undo = True
-            await engine.store.move(prepare(old, leaving, logged=False)[0], prepare(new, arriving)[0])
+            departure, arrival = prepare(old, leaving, logged=False)[0], prepare(new, arriving)[0]
+            await check_quotas(engine.store, arrival, moved_from=self.source)
+            await engine.store.move(departure, arrival)
         return Outcome(await engine.table(table_id), arriving.public, changed=True)
 
 
@@ -105,9 +107,8 @@ class ImportTable(Procedure):
             turn.clears_undo = True
             change, after = prepare(loaded, turn)
             change = change._replace(members=encode(after.table.members() | self._people_named()))
-            async with keeping_pictures(engine.store.pictures, change):
-                fresh = await engine.store.take_in(change, self.file.log)
-            if not fresh:
+            await check_quotas(engine.store, change)
+            if not await engine.store.take_in(change, self.file.log):
                 return Outcome(loaded.table, repeated=True)
             return Outcome(after.table, turn.public, receipts=turn.receipts, changed=True)
 

@@ -103,7 +103,7 @@ async def _fit_to_the_present(engine: Engine, turn: Turn, redone: list[Event] | 
     for sheet in list(turn.game.sheets.values()):
         if now.pop(sheet.character.id, None):
             continue
-        cast = read_cast(await engine.store.cast(turn.table.guild or 0, sheet.owner))
+        cast = await read_cast(await engine.store.cast(turn.table.guild or 0, sheet.owner))
         member = member_of(cast, sheet.character.id)
         if member and _may_return(turn, member, sheet):
             sheet.character = member.sheet.character

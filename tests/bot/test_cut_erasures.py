@@ -1,4 +1,4 @@
-"""Wherever a failed write or a kill stops an erasure, people see all of it or none, and the rest goes by itself."""
+"""Wherever a failed write or a kill stops an erasure, it counts whole or not at all."""
 
 import asyncio
 from itertools import count
@@ -10,9 +10,8 @@ from rules.actions.condition import Stress
 from rules.actions.imports import ImportSheet
 from rules.actions.prep import EditPlan
 from rules.actions.roster import Join
-from rules.actions.sheets import CreateSheet, EditSheet
+from rules.actions.sheets import EditSheet
 from rules.documents.character import Character
-from rules.events.desk import ErasureLingers
 from rules.procedures.erasure import EraseTable, ForgetMe, erase_server
 from rules.procedures.restore import Restore, restorable
 from rules.refusal import Stale
@@ -65,7 +64,7 @@ def stop_after(monkeypatch, database, writes):
     """The disk takes that many more statements, and then none, as after a kill. Returns those that it refused."""
     run, made, refused = database._run, count(), []
 
-    async def failing(statement, parameters):
+    async def failing(statement, parameters=()):
         if not statement.startswith(("SELECT", "PRAGMA", "BEGIN")) and next(made) >= writes:
             refused.append(statement)
             raise StoreFailed("disk I/O error")
@@ -89,15 +88,12 @@ async def test_an_erasure_that_stops_at_any_write_is_whole_or_was_never_begun(mo
             with monkeypatch.context() as patch:
                 refused = stop_after(patch, host.database, writes)
                 try:
-                    outcome = await ERASURES[erasure](host)
+                    await ERASURES[erasure](host)
+                    counted = True
                 except StoreFailed:
-                    outcome = None
-            seen = await as_people_see_it(host)
-            await host.store.clear_erased_characters()
-            results.append((seen, await rows(host)))
-            if erasure != "a server":
-                assert results[-1] == (after if outcome else before)
-                assert not outcome or (ErasureLingers() in outcome.receipts) == bool(refused)
+                    counted = False
+            results.append((await as_people_see_it(host), await rows(host)))
+            assert results[-1] == (after if counted else before)
             if not refused:
                 break
     begun = results.index(after)
@@ -105,47 +101,12 @@ async def test_an_erasure_that_stops_at_any_write_is_whole_or_was_never_begun(mo
     assert results == [before] * begun + [after] * (len(results) - begun)
 
 
-async def refuse_to_delete(database, table):
-    await database.run(f"CREATE TRIGGER full BEFORE DELETE ON {table} BEGIN SELECT json('full'); END")
-
-
-async def test_a_half_cleared_table_is_shut_and_the_others_play():
-    async with hosting() as host:
-        await play(host)
-        await refuse_to_delete(host.database, "log")
-        await host.do(ADMIN, EraseTable())
-        with pytest.raises(StoreFailed):
-            await host.begin_hunt()
-        assert (await host.do(ADA, Stress(amount=1), THERE)).changed
-
-
-async def test_what_is_written_after_an_erasure_is_not_cleared_with_its_remains():
-    async with hosting() as host:
-        await play(host)
-        await host.do(ADMIN, EraseTable(), THERE)
-        await refuse_to_delete(host.database, "versions")
-        await host.do(ADA, ForgetMe())
-        await host.database.run("DROP TRIGGER full")
-        await host.do(ADA, CreateSheet(name="Anew", skills=""))
-        for words in ("Third", "Fourth"):
-            await host.do(ADA, EditSheet(notes=words))
-        await host.store.clear_erased_characters()
-        assert await host.database.run(
-            "SELECT DISTINCT label, actor FROM versions WHERE owner = ?", (ADA.id,)
-        ) == [("Anew", ADA.id)]
-        assert [
-            edit.summary.excerpt for edit in await restorable(host.engine, await host.table(), ADA.id)
-        ] == ["Third"]
-
-
-async def test_an_old_button_brings_back_nothing_that_waits_to_be_cleared():
+async def test_an_old_button_brings_back_no_upload_of_someone_who_is_forgotten():
     async with hosting() as host:
         await play(host)
         sheet = Sheet(character=Character(name="Uploaded"), owner=ADA.id)
         [asked] = (await host.do(ADA, ImportSheet(imported=sheet))).receipts
-        await refuse_to_delete(host.database, "versions")
         await host.do(ADA, ForgetMe())
-        await host.database.run("DROP TRIGGER full")
         with pytest.raises(Stale):
             await host.do(ADA, Restore(edit=asked.offer))
 
@@ -156,11 +117,11 @@ async def test_a_damaged_log_entry_does_not_keep_an_erasure_from_ending():
         await host.database.run(
             "UPDATE log SET public = substr(public, 2) WHERE instr(public, ?)", (str(ADA.id).encode(),)
         )
-        assert ErasureLingers() not in (await host.do(ADA, ForgetMe())).receipts
+        await host.do(ADA, ForgetMe())
         assert str(ADA.id) not in str(await rows(host))
 
 
-async def test_the_next_start_finishes_an_erasure_and_takes_its_messages_down(empty_stage, tmp_path):
+async def test_the_next_start_takes_down_the_messages_of_an_erased_table(empty_stage, tmp_path):
     stage = empty_stage
     async with stage.running():
         table = await stage.hunting(name="Gloam")
@@ -173,16 +134,17 @@ async def test_the_next_start_finishes_an_erasure_and_takes_its_messages_down(em
         duty.cancel()
         await stage.settle()
         assert await stage.logged(table) == 0
+        assert await stage.client.records.delivery(table.id) is None
     assert b"Gloam" not in b"".join(path.read_bytes() for path in tmp_path.iterdir())
 
 
-async def test_the_eraser_is_told_of_a_failure_and_the_rest_goes_once_the_disk_works(stage):
+async def test_the_eraser_is_told_of_a_failure_and_the_table_plays_on(stage):
     table = await stage.hunting(name="Gloam")
-    await refuse_to_delete(stage.client.database, "log")
+    before = await stage.logged(table)
+    await stage.client.database.run("CREATE TRIGGER full BEFORE DELETE ON log BEGIN SELECT json('full'); END")
     asked = await stage.use(table, table.admin, "table erase")
     done = await stage.discord.ask(table.click(table.admin, asked.replies, "Erase it for good"))
-    await until(lambda: "still on the disk" in text(*done.replies))
-    await stage.client.database.run("DROP TRIGGER full")
-    await stage.settle()
-    assert await stage.logged(table) == 0
-    assert "Gloam" not in text(*table.dms())
+    await until(lambda: "nothing has changed" in text(*done.replies))
+    await stage.use(table, table.admin, "pressure")
+    assert await stage.logged(table) == before + 1
+    assert "Gloam" in text(*table.dms())

@@ -12,7 +12,7 @@ import pytest
 from bot.problems import SetupProblem
 from bot.storage import schema
 from bot.storage.backups import back_up
-from bot.storage.opening import prepare_file
+from bot.storage.database import SMALL_BYTES, prepare_file
 from tests.support.engine_table import ADA, hosting
 from tests.support.loopback.server import until
 
@@ -46,12 +46,12 @@ async def test_a_start_notices_any_zeroed_page_of_a_table_or_an_index(tmp_path):
         assert path.read_bytes() == damaged
 
 
-async def test_a_large_file_is_checked_after_the_start_and_damage_stops_the_bot(machine):
+async def test_a_large_file_is_checked_too_and_damage_stops_the_start(machine):
     prepare_file(machine.database)
-    pad(machine.database, schema.LARGE_BYTES)
+    pad(machine.database, SMALL_BYTES)
     zero_page(machine.database, 1000)
     code, output = await machine.run()
-    assert machine.discord.gateway.identified
+    assert not machine.discord.gateway.identified
     assert code == 1
     assert "is damaged" in output
     assert "Traceback" not in output
@@ -104,7 +104,7 @@ async def test_a_killed_backup_leaves_nothing_under_its_name_and_a_later_one_cle
 def test_a_backup_does_not_overwrite_a_file_that_appears_meanwhile(tmp_path, monkeypatch):
     prepare_file(path := tmp_path / "cain.db")
     target = tmp_path / "copy"
-    monkeypatch.setattr("bot.storage.backups.copy_rows", lambda *_: target.write_text("keep"))
+    monkeypatch.setattr("bot.storage.backups._copy_rows", lambda *_: target.write_text("keep"))
     with pytest.raises(SetupProblem, match="never overwrites"):
         back_up(path, target)
     assert target.read_text() == "keep"

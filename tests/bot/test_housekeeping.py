@@ -1,4 +1,7 @@
-"""What becomes of a server's data once it removes the bot."""
+"""What the hourly sweep clears away: departed servers, erased text and old backups."""
+
+import os
+import time
 
 import pytest
 
@@ -30,7 +33,7 @@ def on_disk(stage):
 @pytest.mark.parametrize("large_file", [False, True])
 async def test_a_servers_data_goes_thirty_days_after_it_removes_the_bot(stage, monkeypatch, large_file):
     if large_file:
-        monkeypatch.setattr("bot.storage.schema.LARGE_BYTES", 0)
+        monkeypatch.setattr("bot.storage.database.SMALL_BYTES", 0)
     table = await stage.hunting(name="Gloam")
     assert await kept_on(stage, table, 0)
     await remove_the_bot(stage)
@@ -39,7 +42,6 @@ async def test_a_servers_data_goes_thirty_days_after_it_removes_the_bot(stage, m
     assert b"Gloam" in on_disk(stage)
     assert not await kept_on(stage, table, 130.1)
     assert b"Gloam" not in on_disk(stage)
-    assert await stage.client.records.note("rewrite_due") is None
     assert "Gloam" not in text(*table.dms())
 
 
@@ -82,3 +84,38 @@ async def test_play_counts_even_if_the_bot_stops_before_its_next_sweep(empty_sta
         async with stage.running():
             assert await kept_on(stage, table, day)
             await stage.use(table, table.players[0], "sheet show")
+
+
+@pytest.fixture
+async def erased(stage, monkeypatch):
+    """An erasure in a large file, followed by one more interaction. Returns the time of both."""
+    monkeypatch.setattr("bot.storage.database.SMALL_BYTES", 0)
+    table = await stage.hunting()
+    async with stage.client.database.erasure():
+        pass
+    await stage.use(table, table.players[0], "sheet show")
+    return int(time.time())
+
+
+async def is_due_after_a_sweep(stage, now):
+    await stage.client.housekeeper.sweep(now)
+    return await stage.client.database.vacuum_due_since() is not None
+
+
+async def test_a_large_file_is_vacuumed_once_nobody_has_played_for_five_minutes(stage, erased):
+    assert await is_due_after_a_sweep(stage, erased + 240)
+    assert not await is_due_after_a_sweep(stage, erased + 301)
+
+
+async def test_a_bot_that_is_never_quiet_vacuums_within_a_day(stage, erased, monkeypatch):
+    monkeypatch.setattr("bot.housekeeping.QUIET_SECONDS", 2 * DAY)
+    assert await is_due_after_a_sweep(stage, erased + 3600)
+    assert not await is_due_after_a_sweep(stage, erased + DAY - 3600)
+
+
+async def test_automatic_backups_expire_while_the_bot_runs(stage):
+    backup = stage.database.with_name(f"{stage.database.name}.v1-1.backup")
+    backup.touch()
+    os.utime(backup, (time.time() - 31 * DAY,) * 2)
+    await stage.client.housekeeper.sweep(int(time.time()))
+    assert not backup.exists()

@@ -1,25 +1,21 @@
-"""A table with a long log is erased, moved or imported a little at a time."""
-
-import asyncio
+"""A table with a long log arrives whole or not at all, and its log stays within its limits."""
 
 import pytest
 
-from bot.storage import bulk
+from rules import limits
 from rules.actions.condition import Stress
 from rules.actions.hunts import StartHunt
 from rules.files.table_file import read_table, write_table
-from rules.procedures.erasure import EraseTable, ForgetMe
 from rules.procedures.transfer import ImportTable, MoveHere
 from rules.procedures.undo import Undo
 from rules.store import StoreFailed
 from tests.support.engine_table import ABROAD, ADA, ADMIN, BO, HERE, THERE, hosting
 
-ENTRIES = 3 * bulk.SCATTERED_ROWS
+ENTRIES = 120
 
 
 @pytest.fixture
-async def host(monkeypatch):
-    monkeypatch.setattr(bulk, "NEW_ROWS", bulk.SCATTERED_ROWS)
+async def host():
     async with hosting() as host:
         await host.begin_hunt(ADA, BO)
         for turn in range(ENTRIES // 2):
@@ -37,40 +33,14 @@ async def logged(host, place):
     return entries
 
 
-async def start(host, work):
-    """The task, and the table whose log it changes."""
-    actor, intent, place = {
-        "erase": (ADMIN, EraseTable(), HERE),
-        "forget a player": (ADA, ForgetMe(), HERE),
-        "forget the Admin": (ADMIN, ForgetMe(), HERE),
-        "move": (ADMIN, MoveHere(source=HERE.channel), THERE),
-        "import": (ADMIN, ImportTable(file=await exported(host)), ABROAD),
-    }[work]
-    return asyncio.create_task(host.do(actor, intent, place)), place
-
-
-async def fail_last_step(host, work):
-    await host.database.run("CREATE TRIGGER a BEFORE INSERT ON tables BEGIN SELECT json('full'); END")
-    job, place = await start(host, work)
-    with pytest.raises(StoreFailed):
-        await job
-    await host.database.run("DROP TRIGGER a")
-    return place
-
-
-@pytest.mark.parametrize("work", ["erase", "forget a player", "forget the Admin", "move", "import"])
-async def test_others_get_in_between(host, work):
-    (job, place), seen = await start(host, work), set()
-    while not job.done():
-        seen.add(await logged(host, place))
-    await job
-    assert len(seen) >= 4
-
-
 @pytest.mark.parametrize("work", ["move", "import"])
 async def test_a_campaign_that_fails_to_arrive_leaves_no_entry(host, work):
     before = await host.store.entries(HERE.channel)
-    assert await logged(host, await fail_last_step(host, work)) == 0
+    intent = MoveHere(source=HERE.channel) if work == "move" else ImportTable(file=await exported(host))
+    await host.database.run("CREATE TRIGGER a BEFORE INSERT ON tables BEGIN SELECT json('full'); END")
+    with pytest.raises(StoreFailed):
+        await host.do(ADMIN, intent, THERE)
+    assert await logged(host, THERE) == 0
     assert await host.store.entries(HERE.channel) == before
 
 
@@ -81,3 +51,26 @@ async def test_an_import_brings_back_the_entries_that_were_undone_since_its_expo
         await host.do(ADMIN, Undo())
         await host.do(ADMIN, ImportTable(file=file))
         assert (await host.store.entries(HERE.channel))[:1] == before
+
+
+async def test_a_log_past_its_limit_loses_its_oldest_entries_and_no_other_table_does(host, monkeypatch):
+    await host.begin_hunt(at=ABROAD)
+    before, abroad = await host.store.entries(HERE.channel), await host.store.entries(ABROAD.channel)
+    await host.store.trim_logs()
+    assert await host.store.entries(HERE.channel) == before
+    monkeypatch.setattr(limits, "LOG_ENTRIES", 100)
+    await host.store.trim_logs()
+    assert await host.store.entries(HERE.channel) == before[-100:]
+    monkeypatch.setattr(limits, "LOG_BYTES", sum(len(each.public + each.private) for each in before[-80:]))
+    await host.store.trim_logs()
+    assert await host.store.entries(HERE.channel) == before[-80:]
+    assert await host.store.entries(ABROAD.channel) == abroad
+
+
+async def test_undo_keeps_its_reach_however_short_the_log_is_cut(host, monkeypatch):
+    monkeypatch.setattr(limits, "LOG_BYTES", 0)
+    await host.store.trim_logs()
+    step = (await host.table()).step
+    for _ in range(limits.UNDO_DEPTH):
+        await host.do(ADMIN, Undo())
+    assert (await host.table()).step == step - limits.UNDO_DEPTH

@@ -7,8 +7,8 @@ import pytest
 
 from bot.problems import SetupProblem
 from bot.storage import schema
+from bot.storage.database import prepare_file
 from bot.storage.migrations import Migration, find_migrations
-from bot.storage.opening import prepare_file
 from tests.support.engine_table import hosting
 
 OLD = Migration("CREATE TABLE old (word TEXT); -- a remark; no more\nINSERT INTO old VALUES ('a;b');\n-- end")

@@ -8,7 +8,10 @@ From format 2 there is also a library and a co-Admin, and Bo has rewritten his n
 put Old away, has a portrait, has noted a clue and has used Lantern once.
 """
 
+import json
 import shutil
+import sqlite3
+from contextlib import closing
 from itertools import count
 from pathlib import Path
 
@@ -157,3 +160,44 @@ def test_a_markdown_hunt_and_a_library_load(folder):
         assert [(each.name, each.text, each.uses) for each in library.powers] == [
             ("Lantern", "A small light.", 2)
         ]
+
+
+def left_by_a_kill(tmp_path, *statements):
+    path = Path(shutil.copy(RELEASED[1] / "cain.db", tmp_path))
+    with closing(sqlite3.connect(path)) as database, database:
+        for statement in statements:
+            database.execute(*statement)
+    return path
+
+
+async def test_erasures_that_format_2_had_begun_are_finished(tmp_path):
+    path = left_by_a_kill(
+        tmp_path,
+        ("DELETE FROM tables WHERE id = ?", [THERE.channel]),
+        ("DELETE FROM characters WHERE owner NOT IN (?, ?)", [ADA.id, BO.id]),
+        ("INSERT INTO notes VALUES (?, '{}')", [f"erasing table {THERE.channel}"]),
+        ("INSERT INTO notes VALUES (?, ?)", [f"erasing guild {HERE.guild}", '{"latest": 999}']),
+    )
+    path.with_name("cain.db.rewrite-new").write_text("Wet footprints")
+    async with hosting(path) as host:
+        await check_table(host)
+        assert await host.store.entries(THERE.channel) == []
+        assert await host.database.run("SELECT 1 FROM versions WHERE label IN ('Cy', 'Old')") == []
+        assert await host.database.vacuum_due_since()
+        await host.database.vacuum()
+        [backup] = tmp_path.glob("*.backup")
+        backup.unlink()
+        assert b"Wet footprints" not in host.on_disk()
+
+
+async def test_a_move_that_format_2_had_begun_is_taken_back(tmp_path):
+    path = left_by_a_kill(
+        tmp_path,
+        ("UPDATE log SET table_id = 99 WHERE id <= 3",),
+        (
+            "INSERT INTO notes VALUES ('unfinished a 0', ?)",
+            [json.dumps([["log", "table_id", 99, HERE.channel], [1, 2, 3]])],
+        ),
+    )
+    async with hosting(path) as host:
+        assert await host.database.run("SELECT table_id FROM log WHERE id <= 3") == [(HERE.channel,)] * 3

@@ -106,6 +106,7 @@ def test_the_extension_that_notepad_adds_is_pointed_out(env_file, monkeypatch, a
         ("CAIN_DATABASE=Ada's été#1.db", "Ada's été#1.db"),
         ("CAIN_DATABASE=game.db\nCAIN_DATABASE=game.db", "game.db"),
         ("DATABASE_URL=postgres://x\nPOSTGRES_USER=u\nDISCORD_CLIENT_ID=1\nCAIN_DATABASE=game.db", "game.db"),
+        ('KEY="-- begin\nabc def\n-- end"\nCAIN_DATABASE=game.db', "game.db"),
         ("FOLDER=data\nCAIN_DATABASE=${FOLDER}/game.db", "data/game.db"),
         ("CAIN_DATABASE=$HOME/game.db", "~/game.db"),
         ("CAIN_DATABASE=${HOME}/game.db", "~/game.db"),
@@ -120,14 +121,17 @@ def test_the_database_is_the_one_that_was_meant(env_file, typed, meant):
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        ("CAIN_DATABSE=game.db", "Line 1 .* Did you mean CAIN_DATABASE"),
-        ("\n\n# Ours\n\nCAIN_DB=game.db", "Line 5 .* Did you mean CAIN_DATABASE"),
-        ("CIAN_DATABASE=game.db", "Did you mean CAIN_DATABASE"),
-        ("CAIN-DATABASE=game.db", "Did you mean CAIN_DATABASE"),
-        ("DATABASE=game.db", "Did you mean CAIN_DATABASE"),
-        ("$env:CAIN_DATABASE=game.db", "Did you mean CAIN_DATABASE"),
-        ("# Ours\n\ufeffCAIN_DATABASE=game.db", "Did you mean CAIN_DATABASE"),
+        ("CAIN_DATABSE=game.db", "CAIN_DATABSE. is not a setting.* CAIN_DATABASE"),
+        ("\n\n# Ours\n\nCAIN_DB=game.db", "CAIN_DB. is not a setting.* CAIN_DATABASE"),
+        ("CIAN_DATABASE=game.db", "is not a setting.* CAIN_DATABASE"),
+        ("CAIN-DATABASE=game.db", "is not a setting.* CAIN_DATABASE"),
+        ("DATABASE=game.db", "is not a setting.* CAIN_DATABASE"),
+        ("$env:CAIN_DATABASE=game.db", "is not a setting.* CAIN_DATABASE"),
+        ("# Ours\n\ufeffCAIN_DATABASE=game.db", "is not a setting.* CAIN_DATABASE"),
         ("CAIN DATABASE=game.db", "NAME=value"),
+        ("\n# Ours\nCIAN DATABASE=game.db", "Line 3 .* NAME=value"),
+        ('CIAN_DATABASE="game.db', "quote that is not closed"),
+        ('CAIN_DATABASE=\nCAIN_DATABASE="game.db', "quote that is not closed"),
         ("CAIN_DATABASE: game.db", "NAME=value"),
         ("set CAIN_DATABASE=game.db", "NAME=value"),
         ('CAIN_DATABASE="game.db”', "quote that is not closed"),
@@ -169,7 +173,7 @@ def test_the_environment_gets_the_same_care(monkeypatch):
     settings = read_settings()
     assert (settings.database, settings.token) == (Path("game.db"), "")
     monkeypatch.setenv("CAIN_DATBASE", "game.db")
-    with pytest.raises(SetupProblem, match=r"CAIN_DATBASE.*Did you mean CAIN_DATABASE"):
+    with pytest.raises(SetupProblem, match=r"CAIN_DATBASE.*is not a setting.* CAIN_DATABASE"):
         read_settings()
 
 

@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from bot.problems import SetupProblem
-from bot.storage import schema
+from bot.storage import database, schema
 from bot.storage.backups import back_up
 from bot.storage.database import Database
 from bot.storage.migrations import Migration
@@ -61,7 +61,7 @@ def damage_snapshots(path):
 async def leave_stale_copy(host):
     """Text in a page's unused space, such as SQLite leaves now and then when it moves a row."""
     await host.database.run("PRAGMA secure_delete=OFF")
-    await host.database.run("INSERT INTO deliveries VALUES (1, 'stale Quokkaberry')")
+    await host.database.run("INSERT INTO deliveries (table_id, record) VALUES (1, 'stale Quokkaberry')")
     await host.database.run("DELETE FROM deliveries WHERE table_id = 1")
     await host.restart()
     assert b"Quokkaberry" in host.on_disk()
@@ -212,12 +212,23 @@ async def test_only_automatic_backups_expire_and_after_thirty_days(path):
         assert {file.name for file in path.parent.glob("*.backup")} == set(kept)
 
 
-async def test_backups_also_expire_while_the_bot_runs(host, path):
-    backup = path.with_name("cain.db.v1-1.backup")
-    backup.touch()
-    os.utime(backup, (time.time() - 31 * DAY,) * 2)
-    await host.database.housekeep()
-    assert not backup.exists()
+async def test_a_migration_that_fails_again_and_again_keeps_one_backup(path, monkeypatch):
+    add_migration(monkeypatch, "DELETE FROM missing;")
+    now = time.time()
+    for second in range(3):
+        monkeypatch.setattr("time.time", lambda second=second: now + second)
+        await assert_refused_untouched(path, "no such table")
+    [backup] = path.parent.glob("*.backup")
+    assert query(backup, "SELECT id FROM tables") == [(HERE.channel,)]
+
+
+async def test_an_old_sqlite_is_named_before_anything_is_touched(path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
+    await assert_refused_untouched(path, r"needs SQLite 3\.35 or later, and this Python has SQLite 3\.34\.1")
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 35, 0))
+    async with hosting(path) as host:
+        assert (await host.table()).stored
 
 
 @pytest.mark.parametrize("erasure", [EraseTable(), ForgetMe()], ids=["erase", "forget"])
@@ -227,14 +238,16 @@ async def test_an_erasure_reaches_stale_copies_in_unused_space(host, erasure):
     assert b"Quokkaberry" not in host.on_disk()
 
 
-async def test_a_large_file_is_rewritten_by_housekeeping_even_after_a_restart(host, monkeypatch):
-    monkeypatch.setattr(schema, "LARGE_BYTES", 0)
+async def test_a_large_file_stays_due_for_its_vacuum_even_after_a_restart(host, monkeypatch):
+    monkeypatch.setattr(database, "SMALL_BYTES", 0)
     await leave_stale_copy(host)
     await host.do(ADMIN, EraseTable(), request=1)
     assert b"HuntBegan" not in host.on_disk()
     assert b"Quokkaberry" in host.on_disk()
     await host.restart()
-    await host.database.housekeep()
+    assert await host.database.vacuum_due_since()
+    await host.database.vacuum()
+    assert await host.database.vacuum_due_since() is None
     assert b"Quokkaberry" not in host.on_disk()
 
 

@@ -126,6 +126,7 @@ async def test_a_state_that_would_not_load_again_is_refused(host):
 
 async def test_a_full_disk_changes_nothing(host):
     before, log = await host.table(), await host.logged()
+    await host.database.run("VACUUM")
     await host.database.run("PRAGMA max_page_count=1")  # SQLite raises that to the present size
     with pytest.raises(StoreFailed, match="full"):
         await host.do(ADMIN, EditPlan(incident="雨" * 1000, palace="雨" * 1000, host="雨" * 1000))

@@ -41,7 +41,6 @@ async def stored(host):
 
 async def expire(host):
     await host.store.expire(FAR_FUTURE)
-    await host.database.housekeep()
 
 
 @pytest.fixture
@@ -81,7 +80,6 @@ async def test_a_replaced_picture_lasts_as_long_as_the_version_that_names_it(hos
     asked = (await load(host, WIDOW, BELL)).receipts[0]
     await host.do(ADMIN, Restore(edit=asked.offer))
     await host.do(ADMIN, EditPlan(palace="The lighthouse"))
-    await host.database.housekeep()
     assert await reachable(host) == {QUAY, WIDOW, BELL}
     await expire(host)
     assert await reachable(host) == await stored(host) == {WIDOW, BELL}

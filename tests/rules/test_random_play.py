@@ -17,7 +17,7 @@ from tests.support.rules_table import RulesTable
 
 NOT_FROM_ACTIONS = {
     "PicturesArrived",
-    "ErasureLingers",
+    "CharacterErased",
     "FiledSheetKept",
     "Forgotten",
     "TableArrived",

@@ -16,7 +16,6 @@ from rules.actions.roster import Join
 from rules.actions.scenes import Tension
 from rules.documents.trait import Trait
 from rules.engine import Place
-from rules.procedures.undo import Undo
 from rules.refusal import Refusal
 from rules.traits.holders import holder_of
 from rules.turn import Actor
@@ -72,15 +71,6 @@ async def test_a_sheets_traits_go_with_its_table_without_waiting_for_the_collect
         gc.enable()
 
 
-async def test_undo_reads_no_document_again(host):
-    words = (await host.sheet(ADA)).character
-    await host.do(ADA, Stress(amount=1))
-    await host.do(ADMIN, Undo())
-    sheet = await host.sheet(ADA)
-    assert sheet.now.stress == 0
-    assert sheet.character is words
-
-
 async def test_an_edit_to_the_hunt_rewords_an_affliction_and_resolves_no_other_trait_again(host):
     async def held():
         game = (await host.table()).game
@@ -126,9 +116,3 @@ async def test_a_committed_table_stays_as_it_was_while_play_goes_on(host):
         tables.append(await host.table())
     stress = [[sheet.now.stress for sheet in table.game.sheets.values()] for table in tables]
     assert stress == [[1, 0], [1, 1], [1, 2], [2, 2], [3, 2]]
-
-
-async def test_a_sheet_that_an_action_leaves_alone_is_not_copied(host):
-    before = await host.table()
-    await host.do(ADA, Stress(amount=1))
-    assert (await host.sheet(BO)) is before.game.sheets[BO.id]

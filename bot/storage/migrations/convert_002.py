@@ -9,13 +9,11 @@ from zlib import crc32
 
 import msgspec
 
-from bot.storage.statements import write_seat, write_version
 from rules.documents.base import id_from_name
 from rules.documents.edits import summarise
 from rules.documents.shelf import EMPTY_SHELF, Stored
 from rules.state.formats import encode
 from rules.state.table import Game
-from rules.store import Seat, Version
 from rules.upgrades import format_2
 from rules.upgrades.format_1 import History, filed_plans, upgrade_table
 from rules.upgrades.stored import Data
@@ -74,17 +72,23 @@ def _convert_table(
         {sheet["character"] for sheet in games[current].get("sheets", {}).values()} if current >= 0 else ()
     )
     for history in upgraded.documents:
-        for version in _versions(history, table, request):
-            for statement in write_version(guild, table, version):
-                database.execute(*statement)
+        _write_versions(database, history, guild, table, request)
         if sheet := history.sheet:
             key = sheet["character"]
             numbers = encode(sheet | {"now": sheet.get("now", {}) | {"assists": []}})
             here = key in seated  # any other was replaced or retired, and is not to be seated unasked
-            seat = Seat(
-                key, sheet["owner"], table if here else None, numbers, not here, request if here else 0
+            database.execute(
+                "INSERT INTO characters VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (
+                    guild,
+                    key,
+                    sheet["owner"],
+                    table if here else None,
+                    not here,
+                    request if here else 0,
+                    numbers,
+                ),
             )
-            database.execute(*write_seat(guild, seat))
 
 
 def _steps(database: sqlite3.Connection, table: int) -> Iterator[tuple[int, bool, Data]]:
@@ -127,15 +131,23 @@ def _read(reader: Callable[..., Data], *stored: Any) -> Data | None:
         return None
 
 
-def _versions(history: History, table: int, request: int) -> Iterator[Version]:
-    versions = history.versions
-    for number, (before, document) in enumerate(zip([None, *versions], versions, strict=False)):
-        yield Version(
-            id=id_from_name(f"{table} {document.id} {number}"),
-            document=document.id,
-            stored=Stored.of(document),
-            owner=history.sheet["owner"] if history.sheet else None,
-            request=request,
-            actor=None,
-            summary=summarise(before, document) if before else None,
-        )
+def _write_versions(
+    database: sqlite3.Connection, history: History, guild: int, table: int, request: int
+) -> None:
+    versions, previous = history.versions, None
+    keeper = (None, history.sheet["owner"]) if history.sheet else (table, None)
+    for place, (before, document) in enumerate(zip([None, *versions], versions, strict=False)):
+        stored, is_last = Stored.of(document), place == len(versions) - 1
+        previous = database.execute(
+            f"""INSERT INTO versions (
+                id, guild, table_id, owner, document, previous, standing, expires_from, request, written_at,
+                parts, excerpt, lossy, kind, label, body, removed, checksum
+            ) VALUES ({", ".join("?" * 18)})""",
+            (
+                *(id_from_name(f"{table} {document.id} {place}"), guild, *keeper, document.id, previous),
+                *(("latest", None) if is_last else ("earlier", request)),
+                *(request, table),
+                *(summarise(before, document)[:3] if before else (None, "", False)),
+                *(*stored, crc32(stored.body)),
+            ),
+        ).lastrowid

@@ -3,25 +3,63 @@
 A row that is damaged is left as it is, so that its table still falls back from it.
 """
 
+import json
 import sqlite3
 from functools import lru_cache
 from zlib import crc32
 
 import msgspec
 
+from bot.storage import erasures
+from bot.storage.deltas import SHRINK_PREDECESSOR
 from rules.state.formats import encode
 from rules.upgrades import format_2
 from rules.upgrades.stored import Data
 
 
 def convert(database: sqlite3.Connection) -> None:
-    """The order matters: each part is upgraded while those that it depends on are still in format 2."""
+    """Upgrade each part while those that it depends on are still in format 2."""
+    _take_back_unfinished_arrivals(database)
+    _finish_erasures(database)
     old = _Format2(database)
     _convert_seats(database, old)
     _convert_sheets_of_edits(database, old)
     _convert_steps(database, old)
     _convert_desks(database)
     _convert_documents(database, old)
+    earlier = database.execute("SELECT number FROM versions WHERE standing = 'earlier' ORDER BY number")
+    database.executemany(SHRINK_PREDECESSOR, earlier.fetchall())
+
+
+def _take_back_unfinished_arrivals(database: sqlite3.Connection) -> None:
+    """Format 2 imported or moved a log in batches, and noted each until the last. A kill may have left some."""
+    for (note,) in database.execute(
+        "DELETE FROM notes WHERE name GLOB 'unfinished *' RETURNING value"
+    ).fetchall():
+        (_, _, table, former), ids = json.loads(note)
+        these = "id IN (SELECT value FROM json_each(?1)) AND table_id = ?2"
+        if former is None:
+            database.execute(f"DELETE FROM log WHERE {these}", (json.dumps(ids), table))
+        else:
+            database.execute(
+                f"UPDATE OR IGNORE log SET table_id = ?3 WHERE {these}", (json.dumps(ids), table, former)
+            )
+
+
+def _finish_erasures(database: sqlite3.Connection) -> None:
+    """Format 2 noted an erasure first, and then deleted its rows in batches. A kill may have left some."""
+    notes = database.execute("DELETE FROM notes WHERE name GLOB 'erasing *' RETURNING name, value")
+    for name, note in notes.fetchall():
+        _, scope, whose = name.split()
+        if scope != "table":
+            statements = [*erasures.of_words_without_character(f"{scope} = ?", int(whose))]
+            statements += erasures.of_authorship(int(whose)) if scope == "owner" else ()
+        elif member := json.loads(note):
+            statements = [*erasures.of_member(int(whose), **member)]
+        else:
+            statements = [*erasures.of_table(int(whose))]
+        for statement in statements:
+            database.execute(*statement)
 
 
 def _read(stored: bytes | None, checksum: int | None = None) -> Data | None:
@@ -111,6 +149,7 @@ def _convert_seats(database: sqlite3.Connection, old: _Format2) -> None:
             "SELECT CAST(sheet AS BLOB) FROM characters WHERE guild = ? AND id = ?", (guild, key)
         )
         if sheet := _read(stored):
+            sheet.get("now", {}).pop("assists", None)  # they name allies, who may ask to be forgotten
             surroundings = old.character(guild, key), old.library(table), old.step(table, step)
             format_2.upgrade_sheet(sheet, format_2.Surroundings(*surroundings))
             database.execute(

@@ -173,11 +173,8 @@ def _table_erased(card: Card, event: desk.TableErased) -> None:
 
 
 @tells
-def _erasure_lingers(card: Card, event: desk.ErasureLingers) -> None:
-    card.line(
-        "⚠️ The bot's database failed part of the way, so some of it is still on the disk, out of reach. "
-        "That goes by itself once the database works. Tell the bot's host."
-    )
+def _character_erased(card: Card, event: desk.CharacterErased) -> None:
+    card.line("**{name}** is erased, which makes room for another executioner.", name=event.name)
 
 
 @tells
