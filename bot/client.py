@@ -5,6 +5,7 @@ import hashlib
 import json
 import logging
 from pathlib import Path
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -27,7 +28,6 @@ from rules.actions.base import Intent
 from rules.dice import Dice
 from rules.engine import Engine
 from rules.refusal import Refusal
-from rules.state.formats import encode
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +46,23 @@ _CONTROLS = (discord.InteractionType.component, discord.InteractionType.modal_su
 
 def invite_link(application: int) -> str:
     return discord.utils.oauth_url(application, permissions=PERMISSIONS)
+
+
+def _as_discord_has_it(command: app_commands.Command[Any, ..., Any] | app_commands.Group) -> list[object]:
+    """All that Discord stores of a command or a group, to tell whether it has changed."""
+    options = [
+        (
+            *(each.display_name, each.description, each.type, each.required, each.autocomplete),
+            *(each.choices, each.channel_types, each.min_value, each.max_value),
+        )
+        for each in (command.parameters if isinstance(command, app_commands.Command) else ())
+    ]
+    where = command.allowed_contexts and (
+        command.allowed_contexts.dm_channel,
+        command.allowed_contexts.private_channel,
+    )
+    who = command.guild_only, command.nsfw, command.default_permissions, where
+    return [command.qualified_name, command.description, who, options]
 
 
 class CainBot(commands.AutoShardedBot):
@@ -106,15 +123,15 @@ class CainBot(commands.AutoShardedBot):
         await self.responder.answer(interaction, fail)
 
     async def _sync_if_changed(self) -> None:
-        """The ids that Discord gives the commands are kept, so that a restart costs no call."""
-        described = [command.to_dict(self.tree) for command in self.tree.get_commands()]
-        digest = hashlib.sha256(encode([self.application_id, described])).hexdigest()
+        """Send Discord the commands if they have changed. Their ids are kept, so that a restart costs no call."""
+        described = list(map(_as_discord_has_it, self.tree.walk_commands()))
+        digest = hashlib.sha256(repr([self.application_id, described]).encode()).hexdigest()
         ids = await self.records.note("command ids")
         if self._must_send_commands or ids is None or await self.records.note("commands") != digest:
             ids = json.dumps({command.name: command.id for command in await self.tree.sync()})
             await self.records.keep_note("command ids", ids)
             await self.records.keep_note("commands", digest)
-            log.info("Sent %d commands to Discord.", len(described))
+            log.info("Sent %d commands to Discord.", len(self.tree.get_commands()))
         runnable = [
             each.qualified_name
             for each in self.tree.walk_commands()

@@ -163,7 +163,7 @@ async def test_a_board_that_a_kill_left_behind_is_caught_up_at_the_next_start(ma
     table = Table(machine.discord)
     async with machine.bot(CAIN_BOARD_SECONDS="60"):
         await table.begin()
-        await until(table.dms)
+        await until(lambda: table.dms() and table.board())
         await table.use(table.admin, "pressure")
         await until(lambda: "Pressure 1/6" in text(*table.messages()))
     assert "Pressure 0/6" in table.board()

@@ -1,7 +1,9 @@
 """A migration's Python part."""
 
+import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +11,7 @@ from bot.problems import SetupProblem
 from bot.storage import schema
 from bot.storage.database import prepare_file
 from bot.storage.migrations import Migration, find_migrations
+from rules.upgrades import format_2
 from tests.support.engine_table import hosting
 
 OLD = Migration("CREATE TABLE old (word TEXT); -- a remark; no more\nINSERT INTO old VALUES ('a;b');\n-- end")
@@ -69,3 +72,20 @@ def test_one_that_was_cut_short_can_be_tried_again_in_the_same_second(tmp_path, 
         prepare_file(path)
     prepare_file(path)
     assert schema.check_file(path) == len(schema.MIGRATIONS)
+
+
+def test_a_put_away_sheet_is_upgraded_with_the_library_and_the_step_that_it_left(tmp_path, monkeypatch):
+    path = Path(shutil.copy(Path(__file__).parents[1] / "released" / "2" / "fight.db", tmp_path))
+
+    def note_surroundings(sheet, surroundings):
+        library = [power["name"] for power in surroundings.library["powers"]]
+        sheet["seen"] = [surroundings.character["name"], library, len(surroundings.game["traits"]["used"])]
+
+    monkeypatch.setattr(format_2, "upgrade_game", lambda *_: None)
+    monkeypatch.setattr(format_2, "upgrade_sheet", note_surroundings)
+    prepare_file(path)
+    with closing(sqlite3.connect(path)) as database:
+        seen = database.execute(
+            "SELECT json_extract(CAST(sheet AS TEXT), '$.seen') FROM characters WHERE retired"
+        )
+        assert seen.fetchall() == [('["Cy",["Glass Needle"],1]',)]
