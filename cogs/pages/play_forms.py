@@ -119,7 +119,7 @@ def _answer_form(viewer: Viewer, screen: AnswerForm) -> ModalForm:
     hunt = viewer.table.hunt
     anomaly, index = discovered_trauma(hunt, screen.number)
     trauma = hunt.profile(anomaly).traumas[index]
-    preview = _preview(trauma.description or trauma.answer)
+    preview = _preview(trauma.description or hunt.plan.without_held_back(trauma.answer))
     return ModalForm(
         f"The answer to trauma {screen.number}", PostAnswer, {"number": screen.number}, [preview]
     )
@@ -134,8 +134,8 @@ def _fact_form(viewer: Viewer, screen: FactForm) -> ModalForm:
         "name": profile.name,
         "cat": str(hunt.cat(anomaly)),
         "form": profile.form.title(),
-        "host": profile.host_description or profile.host,
-        "palace": hunt.plan.palace_description or hunt.plan.palace,
+        "host": profile.host_description or hunt.plan.without_held_back(profile.host),
+        "palace": hunt.plan.palace_description or hunt.plan.without_held_back(hunt.plan.palace),
         "domains": ", ".join(domain.name for domain in profile.domains),
     }
     fixed: dict[str, object] = {"what": screen.what, "which": anomaly.key}

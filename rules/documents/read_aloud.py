@@ -29,14 +29,18 @@ _BULLET = re.compile(r"^(?: ?(?:[-+•]|\*(?= )|\d{1,3}[.)]) )++| +$|^ +", re.MU
 _AUDIENCE = re.compile(
     r"\b(?:GM|DM)s?\b|(?<![Tt]he )\bAdmin\b(?! [A-Za-z]*(?:block|building|office|wing))|[🔒🔐🤫🙈]"
     r"|(?i:\b(?:game ?master|dungeon master|spoilers?|(?:gm|dm|admin|keeper|referee)(?:'s|’s)?[ -]?(?:only|notes?|eyes)"
-    r"|for (?:the )?(?:gm|dm|admin)|not for (?:the )?players"
+    r"|for (?:the )?(?:gm|dm|admin)|not for (?:the )?players|your eyes only"
     r"|(?:not|n['’]t|never) (?:be )?read (?:this )?(?:aloud|out))\b)"
 )
-_TABLE_TALK = re.compile(r"\bN?PCs?\b|\b[Tt]he players\b")
+_TABLE_TALK = re.compile(
+    r"\bN?PCs?\b|(?i:\b(?:the players|on a (?:success|failure)|successful \w+ (?:roll|check))\b"
+    r"|\bthey (?:do|must)(?: not|n['’]t) (?:yet )?know\b[^.!?]{0,30}:)"
+)
 # Words that do so only in a label: a room can be hidden, and a letter private.
 _PRIVATE_WORD = re.compile(
     r"\b(?:gm|dm|admin|keeper|referee|secret(?:s|ly)?|hidden|private|notes?|nb|ooc|todo|truth|really|actually"
-    r"|twist|clues?|hints?|answers?|solution|password|host|trauma|palace|background|tactics|reminder)\b",
+    r"|twist|clues?|hints?|answers?|solution|password|host|trauma|palace|background|tactics|reminder"
+    r"|motive|culprit|weakness|development)\b",
     re.IGNORECASE,
 )
 _MARK = re.compile(
@@ -45,8 +49,8 @@ _MARK = re.compile(
 _TAG = re.compile(
     r"</\w|<\w[\w-]*+ [^<>\n]{0,200}=|<(?:details|summary|aside|div|span|secret|hidden|gm|h\d)\b", re.I
 )
-_FOOTNOTE = re.compile(r"\[\^|\^\[|[†‡]")
-_ASIDE = re.compile(r"[\[\]{}]|^\W{0,3}\(.*\)\W{0,3}$|(?<!\S)#[^\W\d]")
+_FOOTNOTE = re.compile(r"\[\^|\^\[|[†‡¹]")
+_ASIDE = re.compile(r"[\[\]{}]|^\W{0,3}\(.*\)\W{0,3}$|(?<!\S)#[^\W\d]|^[\u2600-\u27bf\U0001f300-\U0001faff]")
 _BRACKETED = re.compile(r"[(<]([^()<>]{1,300})")
 _LAYOUT = re.compile(
     r"^(?:#|>|\*{3} ?\w*$|[-=*_ ]{3,}$|\|)|\| ?:?-| \| |^\W{0,3}(?i:cat(?:egory)?) ?\d\W{0,3}$"
@@ -58,11 +62,14 @@ _SHOUTED_START = re.compile(r"^\W{0,4}+([A-Z]{2,}+(?: [A-Z]{2,}+){0,3})\b")
 _CONDITION = re.compile(r"(?:if|once|unless|only|should|when|after|on an?)\b", re.IGNORECASE)
 _NARRATION = re.compile(
     r"^(?:you|he|she|it|they|we|i|there)\b"
-    r"|\b(?:says?|said|reads?|asks?|adds|calls|cries|shouts|whispers|mutters|replies|sings|writes|written)$",
+    r"|\b(?:says?|said|reads?|asks?|adds|calls|cries|shouts|whispers|mutters|replies"
+    r"|speaks|screams|snaps|growls|hisses|sings|writes|written|shows|flashes)$",
     re.IGNORECASE,
 )
 _SPEAKER = re.compile(r"[^\Wa-z\d][\w'’-]*+(?: [\w'’-]++){0,2}")
 _SPEECH = re.compile(r" ?[\"“‘'«„].{0,999}?[.!?…,—][\"”’'»“]")
+_SPOKEN = re.compile(r'(?<=")(?<!\S")[^"]*+(?=")|(?<=“)[^“”]*+(?=”)')
+_SEQUENCE = re.compile(r"(?:and |but )?(?:then|suddenly|finally)|(?:and|but|or) .*", re.IGNORECASE)
 _LABEL_WORDS = 3
 
 
@@ -76,7 +83,8 @@ def bare_lines(markdown: str) -> list[str]:
 
 def doubt_about(markdown: str) -> Doubt | None:
     """Why a quote's text is not plainly for the players, or None if it is."""
-    for line in bare_lines(markdown):
+    lines = bare_lines(markdown)
+    for line in lines:
         if is_marked(line) or _TABLE_TALK.search(line):
             return "marked"
         if _FOOTNOTE.search(line) or _ASIDE.search(line):
@@ -85,7 +93,11 @@ def doubt_about(markdown: str) -> Doubt | None:
             return "layout"
         if _has_label(line):
             return "label"
-    return None
+    return "layout" if any(_heads_more_text(lines, at) for at in range(len(lines))) else None
+
+
+def ends_sentence(line: str) -> bool:
+    return line.rstrip("*\"”’') ").endswith((".", "!", "?", "…"))
 
 
 def is_marked(line: str) -> bool:
@@ -125,8 +137,18 @@ def is_styled_heading(line: str) -> bool:
     return stops and len(words.split()) <= (2 * _LABEL_WORDS if len(stars) > 1 else 2)
 
 
-def is_condition(words: str) -> bool:
-    return bool(_CONDITION.match(words))
+def _heads_more_text(lines: list[str], at: int) -> bool:
+    """Whether a few words are set apart from the text below them: by capitals, a style or an empty line."""
+    line, below = lines[at], lines[at + 1 : at + 3]
+    if (
+        not (line and any(below))
+        or ends_sentence(line)
+        or line[-1] in ",:—"
+        or len(line.split()) > 2 * _LABEL_WORDS
+    ):
+        return False
+    alone = not below[0] and not (at and lines[at - 1])
+    return alone or line.isupper() or line[0] == line[-1] == "*"
 
 
 def _labels(words: str) -> list[str]:
@@ -135,16 +157,19 @@ def _labels(words: str) -> list[str]:
 
 def _has_label(line: str) -> bool:
     """Whether a line has words before a colon that are neither a speaker nor part of a sentence."""
-    words = line.replace("*", "")
+    words = _SPOKEN.sub(lambda speech: speech[0].replace(":", ","), line.replace("*", ""))
     styled = {each.strip(" :") for each in line.split("*")[1:-1]}
-    if is_condition(words) and _labels(words):
-        return True
     for found in _BEFORE_COLON.finditer(words):
-        label = re.sub(r"^\W+", "", found[1]).strip()
-        spoken = _SPEAKER.fullmatch(label) and _SPEECH.match(words, found.end())
-        if is_condition(label) or not (
-            spoken or _NARRATION.search(label) or (len(label.split()) > _LABEL_WORDS and label not in styled)
-        ):
+        label, quotes = re.sub(r"^\W+", "", found[1]).strip(), _SPEECH.match(words, found.end())
+        if _CONDITION.match(label) or _CONDITION.match(words):
+            is_prose = bool(quotes and _NARRATION.search(label) and re.match("When|After", words))
+        else:
+            is_speaker = quotes and (_SPEAKER.fullmatch(label) or label.endswith(")"))
+            is_long = (
+                len(label.split()) > _LABEL_WORDS and label not in styled and not label.startswith("What ")
+            )
+            is_prose = bool(is_speaker or is_long or _NARRATION.search(label) or _SEQUENCE.fullmatch(label))
+        if not is_prose:
             return True
     return False
 

@@ -1,5 +1,6 @@
 """Loading, reading and exporting a hunt that was written as a document."""
 
+import random
 import re
 from io import BytesIO
 
@@ -9,6 +10,7 @@ from PIL import Image
 from rules.files.hunt_file import template
 from tests.support.cold_harbour import COLD_HARBOUR, edited, zip_of
 from tests.support.discord_table import everything, file_of, form_fields, is_private, is_refusal, labels, text
+from tests.support.secret_shapes import SECRET, SEEN, hidden_in
 
 SECRETS = ("crews are alive", "Harbourmaster", "any length", "son's boat", "lighthouse", "widow", "Deckhands")
 LONG = " ".join(f"word{number}" for number in range(900))  # more than a form holds
@@ -211,3 +213,27 @@ async def test_starting_from_a_file_asks_before_it_replaces_a_prepared_hunt(room
     assert (room.posted(), "the palace" in text(asked)) == ([], True)
     await room.admin.press(await room.admin.press(asked, "Replace it"), "Start this hunt")
     assert (await room.table()).hunt.plan.palace == "The lighthouse, on its side."
+
+
+async def test_a_form_that_starts_from_the_notes_leaves_out_what_was_held_back(room):
+    loaded = await room.admin(
+        "hunt load", file=upload(edited("upside down.", "upside down.\n\n> Motive: Ann."))
+    )
+    await room.admin.press(loaded, "Start this hunt")
+    form = await room.admin("anomaly reveal", what="palace")
+    assert form_fields(form)["text"]["value"] == "The lighthouse, upside down."
+
+
+@pytest.mark.parametrize("seed", range(12))
+async def test_a_wrapped_secret_is_in_no_players_view_once_all_is_revealed(room, seed):
+    document = hidden_in(COLD_HARBOUR, random.Random(seed))
+    await room.admin.press(await room.admin("hunt load", file=upload(document)), "Start this hunt")
+    await room.ada("hunt join")
+    for what in ("name", "host", "palace"):
+        form = await room.admin("anomaly reveal", what=what)
+        if form_fields(form)["text"].get("value"):
+            await room.admin.fill(form)
+    views = [await room.ada(command) for command in ("lead list", "hunt recap")]
+    seen = everything([*room.posted(), room.board(), *views, *room.ada.dms()])
+    assert SEEN in seen, document
+    assert SECRET not in seen, document

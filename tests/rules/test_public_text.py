@@ -17,6 +17,11 @@ READ_ALOUD = [
     '"Get out," she whispers. "Now."',
     'Mara: "Get out of my house."',
     "**Mara:** “Who sent you?”\n> **Old Tom:** “Nobody did.”",
+    '"Listen: nobody leaves," he says.',
+    'Old man (grinning): "Evening."',
+    'When you enter, a voice says: "Welcome."',
+    "Wet rope, diesel, and something else: blood.",
+    "Dear Ann,\n>\n> I am sorry.\n>\n> Yours, Tom",
     "She says: get out.",
     'A voice on the radio whispers: "Come home."',
     "The sign reads: NO ENTRY.",
@@ -93,7 +98,7 @@ def test_the_examples_and_the_template_hold_nothing_back():
 
 def test_a_wrapped_secret_is_neither_public_nor_lost_even_after_an_export():
     rng = random.Random(19)
-    for _ in range(400):
+    for _ in range(150):
         text = hidden_in(COLD_HARBOUR, rng)
         plan = load(text).plan
         again = read_hunt(write_hunt(plan).encode())

@@ -21,6 +21,8 @@ _INSIDE_A_QUOTE = [
     *("[!warning] @", "[!NOTE]\n@", "[!quote]- Later\n@", "**[!secret]** @", "{{note @}}", "{>> @ <<}", "// @"),
     *("Rope.[^1]\n\n[^1]: @", "Rope.^[@]", "[//]: # (@)", '[Rope](https://a.invalid "@")', "![[@]]", "#gm @"),
     *('<span style="display:none">@</span>', "<secret>@</secret>", "&lt;!-- @ --&gt;", "[spoiler]@[/spoiler]"),
+    *("_For your eyes only_ @", "💡 @ did it.", "RUNNING THIS SCENE\n@", "Running this scene\n\n@", "Motive — @"),
+    *("Type Ogre\n@", "Rope¹\n\n¹ @", "[!quote] Her diary\n@", "They don't know this: @", "On a success, they find @."),
 ]  # fmt: skip
 # `$` stands for whole blocks, which are the Admin's when they stand there.
 WRAPPERS = [
@@ -32,6 +34,7 @@ WRAPPERS = [
     *("THE CELLAR\n\n$", "The cellar\n\n$", "GM only:\n$", "If they open the hut:\n\n$", "Later\n---\n\n$"),
     *("<h3>Later</h3>\n\n$", "###### Later\n\n$", "**The cellar.** It is down the stairs.\n\n$", "- **Later**\n\n$"),
     *("Rope.\n\n***\n\n$", "> ##### Running this scene\n\nSlowly.\n\n$", '!!! note "Mine"\n\n$'),
+    *("1. The cellar\n\n$", "**Scene 2:** The cellar\n$", "There is a letter in the drawer. It reads:\n\n$"),
 ]  # fmt: skip
 
 

@@ -31,7 +31,7 @@ def _replace_asked(card: Card, event: writing.ReplaceAsked) -> None:
         card.line("A hunt of that title is prepared already. The file takes its place.")
     _kept_and_removed(card, event)
     if event.changed:
-        card.line("✏️ **As the file has them,** over any edits made here: {parts}.", parts=event.changed)
+        card.line("✏️ **Overwritten** by the file, with any edits made here: {parts}.", parts=event.changed)
     card.hint("`/restore` can bring the old one back. To keep both, give the file another title.")
     card.button("Replace it", Restore(edit=event.offer), Style.DANGER)
 

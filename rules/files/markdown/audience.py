@@ -8,7 +8,7 @@ from typing import NamedTuple
 from markdown_it.tree import SyntaxTreeNode
 
 from rules.documents.plan import Doubt
-from rules.documents.read_aloud import bare_lines, doubt_about, is_condition, is_marked, is_styled_heading
+from rules.documents.read_aloud import bare_lines, doubt_about, ends_sentence, is_marked, is_styled_heading
 from rules.files.markdown.headings import read_heading
 from rules.files.markdown.outline import Chapter
 from rules.files.markdown.settings import is_setting
@@ -28,6 +28,7 @@ _CUE = re.compile(
     r"|(?:when .{0,60}, )?read(?: this| the following)?(?: aloud| out)?(?: to the players)?|for the players):?",
     re.IGNORECASE,
 )
+_NUMBERED_PART = re.compile(r"(?:scene|act|part|chapter|room|area) (?:\d+|[IVX]+)\b", re.IGNORECASE)
 _TITLE_WORDS = 5
 
 
@@ -67,7 +68,11 @@ def place_blocks(chapter: Chapter) -> Iterator[Placed]:
                     map(is_marked, bare_lines(COMMENT_MARK.sub("", lines[-1])))
                 )
             goes_on |= _ends_in_comment(source, block)
-            starts = [_starts_something(source, *pair) for pair in zip([above, *lines], lines, strict=False)]
+            in_list = block.type == "bullet_list" or len(lines) > 1
+            starts = [
+                _starts_something(source, *pair, in_list=in_list)
+                for pair in zip([above, *lines], lines, strict=False)
+            ]
             if any(starts) and (above or block.type != "hr"):
                 lasting = lasting or "below a heading"
                 ahead = takewhile(lambda line: not (_PICTURE.search(line) or is_setting(line)), lines)
@@ -90,14 +95,20 @@ def _doubt_about_quote(text: str) -> Doubt | None:
         return "marked"
     if first.strip().lower() == PUBLIC_CALLOUT:
         return None
-    return doubt_about(_READ_ALOUD_CALLOUT.sub("", COMMENT_MARK.sub("", text)))
+    if callout := _READ_ALOUD_CALLOUT.match(first):
+        title = first[callout.end() :].strip()
+        if title and not (ends_sentence(title) or _CUE.fullmatch(title)):
+            return "label"
+        text = text[callout.end() if ends_sentence(title) else len(first) :]
+    text = COMMENT_MARK.sub("", text)
+    return doubt_about(text) or ("label" if any(map(is_setting, text.split("\n"))) else None)
 
 
 def _leaves_a_heading(quote: list[str]) -> bool:
     """Whether a quote has a heading in it, or is only a label such as `[!secret]` for what follows."""
     lines = [line for line in bare_lines(COMMENT_MARK.sub("", "\n".join(quote))) if line]
     has_heading = any(line.lstrip("> ").startswith("#") for line in lines)
-    return has_heading or (len(quote) == 1 and not _ends_sentence("".join(lines)))
+    return has_heading or (len(quote) == 1 and not ends_sentence("".join(lines)))
 
 
 def _ends_in_comment(source: MarkdownSource, block: SyntaxTreeNode) -> bool:
@@ -105,7 +116,7 @@ def _ends_in_comment(source: MarkdownSource, block: SyntaxTreeNode) -> bool:
     last = source.lines_of(block)[-1].strip()
     if not COMMENT_MARK.fullmatch(last):
         return False
-    return source.is_followed_closely(block) or not _ends_sentence(source.comment(last))
+    return source.is_followed_closely(block) or not ends_sentence(source.comment(last))
 
 
 def _is_data(line: str) -> bool:
@@ -118,15 +129,14 @@ def _is_marked_picture(line: str) -> bool:
     return "spoiler" in line.lower() or any(map(is_marked, bare_lines(words.replace("img ", ""))))
 
 
-def _starts_something(source: MarkdownSource, above: str, line: str) -> bool:
+def _starts_something(source: MarkdownSource, above: str, line: str, *, in_list: bool) -> bool:
     """Whether a line of notes looks like a heading, or like a label for all that follows."""
     if _is_data(line):
         return False
     if COMMENT_MARK.fullmatch(line.strip()):  # such as `<!-- GM only -->`
         comment = " ".join(bare_lines(source.comment(line.strip())))
-        return is_marked(comment) and not _ends_sentence(comment) and len(comment.split()) <= _TITLE_WORDS
-    listed = line.lstrip()[:2] in ("- ", "* ", "+ ") or line.lstrip()[:1].isdigit()
-    may_be_title = not (listed or _PICTURE.search(above + line) or "[[" in line or "](" in line)
+        return is_marked(comment) and not ends_sentence(comment) and len(comment.split()) <= _TITLE_WORDS
+    may_be_title = not (_PICTURE.search(above + line) or (in_list and re.match(r" *[-*+\d]", line)))
     return any(_is_title(each, may_be_title) for each in bare_lines(COMMENT_MARK.sub("", line)) if each)
 
 
@@ -137,13 +147,9 @@ def _is_title(line: str, unstyled_too: bool) -> bool:
         return False
     if _HEADING_MARK.search(line) or is_styled_heading(line) or known_heading_in(line):
         return True
+    if words.endswith(":") or _NUMBERED_PART.match(words) or re.fullmatch(r"\*\*[^*]+\*\*", line):
+        return True
     short = len(words.split()) <= _TITLE_WORDS
-    if words.endswith(":"):
-        return short or is_condition(words) or is_marked(line)
-    if _ends_sentence(words):
+    if ends_sentence(words):
         return short and is_marked(line) and ":" not in words
-    return is_marked(line) or (unstyled_too and ":" not in words and (short or words.isupper()))
-
-
-def _ends_sentence(line: str) -> bool:
-    return line.rstrip("*\"”’') ").endswith((".", "!", "?", "…"))
+    return is_marked(line) or (unstyled_too and (words.isupper() or (short and ":" not in words)))
