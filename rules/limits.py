@@ -43,10 +43,11 @@ CHARACTER_BYTES = 2_000_000  # one character's words, as stored
 DOCUMENT_BYTES = 5_000_000  # one hunt or library, as stored
 DOCUMENT_ENTRIES = 80_000  # the values in one of those, roughly
 
-SHEET_FILE_BYTES = 128 * 1024
+SHEET_FILE_BYTES = 4 * 1024 * 1024  # room for the export of the largest character
 FOREIGN_SHEET_BYTES = 1024 * 1024  # another tool's export can hold a squad, and portraits
 FOREIGN_SHEETS = 50
-HUNT_FILE_BYTES = 2 * 1024 * 1024  # of text
+HUNT_FILE_BYTES = 2 * 1024 * 1024  # of Markdown
+TOML_FILE_BYTES = 10_000_000  # room for the export of the largest hunt or library
 HUNT_UPLOAD_BYTES = 25 * 1024 * 1024  # with its pictures
 HUNT_PICTURES = 200
 TABLE_FILE_BYTES = 8 * 1024 * 1024

@@ -59,7 +59,7 @@ async def read_table_upload(file: discord.Attachment, exchange: Exchange) -> Int
 async def read_sheet_upload(
     file: discord.Attachment, name: str | None, rename: str, who: int | None, exchange: Exchange
 ) -> ImportSheet:
-    data = await download(exchange, file, _limit(file, limits.FOREIGN_SHEET_BYTES))
+    data = await download(exchange, file, _limit(file, limits.SHEET_FILE_BYTES))
     document, pictures = await asyncio.to_thread(unbundle, data, ".toml")
     if document is None or len(pictures) > 1:
         raise Refusal(

@@ -38,7 +38,7 @@ class LibraryCommands(Family, name="The library"):
         await self.answer_file(
             interaction,
             file,
-            limits.HUNT_FILE_BYTES,
+            limits.TOML_FILE_BYTES,
             lambda data: LoadLibrary(library=read_library_file(data)),
         )
 

@@ -16,7 +16,7 @@ from rules.actions.prep import MakePublic
 from rules.documents.plan import Doubt, Passage, Plan, RandomTable
 from rules.effects.plans import briefing_of
 from rules.files.bundle import path_of
-from rules.files.hunt_file import ENDINGS, template, write_hunt
+from rules.files.hunt_file import ENDINGS, format_of, template, write_hunt
 from rules.refusal import Term
 
 HELD_AT_ONCE = 5  # one row of buttons
@@ -145,7 +145,9 @@ async def _export_hunt(viewer: Viewer, screen: ExportHunt) -> Card:
     card.line("Here is **{title}**, secrets and all. `/hunt load` reads it back.", title=plan.label)
     sizes = await kept_sizes(viewer, plan.picture_ids())
     text = await asyncio.to_thread(write_hunt, plan, screen.format, {key: path_of(key) for key in sizes})
-    await attach_export(viewer, card, screen, Upload(f"hunt.{ENDINGS[screen.format]}", text.encode()), sizes)
+    if (written := format_of(text)) != screen.format:
+        card.line("It is more than a Markdown file may hold, so this is TOML.")
+    await attach_export(viewer, card, screen, Upload(f"hunt.{ENDINGS[written]}", text.encode()), sizes)
     return card
 
 

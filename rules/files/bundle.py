@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from rules import limits
-from rules.files.archive import MOST_MEMBERS, unzip, zipped
+from rules.files.archive import unzip, zipped
 from rules.files.reading import other_format
 from rules.pictures import Pictures, file_name_of
 from rules.refusal import Refusal
@@ -35,7 +35,7 @@ def share_out(document_size: int, sizes: Mapping[str, int]) -> list[list[str]]:
     parts: list[list[str]] = [[]]
     room = limits.EXPORT_PART_BYTES - document_size
     for picture, size in sorted(sizes.items()):
-        if size + _ZIP_OVERHEAD > room or len(parts[-1]) == MOST_MEMBERS // 2:
+        if size + _ZIP_OVERHEAD > room or len(parts[-1]) == limits.HUNT_PICTURES:
             parts.append([])
             room = limits.EXPORT_PART_BYTES
         parts[-1].append(picture)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from posixpath import basename
@@ -25,6 +26,7 @@ HuntFormat = Literal["markdown", "toml"]
 ENDINGS: dict[HuntFormat, str] = {"markdown": "md", "toml": "toml"}
 
 _HERE = Path(__file__).parent
+_TOML_COMMENT = "A hunt for CAIN. It holds the Admin's secrets: players, stop reading here."
 _DOCUMENT_NAME = re.compile(r"\.(?:md|markdown|toml|txt)$", re.IGNORECASE)
 # A key before any prose, or the heading that every TOML hunt has.
 _TOML_START = re.compile(r"(?:\s*+(?:#|\[)[^\n]*+)*+\s*+[\"']?\w[\w .\"'-]{0,40}+[^\S\r\n]?=")
@@ -81,13 +83,22 @@ def read_hunt(data: bytes) -> Plan:
 
 
 def write_hunt(plan: Plan, format: HuntFormat = "markdown", paths: Mapping[str, str] | None = None) -> str:
-    """`paths` has each picture's address, by its id. A picture that has none is left out."""
+    """The plan as a file that loads again. One that is past the limits of Markdown is written as TOML.
+
+    `paths` has each picture's address, by its id. A picture that has none is left out.
+    """
     if format == "markdown":
         from rules.files.markdown.writer import write_markdown
 
-        return write_markdown(plan, paths or {})
-    comment = "A hunt for CAIN. It holds the Admin's secrets: players, stop reading here."
-    return write_table(plan_table(plan, paths or {}), comment)
+        with suppress(Refusal):
+            text = write_markdown(plan, paths or {})
+            read_hunt(text.encode())
+            return text
+    return write_table(plan_table(plan, paths or {}), _TOML_COMMENT)
+
+
+def format_of(exported: str) -> HuntFormat:
+    return "toml" if exported.startswith(f"# {_TOML_COMMENT}") else "markdown"
 
 
 def template(format: HuntFormat) -> str:
@@ -134,8 +145,12 @@ def _members(name: str, data: bytes) -> dict[str, bytes]:
 def _texts(documents: Mapping[str, bytes]) -> dict[str, str]:
     if not documents:
         raise Refusal("That zip holds no Markdown or TOML file. Export the hunt as Markdown, and zip that.")
-    check_size(sum(map(len, documents.values())), limits.HUNT_FILE_BYTES, "That file's text")
-    texts = {path: read_text(data, "hunt", limits.HUNT_FILE_BYTES) for path, data in documents.items()}
+    is_toml = len(documents) == 1 and _TOML_START.match(
+        next(iter(documents.values()))[:1000].decode("utf-8-sig", "ignore")
+    )
+    limit = limits.TOML_FILE_BYTES if is_toml else limits.HUNT_FILE_BYTES
+    check_size(sum(map(len, documents.values())), limit, "That file's text")
+    texts = {path: read_text(data, "hunt", limit) for path, data in documents.items()}
     if not any(text.strip() for text in texts.values()):
         raise Refusal("That file is empty: it holds no hunt.")
     return texts

@@ -16,7 +16,7 @@ def write_library_file(library: Library) -> str:
 
 
 def read_library_file(data: bytes) -> Library:
-    typed = read_table(read_text(data, "library", limits.HUNT_FILE_BYTES), "library")
+    typed = read_table(read_text(data, "library", limits.TOML_FILE_BYTES), "library")
     draft = FileDraft(typed, Library, file_schema(Library))
     library = draft.finish()
     for kind, listed in LIST_OF.items():

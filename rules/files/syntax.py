@@ -4,13 +4,14 @@ import re
 import tomllib
 from typing import Any
 
+from rules import limits
 from rules.files.spelling import shorten
 from rules.refusal import Refusal
 
-# Each is several times what the fullest hunt needs. Past them tomllib recurses, crawls or overflows.
+# Each is more than the export of any document needs. Past them tomllib recurses, crawls or overflows.
 MAX_DEPTH = 16
 MAX_WORD = 100
-MAX_TOKENS = 50_000
+MAX_TOKENS = 6 * limits.DOCUMENT_ENTRIES
 
 # Closing quotes are optional, so that a string left open is not scanned again from each later quote.
 _STRING_OR_COMMENT = "|".join(

@@ -72,7 +72,7 @@ def write_table(table: Table, log: Sequence[LogEntry]) -> tuple[bytes, int]:
         if not stored.removed:
             documents.setdefault(stored.kind, {})[key] = msgspec.Raw(stored.body)
     room = limits.TABLE_FILE_BYTES - len(desk) - len(game) - len(encode(documents)) - 100
-    if room < 0:
+    if room < 0 or sum(map(len, documents.values())) > MAX_DOCUMENTS:
         raise Refusal("This table is too large for one file. Export and discard some of its hunts first.")
     rows = []
     for request, actor, hunt, public, private, version in reversed(log[-MAX_LOG_ENTRIES:]):
@@ -199,6 +199,6 @@ def _read_row(row: _Row) -> LogEntry:
     for events in (public, private):
         decode(events, list[_AnyEvent])
     told, kept = read_public(public, row.format), read_events(private, row.format)
-    if fault := next(implausibilities(*told, *kept), None):
+    if fault := next(implausibilities(*told, *kept, logged=True), None):
         raise msgspec.ValidationError(fault)
     return LogEntry(row.request, row.actor, row.hunt, encode(told), encode(kept), FORMAT)

@@ -8,6 +8,7 @@ from copy import deepcopy
 from functools import cache
 from textwrap import dedent
 from typing import Any, Generic, NamedTuple, TypeVar
+from unicodedata import combining
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -28,7 +29,8 @@ STORED_ONLY = ("id", "listed", "earned", "held_back")  # fields that are no keys
 
 _WHOLE_NUMBER = re.compile(r"\s*([+-]?\d{1,20})(?:\.0)?\s*")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_PILE_OF_ACCENTS = re.compile(r"(?<![^ -~\n\w])[^ -~\n\w]{1001}")  # normalising it takes quadratic time
+_MOST_ACCENTS = 1000  # in a row: normalising them takes quadratic time
+_SYMBOLS = re.compile(rf"(?<![^ -~\n\w])[^ -~\n\w]{{{_MOST_ACCENTS},}}+")
 _CONTAINERS: dict[type, str] = {list: "a list", dict: "a section"}
 _KEY_LIKENESS = 75  # enough to go on checking its value as that key's
 
@@ -245,8 +247,8 @@ def _tidy(text: str, schema: Schema) -> str:
     limit = schema.get("maxLength", limits.LINE)
     if len(text) > 10 * limit:  # hopeless, and slow to normalise
         return text
-    if _PILE_OF_ACCENTS.search(text):
-        raise Refusal("“{start}” has over a thousand accents or symbols in a row.", start=shorten(text))
+    if any(sum(map(bool, map(combining, run))) > _MOST_ACCENTS for run in _SYMBOLS.findall(text)):
+        raise Refusal("“{start}” has over a thousand accents in a row.", start=shorten(text))
     if limit >= limits.TEXT:
         return tidy_text(dedent(text) if text[:1].isspace() else text, 30 * limit)
     line = tidy_line(text, 30 * limit)

@@ -8,7 +8,7 @@ from pydantic_core import from_json
 
 from rules import limits
 from rules.events.imports import ImportReport
-from rules.files.reading import ACCEPTED_SHEETS, JSON, other_format, without_fence
+from rules.files.reading import ACCEPTED_SHEETS, JSON, check_size, other_format, without_fence
 from rules.files.sheet_file import read_sheet
 from rules.importers import cain_sheets, exorcist_builder, foundry, keeper
 from rules.importers.assembly import Assembly
@@ -39,6 +39,7 @@ def read_any_sheet(data: bytes, owner: int, name: str | None = None) -> tuple[Sh
     if other_format(bare) != JSON:
         sheet = read_sheet(data, owner)
         return pick_one(name, [(sheet.name, sheet)], "executioner in that file"), None
+    check_size(len(data), limits.FOREIGN_SHEET_BYTES)
     importer, file, called = pick_one(name, _characters(_parse(bare)), "executioner in that file")
     assembly = Assembly(called, owner)
     importer.read_traits(file, assembly)

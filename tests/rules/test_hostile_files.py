@@ -14,6 +14,7 @@ from rules import limits
 from rules.actions.rolls import Roll
 from rules.actions.scenes import NextScene
 from rules.files.hunt_file import read_hunt
+from rules.files.library_file import read_library_file
 from rules.files.sheet_file import read_sheet
 from rules.files.table_file import read_table, write_table
 from rules.refusal import Refusal
@@ -84,6 +85,7 @@ def refuse_all_under_a_cap():
         (partial(read_sheet, owner=1), limits.SHEET_FILE_BYTES, hostile_toml),
         (read_hunt, limits.HUNT_FILE_BYTES, hostile_toml),
         (read_hunt, limits.HUNT_FILE_BYTES, hostile_markdown),
+        (read_library_file, limits.TOML_FILE_BYTES, hostile_toml),
         (read_table, limits.TABLE_FILE_BYTES, hostile_json),
     ):
         for files in (hostile_bytes, hostile):

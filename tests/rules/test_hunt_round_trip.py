@@ -5,7 +5,7 @@ from hypothesis import given, settings
 
 from rules.documents.plan import Plan, Profile
 from rules.files.bundle import bundle, path_of
-from rules.files.hunt_file import ENDINGS, examples, read_hunt, read_hunt_file, write_hunt
+from rules.files.hunt_file import ENDINGS, examples, format_of, read_hunt, read_hunt_file, write_hunt
 from tests.support.hunt_strategies import plans, quick, texts
 
 FORMATS = pytest.mark.parametrize("format", ["markdown", "toml"])
@@ -16,6 +16,7 @@ FORMATS = pytest.mark.parametrize("format", ["markdown", "toml"])
 @given(plan=plans())
 def test_any_hunt_with_its_pictures(plan, format):
     document = write_hunt(plan, format, {key: path_of(key) for key in plan.picture_ids()}).encode()
+    assert format_of(document.decode()) == format
     pictures = {key: key.encode() for key in plan.picture_ids()}
     loaded = read_hunt_file(bundle({f"hunt.{ENDINGS[format]}": document}, pictures))
     loaded.plan.swap_pictures({key: picture.data.decode() for key, picture in loaded.pictures.items()})
@@ -31,7 +32,8 @@ def test_any_text_in_each_kind_of_place_in_markdown(text):
         leads=[{"name": "Quay", "opening": True, "notes": text}],
         tables=[{"name": "Nets", "notes": text, "rows": [{"text": text or "x", "weight": 2}]}],
     )
-    assert read_hunt(write_hunt(plan, "markdown").encode()).model_dump() == plan.model_dump()
+    written = write_hunt(plan, "markdown")
+    assert (format_of(written), read_hunt(written.encode()).model_dump()) == ("markdown", plan.model_dump())
 
 
 @FORMATS
