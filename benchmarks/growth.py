@@ -98,7 +98,7 @@ CASES = (
     (edits, 2_000_000, 400),
     (characters, 5, 24),
     (characters, 50, 24),
-    (characters, 50, 240),
+    (characters, 7, 240),
 )
 
 

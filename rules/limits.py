@@ -53,6 +53,7 @@ HUNT_PICTURES = 200
 TABLE_FILE_BYTES = 8 * 1024 * 1024
 EXPORT_PART_BYTES = 10_000_000  # what anyone may upload to Discord
 TABLE_WRITING_BYTES = 50_000_000  # its hunts, library and clues as they are now
+PLAYER_WRITING_BYTES = 5_000_000  # all their characters in one server
 HISTORY_BYTES = 50_000_000  # kept for /restore: of a table, or of a player in one server
 LOG_BYTES = 50_000_000
 TABLE_PICTURE_BYTES = 100_000_000

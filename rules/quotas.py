@@ -26,6 +26,10 @@ _CAST_FULL = (
     "<@{owner}> has {count} executioners in this server, and a player may keep {limit}."
     " They can play one of those, or erase one from `/sheet list` to make room."
 )
+_PLAYER_WRITING_FULL = (
+    "That would bring <@{owner}>'s executioners in this server to {size} MB of text, and a player may keep"
+    " {limit} MB. Shorten or remove some of their longest traits first."
+)
 _TABLE_WRITING_FULL = (
     "That would bring this table's hunts, library and clues to {size} MB of text, and it may keep {limit} MB."
     " Export and `/hunt discard` some hunts first, played ones too, or play on in a new channel."
@@ -82,6 +86,8 @@ def _check_writing(keeper: Keeper, kept: dict[str, int], written: dict[str, int]
         _check_size(_TABLE_WRITING_FULL, keeper, kept, written, limits.TABLE_WRITING_BYTES)
     elif len(kept | written) > max(len(kept), limits.CHARACTERS):
         raise Refusal(_CAST_FULL, owner=keeper.owner, count=len(kept), limit=limits.CHARACTERS)
+    else:
+        _check_size(_PLAYER_WRITING_FULL, keeper, kept, written, limits.PLAYER_WRITING_BYTES)
 
 
 def _check_size(

@@ -163,6 +163,17 @@ async def test_a_player_over_the_limit_keeps_and_plays_every_character_but_gets_
     await host.begin_hunt(ADA, at=ABROAD)
 
 
+async def test_a_players_characters_share_one_limit_on_their_words(host, monkeypatch):
+    await make_characters(host, "Ann", "Bea")
+    monkeypatch.setattr(limits, "PLAYER_WRITING_BYTES", 1500)
+    await host.do(ADA, EditSheet(notes="x" * 1000))
+    await host.do(ADA, Switch(name="Ann"))
+    with pytest.raises(Refusal, match="executioners in this server to"):
+        await host.do(ADA, EditSheet(notes="x" * 1000))
+    await host.do(BO, Join())
+    await host.do(BO, EditSheet(notes="x" * 1000))
+
+
 async def test_suggestions_have_todays_numbers_and_parse_no_character(host, monkeypatch):
     await make_characters(host, "Ann", "Zoë")
     await host.do(ADA, Retire())

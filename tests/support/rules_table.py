@@ -47,6 +47,9 @@ class _NoStore:
     async def tables_run_by(self, user, guild):
         return []
 
+    async def writing_sizes(self, keeper):
+        return {}
+
     async def commit(self, change):
         self.words |= {version.document: version.stored for version in change.versions}
         for seat in change.seats:
