@@ -1,12 +1,14 @@
-"""Whatever people do, in any order: no writing is lost, and no character is lost, live twice or paid twice."""
+"""Whatever people do, in any order: no writing is lost, and no character is lost, harmed from afar or paid twice."""
 
 import random
 from collections import Counter
 
 import pytest
 
+from bot.storage.remains import Remains
 from rules import saving
 from rules.documents.edits import Summary
+from rules.effects import cast
 from rules.procedures import undo
 from rules.state.sheet import Sheet
 from tests.support.dice import FakeDice
@@ -33,6 +35,7 @@ async def test_nothing_is_lost_live_twice_or_paid_twice():
     assert done.keys() >= {
         *("Undo", "Restore", "Switch", "Retire", "ImportSheet", "EditSheet", "Prepare", "Discard"),
         *("MoveHere", "ImportTable", "EraseTable", "ForgetMe"),
+        *("LearnTrait", "Use", "WriteLibraryTrait", "AddToSquad"),
     }
 
 
@@ -40,9 +43,17 @@ async def _as_it_was(engine, turn, redone):
     """An undo that takes no notice of where characters have gone since."""
 
 
+async def _leave_the_log(remains, table, user):
+    """An erasure that forgets the log."""
+
+
 FAULTS = {
     "writing is lost": (saving, "summarise", lambda before, after: Summary("notes")),
     "character is li|character is lost|restart": (undo, "_fit_to_the_present", _as_it_was),
+    "changed from another table": (cast, "belongs_here", lambda turn, member: True),
+    "maximum does not fit": (undo, "refit", lambda turn: None),
+    "trapped": (cast, "_ask_open_choices", lambda turn, sheet: cast.check_settled(sheet)),
+    "forgotten player is named": (Remains, "_strike_from_log", _leave_the_log),
     "paid twice": (Sheet, "first_payment", lambda sheet, source: True),
 }
 

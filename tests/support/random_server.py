@@ -8,17 +8,23 @@ from itertools import count
 
 from rules.actions.admins import SetCoadmin
 from rules.actions.advances import Advance
+from rules.actions.condition import Stress
 from rules.actions.hunts import FailHunt, StartHunt
 from rules.actions.imports import ImportSheet
 from rules.actions.leads import RemoveLead, WriteLead
+from rules.actions.learning import ForgetTrait, LearnTrait
 from rules.actions.library import RemoveLibraryTrait, WriteLibraryTrait
 from rules.actions.prep import Discard, EditPlan, Prepare, SetTrauma
 from rules.actions.roster import Join, RemovePlayer, Retire, Switch
 from rules.actions.sheets import CreateSheet, EditSheet, SetNumber
+from rules.actions.squad import AddToSquad
 from rules.actions.table import LiftLimit, LimitTopic
+from rules.actions.traits import Use
+from rules.catalogue.libraries import trait_key
 from rules.documents.character import Character
 from rules.documents.plan import Lead, Plan, Profile
 from rules.documents.shelf import Stored
+from rules.effects.cast import refit
 from rules.engine import Engine, Place
 from rules.events.base import UndoAsked
 from rules.files.sheet_file import read_sheet, write_sheet
@@ -27,13 +33,17 @@ from rules.procedures.erasure import EraseTable, ForgetMe
 from rules.procedures.restore import Restore, restorable
 from rules.procedures.transfer import ImportTable, MoveHere
 from rules.procedures.undo import Undo
-from rules.refusal import Refusal
+from rules.refusal import NameClash, Refusal
 from rules.state.consistency import faults
+from rules.state.formats import decode, encode
 from rules.state.sheet import Sheet
-from rules.turn import Actor
+from rules.state.table import Game
+from rules.turn import Actor, Turn
 from tests.support.random_play import ACTIONS, ADMIN, DEPUTY, PLAYERS, random_move
 
 PLACES = (Place(10, guild=1), Place(20, guild=1), Place(30, guild=2))
+GUILDS = (1, 2)
+MOST_DELETED = 2
 PEOPLE = PLAYERS[:3]
 _TEXT = re.compile(rb"Text\d+x")
 # These set numbers at will, so that pay could not be counted.
@@ -63,10 +73,13 @@ class RandomServer:
         self._characters = defaultdict(set)  # ids, by server and player
         self._hunts_survived = defaultdict(set)  # by a character
         self._first_missions = {}
-        self._files = {}  # the table that was last exported, by server
+        self._files = {}  # the table that was last exported, and its campaigns, by server
+        self.places, self._deleted = list(PLACES), []
+        self._campaigns = defaultdict(set)  # those that a channel has begun, or taken in by a move or a file
+        self._homes = {}  # by character: the campaigns of the table where it last sat
 
     async def step(self):
-        self.place = self.rng.choices(PLACES, (4, 4, 1))[0]
+        self.place = self.rng.choices(self.places, (4, 4, 1))[0]
         self.table = await self.engine.table_at(self.place)
         self.admin = Actor(self.table.desk.admin or self.rng.choice([ADMIN, ADMIN, DEPUTY]).id, "Admin")
         self.player = self.rng.choice(PEOPLE)
@@ -76,6 +89,9 @@ class RandomServer:
             self.change_cast: 10,
             self.write_sheet: 5,
             self.import_sheet: 3,
+            self.name_anothers_player: 5,
+            self.learn_or_use: 6,
+            self.delete_channel: 0.7,
             self.write_hunt: 6,
             self.load_hunt: 3,
             self.limit_or_lift: 1,
@@ -98,12 +114,46 @@ class RandomServer:
         return f"Text{next(self._numbers)}x"
 
     async def do(self, actor, intent):
+        before = await self._everyone()
         outcome = await self.host.do(actor, intent, self.place)
+        await self._check_who_changed(actor, intent, before)
         self.done[type(intent).__name__] += 1
         hunt = outcome.table.game.hunt
         for owner in hunt.survivors if hunt else ():
             self._hunts_survived[outcome.table.game.sheets[owner].character.id].add(hunt.id)
         return outcome
+
+    async def _everyone(self):
+        return {
+            (guild, each.sheet.character.id): each
+            for guild in GUILDS
+            for each in await self.engine.cast(guild)
+        }
+
+    async def _check_who_changed(self, actor, intent, before):
+        """A character changes only by its player's act, or by play at its own table."""
+        here, after = self.place.channel, await self._everyone()
+        # Whoever leaves a table, or is forgotten there, takes their help and their traits away from the others.
+        played_at = {here, *(each.table for each in before.values() if each.sheet.owner == actor.id)} - {None}
+        if isinstance(intent, MoveHere):
+            played_at.add(intent.source)
+            self._campaigns[here] |= self._campaigns.pop(intent.source, set())
+        elif isinstance(intent, ImportTable):
+            self._campaigns[here] |= self._files[self.place.guild][1]
+        for key, was in before.items():
+            now = after.get(key)
+            if was.sheet.owner == actor.id or (now and (now.sheet, now.table) == (was.sheet, was.table)):
+                continue
+            if was.table in played_at - {here} and not isinstance(intent, MoveHere):
+                is_own = now and now.table == was.table and now.sheet.character == was.sheet.character
+            else:
+                is_own = was.table in played_at if was.table else self._homes[key] & self._campaigns[here]
+            hold(is_own, f"a character is changed from another table: {was.sheet.name}, by {intent}")
+        for key, each in after.items():
+            if each.table:
+                self._homes[key] = self._campaigns[each.table] = self._campaigns[each.table] or {self.text()}
+        if isinstance(intent, EraseTable):
+            self._campaigns.pop(here, None)
 
     async def _write(self, actor, intent, *texts, owner=None):
         """A question is answered or not. Either way, what was typed or uploaded is kept."""
@@ -125,7 +175,7 @@ class RandomServer:
     async def change_cast(self):
         cast = await self.engine.cast(self.place.guild, self.player.id)
         other = Switch(name=self.rng.choice(cast).sheet.character.id) if cast else Join()
-        brought = Switch(channel=self.rng.choice(PLACES).channel)
+        brought = Switch(channel=self.rng.choice(self.places).channel)
         new = CreateSheet(name=f"{self.player.name} {next(self._numbers)}", skills="", numbers="xp 9")
         intent = self.rng.choice([Join(), Join(), Join(), other, other, brought, new, Retire(), None])
         await (
@@ -139,12 +189,53 @@ class RandomServer:
         intent.who = self.player.id
         await self._write(self.admin if by_admin else self.player, intent, text, owner=self.player)
 
-    async def import_sheet(self):
+    async def name_anothers_player(self):
+        """The Admin goes after a player who may sit anywhere."""
+        who = self.player.id
+        intents = [
+            AddToSquad(user=who),
+            RemovePlayer(user=who),
+            Retire(who=who),
+            Stress(amount=1, who=who),
+            None,
+        ]
+        intent = self.rng.choice([*intents, None])
+        await (self.do(self.admin, intent) if intent else self.import_sheet(by=self.admin))
+
+    async def learn_or_use(self):
+        name = self.rng.choice(["Private Room", "Green Herb", "A", "B"])
+        held = [
+            LearnTrait(name=name),
+            LearnTrait(name=name),
+            Use(name=name),
+            Use(name=name),
+            ForgetTrait(name=name),
+        ]
+        await self.do(self.player, self.rng.choice(held))
+
+    async def delete_channel(self):
+        """Nobody acts there again, and whoever sat there can still be played elsewhere."""
+        if len(self._deleted) == MOST_DELETED:
+            return
+        with suppress(Refusal):  # perhaps with a choice left unanswered
+            await self.do(self.admin, Stress(amount=self.rng.choice([1, 99]), who=self.player.id))
+        gone = self.place
+        self._deleted.append(gone)
+        self.place = self.places[self.places.index(gone)] = gone._replace(channel=100 + len(self._deleted))
+        for sheet in (await self.engine.table_at(gone)).game.sheets.values():
+            if sheet.life == "alive" and self.rng.random() < 0.8:
+                try:
+                    await self.do(Actor(sheet.owner, "Player"), Switch(name=sheet.character.id))
+                except Refusal as refusal:
+                    hold(isinstance(refusal, NameClash), f"a character is trapped: {refusal}")
+
+    async def import_sheet(self, by=None):
         text, cast = self.text(), await self.engine.cast(self.place.guild, self.player.id)
         fresh = Sheet(character=Character(name=f"{self.player.name} {next(self._numbers)}"), owner=0)
         sheet = read_sheet(write_sheet(self.rng.choice([fresh, *(each.sheet for each in cast)])).encode(), 0)
         sheet.character.notes = text
-        await self._write(self.player, ImportSheet(imported=sheet), text, owner=self.player)
+        importing = ImportSheet(imported=sheet, who=self.player.id)
+        await self._write(by or self.player, importing, text, owner=self.player)
 
     async def write_hunt(self):
         text, key = self.text(), self.rng.choice([None, *self.table.plan_labels()])
@@ -184,7 +275,7 @@ class RandomServer:
 
     async def leave_with_the_pay(self):
         """Chance alone seldom strings these together."""
-        here, there = self.place, self.rng.choice(PLACES[:2])
+        here, there = self.place, self.rng.choice(self.places[:2])
         for place, actor, intent in (
             (here, self.player, Join()),
             (here, self.admin, FailHunt()),
@@ -209,7 +300,16 @@ class RandomServer:
         else:
             await self._write(
                 self.admin,
-                WriteLibraryTrait(old=name if known else None, kind="power", name=name, text=text),
+                WriteLibraryTrait(
+                    old=trait_key("power", name) if known else None,
+                    kind="power",
+                    name=name,
+                    text=text,
+                    terms=self.rng.choice(["free", "once a hunt", "single use"]),
+                    effects=self.rng.choice(
+                        ["+2 maximum stress", "+1D for the hunt", "+1 max kit for everyone"]
+                    ),
+                ),
                 text,
             )
 
@@ -233,7 +333,7 @@ class RandomServer:
             hold(texts <= await self._live(), f"restoring did not bring back {texts}")
 
     async def move(self):
-        source = self.rng.choice(PLACES).channel
+        source = self.rng.choice([*self.places, *self._deleted]).channel
         await self._clear_the_way()
         await self.do(self.admin, MoveHere(source=source))
         self._of_tables[self.place.channel] |= self._of_tables.pop(source, set())
@@ -241,9 +341,10 @@ class RandomServer:
     async def export_or_import(self):
         guild = self.place.guild
         if self.table.game.hunt and (guild not in self._files or self.rng.random() < 0.4):
-            self._files[guild] = write_table(self.table, await self.host.store.entries(self.table.id))[0]
+            data = write_table(self.table, await self.host.store.entries(self.table.id))[0]
+            self._files[guild] = data, set(self._campaigns[self.table.id])
         elif guild in self._files:
-            file = read_table(self._files[guild])
+            file = read_table(self._files[guild][0])
             await self._clear_the_way()
             await self.do(self.admin, ImportTable(file=file))
             own = (each for each in file.shelf.stored.values() if each.kind != Character.kind)
@@ -261,7 +362,7 @@ class RandomServer:
 
     async def forget(self):
         actor = self.rng.choice([self.admin, self.player, self.player])
-        tables = [await self.engine.table_at(place) for place in PLACES]
+        tables = await self._tables()
         await self.do(actor, ForgetMe())
         self._files.clear()
         gone = set()
@@ -275,10 +376,17 @@ class RandomServer:
             not gone & texts_in(*(Stored("", "", body) for (body,) in rows)),
             "a forgotten player's text is kept",
         )
+        named = re.compile(rf"{actor.id}|{actor.name} \d")
+        for (name,) in await self.host.database.run("SELECT name FROM sqlite_schema WHERE type = 'table'"):
+            for row in await self.host.database.run(f"SELECT * FROM {name}"):
+                hold(not named.search(repr(row)), f"a forgotten player is named in {name}: {row}")
+
+    async def _tables(self):
+        return [await self.engine.table_at(place) for place in (*self.places, *self._deleted)]
 
     async def _live(self):
-        tables = [await self.engine.table_at(place) for place in PLACES]
-        casts = [await self.engine.cast(guild) for guild in {place.guild for place in PLACES}]
+        tables = await self._tables()
+        casts = [await self.engine.cast(guild) for guild in GUILDS]
         words = (Stored.of(each.sheet.character) for cast in casts for each in cast)
         return texts_in(*words).union(*map(self._readable, tables))
 
@@ -296,14 +404,20 @@ class RandomServer:
         return kept
 
     async def check(self):
-        tables = [await self.engine.table_at(place) for place in PLACES]
+        tables = await self._tables()
         restarted = Engine(self.host.store, self.engine.dice)
-        for place, table in zip(PLACES, tables, strict=True):
-            hold(table == await restarted.table_at(place), "a restart would change a table")
+        for table in tables:
+            hold(table == await restarted.table(table.id, table.guild), "a restart would change a table")
+            self._check_maximums(table)
             hold(not list(faults(table.game)), "a table does not add up")
             await self._check_table(table)
-        for guild in {place.guild for place in PLACES}:
+        for guild in GUILDS:
             await self._check_cast(guild, [table for table in tables if table.guild == guild])
+
+    def _check_maximums(self, table):
+        turn = Turn(table, decode(encode(table.game), Game, table.shelf), self.admin, self.engine.dice, 1)
+        refit(turn)
+        hold(not turn.public, f"a maximum does not fit the traits: {turn.public}")
 
     async def _check_table(self, table):
         readable, written = self._readable(table), self._of_tables[table.id]
