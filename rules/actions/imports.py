@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from rules.actions.base import SheetAction
 from rules.effects.cast import check_settled, fetch, make_room, may_change, namesake
 from rules.effects.overwriting import overwrite
-from rules.effects.roster import check_new_name, name_taken, seat
+from rules.effects.roster import check_new_name, is_listed, name_taken, seat
 from rules.events.imports import ImportReport, SheetConverted
 from rules.events.sheets import Seated
 from rules.events.writing import ImportAsked
@@ -103,7 +103,7 @@ def _subject_of(turn: Turn, filed: Sheet) -> CastMember | None:
     names = filter(None, (filed.filed_as, filed.name))
     found = (namesake(cast, name, turn.table.id) for name in names for cast in (related, in_reach))
     same = next(filter(None, found), None)
-    if same is None or fold(same.sheet.name) != fold(filed.name):
+    if same is None or not is_listed(same) or fold(same.sheet.name) != fold(filed.name):
         check_new_name(turn, same.sheet if same else filed, filed.name)
     return same
 

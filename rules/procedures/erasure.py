@@ -4,8 +4,10 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TypeVar
 
+from rules.documents.library import EMPTY_LIBRARY
 from rules.effects.cast import refit
 from rules.effects.roster import put_away
+from rules.effects.tags import free_name
 from rules.engine import Engine, Outcome, Place, Request
 from rules.events.desk import AdminChanged, CharacterErased, Forgotten, TableErased
 from rules.procedures.base import Procedure
@@ -76,7 +78,8 @@ class ForgetMe(Procedure):
             changes, last_admin_of, handed_over = [], [], []
             for each in tables:
                 loaded = await engine.load(each, None)
-                change, after = self._forget(engine, request, loaded)
+                names = {own.name for own in await engine.store.cast_names(loaded.table.guild or 0, user)}
+                change, after = self._forget(engine, request, loaded, names)
                 changes.append(change)
                 if loaded.table.desk.admins == [user]:
                     last_admin_of.append(each)
@@ -85,26 +88,28 @@ class ForgetMe(Procedure):
             await engine.store.forget(user, changes, last_admin_of)
         return Outcome(Table(table_id), receipts=[Forgotten(tables=tables)], elsewhere=handed_over)
 
-    def _forget(self, engine: Engine, request: Request, loaded: Loaded) -> tuple[TableWrite, Table]:
+    def _forget(
+        self, engine: Engine, request: Request, loaded: Loaded, names: set[str]
+    ) -> tuple[TableWrite, Table]:
         table, user = loaded.table, request.actor.id
         turn = engine.begin(loaded, request._replace(place=Place(table.id, table.guild)), self)
         if sheet := turn.game.sheets.get(user):
             put_away(turn, sheet)
-            refit(turn)
         if hunt := turn.game.hunt:
-            _strike_from_hunt(hunt, user)
+            _strike_from_hunt(hunt, user, names)
         if turn.by_admin:
             desk = turn.edit_desk()
             others = [admin for admin in desk.admins if admin != user]
             desk.admin, desk.coadmins = others[0] if others else None, others[1:]
         if table.desk.admins == [user]:
-            turn.game.hunt, turn.game.past = None, []
+            turn.game.hunt, turn.game.past, turn.game.library = None, [], EMPTY_LIBRARY
+        refit(turn)
         turn.clears_undo = True
         change, after = prepare(loaded, turn, logged=False)
         return change, after.table
 
 
-def _strike_from_hunt(hunt: Hunt, user: int) -> None:
+def _strike_from_hunt(hunt: Hunt, user: int, names: set[str]) -> None:
     """Drop every record that names someone, even another player's roll that they only helped."""
 
     def without_them(records: list[T]) -> list[T]:
@@ -113,6 +118,10 @@ def _strike_from_hunt(hunt: Hunt, user: int) -> None:
     hunt.fallen, hunt.handed_out = without_them(hunt.fallen), without_them(hunt.handed_out)
     hunt.confided = {lead: without_them(told) for lead, told in hunt.confided.items()}
     hunt.scene.rolls = without_them(hunt.scene.rolls)
+    for tag in hunt.tags:  # the rules call some "Imago of Vesper" or "Shadow of Vesper"
+        kind, _, whose = tag.name.partition(" of ")
+        if whose in names:
+            tag.name = free_name(hunt, kind)
 
 
 async def erase_server(engine: Engine, guild: int) -> None:

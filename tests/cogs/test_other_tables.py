@@ -1,8 +1,12 @@
 """An Admin's power stops at their own table, and no table can trap a character."""
 
 import json
+import sqlite3
+from contextlib import closing
+from io import BytesIO
 
 import pytest
+from PIL import Image
 
 from tests.support.discord_table import everything, file_of, is_refusal, labels, text
 
@@ -20,6 +24,11 @@ async def other(room):
     await room.ada.fill(await room.ada("sheet edit"), notes=SECRET)
     await room.cy("hunt start", type="toad", channel=other)
     return other
+
+
+def face():
+    Image.new("RGB", (8, 8)).save(png := BytesIO(), "PNG")
+    return png.getvalue()
 
 
 async def cast(room):
@@ -145,3 +154,43 @@ async def test_retiring_is_no_way_out_of_dying(room, other):
         await room.admin("injury", who=room.ada)
     assert "choice to settle" in text(await room.ada("sheet retire"))
     assert (await room.table()).game.sheets[room.ada.id].now.dying
+
+
+@pytest.mark.parametrize(
+    "story", ["assist", "move", "import asked", "import", "portrait", "imago", "table file"]
+)
+async def test_forgetting_leaves_no_id_or_name_in_any_row(room, other, story):
+    await room.bo("hunt join")
+    match story:
+        case "assist":
+            await room.ada("assist", ally=room.bo)
+            await room.bo("roll", 4, 4, skill="force")
+        case "move":
+            await room.ada("assist", ally=room.bo)
+            await room.admin(
+                "table move", in_channel=room.channel, channel=room.guild.create_text_channel("new")
+            )
+        case "import asked":
+            assert "Import Vesper?" in text(await room.admin("sheet import", file=FORGED, who=room.ada))
+        case "import":
+            await room.admin.press(await room.admin("sheet import", file=FORGED, who=room.ada), "Import")
+            await room.admin.press(await room.admin("restore"), "Vesper")
+        case "portrait":
+            await room.admin("portrait", file=("face.png", face()), who=room.ada)
+        case "imago":
+            await room.admin("strain", amount=10, who=room.ada)
+            await room.admin("scene")
+            await room.admin.press(await room.admin("overflow", choice="give_up", who=room.ada), "Give up")
+            await room.bo("roll", 6, skill="force", target="Imago of Vesper")
+        case "table file":
+            await room.admin(
+                "table import",
+                file=await file_of(await room.admin("table export")),
+                channel=room.guild.create_text_channel("copy"),
+            )
+    await room.ada.press(await room.ada("forget-me"), "Forget")
+    await room.restart()
+    with closing(sqlite3.connect(room.database)) as database:
+        tables = database.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall()
+        rows = [f"{name}: {row}" for (name,) in tables for row in database.execute(f"SELECT * FROM {name}")]
+    assert [row for row in rows if str(room.ada.id) in row or "Vesper" in row] == []

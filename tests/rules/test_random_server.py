@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from bot.storage.remains import Remains
+from bot.storage import erasures
 from rules import saving
 from rules.documents.edits import Summary
 from rules.effects import cast
@@ -17,12 +17,12 @@ from tests.support.random_server import Broken, RandomServer
 from tests.support.soak import sized
 
 
-async def run(seeds, steps=250):
+async def run(seeds, steps=250, often=""):
     done = Counter()
     for seed in seeds:
         async with hosting() as host:
             host.engine.dice = FakeDice.seeded(random.Random(seed))
-            server = RandomServer(host, seed)
+            server = RandomServer(host, seed, often)
             for _ in range(steps):
                 await server.step()
             done += server.done
@@ -43,18 +43,22 @@ async def _as_it_was(engine, turn, redone):
     """An undo that takes no notice of where characters have gone since."""
 
 
-async def _leave_the_log(remains, table, user):
-    """An erasure that forgets the log."""
-
-
 FAULTS = {
     "writing is lost": (saving, "summarise", lambda before, after: Summary("notes")),
     "character is li|character is lost|restart": (undo, "_fit_to_the_present", _as_it_was),
     "changed from another table": (cast, "belongs_here", lambda turn, member: True),
     "maximum does not fit": (undo, "refit", lambda turn: None),
     "trapped": (cast, "_ask_open_choices", lambda turn, sheet: cast.check_settled(sheet)),
-    "forgotten player is named": (Remains, "_strike_from_log", _leave_the_log),
+    "forgotten player is named": (erasures, "of_authorship", lambda user: ()),
     "paid twice": (Sheet, "first_payment", lambda sheet, source: True),
+}
+
+
+SHOWN_BY = {
+    "changed from another table": "name_anothers_player",
+    "maximum does not fit": "learn_or_use",
+    "trapped": "delete_channel",
+    "forgotten player is named": "forget",
 }
 
 
@@ -62,4 +66,4 @@ FAULTS = {
 async def test_a_planted_fault_is_found(monkeypatch, broken):
     monkeypatch.setattr(*FAULTS[broken])
     with pytest.raises(Broken, match=broken):
-        await run(range(40))
+        await run(range(40), often=SHOWN_BY.get(broken, ""))

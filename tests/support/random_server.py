@@ -64,7 +64,9 @@ def texts_in(*stored):
 
 
 class RandomServer:
-    def __init__(self, host, seed):
+    def __init__(self, host, seed, often=""):
+        """`often` names a step to take far more often, so that a test of it need not run long."""
+        self._often = often
         self.host, self.engine, self.rng = host, host.engine, random.Random(seed)
         self.done = Counter()
         self._numbers = count()
@@ -102,12 +104,13 @@ class RandomServer:
             self.restore_anything: 3,
             self.restore_what_is_lost: 3,
             self.move: 2,
-            self.export_or_import: 2,
+            self.export_or_import: 4,
             self.erase: 0.3,
             self.forget: 0.4,
         }
+        weights = [10 if step.__name__ == self._often else weight for step, weight in steps.items()]
         with suppress(Refusal):
-            await self.rng.choices(list(steps), steps.values())[0]()
+            await self.rng.choices(list(steps), weights)[0]()
         await self.check()
 
     def text(self):
@@ -116,8 +119,16 @@ class RandomServer:
     async def do(self, actor, intent):
         before = await self._everyone()
         outcome = await self.host.do(actor, intent, self.place)
-        await self._check_who_changed(actor, intent, before)
+        after = await self._everyone()
+        await self._check_seats(after)
+        self._check_who_changed(actor, intent, before, after)
         self.done[type(intent).__name__] += 1
+        if isinstance(intent, ImportSheet | Restore):  # a file can say any number of missions
+            for key, each in after.items():
+                if key in before and each.sheet.missions != before[key].sheet.missions:
+                    self._first_missions[key[1]] = max(
+                        self._first_missions.get(key[1], 0), each.sheet.missions
+                    )
         hunt = outcome.table.game.hunt
         for owner in hunt.survivors if hunt else ():
             self._hunts_survived[outcome.table.game.sheets[owner].character.id].add(hunt.id)
@@ -130,9 +141,15 @@ class RandomServer:
             for each in await self.engine.cast(guild)
         }
 
-    async def _check_who_changed(self, actor, intent, before):
+    async def _check_seats(self, everyone):
+        tables = await self._tables()
+        seated = [(sheet.character.id, table.id) for table in tables for sheet in table.game.sheets.values()]
+        recorded = [(each.sheet.character.id, each.table) for each in everyone.values() if each.table]
+        hold(sorted(seated) == sorted(recorded), "a character is live twice, or not where it is said to be")
+
+    def _check_who_changed(self, actor, intent, before, after):
         """A character changes only by its player's act, or by play at its own table."""
-        here, after = self.place.channel, await self._everyone()
+        here = self.place.channel
         # Whoever leaves a table, or is forgotten there, takes their help and their traits away from the others.
         played_at = {here, *(each.table for each in before.values() if each.sheet.owner == actor.id)} - {None}
         if isinstance(intent, MoveHere):
@@ -197,10 +214,11 @@ class RandomServer:
             RemovePlayer(user=who),
             Retire(who=who),
             Stress(amount=1, who=who),
-            None,
         ]
-        intent = self.rng.choice([*intents, None])
-        await (self.do(self.admin, intent) if intent else self.import_sheet(by=self.admin))
+        if self.rng.random() < 0.6:
+            await self.import_sheet(by=self.admin)
+        else:
+            await self.do(self.admin, self.rng.choice(intents))
 
     async def learn_or_use(self):
         name = self.rng.choice(["Private Room", "Green Herb", "A", "B"])
@@ -215,9 +233,11 @@ class RandomServer:
 
     async def delete_channel(self):
         """Nobody acts there again, and whoever sat there can still be played elsewhere."""
-        if len(self._deleted) == MOST_DELETED:
+        if len(self._deleted) == MOST_DELETED or not self.table.game.hunt:
             return
         with suppress(Refusal):  # perhaps with a choice left unanswered
+            await self.do(self.player, Join())
+        with suppress(Refusal):
             await self.do(self.admin, Stress(amount=self.rng.choice([1, 99]), who=self.player.id))
         gone = self.place
         self._deleted.append(gone)
@@ -433,11 +453,6 @@ class RandomServer:
 
     async def _check_cast(self, guild, tables):
         cast = await self.engine.cast(guild)
-        seated = sorted(
-            (sheet.character.id, table.id) for table in tables for sheet in table.game.sheets.values()
-        )
-        recorded = sorted((each.sheet.character.id, each.table) for each in cast if each.table)
-        hold(seated == recorded, "a character is live twice, or not where it is said to be")
         for player in PEOPLE:
             own = [each.sheet for each in cast if each.sheet.owner == player.id]
             ids = {sheet.character.id for sheet in own}
