@@ -1,6 +1,7 @@
 """The real process under load, over the loopback socket and on disk: `python -m benchmarks.load [PART ...]`.
 
-The simulated Discord runs in this process, on the same machine. Memory is read from /proc, so it needs Linux.
+It has no targets, since Discord's own limit comes far sooner. Run a part at two sizes to see that its cost for
+each action stays level. The simulated Discord runs in this process. Memory is read from /proc, so it needs Linux.
 """
 
 import argparse
@@ -105,7 +106,7 @@ async def _store(path, tables, veterans):
                 await make_veterans(host.engine, place)
 
 
-def _megabytes(process, line="VmRSS"):
+def megabytes(process, line="VmRSS"):
     status = Path(f"/proc/{process.pid}/status").read_text()
     return int(status.split(f"{line}:")[1].split()[0]) * 1024 / 1e6
 
@@ -159,22 +160,22 @@ async def throughput(options):
             print(
                 f"{options.tables:,} tables, {label}: {rate:,.0f} actions a second, p50 {p50:.1f} ms, "
                 f"p99 {p99:.1f} ms, {run.deferred} deferred, {run.lost()} lost, "
-                f"{each * 1e6:.0f} us of processor each, {_megabytes(bot):.0f} MB"
+                f"{each * 1e6:.0f} us of processor each, {megabytes(bot):.0f} MB"
             )
 
 
 async def idle(options):
     async with _prepared(options, 0) as run, run.machine.bot() as bot:
         await asyncio.sleep(SETTLE_SECONDS)
-        print(f"Idle: {_megabytes(bot):.1f} MB")
+        print(f"Idle: {megabytes(bot):.1f} MB")
 
 
 async def stored(options):
     async with _prepared(options, options.stored) as run, run.machine.bot() as bot:
         await run.act_in_turn(run.tables)
         print(
-            f"{options.stored:,} stored tables played in turn: {_megabytes(bot):.1f} MB, "
-            f"at most {_megabytes(bot, 'VmHWM'):.1f} MB, {run.lost()} lost"
+            f"{options.stored:,} stored tables played in turn: {megabytes(bot):.1f} MB, "
+            f"at most {megabytes(bot, 'VmHWM'):.1f} MB, {run.lost()} lost"
         )
 
 
@@ -183,7 +184,7 @@ async def flat(options):
         stride, sizes, tables = options.actions // CHECKPOINTS, [], cycle(run.tables)
         for _ in range(CHECKPOINTS):
             await run.act_in_turn(islice(tables, stride))
-            sizes.append(f"{_megabytes(bot):.1f}")
+            sizes.append(f"{megabytes(bot):.1f}")
         print(
             f"MB after each {stride:,} actions at {FLAT_TABLES} tables: {', '.join(sizes)}; {run.lost()} lost"
         )

@@ -14,13 +14,14 @@ from cogs.pictures.background_drawing import strip_picture
 from cogs.pictures.shapes import StripTag
 from rules.engine import Place
 from rules.files.table_file import write_table
+from rules.state.formats import encode
 from rules.traits.holders import holder_of
 from tests.support.loopback import payloads
 
 LONG_LOG = 10_000
-# Each has a block of the floor's and one of ours, and the quickest block of each counts. On a shared machine, work
-# that waits for the disk takes twice as long in some minutes as in others, while the floor stays as it is.
-PASSES = 9
+PASSES = 9  # each has a block of the floor's and one of ours, and the median block of each counts
+TARGETS = {"roll": 11, "use": 11, "tension": 3.8}  # times the floor, less one insert
+PLAIN_ROLL_TARGET = 2.0
 
 
 def _blast(table):
@@ -56,26 +57,35 @@ async def main_commands():
             bases = {rig: await seat(rig, fill_veteran_table) for rig in (usual, old)}
             bases[full] = await seat(full, fill_full_table)
             await lengthen_log(old)
+            growth = len(encode(bases[full].table.game)) / len(encode(bases[usual].table.game))
+            timed = (cases.PLAIN_ROLL, USE, *cases.MAIN)
             floors, inserts, times, alone = [], [], {}, {}
             for _ in range(PASSES):
                 floors.append(await floor(1000))
                 inserts.append(await floor(200, folder / "floor") - floors[-1])
-                for case in (cases.PLAIN_ROLL, USE, *cases.MAIN):
+                for case in timed:
                     for rig, rounds in ((usual, 100), (full, 10), (old, 50)):
                         timing = await time_case(rig, bases[rig], case, rounds)
                         assert not timing.refused, f"{case.name}: {rig.refusal}"
                         times.setdefault(case.name, {}).setdefault(rig, []).append(timing.seconds)
                     alone.setdefault(case.name, []).append(await _library_alone(usual, bases[usual], case))
-    bare, insert = min(floors), min(inserts)
+    bare, insert = median(floors), median(inserts)
     print(f"Floor: {bare * 1e6:.0f} us. One bare synced insert adds {insert * 1e6:.0f} us")
     print(
-        f"{'':24}{'us':>6}{'x floor, less the insert':>26}{'discord.py alone':>18}{'limits x':>10}{'long log x':>12}"
+        f"The table at every limit has {growth:.0f} x the stored state. Cost should grow no faster than that."
     )
-    for name, by_rig in times.items():
-        own, at_limits, long = (min(by_rig[rig]) for rig in (usual, full, old))
-        work = own if name == cases.PLAIN_ROLL.name else own - insert
+    print(
+        f"{'':24}{'us':>6}{'x floor, less the insert':>26}{'target':>8}{'discord.py alone':>18}"
+        f"{'limits x':>10}{'long log x':>12}"
+    )
+    for case in timed:
+        own, at_limits, long = (median(times[case.name][rig]) for rig in (usual, full, old))
+        plain = case is cases.PLAIN_ROLL
+        work, target = (
+            (own, PLAIN_ROLL_TARGET) if plain else (own - insert, TARGETS.get(case.step.command, ""))
+        )
         print(
-            f"{name:24}{own * 1e6:6.0f}{work / bare:26.1f}{min(alone[name]) / bare:18.1f}"
+            f"{case.name:24}{own * 1e6:6.0f}{work / bare:26.1f}{target:>8}{median(alone[case.name]) / bare:18.1f}"
             f"{at_limits / own:10.1f}{long / own:12.2f}"
         )
 

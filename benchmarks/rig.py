@@ -92,7 +92,7 @@ class Rig(Shortcut):
             return {"items": [], "has_more": False}
         if json and "-" in json.get("nonce", ""):  # a result, and not the board or a DM
             self.sent.append(json)
-        return payloads.message(1, CHANNEL)
+        return payloads.message(payloads.snowflake(), CHANNEL)
 
     async def _download(self, url):
         return self.uploads[url]

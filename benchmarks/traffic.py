@@ -30,6 +30,7 @@ from tests.support.loopback.table import Table, text
 PLAYERS = 5
 ROUNDS = 3
 FIGHTS = 7
+TARGET = 3.0  # times the bare bot's processor time
 QUIET_SECONDS = 0.01
 # Whether each player's roll is hard, and so fails, and its risk die. They move on by one player each round.
 ROLLS = ((False, 4), (True, 3), (False, 6), (False, 2), (True, 5))
@@ -195,7 +196,7 @@ def main():
     )
     print(f"Processor time: {floor * 1e6:,.0f} us for the bare bot")
     print(f"With a commit and retired buttons: {least * 1e6:,.0f} us, {least / floor:.2f} x")
-    print(f"Ours: {own * 1e6:,.0f} us, {own / floor:.2f} x")
+    print(f"Ours: {own * 1e6:,.0f} us, {own / floor:.2f} x. The target is {TARGET} x")
 
 
 if __name__ == "__main__":

@@ -46,9 +46,9 @@ async def traits():
         times["/use autocomplete"] = [(await measure(rig, event, 200)).seconds]
     print(f"{'':34}{'us':>6}{'x floor':>9}{'x blank':>9}")
     for name, each in times.items():
-        seconds = min(each)
+        seconds = median(each)
         print(
-            f"{name:34}{seconds * 1e6:6.0f}{seconds / min(floors):9.1f}{seconds / min(times['blank']):9.2f}"
+            f"{name:34}{seconds * 1e6:6.0f}{seconds / median(floors):9.1f}{seconds / median(times['blank']):9.2f}"
         )
 
 

@@ -44,32 +44,29 @@ class Outgoing(Struct, kw_only=True):
 async def for_outcome(exchange: Exchange, intent: Intent, outcome: Outcome) -> Outgoing:
     table, actor, reply = outcome.table, exchange.request.actor.id, exchange.reply
     outgoing = Outgoing(
-        table=table,
-        letters=list(letters_in(outcome.receipts, table)),
-        secret=intent.secret or outcome.discreet,
-        private_in_place=reply.from_private_card,
+        table=table, secret=intent.secret or outcome.discreet, private_in_place=reply.from_private_card
     )
     if outcome.public:
-        card = public_card(outcome.public, table.desk.settings)
-        if table.desk.admin in card.pings:  # any of them can answer
-            card.ping(*table.desk.coadmins)
-        card.pings = [user for user in card.pings if user != actor]
-        outgoing.urgent = card.interrupts
-        if card.interrupts:  # even the Admin who did it, or the missing ping would say so
-            card.ping(*table.desk.admins)
-        outgoing.card, outgoing.public = card, exchange.lay_out(card, table)
+        card = outgoing.card = public_card(outcome.public, table.desk.settings)
+        if card.pings or card.interrupts:
+            _choose_pings(card, table, actor)
+        outgoing.public, outgoing.urgent = exchange.lay_out(card, table), card.interrupts
         outgoing.public_in_place = card.replaces_source and reply.from_public_card
         if card.continues and outcome.changed and not reveals_anything(outcome.public):
             here = exchange.origin.channel if exchange.is_at(table) else None
             outgoing.rewrite = await exchange.courier.write_into(card, exchange.request.id, table, here)
-    events = [*outcome.receipts, *outcome.prompts] if actor in table.desk.admins else outcome.receipts
-    screens = [screen for screen in (sequel(intent, outcome), _home(exchange, intent)) if screen]
-    if not (events or screens or outcome.repeated or exchange.asides):
+    events = outcome.receipts
+    if events:
+        outgoing.letters = list(letters_in(events, table))
+    if outcome.prompts and actor in table.desk.admins:
+        events = [*events, *outcome.prompts]
+    screens = sequel(intent, outcome), _home(exchange, intent)
+    if not (events or any(screens) or outcome.repeated or exchange.asides):
         return outgoing
     notice = private_card(events, table.desk.settings)
     for aside in exchange.asides:
         notice.line(aside)
-    for screen in screens:
+    for screen in filter(None, screens):
         if messages := await _screen_under(exchange, table, notice, screen):
             outgoing.private = messages
             return outgoing
@@ -80,6 +77,14 @@ async def for_outcome(exchange: Exchange, intent: Intent, outcome: Outcome) -> O
     else:
         outgoing.receipt = notice
     return outgoing
+
+
+def _choose_pings(card: Card, table: Table, actor: int) -> None:
+    if table.desk.admin in card.pings:  # any of them can answer
+        card.ping(*table.desk.coadmins)
+    card.pings = [user for user in card.pings if user != actor]
+    if card.interrupts:  # even the Admin who did it, or the missing ping would say so
+        card.ping(*table.desk.admins)
 
 
 async def for_screen(exchange: Exchange, table: Table, screen: Screen) -> Outgoing:

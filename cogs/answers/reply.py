@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable
 from contextlib import suppress
-from typing import Any, Literal, NamedTuple, cast
+from typing import Literal, NamedTuple
 
 import discord
 from msgspec.structs import replace
@@ -40,6 +40,7 @@ class Reply:
 
     def __init__(self, interaction: Interaction, channels: Channels) -> None:
         self.interaction = interaction
+        self.from_private_card = interaction.message is not None and interaction.message.flags.ephemeral
         self.message_id: int | None = None  # of the last message that got through, if Discord gave it
         self.posted: list[Sent] = []  # what the table has seen of it
         self._channels = channels
@@ -50,12 +51,7 @@ class Reply:
         )
         self._timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, self._defer)
         # Until its message is edited, a menu shows its last choice, and picking that again sends nothing.
-        self._menu_holds_choice = "values" in cast(dict[str, Any], interaction.data)
-
-    @property
-    def from_private_card(self) -> bool:
-        source = self.interaction.message
-        return source is not None and source.flags.ephemeral
+        self._menu_holds_choice = "values" in (interaction.data or ())
 
     @property
     def from_public_card(self) -> bool:

@@ -79,8 +79,6 @@ class Responder:
 
     def _begin(self, interaction: Interaction, home: Home) -> Exchange:
         place, channels = place_of(interaction), self.courier.channels
-        if place.guild:
-            channels.note_permissions(place.channel, interaction.app_permissions)
         return Exchange(
             engine=self.engine,
             courier=self.courier,
@@ -89,7 +87,8 @@ class Responder:
             request=Request(interaction.id, place, actor_of(interaction)),
             origin=place,
             home=home,
-            may_embed=channels.may_embed(place.channel),
+            may_embed=not place.guild
+            or channels.note_permissions(place.channel, interaction.app_permissions),
         )
 
     async def _carry_out(self, exchange: Exchange, intent: Intent) -> None:

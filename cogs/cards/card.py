@@ -56,34 +56,36 @@ class Card:
     Its methods take one of our templates, with users' text only in the arguments.
     """
 
+    # Most cards keep these as they are, so they are not set for each.
+    title = ""
+    content = ""  # what someone with embeds switched off reads instead
+    thumbnail: Upload | None = None
+    upload: Upload | None = None
+    public = False  # for a screen: everyone may see it
+    page_of: Screen | None = None  # for a public screen that shows one page, and not all of them
+    replaces_source = False  # it takes the place of the public card that was clicked
+    interrupts = False  # it stops or resumes play, so it must arrive even where the bot cannot post
+    continues = ""  # a topic: this is written into that topic's card, if it is still there
+    open_line: tuple[int, int] | None = None  # whose line is last, and its place
+
     def __init__(self, settings: TableSettings, colour: int = INK, home: Home = "") -> None:
         self.settings = settings
         self.voice = voice_of(settings.vocabulary, settings.plain)
         self.colour = colour
         self.home = home
-        self.title = ""
+        self.as_text = settings.plain  # no embed at all
         self.lines: list[str] = []
         self.fields: list[EmbedField] = []  # shown after all the lines
-        self.content = ""  # what someone with embeds switched off reads instead
-        self.as_text = settings.plain  # no embed at all
-        self.thumbnail: Upload | None = None
+        self.hints: list[str] = []
         self.portraits: list[tuple[str, Upload]] = []  # with their names, in a message after the card
         self.controls: list[Button | Menu | None] = []  # None starts a new row
+        self.later_buttons: list[Button] = []
         # These two wait until the card is written, and it is known how much room is left for them.
         self.trait_choices: dict[str, list[Option]] = {}  # by what a menu of them would say
         self.usable_traits: dict[str, None] = {}  # their names, in order
         self.pings: list[int] = []
-        self.upload: Upload | None = None
-        self.public = False  # for a screen: everyone may see it
-        self.replaces_source = False  # it takes the place of the public card that was clicked
-        self.interrupts = False  # it stops or resumes play, so it must arrive even where the bot cannot post
-        self.page_of: Screen | None = None  # for a public screen that shows one page, and not all of them
         self.topics: list[str] = []  # ids of what it tells, such as a roll, by which later actions find it
-        self.continues = ""  # a topic: this is written into that topic's card, if it is still there
-        self.later_buttons: list[Button] = []
         self._keyed: list[tuple[str, slice, slice]] = []  # each section's key, lines and hints
-        self.hints: list[str] = []
-        self.open_line: tuple[int, int] | None = None  # whose line is last, and its place
 
     def head(self, template: str, /, **arguments: object) -> None:
         """The card's title, or a heading if it has begun already."""

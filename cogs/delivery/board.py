@@ -106,7 +106,10 @@ def _message(table: Table, view: BoardView, form: BoardForm, *, pictured: bool) 
     else:
         card = board_card(view, pictured=pictured)
     card.as_text |= form == "text"
-    return lay_out(turn_to_page(card, card.page_of) if card.page_of else card, table.id)[0]
+    messages = lay_out(card, table.id)
+    if len(messages) > 1 and card.page_of:
+        messages = lay_out(turn_to_page(card, card.page_of), table.id)
+    return messages[0]
 
 
 async def _with_picture(message: Message, tags: tuple[StripTag, ...], keep: list[MessagePart]) -> Message:

@@ -59,12 +59,17 @@ class Channels:
             MOST_LIMITS_KEPT, lambda _, seconds, now: now + seconds
         )
 
-    def note_permissions(self, channel: int, permissions: discord.Permissions) -> None:
-        """From an interaction. Without Embed Links a send can succeed and lose its embed, so no error tells us."""
-        if permissions.embed_links:
-            self._without_embeds.pop(channel, None)
-        else:
+    def note_permissions(self, channel: int, permissions: discord.Permissions) -> bool:
+        """Remember from an interaction whether the bot may embed in its channel, and return that.
+
+        Without Embed Links a send can succeed and lose its embed, so no error would tell.
+        """
+        if not permissions.embed_links:
             self._without_embeds[channel] = None
+            return False
+        if channel in self._without_embeds:
+            del self._without_embeds[channel]
+        return True
 
     def may_embed(self, channel: int) -> bool:
         return channel not in self._without_embeds

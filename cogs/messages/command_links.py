@@ -21,7 +21,11 @@ class CommandLinks:
 
     def add_to(self, message: Message) -> Message:
         """A link is longer than the name, so a message that is too full for them keeps its names."""
-        if "`/" not in "".join([message.text, message.content, *[each.value for each in message.fields]]):
+        if not (
+            "`/" in message.text
+            or "`/" in message.content
+            or (message.fields and any("`/" in each.value for each in message.fields))
+        ):
             return message
         linked = replace(
             message,

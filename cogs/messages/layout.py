@@ -28,21 +28,28 @@ LEAST_PAGE = 500
 
 
 def lay_out(card: Card, table: int) -> list[Message]:
-    """Nearly always one message. The controls follow the last of the text."""
-    footer, rows = _footer(card), _rows(card, table)
-    pages = paginate(card.lines, card.fields, EMBED - min(len(card.title), TITLE) - len(footer))
-    messages = [Message(text=text, fields=fields, colour=card.colour, table=table) for text, fields in pages]
+    """The messages that show a card: nearly always one. The controls follow the last of the text."""
+    title, footer = fit(card.title, TITLE), _footer(card)
+    messages = []
+    for text, fields in paginate(card.lines, card.fields, EMBED - len(title) - len(footer)):
+        messages.append(Message(text=text, fields=fields, colour=card.colour, table=table))
     first, last = messages[0], messages[-1]
-    first.title, first.content, first.thumbnail = fit(card.title, TITLE), card.content, card.thumbnail
-    last.rows, last.pings, last.upload, last.footer = rows[:ROWS], card.pings, card.upload, footer
+    first.title, first.content, first.thumbnail = title, card.content, card.thumbnail
+    last.pings, last.upload, last.footer = card.pings, card.upload, footer
     if has_mentions(card):
         for message in messages:
             repeat_unnamed(message)
-    for start in range(ROWS, len(rows), ROWS):
-        messages.append(Message(text="More choices:", colour=card.colour, rows=rows[start : start + ROWS]))  # noqa: PERF401
-    for start in range(0, len(card.portraits), EMBEDS):
-        portraits = card.portraits[start : start + EMBEDS]
-        messages.append(Message(portraits=[*portraits], colour=card.colour, table=table))
+    if card.controls:
+        rows = _rows(card, table)
+        last.rows = rows[:ROWS]
+        messages += [
+            Message(text="More choices:", colour=card.colour, rows=rows[start : start + ROWS])
+            for start in range(ROWS, len(rows), ROWS)
+        ]
+    if card.portraits:
+        for start in range(0, len(card.portraits), EMBEDS):
+            portraits = card.portraits[start : start + EMBEDS]
+            messages.append(Message(portraits=[*portraits], colour=card.colour, table=table))
     return [part for message in messages for part in in_text(message)] if card.as_text else messages
 
 
@@ -96,8 +103,6 @@ def _footer(card: Card) -> str:
 
 
 def _rows(card: Card, table: int) -> list[ControlRow]:
-    if not card.controls:
-        return []
     start = prefix(table, card.home)
     rows: list[ControlRow] = []
     row: list[MessageButton] | None = None

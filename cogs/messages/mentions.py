@@ -16,7 +16,8 @@ _UNNAMED = re.compile(r"(?<!\()<@(\d+)>")  # users' own angle brackets are escap
 
 
 def has_mentions(card: Card) -> bool:
-    return "<@" in "".join([*card.lines, *[field.value for field in card.fields]])
+    in_fields = bool(card.fields) and any("<@" in field.value for field in card.fields)
+    return in_fields or "<@" in "".join(card.lines)
 
 
 def name_mentions(card: Card, names: Mapping[int, str]) -> None:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from cogs.cards.card import EmbedField
 from cogs.text.escaping import fit
@@ -16,23 +15,23 @@ BLANK = "\u200b"  # Discord refuses a field with no name or no value
 _END_OF_BLOCK = re.compile("^([>-] .*)\n(?:\u200b\n|(?![>-] ))", re.MULTILINE)
 
 
-class Page(NamedTuple):
-    text: str
-    fields: list[EmbedField]
+Page = tuple[str, list[EmbedField]]  # its text and its fields
 
 
 def paginate(lines: list[str], fields: list[EmbedField], room: int) -> list[Page]:
     """The fields follow the last of the text. A page has `room` characters for both."""
-    pages = [Page(text, []) for text in split(lines, min(room, DESCRIPTION))]
+    pages: list[Page] = [(text, []) for text in split(lines, min(room, DESCRIPTION))]
     if not fields:
         return pages
-    left = room - len(pages[-1].text)
+    text, on_page = pages[-1]
+    left = room - len(text)
     for field in _within_limits(fields):
-        if field.size > left or len(pages[-1].fields) == MOST_FIELDS:
-            pages.append(Page("", []))
-            left = room
-        pages[-1].fields.append(field)
-        left -= field.size
+        size = field.size
+        if size > left or len(on_page) == MOST_FIELDS:
+            on_page, left = [], room
+            pages.append(("", on_page))
+        on_page.append(field)
+        left -= size
     return pages
 
 

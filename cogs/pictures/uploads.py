@@ -8,7 +8,7 @@ import re
 import struct
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from io import BytesIO
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -22,7 +22,7 @@ MOST_UPLOADED_BYTES = 25_000_000
 MOST_STORED_BYTES = 500_000
 LONGEST_SIDE = 1600
 SHEET_SIDE = 512  # an executioner's portrait goes up with every sheet that is shown
-# Each takes about 250 MB at most to decode. An ordinary JPEG is scaled down as it is read.
+# Each takes about 200 MB at most to decode. An ordinary JPEG is scaled down as it is read.
 MOST_MEGAPIXELS, MOST_JPEG_MEGAPIXELS, MOST_WEBP_MEGAPIXELS = 25, 65, 13
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
@@ -39,6 +39,7 @@ _OTHER_FORMATS = {  # by how the file begins, only so that a refusal can name it
     rb"PK\x03\x04": "a zip file or a document",
 }
 _CHUNKS_OF_PIXELS = (b"VP8 ", b"VP8L", b"VP8X", b"ALPH")
+_BAND_PIXELS = 500_000
 _ORIENTATION = 0x0112
 
 # One at a time bounds the memory, and a thread of its own keeps the boards from waiting on an album.
@@ -121,7 +122,10 @@ def _refusing_unreadable(upload: bytes, name: str) -> Iterator[None]:
 
 
 def _store(opened: "Image", upload: bytes, name: str, side: int) -> StoredPicture:
-    with _refusing_unreadable(upload, name), opened:
+    with (
+        _refusing_unreadable(upload, name),
+        closing(opened),
+    ):  # which frees its pixels before the next is read
         animated = opened.format != "MPO" and getattr(opened, "is_animated", False)  # an MPO is one photo
         fit_to_keep = max(opened.size) <= side and _is_bare_webp(upload)
         image = _small_and_upright(opened, side)
@@ -140,10 +144,7 @@ def _small_and_upright(opened: "Image", side: int) -> "Image":
     opened.draft(None, size)
     opened.load()
     orientation, profile = opened.getexif().get(_ORIENTATION, 1), opened.info.get("icc_profile")
-    image = opened.point(lambda level: level / 257) if opened.mode == "I;16" else opened
-    mode = "RGBA" if image.has_transparency_data else "RGB"
-    image = image if image.mode == mode else image.convert(mode)
-    image = image.resize(size, Image.Resampling.LANCZOS, reducing_gap=2)
+    image = _narrowed(opened, size[0]).resize(size, Image.Resampling.LANCZOS)
     if profile:  # phones use a wider range of colours, which would look washed out without its profile
         with suppress(ImageCms.PyCMSError):
             ImageCms.profileToProfile(image, BytesIO(profile), ImageCms.createProfile("sRGB"), inPlace=True)
@@ -151,6 +152,20 @@ def _small_and_upright(opened: "Image", side: int) -> "Image":
     image.getexif()[_ORIENTATION] = orientation
     ImageOps.exif_transpose(image, in_place=True)
     return image
+
+
+def _narrowed(opened: "Image", width: int) -> "Image":
+    """The picture in RGB or RGBA, scaled to this width only. It goes by bands, so the whole is never copied."""
+    from PIL import Image
+
+    mode = "RGBA" if opened.has_transparency_data else "RGB"
+    narrowed, rows = Image.new(mode, (width, opened.height)), max(1, _BAND_PIXELS // opened.width)
+    for top in range(0, opened.height, rows):
+        band = opened.crop((0, top, opened.width, min(top + rows, opened.height)))
+        band = band.point(lambda level: level / 257) if band.mode == "I;16" else band
+        band = band.convert(mode).resize((width, band.height), Image.Resampling.LANCZOS, reducing_gap=2)
+        narrowed.paste(band, (0, top))
+    return narrowed
 
 
 def _as_webp(image: "Image") -> bytes:

@@ -348,3 +348,20 @@ async def test_a_throttled_board_does_not_hold_up_a_dm(stage):
     await table.use(table.admin, "anomaly edit", host="The miller")
     await until(lambda: showing(table.dms(), "The miller"))
     assert "Pressure 0/6" in table.board()
+
+
+async def test_large_uploads_take_turns_and_a_small_one_goes_past_them(stage):
+    discord, table = stage.discord, await stage.hunting()
+    held = discord.fail("GET /attachments/*", held=True, times=1)
+
+    def upload(size):
+        return discord.ask(discord.attach(table.command(table.admin, "handout add"), "map.png", bytes(size)))
+
+    large = [await upload(2_000_000) for _ in range(3)]
+    await until(lambda: held.hits)
+    small = await upload(100)
+    await until(lambda: showing(small.replies, "not a picture"))
+    assert len(discord.made("GET /attachments/*")) == 2
+    held.mend()
+    await stage.settle()
+    assert all(showing(each.replies, "not a picture") for each in large)

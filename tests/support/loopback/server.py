@@ -7,6 +7,7 @@ from aiohttp import web
 
 from tests.support.loopback.faults import HANG_UP, Call, Fault
 from tests.support.loopback.gateway import Gateway
+from tests.support.loopback.payloads import snowflake
 from tests.support.loopback.rest import Exchange, Refused, Rest
 
 TOKEN = "loopback.bot-token.not-a-real-one"
@@ -27,6 +28,7 @@ class Loopback:
         self.rest = Rest(self.gateway, remembers)
         self.calls = []
         self.channel_limit = None
+        self._attached = {}  # files' bytes, by path
         self._faults = []
         self._remembers = remembers
 
@@ -63,6 +65,19 @@ class Loopback:
             await exchange.acknowledged.wait()
         return exchange
 
+    def attach(self, interaction, name, data):
+        """Give a command a `file` option, which the bot can download from here."""
+        key = str(snowflake())
+        self._attached[f"/attachments/{key}"] = data
+        url = f"http://127.0.0.1:{self.port}/attachments/{key}"
+        file = {"id": key, "filename": name, "size": len(data), "url": url, "proxy_url": url}
+        command = interaction["data"]
+        command.setdefault("resolved", {})["attachments"] = {key: file}
+        if command["options"] and command["options"][0]["type"] == 1:  # a subcommand
+            [command] = command["options"]
+        command["options"].append({"name": "file", "type": 11, "value": key})
+        return interaction
+
     def made(self, route):
         """The calls so far that match a pattern such as "PATCH /channels/*"."""
         return list(filter(Fault(route).takes, self.calls))
@@ -81,6 +96,11 @@ class Loopback:
         return response
 
     async def _answer(self, request, call):
+        fault = next((fault for fault in self._faults if fault.takes(call)), None)
+        if call.path in self._attached:
+            if fault:
+                await fault.delay()
+            return web.Response(body=self._attached[call.path])
         if not call.by_token and request.headers.get("Authorization") != f"Bot {TOKEN}":
             return _error(401, 0)
         headers = {}
@@ -88,7 +108,6 @@ class Loopback:
             headers, wait = self.channel_limit.spend(call)
             if wait is not None:
                 return _error(429, 0, wait)
-        fault = next((fault for fault in self._faults if fault.takes(call)), None)
         if fault:
             await fault.delay()
         try:
