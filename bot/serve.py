@@ -1,8 +1,10 @@
 """Running the bot against Discord until it is told to stop."""
 
 import asyncio
+import ctypes
 import gc
 import logging
+import platform
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -20,6 +22,8 @@ from bot.storage.schema import unwritable
 from rules.store import StoreFailed
 
 log = logging.getLogger(__name__)
+
+_M_MMAP_THRESHOLD = -3  # from malloc.h
 
 TOKEN_REVOKED = 4004
 _NO_TRUSTED_ROOT = (2, 19, 20, 21)  # OpenSSL's codes for a chain that ends at no known root
@@ -117,8 +121,15 @@ def shorten_pauses() -> None:
     sys.setswitchinterval(0.001)
 
 
+def _give_large_blocks_back() -> None:
+    """Make glibc return each freed block of 1 MB or more. It would keep an upload's worth for every thread."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 2**20)
+
+
 def serve(settings: Settings, *, send_commands: bool = False) -> None:
     token = need_token(settings)
+    _give_large_blocks_back()
     with sole_use(settings.database):
         try:
             asyncio.run(_serve(settings, token, send_commands))

@@ -16,7 +16,7 @@ from bot.doctor.samples import sample_cards
 from bot.problems import SetupProblem
 from bot.serve import need_token, reaching_discord
 from bot.settings import Settings, read_settings
-from bot.storage.schema import IN_MEMORY, check_file, empty, is_latest
+from bot.storage.schema import IN_MEMORY, check_file, check_sqlite, empty, is_latest
 
 TOKEN_SECONDS = 15
 
@@ -40,6 +40,7 @@ def examine(channel: int | None = None) -> bool:
 
 
 def _check_database(settings: Settings) -> str:
+    check_sqlite()
     path = settings.database.absolute()
     folder = next(parent for parent in path.parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)) or (

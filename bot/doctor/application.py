@@ -1,7 +1,6 @@
 """The application's switches in Discord's developer portal, and the commands that Discord has for it."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 import discord
 from discord import app_commands
@@ -33,9 +32,12 @@ def check_portal(report: Findings, application: discord.AppInfo) -> None:
 
 
 async def check_commands(client: discord.Client, bot: CainBot) -> str:
-    ours = dict(_outline(command.to_dict(bot.tree) for command in bot.tree.get_commands()))
-    registered = await app_commands.CommandTree(client).fetch_commands()
-    theirs = dict(_outline(command.to_dict() for command in registered))
+    ours = {
+        f"/{command.qualified_name}": {option.display_name: option.type for option in command.parameters}
+        for command in bot.tree.walk_commands()
+        if isinstance(command, app_commands.Command)
+    }
+    theirs = dict(_outline(await app_commands.CommandTree(client).fetch_commands()))
     faults = {
         "lacks": ours.keys() - theirs.keys(),
         "has other options for": {name for name in ours.keys() & theirs.keys() if ours[name] != theirs[name]},
@@ -49,18 +51,17 @@ async def check_commands(client: discord.Client, bot: CainBot) -> str:
     return f"Discord has all {len(ours)}."
 
 
-def _outline(commands: Iterable[Mapping[str, Any]], group: str = "/") -> Iterator[tuple[str, object]]:
-    """Each command as it is typed, with its options' names and types."""
-    nesting = (
-        discord.AppCommandOptionType.subcommand.value,
-        discord.AppCommandOptionType.subcommand_group.value,
-    )
+def _outline(
+    commands: Iterable[app_commands.AppCommand | app_commands.AppCommandGroup], group: str = "/"
+) -> Iterator[tuple[str, object]]:
+    """Each of Discord's commands as it is typed, with its options' names and types."""
     for command in commands:
-        name, options = group + command["name"], command.get("options", [])
-        if any(option["type"] in nesting for option in options):
-            yield from _outline(options, f"{name} ")
+        name = group + command.name
+        if below := [each for each in command.options if isinstance(each, app_commands.AppCommandGroup)]:
+            yield from _outline(below, f"{name} ")
         else:
-            yield name, {option["name"]: option["type"] for option in options}
+            arguments = (each for each in command.options if isinstance(each, app_commands.Argument))
+            yield name, {argument.name: argument.type for argument in arguments}
 
 
 def _some(names: set[str]) -> str:

@@ -42,7 +42,7 @@ class EmbedField(NamedTuple):
         return len(self.name) + len(self.value)
 
 
-class Section(NamedTuple):
+class CardSection(NamedTuple):
     """Some of a card's lines and hints. A later action replaces them by writing a section with the same key."""
 
     key: str
@@ -120,14 +120,14 @@ class Card:
             if control and control not in controls:
                 control.key = key
 
-    def sections(self) -> list[Section]:
+    def sections(self) -> list[CardSection]:
         """All its lines and hints in order, with an empty key for those outside any section."""
         sections, line, hint = [], 0, 0
         for key, lines, hints in self._keyed:
-            sections.append(Section("", self.lines[line : lines.start], self.hints[hint : hints.start]))
-            sections.append(Section(key, self.lines[lines], self.hints[hints]))
+            sections.append(CardSection("", self.lines[line : lines.start], self.hints[hint : hints.start]))
+            sections.append(CardSection(key, self.lines[lines], self.hints[hints]))
             line, hint = lines.stop, hints.stop
-        sections.append(Section("", self.lines[line:], self.hints[hint:]))
+        sections.append(CardSection("", self.lines[line:], self.hints[hint:]))
         return [section for section in sections if any(section)]
 
     def gap(self) -> None:

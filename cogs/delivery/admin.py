@@ -22,8 +22,8 @@ from rules.state.table import Table
 from rules.views import without_public_slashes
 
 _TROUBLES: dict[Trouble, str] = {
-    "pin": "The board could not be pinned. That takes **Pin Messages**, and room among the channel's pins. "
-    "A voice channel's chat has no pins.",
+    "pin": "The board could not be pinned. That takes **Pin Messages**, **Read Message History** and room "
+    "among the channel's pins. A voice channel's chat has no pins.",
     "attach": "The board has no picture, since the bot lacks **Attach Files**.",
     "embed": "The board is plain text, since the bot lacks **Embed Links**.",
     "post": "The bot cannot post in the channel, so the board is not kept there. It needs **View Channel** and "

@@ -11,7 +11,7 @@ from cogs.delivery import topics
 from cogs.delivery.channels import Channels, Sent, is_passing
 from cogs.delivery.controls import ANY_ROW, Control, as_rows, controls_in, read_controls, write_controls
 from cogs.delivery.mailbox import Mailbox
-from cogs.delivery.record import ALL, CardKind, Part, PostedCard, Record
+from cogs.delivery.record import ALL, CardKind, CardPart, PostedCard, Record
 from cogs.messages.layout import ROWS, lay_out
 from cogs.messages.message import ControlRow, Message
 from rules import limits
@@ -27,7 +27,7 @@ class Rewrite(NamedTuple):
     card: PostedCard
     id: int
     message: Message
-    part: Part
+    part: CardPart
     controls_shown: int
     parts_shown: int
 
@@ -141,9 +141,10 @@ def rewind(record: Record, request: int, step: int, *, redo: bool) -> None:
 
 
 def withdraw_prompts(record: Record, dm: int | None) -> None:
-    """Or their buttons would go on following the table's secrets."""
+    """Take the buttons off a former Admin's prompts, or they would go on following the table's secrets."""
     for card in record.cards.values():
-        card.withdrawn |= card.channel == dm and not card.kind
+        if card.channel == dm and not card.kind:
+            card.withdrawn, card.wanted = True, 0
 
 
 def end_pause(record: Record, clicked: int | None, *, redrawn: bool) -> bool:

@@ -5,7 +5,7 @@ from typing import Literal, Protocol
 import msgspec
 from msgspec import Struct
 
-from cogs.cards.card import EmbedField, Section, Upload
+from cogs.cards.card import CardSection, EmbedField, Upload
 from rules import limits
 from rules.events.base import Event
 from rules.events.log import read_events
@@ -47,12 +47,12 @@ class Prompt(Struct):
         return read_events(self.events.encode(), self.format)
 
 
-class Part(Struct, omit_defaults=True):
+class CardPart(Struct, omit_defaults=True):
     """What one action wrote on a card that has a topic."""
 
     request: int
     colour: int
-    sections: list[Section]
+    sections: list[CardSection]
     topics: list[str] = []
     title: str = ""
     fields: list[EmbedField] = []
@@ -76,7 +76,7 @@ class PostedCard(Struct, array_like=True, gc=False):
     wanted: int = ALL
     watched: bool = False  # the table's next change may settle it
     withdrawn: bool = False  # its action is undone, or its pause is over
-    parts: list[Part] = []  # its words, if later actions may write into it
+    parts: list[CardPart] = []  # its words, if later actions may write into it
     parts_shown: int = 0  # a bit for each part that the message has now
 
     @property

@@ -1,20 +1,22 @@
 """Cards that later actions write into, so that an answer updates the card that asked.
 
-Such a card is stored as one `Part` for each action that wrote on it, and is drawn from those that are not undone.
+Such a card is stored as one `CardPart` for each action that wrote on it, and is drawn from those that are not undone.
 """
 
-from cogs.cards.card import INK, Card, Section
-from cogs.delivery.record import Part, PostedCard, Record
+from cogs.cards.card import INK, Card, CardSection
+from cogs.delivery.record import CardPart, PostedCard, Record
 from cogs.messages.layout import lay_out
 from cogs.messages.message import Message
 from rules.state.table import Table
 
 
-def part_of(card: Card, request: int) -> Part:
+def part_of(card: Card, request: int) -> CardPart:
     upload = card.upload and card.upload._replace(data=b"")  # an edit only names the file that it keeps
     # `str`, since a line may be of a subclass that cannot be stored.
-    sections = [Section(key, [*map(str, lines)], [*map(str, hints)]) for key, lines, hints in card.sections()]
-    return Part(
+    sections = [
+        CardSection(key, [*map(str, lines)], [*map(str, hints)]) for key, lines, hints in card.sections()
+    ]
+    return CardPart(
         request=request,
         topics=card.topics,
         title=str(card.title),
@@ -56,7 +58,7 @@ def words_of(posted: PostedCard, table: Table) -> list[Message]:
     sections = first.sections
     for part in later:
         if not part.undone:
-            heading = [Section("", [f"**{part.title}**"], [])] if part.title else []
+            heading = [CardSection("", [f"**{part.title}**"], [])] if part.title else []
             sections = _joined(sections, heading + part.sections)
             card.colour = card.colour if part.colour == INK else part.colour
             card.fields += part.fields
@@ -69,7 +71,7 @@ def words_of(posted: PostedCard, table: Table) -> list[Message]:
     return lay_out(card, table.id)
 
 
-def _joined(earlier: list[Section], later: list[Section]) -> list[Section]:
+def _joined(earlier: list[CardSection], later: list[CardSection]) -> list[CardSection]:
     """A later section takes the place of the earlier ones that have its key. The others go at the end."""
     keys = {section.key for section in later if section.key}
     joined = []

@@ -31,6 +31,7 @@ _WITHOUT = {
     "embed_links": ("Embed Links", "the board is plain text"),
     "attach_files": ("Attach Files", "the board has no picture"),
     "pin_messages": ("Pin Messages", "the board is not pinned"),
+    "read_message_history": ("Read Message History", "the board may not be pinned"),
 }
 
 
@@ -45,7 +46,7 @@ async def _welcome(viewer: Viewer, screen: Welcome) -> Card:
     channel = viewer.interaction.channel
     unneeded = ["send_messages" if isinstance(channel, Thread) else "send_messages_in_threads"]
     if isinstance(channel, VoiceChannel | StageChannel):
-        unneeded.append("pin_messages")
+        unneeded += ["pin_messages", "read_message_history"]
         card.line("⚠️ A voice channel's chat has no pins. `/hunt board` brings the board back down.")
     for permission, (name, loss) in _WITHOUT.items():
         if permission not in unneeded and not getattr(viewer.interaction.app_permissions, permission):

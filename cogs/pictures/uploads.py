@@ -122,10 +122,7 @@ def _refusing_unreadable(upload: bytes, name: str) -> Iterator[None]:
 
 
 def _store(opened: "Image", upload: bytes, name: str, side: int) -> StoredPicture:
-    with (
-        _refusing_unreadable(upload, name),
-        closing(opened),
-    ):  # which frees its pixels before the next is read
+    with _refusing_unreadable(upload, name), closing(opened):
         animated = opened.format != "MPO" and getattr(opened, "is_animated", False)  # an MPO is one photo
         fit_to_keep = max(opened.size) <= side and _is_bare_webp(upload)
         image = _small_and_upright(opened, side)
@@ -144,7 +141,9 @@ def _small_and_upright(opened: "Image", side: int) -> "Image":
     opened.draft(None, size)
     opened.load()
     orientation, profile = opened.getexif().get(_ORIENTATION, 1), opened.info.get("icc_profile")
-    image = _narrowed(opened, size[0]).resize(size, Image.Resampling.LANCZOS)
+    image = _narrowed(opened, size[0])
+    opened.close()  # which frees its pixels
+    image = image.resize(size, Image.Resampling.LANCZOS)
     if profile:  # phones use a wider range of colours, which would look washed out without its profile
         with suppress(ImageCms.PyCMSError):
             ImageCms.profileToProfile(image, BytesIO(profile), ImageCms.createProfile("sRGB"), inPlace=True)

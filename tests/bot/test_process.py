@@ -19,7 +19,7 @@ from tests.support.loopback.table import Table, text
 SYNC = "PUT /applications/*/commands"
 NEEDED = {
     *("read_messages", "send_messages", "send_messages_in_threads"),
-    *("embed_links", "attach_files", "pin_messages"),
+    *("embed_links", "attach_files", "pin_messages", "read_message_history"),
 }
 
 
