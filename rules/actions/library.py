@@ -79,7 +79,8 @@ class RemoveLibraryTrait(LibraryAction):
         traits = list(turn.game.library.traits())
         by_key = (trait for kind, trait in traits if trait_key(kind, trait.name) == self.name)
         named = [(trait.name, trait) for _, trait in traits]
-        gone = next(by_key, None) or pick(self.name, named, "trait in the library")
+        known = (each.name for each in known_traits(turn.game.library).named(self.name))
+        gone = next(by_key, None) or pick(self.name, named, "trait in the library", unavailable=known)
         write_library(turn, (pair for pair in traits if pair[1] is not gone))
         turn.confirm(LibraryChanged(removed=1, name=gone.name, total=len(traits) - 1))
 

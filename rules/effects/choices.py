@@ -11,6 +11,7 @@ from rules.state.sheet import Sheet
 
 STARTING_POWERS = 2
 _MOST_SUGGESTED = 4
+_SHORTEST_PART = 3  # letters of a name that say which one is meant
 _CONDITIONAL = "special"  # the agendas that nobody starts with
 
 
@@ -38,7 +39,10 @@ def check_not_a_slip(library: Library, kind: Kind, typed: str, advice: str = "")
     advice = advice or "For one of your own, add a colon and a few words: “{typed}: what it does”."
     if others := known.named(typed, SHEET_KINDS):
         raise NearMiss(f"“{{typed}}” is listed under {others[0].kind}, not {kind}. {advice}", typed, {})
-    partly = (each for each in known.search(typed) if spelling(typed) in spelling(each.name))
+    part = spelling(typed)
+    partly = [
+        each for each in known.search(typed) if len(part) >= _SHORTEST_PART and part in spelling(each.name)
+    ]
     meant = {each.key: each.name for each in (*partly, *known.near(typed)) if each.kind == kind}
     if meant:
         likeliest = dict([*meant.items()][:_MOST_SUGGESTED])

@@ -87,6 +87,14 @@ async def test_nor_is_any_other_name_that_cannot_be_chosen(room, command, option
     assert (await room.table()).game == before
 
 
+async def test_a_catalogue_name_removes_no_longer_trait(room):
+    await room.begin()
+    await room.admin("library load", file=("library.toml", b'powers = ["Void Step"]'))
+    await room.ada("sheet learn", name="Void Step")
+    for person, command in ((room.admin, "library remove"), (room.ada, "sheet forget")):
+        assert "If you meant Void Step" in text(await person(command, name="Void"))
+
+
 @pytest.mark.parametrize("typed", ["Stas", "Statis", "stasi"])
 async def test_a_slip_buys_nothing_and_offers_what_was_meant(room, typed):
     await room.begin()
