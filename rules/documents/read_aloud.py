@@ -137,15 +137,15 @@ def is_styled_heading(line: str) -> bool:
     return stops and len(words.split()) <= (2 * _LABEL_WORDS if len(stars) > 1 else 2)
 
 
+def is_title_in_quote(line: str) -> bool:
+    """Whether a bare line is a few words that are no sentence, nor the start of one."""
+    return 0 < len(line.split()) <= 2 * _LABEL_WORDS and not ends_sentence(line) and line[-1] not in ",:—"
+
+
 def _heads_more_text(lines: list[str], at: int) -> bool:
     """Whether a few words are set apart from the text below them: by capitals, a style or an empty line."""
     line, below = lines[at], lines[at + 1 : at + 3]
-    if (
-        not (line and any(below))
-        or ends_sentence(line)
-        or line[-1] in ",:—"
-        or len(line.split()) > 2 * _LABEL_WORDS
-    ):
+    if not (any(below) and is_title_in_quote(line)):
         return False
     alone = not below[0] and not (at and lines[at - 1])
     return alone or line.isupper() or line[0] == line[-1] == "*"

@@ -48,6 +48,7 @@ SHAPES = [
     *(">!@!<", ">!Rope.\n\n> @!<", "- Rope\n  > @", "> [!secret]\n> Rope.\nLazy.\n> @", "> [!secret] Rope.\n\n> @"),
     *("> Rope. %% a\n\n> b %% @", "> Rope. %% a\n\n> Tar. %% @ %%", "> Rope. <!-- a\n\nb --> @", "%% mine %%\n> @"),
     *("%%\n\n## Person: @\n- Opening: yes", "%%\n\n### Trauma: @?", "## GM only\n\n### Incident\n\n> @"),
+    *("> RUNNING THIS SCENE\n\n> @", "__The cellar__\n||Rope.||\n\n> @"),
     "## Incident: the truth\n\n> @",
 ]  # fmt: skip
 

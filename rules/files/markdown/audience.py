@@ -2,13 +2,21 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from markdown_it.tree import SyntaxTreeNode
 
 from rules.documents.plan import Doubt
-from rules.documents.read_aloud import bare_lines, doubt_about, ends_sentence, is_marked, is_styled_heading
+from rules.documents.read_aloud import (
+    bare_lines,
+    doubt_about,
+    ends_sentence,
+    is_marked,
+    is_styled_heading,
+    is_title_in_quote,
+)
 from rules.files.markdown.headings import read_heading
 from rules.files.markdown.outline import Chapter
 from rules.files.markdown.settings import is_setting
@@ -43,44 +51,69 @@ class Placed(NamedTuple):
 
 def place_blocks(chapter: Chapter) -> Iterator[Placed]:
     """Each block above the chapter's first subheading, with any doubt about it."""
-    source = chapter.source
-    lasting = chapter.doubt  # holds for the rest of the chapter
-    goes_on = False  # the next quote would continue something that is the Admin's
-    above = ""  # the last line that is not empty
+    context = _Context(chapter.source, chapter.doubt)
     for block in chapter.blocks:
-        lines = source.lines_of(block)
-        doubt = "wrapped" if source.is_wrapped(block) else lasting
-        if block.type == "blockquote":
-            lines = [_QUOTE_MARK.sub("", line) for line in lines]
-            doubt = (
-                doubt or _doubt_about_quote("\n".join(lines).strip()) or ("continues" if goes_on else None)
-            )
-            goes_on = doubt is not None
-            if doubt and doubt != "wrapped" and _leaves_a_heading(lines):
-                lasting = lasting or "below a heading"
-        elif doubt == "wrapped":
-            goes_on = False
+        yield Placed(block, context.read(block))
+
+
+@dataclass
+class _Context:
+    """What the blocks so far in a chapter mean for the next one."""
+
+    source: MarkdownSource
+    lasting: Doubt | None  # holds for the rest of the chapter
+    goes_on: bool = False  # a quote here would continue something that is the Admin's
+    last_line: str = ""
+
+    def read(self, block: SyntaxTreeNode) -> Doubt | None:
+        lines = self.source.lines_of(block)
+        doubt: Doubt | None
+        if self.source.is_wrapped(block):
+            if (
+                block.type != "blockquote"
+                and self._heading_in(block, self.source.unwrapped_lines(block)) is not None
+            ):
+                self.lasting = self.lasting or "below a heading"
+            doubt, self.goes_on = "wrapped", block.type == "blockquote"
+        elif block.type == "blockquote":
+            doubt = self._read_quote([_QUOTE_MARK.sub("", line) for line in lines])
         else:
-            if source.runs_on_from_quote(block):
-                doubt, goes_on = doubt or ("continues" if goes_on else None), True
-            elif any(bare_lines(COMMENT_MARK.sub("", "".join(lines)))):
-                goes_on = not _is_data(lines[-1]) and any(
-                    map(is_marked, bare_lines(COMMENT_MARK.sub("", lines[-1])))
-                )
-            goes_on |= _ends_in_comment(source, block)
-            in_list = block.type == "bullet_list" or len(lines) > 1
-            starts = [
-                _starts_something(source, *pair, in_list=in_list)
-                for pair in zip([above, *lines], lines, strict=False)
-            ]
-            if any(starts) and (above or block.type != "hr"):
-                lasting = lasting or "below a heading"
-                ahead = takewhile(lambda line: not (_PICTURE.search(line) or is_setting(line)), lines)
-                doubt = doubt or (lasting if any(starts[: len(list(ahead))]) else None)
-            if any(_PICTURE.search(line) and _is_marked_picture(line) for line in lines):
-                doubt = doubt or "marked"
-        above = lines[-1]
-        yield Placed(block, doubt)
+            doubt = self._read_notes(block, lines)
+        self.last_line = lines[-1]
+        return doubt
+
+    def _read_quote(self, lines: list[str]) -> Doubt | None:
+        doubt = self.lasting or _doubt_about_quote("\n".join(lines).strip())
+        doubt = doubt or ("continues" if self.goes_on else None)
+        is_title = len(lines) == 1 and is_title_in_quote(_bare(lines[0])[0])
+        self.goes_on = doubt is not None or is_title
+        if doubt and any(lines) and _leaves_a_heading(lines):
+            self.lasting = self.lasting or "below a heading"
+        return doubt
+
+    def _read_notes(self, block: SyntaxTreeNode, lines: list[str]) -> Doubt | None:
+        """The doubt is about the block's pictures and settings, since its words are the Admin's anyway."""
+        doubt = self.lasting
+        if self.source.runs_on_from_quote(block):
+            doubt, self.goes_on = doubt or ("continues" if self.goes_on else None), True
+        elif any(_bare("".join(lines))):
+            self.goes_on = not _is_data(lines[-1]) and any(map(is_marked, _bare(lines[-1])))
+        self.goes_on |= _ends_in_comment(self.source, block)
+        if (heading := self._heading_in(block, lines)) is not None:
+            self.lasting = self.lasting or "below a heading"
+            if not any(_PICTURE.search(line) or is_setting(line) for line in lines[: heading + 1]):
+                doubt = doubt or self.lasting
+        return doubt or ("marked" if any(map(_is_marked_picture, lines)) else None)
+
+    def _heading_in(self, block: SyntaxTreeNode, lines: list[str]) -> int | None:
+        """The place of the block's first line that looks like a heading."""
+        if block.type == "hr" and not self.last_line:  # it underlines the chapter's own heading
+            return None
+        in_list = block.type == "bullet_list" or len(lines) > 1
+        for place, (above, line) in enumerate(pairwise([self.last_line, *lines])):
+            if _starts_something(self.source, above, line, in_list=in_list):
+                return place
+        return None
 
 
 def known_heading_in(line: str) -> str:
@@ -106,7 +139,7 @@ def _doubt_about_quote(text: str) -> Doubt | None:
 
 def _leaves_a_heading(quote: list[str]) -> bool:
     """Whether a quote has a heading in it, or is only a label such as `[!secret]` for what follows."""
-    lines = [line for line in bare_lines(COMMENT_MARK.sub("", "\n".join(quote))) if line]
+    lines = [line for line in _bare("\n".join(quote)) if line]
     has_heading = any(line.lstrip("> ").startswith("#") for line in lines)
     return has_heading or (len(quote) == 1 and not ends_sentence("".join(lines)))
 
@@ -119,12 +152,18 @@ def _ends_in_comment(source: MarkdownSource, block: SyntaxTreeNode) -> bool:
     return source.is_followed_closely(block) or not ends_sentence(source.comment(last))
 
 
+def _bare(markdown: str) -> list[str]:
+    return bare_lines(COMMENT_MARK.sub("", markdown))
+
+
 def _is_data(line: str) -> bool:
     """Whether a line is a setting or a table's row."""
     return is_setting(line) or bool(re.match(r" *\|[^|]", line))
 
 
 def _is_marked_picture(line: str) -> bool:
+    if not _PICTURE.search(line):
+        return False
     words = re.sub(r"\([^()]*\)|[!\[\]<>=]", " ", COMMENT_MARK.sub("", line)) + " "
     return "spoiler" in line.lower() or any(map(is_marked, bare_lines(words.replace("img ", ""))))
 
@@ -137,7 +176,7 @@ def _starts_something(source: MarkdownSource, above: str, line: str, *, in_list:
         comment = " ".join(bare_lines(source.comment(line.strip())))
         return is_marked(comment) and not ends_sentence(comment) and len(comment.split()) <= _TITLE_WORDS
     may_be_title = not (_PICTURE.search(above + line) or (in_list and re.match(r" *[-*+\d]", line)))
-    return any(_is_title(each, may_be_title) for each in bare_lines(COMMENT_MARK.sub("", line)) if each)
+    return any(_is_title(each, may_be_title) for each in _bare(line) if each)
 
 
 def _is_title(line: str, unstyled_too: bool) -> bool:

@@ -63,9 +63,8 @@ def outline(source: MarkdownSource, remarks: Remarks, *, main: bool) -> list[Cha
         blocks = _name_page(current)
     is_about = not main and bool(current.heading or not (blocks and read_heading(_first_heading(source))))
     chapters, above = [current], [current] if is_about else []
-    private_level = (
-        0 if current.doubt else None
-    )  # of the heading, such as "GM only", that the next ones stand under
+    # The level of the heading, such as "GM only", that the next ones stand under.
+    private_level = 0 if current.doubt else None
     subsections = False
     for block in blocks:
         prose = ProseReader(source)

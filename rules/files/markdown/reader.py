@@ -11,7 +11,7 @@ from rules.files.markdown.body import Body, Held
 from rules.files.markdown.headings import Heading, HeadingKind
 from rules.files.markdown.links import Targets
 from rules.files.markdown.outline import LEADS, OPPONENTS, Chapter, outline
-from rules.files.markdown.settings import key_of, split_setting
+from rules.files.markdown.settings import key_of, settings_on, split_setting
 from rules.files.markdown.source import MarkdownSource, check_complexity
 from rules.files.mistakes import Mistakes
 from rules.files.remarks import Remarks
@@ -109,7 +109,9 @@ def _main_pages(sources: list[MarkdownSource]) -> tuple[MarkdownSource, list[Mar
 
 def _has_type(anomaly: Chapter) -> bool:
     lines = (line for block in anomaly.blocks for line in anomaly.source.lines_of(block))
-    return any(key_of(split_setting(line)[0], "anomaly") for line in lines)
+    return any(
+        key_of(split_setting(each)[0]) == "type" for line in lines for each in settings_on(line, "anomaly")
+    )
 
 
 class _Hunt:

@@ -140,6 +140,9 @@ class MarkdownSource:
     def is_wrapped(self, block: SyntaxTreeNode) -> bool:
         return any(self._wrapped[slice(*_span(block))])
 
+    def unwrapped_lines(self, block: SyntaxTreeNode) -> list[str]:
+        return [self._lines[at] for at in range(*_span(block)) if not self._wrapped[at]]
+
     def is_in_unclosed_comment(self, block: SyntaxTreeNode) -> bool:
         return self._unclosed_comment is not None and _span(block)[0] >= self._unclosed_comment
 
