@@ -40,7 +40,7 @@ CHARACTERS = 50  # of one player in a server, with the retired and the dead
 LOG_ENTRIES = 50_000  # at a table
 
 CHARACTER_BYTES = 2_000_000  # one character's words, as stored
-DOCUMENT_BYTES = 5_000_000  # one hunt or library, as stored
+DOCUMENT_BYTES = 6_000_000  # one hunt or library, as stored
 DOCUMENT_ENTRIES = 80_000  # the values in one of those, roughly
 
 SHEET_FILE_BYTES = 4 * 1024 * 1024  # room for the export of the largest character
