@@ -15,6 +15,7 @@ from rules import limits
 from rules.actions.counter import Counter
 from rules.actions.hunts import FailHunt
 from rules.actions.scenes import NextScene
+from rules.documents.character import TRAIT_GROUPS
 from rules.documents.shelf import Stored
 from rules.engine import Engine, Request
 from rules.procedures.base import Procedure, perform
@@ -42,6 +43,19 @@ def shape(table):
     hunt = table.game.hunt
     plan = hunt and (hunt.plan.id, [profile.cat for profile in hunt.plan.anomalies])
     return plan, table.desk.settings.execution_base
+
+
+def traits_rewritten(before, after):
+    """Whether someone has written a trait, to which an earlier step's maximums are fitted when it comes back."""
+
+    def written(words):
+        return words.agenda, [
+            each for group in TRAIT_GROUPS for each in words.traits(group) if not each.earned
+        ]
+
+    was = {sheet.character.id: written(sheet.character) for sheet in before.game.sheets.values()}
+    now = {sheet.character.id: written(sheet.character) for sheet in after.game.sheets.values()}
+    return before.game.library != after.game.library or any(was[key] != now[key] for key in was.keys() & now)
 
 
 def length(table, anomaly):
@@ -125,7 +139,8 @@ class Campaign(RuleBasedStateMachine):
             return False
         if isinstance(action, Counter):
             check_counter(before, self.table)
-        if self.table.shelf != before.shelf and shape(self.table) != shape(before):
+        reshaped = self.table.shelf != before.shelf and shape(self.table) != shape(before)
+        if reshaped or traits_rewritten(before, self.table):
             self.undoable = []  # no longer exactly as they were
         elif self.table.step != before.step:
             self.undoable = [*self.undoable, encode(before.game)][-limits.UNDO_DEPTH :]

@@ -362,6 +362,7 @@ class RandomServer:
         guild = self.place.guild
         if self.table.game.hunt and (guild not in self._files or self.rng.random() < 0.4):
             data = write_table(self.table, await self.host.store.entries(self.table.id))[0]
+            self._campaigns[self.table.id] = self._campaigns[self.table.id] or {self.text()}
             self._files[guild] = data, set(self._campaigns[self.table.id])
         elif guild in self._files:
             file = read_table(self._files[guild][0])
