@@ -38,9 +38,14 @@ async def keep_board(channels: Channels, box: Mailbox, record: Record, table: Ta
     if table.game.hunt is None and record.board is None:
         return
     await _show_best_form(channels, box, record, table)
-    if record.board and record.to_pin:
-        await _pin(channels, record, table.id, record.board)
-        await _delete_stray_boards(channels, table.id, record.board)
+
+
+async def pin_board(channels: Channels, box: Mailbox, record: Record, table: Table) -> None:
+    """Pin a new board. This is a step of its own so that the board's id is stored first."""
+    if board := record.board:
+        await _pin(channels, record, table.id, board)
+        await _delete_stray_boards(channels, record, table.id)
+    record.to_pin &= record.board not in (board, None)
 
 
 async def take_board_down(channels: Channels, box: Mailbox, record: Record) -> None:
@@ -128,13 +133,13 @@ async def _replace(channels: Channels, box: Mailbox, record: Record, board: int)
         await channels.delete(box.table, old)
 
 
-async def _delete_stray_boards(channels: Channels, table: int, board: int) -> None:
+async def _delete_stray_boards(channels: Channels, record: Record, table: int) -> None:
     """A restored backup knows nothing of a board that was posted after it was taken."""
     only_on_a_board = prefix(table, "") + write_intent(ONLY_ON_A_BOARD)
     with suppress(*FAILURES):
         for message in await channels.pinned(table):
             ids = [control.custom_id for control in controls_in(rows_of(message))]
-            if message.id != board and only_on_a_board in ids:
+            if message.id != record.board and only_on_a_board in ids:
                 await channels.delete(table, message.id)
 
 
@@ -146,4 +151,3 @@ async def _pin(channels: Channels, record: Record, channel: int, board: int) -> 
             raise
         if error.code not in NEEDS_REPOST:  # else its successor is pinned
             record.notice("pin")
-    record.to_pin = False

@@ -14,7 +14,7 @@ from cachetools import LRUCache
 from cogs.cards.card import Card
 from cogs.delivery import posted
 from cogs.delivery.admin import follow_admins, keep_admins_told, news_card, take_sheet_back
-from cogs.delivery.board import keep_board, take_board_down
+from cogs.delivery.board import keep_board, pin_board, take_board_down
 from cogs.delivery.channels import Channels, Sent
 from cogs.delivery.following import Answered, note_departure, note_outcome
 from cogs.delivery.mailbox import Mailbox
@@ -217,12 +217,18 @@ class Courier:
                 record, table = await self._read(box)
             await self._clear_away(box, record, table)
         troubles = len(record.untold)
-        keepers: list[Keeper] = [keep_board, keep_admins_told]
-        await self._run(box, record, table, [posted.take_down] * posted.has_take_downs(record) + keepers)
-        keepers = [keep_channel_told] * has_notices(box, record) + [posted.keep_cards] * posted.has_edits(
-            record
-        )
-        await self._run(box, record, table, keepers)
+        first: dict[Keeper, bool] = {
+            posted.take_down: posted.has_take_downs(record),
+            keep_board: True,
+            keep_admins_told: True,
+        }
+        await self._run(box, record, table, first)
+        then: dict[Keeper, bool] = {
+            pin_board: record.to_pin,
+            keep_channel_told: has_notices(box, record),
+            posted.keep_cards: posted.has_edits(record),
+        }
+        await self._run(box, record, table, then)
         box.stale |= len(record.untold) > troubles
         await self._save(box, record, wipe=wipe)
 
@@ -242,11 +248,11 @@ class Courier:
             box.wipe = False
         return record, table
 
-    async def _run(self, box: Mailbox, record: Record, table: Table, keepers: list[Keeper]) -> None:
-        """Start each keeper that is not at work already. A slow one goes on alone, and then asks for a delivery."""
+    async def _run(self, box: Mailbox, record: Record, table: Table, keepers: dict[Keeper, bool]) -> None:
+        """Start each keeper that has work and is idle. A slow one goes on alone, and then asks for a delivery."""
         started = []
-        for keeper in keepers:
-            if keeper not in box.keepers:
+        for keeper, has_work in keepers.items():
+            if has_work and keeper not in box.keepers:
                 box.keepers[keeper] = self._start(self._keep(box, record, table, keeper))
                 started.append(box.keepers[keeper])
         if started:

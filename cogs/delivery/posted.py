@@ -81,14 +81,26 @@ def write_into(
 ) -> Rewrite | None:
     """Add a result to the card whose topic it continues. None if it needs a post of its own.
 
-    With a `channel`, only a card in that channel will do.
+    The card then takes only the sections that the result replaces, so that its words do not mislead.
+    With a `channel`, a result joins only a card in that channel.
     """
     message = topics.card_about(record, drawn.continues)
-    if message is None or not topics.may_join_another(drawn):
+    if message is None:
         return None
     card, part = record.cards[message], topics.part_of(drawn, request)
-    if channel not in (None, card.channel) or len(card.parts) >= MOST_PARTS:
-        return None
+    fits = len(card.parts) < MOST_PARTS and channel in (None, card.channel) and topics.may_join_another(drawn)
+    if fits and (rewrite := _join(message, card, drawn, part, table)):
+        return rewrite
+    keys = {section.key for each in card.parts for section in each.sections if section.key}
+    if len(card.parts) < 2 * MOST_PARTS and (
+        replacing := [each for each in part.sections if each.key in keys]
+    ):
+        card.parts, card.watched = [*card.parts, CardPart(request, part.colour, replacing)], True
+    return None
+
+
+def _join(message: int, card: PostedCard, drawn: Card, part: CardPart, table: Table) -> Rewrite | None:
+    """Add all of a result to a card, unless they would not fit in one message."""
     rows = [row for each in lay_out(drawn, table.id) for row in each.rows]
     added = [
         each._replace(row=ANY_ROW, part=len(card.parts))

@@ -5,6 +5,7 @@ These tests tell a roll and its reaction in words of their own, so that they dep
 
 import pytest
 
+from cogs.cards.card import Upload
 from cogs.cards.events.registry import TELLERS
 from rules.actions.counter import Counter
 from rules.actions.reactions import React
@@ -116,3 +117,45 @@ async def test_a_forgotten_players_words_leave_the_record(room, asked):
     assert b"Ada" in await room.client.records.delivery(room.channel.id)
     await room.ada.press(await room.ada("forget-me"), "Forget")
     assert b"Ada" not in await room.client.records.delivery(room.channel.id)
+
+
+async def test_an_answer_that_calls_someone_is_posted_and_the_card_still_stops_misleading(
+    room, asked, monkeypatch
+):
+    answer = TELLERS[Reacted]
+    monkeypatch.setitem(
+        TELLERS, Reacted, lambda card, event: answer(card, event) or card.pings.append(room.bo.id)
+    )
+    posted = await room.admin.press(asked, "Dismiss")
+    assert posted.response.id != asked.response.id
+    assert f"<@{room.bo.id}>" in posted.response.content
+    assert "It is settled." in text(now(room, asked))
+    assert "An added line." not in text(now(room, asked))
+    assert not {"Always there", "Added button"} & set(labels(now(room, asked)))
+
+
+async def test_a_pick_on_a_private_card_updates_the_public_one(room, asked):
+    posts = len(room.posted())
+    panel = await room.admin("anomaly panel")
+    opened = await room.admin.press(panel, "Answer reaction")
+    assert is_private(await room.admin.press(opened, "Dismiss"))
+    assert len(room.posted()) == posts
+    assert_answered(now(room, asked))
+
+
+@pytest.mark.parametrize("by_button", [True, False])
+async def test_the_cards_picture_is_kept_and_not_sent_again(room, asked, monkeypatch, by_button):
+    ask = TELLERS[ReactionOpened]
+
+    def ask_with_a_picture(card, event):
+        ask(card, event)
+        card.upload = Upload("scene.png", b"pixels", "The scene")
+
+    await room.admin("undo")
+    monkeypatch.setitem(TELLERS, ReactionOpened, ask_with_a_picture)
+    pictured = await room.ada("roll", 4, 3, dice=1)
+    [picture] = now(room, pictured).attachments
+    await (room.admin.press(pictured, "Dismiss") if by_button else room.admin("reaction", kind="dismiss"))
+    assert_answered(now(room, pictured))
+    assert [each.id for each in now(room, pictured).attachments] == [picture.id]
+    assert "scene.png" in now(room, pictured).embeds[0].image.url
