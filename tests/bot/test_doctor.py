@@ -143,6 +143,13 @@ async def test_a_path_that_the_console_cannot_show_is_printed_all_the_same(machi
     assert "\\u0430.sqlite3 will be created" in output
 
 
+def test_an_sqlite_that_is_too_old_is_named(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr("bot.doctor.read_settings", lambda: Settings(database=tmp_path / "cain.sqlite3"))
+    assert not examine()
+    assert "SQLite 3.35" in said(capsys.readouterr().out.splitlines(), "FAIL Database")[0]
+
+
 def test_the_invite_asks_for_all_that_pinning_takes():
     asked = discord.Permissions(int(re.search(r"permissions=(\d+)", invite_link(1))[1]))
     assert asked.pin_messages
