@@ -18,12 +18,18 @@ from bot.storage.database import Database
 from bot.storage.records import Records
 from bot.storage.store import SqliteStore
 from cogs.answers.clicks import Router
-from cogs.answers.exchange import Exchange
+from cogs.answers.exchange import Exchange, Navigation
 from cogs.answers.responder import Responder
+from cogs.cards.board import ONLY_ON_A_BOARD, board_card
+from cogs.cards.plan import hidden_sheet_for_dm
+from cogs.cards.refusals import refusal_card
 from cogs.commands import FAMILIES
+from cogs.controls.screens import Panel
 from cogs.delivery.courier import Courier
+from cogs.delivery.mailbox import KeptCards
 from cogs.messages.api import Interaction
 from cogs.messages.command_links import CommandLinks
+from cogs.pages.screen_after import home_screen, sequel
 from rules.actions.base import Intent
 from rules.dice import Dice
 from rules.engine import Engine
@@ -81,8 +87,14 @@ class CainBot(commands.AutoShardedBot):
         self.database = Database(Path(settings.database))
         self.records = Records(self.database)
         self.engine = Engine(SqliteStore(self.database), dice)
-        self.courier = Courier(self, self.engine, self.records, settings.board_seconds)
-        self.responder = Responder(self.engine, self.courier)
+        kept = KeptCards(
+            lambda view, pictured: board_card(view, pictured=pictured),
+            ONLY_ON_A_BOARD,
+            hidden_sheet_for_dm,
+            Panel(),
+        )
+        self.courier = Courier(self, self.engine, self.records, kept, settings.board_seconds)
+        self.responder = Responder(self.engine, self.courier, Navigation(refusal_card, home_screen, sequel))
         self.router = Router(self.responder)
         self.housekeeper = Housekeeper(self, self.engine, self.courier, self.database)
         self.tree.error(self._on_command_error)

@@ -7,7 +7,6 @@ from cogs.answers.exchange import Exchange
 from cogs.answers.letters import Letter, letters_in
 from cogs.cards.card import RED, Card
 from cogs.cards.events import private_card, public_card
-from cogs.cards.refusals import refusal_card
 from cogs.controls.buttons import Style
 from cogs.controls.forms import ModalForm
 from cogs.controls.ids import changed_answers, fits_in_id, inputs, read_address, screen_behind
@@ -17,7 +16,6 @@ from cogs.messages.drafts import give_back, has_draft, keep_draft, kept_answer, 
 from cogs.messages.message import Message
 from cogs.messages.objects import fields_of, modal
 from cogs.pages import draw
-from cogs.pages.screen_after import home_screen, sequel
 from rules.actions.base import Intent
 from rules.engine import Outcome
 from rules.events.reveals import reveals_anything
@@ -60,7 +58,7 @@ async def for_outcome(exchange: Exchange, intent: Intent, outcome: Outcome) -> O
         outgoing.letters = list(letters_in(events, table))
     if outcome.prompts and actor in table.desk.admins:
         events = [*events, *outcome.prompts]
-    screens = sequel(intent, outcome), _home(exchange, intent)
+    screens = exchange.navigation.sequel(intent, outcome), _home(exchange, intent)
     if not (events or any(screens) or outcome.repeated or exchange.asides):
         return outgoing
     notice = private_card(events, table.desk.settings)
@@ -118,7 +116,7 @@ async def for_screen(exchange: Exchange, table: Table, screen: Screen) -> Outgoi
 async def for_refusal(exchange: Exchange, refusal: Refusal, intent: Intent | None) -> Outgoing:
     place = exchange.request.place
     table = exchange.engine.at_hand(place, intent) or Table(place.channel, place.guild)
-    card = refusal_card(table, refusal, intent)
+    card = exchange.navigation.refusal_card(table, refusal, intent)
     if messages := await _with_the_form_again(exchange, table, card):
         again = has_draft(fields_of(exchange.reply.interaction.message))
         return Outgoing(table=table, private=messages, private_in_place=again)
@@ -143,7 +141,9 @@ def for_bug(exchange: Exchange) -> Outgoing:
 
 
 def _home(exchange: Exchange, intent: Intent) -> Screen | None:
-    return home_screen(exchange.home, intent) if exchange.reply.from_private_card else None
+    return (
+        exchange.navigation.home_screen(exchange.home, intent) if exchange.reply.from_private_card else None
+    )
 
 
 async def _draw_if_possible(exchange: Exchange, table: Table, screen: Screen) -> Card | ModalForm | None:

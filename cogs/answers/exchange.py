@@ -1,7 +1,7 @@
 """One interaction: where it came from, which table it is for, and its reply."""
 
-from collections.abc import Iterable
-from typing import Any, cast
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, cast
 
 from msgspec import Struct
 
@@ -17,14 +17,25 @@ from cogs.messages.mentions import has_mentions, name_mentions
 from cogs.messages.message import Message
 from cogs.pages import Viewer
 from cogs.pictures.uploads import StoredPicture
-from rules.engine import Engine, Place, Request
+from rules.actions.base import Intent
+from rules.engine import Engine, Outcome, Place, Request
+from rules.refusal import Refusal
 from rules.state.table import Table
+
+
+class Navigation(NamedTuple):
+    """What the features say about where a person goes next."""
+
+    refusal_card: Callable[[Table, Refusal, Intent | None], Card]
+    home_screen: Callable[[Home, Intent], Screen | None]  # the one that an action was done from
+    sequel: Callable[[Intent, Outcome], Screen | None]  # the one that it opens
 
 
 class Exchange(Struct, kw_only=True):
     engine: Engine
     courier: Courier
     uploads: UploadQueue
+    navigation: Navigation
     reply: Reply
     request: Request  # its place is the table that is acted on
     origin: Place  # where the interaction came from, which for a click may be a DM

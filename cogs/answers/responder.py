@@ -7,7 +7,7 @@ from contextlib import AbstractAsyncContextManager, suppress
 
 from cogs.answers import composing
 from cogs.answers.caller import actor_of, place_of
-from cogs.answers.exchange import Exchange
+from cogs.answers.exchange import Exchange, Navigation
 from cogs.answers.reply import Reply
 from cogs.answers.sending import send
 from cogs.answers.upload_queue import UploadQueue
@@ -37,11 +37,12 @@ _NOT_SAVED = (
 
 
 class Responder:
-    def __init__(self, engine: Engine, courier: Courier) -> None:
+    def __init__(self, engine: Engine, courier: Courier, navigation: Navigation) -> None:
         self.engine = engine
         self.courier = courier
         self.wrappers: dict[type[Intent], Wrapper] = {}
         self._in_hand: set[int] = set()
+        self._navigation = navigation
         self._uploads = UploadQueue()
 
     async def answer(self, interaction: Interaction, asked: Intent | Reader, home: Home = "") -> None:
@@ -83,6 +84,7 @@ class Responder:
             engine=self.engine,
             courier=self.courier,
             uploads=self._uploads,
+            navigation=self._navigation,
             reply=Reply(interaction, channels),
             request=Request(interaction.id, place, actor_of(interaction)),
             origin=place,

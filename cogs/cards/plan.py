@@ -65,6 +65,13 @@ def plan_card(
     return card
 
 
+def hidden_sheet_for_dm(settings: TableSettings, hunt: Hunt) -> Card:
+    """The running hunt's hidden sheet as an Admin's DM keeps it, without the slashes that the board shows."""
+    card = plan_card(settings, hunt.plan, hunt, None, None, public_slashes=False)
+    card.page_of = ShowPlan()
+    return card
+
+
 def plan_lines(card: Card, plan: Plan, hunt: Hunt | None, *, public_slashes: bool = True) -> None:
     for index, profile in enumerate(plan.anomalies):
         anomaly = hunt.anomalies[index] if hunt else None

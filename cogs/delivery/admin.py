@@ -7,12 +7,10 @@ import discord
 
 from cogs.cards.card import AMBER, Card
 from cogs.cards.events import private_card
-from cogs.cards.plan import plan_card
 from cogs.controls.buttons import Button, Menu
-from cogs.controls.plan_screens import ShowPlan
 from cogs.delivery import posted
 from cogs.delivery.channels import Channels, MessagePart, Sent, is_passing
-from cogs.delivery.mailbox import Mailbox, digests, unchanged_parts
+from cogs.delivery.mailbox import KeptCards, Mailbox, digests, unchanged_parts
 from cogs.delivery.record import AdminDm, Prompt, Record, Trouble
 from cogs.messages.layout import lay_out, turn_to_page
 from cogs.messages.message import Message
@@ -67,7 +65,9 @@ async def take_sheet_back(channels: Channels, box: Mailbox, record: Record, admi
     dm.sheet = None
 
 
-async def keep_admins_told(channels: Channels, box: Mailbox, record: Record, table: Table) -> None:
+async def keep_admins_told(
+    cards: KeptCards, channels: Channels, box: Mailbox, record: Record, table: Table
+) -> None:
     """An Admin who could not be reached is tried again only when there is something new to say."""
     prompted, acted, troubles = box.prompted, box.acted, record.untold[:]
     box.prompted, box.acted = False, set()
@@ -75,7 +75,7 @@ async def keep_admins_told(channels: Channels, box: Mailbox, record: Record, tab
     try:
         for admin, dm in list(record.dms.items()):
             if prompted or not dm.unreachable or (dm.unreachable == "left" and admin in acted):
-                letter = _Letter(channels, box, record, table, admin, in_server=admin in acted)
+                letter = _Letter(cards, channels, box, record, table, admin, in_server=admin in acted)
                 await letter.deliver(owed[admin], troubles)
             if dm.unreachable == "left":
                 await take_sheet_back(channels, box, record, admin)
@@ -92,10 +92,19 @@ class _Letter:
     """One delivery to one Admin."""
 
     def __init__(
-        self, channels: Channels, box: Mailbox, record: Record, table: Table, admin: int, *, in_server: bool
+        self,
+        cards: KeptCards,
+        channels: Channels,
+        box: Mailbox,
+        record: Record,
+        table: Table,
+        admin: int,
+        *,
+        in_server: bool,
     ) -> None:
         self._channels, self._box, self._record, self._table = channels, box, record, table
         self._admin, self._dm, self._in_server = admin, record.dms[admin], in_server
+        self._hidden_sheet = cards.hidden_sheet
         server = channels.client.get_guild(table.guild or 0)
         self._server = server.name if server else ""
         self._channel = getattr(channels.client.get_channel(table.id), "name", "")
@@ -129,11 +138,12 @@ class _Letter:
         if known.get("source") == source:
             return
         if hunt:
-            card = plan_card(settings, hunt.plan, hunt, None, None, public_slashes=False)
+            card = self._hidden_sheet(settings, hunt)
         else:
             card = Card(settings, AMBER)
             card.line("No hunt is running there now. `/hunt recap` has the secrets of past ones.")
-        message = lay_out(turn_to_page(self._addressed(card), ShowPlan()), self._table.id)[0]
+        self._addressed(card)
+        message = lay_out(turn_to_page(card, card.page_of) if card.page_of else card, self._table.id)[0]
         shows = digests(message, source, message.thumbnail)
         keep = unchanged_parts(known, shows)
         if dm.sheet and (

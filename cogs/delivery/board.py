@@ -8,12 +8,12 @@ from typing import get_args
 import discord
 from msgspec.structs import replace
 
-from cogs.cards.board import ONLY_ON_A_BOARD, board_card, strip_tags
+from cogs.cards.board import strip_tags
 from cogs.cards.card import MOST_ALT_TEXT, Card, Upload
 from cogs.controls.ids import prefix, write_intent
 from cogs.delivery.channels import NEEDS_REPOST, Channels, MessagePart, is_passing
 from cogs.delivery.controls import controls_in
-from cogs.delivery.mailbox import BoardForm, Mailbox, digests, unchanged_parts
+from cogs.delivery.mailbox import BoardForm, KeptCards, Mailbox, digests, unchanged_parts
 from cogs.delivery.record import Record
 from cogs.messages.api import FAILURES, describe
 from cogs.messages.layout import lay_out, turn_to_page
@@ -30,21 +30,23 @@ log = logging.getLogger(__name__)
 FORMS: tuple[BoardForm, ...] = get_args(BoardForm)
 
 
-async def keep_board(channels: Channels, box: Mailbox, record: Record, table: Table) -> None:
+async def keep_board(
+    cards: KeptCards, channels: Channels, box: Mailbox, record: Record, table: Table
+) -> None:
     if box.adopted:
         adopted, box.adopted = box.adopted, None
         box.board_form, box.shut_out = "whole", False
         await _replace(channels, box, record, adopted)
     if table.game.hunt is None and record.board is None:
         return
-    await _show_best_form(channels, box, record, table)
+    await _show_best_form(cards, channels, box, record, table)
 
 
-async def pin_board(channels: Channels, box: Mailbox, record: Record, table: Table) -> None:
+async def pin_board(cards: KeptCards, channels: Channels, box: Mailbox, record: Record, table: Table) -> None:
     """Pin a new board. This is a step of its own so that the board's id is stored first."""
     if board := record.board:
         await _pin(channels, record, table.id, board)
-        await _delete_stray_boards(channels, record, table.id)
+        await _delete_stray_boards(cards, channels, record, table.id)
     record.to_pin &= record.board not in (board, None)
 
 
@@ -54,11 +56,13 @@ async def take_board_down(channels: Channels, box: Mailbox, record: Record) -> N
     record.board, box.board_form, box.shut_out = None, "whole", False
 
 
-async def _show_best_form(channels: Channels, box: Mailbox, record: Record, table: Table) -> None:
+async def _show_best_form(
+    cards: KeptCards, channels: Channels, box: Mailbox, record: Record, table: Table
+) -> None:
     best = box.board_form if channels.may_embed(table.id) else "text"
     for form in FORMS[FORMS.index(best) :]:
         try:
-            await _show(channels, box, record, table, form)
+            await _show(cards, channels, box, record, table, form)
         except discord.HTTPException as error:
             if is_passing(error):
                 raise
@@ -75,13 +79,15 @@ async def _show_best_form(channels: Channels, box: Mailbox, record: Record, tabl
     record.notice("post")
 
 
-async def _show(channels: Channels, box: Mailbox, record: Record, table: Table, form: BoardForm) -> None:
+async def _show(
+    cards: KeptCards, channels: Channels, box: Mailbox, record: Record, table: Table, form: BoardForm
+) -> None:
     view, known = board_view(table), box.known(record.board)
     source = fingerprint(table.shelf, view, form, table.desk.moved_to)
     if known.get("source") == source:
         return
     tags = strip_tags(view) if form == "whole" else ()
-    message = _message(table, view, form, pictured=bool(tags))
+    message = _message(cards, table, view, form, pictured=bool(tags))
     shows = digests(message, source, tags)
     keep = unchanged_parts(known, shows)
     if record.board and (
@@ -104,12 +110,12 @@ async def _edit(
     return await channels.edit(box.table, board, message, keep=keep)
 
 
-def _message(table: Table, view: BoardView, form: BoardForm, *, pictured: bool) -> Message:
+def _message(cards: KeptCards, table: Table, view: BoardView, form: BoardForm, *, pictured: bool) -> Message:
     if table.desk.moved_to:
         card = Card(table.desk.settings)
         card.line("This campaign has moved to <#{channel}>.", channel=table.desk.moved_to)
     else:
-        card = board_card(view, pictured=pictured)
+        card = cards.board(view, pictured)
     card.as_text |= form == "text"
     messages = lay_out(card, table.id)
     if len(messages) > 1 and card.page_of:
@@ -133,9 +139,9 @@ async def _replace(channels: Channels, box: Mailbox, record: Record, board: int)
         await channels.delete(box.table, old)
 
 
-async def _delete_stray_boards(channels: Channels, record: Record, table: int) -> None:
+async def _delete_stray_boards(cards: KeptCards, channels: Channels, record: Record, table: int) -> None:
     """A restored backup knows nothing of a board that was posted after it was taken."""
-    only_on_a_board = prefix(table, "") + write_intent(ONLY_ON_A_BOARD)
+    only_on_a_board = prefix(table, "") + write_intent(cards.only_on_a_board)
     with suppress(*FAILURES):
         for message in await channels.pinned(table):
             ids = [control.custom_id for control in controls_in(rows_of(message))]

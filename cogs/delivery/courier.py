@@ -17,7 +17,7 @@ from cogs.delivery.admin import follow_admins, keep_admins_told, news_card, take
 from cogs.delivery.board import keep_board, pin_board, take_board_down
 from cogs.delivery.channels import Channels, Sent
 from cogs.delivery.following import Answered, note_departure, note_outcome
-from cogs.delivery.mailbox import Mailbox
+from cogs.delivery.mailbox import KeptCards, Mailbox
 from cogs.delivery.notices import has_notices, keep_channel_told
 from cogs.delivery.record import DeliveryRecords, Record, read_record
 from cogs.messages.api import FAILURES, describe
@@ -43,11 +43,20 @@ class Courier:
     """Everything is drawn from committed state, so one refresh makes up for any that were missed."""
 
     def __init__(
-        self, client: discord.Client, engine: Engine, records: DeliveryRecords, seconds: float
+        self,
+        client: discord.Client,
+        engine: Engine,
+        records: DeliveryRecords,
+        cards: KeptCards,
+        seconds: float,
     ) -> None:
         self.channels = Channels(client, engine.store.pictures, paced=seconds > 0)
         self._engine = engine
         self._records = records
+        self._keep_board: Keeper = partial(keep_board, cards)
+        self._pin_board: Keeper = partial(pin_board, cards)
+        self._keep_admins_told: Keeper = partial(keep_admins_told, cards)
+        self._keep_channel_told: Keeper = partial(keep_channel_told, cards)
         self._seconds = seconds
         self._boxes: WeakValueDictionary[int, Mailbox] = WeakValueDictionary()
         self._recent: LRUCache[int, Mailbox] = LRUCache(MAILBOXES_KEPT)
@@ -219,13 +228,13 @@ class Courier:
         troubles = len(record.untold)
         first: dict[Keeper, bool] = {
             posted.take_down: posted.has_take_downs(record),
-            keep_board: True,
-            keep_admins_told: True,
+            self._keep_board: True,
+            self._keep_admins_told: True,
         }
         await self._run(box, record, table, first)
         then: dict[Keeper, bool] = {
-            pin_board: record.to_pin,
-            keep_channel_told: has_notices(box, record),
+            self._pin_board: record.to_pin,
+            self._keep_channel_told: has_notices(box, record),
             posted.keep_cards: posted.has_edits(record),
         }
         await self._run(box, record, table, then)

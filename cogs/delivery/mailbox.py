@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable
 from secrets import token_hex
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct, field
 
@@ -11,7 +11,11 @@ from cogs.cards.card import Card
 from cogs.delivery.channels import MessagePart
 from cogs.delivery.record import Record
 from cogs.messages.message import Message
+from rules.actions.base import Intent
+from rules.documents.preferences import TableSettings
 from rules.state.formats import encode
+from rules.state.hunt import Hunt
+from rules.views import BoardView
 
 BoardForm = Literal["whole", "no_picture", "text"]
 PARTS: tuple[MessagePart, ...] = get_args(MessagePart)
@@ -29,6 +33,15 @@ def digests(message: Message, source: int, pictures: Hashable) -> dict[str, int]
 
 def unchanged_parts(known: dict[str, int], shows: dict[str, int]) -> list[MessagePart]:
     return [part for part in PARTS if known.get(part) == shows[part]]
+
+
+class KeptCards(NamedTuple):
+    """What the features supply for the messages that delivery keeps up to date."""
+
+    board: Callable[[BoardView, bool], Card]  # the flag says whether it has its picture
+    only_on_a_board: Intent  # a pinned message with this button is a board
+    hidden_sheet: Callable[[TableSettings, Hunt], Card]
+    admin_panel: Intent  # for an Admin whose DMs are closed
 
 
 class Mailbox(Struct, weakref=True):

@@ -4,9 +4,8 @@ import discord
 
 from cogs.cards.card import AMBER, Card
 from cogs.controls.buttons import Style
-from cogs.controls.screens import Panel
 from cogs.delivery.channels import Channels, is_passing
-from cogs.delivery.mailbox import Mailbox
+from cogs.delivery.mailbox import KeptCards, Mailbox
 from cogs.delivery.record import Record, Unreachable
 from cogs.messages.layout import lay_out
 from rules.state.table import Table
@@ -16,18 +15,20 @@ def has_notices(box: Mailbox, record: Record) -> bool:
     return bool(box.announcements) or any(dm.unreachable != dm.announced for dm in record.dms.values())
 
 
-async def keep_channel_told(channels: Channels, box: Mailbox, record: Record, table: Table) -> None:
+async def keep_channel_told(
+    cards: KeptCards, channels: Channels, box: Mailbox, record: Record, table: Table
+) -> None:
     while box.announcements:
         await _post(channels, box, box.announcements[0])
         del box.announcements[0]
     for admin, dm in list(record.dms.items()):
         unreachable = dm.unreachable
         if unreachable and unreachable != dm.announced:
-            await _post(channels, box, _unreachable_card(table, admin, unreachable))
+            await _post(channels, box, _unreachable_card(cards, table, admin, unreachable))
         dm.announced = unreachable
 
 
-def _unreachable_card(table: Table, admin: int, why: Unreachable) -> Card:
+def _unreachable_card(cards: KeptCards, table: Table, admin: int, why: Unreachable) -> Card:
     card = Card(table.desk.settings, AMBER)
     if why == "left" and admin != table.desk.admin:
         template = "A co-Admin, <@{admin}>, seems to have left this server. `/hunt coadmin` can remove them."
@@ -45,7 +46,7 @@ def _unreachable_card(table: Table, admin: int, why: Unreachable) -> Card:
             "the hidden sheet and every prompt, for the Admin alone.",
             admin=admin,
         )
-        card.button("Admin", Panel(), Style.MAIN)
+        card.button("Admin", cards.admin_panel, Style.MAIN)
         card.ping(admin)
     return card
 
