@@ -12,8 +12,9 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from PIL import Image, ImageFilter
 
 from bot.serve import shorten_pauses
-from cogs.pictures.hunt_pictures import read_uploaded_hunt
+from cogs.pictures.hunt_pictures import accept_hunt
 from rules.files.archive import zipped
+from rules.files.hunt_file import read_hunt_file
 from rules.refusal import Refusal
 
 LEADS, PICTURES = 100, 30
@@ -46,6 +47,10 @@ def bomb() -> bytes:
     return file.getvalue()
 
 
+async def read(data: bytes) -> object:
+    return await accept_hunt(await asyncio.to_thread(read_hunt_file, data, {}))
+
+
 async def timed(work: Callable[[], Awaitable[object]]) -> tuple[float, float]:
     """Its seconds, and the longest wait of a task that wakes every millisecond."""
     start = last = time.perf_counter()
@@ -67,11 +72,11 @@ async def main() -> None:
         f"{LEADS} leads and {PICTURES} photos": zipped({"hunt.md": document(2, PICTURES), **photos}),
         "A zip that unpacks to 1 GB": bomb(),
     }
-    await read_uploaded_hunt(document(1), {})  # the models are built on first use
+    await read(document(1))  # the models are built on first use
     shorten_pauses()
     print("| Upload | Size | Median of 3 | Longest hold of the event loop |\n|-|-|-|-|")
     for name, data in uploads.items():
-        runs = sorted([await timed(partial(read_uploaded_hunt, data, {})) for _ in range(3)])
+        runs = sorted([await timed(partial(read, data)) for _ in range(3)])
         held = max(longest for _, longest in runs)
         print(f"| {name} | {len(data) / 1e6:.1f} MB | {runs[1][0]:.2f} s | {held * 1000:.0f} ms |")
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from cogs.answers.exchange import Exchange
 from cogs.commands.family import download
-from cogs.pictures.hunt_pictures import read_uploaded_hunt
+from cogs.pictures.hunt_pictures import accept_hunt
 from cogs.pictures.uploads import SHEET_SIDE, StoredPicture, accept_picture
 from cogs.text.voice import count
 from rules import limits
@@ -19,6 +19,7 @@ from rules.actions.imports import ImportSheet
 from rules.actions.missing_pictures import AddMissingPictures
 from rules.actions.prep import Prepare
 from rules.files.bundle import is_further_part, unbundle
+from rules.files.hunt_file import read_hunt_file
 from rules.files.table_file import read_table
 from rules.importers.any_sheet import read_any_sheet
 from rules.pictures import Keeper
@@ -38,7 +39,9 @@ async def read_hunt_upload(
         refuse_unused("That file holds only pictures, for a hunt that is loaded already.", pictures=pictures)
         return await _further_part(exchange, (await asyncio.to_thread(unbundle, data, ".md")).pictures)
     attached = {pictures.filename: await download(exchange, pictures, limit)} if pictures else {}
-    hunt = await read_uploaded_hunt(data, attached)
+    read = await asyncio.to_thread(read_hunt_file, data, attached)
+    del data, attached  # so that a large zip is not in memory while its pictures are decoded
+    hunt = await accept_hunt(read)
     exchange.enclose(hunt.pictures)
     await _tell_of_missing(exchange, action, hunt.plan.picture_ids(), "/hunt load")
     return replace(action, plan=hunt.plan, remarks=hunt.remarks)

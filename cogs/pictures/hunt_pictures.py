@@ -1,13 +1,11 @@
 """From an upload to a hunt whose pictures are fit to keep."""
 
-import asyncio
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from cogs.pictures.uploads import StoredPicture, accept_picture
 from rules.documents.plan import Plan
 from rules.events.files import Remark
-from rules.files.hunt_file import read_hunt_file
+from rules.files.hunt_file import HuntFile
 from rules.files.remarks import Remarks
 from rules.refusal import Refusal
 
@@ -18,9 +16,8 @@ class UploadedHunt(NamedTuple):
     remarks: list[Remark]
 
 
-async def read_uploaded_hunt(data: bytes, attached: Mapping[str, bytes]) -> UploadedHunt:
-    """A picture that is refused costs the hunt only that picture."""
-    file = await asyncio.to_thread(read_hunt_file, data, attached)
+async def accept_hunt(file: HuntFile) -> UploadedHunt:
+    """Make a hunt file's pictures fit to keep. One that is refused costs the hunt only that picture."""
     stored, remarks = {}, Remarks()
     for key, (name, picture) in file.pictures.items():
         try:

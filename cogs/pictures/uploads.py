@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from io import BytesIO
+from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
 
 from rules.pictures import picture_id
@@ -141,7 +142,7 @@ def _small_and_upright(opened: "Image", side: int) -> "Image":
     opened.draft(None, size)
     opened.load()
     orientation, profile = opened.getexif().get(_ORIENTATION, 1), opened.info.get("icc_profile")
-    image = _narrowed(opened, size[0])
+    image = _narrowed(opened, size)
     opened.close()  # which frees its pixels
     image = image.resize(size, Image.Resampling.LANCZOS)
     if profile:  # phones use a wider range of colours, which would look washed out without its profile
@@ -153,17 +154,23 @@ def _small_and_upright(opened: "Image", side: int) -> "Image":
     return image
 
 
-def _narrowed(opened: "Image", width: int) -> "Image":
-    """The picture in RGB or RGBA, scaled to this width only. It goes by bands, so the whole is never copied."""
+def _narrowed(opened: "Image", size: tuple[int, int]) -> "Image":
+    """The picture in RGB or RGBA, at its final width and nearer its final height.
+
+    It is scaled band by band, so the whole is never copied.
+    """
     from PIL import Image
 
-    mode = "RGBA" if opened.has_transparency_data else "RGB"
-    narrowed, rows = Image.new(mode, (width, opened.height)), max(1, _BAND_PIXELS // opened.width)
+    mode, width = "RGBA" if opened.has_transparency_data else "RGB", size[0]
+    joined = max(1, int(opened.height / size[1] / 1.5))  # rows that become one, which leaves detail to spare
+    rows = max(1, _BAND_PIXELS // opened.width // joined) * joined
+    narrowed = Image.new(mode, (width, ceil(opened.height / joined)))
     for top in range(0, opened.height, rows):
         band = opened.crop((0, top, opened.width, min(top + rows, opened.height)))
         band = band.point(lambda level: level / 257) if band.mode == "I;16" else band
-        band = band.convert(mode).resize((width, band.height), Image.Resampling.LANCZOS, reducing_gap=2)
-        narrowed.paste(band, (0, top))
+        band = band.convert(mode).reduce((1, joined))
+        band = band.resize((width, band.height), Image.Resampling.LANCZOS, reducing_gap=2)
+        narrowed.paste(band, (0, top // joined))
     return narrowed
 
 

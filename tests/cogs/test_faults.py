@@ -296,6 +296,7 @@ async def test_a_private_follow_up_never_fills_a_public_placeholder(stage, failu
     shared = await stage.use(table, table.admin, "lead map", share=True)
     assert (shared.kind, upload.hits > 0) == (DEFERRAL, True)
     assert not showing(table.messages(), "You have a tension move")
+    assert text(*shared.public) in ("", "⚠️ This reply did not get through.")
     later = shared if failures == 1 else await stage.use(table, table.admin, "pressure")
     assert showing(later.replies, "You have a tension move")
     assert not showing(later.public, "You have a tension move")
@@ -318,7 +319,7 @@ async def test_a_slow_picture_leaves_a_shared_sheet_public(stage, monkeypatch):
     read.set()
     await stage.settle()
     assert shared.kind == DEFERRAL
-    assert results(table, "Stress 0/6")
+    assert showing(shared.public, "Stress 0/6")
 
 
 async def test_throttled_edits_of_old_cards_hold_up_neither_the_board_nor_a_dm(empty_stage):
