@@ -15,7 +15,7 @@ from cogs.pictures.shapes import StripTag
 from rules.engine import Place
 from rules.files.table_file import write_table
 from rules.state.formats import encode
-from rules.traits.holders import holder_of
+from rules.traits.index import holder_of
 from tests.support.loopback import payloads
 
 LONG_LOG = 10_000

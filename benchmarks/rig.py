@@ -25,7 +25,7 @@ from rules.engine import Place, Request
 from rules.state.formats import decode, encode
 from rules.state.table import Game, Table
 from rules.store import TableWrite
-from rules.traits.holders import holders
+from rules.traits.index import holders
 from rules.turn import Actor
 from tests.support.dice import FakeDice
 from tests.support.loopback import payloads

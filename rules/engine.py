@@ -20,7 +20,7 @@ from rules.refusal import Refusal
 from rules.saving import Loaded, prepare
 from rules.state.table import REMEMBERED_THREADS, Table
 from rules.store import Store
-from rules.traits.moments import follow_up
+from rules.triggers.moments import answer_moments
 from rules.turn import Actor, CastMember, Turn
 
 CACHE_BYTES = 200_000_000
@@ -108,8 +108,9 @@ class Engine:
         self, request: Request, action: Action, loaded: Loaded, turn: Turn, *others: Loaded
     ) -> Outcome:
         action.apply(turn)
-        if action.logged and (turn.public or turn.drafts or turn.moments or turn.fired):
-            follow_up(turn)
+        for played in (*turn.elsewhere.values(), turn) if action.logged else ():
+            if played.public or played.drafts or played.moments or played.fired or played.put_away:
+                answer_moments(played)
         hunt = turn.game.running
         if hunt and turn.public and not action.interlude:
             hunt.scene.untouched = False
@@ -245,6 +246,7 @@ class Engine:
         return Turn(loaded.table, loaded.take_game(), request.actor, self.dice, request.id)
 
     def _finish(self, after: Loaded, turn: Turn, *, changed: bool = True) -> Outcome:
+        after.table.game.index_slot.index = turn.game.index_slot.index
         self._keep(after)
         return Outcome(after.table, turn.public, turn.prompts, turn.receipts, changed, discreet=turn.discreet)
 

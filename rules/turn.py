@@ -1,5 +1,6 @@
 """One action's view of its table: who acts, the dice, and the events so far."""
 
+from collections.abc import Callable
 from copy import copy
 from typing import Any, NamedTuple, TypeVar
 
@@ -100,9 +101,10 @@ class Turn:
         self.unseen = False  # the table must not learn that anything was done
         self.discreet = False  # like `Intent.secret`, where that depends on what the action finds
         self.moments: list[Moment] = []  # that traits have yet to answer
-        self.fired: set[str] = (
-            set()
-        )  # the effects that have had their one go, and the traits that spent a use
+        self.steps: list[Callable[[], object]] = []  # of the action, which wait until they have
+        self.fired = set[str]()  # the effects that have had their one go, and the traits that spent a use
+        self.topic = f"{request_id:x}"[-10:]  # names its card, for later answers to be written into
+        game.index_slot.index = table.game.index_slot.index
         self.request_id = request_id
         self._ids_made = self._secret_ids_made = 0
 
@@ -143,6 +145,10 @@ class Turn:
         """Note a moment. Traits answer it once the action is done."""
         self.moments.append(Moment(name=name, about=[sheet.character.id for sheet in about], **details))
 
+    def then(self, step: Callable[[], object]) -> None:
+        """Go on with `step` once traits have answered the moments reached so far."""
+        self.steps.append(step)
+
     def edit_desk(self) -> Desk:
         """The desk, whose fields are safe to set."""
         if self.desk is self.table.desk:
@@ -161,6 +167,7 @@ class Turn:
         """Store a new document, or put one in the place of `before`."""
         document.id = before.id if before else self.new_id()
         self.drafts[document.id] = Draft(document, before, by_play=by_play)
+        self.game.index_slot.drafts = self.drafts
         hunt = self.game.hunt
         if isinstance(document, Preferences):
             self.edit_desk().preferences = document

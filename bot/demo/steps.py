@@ -14,7 +14,7 @@ from rules.effects.reactions import counter_traumas
 from rules.state.hunt import Hunt, Tag
 from rules.state.sheet import Sheet
 from rules.state.table import Table
-from rules.traits.holdings import sheet_holdings
+from rules.traits.index import holder_of
 
 BLURPLE = 0x5865F2
 STEPS = ("A roll", "A secret", "The fight", "A power", "A counter", "The reaction", "The last blow", "Mercy")
@@ -119,7 +119,7 @@ def _fight(card: Card, table: Table, hunt: Hunt) -> None:
 
 def _power(card: Card, table: Table, sheet: Sheet) -> None:
     """Blast, which everyone has, if they have no power of their own that rolls."""
-    rolling = [held for held in sheet_holdings(table.game, sheet).traits if held.trait.roll]
+    rolling = [held for held in holder_of(table.game, sheet).traits if held.trait.roll]
     power = min(rolling, key=lambda held: held.name == "Blast")
     _step(card, "A power", sheet.name, "One press pays the burst, rolls the dice and slashes the tag.")
     _next(card, "Use {power}", Use(name=power.key, who=sheet.owner), power=power.name)

@@ -3,8 +3,9 @@
 from collections import Counter
 
 from cogs.cards.card import INK, RED, Card
-from cogs.cards.phrases import EFFECTS, FACTS, SCENES, TICKS, names, tag_text, the_anomaly
+from cogs.cards.phrases import FACTS, SCENES, TICKS, names, tag_text, the_anomaly
 from cogs.cards.sheet import condition_line
+from cogs.cards.trait_phrases import complication_words
 from cogs.controls.buttons import Style
 from cogs.controls.screens import Help, Panel, RollForm, ShowBoard, ShowLeads, ShowRecap, ShowSheet
 from cogs.pictures.shapes import StripTag
@@ -121,10 +122,8 @@ def _tag_line(card: Card, view: BoardView, tag: TagView, *, pictured: bool) -> N
         card.line("{tag} · {when}", tag=text, when=TICKS[tag.ticks])
     elif details := tag.complication:
         only = [sheet.name for sheet in view.sheets if sheet.owner in details.only]
-        template = (
-            "{tag} · {effect}" + (", for {only}" if only else "") + ("" if details.active else " (off)")
-        )
-        card.line(template, tag=text, effect=EFFECTS[details.effect], only=only)
+        does = complication_words(card.voice.say, details.effect, details.does, only, "")
+        card.line("{tag} · {does}" + ("" if details.active else " (off)"), tag=text, does=does)
     else:
         card.lines.append(text)
 

@@ -80,9 +80,6 @@ class Card:
         self.portraits: list[tuple[str, Upload]] = []  # with their names, in a message after the card
         self.controls: list[Button | Menu | None] = []  # None starts a new row
         self.later_buttons: list[Button] = []
-        # These two wait until the card is written, and it is known how much room is left for them.
-        self.trait_choices: dict[str, list[Option]] = {}  # by what a menu of them would say
-        self.usable_traits: dict[str, None] = {}  # their names, in order
         self.pings: list[int] = []
         self.topics: list[str] = []  # ids of what it tells, such as a roll, by which later actions find it
         self._keyed: list[tuple[str, slice, slice]] = []  # each section's key, lines and hints

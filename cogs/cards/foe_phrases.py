@@ -10,10 +10,10 @@ from cogs.text.voice import Voice
 from rules.catalogue import describe
 from rules.documents.effect import UseKind
 from rules.documents.plan import PreparedReaction
-from rules.effects.foe_moves import FoeMove
 from rules.names import excerpt
 from rules.state.table import Game
-from rules.traits.holders import shown_uses
+from rules.traits.uses import shown_uses
+from rules.triggers.foe_moves import FoeMove
 
 BRIEF_NOTES = 400
 

@@ -32,7 +32,7 @@ from rules.refusal import (
     Refusal,
 )
 from rules.state.table import Table
-from rules.traits.costs import NotAllowed
+from rules.triggers.costs import NotAllowed
 
 
 def refusal_card(table: Table, refusal: Refusal, intent: Intent | None) -> Card:
@@ -64,7 +64,7 @@ def refusal_card(table: Table, refusal: Refusal, intent: Intent | None) -> Card:
         card.button("Join under another name…", JoinForm(character=refusal.character), Style.MAIN)
         card.button("My executioners", ShowCast())
     elif isinstance(refusal, NotAllowed) and isinstance(intent, Use):
-        again = Use(name=refusal.key, ally=intent.ally, stamp=intent.stamp)
+        again = Use(name=refusal.key, ally=intent.ally)
         if (
             refusal.strain_pays and replace(intent, name=refusal.key, who=None) == again
         ):  # no id has room for more

@@ -42,6 +42,9 @@ _OTHER_CHANGES = {
     "max_dice": "a pool of {by} at most",
     "max_slashes": "slashes capped at {by}",
     "worse_risk": "the lower of two risk dice",
+    "risk_die": "a risk die of {by}",
+    "cat": "{by:+} CAT",
+    "setup_keeps_risk": "a setup that cannot remove risk",
     "rest_dice": "{by:+} to the number of dice",
     "rest_bonus": "{by:+} on each die",
 }

@@ -10,7 +10,9 @@ from rules.effects.marks import marks_of
 from rules.state.sheet import HOOK_LENGTH, MAX_PATHOS, SKILLS, Sheet
 from rules.state.table import Game
 from rules.traits.clauses import HeldTrait
-from rules.traits.holders import find_effect, holder_of, holders
+from rules.traits.in_force import falls_on, lasting_effects
+from rules.traits.index import holder_of, holders
+from rules.traits.uses import state_of
 
 LISTS = {
     "agenda_items": "Agenda items",
@@ -132,6 +134,7 @@ def _passing_lines(card: Card, game: Game, sheet: Sheet) -> None:
         ("Hooks", _hooks(card.voice, sheet)),
         ("Afflictions", sheet.now.afflictions),
         ("In force", _in_force(game, sheet)),
+        ("Kept", _kept(game, sheet)),
         ("Drawn from kit", sheet.now.kit_drawn),
         ("+1 die waiting from", [ally.name for ally in sheet.now.assists]),
     ):
@@ -141,9 +144,19 @@ def _passing_lines(card: Card, game: Game, sheet: Sheet) -> None:
 
 def _in_force(game: Game, sheet: Sheet) -> list[str]:
     """The traits that have been set off for this executioner and still last, apart from a foe's secret ones."""
-    lasting = [each for each in game.traits.lasting if not each.on or sheet.character.id in each.on]
-    found = filter(None, (find_effect(holders(game), each.effect) for each in lasting))
-    return list(dict.fromkeys(each.held.name for holder, each in found if not holder.hides(each.held)))
+    found = [each for each in lasting_effects(game, holders(game)) if falls_on(game, each, sheet)]
+    return list(dict.fromkeys(each.clause.held.name for each in found if not each.secret))
+
+
+def _kept(game: Game, sheet: Sheet) -> list[str]:
+    """Return the results that this executioner's traits have rolled or chosen, and still have."""
+    kept = (
+        [(held, state_of(game, held).kept) for held in holder_of(game, sheet).traits]
+        if sheet.now.traits
+        else []
+    )
+    marks = [each.words for each in sheet.now.passing_marks]
+    return [f"{each.words} ({held.name})" for held, results in kept for each in results] + marks
 
 
 def _skill_lines(card: Card, sheet: Sheet) -> None:

@@ -6,6 +6,7 @@ from cogs.cards.card import Card
 from cogs.cards.roll_phrases import Fill
 from cogs.controls.buttons import Option
 from cogs.text.vocabulary import trait_phrase
+from cogs.text.voice import Voice
 from rules.actions.base import Intent
 from rules.catalogue import CatalogueEntry, Resolved, Sentence, describe, group
 from rules.documents.trait import Kind
@@ -49,9 +50,13 @@ def trait_option(card: Card, trait: Resolved, intent: Intent, label: str = "{nam
     elif members := members_of(trait):
         gist = ", ".join(entry.name for entry in members if not entry.granted)
     else:
-        said = _said(card.voice.label, describe(trait).does)
-        gist = " ".join(trait.text.split()) or " ".join(said)
+        gist = trait_gist(card.voice, trait)
     return card.option(label, intent, "{gist}", name=trait.name, gist=gist)
+
+
+def trait_gist(voice: Voice, trait: Resolved) -> str:
+    """Return a trait in one line with no markup: its own text, or else what the bot does with it."""
+    return " ".join(trait.text.split()) or " ".join(_said(voice.label, describe(trait).does))
 
 
 def _said(fill: Fill, sentences: Iterable[Sentence]) -> list[str]:

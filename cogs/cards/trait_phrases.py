@@ -1,23 +1,28 @@
 """Traits in a few words, for cards, menus and suggestions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from cogs.cards.phrases import EFFECTS
 from cogs.cards.roll_phrases import Fill
 from cogs.text.vocabulary import trait_phrase
-from cogs.text.voice import Markup, count
+from cogs.text.voice import Markup, Voice, count
 from rules.catalogue import describe_changes
-from rules.documents.effect import Lasts
+from rules.catalogue.describing import SITUATIONS
+from rules.documents.effect import CHANGES, HARM_WORDS, Lasts
 from rules.documents.trait import Cost
-from rules.events.traits import Changes, UsesLeft
+from rules.events.traits import SCOPE_WORDS, Box, UsesLeft
+from rules.refusal import Term
+from rules.state.scene import ComplicationEffect
 from rules.state.table import Game
+from rules.state.traits import Changes, ShownEffect
 from rules.traits.boxes import TraitBox
 from rules.traits.clauses import HeldTrait
-from rules.traits.holders import shown_uses
+from rules.traits.uses import shown_uses
 
 
 def changes_words(fill: Fill, changes: Iterable[Changes], until: Lasts | None = None) -> Markup:
-    return Markup(", ".join({_described(fill, until, *each.items()): None for each in changes}))
+    return Markup(", ".join({_described(fill, until, *_hashable(each)): None for each in changes}))
 
 
 def uses_words(uses: UsesLeft) -> str:
@@ -25,7 +30,7 @@ def uses_words(uses: UsesLeft) -> str:
 
 
 def trait_terms(game: Game, held: HeldTrait) -> str:
-    """Such as `1 burst · Mental · 1/2 left this hunt`. It is all our own text."""
+    """Return a trait's price and uses, such as `1 burst · Mental · 1/2 left this hunt`. It is all our own text."""
     uses, roll = shown_uses(game, held), held.trait.roll or ""
     left = uses_words(uses) if uses else ""
     if uses and held.trait.consumed:
@@ -38,7 +43,7 @@ def trait_label(fill: Fill, game: Game, held: HeldTrait) -> str:
 
 
 def box_name(fill: Fill, name: str, label: str) -> str:
-    """A box's name, with its label in the table's vocabulary."""
+    """Return a box's name, with its label in the table's vocabulary."""
     before, _, after = name.rpartition(label) if label else (name, "", "")
     return fill("{before}{label}{after}", before=before, label=trait_phrase(label), after=after)
 
@@ -48,15 +53,66 @@ def box_words(fill: Fill, game: Game, box: TraitBox) -> str:
     return " · ".join(filter(None, (changes_words(fill, box.changes), *use)))
 
 
+def box_option_words(voice: Voice, box: Box, *, mine: int | None = None) -> tuple[str, str]:
+    """Return a box's label and what it does, for a button or a menu. The player `mine` need not be named."""
+    label = voice.label
+    asked, pick = label("{words}", words=trait_phrase(box.label)), box.pick.name if box.pick else ""
+    does = [box.trait * bool(asked), "by a d6: " * box.by_die + changes_words(label, box.changes)]
+    if box.scope:
+        words = f"{scope_words(box)}: {asked or box.trait}"
+    elif box.cost is not None and box.holder:
+        words = label(
+            "Use {name}" if box.holder.id == mine else "{who}: {name}", who=box.holder, name=box.trait
+        )
+        words = " · ".join(filter(None, (f"{words} for {pick}" if pick else words, asked)))
+        does[0] = label(cost_words(*box.cost.items()))
+    else:
+        words = " · ".join(filter(None, (asked or box.trait, pick)))
+    return words, " · ".join(filter(None, does))
+
+
+def scope_words(box: Box) -> str:
+    return SCOPE_WORDS[box.scope].capitalize() + (f", {box.pick.name}" if box.pick else "")
+
+
+def effect_words(fill: Fill, effect: ShownEffect, whom: object, *, timed: bool) -> Markup:
+    """Put what a foe's effect will do into words. `whom` is for one that is not on everyone, and may be empty."""
+    personal = any(CHANGES[key].personal for key in effect.changes if key in CHANGES)
+    until = effect.until if timed or effect.until != "complication" else None
+    words = changes_words(fill, [effect.changes], until).replace("the roll is", "rolls are", until is None)
+    parts = [words + (f" ({HARM_WORDS[effect.harm]})" if effect.harm else "")]
+    parts += ["on " + " or ".join(map(str.title, effect.skill))] * bool(effect.skill)
+    parts += [fill(SITUATIONS[each]) for each in effect.only]
+    parts += ["if a d6 shows " + " or ".join(map(str, effect.die))] * bool(effect.die)
+    if personal and (whom or (timed and effect.everyone)):
+        parts.append(fill("for everyone" if effect.everyone else "for {whom}", whom=whom))
+    return Markup(", ".join(parts + ["if the Admin says so"] * effect.unsure))
+
+
+def complication_words(
+    fill: Fill, effect: ComplicationEffect, does: Sequence[ShownEffect], only: object, victims: object
+) -> Markup:
+    """Put all that a complication does into words: its usual effect, and those of the trait that it comes from."""
+    mixed = not only and any(each.everyone for each in does)
+    whom = (victims or Term("one executioner")) if mixed else ""
+    parts = [fill("{effect}", effect=EFFECTS[effect])] * (effect != "terrain" or not does)
+    parts += [effect_words(fill, each, "" if each.everyone else whom, timed=False) for each in does]
+    return Markup("; ".join(parts) + (fill(", for {only}", only=only) if only else ""))
+
+
+def _hashable(changes: Changes) -> list[tuple[str, object]]:
+    return [(key, tuple(value) if isinstance(value, list) else value) for key, value in changes.items()]
+
+
 @lru_cache(maxsize=1024)
-def _described(fill: Fill, until: Lasts | None, *changes: tuple[str, bool | int | str]) -> str:
+def _described(fill: Fill, until: Lasts | None, *changes: tuple[str, object]) -> str:
     template, names = describe_changes(dict(changes), until)
     return fill(template, **names)
 
 
 @lru_cache(maxsize=256)
 def cost_words(*keys: tuple[str, int | str]) -> str:
-    """Of a `Cost` with these keys. It is all our own text."""
+    """Put a `Cost` with these keys into words. It is all our own text."""
     price = _price(Cost.model_validate(dict(keys)))
     return price and f"Costs {price}"
 

@@ -9,6 +9,7 @@ from cogs.commands.losses import asking_first
 from cogs.commands.options import (
     ComplicationName,
     Foe,
+    LineOption,
     NameOption,
     OpenReaction,
     Person,
@@ -84,6 +85,8 @@ class ConflictCommands(Family, name="Conflict"):
         foe: Foe | None = None,
         each: bool = False,
         using: FoeMoveName = "",
+        tick: LineOption = "",
+        tag: NameOption = "",
     ) -> None:
         """Admin: spend a risk die.
 
@@ -102,6 +105,8 @@ class ConflictCommands(Family, name="Conflict"):
             foe: Who reacts, if several could
             each: Those in split each take all of it
             using: A domain, or an opponent's own trait or reaction. It goes with threat, complication or other
+            tick: The boxes of that domain or trait which hold, with + between them
+            tag: Aim an attack at a wall or the like that a power has set out
         """
         react = React(
             kind=kind,
@@ -118,6 +123,8 @@ class ConflictCommands(Family, name="Conflict"):
             new=new,
             each=each,
             using=using,
+            tick=tick,
+            tag=tag,
         )
         await self.answer(interaction, react)
 

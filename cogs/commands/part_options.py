@@ -8,11 +8,11 @@ from cogs.pages import Viewer
 from rules.catalogue import group
 from rules.data import MOVES
 from rules.effects.anomaly import position_of
-from rules.effects.foe_moves import USED_AS, open_moves
 from rules.effects.offered_traits import afflictions_of, type_domains
 from rules.effects.opponents import presets
 from rules.effects.parts import is_set_out, playable_parts, written_tags
 from rules.effects.plans import find_plan
+from rules.triggers.foe_moves import USED_AS, open_moves
 
 
 @for_admin

@@ -25,9 +25,8 @@ from rules.files.hunt_file import examples
 from rules.names import fold, handle
 from rules.state.sheet import Sheet
 from rules.traits import boxes
-from rules.traits.answering import boxes_open_to
-from rules.traits.holders import Holder, holder_of, holders
-from rules.traits.open_box import OpenBox
+from rules.traits.index import Holder, holder_of, holders
+from rules.triggers.open_boxes import OpenBox, boxes_open_to
 
 T = TypeVar("T")
 Pairs = Iterable[tuple[str, str]]

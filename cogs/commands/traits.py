@@ -4,6 +4,7 @@ from typing import Any
 
 from discord import app_commands
 
+from cogs.answers.exchange import Exchange
 from cogs.commands.family import Family
 from cogs.commands.options import (
     OpenBoxName,
@@ -13,8 +14,9 @@ from cogs.commands.options import (
 )
 from cogs.commands.roll_options import with_roll_options
 from cogs.commands.trait_options import Anything
-from cogs.controls.trait_screens import LookUp
+from cogs.controls.trait_screens import LookUp, UseForm
 from cogs.messages.api import Interaction
+from rules.actions.base import Intent
 from rules.actions.traits import TickBox, Use
 from rules.effects.strain import Payment
 from rules.state.sheet import Rollable
@@ -62,7 +64,13 @@ class TraitCommands(Family, name="Traits"):
             allow=allow,
             **options,
         )
-        await self.answer(interaction, use)
+
+        async def use_or_ask(exchange: Exchange) -> Intent:
+            table = await exchange.engine.table_for(exchange.request, use)
+            held = use.needs_a_form(table, exchange.request.actor)
+            return UseForm(name=held.key, who=who, ally=ally, pay=pay) if held else use
+
+        await self.answer(interaction, use_or_ask)
 
     @app_commands.command()
     @app_commands.guild_only()

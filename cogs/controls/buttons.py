@@ -28,6 +28,10 @@ class Button(Struct):
     intent: Intent
     style: Style = Style.QUIET
     key: str = ""  # of the card's section that it belongs to
+    # How it gives way on a crowded card: see `cogs.cards.crowding`.
+    spare: int = 0  # it can be left out, the highest first
+    opens_the_rest: bool = False  # its screen has the spare ones
+    group: "Button | str" = ""  # the button, or the menu's placeholder, that can stand for it and its like
 
 
 class Option(Struct):

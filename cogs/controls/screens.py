@@ -11,11 +11,11 @@ from rules.actions.reactions import waiting_reaction
 from rules.actions.scenes import NextScene
 from rules.effects.calls import find_call
 from rules.effects.severe import pending_severe
-from rules.effects.threats import pending_threat
 from rules.files.hunt_file import HuntFormat
 from rules.state.hunt import Revealable
 from rules.state.scene import ReactionKind
 from rules.state.table import Table
+from rules.triggers.threats import pending_threat
 
 NamedPurchase = Literal["ability", "power", "defiance", "evolve", "gear"]
 

@@ -2,6 +2,8 @@
 
 from cogs.controls.screens import NamedPurchase, Screen, SheetScreen
 from rules.documents.trait import Kind
+from rules.effects.strain import Payment
+from rules.state.table import Table
 
 
 class LookUp(Screen):
@@ -41,3 +43,25 @@ class ShowKit(SheetScreen):
 
 class ShowOffers(SheetScreen):
     buy: NamedPurchase
+
+
+class UseForm(Screen):
+    """Asks all that a use needs, before anything is paid."""
+
+    name: str  # the trait's key
+    who: int | None = None
+    ally: int | None = None
+    pay: Payment | None = None
+
+
+class CardBoxesForm(Screen):
+    """Shows whoever opens it all of one card's boxes that are theirs."""
+
+    topic: str
+
+    def is_live(self, table: Table) -> bool:
+        return any(each.topic == self.topic for each in table.game.traits.questions)
+
+
+class HabitsForm(SheetScreen):
+    pass

@@ -29,6 +29,7 @@ from cogs.pages import (
     sheet_forms,
     sheet_traits,
     table,
+    trait_forms,
 )
 from cogs.pages.registry import Viewer, draw
 
@@ -63,4 +64,5 @@ __all__ = [
     "sheet_forms",
     "sheet_traits",
     "table",
+    "trait_forms",
 ]

@@ -16,7 +16,7 @@ from rules.documents.plan import DOMAINS, Profile, Trace
 from rules.documents.trait import TEXT_LIMIT, Kind, Trait
 from rules.effects.offered_traits import type_domains
 from rules.names import handle, pick
-from rules.traits.holdings import library_of
+from rules.traits.index import library_of
 
 _ENTRY_HINTS = {
     "domains": "What it does, in your own words.",

@@ -5,17 +5,19 @@ from typing import Any
 
 from cogs.cards.foe_phrases import move_gist
 from cogs.cards.phrases import TICKS
+from cogs.cards.trait_phrases import box_name, changes_words
 from cogs.controls.buttons import MOST_OPTIONS
 from cogs.controls.forms import Checkbox, Checkboxes, Dropdown, TextBox
 from cogs.pages.registry import Viewer
 from rules import limits
 from rules.documents.effect import UseKind
-from rules.effects.foe_moves import FoeMove
 from rules.effects.opponents import SIZES, presets
 from rules.effects.targets import NO_TARGET, targets
 from rules.names import excerpt, handle
 from rules.refusal import Refusal
 from rules.state.sheet import Sheet
+from rules.traits.boxes import TraitBox
+from rules.triggers.foe_moves import FoeMove
 
 DIGITS = 4
 
@@ -87,6 +89,19 @@ def preset(viewer: Viewer, name: str) -> Dropdown:
 
 def size(viewer: Viewer) -> Dropdown:
     return choose(viewer, "size", "How many?", {each: each.title() for each in SIZES})
+
+
+def trait_boxes(viewer: Viewer, boxes: list[TraitBox]) -> Dropdown:
+    """Offer all of one trait's conditions and choices together."""
+    label, boxes = viewer.voice.label, boxes[:MOST_OPTIONS]
+    alternatives = all(box.choice for box in boxes)
+    return Dropdown(
+        name="tick",
+        label="Which is it?" if alternatives else "Which of these hold?",
+        options={box.key: box_name(label, box.label, box.label) for box in boxes},
+        descriptions={box.key: words for box in boxes if (words := changes_words(label, box.changes))},
+        most=1 if alternatives else len(boxes),
+    )
 
 
 def in_hunt(viewer: Viewer) -> list[Sheet]:

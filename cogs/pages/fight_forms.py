@@ -17,23 +17,23 @@ from cogs.text.vocabulary import catalogued
 from rules.actions.amend import AmendHarm, find_harm
 from rules.actions.conflict import RollSevere, SplitParty
 from rules.actions.reactions import React, check_offer, reaction_as_taken
-from rules.effects.attacks import aimed_at, hits_on_each, reacting, threat_harm, threat_hits
-from rules.effects.foe_moves import USED_AS, FoeMove, find_move_of_foe, open_moves
+from rules.effects.attacks import aimed_at, hits_on_each, reacting, stress_on_a_tag, threat_harm, threat_hits
 from rules.effects.hits import Hit, forecast, forecast_dealt
 from rules.effects.parts import opponent_written_as
 from rules.effects.reactions import offer
 from rules.effects.severe import attack_of, pending_severe, roll_stamp, severe_warning
 from rules.effects.tags import ticks_to_fire
 from rules.events.conflict import Offer
-from rules.names import excerpt
+from rules.names import excerpt, handle
 from rules.refusal import Term
 from rules.state.hunt import Hunt, Tag
 from rules.state.scene import Answer, ClockLength, Reaction, ReactionKind
 from rules.state.sheet import Sheet
-from rules.traits.answering import boxes_open_to
-from rules.traits.questions import as_shown
+from rules.triggers.foe_moves import USED_AS, FoeMove, find_move_of_foe, open_moves
+from rules.triggers.open_boxes import boxes_open_to
 
 RECALLED_NOTES = 1500
+MOST_TAGS_TO_STRIKE = 2  # the command's `tag` has the rest
 
 
 @draws
@@ -60,6 +60,9 @@ def _show_reaction(viewer: Viewer, screen: ShowReaction) -> Card:
         card.hint("The players can still counter it.")
     answer_buttons(card, legal, foe)
     card.button("Attack with changes", form("attack"))
+    for tag in hunt.set_out_by_traits()[:MOST_TAGS_TO_STRIKE]:
+        strike = React(kind="attack", roll=legal.id, foe=foe, tag=handle(tag.name))
+        card.button(f"Attack {{name}}: {stress_on_a_tag(game, reaction)}", strike, name=tag.name)
     card.new_row()
     if legal.complication:
         length = reaction.held_as("complication").amount or legal.complication
@@ -99,7 +102,7 @@ def _offer_boxes(viewer: Viewer, card: Card, reaction: Reaction) -> None:
             "☑️ Yours to tick, if they hold: {traits}", traits=[*dict.fromkeys(box.held.name for box in boxes)]
         )
     boxes.sort(key=lambda box: bool(box.scope))
-    options = [box_option(card, box.question.id, as_shown(game, box)) for box in boxes]
+    options = [box_option(card, box.question.id, box.shown(game)) for box in boxes]
     card.menu("Tick what holds", options[:MOST_OPTIONS])
 
 
@@ -121,17 +124,15 @@ def _offer_own_moves(viewer: Viewer, card: Card, reaction: Reaction, legal: Offe
         for kind, how in USED_AS.items()
         if not barred.get(kind)
         for move in open_moves(game, how, reaction)
+        if move.foe in reaction.foes[:1]  # another foe's come with "Let someone else react"
     ]
     with card.field("Its own, on this die"):
         move_lines(card, game, [(move, USED_AS[kind]) for move, kind in moves])
-    foes = {move.foe for move, _ in moves}
     options = [
         card.option(
             f"{{name}}, as a {USED_AS[kind]}",
             ReactForm(kind=kind, roll=legal.id, using=move.key),
-            "{foe}" * (len(foes) > 1),
             name=move.name,
-            foe=viewer.table.hunt.tag_name(move.foe),
         )
         for move, kind in moves
     ]
@@ -218,8 +219,11 @@ def _own_move_form(
     elif not has_numbers:
         fixed["each"] = True
         inputs.append(fields.number("amount", "Stress for each, if it deals any"))
+    if boxes := move.boxes(how):
+        inputs.append(fields.trait_boxes(viewer, boxes))
+        fixed["asked"] = True
     title, about = f"Reaction #{legal.number}: its own {how}", fields.about(viewer, move, how)
-    return ModalForm(title, React, fixed, [*inputs, fields.words_for(move)], about)
+    return ModalForm(title, React, fixed, [*inputs, fields.words_for(move)], about if len(inputs) < 4 else "")
 
 
 def _complication_inputs(viewer: Viewer, legal: Offer, held: Answer) -> list[Input]:

@@ -16,11 +16,11 @@ from cogs.controls.screens import Help
 from cogs.controls.trait_screens import LibraryForm, LookUp, TraitForm
 from cogs.pages.guide import help_index, help_page
 from cogs.pages.registry import Viewer, draws
+from cogs.pages.sheet_traits import using
 from cogs.text.topics import topics
 from cogs.text.voice import Voice
 from rules import limits
 from rules.actions.learning import LearnTrait
-from rules.actions.traits import Use
 from rules.catalogue import Resolved
 from rules.catalogue.entries import spelling
 from rules.catalogue.libraries import KnownTrait, check_not_a_key, known_traits, trait_key
@@ -30,8 +30,7 @@ from rules.effects.choices import agenda_of
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.traits.clauses import HeldTrait
-from rules.traits.holders import holder_of, holders
-from rules.traits.holdings import Holdings, affliction_named
+from rules.traits.index import Holdings, affliction_named, holder_of, index_of
 
 SHORTEST_PHRASE = 3  # that is looked for inside texts
 
@@ -146,7 +145,7 @@ def _home_made(game: Game, sheet: Sheet) -> list[HeldTrait]:
 def _in_the_hunt(viewer: Viewer) -> Iterator[Findable]:
     """For a player: the domains that are revealed, and the afflictions that someone has."""
     game = viewer.table.game
-    for holder in holders(game, beaten=True):
+    for holder in index_of(game).foes:
         for held in holder.traits if holder.foe else ():
             if viewer.by_admin or not holder.hides(held):
                 draw = partial(_trait_page, viewer, held.trait)
@@ -208,7 +207,7 @@ def _trait_page(viewer: Viewer, trait: Resolved, held: HeldTrait | None = None) 
     if held and game.running and trait.uses:
         card.hint(f"For you: {trait_terms(game, held)}.")
     if held and game.running and held.usable:
-        card.button("Use it", Use(name=held.key), Style.MAIN)
+        card.button("Use it", using(game, index_of(game).seated[held.holder], held), Style.MAIN)
     if held and trait.kind in GROUP_OF:
         card.button("Reword it", TraitForm(old=trait_key(trait.kind, trait.name)))
     members = [

@@ -14,13 +14,13 @@ from cogs.text.vocabulary import catalogued
 from cogs.text.voice import count
 from rules.actions.moves import CLOCK_LENGTH, SpendMove, choose_move, find_move
 from rules.catalogue import describe
-from rules.effects.foe_moves import find_move_of_foe, open_moves
 from rules.effects.offered_traits import afflictions_of
 from rules.effects.parts import is_set_out
 from rules.effects.tension import pressure_effect
 from rules.names import excerpt, handle
 from rules.refusal import Term
-from rules.traits.holdings import affliction_named
+from rules.traits.index import affliction_named
+from rules.triggers.foe_moves import find_move_of_foe, open_moves
 
 
 @draws
@@ -150,6 +150,9 @@ def _domain_inputs(viewer: Viewer) -> list[Input]:
 def _domain_form(viewer: Viewer, key: str, fixed: dict[str, object]) -> ModalForm:
     move = find_move_of_foe(viewer.table.game, key, "move")
     inputs: list[Input] = [_victim(viewer)] if move.falls_on_someone("move") else []
+    if boxes := move.boxes("move"):
+        inputs.append(fields.trait_boxes(viewer, boxes))
+        fixed["asked"] = True
     inputs.append(fields.words_for(move))
     return ModalForm(
         "Use a domain", SpendMove, fixed | {"name": move.key}, inputs, fields.about(viewer, move, "move")

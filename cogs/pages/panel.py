@@ -28,6 +28,7 @@ from cogs.controls.screens import (
     TagForm,
 )
 from cogs.pages.registry import Viewer, draws
+from cogs.pages.sheet_traits import using
 from cogs.text.escaping import shorten
 from cogs.text.vocabulary import catalogued
 from cogs.text.voice import count
@@ -41,7 +42,7 @@ from rules.actions.reactions import DrawReaction, TraceReacts
 from rules.actions.rest import Rest
 from rules.actions.scenes import EndFight, NextScene, Tension
 from rules.actions.squad import SameSquad
-from rules.actions.traits import TickBox, Use
+from rules.actions.traits import TickBox
 from rules.effects.fight_end import fight_is_won
 from rules.effects.hooks import consequence_of
 from rules.effects.parts import playable_parts
@@ -51,9 +52,9 @@ from rules.names import handle
 from rules.procedures.undo import Undo
 from rules.refusal import Term
 from rules.state.hunt import Hunt
-from rules.traits.answering import boxes_open_to
-from rules.traits.foes import usable_by_foes
-from rules.traits.holders import sheets_by_key
+from rules.traits.index import sheets_by_key
+from rules.triggers.foes import usable_by_foes
+from rules.triggers.open_boxes import boxes_open_to
 from rules.views import board_view
 
 BRIEF = 120
@@ -186,8 +187,10 @@ def _prepared(viewer: Viewer, card: Card, hunt: Hunt) -> list[Option]:
     """What is one click away. The last option has whatever does not fit."""
     parts = playable_parts(hunt.plan)
     options = [
-        card.option("Use: {name}", Use(name=held.key), "a domain or a foe's trait", name=held.name)
-        for _, held in usable_by_foes(viewer.table.game, "use")
+        card.option(
+            "Use: {name}", using(viewer.table.game, holder, held), "a domain or a foe's trait", name=held.name
+        )
+        for holder, held in usable_by_foes(viewer.table.game, "use")
     ]
     options = [*options, *part_steps(card, hunt, parts)][: MOST_OPTIONS - 1]
     if parts or hunt.plan.pressure_levels:

@@ -22,12 +22,12 @@ from rules.effects.calls import called_target, describe_call, find_call, fitting
 from rules.effects.roll_stamp import terms_by_skill
 from rules.effects.roll_terms import why_no_agony
 from rules.effects.targets import NO_TARGET, likely_target, main_foes
-from rules.effects.threats import pending_threat
 from rules.events.rolls import Edge
 from rules.state.modifier import is_on
 from rules.state.scene import Call
 from rules.state.sheet import Sheet
 from rules.traits.boxes import roll_boxes
+from rules.triggers.threats import pending_threat
 
 _PLACES = 5  # on a form
 

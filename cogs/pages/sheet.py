@@ -17,12 +17,13 @@ from cogs.controls.screens import (
     ShowAdvances,
     ShowSheet,
 )
-from cogs.controls.trait_screens import ShowFirstPicks, ShowKit, ShowTraits
+from cogs.controls.trait_screens import HabitsForm, ShowFirstPicks, ShowKit, ShowTraits
 from cogs.messages.layout import ROWS, has_pages
 from cogs.pages.exports import attach_export, kept_sizes
 from cogs.pages.registry import Viewer, draws
 from cogs.pages.sheet_traits import use_menu
 from rules.actions.condition import Burst, ClearAffliction, ClearHook, SlashHook, Stress
+from rules.actions.traits import habit_boxes
 from rules.effects.choices import first_picks
 from rules.effects.debrief import advance_cost
 from rules.effects.marks import unplaced_mark
@@ -30,7 +31,7 @@ from rules.effects.stamps import character_stamp
 from rules.files.sheet_file import write_sheet
 from rules.names import handle
 from rules.state.sheet import Sheet
-from rules.traits.holders import holder_of
+from rules.traits.index import holder_of
 
 
 @draws
@@ -55,13 +56,11 @@ def _show_sheet(viewer: Viewer, screen: ShowSheet) -> Card:
         card.button("+1 stress", Stress(amount=1, who=screen.who, seen=seen))
         if sheet.now.stress:
             card.button("−1 stress", Stress(amount=-1, who=screen.who, seen=seen))
-        if sheet.bursts:
-            card.button("Spend a burst", Burst(who=screen.who, seen=seen))
-        card.button("Pay with strain", Burst(payment="strain", who=screen.who, seen=seen))
         game = viewer.table.game
         # The other rows: these buttons, any that wait, the changes, and the buttons of a long sheet's pages.
         rows = min(2, ROWS - 1 - is_waited_on - ceil(len(changes) / MOST_OPTIONS) - has_pages(card))
-        use_menu(card, "Use…", game, holder_of(game, sheet).traits, screen.who, rows * MOST_OPTIONS)
+        holder = holder_of(game, sheet)
+        use_menu(card, "Use…", game, holder, holder.traits, screen.who, rows * MOST_OPTIONS)
     card.menu("Change…", changes)
     return card
 
@@ -95,6 +94,7 @@ def _changes(viewer: Viewer, card: Card, sheet: Sheet, who: int | None) -> list[
         options += [
             card.option("Take or heal stress", SheetForm(part="stress", who=who)),
             card.option("Draw from kit", SheetForm(part="kit", who=who)),
+            *_paying_by_hand(card, sheet, who),
             card.option("Gain a hook", SheetForm(part="hook", who=who)),
             card.option("Gain an affliction", SheetForm(part="affliction", who=who)),
         ]
@@ -110,7 +110,19 @@ def _changes(viewer: Viewer, card: Card, sheet: Sheet, who: int | None) -> list[
         card.option("Show it to the table", ShowSheet(share=True, who=who)),
         card.option("Export as a file", ExportSheet(who=who)),
     ]
+    if habit_boxes(viewer.table.game, sheet):
+        options.append(
+            card.option("Standing conditions", HabitsForm(who=who), "Set one to always, or never ask")
+        )
     return options + _hooks_and_afflictions(card, sheet, who)
+
+
+def _paying_by_hand(card: Card, sheet: Sheet, who: int | None) -> list[Option]:
+    """Offer to pay for something that is not on the sheet. A trait in the Use… menu asks how it is paid for."""
+    aside, seen = "Not for a power under Use…, which pays for itself", sheet.stamp
+    spend = card.option("Mark a burst as spent", Burst(who=who, seen=seen), aside)
+    strain = card.option("Gain 1d3 strain for a burst", Burst(payment="strain", who=who, seen=seen), aside)
+    return [spend, strain] if sheet.bursts else [strain]
 
 
 def _hooks_and_afflictions(card: Card, sheet: Sheet, who: int | None) -> list[Option]:

@@ -8,11 +8,11 @@ from cogs.cards.trait_phrases import trait_terms
 from cogs.controls.buttons import MOST_OPTIONS, Option, Style
 from cogs.controls.forms import ModalForm
 from cogs.controls.screens import SheetForm, ShowSheet
-from cogs.controls.trait_screens import ShowFirstPicks, ShowKit, ShowOffers, ShowTraits, TraitForm
+from cogs.controls.trait_screens import ShowFirstPicks, ShowKit, ShowOffers, ShowTraits, TraitForm, UseForm
 from cogs.pages.registry import Viewer, draws
 from cogs.pages.trait_inputs import trait_inputs
 from rules.actions.learning import ForgetTrait, LearnTrait, WriteTrait, own_traits, trait_on_sheet
-from rules.actions.traits import Use
+from rules.actions.traits import Use, use_choices
 from rules.catalogue.libraries import known_traits, trait_key
 from rules.documents.character import GROUP_OF
 from rules.documents.trait import Kind
@@ -21,7 +21,7 @@ from rules.effects.stamps import character_stamp
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.traits.clauses import HeldTrait
-from rules.traits.holders import holder_of
+from rules.traits.index import Holder, holder_of
 from rules.turn import check_alive
 
 MOST_IN_MENUS = 2 * MOST_OPTIONS
@@ -38,14 +38,17 @@ def use_menu(
     card: Card,
     placeholder: str,
     game: Game,
+    holder: Holder,
     traits: Iterable[HeldTrait],
     who: int | None,
     most: int = MOST_IN_MENUS,
 ) -> None:
-    """One click uses one. Gear comes last, as there is the most of it."""
+    """Offer an executioner's traits to use. Gear comes last, as there is the most of it."""
     usable = sorted((held for held in traits if held.usable), key=lambda held: held.trait.kind == "gear")
     options = [
-        card.option("{name}", Use(name=held.key, who=who), trait_terms(game, held) or "free", name=held.name)
+        card.option(
+            "{name}", using(game, holder, held, who), trait_terms(game, held) or "free", name=held.name
+        )
         for held in usable[:most]
     ]
     card.menu(placeholder, options)
@@ -53,11 +56,21 @@ def use_menu(
         card.hint("`/use` has the traits that the menus have no room for.")
 
 
+def using(game: Game, holder: Holder, held: HeldTrait, who: int | None = None) -> Use | UseForm:
+    """Return what picking a trait does: it opens a form if there is anything to choose, and is used at once if not."""
+    return (
+        UseForm(name=held.key, who=who)
+        if use_choices(game, holder, held).any
+        else Use(name=held.key, who=who)
+    )
+
+
 @draws
 def _show_kit(viewer: Viewer, screen: ShowKit) -> Card:
     game, who = viewer.table.game, screen.who
     sheet = check_alive(viewer.sheet(who))
-    gear = [held for held in holder_of(game, sheet).traits if held.trait.kind == "gear"]
+    holder = holder_of(game, sheet)
+    gear = [held for held in holder.traits if held.trait.kind == "gear"]
     card = viewer.card("k")
     card.head("{name}'s kit", name=sheet.name)
     card.line("**Kit {left}/{most}** · Scrip {scrip}", left=sheet.kit, most=sheet.max_kit, scrip=sheet.scrip)
@@ -66,7 +79,7 @@ def _show_kit(viewer: Viewer, screen: ShowKit) -> Card:
         drawn = " · drawn" * (held.name in sheet.now.kit_drawn)
         card.line(f"• {{name}} · {terms}{drawn}", name=held.name)
     if game.running:
-        use_menu(card, "Draw…", game, gear, who)
+        use_menu(card, "Draw…", game, holder, gear, who)
         card.button("Draw something else", SheetForm(part="kit", who=who))
     else:
         card.hint("Kit is drawn during a hunt.")

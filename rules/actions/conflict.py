@@ -9,11 +9,11 @@ from rules.effects.rounds import offer_round_end, spend_action
 from rules.effects.severe import land_severe, pending_severe, roll_stamp, severe_warning
 from rules.effects.stamps import check_stamp
 from rules.effects.tags import report_complication, tick_clocks
-from rules.effects.threats import end_threat, has_nobody_left, pending_threat, threat_warning
 from rules.events.conflict import Defended, LeftFight, PartySplit, RoundBegan, SevereHelped
 from rules.names import handle, pick_one
 from rules.refusal import Refusal
 from rules.state.table import Table
+from rules.triggers.threats import end_threat, has_nobody_left, pending_threat, threat_warning
 from rules.turn import Turn
 
 

@@ -18,7 +18,7 @@ from rules.names import pick, tidy_name
 from rules.refusal import Refusal, Term
 from rules.state.sheet import Sheet
 from rules.state.table import Game
-from rules.traits.holders import holder_of
+from rules.traits.index import holder_of
 from rules.turn import Turn
 
 

@@ -6,7 +6,6 @@ from rules import limits
 from rules.actions.base import AdminAction, check_range, refuse_unused
 from rules.data import MOVES
 from rules.documents.plan import PreparedClock, Ticks
-from rules.effects.foe_moves import find_move_of_foe, play_move
 from rules.effects.hooks import afflict, gain_hook, has_affliction
 from rules.effects.offered_traits import afflictions_of
 from rules.effects.opponents import Size, bring_in, find_preset, preset_tag, usual_minions
@@ -19,8 +18,8 @@ from rules.events.tension import MoveSpent
 from rules.names import fold, is_handle, pick, tidy_name, tidy_text
 from rules.refusal import Refusal, Stale
 from rules.state.hunt import Hunt, Tag
-from rules.traits.changes import random_affliction
-from rules.traits.moments import follow_up
+from rules.triggers.foe_moves import find_move_of_foe, play_move
+from rules.triggers.instant_changes import random_affliction
 from rules.turn import Turn
 
 CLOCK_LENGTH = 4
@@ -29,7 +28,7 @@ _OPTIONS = {
     "minions": {"name", "size"},
     "ambush": {"strike", "who"},
     "afflict": {"who", "name", "hook", "listed", "consequence"},
-    "domain": {"who", "name"},
+    "domain": {"who", "name", "tick"},
     "clock": {"name", "length", "ticks", "hidden"},
 }
 
@@ -79,6 +78,8 @@ class SpendMove(AdminAction):
     strike: bool = False
     listed: str = ""  # the affliction that a form's menu gives, in place of `name`
     consequence: str = ""
+    tick: str = ""  # the domain's boxes
+    asked: bool = False  # a form has shown them, so those that are not ticked do not hold
 
     def apply(self, turn: Turn) -> None:
         hunt = turn.hunt
@@ -114,9 +115,8 @@ class SpendMove(AdminAction):
         turn.lead_with(SceneBegan(number=scene.number, kind="conflict", name=scene.name, changed=True))
         begin_fight(turn, hunt.anomalies)
         turn.reach("scene", same_scene=True)
-        follow_up(turn)
         if self.strike:
-            announce_open(turn, draw_reaction(turn, self.who))
+            turn.then(lambda: announce_open(turn, draw_reaction(turn, self.who)))
 
     def _afflict(self, turn: Turn) -> None:
         if self.who is None:
@@ -148,7 +148,8 @@ class SpendMove(AdminAction):
         move = find_move_of_foe(turn.game, self.name, "move")
         if not move.falls_on_someone("move"):
             refuse_unused("That domain falls on no one executioner.", who=self.who)
-        play_move(turn, move.key, "move", [] if self.who is None else [turn.ally(self.who)])
+        settled = move.ticks("move", self.tick if self.tick or self.asked else None)
+        play_move(turn, move.key, "move", [] if self.who is None else [turn.ally(self.who)], settled)
 
     def _clock(self, turn: Turn) -> None:
         if not self.name:

@@ -2,9 +2,9 @@
 
 from rules.actions.rolls import Roll
 from rules.effects.roll_terms import Attempt
-from rules.effects.threats import end_threat, pending_threat
 from rules.refusal import Refusal
 from rules.state.scene import RollRecord
+from rules.triggers.threats import end_threat, pending_threat
 from rules.turn import Turn
 
 

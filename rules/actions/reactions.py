@@ -5,8 +5,6 @@ from msgspec.structs import replace
 from rules import limits
 from rules.actions.base import AdminAction, check_current, check_range, refuse_unused
 from rules.effects.attacks import aimed_at
-from rules.effects.foe_moves import USED_AS, FoeMove, find_move_of_foe
-from rules.effects.reaction_outcomes import carry_out, check_legal
 from rules.effects.reactions import (
     announce_open,
     counter_traumas,
@@ -20,23 +18,25 @@ from rules.effects.reactions import (
 from rules.effects.roster import named_shares
 from rules.effects.rounds import offer_round_end
 from rules.effects.stamps import check_stamp
-from rules.effects.tags import free_name
-from rules.effects.threats import PERSONAL
+from rules.effects.tags import find_tag, free_name
 from rules.events.conflict import CounterPossible, HeldAnswerDropped, Offer, ReactionAwaited
 from rules.names import tidy_line, tidy_text
 from rules.refusal import Refusal, Stale
 from rules.state.scene import Answer, ClockLength, ComplicationEffect, Reaction, ReactionKind, ThreatOutcome
 from rules.state.sheet import Sheet
 from rules.state.table import Table
+from rules.triggers.foe_moves import USED_AS, FoeMove, find_move_of_foe
+from rules.triggers.reaction_outcomes import carry_out, check_legal
+from rules.triggers.threats import PERSONAL
 from rules.turn import Turn
 
 # Beside `roll`, `foe`, `say` and `new`, which go with any kind.
 _OPTIONS: dict[ReactionKind, set[str]] = {
-    "attack": {"target", "split", "each", "amount"},
-    "complication": {"target", "split", "amount", "effect", "name", "clock", "using"},
-    "threat": {"target", "split", "each", "amount", "outcome", "name", "using"},
+    "attack": {"target", "split", "each", "amount", "tag"},
+    "complication": {"target", "split", "amount", "effect", "name", "clock", "using", "tick"},
+    "threat": {"target", "split", "each", "amount", "outcome", "name", "using", "tick"},
     "severe": {"target"},
-    "other": {"target", "split", "each", "amount", "using"},
+    "other": {"target", "split", "each", "amount", "using", "tick"},
     "dismiss": set(),
 }
 
@@ -74,11 +74,14 @@ class React(AdminAction):
     new: bool = False
     each: bool = False  # those in `split` each take all of it
     using: str = ""  # one of the foe's own traits or written reactions
+    tick: str = ""  # that trait's boxes
+    asked: bool = False  # a form has shown them, so those that are not ticked do not hold
+    tag: str = ""  # a wall or the like that a trait has set out, which an attack is aimed at
     stamp: str | None = None
 
     def is_live(self, table: Table) -> bool:
-        reaction = reaction_as_taken(table, self.roll, self.foe)
-        return self.stamp is None or self.stamp == offer(table.game, table.hunt, reaction).stamp
+        reaction = waiting_reaction(table, self.roll)
+        return self.stamp is None or reaction.stamp in ("", self.stamp)
 
     def apply(self, turn: Turn) -> None:
         reaction = self._reaction(turn)
@@ -91,6 +94,12 @@ class React(AdminAction):
         if self.using and self.kind in USED_AS:
             move = find_move_of_foe(turn.game, self.using, USED_AS[self.kind], reaction)
             self._answer_with(turn, reaction, answer, move)
+        elif self.tick:
+            raise Refusal("`tick` is for the boxes of one of the foe's own traits. Name it in `using`.")
+        if self.tag and self.kind == "attack":
+            refuse_unused("An attack on a tag falls on no executioner.", target=self.target, split=self.split)
+            walls, advice = turn.hunt.set_out_by_traits(), "A power such as Fortress sets one out."
+            answer.tag = find_tag(turn.hunt, self.tag, walls, "tag from a trait", advice).id
         self._refuse_unused(answer)
         victims = [sheet for sheet, _ in named] or aimed_at(turn.game, reaction)
         check_legal(turn, reaction, answer, victims)
@@ -145,11 +154,14 @@ class React(AdminAction):
             clock=self.clock or held.clock,
             say=tidy_text(self.say) or held.say,
             using=held.using,
+            ticks=held.ticks,
+            tag="" if shares else held.tag,
         )
 
     def _answer_with(self, turn: Turn, reaction: Reaction, answer: Answer, move: FoeMove) -> None:
         """What has effects of its own has no others, unless the Admin asks for them."""
         turn.discreet, reaction.foes, answer.using = True, [move.foe], move.key
+        answer.ticks = move.ticks(USED_AS[self.kind], self.tick if self.tick or self.asked else None)
         if self.kind == "complication":
             answer.effect = answer.effect or "terrain"
             answer.name = answer.name or ("" if move.is_secret else free_name(turn.hunt, move.name))

@@ -12,7 +12,7 @@ from rules.documents.library import EMPTY_LIBRARY, Library
 from rules.documents.plan import Plan
 from rules.documents.preferences import DEFAULT_PREFERENCES, Preferences
 from rules.documents.shelf import Shelf, Stored
-from rules.effects.cast import fetch, member_of, refit, turn_at
+from rules.effects.cast import fetch, member_of, turn_at
 from rules.effects.library import write_library
 from rules.effects.numbers import report_number
 from rules.effects.overwriting import Overwritten, take_back_import
@@ -29,6 +29,7 @@ from rules.state.formats import decode
 from rules.state.sheet import Sheet
 from rules.state.table import Table
 from rules.store import Version
+from rules.triggers.maximums import fit_numbers_to_traits
 from rules.turn import Actor, CastMember, Turn
 
 GONE = "That is no longer kept, or has been taken up already. `/restore` lists what is."
@@ -107,7 +108,7 @@ class RestoreVersion(Action):
         else:
             self._words(turn, there, member, written)
         if there is not turn:
-            refit(there)
+            fit_numbers_to_traits(there)
 
     def _words(self, turn: Turn, there: Turn, member: CastMember, written: Character) -> None:
         sheet = member.sheet

@@ -1,5 +1,7 @@
 """The action roll."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import ClassVar
 
 from rules import limits
@@ -46,24 +48,22 @@ from rules.names import fold, tidy_line
 from rules.refusal import NotJoined, Refusal
 from rules.state.base import Who
 from rules.state.hunt import Hunt, Setup
-from rules.state.modifier import total
+from rules.state.modifier import limit, total
 from rules.state.scene import Call, RollRecord
 from rules.state.sheet import Rollable, Sheet
 from rules.state.table import Game, Table
 from rules.state.traits import TraitUse
 from rules.traits.boxes import TraitBox, read_ticks, roll_boxes
 from rules.traits.clauses import HeldTrait
-from rules.traits.costs import costs_bursts
-from rules.traits.moments import meet_moments
-from rules.traits.offers import offer_uses_on_roll
-from rules.traits.rolled import (
+from rules.triggers.costs import costs_bursts
+from rules.triggers.rolled import (
     check_worth_using,
     follow_dice,
     spend_on_roll,
     still_to_offer,
     throw_for_traits,
 )
-from rules.traits.using import begin_use
+from rules.triggers.using import begin_use
 from rules.turn import Actor, Turn, check_alive
 
 # The options that spend or leave something on the table.
@@ -130,7 +130,10 @@ class Roll(Action):
         turn.public[:0] = [*(used for _, used in uses), rolled]
 
         record = record_roll(turn, rolled, terms, price)
-        record.uses = [use for use, _ in uses]
+        record.uses, record.declined = (
+            [use for use, _ in uses],
+            self._declined(turn.game, sheet, terms.attempt.ticked),
+        )
         spend_on_roll(turn, terms)
         if not rolled.successes:
             give_pathos_for_failure(turn, record)
@@ -141,8 +144,12 @@ class Roll(Action):
             remind_of_call(turn, team)
         offered = still_to_offer(terms, record)
         turn.reach("roll", *team, roll=record.id, ticked=record.ticked, offered=offered)
-        meet_moments(turn)  # before the reaction, whose numbers a trait may change
-        offer_uses_on_roll(turn, terms, record)
+        turn.then(
+            partial(self._follow, turn, terms, record, risk)
+        )  # a trait may change the reaction's numbers
+
+    def _follow(self, turn: Turn, terms: Terms, record: RollRecord, risk: RiskRolled | None) -> None:
+        team = terms.attempt.team
         if risk:
             turn.emit(risk)
             follow_risk(turn, record, risk.die)
@@ -205,8 +212,9 @@ class Roll(Action):
     def _use_of(self, game: Game, held: HeldTrait) -> TraitUse:
         return TraitUse(trait=held.ref, payment=self.pay or "burst")
 
-    def _is_allowed(self) -> bool:
-        return False
+    def _declined(self, game: Game, sheet: Sheet, ticked: Sequence[str]) -> list[str]:
+        """Return the boxes that a form has shown and that were left empty, which the card does not ask again."""
+        return []
 
     def _use_traits(self, turn: Turn, terms: Terms) -> list[tuple[TraitUse, TraitUsed]]:
         attempt, uses = terms.attempt, []
@@ -215,11 +223,10 @@ class Roll(Action):
             use = self._use_of(turn.game, held)
             if bargained and costs_bursts(held):
                 use.bargained, bargained = True, False
-            if not self._is_allowed():
+            use.defiance, use.cat = attempt.defiance, total(terms.taken, "cat") * (held.trait.kind == "power")
+            if not use.allowed:
                 check_worth_using(terms, held)
-            uses.append(
-                (use, begin_use(turn, attempt.team[0], held, use, rolls=True, allowed=self._is_allowed()))
-            )
+            uses.append((use, begin_use(turn, attempt.team[0], held, use, rolls=True)))
         return uses
 
     def _is_only_dice(self, game: Game, actor: Actor) -> bool:
@@ -368,7 +375,7 @@ class Roll(Action):
         elif not record.successes:
             return
         elif self.setup:
-            hunt.setups = [*hunt.setups[1 - limits.SETUPS :], Setup(id=record.id, by=roller)]
+            hunt.setups = [*hunt.setups[1 - limits.SETUPS :], Setup(record.id, roller, record.keeps_risk)]
             turn.emit(SetupChanged(by=roller, how="ready"))
         elif attempt.call and attempt.call.target:
             turn.emit(NothingSlashed(why="target_gone"))
@@ -377,7 +384,7 @@ class Roll(Action):
 
 
 def _throw_risk(dice: Dice, terms: Terms, own: int | None) -> RiskRolled:
-    risk = RiskRolled(die=own or dice.d6(), by_hand=bool(own))
+    risk = RiskRolled(die=own or limit(terms.taken, "risk_die") or dice.d6(), by_hand=bool(own))
     if total(terms.taken, "worse_risk"):
         risk.die, risk.dropped = sorted((risk.die, dice.d6()))
     return risk

@@ -5,64 +5,9 @@ from typing import Any, NamedTuple
 
 from rules.catalogue.entries import EVERYONE, CatalogueEntry
 from rules.catalogue.resolving import Resolved
-from rules.documents.amount import LARGEST, as_sum
-from rules.documents.effect import INSTANT_CHANGES, Effect, HarmKind, Lasts, Situation, Thresholds, When
+from rules.documents.effect import CHANGES, HARM_WORDS, Effect, Lasts, Situation, Thresholds, When
 from rules.documents.trait import Cost
 
-# A pair is for a gain and a loss, and `{}` is the amount or the name.
-_CHANGES: dict[str, str | tuple[str, str] | dict[object, str]] = {
-    "dice": ("+{}D", "-{}D"),
-    "rating": ("+{} to the skill", "-{} to the skill"),
-    "max_dice": "a pool of {} at most",
-    "slashes": ("+{} slash{es}", "-{} slash{es}"),
-    "max_slashes": "slashes capped at {}",
-    "hard": {True: "the roll is hard", False: "the roll is not hard"},
-    "risky": {True: "the roll is risky", False: "the roll is not risky"},
-    "worse_risk": "the lower of two risk dice counts",
-    "stress_per_roll": "{} stress for rolling",
-    "stress_taken": ("{} more stress from a hit", "{} less stress from a hit"),
-    "max_stress": ("+{} maximum stress", "-{} maximum stress"),
-    "max_injuries": ("+{} maximum injur{ies}", "-{} maximum injur{ies}"),
-    "max_bursts": ("+{} maximum burst{s}", "-{} maximum burst{s}"),
-    "max_kit": ("+{} maximum kit", "-{} maximum kit"),
-    "strain_cap": ("+{} strain cap", "-{} strain cap"),
-    "light_injuries": "maximum stress ignores {} of the injuries",
-    "drop_excess": "stress beyond an injury is dropped",
-    "divert": "the defender takes their place",
-    "rest_dice": ("+{}D at a rest", "-{}D at a rest"),
-    "rest_bonus": ("+{} on each rest die", "-{} on each rest die"),
-    "length": ("its tag is {} longer", "its tag is {} shorter"),
-    "slashes_taken": ("it takes {} slash{es} more", "it takes {} slash{es} less"),
-    "stress_dealt": ("it deals {} more stress", "it deals {} less stress"),
-    "avert": "the injury or death is taken back, with stress one below its maximum",
-    "reroll": {
-        True: "the latest roll is made again",
-        "one die": "one die of the latest roll is rolled again",
-        "extra die": "the latest roll gains a die",
-        "rest dice": "the rest dice are rolled again",
-    },
-    "stress": ("take {} stress", "erase {} stress"),
-    "strain": ("gain {} strain", "erase {} strain"),
-    "bursts": ("regain {} burst{s}", "lose {} burst{s}"),
-    "kit": ("regain {} kit", "lose {} kit"),
-    "scrip": ("gain {} scrip", "lose {} scrip"),
-    "xp": ("gain {} XP", "lose {} XP"),
-    "injuries": ("take {} injur{ies}", "erase {} injur{ies}"),
-    "recover": "{} to spend like a rest die",
-    "clear": {
-        "stress": "erase all stress",
-        "affliction": "end one affliction",
-        "hooks": "erase 1 slash from each hook",
-        "itself": "it ends",
-    },
-    "free_burst": "the next burst is free",
-    "hook": "gain the hook {}",
-    "affliction": "gain the affliction {}",
-    "bold_item": "gain the bold agenda item “{}”",
-    "tag": "set out the tag {}",
-    "opponent": "bring in {}",
-    "heal": "erase {} from its execution tag",
-}
 # `{}` is whose moment it is.
 _MOMENTS: dict[When, str] = {
     "use": "on use",
@@ -96,7 +41,7 @@ _MOMENTS: dict[When, str] = {
     "hunt start": "when a hunt starts",
     "hunt end": "when a hunt ends",
 }
-_SITUATIONS: dict[Situation, str] = {
+SITUATIONS: dict[Situation, str] = {
     "success": "after a success",
     "failure": "after a failure",
     "hard": "on a hard roll",
@@ -125,19 +70,13 @@ _DURATIONS: dict[Lasts, str] = {
     "complication": "while the complication stands",
     "forever": "for good",
 }
-_HARMS: dict[HarmKind, str] = {
-    "nonlethal": "nonlethal",
-    "irreducible": "irreducible",
-    "fatal": "an injury from it kills",
-}
-_SINGULAR = {"s": "", "es": "", "ies": "y"}
-_PLURAL = {ending: ending for ending in _SINGULAR}
-_WHOSE = {"self": "your", "ally": "an ally's", "anyone": "anyone's"}
+_WHOSE = {"self": "your", "ally": "an ally's", "anyone": "anyone's", "picked": "the chosen one's"}
 _TARGETS = {
     "ally": "for an ally",
     "anyone": "for you or an ally",
     "all": "for everyone",
     "roller": "for whoever rolls",
+    "picked": "for the chosen one",
     "traces": "for its traces",
 }
 _REPEATS = {"six": "for each 6", "time": "times how often it has happened this hunt"}
@@ -149,7 +88,7 @@ _ORIGINS = {
 
 
 class Sentence(NamedTuple):
-    """The template is our text and the arguments may be a user's, so they stay apart until they are shown."""
+    """One sentence about a trait. The template is ours and the arguments may be a user's, so they stay apart."""
 
     template: str
     arguments: dict[str, str]
@@ -165,13 +104,13 @@ class Description(NamedTuple):
 
 
 def describe(trait: Resolved) -> Description:
-    """It repeats each `ask`, so a domain's is as secret as the domain."""
+    """Put a trait into sentences. They repeat each `ask`, so a domain's are as secret as the domain."""
     does = [Sentence(line, {}) for line in _terms(trait)]
     if trait.roll and trait.skip_roll:
-        does.append(Sentence("Makes no roll if “{box}” is ticked.", {"box": trait.skip_roll}))
-    leaves: list[Sentence] = []
-    for effect in trait.effects:
-        (leaves if effect.remind else does).append(_effect(effect, of_domain=trait.kind == "domain"))
+        does.append(Sentence("Makes no roll if “{box}”.", {"box": trait.skip_roll}))
+    of_domain = trait.kind == "domain"
+    does += _sentences([each for each in trait.effects if not each.remind], of_domain=of_domain)
+    leaves = _sentences([each for each in trait.effects if each.remind], of_domain=of_domain)
     if not does:
         does.append(Sentence("Changes no number.", {}))
     source = "Its text says the rest." if trait.text or trait.notes else "The rest is up to the table."
@@ -182,10 +121,14 @@ def describe(trait: Resolved) -> Description:
 
 
 def describe_changes(changes: Mapping[str, Any], until: Lasts | None = None) -> Sentence:
-    """Such as "+1D and +1 slash on the next roll"."""
-    words = _listed((_plain_change(key, value) for key, value in changes.items()), "and")
-    names = {key: value for key, value in changes.items() if f"{{{key}}}" in words}
+    """Put some changes into a phrase, such as "+1D and +1 slash on the next roll"."""
+    words = _listed((CHANGES[key].describe(value) for key, value in changes.items() if key in CHANGES), "and")
+    names = {key: _as_words(value) for key, value in changes.items() if f"{{{key}}}" in words}
     return Sentence(_lasting(words, until) if until else words, names)
+
+
+def _as_words(value: Any) -> str:
+    return value if isinstance(value, str) else ", ".join(value)
 
 
 def _lasting(words: str, until: Lasts) -> str:
@@ -223,6 +166,8 @@ def _terms(trait: Resolved) -> Iterator[str]:
         yield f"Works {times} {'between rests' if trait.per == 'rest' else f'a {trait.per}'}."
     if trait.uses and trait.consumed:
         yield "Once used up, it leaves the sheet as the hunt ends."
+    if trait.unique:
+        yield "Only one executioner has it at a time."
     if trait.roll:
         yield f"Rolls {trait.roll.title()}."
 
@@ -235,80 +180,130 @@ def _price(cost: Cost) -> Iterator[str]:
     for number in ("strain", "stress", "kit", "scrip"):
         if amount := getattr(cost, number):
             yield f"{amount} {number}" + (
-                f" ({_HARMS[cost.harm]})" if cost.harm and number == "stress" else ""
+                f" ({HARM_WORDS[cost.harm]})" if cost.harm and number == "stress" else ""
             )
 
 
-def _effect(effect: Effect, *, of_domain: bool) -> Sentence:
-    whose = _WHOSE["anyone" if of_domain else effect.by]
+class _Quoted:
+    """Gives each of a user's phrases in a trait a placeholder of its own, so that equal phrases read as equal."""
+
+    def __init__(self) -> None:
+        self.arguments: dict[str, str] = {}
+
+    def __call__(self, words: str) -> str:
+        key = next(
+            (key for key, known in self.arguments.items() if known == words), f"p{len(self.arguments)}"
+        )
+        self.arguments[key] = words
+        return f"{{{key}}}"
+
+    def sentence(self, template: str) -> Sentence:
+        used = {key: words for key, words in self.arguments.items() if f"{{{key}}}" in template}
+        return Sentence(template[0].upper() + template[1:] + ".", used)
+
+
+def _sentences(effects: list[Effect], *, of_domain: bool) -> list[Sentence]:
+    """Say each thing once: effects with the same conditions share a sentence, and so do boxes that do the same."""
+    quoted = _Quoted()
+    by_box: dict[tuple[str, str, str], list[Effect]] = {}
+    for effect in effects:
+        by_box.setdefault((_lead(effect, quoted, of_domain=of_domain), effect.choice, effect.ask), []).append(
+            effect
+        )
+    by_outcome: dict[tuple[str, str, str, bool], list[str]] = {}
+    for (lead, choice, ask), alike in by_box.items():
+        asks = by_outcome.setdefault(
+            (lead, choice, _outcomes(alike, quoted, of_domain=of_domain), bool(ask)), []
+        )
+        asks += [f"“{quoted(ask)}”"] if ask else []
+    sentences = []
+    for (lead, choice, outcome, _), asks in by_outcome.items():
+        chosen = f"if you choose “{quoted(choice)}”" if choice else ""
+        held = (
+            f"for each of {_listed(asks, 'and')} that holds"
+            if len(asks) > 1
+            else "".join(f"if {each}" for each in asks)
+        )
+        conditions = ", ".join(filter(None, (lead, chosen, held)))
+        sentences.append(quoted.sentence(f"{conditions}: {outcome}" if conditions else outcome))
+    return sentences
+
+
+def _lead(effect: Effect, quoted: _Quoted, *, of_domain: bool) -> str:
+    """Return when an effect applies. A use goes without saying, unless the trait is a foe's."""
+    whose = _WHOSE["anyone" if of_domain and effect.by != "picked" else effect.by]
     moments = _listed((_MOMENTS[when].format(whose) for when in effect.when), "or")
-    conditions = list(_conditions(effect))
-    lead = ", ".join(conditions if conditions and moments == "always" else [moments, *conditions])
-    lead = lead[0].upper() + lead[1:]
-    outcome = "its use is offered" if effect.offer else _outcome(effect, of_domain=of_domain)
-    if effect.remind:
-        said = "“{remind}”" if isinstance(effect.remind, str) else ""
-        outcome = ", ".join(filter(None, (said, outcome))) or "the bot only names it"
-    template = f"{lead}: {outcome}."
-    written = ((key, getattr(effect, key)) for key in effect.model_fields_set if f"{{{key}}}" in template)
-    return Sentence(template, dict(written))
+    if effect.full_hook:
+        moments = moments.replace("hook fills", f"{quoted(effect.full_hook)} hook fills")
+    conditions = [*_conditions(effect), *([f"while it keeps “{quoted(effect.kept)}”"] if effect.kept else [])]
+    unsaid = bool(conditions or effect.ask) and moments == "always"
+    unsaid |= moments == "on use" and not (of_domain or effect.skill)
+    return ", ".join(conditions if unsaid else [moments, *conditions])
 
 
-def _outcome(effect: Effect, *, of_domain: bool) -> str:
-    changes = effect.changes
-    if not changes:
-        return ""
-    now = [_change(effect, key, value) for key, value in changes.items() if key in INSTANT_CHANGES]
-    held = [_change(effect, key, value) for key, value in changes.items() if key not in INSTANT_CHANGES]
-    if effect.lasts:
+def _outcomes(effects: list[Effect], quoted: _Quoted, *, of_domain: bool) -> str:
+    """Join what several effects do, with those that hang on a d6 as one table."""
+    targets = [_target(each, of_domain=of_domain) for each in effects]
+    shared = targets[0] if len(set(targets)) == 1 else ""
+    certain, by_face = list[str](), dict[tuple[int, ...], list[str]]()
+    for effect, target in zip(effects, targets, strict=True):
+        outcome = ", ".join(filter(None, (_outcome(effect, quoted), "" if shared else target)))
+        (by_face.setdefault(effect.die, []) if effect.die else certain).append(outcome)
+    table = "; ".join(f"on {_faces(faces)}, {_listed(rows, 'and')}" for faces, rows in by_face.items())
+    parts = [
+        *certain,
+        *([f"roll a d6{f' {shared}' * (not certain and bool(shared))}: {table}"] if table else []),
+    ]
+    return "; ".join(parts) + (f", {shared}" if shared and certain else "")
+
+
+def _faces(faces: tuple[int, ...]) -> str:
+    is_a_run = len(faces) > 2 and sorted(faces) == [*range(min(faces), max(faces) + 1)]
+    return f"{min(faces)} to {max(faces)}" if is_a_run else _listed(map(str, faces), "or")
+
+
+def _outcome(effect: Effect, quoted: _Quoted) -> str:
+    if effect.offer:
+        return "its use is offered"
+    now, held = list[str](), list[str]()
+    for key, value in effect.changes.items():
+        kind, phrase = CHANGES[key], CHANGES[key].describe(value, effect)
+        if f"{{{key}}}" in phrase:
+            phrase = phrase.replace(f"{{{key}}}", quoted(_as_words(value)))
+        (held if kind.occasion or kind.leaves_something else now).append(phrase)
+    if effect.lasts and held:
         held = [_lasting(_listed(held, "and"), effect.lasts)]
-    target = _TARGETS.get(effect.on)
+    said = f"“{quoted(effect.remind)}”" if isinstance(effect.remind, str) and effect.remind else ""
+    charges = f"on {_count(effect.charges, 'roll')} and one more for each success" if effect.charges else ""
+    parts = said, _listed(now + held, "and"), _REPEATS.get(effect.each or ""), charges
+    again = " (a second use adds to it)" if effect.repeat == "stack" else ""
+    return (", ".join(filter(None, parts)) or "the bot only names it") + again
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _target(effect: Effect, *, of_domain: bool) -> str:
+    if not effect.changes:
+        return ""
     if (effect.on, effect.lasts) == ("all", "next roll"):
-        target = "whoever makes it"
-    elif (
-        of_domain and effect.on == "self" and not changes.keys().isdisjoint(("stress", "affliction", "hook"))
-    ):
-        target = "for one executioner"
-    return ", ".join(filter(None, (_listed(now + held, "and"), _REPEATS.get(effect.each or ""), target)))
-
-
-def _change(effect: Effect, key: str, value: Any) -> str:
-    phrase = _plain_change(key, value)
-    if effect.harm and key in ("stress", "stress_per_roll"):
-        return f"{phrase} ({_HARMS[effect.harm]})"
-    return f"{phrase} (length {effect.tag_length})" if key in ("tag", "opponent") else phrase
-
-
-def _plain_change(key: str, value: Any) -> str:
-    words = _CHANGES[key]
-    if isinstance(words, dict):
-        return words[value]
-    if isinstance(words, tuple):
-        total = as_sum(value)
-        size = str(total if total.sign > 0 else total.negated())
-        endings = _SINGULAR if size == "1" else _PLURAL
-        return words[total.sign < 0].format("all" if size == str(LARGEST) else size, **endings)
-    if (key, value) == ("affliction", "random"):
-        return "gain one of its afflictions at random"
-    return words.format(f"{{{key}}}" if isinstance(value, str) else value)
+        return "whoever makes it"
+    if of_domain and effect.on == "self" and any(CHANGES[key].personal for key in effect.changes):
+        return "" if "always" in effect.when else "for one executioner"
+    return _TARGETS.get(effect.on, "")
 
 
 def _conditions(effect: Effect) -> Iterator[str]:
     if effect.skill:
         yield "on " + _listed(map(str.title, effect.skill), "or")
-    yield from (_SITUATIONS[situation] for situation in effect.only)
+    yield from (SITUATIONS[situation] for situation in effect.only)
     yield from _thresholds(effect.at_least, "with {} at {} or more")
     yield from _thresholds(effect.below, "with {} below {}")
     if effect.again:
         yield f"if it has been used {'since a rest' if effect.again == 'rest' else f'this {effect.again}'}"
     if effect.risk < 6:
         yield f"on a risk die of {effect.risk}{' or less' * (effect.risk > 1)}"
-    if effect.choice:
-        yield "if “{choice}” is chosen"
-    if effect.ask:
-        yield "if “{ask}” is ticked"
-    if effect.die:
-        yield "if a d6 shows " + _listed(map(str, effect.die), "or")
 
 
 def _thresholds(bounds: Thresholds | None, words: str) -> Iterator[str]:

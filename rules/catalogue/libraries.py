@@ -1,18 +1,19 @@
 """A table's library beside the catalogue: changing it, and finding a name in either."""
 
-import weakref
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property, lru_cache
 from operator import itemgetter
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 from rapidfuzz import fuzz, process
 
-from rules.catalogue.entries import EVERYONE, KINDS, CatalogueEntry, entries, find, spelling
-from rules.catalogue.resolving import Resolved, index_library, library_key, resolve
-from rules.documents.library import LIST_OF, Library
+from rules.catalogue.entries import EVERYONE, KINDS, CatalogueEntry, entries, find, granted, spelling
+from rules.catalogue.resolving import LibraryIndex, Resolved, index_library, library_key, resolve
+from rules.documents.character import GROUP_OF, Character
+from rules.documents.library import LIST_OF, Library, TraitLists
 from rules.documents.trait import Kind, Trait
 from rules.names import handle
 from rules.refusal import Stale
@@ -132,16 +133,36 @@ def _starting_with(key: str, spelt: list[tuple[str, KnownTrait]]) -> Iterator[Kn
         yield known
 
 
-_KNOWN: dict[int, KnownTraits] = {}
+_KNOWN: WeakKeyDictionary[Library, KnownTraits] = WeakKeyDictionary()
 
 
 def known_traits(library: Library) -> KnownTraits:
-    """The same object, for as long as this version of the library is in memory."""
-    known = _KNOWN.get(id(library))
+    """Return all that a table with this library can name. Equal libraries share the answer."""
+    known = _KNOWN.get(library)
     if known is None:
-        known = _KNOWN[id(library)] = KnownTraits(library)
-        weakref.finalize(library, _KNOWN.pop, id(library))
+        known = _KNOWN[library] = KnownTraits(library)
     return known
+
+
+def definitions_to_carry(
+    character: Character, afflictions: Iterable[str], library: LibraryIndex, dropped: Collection[object] = ()
+) -> TraitLists | None:
+    """Return the library's definitions of a character's traits, with those that it has brought from other tables.
+
+    `dropped` has the keys of those that this table's library has just lost. The Admin's notes never travel.
+    """
+    brought = index_library(character.from_library.traits()) if character.from_library else {}
+    gifts = granted([trait.name for trait in character.defiances], character.agenda.partition(":")[0])
+    named: list[tuple[Kind, str]] = [
+        *((kind, trait.name) for kind, group in GROUP_OF.items() for trait in character.traits(group)),
+        *((entry.kind, entry.name) for entry in gifts),
+        *(("affliction", name) for name in afflictions),
+    ]
+    lists: dict[str, list[Trait]] = {}
+    for key in dict.fromkeys(library_key(kind, name) for kind, name in named):
+        if trait := library.get(key) or (None if key in dropped else brought.get(key)):
+            lists.setdefault(LIST_OF[key[0]], []).append(trait.model_copy(update={"notes": ""}))
+    return TraitLists().model_copy(update=lists) if lists else None
 
 
 def library_from(traits: Iterable[tuple[Kind, Trait]]) -> Library:

@@ -16,7 +16,9 @@ from rules.documents.trait import Cost, Kind, Trait
 LibraryIndex = Mapping[tuple[Kind, str], Trait]  # from `index_library`
 NO_LIBRARY: LibraryIndex = MappingProxyType({})
 
-_KEYS = frozenset(("cost", "only_on_success", "uses", "per", "consumed", "roll", "skip_roll", "effects"))
+_KEYS = frozenset(
+    ("cost", "only_on_success", "uses", "per", "consumed", "unique", "roll", "skip_roll", "effects")
+)
 
 
 class Resolved(Struct, frozen=True):
@@ -32,6 +34,7 @@ class Resolved(Struct, frozen=True):
     uses: int  # 0: no limit
     per: Period
     consumed: bool
+    unique: bool
     roll: Rollable | None
     skip_roll: str
     effects: Sequence[Effect]
@@ -69,6 +72,7 @@ def _from_catalogue(kind: Kind, id: str, name: str) -> Resolved:
         uses=0,
         per="hunt",
         consumed=False,
+        unique=False,
         roll=None,
         skip_roll="",
         effects=(),

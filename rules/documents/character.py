@@ -7,6 +7,7 @@ from pydantic import Field
 from rules import limits
 from rules.bounded import Line, Lines, Name
 from rules.documents.base import Document, OptionalId
+from rules.documents.library import TraitLists
 from rules.documents.trait import Kind, Trait, Traits
 
 TraitGroup = Literal["defiances", "powers", "abilities", "gear", "marks"]
@@ -34,6 +35,9 @@ class Character(Document):
     gear: Traits = Field(default_factory=list)
     marks: Traits = Field(default_factory=list)
     afflictions: Traits = Field(default_factory=list)  # its own words for any. Having one is play
+    from_library: TraitLists | None = (
+        None  # its traits as a table's library defines them, for use at other tables
+    )
     notes: Annotated[str, Field(max_length=limits.FORM_TEXT)] = ""
     portrait: OptionalId = ""
 

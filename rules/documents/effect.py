@@ -1,11 +1,13 @@
 """One thing that a trait does: what it changes, when, on whom and for how long."""
 
-from typing import Annotated, Any, Literal, Self, TypeVar, get_args
+from collections.abc import Iterator
+from functools import cache
+from typing import Annotated, Any, ClassVar, Literal, Self, TypeVar, get_args
 
-from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
+from pydantic import BeforeValidator, Field, GetPydanticSchema, PlainSerializer, create_model, model_validator
 
-from rules.bounded import Name
-from rules.documents.amount import Amount, UnsignedAmount, as_sum
+from rules.bounded import OptionalName
+from rules.documents.amount import LARGEST, UnsignedAmount, as_sum
 from rules.documents.base import Part
 from rules.documents.skills import Rollable
 
@@ -36,7 +38,7 @@ PersonalMoment = Literal[
     "death",  # before the choice between dying and defying fate
     "affliction",  # one is gained
     "hook",  # a new one is gained
-    "hook full",  # any hook; if the trait itself gives a hook, only that one
+    "hook full",  # any hook, or the one in `full_hook`; if the trait itself gives a hook, only that one
     "strain",  # some is gained
     "overflow",
     "kit spent",
@@ -83,21 +85,14 @@ HarmKind = Literal[
 USES: frozenset[str] = frozenset(get_args(UseKind))
 PERSONAL_MOMENTS: frozenset[str] = frozenset(get_args(PersonalMoment))
 
-# The first three hold for a time, and the last happens once.
-ROLL_CHANGES = (
-    "dice", "rating", "max_dice", "slashes", "max_slashes", "hard", "risky", "worse_risk", "stress_per_roll",
-)  # fmt: skip
-SHEET_CHANGES = (
-    "stress_taken", "max_stress", "max_injuries", "max_bursts", "max_kit", "strain_cap", "light_injuries",
-    "drop_excess", "divert", "rest_dice", "rest_bonus",
-)  # fmt: skip
+# What a change that holds for a time is looked up for.
+Occasion = Literal["roll", "hit", "rest", "number", "use"]
 MAXIMUMS = ("max_stress", "max_injuries", "max_bursts", "max_kit", "strain_cap")
-ANOMALY_CHANGES = ("length", "slashes_taken", "stress_dealt")
-INSTANT_CHANGES = (
-    "avert", "reroll", "stress", "strain", "bursts", "kit", "scrip", "xp", "injuries", "recover", "clear",
-    "free_burst", "hook", "affliction", "bold_item", "tag", "opponent", "heal",
-)  # fmt: skip
-CHANGES = ROLL_CHANGES + SHEET_CHANGES + ANOMALY_CHANGES + INSTANT_CHANGES
+HARM_WORDS: dict[HarmKind, str] = {
+    "nonlethal": "nonlethal",
+    "irreducible": "irreducible",
+    "fatal": "an injury from it kills",
+}
 
 SmallChange = Annotated[int, Field(ge=-10, le=10, strict=True)]
 Few = Annotated[int, Field(ge=-3, le=3, strict=True)]
@@ -124,75 +119,71 @@ class Thresholds(Part):
     sixes: SmallCount = 0
 
 
-class Effect(Part):
-    """Changes and qualifiers. The effects of a trait apply in order, and each at most once in an action.
+class ChangeKind:
+    """One kind of change that an effect can make, such as `dice` or `stress`.
 
-    An amount is rolled when the effect is set off, and equal dice in one effect are one roll. CAT is the holder's.
+    Defining a subclass with a `key` adds that key to files, forms and descriptions. The kinds themselves are in
+    `rules.traits.standing_changes` and `rules.triggers.instant_changes`.
     """
 
-    # A roll. With no `lasts`: the roll that the trait is used with, or else the next one.
-    dice: Few = 0  # advantage dice, which count toward the cap of 3
-    rating: Few = 0  # added to the skill, up to 4, and outside that cap
-    max_dice: SmallCount | None = None  # the whole pool is at most this
-    slashes: Amount = 0  # added on a success
-    max_slashes: SmallCount | None = None  # the roll makes at most this many
-    hard: bool | None = None  # true makes it hard, and false lifts that
-    risky: bool | None = None
-    worse_risk: bool = False  # two risk dice, and the lower counts
-    stress_per_roll: UnsignedAmount = 0  # taken for making the roll
+    key: ClassVar[str]
+    takes: ClassVar[Any]  # the type of its value
+    unset: ClassVar[object] = 0  # the value that changes nothing
+    # A pair is for a gain and a loss, a dict has a phrase for each value, and `{}` is the amount or the name.
+    words: ClassVar[str | tuple[str, str] | dict[object, str]]
+    occasion: ClassVar[Occasion | None] = None  # None: it happens once, when its effect is set off
+    is_amount: ClassVar[bool] = True  # its value is a number or a sum, and not a switch or a name
+    personal: ClassVar[bool] = True  # it falls on an executioner, and not on a foe or the scene
+    leaves_something: ClassVar[bool] = False  # it happens once, but `lasts` says when its result goes
 
-    # A sheet's standing numbers. What is left of bursts and kit moves with the maximum.
-    stress_taken: Amount = 0  # added to each hit, costs aside
-    max_stress: Amount = 0
-    max_injuries: Few = 0
-    max_bursts: Amount = 0
-    max_kit: Amount = 0
-    strain_cap: Amount = 0
-    light_injuries: SmallCount = 0  # this many injuries do not lower maximum stress
-    drop_excess: bool = False  # stress beyond an injury does not carry over
-    divert: bool = False  # the holder takes what next befalls the ally whom they defend, in place of the d6
-    rest_dice: Few = 0  # added to the two of a rest
-    rest_bonus: Few = 0  # added to each rest die, which stays at 0 or more
+    def __init_subclass__(cls) -> None:
+        if "key" in vars(cls):
+            if effect_model.cache_info().currsize:
+                raise RuntimeError(f"`{cls.key}` was defined after the first trait was read.")
+            CHANGES[cls.key] = cls()
 
-    # An anomaly's standing numbers.
-    length: Amount = 0  # of its execution tag
-    slashes_taken: SmallChange = 0  # added to each success against it
-    stress_dealt: SmallChange = 0  # added to each of its reactions that deals stress
+    def mistakes(self, effect: "Effect") -> Iterator[str]:
+        """Yield advice for each qualifier of this effect that does not go with this change."""
+        return iter(())
 
-    # Once, at the moment. A number is added to what the sheet shows, and stays within its range.
-    avert: bool = False  # takes back the latest injury or death, and leaves stress one below its maximum
-    reroll: Literal["one die", "extra die", "rest dice"] | bool = False  # of the latest roll or rest
-    stress: Amount = 0
-    strain: Amount = 0
-    bursts: Amount = 0
-    kit: Amount = 0
-    scrip: Amount = 0
-    xp: Amount = 0
-    injuries: Few = 0
-    recover: UnsignedAmount = 0  # one more rest die of this size, to spend now
-    # All stress, one affliction of their choice, 1 slash of each hook, or the affliction that has this effect.
-    clear: Literal["stress", "affliction", "hooks", "itself"] | None = None
-    free_burst: bool = False  # the next burst that they would spend costs nothing
-    hook: Name | None = None
-    affliction: Name | None = None  # "random": a d6 on the anomaly's list
-    bold_item: Name | None = None  # added to the agenda for good
-    tag: Name | None = None  # sets out a task tag, in place of one of that name
-    opponent: Name | None = None  # brings one in
-    heal: UnsignedAmount = 0  # slashes erased from the anomaly's execution tag
+    def describe(self, value: Any, effect: "Effect | None" = None) -> str:
+        """Return the change in a player's words. A name that a user wrote is left as the placeholder `{key}`."""
+        if isinstance(self.words, dict):
+            return self.words[value]
+        if isinstance(self.words, str):
+            return self.words.format(value if self.is_amount or isinstance(value, int) else f"{{{self.key}}}")
+        total = as_sum(value)
+        size = str(total if total.sign > 0 else total.negated())
+        endings = _SINGULAR if size == "1" else _PLURAL
+        return self.words[total.sign < 0].format("all" if size == str(LARGEST) else size, **endings)
 
-    # Qualifiers. All that are given must hold.
+
+CHANGES: dict[str, ChangeKind] = {}  # by key, in the order in which one effect's changes apply
+
+
+class Effect(Part):
+    """The qualifiers of an effect, which must all hold. `effect_model` adds a key for each kind of change.
+
+    A trait's effects apply in order, and each at most once in an action. An amount is rolled when the effect is
+    set off, and equal dice in one effect are one roll. CAT is the holder's.
+    """
+
     when: Several[When] = ("use",)  # any of these
-    # Whose personal moment it is. For a domain, always anyone's.
-    by: Literal["self", "ally", "anyone"] = "self"
+    # Whose personal moment it is. For a domain, anyone's unless it is "picked".
+    by: Literal["self", "ally", "anyone", "picked"] = "self"
     skill: Several[Rollable] = ()  # any of these
     only: Several[Situation] = ()  # all of these
     at_least: Thresholds | None = None
     below: Thresholds | None = None
     risk: StrictFace = 6  # a domain's use in a fight needs a risk die of this or less
     again: Period | None = None  # the trait has been used before, since this period began
-    # A box to tick, never assumed; equal asks in a trait are one box. For `always`, and for ROLL_CHANGES, it is asked
-    # on each roll, hit or rest that it could change. Otherwise it is asked when the effect is set off.
+    full_hook: OptionalName = ""  # the hook that has filled is this one
+    kept: Phrase = ""  # the trait has rolled or chosen this result with `keep`, and still has it
+    # A box to tick, never assumed; equal asks in a trait are one box. For `always`, and for changes to a roll, it is
+    # asked on each roll, hit or rest that it could change. Otherwise it is asked when the effect is set off.
     ask: Phrase = ""
+    # Where a card points out its `ask`: on rolls of these skills, in or out of a fight. It can be ticked on any.
+    suits: Several[Literal[Rollable, "conflict", "no conflict"]] = ()
     # A box that is asked when the effect is set off. One at most of a trait's may be ticked.
     choice: Phrase = ""
     # Only on these faces of a d6, rolled when `ask` would be asked, once for a trait's effects with the same `ask`.
@@ -205,37 +196,71 @@ class Effect(Part):
         "anyone",  # likewise, or the holder, which is the default
         "all",
         "roller",  # whoever leads the roll
+        "picked",  # whom the trait has noted with `remember`
         "traces",  # the anomaly's traces, in place of the anomaly
     ] = "self"
-    lasts: Lasts | None = None  # from after the use's own roll. Set off again, it replaces itself
+    lasts: Lasts | None = None  # from after the use's own roll
+    # It ends once it has changed this many rolls, and one more for each success of the roll that set it off.
+    charges: SmallCount = 0
+    # What a second use does while the first lasts. With None it renews it, and a use that would do no more is refused.
+    repeat: Literal["stack", "replace", "refuse"] | None = None
     harm: HarmKind | None = None  # the kind of its stress
     tag_length: UnsignedAmount = 4  # of `tag` or `opponent`
+    keep_up_to: Annotated[int, Field(ge=1, le=10, strict=True)] = (
+        1  # results of `keep`. The oldest goes first
+    )
     remind: Phrase | bool = False  # changes nothing: names the trait, and says this
     offer: bool = False  # changes nothing: the moment's card offers to use the trait
 
     @property
     def changes(self) -> dict[str, Any]:
         """The changes that it has, with their values. For a reminder: what is left to the table."""
-        given = sorted(self.model_fields_set.intersection(CHANGES), key=CHANGES.index)
-        return {key: value for key in given if (value := getattr(self, key)) != _UNCHANGED.get(key, 0)}
+        given = self.model_fields_set
+        return {
+            key: value
+            for key, kind in CHANGES.items()
+            if key in given and (value := getattr(self, key)) != kind.unset
+        }
 
     @property
     def is_use(self) -> bool:
         return not USES.isdisjoint(self.when)
 
+    @property
+    def needs_the_dice(self) -> bool:
+        return "success" in self.only or "failure" in self.only or bool(self.at_least and self.at_least.sixes)
+
     @model_validator(mode="after")
     def _check(self) -> Self:
-        changes = self.changes.keys()
-        instant = [key for key in INSTANT_CHANGES if key in changes]
-        rolls = not changes.isdisjoint(ROLL_CHANGES)
-        stands = not changes.isdisjoint(SHEET_CHANGES + ANOMALY_CHANGES)
-        self._fill_timing(instant=bool(instant), rolls=rolls, stands=stands)
+        kinds = [CHANGES[key] for key in self.changes]
+        self._fill_timing(kinds)
+        for advice in (*(each for kind in kinds for each in kind.mistakes(self)), *self._mistakes(kinds)):
+            raise ValueError(advice)
+        return self
+
+    def _fill_timing(self, kinds: list[ChangeKind]) -> None:
+        """A standing number alone is always on. Set off by something, it lasts the hunt."""
+        if "divert" in self.changes and self.model_fields_set.isdisjoint(("on", "lasts")):
+            self.on, self.lasts = "ally", "next harm"
+        if self.lasts or "always" in self.when:
+            return
+        on_a_roll = [kind for kind in kinds if kind.occasion == "roll" and kind.personal]
+        standing = [kind for kind in kinds if kind.occasion and kind not in on_a_roll]
+        if standing and standing == kinds and "when" not in self.model_fields_set:
+            self.when = ("always",)
+        elif standing:
+            self.lasts = "hunt"
+        elif on_a_roll and not self.is_use:
+            self.lasts = "next roll"
+
+    def _mistakes(self, kinds: list[ChangeKind]) -> Iterator[str]:
+        changes = {kind.key for kind in kinds}
+        instant = [kind.key for kind in kinds if kind.occasion is None]
+        on_a_roll = any(kind.occasion == "roll" for kind in kinds)
+        can_last = any(kind.occasion or kind.leaves_something for kind in kinds)
         always = "always" in self.when
-        about_a_roll = rolls or "slashes_taken" in changes or not _ROLL_MOMENTS.isdisjoint(self.when)
-        after_the_dice = (
-            "success" in self.only or "failure" in self.only or (self.at_least and self.at_least.sixes)
-        )
-        for wrong, advice in (
+        about_a_roll = on_a_roll or not _ROLL_MOMENTS.isdisjoint(self.when)
+        rules = (
             (
                 not (changes or self.remind or self.offer),
                 "This changes nothing. Add a key such as `dice = 1`, or `remind = true`.",
@@ -246,10 +271,6 @@ class Effect(Part):
             ),
             (self.offer and (always or self.is_use), '`offer` needs a moment, such as `when = "defend"`.'),
             (self.again and not self.is_use, "`again` is for an effect of a use. Leave it out, or `when`."),
-            (
-                self.divert and (self.on, self.lasts) != ("ally", "next harm"),
-                "`divert` is for the next harm to an ally. Leave out `on` and `lasts`.",
-            ),
             (not self.when, 'Give `when` a moment, such as "rest", or leave it out.'),
             (always and len(self.when) > 1, '"always" goes with no other moment. Write two effects.'),
             (
@@ -258,7 +279,7 @@ class Effect(Part):
             ),
             (always and self.lasts, '"always" never ends. Leave out `lasts`, or `when`.'),
             (
-                self.lasts and not (rolls or stands),
+                self.lasts and not can_last,
                 "`lasts` is for a change to a roll or a standing number. Leave it out.",
             ),
             (
@@ -282,62 +303,37 @@ class Effect(Part):
                 self.risk != 6 and not self.is_use,
                 '`risk` is for a domain in a fight. Add `when = "reaction"`.',
             ),
-            (
-                always
-                and (self.ask or self.die)
-                and not changes.isdisjoint((*MAXIMUMS, "light_injuries", "length")),
-                "A maximum or a length that is always on has no moment to ask or roll at. Give `when` a moment.",
-            ),
-            (
-                always and self.die and as_sum(self.stress_taken).dice,
-                "One hit takes one die for this. Give `stress_taken` a whole number, or leave out `die`.",
-            ),
-            (
-                after_the_dice
-                and not self.lasts
-                and not changes.isdisjoint(("dice", "rating", "max_dice", "hard")),
-                'This would change a roll that is already made. Add `lasts = "next roll"`.',
-            ),
             (always and self.choice, 'Nothing sets off "always", so nothing is chosen. Use `ask`.'),
             (
-                self.harm and not (self.stress or self.stress_per_roll),
+                self.harm and changes.isdisjoint(("stress", "stress_per_roll")),
                 "`harm` is a kind of stress. Add `stress`.",
             ),
             (
-                self.tag_length != 4 and not (self.tag or self.opponent),
+                self.tag_length != 4 and changes.isdisjoint(("tag", "opponent")),
                 "`tag_length` needs `tag` or `opponent`. For an execution tag, use `length`.",
             ),
-        ):
-            if wrong:
-                raise ValueError(advice)
-        return self
-
-    def _fill_timing(self, *, instant: bool, rolls: bool, stands: bool) -> None:
-        """A standing number alone is always on. Set off by something, it lasts the hunt."""
-        if self.divert and self.model_fields_set.isdisjoint(("on", "lasts")):
-            self.on, self.lasts = "ally", "next harm"
-        if self.lasts or "always" in self.when:
-            return
-        if stands and not instant and not rolls and "when" not in self.model_fields_set:
-            self.when = ("always",)
-        elif stands:
-            self.lasts = "hunt"
-        elif rolls and not self.is_use:
-            self.lasts = "next roll"
+            (self.suits and not (self.ask and on_a_roll), "`suits` is for an `ask` on rolls. Leave it out."),
+            (
+                self.charges and not (on_a_roll and self.lasts),
+                "`charges` is for a change to rolls that `lasts`.",
+            ),
+            (self.repeat and not can_last, "`repeat` is for something that lasts. Leave it out."),
+            (self.keep_up_to != 1 and "keep" not in changes, "`keep_up_to` needs `keep`."),
+            (self.full_hook and "hook full" not in self.when, '`full_hook` needs `when = "hook full"`.'),
+        )
+        return (advice for wrong, advice in rules if wrong)
 
 
-_UNCHANGED = dict.fromkeys(
-    (
-        "max_dice",
-        "max_slashes",
-        "hard",
-        "risky",
-        "clear",
-        "hook",
-        "affliction",
-        "bold_item",
-        "tag",
-        "opponent",
-    )
-)
+@cache
+def effect_model() -> type[Effect]:
+    """The model of an effect as it is written: a key for each kind of change, and the qualifiers."""
+    keys: dict[str, Any] = {key: (kind.takes, kind.unset) for key, kind in CHANGES.items()}
+    return create_model("Effect", __base__=Effect, **keys)
+
+
+# Models are built on first use, by when every kind of change has been defined.
+WrittenEffect = Annotated[Effect, GetPydanticSchema(lambda _, handler: handler(effect_model()))]
+
 _ROLL_MOMENTS = frozenset(("use", "roll", "risk 1", "risk 6"))
+_SINGULAR = {"s": "", "es": "", "ies": "y"}
+_PLURAL = {ending: ending for ending in _SINGULAR}

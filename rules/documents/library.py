@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rules.documents.base import Document, OptionalId
+from rules.documents.base import Document, OptionalId, Part
 from rules.documents.trait import Kind, Trait
 
 MOST_IN_LIBRARY = 600
@@ -24,12 +24,9 @@ LIST_OF: dict[Kind, str] = {
 _Traits = Annotated[list[Trait], Field(max_length=MOST_IN_LIBRARY)]
 
 
-class Library(Document):
-    """An index of it is kept, so a change makes a new one: see `rules.catalogue.libraries`."""
+class TraitLists(Part):
+    """Traits of any kind."""
 
-    kind = "library"
-
-    id: OptionalId = "library"  # a table has one
     defiances: _Traits = Field(default_factory=list)
     powers: _Traits = Field(default_factory=list)
     abilities: _Traits = Field(default_factory=list)
@@ -38,12 +35,26 @@ class Library(Document):
     afflictions: _Traits = Field(default_factory=list)
     domains: _Traits = Field(default_factory=list)
 
-    @property
-    def label(self) -> str:
-        return "the library"
-
     def traits(self) -> Iterator[tuple[Kind, Trait]]:
         return ((kind, trait) for kind, listed in LIST_OF.items() for trait in getattr(self, listed))
 
 
-EMPTY_LIBRARY = Library()
+class Library(TraitLists, Document):
+    """A table's own traits. An index of it is kept, so a change makes a new one: see `rules.catalogue.libraries`."""
+
+    kind = "library"
+
+    id: OptionalId = "library"  # a table has one
+
+    @property
+    def label(self) -> str:
+        return "the library"
+
+    def __hash__(self) -> int:
+        """Hash enough of its names to tell most libraries apart, without reading them all."""
+        lists: Iterator[list[Trait]] = (getattr(self, listed) for listed in LIST_OF.values())
+        return hash(tuple((len(each), each[-1].name) for each in lists if each))
+
+
+# Not validated, since that would build the model of a trait before every kind of change is defined.
+EMPTY_LIBRARY = Library.model_construct()

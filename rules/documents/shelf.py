@@ -9,7 +9,7 @@ from rules.documents.base import Document
 from rules.documents.character import TRAIT_GROUPS, Character
 from rules.documents.clues import Notebook
 from rules.documents.library import EMPTY_LIBRARY, Library
-from rules.documents.plan import Plan, Profile
+from rules.documents.plan import Plan
 from rules.documents.preferences import DEFAULT_PREFERENCES, Preferences
 from rules.documents.trait import Trait
 
@@ -119,7 +119,7 @@ _BLANKS: dict[str, dict[str, object]] = {
     Character.kind: {"name": "Executioner"},
     Library.kind: {},
     Notebook.kind: {"writer": 0},
-    Plan.kind: {"anomalies": [Profile(type="Unknown")]},
+    Plan.kind: {"anomalies": [{"type": "Unknown"}]},
     Preferences.kind: DEFAULT_PREFERENCES.model_dump(),
 }
 EMPTY_SHELF = Shelf()

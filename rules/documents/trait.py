@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 from rules import limits
 from rules.documents.amount import UnsignedAmount
 from rules.documents.base import Named, Part, Prose, id_from_name
-from rules.documents.effect import Effect, HarmKind, Period, Phrase, SmallCount
+from rules.documents.effect import HarmKind, Period, Phrase, SmallCount, WrittenEffect
 from rules.documents.skills import Rollable
 
 TEXT_LIMIT = 2000
@@ -47,9 +47,10 @@ class Trait(Named):
     uses: Annotated[int, Field(ge=0, le=20, strict=True)] | None = None
     per: Period | None = None
     consumed: bool | None = None  # it leaves the sheet when a hunt ends with its uses spent
+    unique: bool | None = None  # of an affliction: only one executioner has it at a time
     roll: Literal[Rollable, "none"] | None = None  # using it is a roll of this skill
     skip_roll: Phrase | None = None  # a box: ticked, the use makes no roll and counts as a success
-    effects: Annotated[list[Effect], Field(max_length=MOST_EFFECTS)] | None = None
+    effects: Annotated[list[WrittenEffect], Field(max_length=MOST_EFFECTS)] | None = None
     earned: bool = False  # gained in play, and held only while play lists its id. No key of a file
 
     @model_validator(mode="before")

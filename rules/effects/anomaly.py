@@ -10,7 +10,7 @@ from rules.events.hunt import AnomalyChanged, AnomalyHealed, AnomalyKnown, Mercy
 from rules.events.tags import TagChanged, TagShown
 from rules.refusal import Refusal
 from rules.state.hunt import Anomaly, Hunt
-from rules.traits.holders import is_awaited
+from rules.traits.uses import is_awaited
 from rules.turn import Turn
 
 RETREAT_SLASHES = 4

@@ -56,6 +56,11 @@ def attack_stress(game: Game, reaction: Reaction) -> int:
     return opponent_attack(written)[_BAND[reaction.die - 1]]
 
 
+def stress_on_a_tag(game: Game, reaction: Reaction) -> int:
+    """Return the slashes that a plain attack puts on a wall or the like."""
+    return max(0, attack_stress(game, reaction) + total(dealt_by(game, reaction, []), "stress_dealt"))
+
+
 def opponent_attack(written: PreparedOpponent | None) -> list[int]:
     """Its stress on a risk die of 1, of 2-3 and of 4-6."""
     return (written and written.stress) or list(OPPONENT_ATTACK)

@@ -17,8 +17,6 @@ from rules.events.sheets import DeathLooms, Overflowed, Renamed, Seated
 from rules.names import fold, tidy_name
 from rules.refusal import NameClash, Refusal
 from rules.state.sheet import Sheet
-from rules.traits.holders import holders
-from rules.traits.maximums import fit_numbers_to_traits
 from rules.turn import CastMember, Turn
 
 
@@ -55,11 +53,6 @@ def turn_at(turn: Turn, member: CastMember) -> Turn:
             owner=member.sheet.owner,
         )
     return turn.elsewhere.get(member.table or 0, turn)
-
-
-def refit(turn: Turn) -> None:
-    """Fit every maximum to the traits now at a table. The engine does this itself only where an action is played."""
-    fit_numbers_to_traits(turn, holders(turn.game))
 
 
 def is_busy(turn: Turn, member: CastMember) -> bool:
@@ -104,7 +97,6 @@ def fetch(turn: Turn, member: CastMember, new_name: str = "") -> Sheet:
         there.emit(Seated(who=sheet.who, how="moved"))
         sheet = put_away(there, sheet)
         stop_waiting(there)
-        refit(there)
     make_room(turn, sheet.owner)
     sheet = replace(sheet, presence="present", was_retired=member.retired)
     if name != sheet.name:

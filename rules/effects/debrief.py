@@ -1,6 +1,7 @@
 """The end of a session and of a hunt: XP questions, pay, missions and CAT."""
 
 from bisect import bisect_right
+from functools import partial
 
 from rules import limits
 from rules.dice import halve
@@ -22,9 +23,7 @@ from rules.state.hunt import Ending, Fallen, Hunt
 from rules.state.scene import Scene
 from rules.state.sheet import Debrief, Payout, Sheet
 from rules.state.table import PastHunt
-from rules.state.traits import Moment
-from rules.traits.holders import is_awaited
-from rules.traits.moments import catch_up, follow_up
+from rules.traits.uses import is_awaited
 from rules.turn import Turn
 
 SCRIP: dict[Ending, int] = {"executed": 5, "spared": 3, "failed": -1}
@@ -45,12 +44,17 @@ def end_hunt(turn: Turn, ending: Ending) -> None:
     turn.emit(HuntEnded(ending=ending, scrip=SCRIP[ending]))
     overflow_the_strained(turn)  # the last scene ends before strain is halved
     survivors = [sheet for sheet in game.sheets.values() if sheet.in_hunt]
+    paid_before = [sheet.character.id for sheet in survivors if hunt.id in sheet.paid]
     for sheet in survivors:
         sheet.payout = Payout(hunt=hunt.id, scrip=SCRIP[ending])
     # Traits answer once there is scrip to dock, and before strain is halved.
     paid = [sheet for sheet in survivors if _pay_scrip(turn, sheet)] if is_awaited(game, "hunt end") else []
-    turn.reach("hunt end", executed=ending == "executed")
-    follow_up(turn)
+    turn.reach("hunt end", executed=ending == "executed", skips=paid_before)
+    turn.then(partial(_close_hunt, turn, ending, survivors, paid))
+
+
+def _close_hunt(turn: Turn, ending: Ending, survivors: list[Sheet], paid: list[Sheet]) -> None:
+    hunt, game = turn.hunt, turn.game
     for sheet in survivors:
         if sheet in paid or _pay_scrip(turn, sheet):
             _count_mission(turn, sheet)
@@ -91,13 +95,17 @@ def pay_late(turn: Turn, sheet: Sheet, hunt: Hunt) -> None:
     overflow_if_strained(turn, sheet)
     sheet.payout = Payout(hunt=hunt.id, scrip=SCRIP[hunt.ending])
     paid = _pay_scrip(turn, sheet)
-    catch_up(turn, sheet, Moment(name="hunt end", executed=hunt.ending == "executed"))
+    turn.reach("hunt end", executed=hunt.ending == "executed", late=[sheet.character.id])
+    turn.then(partial(_finish_paying_late, turn, sheet, hunt, paid))
+
+
+def _finish_paying_late(turn: Turn, sheet: Sheet, hunt: Hunt, paid: bool) -> None:
     if paid:
         _count_mission(turn, sheet)
     _pay_for_bodies(turn, sheet, hunt)
     if hunt.last_session and _open_debrief(turn, sheet, hunt.last_session):
-        catch_up(turn, sheet, Moment(name="session end"))
-        turn.emit(DebriefOpened(session=hunt.last_session, waiting=[sheet.who]))
+        turn.reach("session end", late=[sheet.character.id])
+        turn.then(partial(turn.emit, DebriefOpened(session=hunt.last_session, waiting=[sheet.who])))
 
 
 def welcome_back(turn: Turn, sheet: Sheet) -> None:
@@ -162,7 +170,10 @@ def _open_debrief(turn: Turn, sheet: Sheet, session: str) -> bool:
 
 def end_session(turn: Turn) -> None:
     session = turn.game.session or turn.new_id()
-    waiting = []
+    waiting, paid_before = (
+        [],
+        [each.character.id for each in turn.game.sheets.values() if session in each.paid],
+    )
     for sheet in turn.game.sheets.values():
         if sheet.in_hunt and _open_debrief(turn, sheet, session):
             waiting.append(sheet.who)
@@ -172,7 +183,7 @@ def end_session(turn: Turn) -> None:
     if turn.game.hunt:
         turn.game.hunt.scene.rolls.clear()
     turn.game.session = None
-    turn.reach("session end")
+    turn.reach("session end", skips=paid_before)
     if waiting:
         turn.emit(DebriefOpened(session=session, waiting=waiting))
 

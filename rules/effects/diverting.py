@@ -3,7 +3,8 @@
 from rules.events.traits import Diverted
 from rules.state.sheet import Sheet
 from rules.state.table import Game
-from rules.traits.standing import diverting
+from rules.traits.in_force import diverting
+from rules.traits.uses import state_of
 from rules.turn import Turn
 
 
@@ -16,7 +17,7 @@ def bearer(game: Game, sheet: Sheet) -> Sheet:
 def defend_as_usual(game: Game, sheet: Sheet) -> None:
     """Their defender no longer takes their place."""
     if (active := diverting(game, sheet)) and active.lasting:
-        game.traits.lasting.remove(active.lasting)
+        state_of(game, active.clause.held).lasting.remove(active.lasting)
 
 
 def divert(turn: Turn, sheet: Sheet) -> Sheet:

@@ -14,7 +14,7 @@ from rules.state.modifier import Change, Modifier, Source
 from rules.state.scene import Reaction
 from rules.state.sheet import Harm, Sheet
 from rules.state.table import Game
-from rules.traits.standing import spend
+from rules.traits.in_force import spend
 from rules.turn import Turn
 
 DEFENDER_HURT_UP_TO = 3

@@ -12,9 +12,10 @@ from rules.effects.stamps import character_stamp
 from rules.events.parts import AfflictionExplained, ConsequenceKept, NotesDue
 from rules.events.sheets import Cleared, Gained, HookChanged, HookDue
 from rules.names import excerpt, fold
+from rules.refusal import Refusal
 from rules.state.sheet import HOOK_LENGTH, Hook, Sheet
 from rules.state.table import Game
-from rules.traits.holdings import affliction_named
+from rules.traits.index import affliction_named
 from rules.turn import Turn
 
 
@@ -94,6 +95,11 @@ def gain_hook(turn: Turn, sheet: Sheet, name: str, consequence: str = "") -> lis
 
 
 def afflict(turn: Turn, sheet: Sheet, name: str) -> None:
+    if affliction_named(turn.game, name, sheet).unique:
+        for other in turn.game.sheets.values():
+            if other is not sheet and other.in_hunt and has_affliction(other, name):
+                template = "Only one executioner has {affliction} at a time, and {name} has it."
+                raise Refusal(template, affliction=name, name=other.name)
     _list_affliction(sheet, name)
     sheet.hurt = True
     for harm in sheet.now.harms:  # no amendment of an earlier hit takes this back

@@ -7,7 +7,7 @@ from rules.state.modifier import Modifier, Quantity, Source
 from rules.state.scene import ComplicationEffect, Reaction
 from rules.state.sheet import Rollable, Sheet
 from rules.state.table import Game
-from rules.traits.standing import (
+from rules.traits.in_force import (
     InForce,
     as_modifiers,
     defender_of,

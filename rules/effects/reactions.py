@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from rules import limits
+from rules.documents.plan import TRAUMAS
 from rules.effects.attacks import aimed_at, attack_hits, attack_stress, dealt_by, reacting, threat_harm
 from rules.effects.hits import forecast
 from rules.effects.parts import opponent_written_as
 from rules.effects.stamps import stamp_of
 from rules.events.conflict import Forecast, Offer, ReactionOpened, SpecialReady
+from rules.events.rolls import Rolled
 from rules.names import excerpt, fold, pick
 from rules.refusal import Refusal
 from rules.state.base import Who
@@ -70,7 +72,9 @@ def find_foe(hunt: Hunt, keys: list[str], typed: str) -> str:
 
 
 def announce_open(turn: Turn, reaction: Reaction, *, free: bool = False) -> None:
-    turn.emit(ReactionOpened(offer=offer(turn.game, turn.hunt, reaction), admin=turn.desk.admin, free=free))
+    legal = offer(turn.game, turn.hunt, reaction)
+    reaction.stamp = legal.stamp
+    turn.emit(ReactionOpened(offer=legal, admin=turn.desk.admin, free=free))
     foe = reacting(turn.hunt, reaction)
     if not (isinstance(foe, Tag) and foe.opponent):
         return
@@ -80,6 +84,19 @@ def announce_open(turn: Turn, reaction: Reaction, *, free: bool = False) -> None
     for each in written.reactions if written else ():
         if reaction.die <= each.die < ANY_DIE:
             turn.prompt(SpecialReady(name=foe.name, special=excerpt(f"{each.name}. {each.notes}".strip())))
+
+
+def restamp_reactions(turn: Turn) -> None:
+    """Note each open reaction's numbers as they are now, so that a button which names older ones is taken off."""
+    hunt = turn.game.running
+    if (
+        hunt
+        and hunt.scene.fight
+        and not (turn.public and isinstance(turn.public[0], Rolled) and not turn.fired)
+    ):
+        for reaction in hunt.scene.fight.reactions:  # a plain roll changes none of them
+            if reaction.is_open:
+                reaction.stamp = offer(turn.game, hunt, reaction).stamp
 
 
 def within_reach(turn: Turn, reaction: Reaction, who: int) -> Sheet:
@@ -97,6 +114,7 @@ def counter_traumas(hunt: Hunt, reaction: Reaction) -> list[int]:
 def offer(game: Game, hunt: Hunt, reaction: Reaction) -> Offer:
     fight, foe, column = hunt.current_fight(), reacting(hunt, reaction), reaction.die - 1
     attack, hits = attack_stress(game, reaction), _plain_attack(game, reaction)
+    facing = [each for each in hunt.anomalies if each.key in reaction.foes]
     everyone = list(game.sheets.values())
     dealt = {
         sheet.owner: [modifier.shown() for modifier in modifiers]
@@ -117,6 +135,7 @@ def offer(game: Game, hunt: Hunt, reaction: Reaction) -> Offer:
         threat=None if fight.threatened else threat_harm(reaction, None),
         severe=isinstance(foe, Anomaly) and not foe.severe_used,
         traumas=counter_traumas(hunt, reaction),
+        could_counter=[anomaly.trauma_number(index) for anomaly in facing for index in range(TRAUMAS)],
         others={key: name for key in reaction.foes[1:] if (name := hunt.tag_name(key))},
         hits=hits,
         held=reaction.held.kind if reaction.held else None,

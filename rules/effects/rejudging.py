@@ -1,5 +1,7 @@
 """A roll that is already made gets other dice or other terms, and what followed from it is put right."""
 
+from contextlib import suppress
+
 from msgspec.structs import replace
 
 from rules.dice import EMPTY_POOL_DICE, MAX_ADVANTAGE, MOST_DICE_THROWN
@@ -17,14 +19,13 @@ from rules.state.modifier import Change, is_on
 from rules.state.scene import Reaction, RollRecord
 from rules.state.sheet import MAX_SKILL
 from rules.state.table import Game
-from rules.state.traits import MomentName
 from rules.turn import Turn
 
-_OF_THE_RISK = ("risky", "worse_risk")
+_OF_THE_RISK = ("risky", "worse_risk", "risk_die")
 
 
 def reroll(turn: Turn, record: RollRecord, how: str) -> None:
-    """All its action dice, "one die", which is the lowest, or an "extra die". Its risk die stays."""
+    """Throw "all" of a roll's action dice again, or "one die", the lowest, or add an "extra die"."""
     _check_open(turn, record)
     before, faces = record.successes, list(record.faces)
     if how == "extra die":
@@ -41,8 +42,19 @@ def reroll(turn: Turn, record: RollRecord, how: str) -> None:
     _rejudge(turn, record, before, [])
 
 
+def give_up(turn: Turn, record: RollRecord) -> None:
+    """Make a roll count for nothing: it has no slashes, no pathos and, unless that has been spent, no risk die."""
+    _check_open(turn, record)
+    before, record.given_up = record.successes, True
+    _rejudge(turn, record, before, [])
+    _take_back_pathos(turn, record)
+    if record.risk is not None and not is_played_out(turn.game, record):
+        with suppress(Refusal):  # what it has set off stands
+            _withdraw_risk(turn, record)
+
+
 def change_roll(turn: Turn, record: RollRecord, changes: list[Change]) -> None:
-    """As if it had had these from the start. The dice that it keeps stay as they fell."""
+    """Judge a roll as if it had had these changes from the start. The dice that it keeps stay as they fell."""
     if terms := [change for change in changes if change.quantity not in _OF_THE_RISK]:
         _check_open(turn, record)
         before = record.successes
@@ -59,11 +71,10 @@ def change_roll(turn: Turn, record: RollRecord, changes: list[Change]) -> None:
             set_risky(turn, record, risky=change.by > 0)
         elif change.quantity == "worse_risk" and record.risk:
             _worsen_risk(turn, record, record.risk)
-
-
-def would_gain_a_die(record: RollRecord, dice: int) -> bool:
-    """Whether so many more advantage dice would have any thrown."""
-    return min(dice, _room_for_dice(record)) + min(0, record.spare_dice) > 0
+        elif change.quantity == "risk_die" and record.risk not in (None, change.by):
+            _withdraw_risk(turn, record)
+            turn.emit(RiskRolled(die=change.by))
+            follow_risk(turn, record, change.by)
 
 
 def _room_for_dice(record: RollRecord) -> int:
@@ -81,16 +92,14 @@ def set_risky(turn: Turn, record: RollRecord, *, risky: bool) -> None:
 
 
 def flip_outcome(turn: Turn, record: RollRecord) -> None:
-    """It has turned into a success, or into a failure. Pathos that has been spent since stays spent."""
+    """Put right what follows from a roll that has turned into a success or a failure. Spent pathos stays spent."""
     succeeded = bool(record.successes)
     if succeeded:
-        for owner in record.pathos:
-            change_number(turn, turn.game.sheets[owner], "pathos", -1)
-        record.pathos = []
-    else:
+        _take_back_pathos(turn, record)
+    elif not record.given_up:
         give_pathos_for_failure(turn, record)
     if record.purpose == "setup":
-        setups, setup = turn.hunt.setups, Setup(id=record.id, by=record.rollers[0])
+        setups, setup = turn.hunt.setups, Setup(record.id, record.rollers[0], record.keeps_risk)
         if succeeded:
             setups.append(setup)
         elif setup in setups:
@@ -98,18 +107,26 @@ def flip_outcome(turn: Turn, record: RollRecord) -> None:
         else:
             raise Refusal("That setup has been used since. Amend the roll that used it, or use `/undo`.")
         turn.emit(SetupChanged(by=setup.by, how="ready" if succeeded else "withdrawn"))
-    if record.uses:
-        _tell_traits(turn, record, "outcome")
+    _tell_traits(turn, record, flipped=True)
 
 
-def _tell_traits(turn: Turn, record: RollRecord, moment: MomentName) -> None:
-    team = [turn.game.sheets[roller.id] for roller in record.rollers]
-    turn.reach(moment, *team, roll=record.id, ticked=record.ticked)
+def _take_back_pathos(turn: Turn, record: RollRecord) -> None:
+    for owner in record.pathos:
+        change_number(turn, turn.game.sheets[owner], "pathos", -1)
+    record.pathos = []
+
+
+def _tell_traits(turn: Turn, record: RollRecord, *, flipped: bool) -> None:
+    if record.uses or record.applied:
+        team = [turn.game.sheets[roller.id] for roller in record.rollers]
+        turn.reach("new dice", *team, roll=record.id, ticked=record.ticked, flipped=flipped)
 
 
 def _check_open(turn: Turn, record: RollRecord) -> None:
-    """Asked before any die is thrown, so that nobody sees a result that cannot stand."""
+    """Refuse to change a roll that is settled, before anyone sees a die that cannot stand."""
     hunt = turn.hunt
+    if record.given_up:
+        raise Refusal("That roll has been given up, so it can no longer change.")
     if record.purpose == "negate":
         raise Refusal("That roll has settled whether a threat lands, so it can no longer change.")
     if record.purpose == "setup" and record.successes and all(each.id != record.id for each in hunt.setups):
@@ -162,12 +179,14 @@ def _rejudge(turn: Turn, record: RollRecord, before: int, changes: list[Change])
             successes=record.successes,
             successes_before=before,
             changes=changes,
+            roll=record.id,
+            given_up=record.given_up,
         )
     )
     if bool(before) != bool(record.successes):
         flip_outcome(turn, record)
-    if record.uses or record.for_sixes:
-        _tell_traits(turn, record, "new dice")
+    else:
+        _tell_traits(turn, record, flipped=False)
     move_slashes(turn, record, record.target)
 
 
@@ -210,7 +229,7 @@ def untouched_reaction(turn: Turn, record: RollRecord) -> Reaction | None:
 
 
 def is_played_out(game: Game, record: RollRecord) -> bool:
-    """The Admin has spent its risk die on a reaction."""
+    """Whether the Admin has spent a roll's risk die on a reaction."""
     fight = game.hunt.scene.fight if game.hunt else None
     waiting = fight and any(each.id == record.id and each.is_open for each in fight.reactions)
     return record.opposed and record.risk is not None and not waiting

@@ -1,9 +1,10 @@
 """Resting, and the vote that leads to it."""
 
+from functools import partial
+
 from rules.effects.rest_dice import roll_rest_dice
 from rules.effects.tension import raise_pressure
 from rules.events.rest import RestBegan
-from rules.traits.moments import follow_up
 from rules.turn import Turn
 
 
@@ -13,7 +14,10 @@ def begin_rest(turn: Turn) -> None:
     scene.rest_vote, scene.rest_votes = None, []
     turn.emit(RestBegan())
     raise_pressure(turn)
-    follow_up(turn)  # what the rise does is marked before the dice are rolled
+    turn.then(partial(_roll_for_everyone, turn))  # what the rise does is marked before the dice are rolled
+
+
+def _roll_for_everyone(turn: Turn) -> None:
     for sheet in turn.game.sheets.values():
         sheet.now.rest = None
         for harm in sheet.now.harms:

@@ -6,7 +6,7 @@ from rules.events.rest import RestDiceRolled
 from rules.refusal import Refusal
 from rules.state.modifier import Change, total
 from rules.state.sheet import MOST_REST_DICE, RestDice, Sheet
-from rules.traits.standing import spend
+from rules.traits.in_force import spend
 from rules.turn import Turn
 
 REST_DICE = 2

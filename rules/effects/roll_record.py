@@ -31,6 +31,7 @@ def record_roll(turn: Turn, rolled: Rolled, terms: Terms, price: list[str]) -> R
         advantage=terms.advantage,
         most_dice=limit(terms.taken, "max_dice"),
         spare_dice=rating + terms.extra_dice - rolled.pool,
+        keeps_risk=bool(total(terms.taken, "setup_keeps_risk")),
         ticked=list(attempt.ticked),
     )
     if record.in_fight:  # noted before it slashes: the roll that ends a foe still draws its reaction

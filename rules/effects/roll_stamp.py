@@ -35,7 +35,7 @@ def terms_stamp(game: Game, sheet: Sheet, *, meets_calls: bool) -> str | None:
         return None
     by_skill = terms_by_skill(game, Attempt(team=[sheet]))
     return stamp_of(
-        sheet.skills,
+        [sheet.rating(skill) for skill in by_skill],
         [
             [each.shown() for each in terms.taken if each.source.kind != "assist"]
             for terms in by_skill.values()

@@ -20,8 +20,8 @@ from rules.state.sheet import MAX_SKILL, Rollable, Sheet
 from rules.state.table import Game
 from rules.traits.clauses import HeldTrait
 from rules.traits.conditions import RollFacts
+from rules.traits.in_force import InForce, held_boxes
 from rules.traits.rolling import bearing_on, in_force_for_roll, is_chancy, leaves_a_trace, waits_for_dice
-from rules.traits.standing import InForce, is_held, is_ticked
 
 GAINS: dict[BargainGain, tuple[Quantity, int]] = {
     "die": ("dice", 1),
@@ -58,6 +58,11 @@ class Attempt(Struct):
     setup: bool = False
     ticked: Sequence[str] = ()
     using: Sequence[HeldTrait] = ()
+
+    @property
+    def defiance(self) -> str:
+        """The defiance of the power that it is made with, if the catalogue knows."""
+        return next((held.defiance for held in self.using if held.defiance), "")
 
     @property
     def armed(self) -> bool:
@@ -141,7 +146,7 @@ class Terms:
             return not (ruled or self._is_needless(modifier))
         if quantity == "dice" and modifier.by > 0:
             return self._room > 0 and not self._is_needless(modifier)
-        return self.risky if quantity == "worse_risk" else True
+        return self.risky if quantity in ("worse_risk", "risk_die") else True
 
     def choose(self, modifier: Modifier) -> None:
         if self.take(modifier):
@@ -180,11 +185,12 @@ def roll_terms(game: Game, attempt: Attempt) -> Terms:
 def _with_traits(game: Game, plain: Terms, actives: list[InForce]) -> Terms:
     attempt, facts = plain.attempt, plain.facts
     certain, taken, waiting, idle = [], [], [], []
+    held = held_boxes(game, attempt.team[0])
     for active in actives:
-        modifiers, ticked = bearing_on(game, active, facts), is_ticked(active, attempt.ticked)
-        if ticked and active.boxes and not modifiers:
+        modifiers, ticked = bearing_on(game, active, facts), active.is_ticked(attempt.ticked)
+        if ticked and not modifiers and active.boxes:
             idle.append(active.clause.held.name)
-        ticked = ticked or is_held(game, active, attempt.team[0])
+        ticked = ticked or active.clause.ask in held
         if ticked and not (is_chancy(active) or waits_for_dice(active)):
             certain.append(active)
             if modifiers:
@@ -325,6 +331,10 @@ def _bought(hunt: Hunt, attempt: Attempt) -> Iterator[Modifier]:
     if attempt.edge:
         if not hunt.setups:
             raise Refusal("No setup is waiting. Someone has to succeed with `/roll setup:True` first.")
+        if attempt.edge == "not_risky" and hunt.setups[0].keeps_risk:
+            raise Refusal(
+                "{name}'s setup cannot remove risk. Take it as a die, or as not hard.", name=hunt.setups[0].by
+            )
         yield _gain(attempt, attempt.edge, Source(kind="setup", who=hunt.setups[0].by))
     if attempt.bargain:
         yield _gain(attempt, attempt.bargain, Source(kind="bargain"))

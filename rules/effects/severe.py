@@ -7,10 +7,10 @@ from rules.effects.harm import take_injury
 from rules.effects.hits import Hit, forecast, land
 from rules.effects.hooks import afflict, impose
 from rules.effects.numbers import change_number
+from rules.effects.roster import withdraw
 from rules.effects.stamps import stamp_of
 from rules.effects.tags import add_tag, free_name
-from rules.effects.threats import cut_off
-from rules.events.conflict import SevereBegan, SevereChoiceDue, SevereRolled
+from rules.events.conflict import LeftFight, SevereBegan, SevereChoiceDue, SevereRolled
 from rules.refusal import Refusal, Stale
 from rules.state.hunt import Anomaly, Hunt, Tag
 from rules.state.scene import Fight, Reaction, Severe
@@ -119,3 +119,10 @@ def _suffer(turn: Turn, reaction: Reaction, sheet: Sheet, effect: SevereEffect) 
     if effect.choice:
         sheet.now.vitriol = True
         turn.emit(SevereChoiceDue(who=sheet.who))
+
+
+def cut_off(turn: Turn, sheet: Sheet) -> None:
+    """Take an executioner out of the fight against their will."""
+    turn.fight.leave(sheet.owner)
+    withdraw(turn, sheet.owner)
+    turn.emit(LeftFight(who=sheet.who, fled=False))

@@ -1,5 +1,7 @@
 """Tasks, clocks, and the tags of complications and opponents."""
 
+from collections.abc import Iterable
+
 from rules import limits
 from rules.documents.plan import PreparedTask, Ticks
 from rules.effects.fight_end import offer_fight_end
@@ -12,6 +14,7 @@ from rules.events.tags import TagChanged, TagEnded, TagRenamed, TagShown
 from rules.names import fold, pick
 from rules.refusal import Refusal
 from rules.state.hunt import Complication, Hunt, Tag
+from rules.state.sheet import Sheet
 from rules.turn import Turn
 
 _RULES_OWN = ("Tension", "Pressure", "Execution", "Execution A", "Execution B")
@@ -109,11 +112,14 @@ def show_tag(turn: Turn, tag: Tag, *, was_hidden: bool = False) -> None:
         _tell(turn, tag, each)
 
 
-def report_complication(turn: Turn, tag: Tag, details: Complication) -> None:
+def report_complication(turn: Turn, tag: Tag, details: Complication, victims: Iterable[Sheet] = ()) -> None:
     only = [turn.game.sheets[owner].who for owner in details.only]
-    turn.emit(
-        ComplicationSet(tag=tag.id, name=tag.name, effect=details.effect, active=details.active, only=only)
+    event = ComplicationSet(
+        tag=tag.id, name=tag.name, effect=details.effect, active=details.active, only=only
     )
+    if details.does:
+        event.does, event.victims = details.does, [sheet.who for sheet in victims]
+    turn.emit(event)
 
 
 def ticks_to_fire(length: int) -> int:

@@ -67,7 +67,7 @@ def chosen_target(hunt: Hunt, typed: str | None, in_fight: bool) -> str:
 def likely_target(hunt: Hunt, in_fight: bool) -> str:
     """What a form preselects. Unlike a command it shows its guess, so it may also guess the only open task."""
     likely = main_foes(hunt, in_fight) or [
-        tag.id for tag in hunt.tags if tag.kind == "task" and not (tag.hidden or tag.done)
+        tag.id for tag in hunt.tags if tag.kind == "task" and not (tag.hidden or tag.done or tag.left_by)
     ]
     return likely[0] if len(likely) == 1 else ""
 

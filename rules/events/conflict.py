@@ -4,6 +4,7 @@ from rules.events.base import Event, Public
 from rules.state.base import Model, Who
 from rules.state.modifier import Change
 from rules.state.scene import ComplicationEffect, ReactionKind, ThreatHarm, ThreatOutcome
+from rules.state.traits import ShownEffect
 
 
 class Forecast(Model):
@@ -29,6 +30,7 @@ class Offer(Model):
     threat: ThreatHarm | None
     severe: bool
     traumas: list[int]  # that can counter it
+    could_counter: list[int] = []  # the traumas that would, once discovered
     others: dict[str, str] = {}  # who else could take it: names by key
     hits: list[Forecast] = []  # of an attack with no changes
     held: ReactionKind | None = None  # what the Admin has waiting
@@ -110,6 +112,8 @@ class ComplicationSet(Public):
     effect: ComplicationEffect
     active: bool
     only: list[Who]
+    does: list[ShownEffect] = []  # by a foe's own trait
+    victims: list[Who] = []  # of those of its effects that are not for everyone
 
 
 class Threatened(Public):
@@ -118,6 +122,8 @@ class Threatened(Public):
     outcome: ThreatOutcome
     harm: ThreatHarm
     hits: list[Forecast] = []
+    effects: list[ShownEffect] = []  # of a foe's own trait
+    own_hits: list[Forecast] = []  # the stress among those
     stamp: str = ""
 
 

@@ -6,8 +6,8 @@ from rules.documents.effect import Lasts, Period
 from rules.events.base import Event, Public
 from rules.state.base import Model, Who
 from rules.state.modifier import Change
+from rules.state.traits import Changes, Kept
 
-Changes = dict[str, bool | int | str]  # as `Effect.changes` has them
 # A box is for its own moment, or else it sets what holds for the rest of the scene.
 Scope = Literal["", "hold", "drop", "repeat", "quiet"]
 SCOPE_WORDS: dict[Scope, str] = {
@@ -36,6 +36,7 @@ class TraitUsed(Public):
     used_up: bool = False
     up_to: int = 0  # bursts that it could take, if its user has not said how many
     bursts: int | str = 0  # that it has taken then
+    cat: int | None = None  # at which it works, if that is not its user's own
 
 
 class TraitUsedInSecret(Event):
@@ -62,6 +63,10 @@ class LastingChange(Model):
     until: Lasts
     on: list[Who] = []
     ask: str = ""
+    unsure: bool = False  # it needs a box ticked each time, even if `ask` is kept from the table
+    waits: bool = False  # it begins after the next roll
+    charges: int | None = None
+    of_complication: bool = False  # whose own line tells it
 
 
 class TraitFired(Public):
@@ -74,6 +79,8 @@ class TraitFired(Public):
     missed: bool = False
     faces: list[int] = []  # of its amounts
     lasting: list[LastingChange] = []
+    kept: list[Kept] = []
+    remembered: dict[str, Who] = {}  # by what they are to the trait
     reminders: list[str] = []  # "": it is only named
     left_to_table: list[Changes] = []
     failures: list[str] = []
@@ -110,6 +117,14 @@ class TraitsAsked(Public):
     question: str
     boxes: list[Box]
     about: list[Who] = []
+    topic: str = ""
+    behind: list[str] = []  # traits with more boxes, which are shown only to someone who asks for them
+
+
+class Continued(Public):
+    """This action answers what an earlier one asked, so it is told on that one's card."""
+
+    topic: str
 
 
 class TraitsAskedInSecret(Event):
@@ -120,25 +135,18 @@ class SceneBoxSet(Event):
     box: Box
 
 
+class HabitsSet(Event):
+    """The traits whose conditions an executioner has set to "always" or "never ask"."""
+
+    who: Who
+    always: list[str]
+    never: list[str]
+
+
 class Diverted(Public):
     who: Who
     ally: Who
     name: str
-
-
-class OfferedUse(Model):
-    who: Who
-    key: str
-    name: str
-    changes: Changes
-    stamp: str  # of what it would take back
-    ally: Who | None = None
-
-
-class UsesOffered(Public):
-    """Traits that could take back a roll, a rest, an injury or a death."""
-
-    offers: list[OfferedUse]
 
 
 class RollChanged(Public):
@@ -149,6 +157,8 @@ class RollChanged(Public):
     successes: int
     successes_before: int
     changes: list[Change] = []
+    roll: str = ""
+    given_up: bool = False
 
 
 class BoughtFromOtherList(Public):

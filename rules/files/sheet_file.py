@@ -16,6 +16,7 @@ from rules.documents.trait import Trait
 from rules.files.mistakes import Mistakes
 from rules.files.reading import read_table, read_text
 from rules.files.struct_fields import fields_of
+from rules.files.trait_states import read_in_play, write_in_play
 from rules.files.validation import FileContents, FileDraft, Schema, entries, file_schema, names
 from rules.files.writing import file_keys, trait_list, write_table
 from rules.names import fold
@@ -32,6 +33,7 @@ def _file_model() -> tuple[type[Character], Schema]:
     fields = fields_of(Sheet, _LASTING) | fields_of(Condition, _PASSING)
     fields |= {f"{pool}_left": fields[f"{pool}_spent"] for pool in _POOLS}
     fields["afflictions"] = (Annotated[list[Trait], Field(max_length=limits.ENTRIES)], [])
+    fields["in_play"] = (dict[str, Any], {})
     model = create_model("SheetFile", __base__=Character, **fields)
     return model, file_schema(model)
 
@@ -53,8 +55,10 @@ def filed_values(sheet: Sheet) -> FileContents:
         "skills": {skill: sheet.skills[skill] for skill in SKILLS},
         "hooks": [_fields(hook, ("name", "slashes")) for hook in sheet.now.hooks],
         "debriefs": [_fields(debrief, ("hurt",)) for debrief in sheet.debriefs],
+        "in_play": write_in_play(sheet),
+        "from_library": file_keys(carried) if (carried := sheet.character.from_library) else None,
     }
-    for key in ("portrait", "paid"):
+    for key in ("portrait", "paid", "in_play", "from_library"):
         if not table[key]:
             del table[key]
     return table
@@ -80,7 +84,9 @@ def read_sheet(data: bytes, owner: int) -> Sheet:
         numbers["from_traits"] = added_to(character, given)
     now = convert({key: numbers.pop(key) for key in _PASSING}, Condition)
     now.afflictions = [each.name for each in written.afflictions]
-    return convert(numbers | {"character": character, "owner": owner, "now": now}, Sheet)
+    sheet = convert(numbers | {"character": character, "owner": owner, "now": now}, Sheet)
+    read_in_play(sheet, draft.table.get("in_play", {}))
+    return sheet
 
 
 def _afflictions(sheet: Sheet) -> list[str] | list[FileContents]:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from rules import limits
 from rules.catalogue import Resolved, find, resolve
-from rules.documents.effect import Effect
+from rules.documents.effect import Effect, effect_model
 from rules.documents.trait import Cost, Trait
 from rules.files.mistakes import Mistakes
 from rules.files.spelling import closest, fold_key, shorten, spellings
@@ -30,8 +30,8 @@ _TERMS_OFF: FileContents = {
     "consumed": False,
     "roll": "none",
 }
-_TERMS = ("only_on_success", "uses", "per", "consumed", "roll", "skip_roll")
-_SEVERAL = ("when", "skill", "only", "die")
+_TERMS = ("only_on_success", "uses", "per", "consumed", "unique", "roll", "skip_roll")
+_SEVERAL = ("when", "skill", "only", "die", "suits", "keep")
 _THRESHOLDS = ("at_least", "below")
 _LONGEST_KEY = 3  # in words
 _PART = re.compile(r'(?:"(?:[^"]|"")*+"|“[^”]*+”|[^,])++')
@@ -115,6 +115,8 @@ def _pairs(table: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
             yield from _pairs(value, f"{words} ")
         elif isinstance(value, bool):
             yield words if value else f"{words} no"
+        elif key == "keep":  # whose results may be any words
+            yield 'keep "{}"'.format(" / ".join(value).replace('"', '""'))
         elif isinstance(value, list | tuple):
             yield f"{words} {' / '.join(map(str, value))}"
         elif re.search('[,"“]|^[:=]', str(value)):
@@ -135,7 +137,7 @@ def _read_terms(typed: str) -> FileContents:
 
 def _read_effect(line: str) -> FileContents:
     table: FileContents = {}
-    for key, value in _read_parts(line, Effect.model_fields, EFFECTS):
+    for key, value in _read_parts(line, effect_model().model_fields, EFFECTS):
         if key in _THRESHOLDS and isinstance(value, str):
             for number, amount in _read_pairs(value, ()):
                 _put(table.setdefault(key, {}), number, amount)

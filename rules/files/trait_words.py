@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, get_args
 
 from rules.documents.amount import LARGEST, as_sum
-from rules.documents.effect import Period
+from rules.documents.effect import CHANGES, Period
 from rules.documents.skills import Rollable
 
 Pairs = list[tuple[str, Any]]
@@ -47,8 +47,13 @@ _PLAIN = str.maketrans({"−": "-", "–": "-", "\u2019": "'", "\u00a0": " "})
 class Phrases:
     """A table of phrases, tried in order. In its patterns, `<NAME>` stands for one of `_PARTS`."""
 
-    def __init__(self, meanings: Mapping[str, Meaning]) -> None:
-        self._meanings = meanings
+    def __init__(self, meanings: Mapping[str, Meaning], *, with_fixed_phrases: bool = False) -> None:
+        self._own, self._with_fixed_phrases = meanings, with_fixed_phrases
+
+    @cached_property
+    def _meanings(self) -> Mapping[str, Meaning]:
+        fixed = _fixed_phrases() if self._with_fixed_phrases else ()
+        return {**dict(sorted(fixed, key=lambda phrase: -len(phrase[0]))), **self._own}
 
     def read(self, typed: str) -> Pairs | None:
         """The keys that some words come to, or None unless every word of them is understood."""
@@ -148,7 +153,21 @@ TERMS = Phrases(
     }
 )
 
+
+def _fixed_phrases() -> Iterator[tuple[str, Meaning]]:
+    """Yield the words in which each kind of change describes itself, where they have no amount or name."""
+    for key, kind in CHANGES.items():
+        if isinstance(kind.words, dict):
+            yield from ((re.escape(words), {key: value}) for value, words in kind.words.items())
+        elif kind.takes is bool:
+            yield from ((re.escape(part), {key: True}) for part in re.split(", (?:and )?", str(kind.words)))
+
+
 _CHANGES: dict[str, Meaning] = {
+    "<N> cat for a power": {"cat": N},
+    "a risk die of <N>": {"risk_die": N},
+    "is remembered as <TEXT><END>": {"remember": TEXT},
+    "keep “(?P<text>.+?)”": {"keep": TEXT},
     "<GAIN><N><DICE> (?:at|on) a rest": {"rest_dice": N},
     "<N> (?:on|to) each rest die": {"rest_bonus": N},
     "<N> to spend like a rest die": {"recover": N},
@@ -166,7 +185,6 @@ _CHANGES: dict[str, Meaning] = {
     "its tag is <N> longer": {"length": N},
     "its tag is <N> shorter": {"length": LESS},
     "erase <N> from its execution tag": {"heal": N},
-    "erase 1 slash from each hook": {"clear": "hooks"},
     "(?:deals? |<GAIN>)<N> <MORE><SLASHES>": {"slashes": N},
     "the next roll is (?P<not>not )?(?P<what>hard|risky)": lambda match: {
         match["what"].lower(): not match["not"],
@@ -174,7 +192,6 @@ _CHANGES: dict[str, Meaning] = {
     },
     "(?:<ROLLS> )?(?:not|never|no longer) (?P<what>hard|risky)": lambda match: {match["what"].lower(): False},
     "<ROLLS> (?P<what>hard|risky)": lambda match: {match["what"].lower(): True},
-    "the lower of two risk dice counts": {"worse_risk": True},
     "<N> stress for rolling": {"stress_per_roll": N},
     "<GAIN><N> (?P<way>more|less) stress(?: from (?:a|each|every) hit| from hits|(?P<next> from the next hit))?": (
         lambda match: (
@@ -188,16 +205,10 @@ _CHANGES: dict[str, Meaning] = {
     "<GAIN><N> <MAX><KIT>": {"max_kit": N},
     "<GAIN><N> <STRAIN> cap": {"strain_cap": N},
     "maximum stress ignores <N> of the injuries": {"light_injuries": N},
-    "stress beyond an injury is dropped": {"drop_excess": True},
-    "the defender takes their place": {"divert": True},
-    "the injury or death is taken back|with stress one below its maximum": {"avert": True},
-    "one die of the latest roll is rolled again|re-?roll (?:one|1|a) die": {"reroll": "one die"},
-    "the latest roll gains a die": {"reroll": "extra die"},
-    "the rest dice are rolled again": {"reroll": "rest dice"},
-    "the latest roll is made again|re-?roll (?:the|a|your) (?:latest |last )?roll": {"reroll": True},
+    "re-?roll (?:one|1|a) die": {"reroll": "one die"},
+    "re-?roll (?:the|a|your) (?:latest |last )?roll": {"reroll": True},
     "<ERASE>all stress": {"clear": "stress"},
     "(?:end |cure |<ERASE>)(?:one|an|1) affliction": {"clear": "affliction"},
-    "it ends": {"clear": "itself"},
     "(?:the|your) next burst is free": {"free_burst": True},
     "<ERASE><N> stress": {"stress": LESS},
     "<ERASE><N> <STRAIN>": {"strain": LESS},
@@ -304,6 +315,10 @@ _OTHER_QUALIFIERS: dict[str, Meaning] = {
     "on a risk die of <N> or less": {"risk": N},
     r"if a d6 shows (?P<faces>\d(?: or \d)*)": lambda match: {"die": match["faces"].split(" or ")},
     "if it has been used (?:this|since a) <PERIOD>": lambda match: {"again": _period(match)},
+    'if you choose [“"](?P<text>.+?)[”"]': {"choice": TEXT},
+    'while it keeps [“"](?P<text>.+?)[”"]': {"kept": TEXT},
+    "for the chosen one": {"on": "picked"},
+    "a second use adds to it": {"repeat": "stack"},
     'if [“"](?P<text>.+?)[”"] is chosen': {"choice": TEXT},
     'if [“"](?P<text>.+?)[”"](?: is ticked)?': {"ask": TEXT},
     **_HARMS,
@@ -320,5 +335,6 @@ EFFECTS = Phrases(
     | {f"(?:only )?(?:{words})": {"only": [name]} for words, name in _SITUATIONS.items()}
     | {f"(?:or )?(?:{words})": _moment(name) for words, name in _MOMENTS.items()}
     | _OTHER_QUALIFIERS
-    | _CONDITIONS
+    | _CONDITIONS,
+    with_fixed_phrases=True,
 )

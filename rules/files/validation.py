@@ -134,6 +134,8 @@ class FileDraft(Generic[M]):
             match option.get("type"), value:
                 case "array", _:
                     return self._respell_list(value, option["items"], path, where, outer)
+                case "object", _ if "properties" not in option:  # the bot's own record, which nobody types
+                    return value
                 case "object", dict():
                     return self._respell_section(value, option, path, where, outer)
                 case "object", str() if option["title"] == Trait.__name__:  # which reads a line by itself
@@ -261,6 +263,8 @@ def _wanted(schema: Schema) -> str:
             return f"a whole number from {schema.get('minimum', 0)} to {schema.get('maximum', limits.NUMBER)}"
         case "boolean":
             return "true or false"
+        case "object" if "properties" not in schema:
+            return "a section"
         case "object":
             return f"a section with the keys `{'`, `'.join(schema['properties'])}`"
         case _:

@@ -6,7 +6,7 @@ The book's traits are ids such as "dark-age". Only a player's own have a name an
 from bisect import bisect_right
 from typing import Any
 
-from rules.documents.effect import Effect
+from rules.documents.effect import effect_model
 from rules.documents.skills import SKILLS
 from rules.documents.trait import Cost
 from rules.effects.debrief import MISSIONS_FOR_CAT
@@ -105,7 +105,7 @@ def _read_gear_and_marks(file: Fields, sheet: Assembly) -> None:
         for ability in mark.each("abilities", "roll"):
             sheet.mark(location, ability.number("roll"))
             if (skill := ability.text("skill")) in SKILLS:  # this printing lets the player pick it
-                raised = Effect.model_validate({"rating": 1, "when": "always", "skill": skill})
+                raised = effect_model().model_validate({"rating": 1, "when": "always", "skill": skill})
                 sheet.sheet.character.marks[-1].effects = [raised]
 
 

@@ -5,7 +5,6 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TypeVar
 
 from rules.documents.library import EMPTY_LIBRARY
-from rules.effects.cast import refit
 from rules.effects.roster import put_away
 from rules.effects.tags import free_name
 from rules.engine import Engine, Outcome, Place, Request
@@ -17,6 +16,7 @@ from rules.state.formats import encode
 from rules.state.hunt import Hunt
 from rules.state.table import Table
 from rules.store import TableWrite
+from rules.triggers.maximums import fit_numbers_to_traits
 from rules.turn import Actor
 
 T = TypeVar("T")
@@ -103,7 +103,7 @@ class ForgetMe(Procedure):
             desk.admin, desk.coadmins = others[0] if others else None, others[1:]
         if table.desk.admins == [user]:
             turn.game.hunt, turn.game.past, turn.game.library = None, [], EMPTY_LIBRARY
-        refit(turn)
+        fit_numbers_to_traits(turn)
         turn.clears_undo = True
         change, after = prepare(loaded, turn, logged=False)
         return change, after.table

@@ -11,7 +11,7 @@ from rules.documents.clues import Notebook
 from rules.documents.library import EMPTY_LIBRARY
 from rules.documents.plan import Plan
 from rules.documents.preferences import DEFAULT_PREFERENCES, Preferences
-from rules.effects.cast import may_change, member_of, namesake, refit
+from rules.effects.cast import may_change, member_of, namesake
 from rules.effects.library import adopt_library
 from rules.effects.roster import arrive, inherit_payments, keep_for_player, put_away, seat, unseat
 from rules.effects.squad import bring_forward, offer_last_squad
@@ -27,6 +27,7 @@ from rules.saving import prepare
 from rules.state.formats import decode, encode
 from rules.state.sheet import Sheet
 from rules.state.table import Desk, Game
+from rules.triggers.maximums import fit_numbers_to_traits
 from rules.turn import CastMember, Draft, Turn
 
 _RESERVED_IDS = {EMPTY_LIBRARY.id, DEFAULT_PREFERENCES.id}
@@ -57,7 +58,7 @@ class MoveHere(Procedure):
                 raise Refusal("Only the Admin of <#{source}> can move its campaign.", source=self.source)
             leaving, arriving = engine.begin(old, request, self), engine.begin(new, request, self)
             _merge(leaving, arriving)
-            refit(arriving)
+            fit_numbers_to_traits(arriving)
             arriving.lead_with(TableArrived(source=self.source, sheets=len(leaving.game.sheets)))
             leaving.desk, leaving.game = Desk(moved_to=table_id), Game()
             leaving.clears_undo = arriving.clears_undo = True
@@ -103,7 +104,7 @@ class ImportTable(Procedure):
             turn.lead_with(TableArrived(source=None, sheets=len(turn.game.sheets)))
             for sheet in waiting.values():
                 seat(turn, sheet)
-            refit(turn)
+            fit_numbers_to_traits(turn)
             turn.clears_undo = True
             change, after = prepare(loaded, turn)
             change = change._replace(members=encode(after.table.members() | self._people_named()))

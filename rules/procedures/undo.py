@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from rules import limits
 from rules.actions.restoring import may_restore
-from rules.effects.cast import member_of, refit
+from rules.effects.cast import member_of
 from rules.effects.plans import fit_play_to_plan
 from rules.effects.roster import inherit_payments, keep_for_player, unseat
 from rules.engine import Engine, Outcome, Request
@@ -19,6 +19,7 @@ from rules.state.formats import decode
 from rules.state.sheet import Sheet
 from rules.state.table import Game, Table
 from rules.store import Step, StoreFailed
+from rules.triggers.maximums import fit_numbers_to_traits
 from rules.turn import CastMember, Turn
 
 
@@ -119,7 +120,7 @@ async def _fit_to_the_present(engine: Engine, turn: Turn, redone: list[Event] | 
     if hunt and (stored := turn.table.shelf.stored.get(hunt.plan.id)) and stored.removed:
         turn.edit(hunt.plan, by_play=True)  # which keeps it from expiring
     fit_play_to_plan(turn)
-    refit(turn)
+    fit_numbers_to_traits(turn)
 
 
 def _may_return(turn: Turn, member: CastMember, then: Sheet) -> bool:

@@ -8,10 +8,12 @@ from rules import limits
 from rules.bounded import Line, Name, Text
 from rules.data import OpponentKind
 from rules.dice import halve
+from rules.documents.effect import Lasts
 from rules.documents.plan import MAX_ANOMALIES, TRAUMAS, Lead, Plan, Profile, Ticks, trauma_number
 from rules.refusal import Refusal
 from rules.state.base import Count, Id, Model, UserId, Who
 from rules.state.scene import ComplicationEffect, Fight, Scene
+from rules.state.traits import ShownEffect
 
 TENSION_LENGTH = 3
 PRESSURE_LENGTH = 6
@@ -28,6 +30,7 @@ class Complication(Model):
     active: bool = True
     only: list[UserId] = []  # empty: it hits everyone in the fight
     stacks: bool = False  # it does only what a foe's own trait says, so it is in no other's way
+    does: list[ShownEffect] = []  # by that trait
 
 
 class Opponent(Model):
@@ -58,6 +61,8 @@ class Tag(Model):
     complication: Complication | None = None
     opponent: Opponent | None = None
     prepared: Id | None = None  # the plan's clock or task that it was set out from
+    left_by: str = ""  # the key of the trait or the effect that it comes from
+    until: Lasts | None = None  # when it goes by itself
 
     @property
     def kind(self) -> TagKind:
@@ -103,6 +108,7 @@ class Anomaly(Model):
 class Setup(Model):
     id: Id
     by: Who
+    keeps_risk: bool = False  # it cannot make a roll not risky
 
 
 class Fallen(Model):
@@ -198,6 +204,10 @@ class Hunt(Model):
 
     def opponents(self) -> list[Tag]:
         return [tag for tag in self.tags if tag.opponent and not tag.done]
+
+    def set_out_by_traits(self) -> list[Tag]:
+        """Return the walls and the like that traits have set out, at which a foe's attack can be aimed."""
+        return [tag for tag in self.tags if tag.left_by and tag.kind == "task" and not tag.done]
 
     def traces(self) -> list[Tag]:
         """Traces that fight beside an anomaly."""

@@ -11,6 +11,9 @@ Quantity = Literal[
     "max_dice",  # this and `max_slashes` are limits, and the lowest counts
     "max_slashes",
     "worse_risk",
+    "risk_die",  # that was rolled beforehand
+    "cat",
+    "setup_keeps_risk",
     "stress_per_roll",
     "rest_dice",
     "rest_bonus",

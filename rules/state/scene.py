@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from rules import limits
 from rules.bounded import Line, OptionalName, Text
@@ -11,7 +11,7 @@ from rules.documents.effect import Situation
 from rules.documents.skills import Rollable
 from rules.state.base import Count, Face, Id, Model, UserId, Who
 from rules.state.modifier import Change, is_on
-from rules.state.traits import TraitUse
+from rules.state.traits import Applied, TraitUse
 
 SceneKind = Literal["briefing", "ordinary", "conflict", "execution"]
 ThreatOutcome = Literal["harm", "separation", "affliction", "collateral", "change"]
@@ -20,6 +20,13 @@ ThreatHarm = int | Literal["injury"]
 ReactionKind = Literal["attack", "complication", "threat", "severe", "other", "dismiss"]
 ComplicationEffect = Literal["hard", "stress", "armor", "damage", "terrain"]
 ClockLength = Literal[0, 2, 4]
+
+
+class SettledBoxes(Model):
+    """The boxes of a foe's trait that the Admin has settled beforehand. Any others are asked when it is used."""
+
+    ticked: list[str] = []
+    declined: list[str] = []
 
 
 class Answer(Model):
@@ -35,6 +42,8 @@ class Answer(Model):
     clock: ClockLength = 0
     say: Text = ""
     using: OptionalName = ""  # the key of the foe's own trait or written reaction
+    ticks: SettledBoxes = field(default_factory=SettledBoxes)
+    tag: OptionalName = ""  # the key of the tag that an attack is aimed at, in place of anyone
 
 
 class Threat(Model):
@@ -43,6 +52,7 @@ class Threat(Model):
     amount: Count | None = None  # the Admin's, in place of the die's
     name: OptionalName = ""  # of the affliction
     using: OptionalName = ""  # the key of what the foe uses, if it lands
+    ticks: SettledBoxes = field(default_factory=SettledBoxes)
 
 
 class Severe(Model):
@@ -65,6 +75,7 @@ class Reaction(Model):
     threat: Threat | None = None
     severe: Severe | None = None
     held: Answer | None = None  # given with the die, and waiting while the players may counter
+    stamp: str = ""  # of its plain attack's numbers, by which the button that names them is live
 
     @property
     def is_open(self) -> bool:
@@ -119,16 +130,6 @@ class Call(Model):
     note: Line = ""
 
 
-class StressForSixes(Model):
-    """What a trait's effect has dealt for some of a roll's 6s."""
-
-    effect: str
-    sixes: Count
-    each: Count = 0
-    harms: list[str] = []  # one for each executioner whom it fell on
-    ally: str = ""
-
-
 class RollRecord(Model):
     """A roll and what it changed, so that the Admin can amend it."""
 
@@ -161,7 +162,10 @@ class RollRecord(Model):
     rerolls: int = 0
     ticked: list[str] = []
     uses: list[TraitUse] = []
-    for_sixes: list[StressForSixes] = []
+    applied: list[Applied] = []
+    declined: list[str] = []  # the boxes that were left empty in a use's form
+    keeps_risk: bool = False  # as a setup, it cannot remove risk
+    given_up: bool = False  # it counts for nothing
 
     @property
     def changes(self) -> list[Change]:
@@ -169,7 +173,7 @@ class RollRecord(Model):
 
     @property
     def successes(self) -> int:
-        return count_successes(self.faces, self.pool, is_on(self.changes, "hard"))
+        return 0 if self.given_up else count_successes(self.faces, self.pool, is_on(self.changes, "hard"))
 
 
 class Scene(Model):

@@ -10,12 +10,14 @@ from rules import limits
 from rules.bounded import Lines, Name, OptionalName
 from rules.dice import halve
 from rules.documents.character import Character, TraitGroup
+from rules.documents.effect import Lasts
 from rules.documents.skills import SKILLS as SKILLS
 from rules.documents.skills import Rollable as Rollable
 from rules.documents.skills import Skill as Skill
 from rules.documents.trait import Trait
 from rules.state.base import Count, Id, Model, UserId, Who
 from rules.state.formats import encode
+from rules.state.traits import Habit, Kept, TraitState
 
 HOOK_LENGTH = 3
 MAX_PATHOS = 3
@@ -127,6 +129,11 @@ class Condition(Model):
     assists: list[Who] = []  # allies whose burst waits for this executioner's next roll
     harms: list[Harm] = []
     free_bursts: Count = 0
+    traits: dict[str, TraitState] = {}  # uses spent and effects that last, by each trait's kind and id
+    passing_marks: Annotated[list[Kept], Meta(max_length=limits.ENTRIES)] = []  # that a power has given
+    left_at: dict[Lasts, Count] | None = (
+        None  # while it is away from the table: the hunt's `ended` when it went
+    )
 
 
 class Sheet(Career, kw_only=True):
@@ -154,6 +161,8 @@ class Sheet(Career, kw_only=True):
     paid: Annotated[list[Id], Meta(max_length=REMEMBERED_PAYMENTS)] = []
     gained: list[Id] = []  # the character's earned traits that it holds
     given_up: list[Id] = []  # its other traits that play has taken away
+    used_up: list[str] = []  # consumed traits, by kind and id, which leave the sheet when a hunt ends
+    habits: dict[str, Habit] = {}  # standing conditions that always hold, or that cards never point out
 
     @property
     def name(self) -> str:
@@ -185,7 +194,7 @@ class Sheet(Career, kw_only=True):
         return self.character == words and self.same_career(fresh)
 
     def same_career(self, other: "Sheet") -> bool:
-        lasting = (*Career.__struct_fields__, "life", "debriefs", "payout", "gained", "given_up")
+        lasting = (*Career.__struct_fields__, "life", "debriefs", "payout", "gained", "given_up", "used_up")
         return all(getattr(self, number) == getattr(other, number) for number in lasting)
 
     def between_tables(self) -> "Sheet":
@@ -201,9 +210,7 @@ class Sheet(Career, kw_only=True):
         if self.hunt and self.hunt not in self.paid and now != Condition():
             kept[self.hunt] = now
         self.hunt, self.left_behind = hunt, dict([*kept.items()][-REMEMBERED_HUNTS:])
-        injuries = min(found.injuries, self.max_injuries)  # its maximums may have fallen since
-        stress = min(found.stress, self.stress_cap_at(injuries) - 1)
-        self.now = replace(found, injuries=injuries, stress=stress, dying=now.dying, vitriol=now.vitriol)
+        self.now = replace(found, dying=now.dying, vitriol=now.vitriol)
 
     def first_payment(self, source: str) -> bool:
         """Note a payment, and say whether it is due. A character can leave, and outlive an undo of its pay."""

@@ -1,7 +1,8 @@
 """A table: the game, which undo rewinds, and the desk and the documents, which it leaves alone."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import cached_property
 from typing import Annotated
 
 from msgspec import Meta, Struct, field
@@ -56,7 +57,16 @@ class PastHunt(Model):
     plan: Id | None = None
 
 
-class Game(Model):
+class IndexSlot(Struct):
+    """Where `rules.traits.index` keeps a game's index of traits. It is never stored."""
+
+    index: object = None
+    drafts: Collection[str] = ()  # the ids of the documents that an action is writing
+
+
+class Game(Model, dict=True, gc=True):
+    """All of a table that play changes, and that `/undo` rewinds."""
+
     sheets: Annotated[dict[UserId, Sheet], Meta(max_length=limits.SEATS)] = {}  # in joining order
     hunt: Hunt | None = None  # the one running, or else the last one
     past: Annotated[list[PastHunt], Meta(max_length=limits.PAST_HUNTS)] = []
@@ -65,6 +75,10 @@ class Game(Model):
         default_factory=lambda: EMPTY_LIBRARY
     )  # every step names it, so undo leaves it alone
     traits: TraitPlay = field(default_factory=TraitPlay)
+
+    @cached_property
+    def index_slot(self) -> IndexSlot:
+        return IndexSlot()
 
     @property
     def running(self) -> Hunt | None:

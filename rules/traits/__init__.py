@@ -1,1 +1,1 @@
-"""The interpreter of traits. `rules.documents.effect` says what each key means, and `moments` is the way in."""
+"""Reading traits: who holds which, and which of their effects apply now."""

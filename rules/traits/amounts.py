@@ -12,6 +12,10 @@ class Thrower:
         self._dice, self._cat = dice, cat
         self._totals: dict[tuple[int, int], int] = {}
 
+    def d6(self) -> int:
+        self.faces.append(self._dice.d6())
+        return self.faces[-1]
+
     def value(self, amount: Sum, times: int = 1) -> int:
         kind = abs(amount.dice), amount.sides
         if kind not in self._totals:
@@ -35,7 +39,7 @@ def bounded(number: int) -> int:
 
 
 def sizes_by_face(amount: Sum, cat: int, times: int) -> list[tuple[int, ...]]:
-    """For each of its dice, what each face comes to. The first carries the rest of the sum."""
+    """Return what each face comes to, for each of an amount's dice. The first carries the rest of the sum."""
     sign = 1 if amount.dice > 0 else -1
     faces = [sign * (halve(face) if amount.sides == 3 else face) for face in range(1, 7)]
     rest = [without_dice(amount, cat)] + [0] * (abs(amount.dice) - 1)

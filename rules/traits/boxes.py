@@ -5,20 +5,23 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from rules.catalogue.entries import EVERYONE
-from rules.events.traits import Changes
 from rules.names import fold, pick
 from rules.refusal import Refusal
 from rules.state.sheet import Sheet
 from rules.state.table import Game
+from rules.state.traits import Changes
 from rules.traits.clauses import Clause, HeldTrait
-from rules.traits.holders import Holder, holder_of, uses_left
+from rules.traits.in_force import falls_on, lock_on
+from rules.traits.index import Holder, holder_of
 from rules.traits.rolling import in_force_for_roll
-from rules.traits.standing import falls_on
+from rules.traits.uses import uses_left
 
 _BETWEEN_BOXES = re.compile(r"[;+]|,\s*(?=~)")
 
 
 class TraitBox(NamedTuple):
+    """A condition, a choice or a use that can be ticked beforehand."""
+
     key: str
     held: HeldTrait
     label: str  # empty: the trait itself
@@ -32,7 +35,7 @@ class TraitBox(NamedTuple):
 
 
 def roll_boxes(game: Game, sheet: Sheet) -> list[TraitBox]:
-    """What could bear on this executioner's next roll: conditions first, then traits to use with it."""
+    """Return what could bear on this executioner's next roll: conditions first, then traits to use with it."""
     if game.running is None:
         return []
     boxes: dict[str, TraitBox] = {}
@@ -47,7 +50,7 @@ def roll_boxes(game: Game, sheet: Sheet) -> list[TraitBox]:
 
 
 def use_boxes(held: HeldTrait, how: str = "use") -> list[TraitBox]:
-    """Those of one trait's use, the one that spares its roll among them."""
+    """Return the boxes of one trait's use, among them the one that spares its roll."""
     now = [
         each
         for each in held.at(how)
@@ -60,7 +63,7 @@ def use_boxes(held: HeldTrait, how: str = "use") -> list[TraitBox]:
 
 
 def read_ticks(typed: str, boxes: list[TraitBox]) -> list[TraitBox]:
-    """By their keys or their labels, with `+` between them."""
+    """Find the boxes that someone has named by their keys or their labels, with `+` between them."""
     by_key = {box.key: box for box in reversed(boxes)}
     named = [(box.label or box.name, box) for box in by_key.values()]
     named += [(box.name, box) for box in by_key.values() if box.label]
@@ -82,6 +85,8 @@ def _to_use_with_a_roll(game: Game, holder: Holder) -> Iterator[TraitBox]:
         # Blast is a Mental roll that is paid for, which the form has already.
         plain_blast = trait.entry is not None and trait.entry.group == EVERYONE and not held.effects
         if not (own or trait.roll) or plain_blast or uses_left(game, held) == 0:
+            continue
+        if holder.sheet and lock_on(game, holder.sheet, held):
             continue
         certain = [each.changes for each in own if not (each.ask or each.choice)]
         if certain or trait.roll:

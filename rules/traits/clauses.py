@@ -1,4 +1,4 @@
-"""A held trait and its effects, in the form in which the interpreter asks about them."""
+"""A trait that someone holds and its effects, with all that the rules ask of them worked out beforehand."""
 
 import weakref
 from collections.abc import Collection, Sequence
@@ -9,42 +9,25 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.catalogue import CatalogueEntry, Resolved
+from rules.catalogue.entries import EVERYONE
 from rules.documents.amount import Sum, as_sum
-from rules.documents.effect import (
-    ANOMALY_CHANGES,
-    INSTANT_CHANGES,
-    MAXIMUMS,
-    ROLL_CHANGES,
-    USES,
-    Effect,
-    Lasts,
-    Period,
-    Thresholds,
-)
+from rules.documents.effect import CHANGES, USES, Effect, Lasts, Occasion, Period, Situation, Thresholds
 from rules.documents.trait import Cost
 from rules.names import fold, handle
 
-# What a standing effect is gathered for.
-OccasionKind = Literal["roll", "hit", "rest", "number"]
 Undone = Literal["", "roll", "rest", "harm"]
 
-OCCASIONS: dict[OccasionKind, tuple[str, ...]] = {
-    "roll": (*ROLL_CHANGES, "slashes_taken"),
-    "hit": ("stress_taken", "stress_dealt", "drop_excess", "divert"),
-    "rest": ("rest_dice", "rest_bonus"),
-    "number": (*MAXIMUMS, "light_injuries", "length"),
-}
-_NOT_AMOUNTS = ("max_dice", "max_slashes")
-_IMPERSONAL = frozenset((*ANOMALY_CHANGES, "tag", "opponent", "heal"))
-_HELPFUL = ("dice", "rating", "slashes")
-_FREE = Cost()
 IN_COMPANY = frozenset(("teamwork", "together"))
-_ON_FOES = frozenset(("slashes_taken", "stress_dealt", "length"))
-_REMINDED_AT: dict[OccasionKind, str] = {"roll": "roll", "hit": "hit", "rest": "rest", "number": "hunt start"}
+OF_THE_TERMS: frozenset[Situation] = frozenset(
+    ("hard", "plain", "mundane", "no dice", "teamwork", "setup", "together", "alone", "against anomaly")
+)
+_FREE = Cost()
+_REMINDED_AT: dict[Occasion, str] = {"roll": "roll", "hit": "hit", "rest": "rest"}
+_TAKES_BACK_AT = {"roll": ("roll",), "rest": ("rest",), "harm": ("injury", "death")}
 
 
 class Clause(Struct, kw_only=True, eq=False, gc=False):
-    """One effect of a held trait, with all that the interpreter asks of it worked out beforehand.
+    """One effect of a held trait.
 
     Its lists, sets and dicts are shared with every holder of the same trait, so never change them.
     """
@@ -53,12 +36,16 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
     changes: dict[str, Any]
     instant: list[str]
     standing: list[str]
-    on_a_roll: list[str]
+    on_a_roll: list[str]  # those of its changes that fall on whoever rolls
     sums: dict[str, Sum]
-    occasions: list[OccasionKind]
+    occasions: list[Occasion]
     personal: bool
     beyond_holder: bool  # it can matter to another executioner's roll, hit, rest or numbers
     only: frozenset[str]
+    terms: frozenset[str]  # what `only` needs of a roll before its dice are thrown
+    sixes: tuple[int, int] | None  # it needs at least the first, and fewer than the second unless that is 0
+    needs_dice: bool
+    throws_dice: bool  # one of its standing amounts has dice
     moments: frozenset[str]
     undoes: Undone  # what it takes back
     lasts: Lasts | None
@@ -68,51 +55,57 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
     again: Period | None
     changes_one_roll: bool = False  # the one that its trait is used with, or an ally's
     changes_own_roll: bool = False
-    helps_a_roll: bool = (
-        False  # not by lifting its risk, which nobody buys off once the risk die has been seen
-    )
     # The rest is one holder's.
+    position: int = 0
     ref: str = ""
     ask: str = ""
     choice: str = ""
+    habit: str = ""  # the key under which its holder can set its `ask` to "always" or "never ask"
     wears_out: bool = False  # its trait works by itself a limited number of times
     owner: "weakref.ref[HeldTrait] | None" = None  # weak, or a table would outlive its place in the cache
 
     @classmethod
     def of(cls, effect: Effect) -> "Clause":
-        written = effect.changes
-        changes = {} if effect.remind else written
+        written = [CHANGES[key] for key in effect.changes]
+        changes, kinds = ({}, []) if effect.remind else (effect.changes, written)
         always = "always" in effect.when
+        sums = {kind.key: as_sum(changes[kind.key]) for kind in kinds if kind.is_amount}
+        standing = [kind.key for kind in kinds if kind.occasion]
+        on_a_roll = [kind.key for kind in kinds if kind.occasion == "roll" and kind.personal]
+        sixes = effect.at_least.sixes if effect.at_least else 0, effect.below.sixes if effect.below else 0
         clause = cls(
             effect=effect,
             changes=changes,
-            instant=[key for key in changes if key in INSTANT_CHANGES],
-            standing=[key for key in changes if key not in INSTANT_CHANGES],
-            on_a_roll=[key for key in changes if key in ROLL_CHANGES],
-            sums={key: as_sum(value) for key, value in changes.items() if _is_amount(key, value)},
-            occasions=[name for name, keys in OCCASIONS.items() if not written.keys().isdisjoint(keys)],
-            personal=not changes.keys() <= _IMPERSONAL,
-            beyond_holder=effect.on in ("ally", "all", "roller")
-            or not (IN_COMPANY.isdisjoint(effect.only) and _ON_FOES.isdisjoint(written)),
+            instant=[kind.key for kind in kinds if not kind.occasion],
+            standing=standing,
+            on_a_roll=on_a_roll,
+            sums=sums,
+            occasions=list(dict.fromkeys(kind.occasion for kind in written if kind.occasion)),
+            personal=any(kind.personal for kind in kinds),
+            beyond_holder=effect.on not in ("self", "anyone", "traces")
+            or not IN_COMPANY.isdisjoint(effect.only)
+            or any(kind.occasion and not kind.personal for kind in written),
             only=frozenset(effect.only),
+            terms=OF_THE_TERMS.intersection(effect.only) - {"against anomaly"},
+            sixes=sixes if any(sixes) else None,
+            needs_dice=effect.needs_the_dice or any(sixes),
+            throws_dice=any(sums[key].dice for key in standing if key in sums),
             moments=frozenset(effect.when),
             undoes=_undoes(changes),
             lasts=effect.lasts,
             always=always,
             bounds=_bounds(effect),
-            asks_later=always or (bool(changes) and changes.keys() <= {*ROLL_CHANGES}),
+            asks_later=always or 0 < len(changes) == len(on_a_roll),
             again=effect.again,
         )
         if always and effect.remind:
-            occasion: OccasionKind = "roll" if effect.skill else next(iter(clause.occasions), "number")
-            clause._set_off_at(_REMINDED_AT[occasion])
+            occasion: Occasion = "roll" if effect.skill else next(iter(clause.occasions), "number")
+            clause._set_off_at(_REMINDED_AT.get(occasion, "hunt start"))
         elif always and effect.on == "ally" and not effect.ask and clause.occasions != ["rest"]:
             clause._set_off_at("hunt start")  # which is when that ally is picked
             clause.lasts = "hunt"
-        if "use" in clause.moments and clause.standing and not clause.lasts:
-            adds = any(clause.sums[key].sign > 0 for key in _HELPFUL if key in clause.sums)
+        if "use" in clause.moments and standing and not clause.lasts:
             clause.changes_one_roll, clause.changes_own_roll = True, effect.on != "ally"
-            clause.helps_a_roll = adds or changes.get("hard") is False
         return clause
 
     def _set_off_at(self, moment: str) -> None:
@@ -122,9 +115,11 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
         ask, choice = self.effect.ask, self.effect.choice
         return replace(
             self,
+            position=position,
             ref=f"{held.ref}/{position}",
             ask=held.box(ask) if ask else "",
             choice=held.box(choice) if choice else "",
+            habit=habit_key(held.name, ask) if ask and self.always and held.player else "",
             wears_out=held.counts_by_itself,
             owner=weakref.ref(held),
         )
@@ -141,7 +136,7 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
 
     @property
     def is_weakness(self) -> bool:
-        """Of a foe: once the Admin says so, it takes more slashes for a time."""
+        """Whether, once the Admin says so, it makes a foe take more slashes for a time."""
         return self._only_changes("slashes_taken", 1) and not (self.ask or self.choice or self.effect.die)
 
     def _only_changes(self, key: str, sign: int) -> bool:
@@ -149,25 +144,31 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
 
     @property
     def offered_at(self) -> Collection[str]:
-        """The moments whose cards offer its trait. "late": just after a roll that it could have been used with."""
+        """The moments whose cards offer to use its trait."""
         if self.effect.offer:
             return self.moments
-        return ("late",) if self.helps_a_roll else ("hit",) if self.softens_a_hit else ()
+        if self.undoes and "use" in self.moments and not (self.ask or self.choice):
+            return _TAKES_BACK_AT[self.undoes]
+        return ("hit",) if self.softens_a_hit else ()
+
+    @property
+    def boxes_to_fire(self) -> list[str]:
+        """The boxes that have to be ticked before it is set off."""
+        return [box for box in (self.choice, "" if self.asks_later else self.ask) if box]
 
 
-def _is_amount(key: str, value: object) -> bool:
-    names = ("clear", "reroll", "hook", "affliction", "bold_item", "tag", "opponent")
-    return not isinstance(value, bool) and key not in (*names, *_NOT_AMOUNTS)
+def habit_key(trait: str, ask: str) -> str:
+    return handle(f"{fold(trait)}/{fold(ask)}")
 
 
 def _undoes(changes: dict[str, Any]) -> Undone:
     if "reroll" in changes:
         return "rest" if changes["reroll"] == "rest dice" else "roll"
-    return "harm" if "avert" in changes else ""
+    return "roll" if "give_up" in changes else "harm" if "avert" in changes else ""
 
 
 def _bounds(effect: Effect) -> list[tuple[str, int, int]]:
-    """A roll's 6s aside, which only its dice can tell."""
+    """Return its thresholds, apart from a roll's 6s, which only the dice can tell."""
     if not (effect.at_least or effect.below):
         return []
     at_least, below = effect.at_least or Thresholds(), effect.below or Thresholds()
@@ -187,11 +188,15 @@ def _catalogue_clauses(entry: CatalogueEntry) -> list[Clause]:
 
 
 class HeldTrait:
-    __slots__ = ("__weakref__", "counts_by_itself", "effects", "holder", "key", "name", "trait", "usable")
+    """A trait in the hands of one executioner or foe."""
 
-    def __init__(self, holder: str, trait: Resolved) -> None:
-        self.holder, self.trait, self.name = holder, trait, trait.name
-        self.key = handle(f"{holder}/{trait.kind}/{trait.id}")  # fit for a button
+    __slots__ = (
+        *("__weakref__", "counts_by_itself", "effects", "holder", "key", "name", "player", "trait", "usable"),
+    )
+
+    def __init__(self, holder: str, player: int | None, trait: Resolved) -> None:
+        self.holder, self.player, self.trait, self.name = holder, player, trait, trait.name
+        self.key = handle(f"{holder}/{self.state_key}")  # fit for a button
         self.effects: Sequence[Clause] = _clauses(trait) if trait.effects else ()
         has_use = bool(self.effects) and any(not USES.isdisjoint(each.moments) for each in self.effects)
         self.counts_by_itself = bool(trait.uses) and not has_use
@@ -207,20 +212,24 @@ class HeldTrait:
         return f"{self.holder}/{self.key}"
 
     @property
-    def uses_key(self) -> str:
-        return f"{self.trait.per}/{self.ref}"
+    def state_key(self) -> str:
+        """Its key among its holder's `TraitState`s."""
+        return f"{self.trait.kind}/{self.trait.id}"
 
-    def again_key(self, period: str) -> str:
-        return f"{period}/{self.ref}/again"
+    @property
+    def defiance(self) -> str:
+        """The defiance that it is a power of, if the catalogue knows."""
+        entry = self.trait.entry
+        return entry.group if entry and entry.kind == "power" and entry.group != EVERYONE else ""
 
     def box(self, label: str) -> str:
-        """Equal asks in a trait are one box."""
+        """Return the key of one of its boxes. Equal asks in a trait are one box."""
         return handle(f"{self.ref}/{fold(label)}")
 
     def at(self, moment: str) -> list[Clause]:
         return [each for each in self.effects if moment in each.moments]
 
     def open_at(self, moment: str, ticked: Collection[str]) -> list[Clause]:
-        """Without those that a ticked choice rules out."""
+        """Return its effects for a moment, without those that a ticked choice rules out."""
         chosen = {each.choice for each in self.effects if each.choice in ticked}
         return [each for each in self.at(moment) if not (chosen and each.choice) or each.choice in chosen]

@@ -7,17 +7,16 @@ from msgspec import Struct
 from rules.dice import count_sixes, is_within
 from rules.documents.effect import Situation
 from rules.documents.skills import Rollable
-from rules.state.hunt import Anomaly
+from rules.names import fold
+from rules.state.hunt import ANOMALY_KEYS, Anomaly
 from rules.state.scene import RollRecord
 from rules.state.sheet import Harm, Sheet
 from rules.state.table import Game
 from rules.state.traits import Moment
-from rules.traits.clauses import Clause
-from rules.traits.holders import Holder, sheets_by_key
+from rules.traits.clauses import OF_THE_TERMS, Clause
+from rules.traits.index import Holder, sheets_by_key
+from rules.traits.uses import state_of
 
-OF_THE_TERMS: frozenset[Situation] = frozenset(
-    ("hard", "plain", "mundane", "no dice", "teamwork", "setup", "together", "alone", "against anomaly")
-)
 OF_THE_DICE: frozenset[Situation] = frozenset(("success", "failure"))
 _OF_A_SHEET: dict[str, Callable[[Sheet], int]] = {
     "stress": lambda sheet: sheet.now.stress,
@@ -28,6 +27,8 @@ _OF_A_SHEET: dict[str, Callable[[Sheet], int]] = {
 
 
 class RollFacts(Struct):
+    """What an effect's qualifiers can ask of a roll before its dice are thrown."""
+
     team: list[Sheet]  # the leader first
     skill: Rollable | None
     target: str
@@ -52,7 +53,7 @@ def find_hit(game: Game, moment: Moment) -> tuple[Sheet, Harm] | None:
 
 
 def latest_record(game: Game, sheet: Sheet | None) -> RollRecord | None:
-    """The scene's latest roll that this executioner was in, or anyone's."""
+    """Return the scene's latest roll that this executioner was in, or anyone's."""
     for record in reversed(game.hunt.scene.rolls if game.hunt else []):
         if sheet is None or any(roller.id == sheet.owner for roller in record.rollers):
             return record
@@ -68,31 +69,20 @@ def fits_terms(holder: Holder, clause: Clause, facts: RollFacts) -> bool:
     if "teamwork" in only and holder.sheet and not any(mate is holder.sheet for mate in facts.team):
         return False
     if "against anomaly" in only:
-        keys = (holder.key,) if isinstance(holder.foe, Anomaly) else ("A", "B")
+        keys = (holder.key,) if isinstance(holder.foe, Anomaly) else ANOMALY_KEYS
         if facts.target not in keys:
             return False
-    return only & OF_THE_TERMS <= facts.situations | {"against anomaly"}
+    return clause.terms <= facts.situations
 
 
 def needs_terms(clause: Clause) -> bool:
     return bool(clause.effect.skill or clause.only & OF_THE_TERMS)
 
 
-def sixes_range(clause: Clause) -> tuple[int, int] | None:
-    """At least the first and fewer than the second, of which 0 is any."""
-    at_least, below = clause.effect.at_least, clause.effect.below
-    bounds = at_least.sixes if at_least else 0, below.sixes if below else 0
-    return bounds if any(bounds) else None
-
-
-def needs_dice(clause: Clause) -> bool:
-    return bool(clause.only & OF_THE_DICE or sixes_range(clause))
-
-
 def fits_dice(clause: Clause, record: RollRecord) -> bool:
-    if ("failure" if record.successes else "success") in clause.only:
+    if record.given_up or ("failure" if record.successes else "success") in clause.only:
         return False
-    return is_within(count_sixes(record.faces, record.pool), *sixes_range(clause) or (0, 0))
+    return is_within(count_sixes(record.faces, record.pool), *clause.sixes or (0, 0))
 
 
 def fits_scene(game: Game, clause: Clause, sheet: Sheet | None) -> bool:
@@ -109,11 +99,17 @@ def fits_moment(clause: Clause, moment: Moment) -> bool:
         return False
     if moment.same_scene and "conflict" not in only:
         return False
+    if clause.effect.full_hook and moment.hook and fold(clause.effect.full_hook) != fold(moment.hook):
+        return False
     return moment.risk <= clause.effect.risk
 
 
 def fits_numbers(game: Game, clause: Clause, sheet: Sheet | None, pressure: int | None = None) -> bool:
-    if clause.again and clause.held.again_key(clause.again) not in game.traits.used:
+    """Whether an effect's thresholds hold, and what it needs its trait to have done or kept."""
+    if clause.again and clause.again not in state_of(game, clause.held).used_in:
+        return False
+    kept = clause.effect.kept
+    if kept and all(fold(each.words) != fold(kept) for each in state_of(game, clause.held).kept):
         return False
     for name, at_least, below in clause.bounds:
         if name == "pressure":
@@ -123,3 +119,11 @@ def fits_numbers(game: Game, clause: Clause, sheet: Sheet | None, pressure: int 
         if not is_within(value, at_least, below):
             return False
     return True
+
+
+def suits(clause: Clause, skill: Rollable | None, *, in_fight: bool) -> bool:
+    """Whether a roll's card should point out an effect's box."""
+    wanted = clause.effect.suits
+    if ("no conflict" if in_fight else "conflict") in wanted:
+        return False
+    return skill is None or skill in wanted or all("conflict" in each for each in wanted)

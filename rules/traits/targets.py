@@ -16,11 +16,11 @@ from rules.traits.conditions import (
     fits_scene,
     fits_terms,
     latest_record,
-    needs_dice,
     needs_terms,
 )
-from rules.traits.holders import Holder, sheet_by_key, sheets_by_key
-from rules.traits.standing import defender_of, diverting
+from rules.traits.in_force import defender_of, diverting
+from rules.traits.index import Holder, sheet_by_key, sheets_by_key
+from rules.traits.uses import state_of
 
 _IN_A_FIGHT = ("round", "threat", "complication", "reaction", "tag full")
 _FOR_THE_ABSENT_TOO = ("hunt end", "session end")
@@ -28,6 +28,10 @@ _FOR_THE_ABSENT_TOO = ("hunt end", "session end")
 
 def is_theirs(game: Game, holder: Holder, clause: Clause, moment: Moment) -> bool:
     """Whether the moment is one that this holder's effect answers."""
+    if holder.key in moment.skips:
+        return False
+    if clause.effect.by == "picked" and state_of(game, clause.held).picked not in moment.about:
+        return False
     if holder.sheet is None:
         return not (moment.foe and isinstance(holder.foe, Anomaly)) or moment.foe == holder.key
     own = holder.key in moment.about
@@ -41,7 +45,7 @@ def is_theirs(game: Game, holder: Holder, clause: Clause, moment: Moment) -> boo
 
 
 def targets_of(game: Game, holder: Holder, clause: Clause, moment: Moment) -> list[Sheet] | None:
-    """None: someone has to be picked."""
+    """Return those whom an effect falls on, or None if someone has to be picked."""
     on, subjects = clause.effect.on, sheets_by_key(game, moment.about)
     picked = sheet_by_key(game, moment.ally)
     if on == "all" or (on == "roller" and not clause.instant):
@@ -49,7 +53,11 @@ def targets_of(game: Game, holder: Holder, clause: Clause, moment: Moment) -> li
     if on == "roller":
         record = find_record(game, moment.roll) or latest_record(game, None)
         return [game.sheets[record.rollers[0].id]] if record else []
-    if on == "ally":
+    if on == "picked" and (remembered := sheet_by_key(game, state_of(game, clause.held).picked)):
+        return [remembered] if remembered.present else []
+    if on == "picked" and not holder.sheet:
+        return subjects or ([picked] if picked else None)
+    if on in ("ally", "picked"):
         allies = candidates(game, holder, clause, moment)
         if picked:
             return [sheet for sheet in allies if sheet is picked]
@@ -82,17 +90,21 @@ def everyone(game: Game, moment: Moment) -> list[Sheet]:
     if moment.late:
         return sheets_by_key(game, moment.late)
     if moment.name in _FOR_THE_ABSENT_TOO:
-        return [sheet for sheet in game.sheets.values() if sheet.in_hunt]
+        return [
+            sheet
+            for sheet in game.sheets.values()
+            if sheet.in_hunt and sheet.character.id not in moment.skips
+        ]
     if hunt and hunt.scene.fight and moment.name in _IN_A_FIGHT:
         return [sheet for sheet in game.present() if hunt.in_fight(sheet.owner)]
     return game.present()
 
 
 def record_for(game: Game, clause: Clause, moment: Moment, sheet: Sheet | None) -> RollRecord | None:
-    """The roll that an effect is about: the moment's, or for a reroll the latest."""
+    """Return the roll that an effect is about: the moment's, or the latest if it takes one back."""
     if moment.roll:
         return find_record(game, moment.roll)
-    return latest_record(game, sheet) if "reroll" in clause.changes else None
+    return latest_record(game, sheet) if clause.undoes == "roll" else None
 
 
 def is_set_off(game: Game, holder: Holder, clause: Clause, moment: Moment, sheet: Sheet | None) -> bool:
@@ -103,21 +115,19 @@ def is_set_off(game: Game, holder: Holder, clause: Clause, moment: Moment, sheet
     if not (for_later_rolls and clause.effect.is_use) and not fits_scene(game, clause, sheet):
         return False
     by_terms = needs_terms(clause) and not for_later_rolls
-    if not (by_terms or needs_dice(clause)):
+    if not (by_terms or clause.needs_dice):
         return True
     record = record_for(game, clause, moment, sheet)
     if record is None:  # a use that makes no roll counts as a success
-        return (
-            not by_terms
-            and clause.effect.is_use
-            and "success" in clause.only
-            and "reroll" not in clause.changes
-        )
+        return not by_terms and clause.effect.is_use and "success" in clause.only and clause.undoes != "roll"
     return fits_dice(clause, record) and (not by_terms or fits_terms(holder, clause, facts_of(game, record)))
 
 
 def reached_by(game: Game, holder: Holder, clause: Clause, moment: Moment) -> list[Sheet | None] | None:
-    """Those for whom it is set off, with None for an effect on nobody. None in place of them: pick someone."""
+    """Return those for whom an effect is set off, or None if someone has to be picked.
+
+    An effect that falls on a foe or on the scene gives `[None]`.
+    """
     if not clause.personal:
         subject = holder.sheet or next(iter(sheets_by_key(game, moment.about)), None)
         return [None] if is_set_off(game, holder, clause, moment, subject) else []

@@ -4,14 +4,22 @@ Each function changes its first argument in place. Format 2 left out every key t
 A document that began in format 1 has been read by today's models, so a step must leave a current one as it is.
 """
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
+from rules.catalogue import granted, index_library, resolve
+from rules.catalogue.libraries import definitions_to_carry
 from rules.documents.base import id_from_name
+from rules.documents.character import GROUP_OF, Character
+from rules.documents.library import Library
 from rules.documents.plan import Plan
 from rules.documents.read_aloud import hold_back_marked
+from rules.documents.trait import Trait
+from rules.names import handle
+from rules.state.traits import ITSELF
 from rules.upgrades.stored import Data
 
 _REMEMBERED_PAYMENTS = 12
@@ -30,6 +38,9 @@ def upgrade_game(game: Data, documents: Mapping[str, Data]) -> None:
     library = documents.get(game.get("library", ""), {})
     for sheet in game.get("sheets", {}).values():
         upgrade_sheet(sheet, Surroundings(documents.get(sheet["character"], {}), library, game))
+    _upgrade_foes_traits(game, documents)
+    for roll in (game.get("hunt") or {}).get("scene", {}).get("rolls", []):
+        _upgrade_roll(roll)
     _note_format_1_pay(game)
 
 
@@ -49,6 +60,25 @@ def _note_format_1_pay(game: Data) -> None:
 
 def upgrade_sheet(sheet: Data, surroundings: Surroundings) -> None:
     """Upgrade a character's numbers: in a step of play, put away, replaced by an edit, or offered by an upload."""
+    character, key = surroundings.character, sheet["character"]
+    game = surroundings.game
+    if not character or sheet.get("hunt") != (game.get("hunt") or {}).get("id"):
+        return
+    words = Character.model_validate(character)
+    library = index_library(Library.model_validate(surroundings.library).traits())
+    gifts = granted([trait.name for trait in words.defiances], words.agenda.partition(":")[0])
+    held = [(kind, trait) for kind, group in GROUP_OF.items() for trait in words.traits(group)]
+    held += [(entry.kind, Trait(name=entry.name)) for entry in gifts]
+    held += [("affliction", Trait(name=name)) for name in sheet.get("now", {}).get("afflictions", [])]
+    states = _trait_states(game.get("traits", {}), key, [f"{kind}/{trait.id}" for kind, trait in held])
+    for kind, trait in held:
+        resolved, state_key = resolve(trait, kind, library), f"{kind}/{trait.id}"
+        used = states.get(state_key, {}).get("used", {})
+        if resolved.consumed and resolved.uses and used.get(resolved.per, 0) >= resolved.uses:
+            del used[resolved.per]
+            sheet.setdefault("used_up", []).append(state_key)
+    if states:
+        sheet.setdefault("now", {})["traits"] = states
 
 
 def upgrade_desk(desk: Data) -> None:
@@ -57,6 +87,10 @@ def upgrade_desk(desk: Data) -> None:
 
 def upgrade_document(body: Data, kind: str, library: Data) -> None:
     """Upgrade one version of a document. `library` is its table's or, for a character, that of its last table."""
+    if kind == Character.kind and library and "from_library" not in body:
+        index = index_library(Library.model_validate(library).traits())
+        if carried := definitions_to_carry(Character.model_validate(body), (), index):
+            body["from_library"] = carried.model_dump(mode="json", exclude_defaults=True)
     if kind == Plan.kind:
         _hold_back_secrets(body)
 
@@ -75,3 +109,77 @@ def _hold_back_secrets(body: Data) -> None:
 
 def upgrade_events(events: list[Data]) -> None:
     """Upgrade one action's events. The log keeps them as they were written, so this runs whenever they are read."""
+    events[:] = [event for event in events if event.get("event") != "UsesOffered"]  # it only made buttons
+
+
+def _trait_states(play: Data, holder: str, traits: list[str]) -> Data:
+    """Gather one holder's part of the record that format 2 kept for the whole table, by each trait's kind and id."""
+    states: Data = {}
+    for trait in traits:
+        ref, state = f"{holder}/{handle(f'{holder}/{trait}')}", defaultdict[str, Any](dict)
+        for key, count in play.get("used", {}).items():
+            period, _, rest = key.partition("/")
+            if rest == ref:
+                state["used"][period] = count
+            elif rest == f"{ref}/again":
+                state.setdefault("used_in", []).append(period)
+        for part in ("times", "rolled"):
+            for effect, value in play.get(part, {}).items():
+                if effect.startswith(f"{ref}/"):
+                    state[part][effect.rpartition("/")[2]] = value
+        for key in play.get("started", []):
+            if f"/{ref}/" in f"{key}/":
+                state.setdefault("started", []).append(key.replace(f"/{ref}", ""))
+        for lasting in play.get("lasting", []):
+            if lasting["effect"].startswith(f"{ref}/"):
+                on = [ITSELF if each == holder else each for each in lasting.get("on", [])]
+                position = int(lasting["effect"].rpartition("/")[2])
+                state.setdefault("lasting", []).append(lasting | {"effect": position, "on": on})
+        if state:
+            states[trait] = dict(state)
+    return states
+
+
+def _upgrade_foes_traits(game: Data, documents: Mapping[str, Data]) -> None:
+    """Leave in the game's own record only what foes' traits have done, and the open questions."""
+    play, hunt = game.get("traits", {}), game.get("hunt") or {}
+    ids = [f"domain/{each}" for each in _ids_in(documents.get(hunt.get("plan", ""), {}))]
+    foes = [each["key"] for each in hunt.get("anomalies", [])] + [each["id"] for each in hunt.get("tags", [])]
+    states = {
+        foe: found for foe in foes if f"{foe}/~" in str(play) and (found := _trait_states(play, foe, ids))
+    }
+    for part in ("used", "times", "rolled", "started", "lasting"):
+        play.pop(part, None)
+    if states:
+        play["foes"] = states
+    # A use on offer was a question of its own. `/use` still makes it.
+    play_questions = [each for each in play.pop("questions", []) if not each.get("use")]
+    for question in play_questions:
+        moment = question["moment"]
+        moment["name"] = {"cure": "option", "outcome": "new dice"}.get(moment["name"], moment["name"])
+        play.setdefault("questions", []).append(question)
+
+
+def _ids_in(part: object) -> Iterator[str]:
+    """Yield the id of every named part of a plan. One that was not stored follows from the name."""
+    if isinstance(part, dict) and isinstance(part.get("name"), str):
+        yield part.get("id") or id_from_name(part["name"])
+    for each in part.values() if isinstance(part, dict) else part if isinstance(part, list) else ():
+        yield from _ids_in(each)
+
+
+def _upgrade_roll(roll: Data) -> None:
+    for use in roll.get("uses", []):
+        use.pop("sixes", None)
+    for stress in roll.pop("for_sixes", []):
+        applied = {
+            "effect": stress["effect"],
+            "key": "stress",
+            "sixes": stress["sixes"],
+            "ally": stress.get("ally", ""),
+        }
+        applied |= {
+            "on": stress["effect"].partition("/")[0],
+            "amount": stress["sixes"] * stress.get("each", 0),
+        }
+        roll.setdefault("applied", []).append(applied | {"harm": next(iter(stress.get("harms", [])), "")})

@@ -34,7 +34,8 @@ from rules.procedures.undo import Undo
 from rules.state.consistency import faults
 from rules.state.formats import FORMAT
 from rules.state.table import Game
-from rules.traits.holders import holder_of, uses_left
+from rules.traits.index import holder_of
+from rules.traits.uses import uses_left
 from rules.views import known_leads
 from tests.support.engine_table import ADA, ADMIN, BO, HERE, MANAGER, THERE, hosting
 

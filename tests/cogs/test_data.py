@@ -2,8 +2,8 @@
 
 from discord import Permissions
 
-from tests.support.discord_table import file_of, is_private, is_refusal, labels, text
-from tests.support.trait_play import write
+from tests.support.discord_table import choices, file_of, is_private, is_refusal, text
+from tests.support.trait_play import answer, write
 
 
 def stored(room):
@@ -64,15 +64,15 @@ async def test_a_player_is_forgotten_from_a_dm_and_the_others_play_on(room):
     assert "Stress 1/6" in text(await room.bo("stress", amount=1))
 
 
-async def test_a_forgotten_player_is_not_kept_in_a_menu_that_others_can_still_use(room):
-    await room.begin(room.bo, room.cy, room.di)
+async def test_a_forgotten_player_is_not_kept_on_a_card_that_others_can_still_use(room):
+    await room.begin(room.bo, room.cy)
     await room.ada("hunt join", name="Vesper")
     await write(room, "abilities", "Rook", who=room.bo)
     rolled = await room.bo("roll", 4, dice=1, setup=True)
-    assert "Bo: Rook for Vesper" in labels(rolled)
+    assert "Use Rook for Vesper" in choices(await room.bo.press(rolled, "Rook…"), "boxes")
     await room.ada.press(await room.ada("forget-me"), "Forget me")
     assert b"Vesper" not in stored(room)
-    assert "for Cy" in text(await room.bo.press(rolled, "Rook for Cy"))
+    assert "for Cy" in text(await answer(room.bo, rolled, "Rook for Cy"))
 
 
 async def test_a_forgotten_admin_takes_their_hunts_and_leaves_the_sheets(room):

@@ -17,8 +17,9 @@ from rules.actions.hunts import FailHunt, StartHunt
 from rules.actions.roster import Join, Switch
 from rules.actions.sheets import EditSheet
 from rules.actions.table import ChangeSettings
-from rules.effects import attacks, hits, reaction_outcomes
+from rules.effects import attacks, hits
 from rules.procedures.undo import Undo
+from rules.triggers import reaction_outcomes
 from tests.support import table_promises  # noqa: F401 (it adds to these)
 from tests.support.button_promises import BUTTONS, FORMS, Press
 from tests.support.dice import FakeDice

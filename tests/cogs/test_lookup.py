@@ -41,7 +41,7 @@ async def test_ones_own_words_come_first_and_no_other_player_reads_them(room):
     assert "A slammed door." in text(page)
     assert "slammed" not in text(await room.bo("lookup", name="Blast"))
     assert "slammed" in text(await room.admin("lookup", name="Blast · Ada's power"))
-    await ada.press(page, "Use it", 4)
+    await ada.fill(await ada.press(page, "Use it"), 4)
     assert "Bursts 2/3" in text(room.posted()[-1])
 
 

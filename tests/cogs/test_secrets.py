@@ -35,9 +35,9 @@ from rules.documents.plan import (
 )
 from rules.effects.pictures import KnownPicture
 from rules.procedures.undo import Undo
-from rules.traits.answering import boxes_open_to
 from rules.traits.boxes import use_boxes
-from rules.traits.holders import Holder, holders
+from rules.traits.index import Holder, holders
+from rules.triggers.open_boxes import boxes_open_to
 from rules.turn import Turn
 from rules.views import LeadView
 from tests.support.dice import FakeDice

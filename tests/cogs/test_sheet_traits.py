@@ -163,7 +163,7 @@ async def test_a_mistake_is_refused_with_its_place_and_the_form_is_kept(room, ty
     assert {name: again[name]["value"] for name in typed} == typed
 
 
-async def test_the_sheets_menu_uses_a_trait_in_one_click(room):
+async def test_the_sheets_menu_asks_a_traits_choices_in_one_form(room):
     ada = room.ada
     await room.begin()
     for name in ("Storm", "Insects!!!"):
@@ -171,10 +171,10 @@ async def test_the_sheets_menu_uses_a_trait_in_one_click(room):
     sheet = await ada("sheet show")
     assert "1/1 left until a rest" in text(sheet)
     assert "Insects!!!" not in labels(sheet)  # it works by itself
-    sheet = await ada.press(sheet, "Storm")
+    sheet = await ada.fill(await ada.press(sheet, "Storm"))
     assert "Storm" in text(room.posted()[-1])
     assert "0/1 left until a rest" in text(sheet)
-    assert "Bursts 2/3" in text(await ada.press(sheet, "Blast", 4))
+    assert "Bursts 2/3" in text(await ada.fill(await ada.press(sheet, "Blast"), 4))
 
 
 async def test_all_that_a_veteran_can_have_is_one_message(room):

@@ -47,7 +47,7 @@ async def test_the_sheets_controls_change_it_in_place_and_tell_the_table(room):
     assert is_private(sheet)
     sheet = await ada.press(await ada.press(sheet, "+1 stress"), "+1 stress")
     assert "Stress 2/6" in text(room.posted()[-1])
-    sheet = await ada.press(await ada.press(sheet, "Spend a burst"), "Pay with strain", 3)
+    sheet = await ada.press(await ada.press(sheet, "Mark a burst"), "Gain 1d3 strain", 3)
     sheet = await ada.fill(await ada.press(sheet, "Draw from kit"), item="Rope", points=2)
     sheet = await ada.fill(await ada.press(sheet, "Gain a hook"), name="Debt")
     sheet = await ada.press(sheet, "Slash Debt")

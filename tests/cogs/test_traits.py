@@ -15,7 +15,7 @@ from tests.support.discord_table import (
     labels,
     text,
 )
-from tests.support.trait_play import write
+from tests.support.trait_play import answer, write
 
 
 def plain(seen):
@@ -69,10 +69,10 @@ async def test_a_typed_roll_applies_what_is_certain_and_its_card_offers_the_rest
     await write(door, "abilities", "Silent Strike", "Brain Burst", who=door.ada)
     rolled = await door.ada("roll", 4, 1, skill="force", target="Door")
     assert "1 Force + 1 from Brutal Arms" in plain(rolled)
-    ticked = await door.ada.press(rolled, "Force, on someone unaware", 5)
+    ticked = await answer(door.ada, rolled, "Force, on someone unaware", dice=[5])
     assert "Door 2/8" in plain(ticked)
-    assert is_refusal(await door.bo.press(rolled, "Brain Burst"))
-    again = await door.ada.press(rolled, "Brain Burst", 6)
+    assert is_refusal(await door.bo.press(rolled, "Traits…"))
+    again = await answer(door.ada, rolled, "Use Brain Burst", dice=[6])
     assert "Door 3/8" in plain(again)
     assert "takes 1 nonlethal stress" in plain(again)
     await door.admin("undo")
@@ -84,7 +84,8 @@ async def test_a_box_has_a_command_twin(door):
     await door.admin("stress", amount=3, who=door.ada)
     assert await door.bo.suggestions("tick", "box") == []
     [box] = await door.ada.suggestions("tick", "box")
-    assert "Stress 2/6" in plain(await door.ada("tick", box=box))
+    assert is_private(await door.ada("tick", box=box))
+    assert "Stress 2/6" in plain(door.posted()[-1])
 
 
 @pytest.mark.parametrize("called", [False, True])
@@ -188,7 +189,7 @@ async def test_the_catalogues_boxes_follow_the_vocabulary_and_a_players_own_stay
     for offered in (
         choices(form, "tick"),
         await door.ada.suggestions("roll", "tick"),
-        labels(await door.ada("roll", 4, skill="force")),
+        choices(await door.ada.press(await door.ada("roll", 4, skill="force"), "Traits…"), "boxes"),
         await door.ada.suggestions("tick", "box"),
     ):
         assert all(any(ask in label for label in offered) for ask in asks), offered

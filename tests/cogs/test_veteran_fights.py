@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.support.discord_table import controls_of, everything, is_private, is_refusal, labels, text
-from tests.support.trait_play import write
+from tests.support.discord_table import choices, controls_of, everything, is_private, is_refusal, labels, text
+from tests.support.trait_play import answer, write
 
 
 def plain(seen):
@@ -48,7 +48,7 @@ class TestASixThatIsRolledAway:
         await fight.ada("stress", amount=5)
         rolled = await fight.ada("use", 6, 4, name="Sabre")
         assert await harm(fight, fight.ada) == (1, 1)
-        again = plain(await fight.bo.press(rolled, "Strive", 4))
+        again = plain(await answer(fight.bo, rolled, "Strive", dice=[4]))
         assert "Execution 1/14" in again
         assert "Sabre" in again
         assert await harm(fight, fight.ada) == (5, 0)
@@ -67,8 +67,8 @@ class TestASixThatIsRolledAway:
         await write(fight, "abilities", "Strive", "You Can't Die Now", who=fight.bo)
         await fight.ada("stress", amount=5)
         rolled = await fight.ada("use", 6, 4, name="Sabre")
-        await fight.bo.press(rolled, "You Can't Die Now", 1, 1)
-        assert "can no longer be taken back" in text(await fight.bo.press(rolled, "Strive", 4))
+        await answer(fight.bo, rolled, "You Can't Die Now", dice=[1, 1])
+        assert "can no longer be taken back" in text(await answer(fight.bo, rolled, "Strive", dice=[4]))
         assert await harm(fight, fight.ada) == (5, 0)
 
 
@@ -81,55 +81,59 @@ class TestACrowdedCard:
         await fight.admin("trauma reveal", number=1)
         return fight
 
-    async def test_the_traits_share_one_menu_and_are_named_on_the_card(self, veteran):
+    async def test_the_traits_wait_behind_one_button_which_shows_each_player_their_own(self, veteran):
         rolled = await veteran.ada("use", 6, 2, 4, name="Sabre", bonus=1)
-        assert buttons(rolled) == ["Counter", "Attack: 2 stress", "React…", "Dismiss"]
-        assert menus(rolled) == ["Tick or use a trait"]
-        assert labels(rolled)[4:] == ["Force, on someone unaware", "Ada: Brain Burst", "Bo: Strive for Ada"]
-        assert all(name in text(rolled) for name in ("Silent Strike", "Ada's Brain Burst", "Bo's Strive"))
-        assert "Amend the roll" in labels(await veteran.admin.press(rolled, "React…"))
+        assert labels(rolled) == ["Counter", "Attack: 2 stress", "React…", "Traits…"]
+        assert not any(name in text(rolled) for name in ("Silent Strike", "Brain Burst", "Strive"))
+        mine = {
+            player: list(choices(await player.press(rolled, "Traits…"), "boxes"))
+            for player in (veteran.ada, veteran.bo)
+        }
+        assert mine == {
+            veteran.ada: ["Force, on someone unaware", "Use Brain Burst"],
+            veteran.bo: ["Use Strive for Ada"],
+        }
+        assert is_refusal(await veteran.cy.press(rolled, "Traits…"))
+        assert {"Amend the roll", "Dismiss"} <= {*labels(await veteran.admin.press(rolled, "React…"))}
 
-    async def test_an_offer_leaves_the_menu_with_the_reaction_and_undo_brings_it_back(self, veteran):
-        await write(veteran, "abilities", "Red Muscle", who=veteran.ada)
+    async def test_the_button_goes_with_the_next_roll_and_undo_brings_it_back(self, veteran):
         rolled = await veteran.ada("roll", 2, 4, skill="force")
-        offered = labels(rolled)
-        await veteran.admin.press(rolled, "Dismiss")
-        assert labels(veteran.posted()[-2]) == [each for each in offered[4:] if "Red Muscle" not in each]
+        await veteran.ada("roll", 2, 4, skill="force")
+        assert "Traits…" not in labels(rolled)
         await veteran.admin("undo")
-        assert labels(veteran.posted()[-3]) == offered
+        assert "Traits…" in labels(rolled)
 
     async def test_three_traumas_to_counter_with_share_a_menu(self, veteran):
         for number in (2, 3):
             await veteran.admin("trauma reveal", number=number)
         rolled = await veteran.ada("use", 6, 2, 4, name="Sabre", bonus=1)
-        assert buttons(rolled) == ["Attack: 2 stress", "React…", "Dismiss"]
-        assert menus(rolled) == ["Counter…", "Tick or use a trait"]
+        assert buttons(rolled) == ["Attack: 2 stress", "React…", "Traits…"]
+        assert menus(rolled) == ["Counter…"]
         assert "counters with trauma 3" in text(await veteran.cy.press(rolled, "trauma 3", 1))
 
 
 class TestOfferedUses:
-    async def test_red_muscle_is_on_the_rolls_card_for_its_holder_once(self, fight):
+    async def test_red_muscle_is_in_the_roll_form_and_not_on_the_card(self, fight):
         await write(fight, "abilities", "Red Muscle", who=fight.ada)
-        rolled = await fight.ada("roll", 2, 4, skill="force")
-        assert "Ada's Red Muscle" in text(rolled)
-        assert is_refusal(await fight.bo.press(rolled, "Red Muscle"))
-        used = plain(await fight.ada.press(rolled, "Red Muscle", 6))
-        assert all(words in used for words in ("Ada uses Red Muscle", "Execution 1/14", "Pathos 0/3"))
-        assert is_refusal(await fight.ada.press(rolled, "Red Muscle"))
+        assert "Red Muscle" not in everything(await fight.ada("roll", 2, 4, skill="force"))
+        form = await fight.ada.press(fight.board(), "Roll")
+        box = choices(form, "tick")["Red Muscle: It is violent or forceful"]
+        used = plain(await fight.ada.fill(form, 2, 6, 4, skill="force", tick=box))
+        assert all(words in used for words in ("Ada uses Red Muscle", "Execution 1/14"))
         assert await harm(fight, fight.ada) == (2, 0)
 
-    async def test_aegis_is_on_the_hits_card_with_a_die_for_each_answer(self, fight):
+    async def test_aegis_takes_two_interactions_on_the_hits_own_card(self, fight):
         await write(fight, "powers", "Aegis", who=fight.bo)
         await fight.ada("stress", amount=2)
         hit = await fight.admin.press(await fight.ada("roll", 2, 1, dice=1), "Attack: 5")
         assert await harm(fight, fight.ada) == (1, 1)
-        assert is_refusal(await fight.ada.press(hit, "Bo: Aegis for Ada"))
-        used = await fight.bo.press(hit, "Bo: Aegis for Ada")
-        await fight.bo.press(used, "Close enough", 6)
-        assert await harm(fight, fight.ada) == (5, 0)
-        await fight.bo.press(used, "There is cover", 1)
-        await fight.bo("tick", 2, box="You mean it")
-        assert await harm(fight, fight.ada) == (4, 0)
+        assert is_refusal(await fight.ada.press(hit, "Aegis…"))
+        posts = len(fight.posted())
+        await answer(fight.bo, hit, "Close enough", "There is cover", "You mean it", dice=[6, 1, 2])
+        assert await harm(fight, fight.ada) == (2 + 5 - 2 - 1, 0)
+        assert len(fight.posted()) == posts
+        assert "Bo uses Aegis" in plain(hit)
+        assert "Aegis…" not in labels(hit)
         assert "Aegis" not in everything(await fight.admin("stress", amount=1, who=fight.cy))
         assert await harm(fight, fight.cy) == (1, 0)
 

@@ -222,8 +222,8 @@ def test_a_description_says_what_is_done_and_what_is_left():
         "Costs 1 burst, paid only on a success.",
         "Works twice between rests.",
         "Rolls Mental.",
-        "On use, if “The target is alone” is ticked: +1D.",
-        "On use: +1 slash, for each 6.",
+        "If “The target is alone”: +1D.",
+        "+1 slash, for each 6.",
         "On an ally's injury: erase 1d3+1 stress and +1D on the next roll.",
     ]
     assert words(description.leaves) == [
@@ -254,7 +254,8 @@ def test_every_entry_key_and_word_has_a_description_of_its_own():
     for entry in EVERY_ENTRY:
         description = describe(plain(entry.name, entry.kind))
         assert not any("{" in line for part in description for line in words(part))
-    values = {"clear": "hooks"} | dict.fromkeys(("hook", "affliction", "bold_item", "tag", "opponent"), "It")
+    values = {"clear": "hooks", "lock": "powers"}
+    values |= dict.fromkeys(("hook", "affliction", "bold_item", "tag", "opponent", "keep", "remember"), "It")
     effects = [{key: values.get(key, 1)} for key in CHANGES]
     effects += [{"dice": 1, "when": when, "skill": "force"} for when in get_args(When)]
     effects += [{"stress": 1, "only": situation} for situation in get_args(Situation)]

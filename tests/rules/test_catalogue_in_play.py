@@ -27,8 +27,8 @@ from rules.events.rolls import Rolled
 from rules.events.sheets import Harmed
 from rules.events.traits import TraitFired, TraitFiredInSecret, TraitUsed
 from rules.refusal import Refusal
-from rules.traits.answering import boxes_open_to
-from rules.traits.holders import holder_of
+from rules.traits.index import holder_of
+from rules.triggers.open_boxes import boxes_open_to
 from tests.support.rules_table import ADA, ADMIN, BO, RulesTable
 from tests.support.trait_play import UseDomain, Write, left
 

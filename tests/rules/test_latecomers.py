@@ -5,7 +5,7 @@ from rules.actions.roster import GoAway, Join, Leave
 from rules.actions.sheets import SetNumber
 from rules.actions.squad import AddToSquad
 from tests.support.rules_table import ADA, BO, CY, DI
-from tests.support.trait_play import boxes, domain, knack, tick
+from tests.support.trait_play import boxes, domain, knack, lasting, tick
 
 
 def strains(table):
@@ -29,7 +29,7 @@ def test_a_latecomer_renews_nothing_that_has_run_out(briefing):
     domain(table, {"strain": 1, "hard": True, "lasts": "scene", "when": "hunt start", "on": "all"})
     table.scene().scene()
     table.play(CY, Join())
-    assert (table.sheet(CY).strain, table.table.game.traits.lasting) == (1, [])
+    assert (table.sheet(CY).strain, lasting(table)) == (1, [])
 
 
 def test_a_latecomer_is_asked_about_alone_and_only_once_the_first_box_is_gone(briefing):

@@ -14,6 +14,8 @@ from rules.actions.traits import TickBox, Use
 from tests.support.rules_table import ADA, BO, d3
 from tests.support.trait_play import boxes, domain, knack, learn, left, tick, use
 
+AFTER_THE_DICE = {"offer": True, "when": "roll"}
+
 
 @pytest.fixture
 def door(hunt):
@@ -32,57 +34,42 @@ class TestOnARoll:
             ("Feeling Eyes", "marks", "Acting on a sensed mood", 0, 5),
         ],
     )
-    def test_a_die_is_added_at_the_traits_price(self, door, name, group, box, stress, kit):
+    def test_a_die_with_a_price_is_bought_before_the_roll_and_never_after(
+        self, door, name, group, box, stress, kit
+    ):
         learn(door, ADA, name, group=group)
         door.roll(ADA, 4, target="Door")
-        tick(door, ADA, box, 5)
-        assert (door.tag("Door").slashes, door.harm(ADA), door.sheet(ADA).kit) == (2, (stress, 0), kit)
-        door.roll(ADA, 4, target="Door")
-        assert door.tag("Door").slashes == 3
-
-    def test_finishing_move_is_for_mental_rolls_and_leaves_the_next_one_hard(self, door):
-        learn(door, ADA, "Finishing Move")
-        door.play(ADA, Roll(skill="force", target="Door"), 1)
         assert not boxes(door)
-        door.play(ADA, Roll(skill="mental", target="Door"), 1)
-        tick(door, ADA, "", 4)
-        door.play(ADA, Roll(skill="mental", target="Door"), 5)
-        assert (door.tag("Door").slashes, boxes(door)) == (1, {})
+        door.play(ADA, Roll(dice=1, target="Door", tick=box or name), 4, 5)
+        assert (door.tag("Door").slashes, door.harm(ADA), door.sheet(ADA).kit) == (3, (stress, 0), kit)
+        door.roll(ADA, 4, target="Door")
+        assert door.tag("Door").slashes == 4
 
-    def test_weak_spot_is_for_an_allys_roll_and_for_that_one_alone(self, door):
+    def test_weak_spot_is_given_beforehand_for_one_roll_of_an_allys(self, door):
         learn(door, BO, "Weak Spot")
-        door.roll(BO, 1)
+        door.roll(ADA, 1)
         assert not boxes(door)
-        door.roll(ADA, 4, target="Door")
-        box = boxes(door)["It is violent or forceful"]
-        door.refuses(ADA, box, "for another executioner")
-        door.play(BO, box, 4)
+        use(door, BO, name="Weak Spot", tick="It is violent or forceful")
+        door.roll(BO, 1)
+        door.play(ADA, Roll(dice=1, target="Door"), 4, 4)
         assert (door.tag("Door").slashes, left(door, BO, "Weak Spot")) == (3, 0)
         door.roll(ADA, 4, target="Door")
         assert door.tag("Door").slashes == 4
 
-    def test_nothing_is_offered_twice_past_the_cap_or_unaffordably(self, door):
-        learn(door, ADA, "Extra Parts")
-        door.play(ADA, Roll(dice=1, tick="Work on a machine"), 1, 1)
-        assert not boxes(door)
-        use(door, ADA, name="Extra Parts", tick="Work on a machine")
-        door.play(ADA, Roll(dice=1), 1, 1)
-        assert not boxes(door)
-        door.play(ADA, Roll(dice=1, bonus=3), 1, 1, 1, 1)
-        assert not boxes(door)
+    def test_a_trait_whose_own_rule_says_so_is_offered_after_the_dice_once(self, door):
+        knack(door, ADA, {"dice": 1}, AFTER_THE_DICE, cost={"kit": 1})
+        door.roll(ADA, 4, target="Door")
+        box = boxes(door)[""]
+        door.refuses(BO, box, "for another executioner")
+        door.play(ADA, box, 5)
+        door.refuses(ADA, box, "its moment has passed")
+        door.roll(ADA, 4, target="Door")
+        assert (door.tag("Door").slashes, door.sheet(ADA).kit) == (3, 4)
         door.set(ADA, kit=0)
         door.roll(ADA, 1)
         assert not boxes(door)
 
-    def test_an_offer_of_a_die_goes_when_another_fills_the_cap(self, door):
-        learn(door, ADA, "Red Muscle", "Extra Parts")
-        door.play(ADA, Roll(dice=1, bonus=2), 1, 1, 1)
-        offered = boxes(door)
-        door.play(ADA, offered["It is violent or forceful"], 1)
-        assert not offered["Work on a machine"].is_live(door.table)
-
-    def test_no_die_is_sold_to_a_pool_that_is_at_its_limit(self, door):
-        learn(door, ADA, "Red Muscle")
+    def test_no_die_is_offered_to_a_pool_that_is_at_its_limit(self, door):
         knack(door, ADA, {"max_dice": 1, "when": "always"}, {"dice": 1, "when": "always", "ask": "Uphill"})
         door.play(ADA, Roll(dice=1), 1)
         assert not boxes(door)
@@ -96,10 +83,10 @@ class TestOnARoll:
         door.refuses(ADA, offered["Downwind"], "no more dice")
 
     def test_a_late_die_first_makes_up_for_a_penalty_as_it_would_have_beforehand(self, door):
-        learn(door, ADA, "Soft", "Red Muscle")
+        learn(door, ADA, "Soft")
         knack(door, ADA, {"dice": 1, "when": "always", "ask": "Uphill"})
         door.play(ADA, Roll(dice=0, hard=True, target="Door"), 6, 1)
-        assert list(boxes(door)) == ["Uphill"]  # 0 - 1 + 1 is still no dice, which is not worth 2 stress
+        assert list(boxes(door)) == ["Uphill"]
         tick(door, ADA, "Uphill")
         assert door.tag("Door").slashes == 0
 
@@ -119,14 +106,14 @@ class TestOnARoll:
         assert door.tag("Door").slashes == 1
 
     def test_an_offer_lapses_with_a_next_roll_that_is_made_in_a_team(self, door):
-        learn(door, ADA, "Red Muscle")
+        knack(door, ADA, {"dice": 1}, AFTER_THE_DICE)
         door.roll(ADA, 1)
-        earlier = boxes(door)["It is violent or forceful"]
+        earlier = boxes(door)[""]
         door.play(ADA, Roll(skill="force", teamwork="Bo"), 1)
         door.refuses(ADA, earlier, "its moment has passed")
 
     def test_a_cost_on_success_waits_for_the_new_die(self, door):
-        knack(door, ADA, {"dice": 1}, cost={"kit": 1}, only_on_success=True)
+        knack(door, ADA, {"dice": 1}, AFTER_THE_DICE, cost={"kit": 1}, only_on_success=True)
         for face, kit in ((1, 5), (4, 4)):
             door.roll(ADA, 1)
             tick(door, ADA, "", face)
@@ -141,19 +128,18 @@ class TestOnARoll:
         assert bool(offered) == (face == 4)
         if offered:
             hunt.play(ADA, offered[">Bo"])
-            hunt.play(BO, offered["Take 1 stress from your helper"])
+            hunt.play(BO, offered["Take 1 stress from your helper>Ada"])
             assert (hunt.harm(ADA), hunt.harm(BO)) == ((2 - 1, 0), (1, 0))
 
 
 def test_aegis_is_offered_for_the_latest_hit_and_can_undo_its_holders_death(hunt):
     learn(hunt, ADA, "Aegis", group="powers")
     hunt.admin(Stress(amount=1, who=ADA.id))
-    earlier = boxes(hunt)[""]
+    earlier = boxes(hunt)["Close enough"]
     hunt.admin(Stress(amount=7, who=ADA.id))
-    latest = boxes(hunt)[""]
+    latest = boxes(hunt)["Close enough"]
     hunt.refuses(ADA, earlier, "its moment has passed")
-    hunt.play(ADA, latest)
-    tick(hunt, ADA, "Close enough", 2)
+    hunt.play(ADA, latest, 2)
     assert (hunt.sheet(ADA).now.dying, hunt.harm(ADA)) == (False, (1, 1))
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from rules.actions.base import Action
 from rules.actions.missing_pictures import AddMissingPictures
+from rules.actions.prep import MakePublic
 from rules.actions.restoring import RestoreVersion
 from rules.events.log import KINDS
 from rules.refusal import Refusal
@@ -23,6 +24,7 @@ NOT_FROM_ACTIONS = {
     "TableArrived",
     "TableErased",
     "FellBack",
+    "MadePublic",
     "Restored",
     "StayedAway",
 }
@@ -32,6 +34,7 @@ TOO_RARE = {
     "ChooseCost",
     "MoveLost",
     "HuntCopied",
+    "HuntReplaced",
     "CopyLibrary",
     "LeftOut",
     "AddedLate",
@@ -82,6 +85,7 @@ def test_it_knows_every_action():
     assert set(ACTIONS) == {kind for kind in playable() if kind.__module__.startswith("rules.")} - {
         RestoreVersion,
         AddMissingPictures,
+        MakePublic,
     }
 
 

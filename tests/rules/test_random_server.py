@@ -47,7 +47,7 @@ FAULTS = {
     "writing is lost": (saving, "summarise", lambda before, after: Summary("notes")),
     "character is li|character is lost|restart": (undo, "_fit_to_the_present", _as_it_was),
     "changed from another table": (cast, "belongs_here", lambda turn, member: True),
-    "maximum does not fit": (undo, "refit", lambda turn: None),
+    "maximum does not fit": (undo, "fit_numbers_to_traits", lambda turn: None),
     "trapped": (cast, "_ask_open_choices", lambda turn, sheet: cast.check_settled(sheet)),
     "forgotten player is named": (erasures, "of_authorship", lambda user: ()),
     "paid twice": (Sheet, "first_payment", lambda sheet, source: True),

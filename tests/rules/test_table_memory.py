@@ -17,7 +17,7 @@ from rules.actions.scenes import Tension
 from rules.documents.trait import Trait
 from rules.engine import Place
 from rules.refusal import Refusal
-from rules.traits.holders import holder_of
+from rules.traits.index import holder_of
 from rules.turn import Actor
 from tests.support.engine_table import ADA, ADMIN, BO, HERE, hosting
 from tests.support.trait_play import Write

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from cogs.cards.events import private_card, public_card
-from rules.documents.effect import CHANGES, Effect, HarmKind, Lasts, Period, Situation, When
+from rules.documents.effect import CHANGES, HarmKind, Lasts, Period, Situation, When, effect_model
 from rules.refusal import Refusal
 from rules.state.sheet import MAX_MAXIMUM
 from tests.support.dice import FakeDice
@@ -17,6 +17,8 @@ from tests.support.random_play import ACTIONS, random_move
 from tests.support.rules_table import ADA, BO, RulesTable
 from tests.support.soak import sized
 from tests.support.trait_play import UseDomain, haunt, learn
+
+Effect = effect_model()
 
 MOST_EVENTS = 2000  # far above what a few traits, each working once, can tell
 
@@ -32,6 +34,12 @@ VALUES = {
     **dict.fromkeys(("stress_per_roll", "recover", "heal"), SIZE),
     **dict.fromkeys(("hard", "risky"), st.booleans()),
     **dict.fromkeys(("worse_risk", "drop_excess", "avert", "free_burst"), st.just(True)),
+    **dict.fromkeys(("weapon", "setup_keeps_risk", "give_up", "mark"), st.just(True)),
+    "cat": FEW,
+    "risk_die": SIZE,
+    "lock": st.sampled_from(["powers", "defiance", "itself"]),
+    "keep": st.sampled_from(["Hush kept", ["Hush kept", "Hush lost"]]),
+    "remember": st.just("Hush prey"),
     **dict.fromkeys(("hook", "affliction", "bold_item", "tag", "opponent"), NAME),
     "reroll": st.sampled_from([True, "one die", "extra die", "rest dice"]),
     "clear": st.sampled_from(["stress", "affliction", "hooks", "itself"]),
@@ -40,8 +48,11 @@ THRESHOLD = st.dictionaries(
     st.sampled_from(["stress", "injuries", "pressure", "sixes"]), st.integers(1, 3), max_size=1
 )
 QUALIFIERS = {
-    "by": st.sampled_from(["ally", "anyone"]),
-    "on": st.sampled_from(["ally", "anyone", "all", "roller", "traces"]),
+    "by": st.sampled_from(["ally", "anyone", "picked"]),
+    "on": st.sampled_from(["ally", "anyone", "all", "roller", "picked", "traces"]),
+    "repeat": st.sampled_from(["stack", "replace", "refuse"]),
+    "charges": st.just(1),
+    "kept": st.just("Hush kept"),
     "lasts": st.sampled_from(get_args(Lasts)),
     "only": st.sampled_from(get_args(Situation)),
     "harm": st.sampled_from(get_args(HarmKind)),

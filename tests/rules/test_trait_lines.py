@@ -119,7 +119,7 @@ def test_effects_are_read_as_cards_and_players_say_them(words, keys):
 def test_every_change_in_the_catalogue_reads_back_from_the_words_of_its_card():
     traits = (resolve(Trait(name=entry.name), kind) for kind in KINDS for entry in entries(kind))
     changes = {change for trait in traits for effect in trait.effects for change in effect.changes.items()}
-    for key, value in changes:
+    for key, value in [each for each in changes if each[0] != "keep"]:  # a card does not list a whole table
         words = str(describe_changes({key: value}))
         [effect] = typed(effects=words).effects
         assert str(describe_changes(effect.changes)) == words

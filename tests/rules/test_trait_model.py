@@ -8,12 +8,14 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 from rules.documents.amount import as_sum
-from rules.documents.effect import CHANGES, Effect, Lasts, Situation, Thresholds, When
+from rules.documents.effect import CHANGES, Lasts, Situation, Thresholds, When, effect_model
 from rules.documents.trait import Cost, Trait, Traits
 from rules.files.validation import build
 from rules.refusal import Refusal
 from tests.support.catalogue_count import PAGE
 from tests.support.dice import FakeDice
+
+Effect = effect_model()
 
 
 def mistakes(**keys):
@@ -169,9 +171,9 @@ def test_false_and_zero_are_changes_where_they_do_something():
     assert Effect(hard=False, max_dice=0, dice=0, reroll=False).changes == {"max_dice": 0, "hard": False}
 
 
-def test_every_key_before_the_qualifiers_is_listed_as_a_change():
+def test_every_key_after_the_qualifiers_is_listed_as_a_change():
     keys = list(Effect.model_fields)
-    assert tuple(keys[: keys.index("when")]) == CHANGES
+    assert keys[keys.index("offer") + 1 :] == list(CHANGES)
 
 
 def test_the_manual_names_every_key_and_word():

@@ -28,7 +28,7 @@ from rules.events.hunt import MercyReached
 from rules.events.sheets import DeathLooms, Harmed
 from rules.events.traits import StandingChanged, TraitFired, TraitFiredInSecret, TraitUsed
 from rules.files.sheet_file import read_sheet, write_sheet
-from rules.traits.foes import usable_by_foes
+from rules.triggers.foes import usable_by_foes
 from tests.support.rules_table import ADA, ADMIN, BO, CY, d3
 from tests.support.trait_play import (
     UseDomain,

@@ -16,9 +16,9 @@ from rules.actions.traits import Use
 from rules.events.rolls import Rolled
 from rules.events.traits import TraitUsed
 from rules.refusal import Refusal
-from rules.traits.holders import holder_of
+from rules.traits.index import holder_of
 from tests.support.rules_table import ADA, ADMIN, BO, CY, d3
-from tests.support.trait_play import boxes, haunt, knack, learn, left, offers, reminders, tick, use
+from tests.support.trait_play import boxes, haunt, knack, lasting, learn, left, offers, reminders, tick, use
 
 
 class TestHolding:
@@ -114,7 +114,7 @@ class TestCosts:
     def test_a_box_spares_the_roll_and_counts_as_a_success(self, hunt):
         learn(hunt, ADA, "Pinch", group="powers")
         use(hunt, ADA, name="Pinch", tick="Nobody resists")
-        assert (hunt.told(Rolled), hunt.sheet(ADA).bursts, len(hunt.table.game.traits.lasting)) == ([], 2, 1)
+        assert (hunt.told(Rolled), hunt.sheet(ADA).bursts, len(lasting(hunt))) == ([], 2, 1)
 
     def test_a_bargain_can_pay_for_a_power(self, hunt):
         use(hunt, ADA, 4, name="Blast", bargain="burst", hook="Debt")

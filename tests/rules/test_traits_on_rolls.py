@@ -18,7 +18,7 @@ from rules.events.rolls import RiskRolled, Rolled, RolledInSecret, SlashesChange
 from rules.events.traits import RollChanged, TraitsAsked
 from rules.traits.boxes import roll_boxes
 from tests.support.rules_table import ADA, ADMIN, BO, CY, d3
-from tests.support.trait_play import boxes, domain, knack, learn, left, offers, tick, use
+from tests.support.trait_play import boxes, domain, knack, lasting, learn, left, offers, tick, use
 
 FORCE = Roll(skill="force")
 
@@ -204,7 +204,7 @@ class TestQualifiers:
         use(conflict, ADA)
         conflict.play(ADA, Roll(dice=1, risky=False, in_secret=True), 4, 4)
         assert conflict.whispered(RolledInSecret)[0].roll.pool == 2
-        assert len(conflict.table.game.traits.lasting) == 2
+        assert len(lasting(conflict)) == 2
         assert left(conflict, ADA, "Hot Blooded") == 1
 
 
@@ -230,7 +230,8 @@ class TestDurations:
     def test_set_off_again_it_replaces_itself(self, hunt):
         knack(hunt, ADA, {"dice": 1, "lasts": "scene"})
         use(hunt, ADA)
-        use(hunt, ADA)
+        hunt.refuses(ADA, Use(name="Knack"), "in force already")
+        hunt.admin(Use(name="Knack", who=ADA.id, allow=True))
         assert pool_of(hunt) == 2
 
     def test_it_begins_after_the_uses_own_roll(self, hunt):
@@ -355,14 +356,14 @@ class TestRerolls:
         hunt.roll(ADA, 1)
         button = offers(hunt)["Knack"]
         hunt.play(ADA, button, 2)
-        hunt.refuses(ADA, button, "has changed since")
+        hunt.refuses(ADA, button, "its moment has passed")
         assert not button.is_live(hunt.table)
 
     def test_an_ally_is_offered_theirs_and_nobody_else_can_press_it(self, hunt):
         learn(hunt, BO, "I'll Do It Myself")
         hunt.roll(ADA, 1)
         [button] = offers(hunt).values()
-        hunt.refuses(ADA, button, "Only")
+        hunt.refuses(ADA, button, "for another executioner")
         hunt.play(BO, button, d3(1), 6)
         assert (hunt.the(RollChanged).successes, hunt.harm(BO)) == (1, (2, 0))
 

@@ -345,6 +345,9 @@ def _severe_form(press):
 @form("Roll|Negate the threat")
 def _roll_form(press):
     """The words are those under the skill that was picked, such as `2 dice · hard (Fog) · risky (the fight)`."""
+    if not press.before.running:  # the hunt ended while the form was open, so these are only dice
+        assert press.after == press.before
+        return
     roll = press.after.hunt.scene.rolls[-1]
     assert roll not in press.before.hunt.scene.rolls
     dice = int(re.search(r"^(\d+) di(?:e|ce)", press.words, re.MULTILINE)[1])

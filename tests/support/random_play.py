@@ -61,7 +61,6 @@ from rules.documents.plan import (
 from rules.documents.trait import Trait
 from rules.effects.clues import own_clues
 from rules.effects.fight_end import fight_is_won, fight_stamp
-from rules.effects.foe_moves import USED_AS, open_moves
 from rules.effects.marks import FREE_CHOICE, locations, unplaced_mark
 from rules.effects.numbers import NUMBERS
 from rules.effects.opponents import SIZES
@@ -70,9 +69,10 @@ from rules.effects.pictures import pictures_of
 from rules.effects.reactions import counter_traumas
 from rules.procedures.undo import Undo
 from rules.state.sheet import SKILLS, Sheet
-from rules.traits.answering import boxes_open_to
 from rules.traits.boxes import roll_boxes, use_boxes
-from rules.traits.holders import holders
+from rules.traits.index import holders
+from rules.triggers.foe_moves import USED_AS, open_moves
+from rules.triggers.open_boxes import boxes_open_to
 from rules.turn import Actor
 from tests.support.marked_pictures import marked_picture
 from tests.support.rules_table import ADA, ADMIN, BO, CY, DI, STRANGER
@@ -407,6 +407,19 @@ def _use(v):
     box = v.maybe(0.4, *use_boxes(held))
     options = v.maybe(0.2, _roll(v)) or {"ally": v.maybe(0.2, v.someone()), "pay": v.maybe(0.2, "strain")}
     return options | {"name": held.key, "tick": box and box.key}
+
+
+def _some_habits(v):
+    known = [key for sheet in v.table.game.sheets.values() for key in traits.habit_boxes(v.table.game, sheet)]
+    return [v.among(known, "~0") for _ in range(v.number(0, 2))]
+
+
+def _answers(v):
+    game = v.table.game
+    topic = v.among((each.topic for each in game.traits.questions if each.topic), "0")
+    keys = [box.key for box in boxes_open_to(game, v.actor.id, v.actor.id in v.table.desk.admins, topic)]
+    boxes = [v.among(keys, "~0") for _ in range(v.number(1, 3))]
+    return {"topic": topic, "boxes": boxes, "pay": v.one("burst", "strain"), "always": _some_habits(v)}
 
 
 def _tick(v):
@@ -814,6 +827,8 @@ _for_player(
 )
 _kind(traits.Use, lambda v: v.maybe(0.15, v.admin) or v.player(), 5, _use)
 _kind(traits.TickBox, _either, lambda v: 5 * bool(v.table.game.traits.questions), _tick)
+_kind(traits.AnswerCard, _either, lambda v: 2 * bool(v.table.game.traits.questions), _answers)
+_for_player(traits.SetHabits, 0.2, lambda v: {v.one("always", "never"): _some_habits(v)})
 _for_player(
     imports.ImportSheet,
     0.3,

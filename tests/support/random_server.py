@@ -24,7 +24,6 @@ from rules.catalogue.libraries import trait_key
 from rules.documents.character import Character
 from rules.documents.plan import Lead, Plan, Profile
 from rules.documents.shelf import Stored
-from rules.effects.cast import refit
 from rules.engine import Engine, Place
 from rules.events.base import UndoAsked
 from rules.files.sheet_file import read_sheet, write_sheet
@@ -38,6 +37,7 @@ from rules.state.consistency import faults
 from rules.state.formats import decode, encode
 from rules.state.sheet import Sheet
 from rules.state.table import Game
+from rules.triggers.maximums import fit_numbers_to_traits
 from rules.turn import Actor, Turn
 from tests.support.random_play import ACTIONS, ADMIN, DEPUTY, PLAYERS, random_move
 
@@ -437,7 +437,7 @@ class RandomServer:
 
     def _check_maximums(self, table):
         turn = Turn(table, decode(encode(table.game), Game, table.shelf), self.admin, self.engine.dice, 1)
-        refit(turn)
+        fit_numbers_to_traits(turn)
         hold(not turn.public, f"a maximum does not fit the traits: {turn.public}")
 
     async def _check_table(self, table):

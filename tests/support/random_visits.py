@@ -12,8 +12,8 @@ from cogs.text.topics import topics
 from rules.actions.scenes import NextScene
 from rules.catalogue.libraries import trait_key
 from rules.data import MOVES
-from rules.effects.foe_moves import USED_AS, open_moves
 from rules.names import handle
+from rules.triggers.foe_moves import USED_AS, open_moves
 from tests.support.direct_table import EVERYONE
 from tests.support.random_play import DEPUTY, PLAYERS
 from tests.support.rules_table import ADMIN, STRANGER

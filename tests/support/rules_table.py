@@ -14,7 +14,9 @@ from rules.documents.plan import Plan, Profile
 from rules.effects.fight_end import fight_stamp
 from rules.engine import Place
 from rules.refusal import Refusal
+from rules.saving import Loaded
 from rules.state.consistency import faults
+from rules.state.formats import encode
 from rules.state.table import Table
 from rules.turn import Actor
 from tests.support.dice import FakeDice
@@ -74,6 +76,8 @@ class RulesTable:
             self.outcome = finished.value
         else:
             pytest.fail("the engine waited for something")
+        if self._host.engine.at_hand(PLACE) is None:  # the engine expects to read it back from the store
+            self._host.engine._keep(Loaded(self.outcome.table, encode(self.outcome.table.game)))
         assert not self._host.dice.faces, "the rules rolled fewer dice than the test scripted"
         assert list(faults(self.table.game)) == []
         return self.outcome

@@ -69,17 +69,31 @@ def _one_stress(press, sign):
         assert press.harms(before.name, "stress") == [1]
 
 
-@button("Spend a burst")
+@button("Mark a burst as spent.*")
 def _spend_a_burst(press):
     before, after = on_the_card(press)
     assert (after.bursts_to_spend, after.strain) == (before.bursts_to_spend - 1, before.strain)
 
 
-@button("Pay with strain")
+@button("Pay with strain|Gain 1d3 strain for a burst.*")
 def _pay_with_strain(press):
     before, after = on_the_card(press)
     assert 1 <= after.strain - before.strain <= 3
     assert after.bursts == before.bursts
+
+
+@button("Add to my sheet, free")
+def _learn(press):
+    before, after = (game.sheets[press.actor.id] for game in (press.before, press.after))
+    assert after.character != before.character
+    assert (after.xp, after.scrip) == (before.xp, before.scrip)
+
+
+@button("Use it")
+def _use_it(press):
+    """A trait with any choice opens its form first, so this press never pays a burst or strain for one."""
+    before, after = (game.sheets[press.actor.id] for game in (press.before, press.after))
+    assert after.bursts >= before.bursts
 
 
 @button("Use .+: (.+)")

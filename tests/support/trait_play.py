@@ -7,10 +7,14 @@ from rules.actions.traits import TickBox, Use
 from rules.documents.plan import Trace
 from rules.documents.trait import Trait
 from rules.engine import Place, Request
-from rules.events.traits import TraitFired, TraitsAsked, TraitsAskedInSecret, UsesOffered
-from rules.traits.foes import usable_by_foes, use_foe_trait
-from rules.traits.holders import holder_of, uses_left
+from rules.events.traits import TraitFired, TraitsAsked, TraitsAskedInSecret
+from rules.traits.in_force import lasting_effects
+from rules.traits.index import holder_of, holders
+from rules.traits.uses import uses_left
+from rules.triggers.foes import usable_by_foes, use_foe_trait
+from rules.triggers.open_boxes import open_boxes
 from rules.turn import Actor
+from tests.support.discord_table import choices, controls_of
 
 _REQUESTS = count(1)
 
@@ -69,15 +73,31 @@ def use(table, player, *dice, name="Knack", **options):
     return table.play(player, Use(name=name, **options), *dice)
 
 
+def _asked(table):
+    """The boxes that the last action has shown, and those that wait behind its card's button."""
+    game, topic = table.table.game, f"{table.table.stamp:x}"[-10:]
+    events = [*table.told(TraitsAsked), *(each.asked for each in table.whispered(TraitsAskedInSecret))]
+    shown = {box.key for each in events for box in each.boxes}
+    return [
+        box
+        for question in game.traits.questions
+        for box in open_boxes(game, question)
+        if box.key in shown or question.topic == topic
+    ]
+
+
+def _takes_back(box):
+    return box.uses and any(each.undoes for each in box.held.effects)
+
+
 def boxes(table):
-    """Those on the last action's cards, the Admin's among them."""
-    asked = [*table.told(TraitsAsked), *(each.asked for each in table.whispered(TraitsAskedInSecret))]
+    """Those on the last action's cards, the Admin's among them, apart from its `offers`."""
+    shown = [(box.shown(table.table.game), box.question) for box in _asked(table) if not _takes_back(box)]
     return {
         f"{box.label}{f'>{box.pick.name}' if box.pick else ''}{f' ({box.scope})' * bool(box.scope)}": TickBox(
-            box=box.key, question=each.question
+            box=box.key, question=question.id
         )
-        for each in asked
-        for box in each.boxes
+        for box, question in shown
     }
 
 
@@ -87,11 +107,15 @@ def tick(table, player, label, *dice):
 
 
 def offers(table):
-    return {
-        offer.name: Use(name=offer.key, ally=offer.ally and offer.ally.id, stamp=offer.stamp)
-        for event in table.told(UsesOffered)
-        for offer in event.offers
-    }
+    """The uses that could take back what the last action did."""
+    asked = filter(_takes_back, _asked(table))
+    return {box.held.name: TickBox(box=box.key, question=box.question.id) for box in asked}
+
+
+def lasting(table):
+    """The effects that have been set off and still hold."""
+    game = table.table.game
+    return lasting_effects(game, holders(game))
 
 
 def reminders(table):
@@ -108,3 +132,12 @@ async def write(room, group, *traits, who=None):
     """The same, for the bot on SimCord."""
     request = Request(next(_REQUESTS), Place(room.channel.id, room.guild.id), Actor(room.admin.id, "Admin"))
     await room.client.engine.play(request, Write(group=group, traits=list(traits), who=who and who.id))
+
+
+async def answer(person, card, *words, dice=(), **others):
+    """Open a card's form, on SimCord, and pick the boxes whose labels hold these words."""
+    [button] = [each["label"] for _, each in controls_of(card) if ":CardBoxesForm:" in each["custom_id"]]
+    form = await person.press(card, button)
+    offered = choices(form, "boxes")
+    picked = [next(key for label, key in offered.items() if each in label) for each in words]
+    return await person.fill(form, *dice, boxes=picked, **others)

@@ -2,8 +2,10 @@
 
 from cogs.cards.card import GREEN, RED, Card
 from cogs.cards.events.registry import tells
+from cogs.cards.events.rolls import RISK_LINE
 from cogs.cards.harm_phrases import forecast_lines, stress_range, workings
-from cogs.cards.phrases import EFFECTS, THREATS, harm_words, names, the_anomaly
+from cogs.cards.phrases import THREATS, harm_words, names, the_anomaly
+from cogs.cards.trait_phrases import complication_words, effect_words
 from cogs.controls.buttons import Button, Style
 from cogs.controls.screens import ConfirmLoss, NegateForm, RollForm, SevereForm, ShowReaction
 from cogs.text.vocabulary import catalogued
@@ -13,6 +15,7 @@ from rules.actions.counter import Counter, WaiveCounter
 from rules.actions.fate import VITRIOL_SCARS, ChooseCost
 from rules.actions.reactions import React, TraceReacts
 from rules.actions.scenes import EndFight
+from rules.effects.harm import KILLING_BLOW
 from rules.effects.hits import DEFENDER_HURT_UP_TO, DEFENDER_STRESS
 from rules.effects.modifiers import DEFENCE_BY_DIE
 from rules.events import conflict
@@ -54,8 +57,8 @@ def answer_buttons(card: Card, offer: conflict.Offer, foe: str | None = None) ->
 def _reaction_buttons(card: Card, offer: conflict.Offer) -> None:
     earlier, card.controls = card.controls, []  # the next step comes first
     answer_buttons(card, offer)
-    card.button("React…", ShowReaction(roll=offer.id))
-    card.button("Dismiss", React(kind="dismiss", roll=offer.id))
+    card.controls.append(Button("React…", ShowReaction(roll=offer.id), opens_the_rest=True))
+    card.controls.append(Button("Dismiss", React(kind="dismiss", roll=offer.id), spare=1))
     card.controls += earlier
 
 
@@ -71,19 +74,25 @@ def _reaction_opened(card: Card, event: conflict.ReactionOpened) -> None:
     offer = event.offer
     if event.free:
         card.head("The traces take their free reaction")
-    card.line(
-        "Reaction #{number} is open for {foe} (die {die})."
-        if offer.foe
-        else "Reaction #{number} is open (die {die}).",
-        number=offer.number,
-        foe=offer.foe,
-        die=offer.die,
+    opened = card.voice.say(
+        "Reaction #{number} is open" + " for {foe}" * bool(offer.foe), number=offer.number, foe=offer.foe
     )
+    if card.lines and card.lines[-1].startswith(RISK_LINE):
+        card.lines[-1] += f". {opened}."
+    else:
+        card.lines.append(f"{opened} (die {offer.die}).")
     _reaction_buttons(card, offer)
     later, card.controls = card.controls, []  # the players' chance comes before the Admin's answer
     for trauma in offer.traumas:
         label = "Counter" if len(offer.traumas) == 1 else f"Counter with trauma {trauma}"
-        card.button(label, Counter(trauma=trauma, roll=offer.id), Style.GOOD)
+        card.controls.append(
+            Button(label, Counter(trauma=trauma, roll=offer.id), Style.GOOD, group="Counter…")
+        )
+    for trauma in offer.could_counter:
+        if trauma not in offer.traumas:
+            card.later_button(
+                f"Counter with trauma {trauma}", Counter(trauma=trauma, roll=offer.id), Style.GOOD
+            )
     asked_first = offer.rollers if offer.traumas and card.settings.pace == "post" else []
     if asked_first:
         card.button("No counter", WaiveCounter(roll=offer.id))
@@ -175,8 +184,12 @@ def _stress_split(card: Card, event: conflict.StressSplit) -> None:
 @tells
 def _complication_set(card: Card, event: conflict.ComplicationSet) -> None:
     if event.active:
-        template = "While {name} holds, {effect}" + (", for {only}." if event.only else ".")
-        card.line(template, name=event.name, effect=EFFECTS[event.effect], only=names(event.only))
+        does = complication_words(
+            card.voice.say, event.effect, event.does, names(event.only), names(event.victims)
+        )
+        card.line(
+            "While {name} holds" + (": " if event.does else ", ") + "{does}.", name=event.name, does=does
+        )
         card.hint("Roll against its tag to end it.")
     else:
         card.line("{name} does not apply for now.", name=event.name)
@@ -188,8 +201,15 @@ def _complication_set(card: Card, event: conflict.ComplicationSet) -> None:
 def _threatened(card: Card, event: conflict.Threatened) -> None:
     what = harm_words(event.harm) if event.outcome == "harm" else THREATS[event.outcome]
     plain = card.voice.say("{what}" + " for {who}" * bool(event.targets), what=what, who=names(event.targets))
-    for line in forecast_lines(card.voice.say, event.hits) or [plain]:
+    usual = forecast_lines(card.voice.say, event.hits) or [plain] * (
+        event.outcome != "change" or not event.effects
+    )
+    own = [effect_words(card.voice.say, each, names(event.targets), timed=True) for each in event.effects]
+    for line in (*usual, *own):
         card.line("⚠️ Unless someone stops it: **{what}**.", what=line)
+    if any(hit.changes or hit.most >= KILLING_BLOW for hit in event.own_hits):
+        for line in forecast_lines(card.voice.say, event.own_hits):
+            card.line("That would be {hit}.", hit=line)
     card.hint("Any one executioner may roll to negate it. That costs no action, and one success does it.")
     card.button("Negate", NegateForm(reaction=event.reaction), Style.GOOD)
     card.button("Land it", LandThreat(reaction=event.reaction, stamp=event.stamp), Style.DANGER)
@@ -268,8 +288,9 @@ def _round_began(card: Card, event: conflict.RoundBegan) -> None:
 def _round_complete(card: Card, event: conflict.RoundComplete) -> None:
     card.hint("Everyone has acted this round.")
     if event.traces_may_react:
-        card.button("Traces react", TraceReacts(round=event.round), Style.DANGER)
-    card.button("End the round", EndRound(round=event.round), Style.MAIN)
+        card.controls.append(Button("Traces react", TraceReacts(round=event.round), Style.DANGER, spare=2))
+    # An open reaction's card can do without these, since answering it offers them again.
+    card.controls.append(Button("End the round", EndRound(round=event.round), Style.MAIN, spare=2))
     card.ping(event.admin)
 
 

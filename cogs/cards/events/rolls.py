@@ -7,12 +7,13 @@ from cogs.cards.roll_phrases import (
     GAINS,
     call_terms,
     called_words,
+    change_words,
     pool_words,
     source_words,
     switch_notes,
     unused_notes,
 )
-from cogs.controls.buttons import Style
+from cogs.controls.buttons import Button, Style
 from cogs.controls.screens import AmendRollForm, ConsequenceForm, RollForm, TagForm
 from cogs.text.voice import Markup, count
 from rules.actions.calls import WithdrawCall
@@ -27,8 +28,10 @@ _NOTHING_SLASHED = {
     "target_gone": "Nothing was slashed: the tag that the call named is finished or out of reach.",
     "stopped": "Nothing was slashed.",
 }
+_NOTED = ("cat", "risk_die", "setup_keeps_risk")
 _VERBS = {"action": "rolls", "setup": "sets up with", "negate": "tries to negate with"}
 MOST_TAGS_NAMED = 3
+RISK_LINE = "⚠️ Risk die"
 
 
 def roll_result(faces: list[int], pool: int, hard: bool, successes: int) -> str:
@@ -43,7 +46,10 @@ def _rolled(card: Card, event: rolls.Rolled) -> None:
     card.head(f"{{who}} {_VERBS[event.purpose]} {what}", who=event.roller.name)
     card.colour = GREEN if event.successes else RED
     card.quote(event.note)
-    card.lines.append(voice.own("🎲 ") + roll_result(event.faces, event.pool, event.hard, event.successes))
+    with card.section(f"dice {event.id}"):
+        card.lines.append(
+            voice.own("🎲 ") + roll_result(event.faces, event.pool, event.hard, event.successes)
+        )
     notes = []
     if event.rating is not None and (event.skill or event.rating != event.pool):
         base = f"{event.rating} {what if event.skill else 'base'}" + (" ({who})" if event.rating_of else "")
@@ -56,6 +62,7 @@ def _rolled(card: Card, event: rolls.Rolled) -> None:
         notes.append("With no dice, two are rolled and the lower one counts.")
     if event.changes or event.hard:
         notes += switch_notes(voice, event.changes, event.hard)
+    notes += [f"{change_words(voice.say, each)}." for each in event.changes if each.quantity in _NOTED]
     if event.unused:
         notes += unused_notes(voice, event.unused)
     if event.idle_weapon:
@@ -71,14 +78,15 @@ def _rolled(card: Card, event: rolls.Rolled) -> None:
     if notes:
         card.lines.append(f"*{' '.join(notes)}*")
     if event.id:
-        card.button("Amend", AmendRollForm(roll=event.id))
+        card.topics.append(event.id)
+        card.controls.append(Button("Amend", AmendRollForm(roll=event.id), spare=3))
 
 
 @tells
 def _risk_rolled(card: Card, event: rolls.RiskRolled) -> None:
     dropped = f" ~~{event.dropped}~~" if event.dropped else ""
     card.line(
-        f"⚠️ Risk die **{event.die}**{dropped}: {RISK[event.die - 1]}{' (entered by hand)' * event.by_hand}"
+        f"{RISK_LINE} **{event.die}**{dropped}: {RISK[event.die - 1]}{' (entered by hand)' * event.by_hand}"
     )
 
 
@@ -142,20 +150,20 @@ def _assisted(card: Card, event: rolls.Assisted) -> None:
 
 @tells
 def _slashes_changed(card: Card, event: rolls.SlashesChanged) -> None:
+    """Add the reasons to the roll's own small print, if that is the line above."""
+    say, notes = card.voice.say, []
     hidden = [each for each in event.changes if each.source is None and each.quantity == "slashes"]
     for change in (each for each in event.changes if each not in hidden):
         how = "at most" if change.quantity == "max_slashes" else "more" if change.by > 0 else "less"
-        card.line(
-            f"{{slashes}} {how}: {{source}}.",
-            slashes=count(abs(change.by), "slash", "slashes"),
-            source=source_words(card.voice.say, change),
-        )
+        slashes = count(abs(change.by), "slash", "slashes")
+        notes.append(say(f"{slashes} {how}: {{source}}.", source=source_words(say, change)))
     if by := sum(each.by for each in hidden):  # as one number, which does not tell how many secrets there are
-        turned = f"{{slashes}} {'is' if by == -1 else 'are'} turned aside."
-        card.line(
-            turned if by < 0 else "{slashes} more: something hidden.",
-            slashes=count(abs(by), "slash", "slashes"),
-        )
+        turned = f"{'is' if by == -1 else 'are'} turned aside" if by < 0 else "more: something hidden"
+        notes.append(say(f"{count(abs(by), 'slash', 'slashes')} {turned}."))
+    if notes and card.lines and card.lines[-1].startswith("*Dice: "):
+        notes.insert(0, Markup(card.lines.pop()[1:-1]))
+    if notes:
+        card.lines.append(f"*{' '.join(notes)}*")
 
 
 @tells

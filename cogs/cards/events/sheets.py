@@ -133,7 +133,8 @@ def _harmed(card: Card, event: sheets.Harmed) -> None:
     label = "Amend {who}'s injury" if event.kind == "injury" else "Amend {who}'s stress"
     labels = [control.label for control in card.controls if isinstance(control, Button)]
     if len(labels) < MOST_AMEND_BUTTONS and card.voice.label(label, who=event.who.name) not in labels:
-        card.button(label, AmendHarmForm(who=event.who.id, harm=event.id), who=event.who.name)
+        amend = AmendHarmForm(who=event.who.id, harm=event.id)
+        card.controls.append(Button(card.voice.label(label, who=event.who.name), amend, spare=4))
 
 
 @tells

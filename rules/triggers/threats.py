@@ -2,17 +2,19 @@
 
 from rules.effects.attacks import threat_harm, threat_hits
 from rules.effects.diverting import bearer, divert
-from rules.effects.foe_moves import play_move
 from rules.effects.harm import take_injury
 from rules.effects.hits import Hit, forecast, land
 from rules.effects.hooks import afflict
-from rules.effects.roster import withdraw
+from rules.effects.severe import cut_off
 from rules.effects.stamps import stamp_of
-from rules.events.conflict import LeftFight, ThreatEnded, Threatened
-from rules.refusal import Stale
+from rules.events.conflict import ThreatEnded, Threatened
+from rules.events.traits import TraitFired
+from rules.refusal import Refusal, Stale
 from rules.state.scene import Fight, Reaction, Threat
 from rules.state.sheet import Sheet
 from rules.state.table import Game
+from rules.triggers.foe_moves import play_move, source_of
+from rules.triggers.foes import announce, foe_moment, forecast_stress
 from rules.turn import Turn
 
 PERSONAL = ("harm", "separation", "affliction")  # the outcomes that fall on someone
@@ -26,21 +28,31 @@ def pending_threat(fight: Fight, key: str | None) -> tuple[Reaction, Threat]:
 
 
 def threat_warning(game: Game, reaction: Reaction, threat: Threat) -> Threatened:
-    """What it would do if it landed now."""
-    targets = [bearer(game, game.sheets[owner]).who for owner in threat.targets]
-    hits = [forecast(game, hit) for hit in _hits(game, reaction, threat)]
+    """Return what a threat would do if it landed now."""
+    victims = [bearer(game, game.sheets[owner]) for owner in threat.targets]
+    targets, hits = (
+        [sheet.who for sheet in victims],
+        [forecast(game, hit) for hit in _hits(game, reaction, threat)],
+    )
+    effects, own_hits = [], []
+    if threat.using and isinstance(source := source_of(game, threat.using), tuple):
+        moment = foe_moment(source[0], "threat", victims, threat.ticks.ticked, reaction)
+        effects = announce(game, *source, moment, threat.ticks.declined)
+        own_hits = forecast_stress(game, *source, moment, threat.ticks.declined, reaction)
     return Threatened(
         reaction=reaction.id,
         targets=targets,
         outcome=threat.outcome,
         harm=threat_harm(reaction, threat.amount),
         hits=hits,
-        stamp=stamp_of(targets, hits),
+        effects=effects,
+        own_hits=own_hits,
+        stamp=stamp_of(targets, hits + own_hits),
     )
 
 
 def has_nobody_left(threat: Threat) -> bool:
-    """Its targets have died, or the table has taken them out of the fight."""
+    """Whether a threat's targets have died, or the table has taken them out of the fight."""
     return threat.outcome in PERSONAL and not threat.targets
 
 
@@ -61,17 +73,19 @@ def end_threat(turn: Turn, reaction: Reaction, threat: Threat, *, lands: bool) -
         if threat.outcome == "harm" and threat_harm(reaction, threat.amount) == "injury":
             take_injury(turn, sheet)
         elif threat.outcome == "affliction":
-            afflict(turn, sheet, threat.name)
+            _afflict_if_possible(turn, sheet, threat.name)
         elif threat.outcome == "separation":
             cut_off(turn, sheet)
     if threat.using:
-        play_move(turn, threat.using, "threat", victims, reaction)
+        play_move(turn, threat.using, "threat", victims, threat.ticks, reaction)
 
 
-def cut_off(turn: Turn, sheet: Sheet) -> None:
-    turn.fight.leave(sheet.owner)
-    withdraw(turn, sheet.owner)
-    turn.emit(LeftFight(who=sheet.who, fled=False))
+def _afflict_if_possible(turn: Turn, sheet: Sheet, name: str) -> None:
+    """A threat that has landed is over, even if its victim cannot take the affliction."""
+    try:
+        afflict(turn, sheet, name)
+    except Refusal as refusal:
+        turn.emit(TraitFired(name=name, who=sheet.who, failures=[str(refusal)]))
 
 
 def _hits(game: Game, reaction: Reaction, threat: Threat) -> list[Hit]:

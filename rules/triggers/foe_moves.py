@@ -8,12 +8,13 @@ from rules.documents.plan import PreparedReaction
 from rules.effects.parts import opponent_written_as, tell_part
 from rules.names import handle, pick
 from rules.refusal import Refusal, Term
-from rules.state.scene import Reaction, ReactionKind
+from rules.state.scene import Reaction, ReactionKind, SettledBoxes
 from rules.state.sheet import Sheet
 from rules.state.table import Game
+from rules.traits.boxes import TraitBox, read_ticks, use_boxes
 from rules.traits.clauses import HeldTrait
-from rules.traits.foes import usable_by_foes, use_foe_trait
-from rules.traits.holders import Holder, holders
+from rules.traits.index import Holder, holders
+from rules.triggers.foes import usable_by_foes, use_foe_trait
 from rules.turn import Turn
 
 USED_AS: dict[ReactionKind, UseKind] = {
@@ -24,6 +25,8 @@ USED_AS: dict[ReactionKind, UseKind] = {
 
 
 class FoeMove(NamedTuple):
+    """A foe's trait or written reaction, as the Admin picks it."""
+
     key: str
     name: str
     foe: str  # its tag's key
@@ -48,13 +51,26 @@ class FoeMove(NamedTuple):
             e.changes for e in self.source[1].at(how)
         )
 
+    def boxes(self, how: UseKind) -> list[TraitBox]:
+        """Return what the Admin can settle before it is used in this way."""
+        if isinstance(self.source, PreparedReaction):
+            return []
+        needed = {box for each in self.source[1].at(how) for box in each.boxes_to_fire}
+        return [box for box in use_boxes(self.source[1], how) if box.key in needed]
+
+    def ticks(self, how: UseKind, typed: str | None) -> SettledBoxes:
+        """Read the boxes that the Admin has named. With None they have not been asked, and are asked afterwards."""
+        boxes = self.boxes(how)
+        ticked = [box.key for box in read_ticks(typed, boxes)] if typed else []
+        return SettledBoxes(ticked, [box.key for box in boxes if typed is not None and box.key not in ticked])
+
     def falls_on_someone(self, how: UseKind) -> bool:
         effects = [] if isinstance(self.source, PreparedReaction) else self.source[1].at(how)
         return any(each.personal and each.effect.on != "all" for each in effects)
 
 
 def open_moves(game: Game, how: UseKind, reaction: Reaction | None = None) -> list[FoeMove]:
-    """Those that can be used in this way now, and with a `reaction`, by a foe that may take it, on its die."""
+    """Return the moves that can be used in this way now: with a `reaction`, on its die and by its foes."""
     die = reaction.die if reaction else 0
     moves = [_of_trait(*pair) for pair in usable_by_foes(game, how, die)]
     if reaction is None:
@@ -87,25 +103,30 @@ def play_move(
     key: str,
     how: UseKind,
     victims: Sequence[Sheet],
+    ticks: SettledBoxes,
     reaction: Reaction | None = None,
     complication: str = "",
 ) -> None:
-    """Nothing happens if its foe has left, or lost it, since it was chosen."""
-    match next((move.source for move in _all_moves(turn.game) if move.key == key), None):
+    """Use a foe's trait or written reaction. Nothing happens if the foe has left, or lost it, since it was chosen."""
+    match source_of(turn.game, key):
         case PreparedReaction() as written:
             tell_part(turn, written)
         case (holder, held):
-            risk = reaction.die if reaction else 0
             use_foe_trait(
                 turn,
                 holder,
                 held,
                 how,
                 victims=victims,
-                risk=risk,
+                ticked=ticks.ticked,
+                declined=ticks.declined,
                 reaction=reaction,
                 complication=complication,
             )
+
+
+def source_of(game: Game, key: str) -> tuple[Holder, HeldTrait] | PreparedReaction | None:
+    return next((move.source for move in _all_moves(game) if move.key == key), None)
 
 
 def _all_moves(game: Game) -> list[FoeMove]:

@@ -1,11 +1,9 @@
 """What an executioner pays to use a trait."""
 
-from contextlib import suppress
-
 from rules.documents.amount import as_sum
 from rules.effects.harm import heal_stress, record_stress
 from rules.effects.numbers import change_number, read_number, spend_kit
-from rules.effects.strain import Payment, pay
+from rules.effects.strain import pay
 from rules.events.traits import TraitFired
 from rules.refusal import Refusal, Term
 from rules.state.modifier import Change, Source
@@ -14,7 +12,8 @@ from rules.state.table import Game
 from rules.state.traits import TraitUse
 from rules.traits.amounts import Thrower, without_dice
 from rules.traits.clauses import HeldTrait
-from rules.traits.holders import uses_left
+from rules.traits.in_force import lock_on
+from rules.traits.uses import uses_left
 from rules.turn import Turn
 
 _COUNTED = ("bursts", "strain", "kit", "scrip")
@@ -25,6 +24,7 @@ _RESETS = {
     "rest": "a rest",
     "session": "the next session",
     "hunt": "the next hunt",
+    "pressure": "pressure rises",
 }
 
 
@@ -47,7 +47,14 @@ def costs_bursts(held: HeldTrait) -> bool:
     return bool(held.trait.cost.bursts or held.trait.cost.up_to)
 
 
-def check_affordable(sheet: Sheet, held: HeldTrait, use: TraitUse) -> None:
+def check_usable(game: Game, sheet: Sheet, held: HeldTrait, use: TraitUse) -> None:
+    """Refuse a use that has no uses left, is locked or cannot be paid for."""
+    check_uses(game, held)
+    if lock := lock_on(game, sheet, held):
+        then = _RESETS.get(lock.lasting.until, "") if lock.lasting else ""
+        why = "{name} cannot use {trait}" + " until {then}" * bool(then) + ", because of {source}."
+        source = Term("something hidden") if lock.secret else lock.clause.held.name
+        raise NotAllowed(held, why, name=sheet.name, then=Term(then), source=source)
     cost = held.trait.cost
     bursts = (_least(sheet, cost.bursts) if use.bursts is None else use.bursts) - use.bargained
     if use.payment == "burst" and bursts > sheet.bursts_to_spend:
@@ -60,30 +67,39 @@ def check_affordable(sheet: Sheet, held: HeldTrait, use: TraitUse) -> None:
             raise NotAllowed(held, why, name=sheet.name, left=left, due=due)
 
 
-def can_use(game: Game, sheet: Sheet, held: HeldTrait, payment: Payment) -> bool:
-    with suppress(NotAllowed):
-        check_uses(game, held)
-        check_affordable(sheet, held, TraitUse(trait=held.ref, payment=payment))
-        return True
-    return False
+def can_use(game: Game, sheet: Sheet, held: HeldTrait) -> bool:
+    """Whether a trait could be used now, with strain for any burst."""
+    try:
+        check_usable(game, sheet, held, TraitUse(trait=held.ref, payment="strain"))
+    except NotAllowed:
+        return False
+    return True
 
 
 def pay_cost(turn: Turn, sheet: Sheet, held: HeldTrait, use: TraitUse) -> None:
-    """As far as they can. It notes on `use` what that came to."""
+    """Charge a trait's cost, and note on `use` what it came to.
+
+    A burst that falls due once there is none left is paid with strain, unless the Admin has allowed the use.
+    """
     cost, thrower = held.trait.cost, Thrower(turn, sheet.cat)
     due = thrower.values({number: as_sum(getattr(cost, number)) for number in (*_COUNTED, "stress")})
     if thrower.faces:
         turn.emit(TraitFired(name=held.name, who=sheet.who, faces=thrower.faces))
     before = _numbers(sheet)
     for _ in range((due["bursts"] if use.bursts is None else use.bursts) - use.bargained):
-        if use.payment == "strain" or sheet.bursts or sheet.now.free_bursts:
+        if use.payment == "strain" or sheet.bursts_to_spend:
             pay(turn, sheet, use.payment)
+        elif not use.allowed:
+            pay(turn, sheet, "strain")
     change_number(turn, sheet, "strain", due["strain"])
     spend_kit(turn, sheet, due["kit"])
     change_number(turn, sheet, "scrip", -due["scrip"])
     use.paid = {
         number: now - before[number] for number, now in _numbers(sheet).items() if now != before[number]
     }
+    if short := [each for each in ("kit", "scrip") if -use.paid.get(each, 0) < due[each] and not use.allowed]:
+        owed = f"{sheet.name} has too little {short[0]} to pay it all."
+        turn.emit(TraitFired(name=held.name, who=sheet.who, failures=[owed]))
     if due["stress"]:
         use.paid["stress"] = due["stress"]
         price = Change(quantity="stress", by=due["stress"], source=Source(kind="trait", name=held.name))

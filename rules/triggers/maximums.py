@@ -10,24 +10,25 @@ from rules.events.traits import StandingChanged
 from rules.state.hunt import Anomaly, Hunt, Tag
 from rules.state.sheet import Sheet, Standing
 from rules.traits.amounts import Thrower, bounded
-from rules.traits.holders import Holder
-from rules.traits.standing import InForce, changes_foe, falls_on, for_holder_alone, holds_for, in_force
+from rules.traits.in_force import InForce, changes_foe, falls_on, holds_for, in_force
+from rules.traits.index import holders
+from rules.traits.uses import state_to_change
 from rules.turn import Turn
 
 _ON_A_SHEET: tuple[Standing, ...] = get_args(Standing)
 
 
-def fit_numbers_to_traits(turn: Turn, among: list[Holder]) -> None:
+def fit_numbers_to_traits(turn: Turn) -> None:
+    """Make every maximum and length agree with the effects that are in force now."""
     game = turn.game
-    shared = in_force(game, among, "number", about=())
+    shared = in_force(game, "number", "")
     on_sheets = [active for active in shared if active.clause.standing != ["length"]]
-    for holder in among:
-        if (sheet := holder.sheet) and (
-            holder.holdings.fixed_numbers != sheet.from_traits
-            or any(falls_on(game, active, sheet) for active in on_sheets)
-        ):
-            actives = [*for_holder_alone(game, holder, "number"), *on_sheets]
+    for holder in holders(game):
+        if (sheet := holder.sheet) and (on_sheets or holder.holdings.fixed_numbers != sheet.from_traits):
+            actives = in_force(game, "number", holder.key)
             _fit_sheet(turn, sheet, [active for active in actives if falls_on(game, active, sheet)])
+        if sheet and (sheet.now.injuries > sheet.max_injuries or sheet.now.stress >= sheet.stress_cap):
+            _fit_harm(turn, sheet)  # it has come back to a hunt, with maximums that have fallen since
     if hunt := game.running:
         lengths = [
             active for active in shared if "length" in active.clause.changes and holds_for(game, active, None)
@@ -36,11 +37,15 @@ def fit_numbers_to_traits(turn: Turn, among: list[Holder]) -> None:
 
 
 def move_maximum(turn: Turn, sheet: Sheet, key: str, change: int) -> int:
-    """Returns how far it could move."""
-    moved = change_number(turn, sheet, "max_strain" if key == "strain_cap" else key, change)
+    """Move a maximum for good, and return how far it could move."""
+    moved = change_number(turn, sheet, _number_of(key), change)
     if moved:
         _fit_harm(turn, sheet)
     return moved
+
+
+def _number_of(key: str) -> str:
+    return "max_strain" if key == "strain_cap" else key
 
 
 def _fit_harm(turn: Turn, sheet: Sheet) -> None:
@@ -77,15 +82,15 @@ def _fit_sheet(turn: Turn, sheet: Sheet, actives: list[InForce]) -> None:
         if not (change := bounded(wanted.get(key, 0)) - added):
             continue
         start = len(turn.public)
-        if key != "light_injuries" and not (change := move_maximum(turn, sheet, key, change)):
+        if key != "light_injuries" and not (change := change_number(turn, sheet, _number_of(key), change)):
             continue  # it is at its bound
         sheet.from_traits[key] = added + change
         if not added + change:
             del sheet.from_traits[key]
-        _fit_harm(turn, sheet)
         names = [each.clause.held.name for each in actives if key in each.clause.changes and not each.secret]
         event = StandingChanged(who=sheet.who, number=key, now=added + change, sources=names)
         turn.public.insert(start, event)
+    _fit_harm(turn, sheet)
 
 
 def _fit_foes(turn: Turn, hunt: Hunt, actives: list[InForce]) -> None:
@@ -105,10 +110,10 @@ def _fit_foes(turn: Turn, hunt: Hunt, actives: list[InForce]) -> None:
 
 
 def _amount(turn: Turn, active: InForce, key: str) -> int:
-    """Dice in a number that is always on are rolled once a hunt."""
+    """Return what an effect adds to a number. The dice of one that is always on are rolled once a hunt."""
     if not active.has_dice(key):
         return active.amount(turn.game, key)
-    rolled = turn.game.traits.rolled.setdefault(active.clause.ref, {})
+    rolled = state_to_change(turn.game, active.clause.held).rolled.setdefault(str(active.clause.position), {})
     if key not in rolled:
         rolled |= Thrower(turn, active.holder.cat).values(active.clause.sums)
     return rolled[key]

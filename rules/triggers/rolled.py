@@ -10,18 +10,18 @@ from rules.effects.roll_terms import Terms
 from rules.state.modifier import Modifier
 from rules.state.scene import RollRecord
 from rules.traits.amounts import Thrower
-from rules.traits.changes import hit_of
 from rules.traits.clauses import HeldTrait
-from rules.traits.conditions import RollFacts, facts_of, fits_dice, needs_dice
-from rules.traits.costs import NotAllowed
-from rules.traits.firing import Report, attempt
+from rules.traits.conditions import RollFacts, facts_of, fits_dice
+from rules.traits.in_force import InForce, spend
 from rules.traits.rolling import roll_modifiers, victim_of
-from rules.traits.standing import InForce, spend
+from rules.triggers.costs import NotAllowed
+from rules.triggers.firing import Report
+from rules.triggers.instant_changes import hit_of
 from rules.turn import Turn
 
 
 def check_worth_using(terms: Terms, held: HeldTrait) -> None:
-    """Nobody pays for a trait that is meant to change this roll, and would not."""
+    """Refuse a trait that is meant to change this roll, and would not."""
     own = {each.ref for each in held.effects if each.changes_own_roll}
     actives = (*terms.chancy, *terms.late, *terms.offered, *(active for active, _ in terms.tolls))
     at_work = {active.clause.ref for active in actives} | {modifier.effect for modifier in terms.taken}
@@ -30,7 +30,7 @@ def check_worth_using(terms: Terms, held: HeldTrait) -> None:
 
 
 def throw_for_traits(turn: Turn, terms: Terms) -> None:
-    """Before the roll's own dice: those that decide whether a trait applies, and by how much."""
+    """Throw the dice that decide whether a trait applies, and by how much. They come before the roll's own."""
     for actives in _by_trait(terms.chancy):
         report = Report(turn, actives[0].holder, actives[0].clause.held)
         for active, modifiers in _thrown(report, actives, terms.facts):
@@ -42,26 +42,29 @@ def spend_on_roll(turn: Turn, terms: Terms) -> None:
     for active, modifier in terms.tolls:
         _take_toll(turn, active, modifier, terms.facts)
     taken = (*terms.taken, *(modifier for _, modifier in terms.tolls))
-    spend(turn, (modifier.effect for modifier in taken if modifier.effect), "next roll")
+    spend(
+        turn, (modifier.effect for modifier in taken if modifier.effect), "next roll", terms.attempt.defiance
+    )
 
 
 def follow_dice(turn: Turn, terms: Terms, record: RollRecord) -> None:
-    """The effects that had to see the dice first."""
+    """Apply the effects that had to see the dice first."""
     for actives in _by_trait([active for active in terms.late if fits_dice(active.clause, record)]):
         report = Report(turn, actives[0].holder, actives[0].clause.held)
-        attempt(report, partial(change_rolled, report, actives, record), strict=False)
+        report.attempt(partial(change_rolled, report, actives, record))
         report.tell()
 
 
 def still_to_offer(terms: Terms, record: RollRecord) -> list[str]:
-    """The effects that a box on the roll's card could add. Whether a threat has landed is past changing."""
+    """Return the effects that a box on the roll's card could add. Whether a threat has landed is past changing."""
     if record.purpose == "negate":
         return []
-    return [
-        active.clause.ref
+    open_to_it = (
+        active.clause
         for active in terms.offered
-        if active.lasting or not needs_dice(active.clause) or fits_dice(active.clause, record)
-    ]
+        if active.lasting or not active.clause.needs_dice or fits_dice(active.clause, record)
+    )
+    return list(dict.fromkeys(each.ref for each in open_to_it if each.ask not in record.declined))
 
 
 def change_rolled(report: Report, actives: list[InForce], record: RollRecord) -> None:

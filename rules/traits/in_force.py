@@ -1,0 +1,304 @@
+"""The effects that are in force, always or for a time, and what they do to a hit, a rest or a use."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import cast
+
+from msgspec import Struct
+
+from rules.documents.effect import Lasts, Occasion
+from rules.state.hunt import Anomaly, Tag
+from rules.state.modifier import Modifier, Quantity, Source
+from rules.state.sheet import Sheet
+from rules.state.table import Game
+from rules.state.traits import ITSELF, Lasting
+from rules.traits.amounts import Thrower, bounded, sizes_by_face, without_dice
+from rules.traits.clauses import Clause, HeldTrait
+from rules.traits.conditions import fits_numbers, fits_scene
+from rules.traits.index import Holder, index_of
+from rules.traits.uses import count_time, count_use, is_worn_out, state_of
+from rules.turn import Turn
+
+
+class InForce(Struct):
+    """An effect that holds now, and whose it is."""
+
+    holder: Holder
+    clause: Clause
+    lasting: Lasting | None = None  # None: it is always on, or is for the roll that its trait is used with
+
+    @property
+    def habit(self) -> str:
+        """What its holder has set its box to: "always", "never" or nothing."""
+        sheet = self.holder.sheet
+        return sheet.habits.get(self.clause.habit, "") if sheet and sheet.habits else ""
+
+    @property
+    def boxes(self) -> list[str]:
+        """The boxes that have to be ticked each time that it could apply."""
+        clause = self.clause
+        if self.lasting:
+            return [clause.ask] if clause.ask and clause.asks_later and not self.lasting.ticked else []
+        if clause.choice:
+            return [clause.choice, clause.ask] if clause.ask else [clause.choice]
+        return [clause.ask] if clause.ask and self.habit != "always" else []
+
+    def is_ticked(self, ticked: Collection[str]) -> bool:
+        boxes = self.boxes
+        return not boxes or (bool(ticked) and all(box in ticked for box in boxes))
+
+    @property
+    def gate(self) -> tuple[int, ...]:
+        """The faces of a d6 that it needs each time."""
+        return self.clause.effect.die if self.lasting is None or self.clause.asks_later else ()
+
+    @property
+    def secret(self) -> bool:
+        return self.holder.foe is not None and self.holder.hides(self.clause.held)
+
+    def has_dice(self, key: str) -> bool:
+        return self.lasting is None and key in self.clause.sums and self.clause.sums[key].dice != 0
+
+    def times(self, game: Game) -> int:
+        clause = self.clause
+        if clause.effect.each != "time":
+            return 1
+        return state_of(game, clause.held).times.get(str(clause.position), 0) + 1
+
+    def amount(self, game: Game, key: str) -> int:
+        """Return the size of one of its changes, without any dice that are still to roll. A switch is +1 or -1."""
+        clause = self.clause
+        if key not in clause.sums:
+            value = clause.changes[key]
+            return -1 if value is False else value if isinstance(value, int) else 1
+        if self.lasting:
+            return self.lasting.amounts.get(key, 0)
+        return bounded(without_dice(clause.sums[key], self.holder.cat) * self.times(game))
+
+    def amounts(self, game: Game, thrower: Thrower) -> dict[str, int]:
+        """Return the size of all that it changes for a time, with any dice rolled."""
+        sums, times = self.clause.sums, self.times(game)
+        return {
+            key: thrower.value(sums[key], times) if self.has_dice(key) else self.amount(game, key)
+            for key in self.clause.standing
+        }
+
+    def modifier(self, quantity: str, by: int = 0) -> Modifier:
+        source = Source(kind="trait", name=self.clause.held.name)
+        return Modifier(cast(Quantity, quantity), source, int(by), secret=self.secret, effect=self.clause.ref)
+
+
+def in_force(game: Game, occasion: Occasion, about: str | None = None) -> list[InForce]:
+    """Return the effects that hold for an occasion.
+
+    With an executioner's key in `about`, or "" for nobody's, it leaves out what others have only for themselves.
+    """
+    index, found = index_of(game), []
+    for key, clause in index.always(occasion, about):
+        holder = index.holders[key]
+        if not (holder.beaten or (clause.wears_out and is_worn_out(game, clause.held))):
+            found.append(InForce(holder, clause))
+    return found + [
+        active for active in lasting_effects(game, index.at_work) if occasion in active.clause.occasions
+    ]
+
+
+def lasting_effects(game: Game, among: Iterable[Holder]) -> list[InForce]:
+    """Return the effects that these holders have set off, and that hold now."""
+    found = []
+    for holder in among:
+        states = holder.sheet.now.traits if holder.sheet else game.traits.foes.get(holder.key)
+        for key, state in states.items() if states else ():
+            if state.lasting and (held := holder.holdings.by_state_key.get(key)):
+                for lasting in state.lasting:
+                    clause = held.effects[lasting.effect] if lasting.effect < len(held.effects) else None
+                    if clause and clause.standing and _stands(game, lasting):
+                        found.append(InForce(holder, clause, lasting))
+    return found
+
+
+def left_by(game: Game, clause: Clause) -> list[Lasting]:
+    """Return what an effect has left that has yet to run out."""
+    lasting = state_of(game, clause.held).lasting
+    return [each for each in lasting if each.effect == clause.position and _has_charges(each)]
+
+
+def still_in_force(game: Game, holder: Holder, clause: Clause) -> list[InForce]:
+    """Return an effect once for each time that it holds, which is never if it has run out since it was offered."""
+    found = [InForce(holder, clause, each) for each in left_by(game, clause) if _stands(game, each)]
+    return found or ([InForce(holder, clause)] if clause.always or clause.changes_one_roll else [])
+
+
+def _has_charges(lasting: Lasting) -> bool:
+    return lasting.charges is None or lasting.charges > 0
+
+
+def _stands(game: Game, lasting: Lasting) -> bool:
+    if lasting.waits or not _has_charges(lasting):
+        return False
+    tag = game.hunt.tag(lasting.complication) if lasting.complication and game.hunt else None
+    if tag is None or tag.done:
+        return lasting.until != "complication"
+    return tag.complication is None or tag.complication.active
+
+
+def _limited_to(game: Game, lasting: Lasting | None) -> list[int]:
+    """Return the players to whom the Admin has limited the complication that an effect came with."""
+    tag = game.hunt.tag(lasting.complication) if lasting and lasting.complication and game.hunt else None
+    return tag.complication.only if tag and tag.complication and not tag.done else []
+
+
+def falls_on(game: Game, active: InForce, sheet: Sheet) -> bool:
+    holder, clause, lasting = active.holder, active.clause, active.lasting
+    if lasting:
+        if only := _limited_to(game, lasting):
+            reached = sheet.owner in only
+        elif lasting.on:
+            reached = (ITSELF if sheet is holder.sheet else sheet.character.id) in lasting.on
+        else:  # whoever has left a fight is outside its effects
+            hunt, of_a_fight = game.hunt, lasting.until in ("round", "complication")
+            reached = not (of_a_fight and hunt and hunt.scene.fight) or hunt.in_fight(sheet.owner)
+        return reached and fits_scene(game, clause, sheet)
+    on = clause.effect.on
+    if on == "picked":
+        reached = state_of(game, clause.held).picked == sheet.character.id
+    elif holder.sheet is sheet:
+        reached = on != "ally"
+    else:
+        reached = holder.sheet is None or (holder.sheet.present and on in ("ally", "all", "roller"))
+    return reached and holds_for(game, active, sheet)
+
+
+def holds_for(game: Game, active: InForce, sheet: Sheet | None) -> bool:
+    """Whether an effect's qualifiers hold for the executioner whose roll or hit it would change."""
+    if not fits_scene(game, active.clause, sheet):
+        return False
+    if active.lasting is None:
+        return fits_numbers(game, active.clause, sheet)
+    only = _limited_to(game, active.lasting)
+    return not only or (sheet is not None and sheet.owner in only)
+
+
+def changes_foe(active: InForce, foe: Anomaly | Tag | None) -> bool:
+    """Whether an effect changes this foe: a foe's trait changes its holder, and an executioner's the anomalies."""
+    if active.clause.effect.on == "traces":
+        return isinstance(foe, Tag) and foe.opponent is not None and foe.opponent.trace
+    return foe is active.holder.foe if active.holder.foe else isinstance(foe, Anomaly)
+
+
+def on_dealing(game: Game, foe: Anomaly | Tag | None, victims: list[Sheet]) -> list[InForce]:
+    aimed_at: list[Sheet | None] = [*victims] or [None]
+    return [
+        active
+        for active in in_force(game, "hit", "")
+        if "stress_dealt" in active.clause.changes
+        and changes_foe(active, foe)
+        and any(holds_for(game, active, sheet) for sheet in aimed_at)
+    ]
+
+
+def on_taking(game: Game, sheet: Sheet) -> list[InForce]:
+    return [
+        active
+        for active in in_force(game, "hit", sheet.character.id)
+        if active.clause.changes.keys() & {"stress_taken", "drop_excess"} and falls_on(game, active, sheet)
+    ]
+
+
+def defender_of(game: Game, sheet: Sheet) -> Sheet | None:
+    fight = game.hunt.scene.fight if game.hunt else None
+    return game.sheets[fight.defenders[sheet.owner]] if fight and sheet.owner in fight.defenders else None
+
+
+def diverting(game: Game, sheet: Sheet) -> InForce | None:
+    """Return the effect by which this executioner's defender takes their place."""
+    defender = defender_of(game, sheet)
+    for active in in_force(game, "hit", "") if defender else ():
+        if (
+            "divert" in active.clause.changes
+            and active.holder.sheet is defender
+            and falls_on(game, active, sheet)
+        ):
+            return active
+    return None
+
+
+def on_resting(game: Game, sheet: Sheet) -> list[InForce]:
+    return [active for active in in_force(game, "rest", sheet.character.id) if falls_on(game, active, sheet)]
+
+
+def lock_on(game: Game, sheet: Sheet, held: HeldTrait) -> InForce | None:
+    """Return the effect that keeps an executioner from using this trait, if any does."""
+    for active in in_force(game, "use", sheet.character.id):
+        defiance = (
+            active.lasting.defiance if active.lasting and active.clause.changes["lock"] == "defiance" else ""
+        )
+        if active.clause.changes["lock"] == "itself":
+            locked = active.clause.held is held
+        else:
+            locked = held.trait.kind == "power" and defiance in ("", held.defiance)
+        if locked and is_certain(active) and falls_on(game, active, sheet):
+            return active
+    return None
+
+
+def held_boxes(game: Game, sheet: Sheet) -> list[str]:
+    """Return the foes' boxes that the Admin has ticked for all of this executioner's rolls in the scene."""
+    answers = game.traits.for_the_scene()
+    if answers is None:
+        return []
+    return answers.moment.ticked + [
+        box for box, keys in answers.answered_for.items() if sheet.character.id in keys
+    ]
+
+
+def is_certain(active: InForce) -> bool:
+    """Whether an effect applies with no box to tick and nobody to pick."""
+    return not active.boxes and (active.lasting is not None or active.clause.effect.on != "ally")
+
+
+def as_modifiers(game: Game, actives: Iterable[InForce], *keys: str) -> Iterator[Modifier]:
+    """Turn effects into modifiers for a hit or a rest, which throw a modifier's die when they come to it."""
+    gated: dict[tuple[str, str, str], Modifier] = {}
+    for active in actives:
+        clause = active.clause
+        for key in (key for key in keys if key in clause.changes):
+            if active.has_dice(key):
+                for sizes in sizes_by_face(clause.sums[key], active.holder.cat, active.times(game)):
+                    modifier = active.modifier(key)
+                    modifier.by_die = sizes
+                    yield modifier
+            elif active.gate:
+                modifier = gated.setdefault((clause.held.ref, clause.ask, key), active.modifier(key))
+                amount, sizes = active.amount(game, key), modifier.by_die or (0,) * 6
+                modifier.by_die = tuple(
+                    size + amount * (face in active.gate) for face, size in enumerate(sizes, 1)
+                )
+            else:
+                yield active.modifier(key, active.amount(game, key))
+    yield from gated.values()
+
+
+def spend(turn: Turn, refs: Iterable[str], until: Lasts, defiance: str = "") -> None:
+    """Note that these effects have applied, which ends those that last only `until` then.
+
+    `defiance` is that of a power which they were spent on.
+    """
+    game = turn.game
+    for ref in dict.fromkeys(refs):
+        if (known := index_of(game).effect(ref)) is None:
+            continue
+        clause = known[1]
+        if clause.always:
+            if clause.wears_out:
+                count_use(turn, clause.held)
+            if clause.effect.each == "time":
+                count_time(game, clause)
+        state = state_of(game, clause.held)
+        for lasting in [each for each in state.lasting if each.effect == clause.position]:
+            if lasting.charges is not None:
+                lasting.charges -= 1
+            elif lasting.until == until:
+                state.lasting.remove(lasting)
+        for lasting in state.lasting if clause.changes_own_roll else ():
+            if lasting.waits:
+                lasting.waits, lasting.defiance = False, defiance

@@ -1,0 +1,321 @@
+"""A table's index of traits: who holds which, and which effects could answer each occasion.
+
+`index_of` keeps it with the game, and builds it again when a sheet, the library or the foes have changed.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from operator import attrgetter, is_
+
+from msgspec import Struct
+
+from rules.catalogue import LibraryIndex, Resolved, granted, index_library, resolve
+from rules.catalogue.libraries import known_traits
+from rules.documents.character import GROUP_OF
+from rules.documents.effect import Occasion
+from rules.documents.trait import Trait
+from rules.names import fold, named_in
+from rules.state.base import Who
+from rules.state.hunt import Anomaly, Hunt, Tag
+from rules.state.sheet import Sheet
+from rules.state.table import Game
+from rules.traits.clauses import Clause, HeldTrait
+
+# All of a sheet that decides which traits it holds, and whether they are at work.
+_SHEET_SOURCES = attrgetter(
+    "character", "gained", "given_up", "now.afflictions", "now.passing_marks", "life", "presence"
+)
+
+
+class Holdings:
+    """One holder's traits."""
+
+    def __init__(self, traits: list[HeldTrait]) -> None:
+        self.traits = traits
+        self.effects = {each.ref: each for held in traits for each in held.effects}
+
+    @cached_property
+    def by_key(self) -> dict[str, HeldTrait]:
+        return {held.key: held for held in reversed(self.traits)}
+
+    @cached_property
+    def by_state_key(self) -> dict[str, HeldTrait]:
+        return {held.state_key: held for held in reversed(self.traits)}
+
+    @cached_property
+    def weaknesses(self) -> list[Clause]:
+        return [each for each in self.effects.values() if each.is_weakness]
+
+    @cached_property
+    def fixed_numbers(self) -> dict[str, int] | None:
+        """What they add to their holder's maximums, or None if that depends on anything."""
+        added: dict[str, int] = {}
+        for clause in self.effects.values():
+            if not (clause.always and "number" in clause.occasions):
+                continue
+            effect = clause.effect
+            if effect.only or clause.bounds or effect.each or effect.kept or clause.wears_out:
+                return None
+            for key in clause.standing:
+                if (amount := clause.sums.get(key)) is None or amount.dice or amount.cats:
+                    return None
+                added[key] = added.get(key, 0) + amount.flat
+        return added
+
+
+class Holder(Struct):
+    """Someone who holds traits: an executioner, or else a foe, which is an anomaly or an opponent."""
+
+    key: str  # a character's id, or a tag's key
+    holdings: Holdings
+    sheet: Sheet | None = None
+    foe: Anomaly | Tag | None = None
+    foe_cat: int = 0
+    beaten: bool = False  # a foe that is dealt with, or whose hunt is over
+
+    @property
+    def cat(self) -> int:
+        return self.sheet.cat if self.sheet else self.foe_cat
+
+    @property
+    def traits(self) -> list[HeldTrait]:
+        return self.holdings.traits
+
+    @property
+    def who(self) -> Who | None:
+        return self.sheet.who if self.sheet else None
+
+    def hides(self, held: HeldTrait) -> bool:
+        """Whether a trait is a secret. A foe's is, until the Admin has named it in revealing the domains."""
+        if isinstance(self.foe, Anomaly):
+            told = self.foe.revealed.get("domains")
+            return not told or held.name not in named_in(told, tuple(each.name for each in self.traits))
+        return self.sheet is None
+
+
+class _Effects:
+    """The part of an index that refers to no play, and so serves one action after another."""
+
+    def __init__(self, game: Game, earlier: "_Effects | None") -> None:
+        drafts, library = game.index_slot.drafts, library_of(game)
+        # A document that is being written can change at any time, so nothing that is read from one is kept.
+        self.sources = None if drafts else _copied(_sources(game))
+        self.sheets: dict[str, tuple[object, list[HeldTrait]]] = {}
+        self.holdings: dict[str, Holdings] = {}
+        for sheet in game.sheets.values():
+            key = sheet.character.id
+            sources = _copied([library, *_SHEET_SOURCES(sheet)[:3]])
+            was, own = earlier.sheets.get(key, (None, [])) if earlier else (None, [])
+            if key in drafts or was != sources:
+                own = _held(sheet, _listed(sheet, library))
+            self.sheets[key] = None if key in drafts else sources, own
+            self.holdings[key] = Holdings(own + _held(sheet, _passing(game, sheet, library)))
+        for key, traits in _foes_traits(game.hunt) if game.hunt else ():
+            resolved = (resolve(each, "domain", library) for each in traits)
+            self.holdings[key] = Holdings([HeldTrait(key, None, trait) for trait in resolved])
+        idle = {sheet.character.id for sheet in game.sheets.values() if not sheet.in_hunt}
+        at_work = [held for key, each in self.holdings.items() if key not in idle for held in each.traits]
+        self.by_moment: dict[str, list[HeldTrait]] = {}
+        self.on_offer: dict[str, list[HeldTrait]] = {}
+        self.always: list[Clause] = []
+        for held in filter(attrgetter("effects"), at_work):
+            self._add(held)
+        self.by_occasion: dict[tuple[Occasion, str | None], list[tuple[str, Clause]]] = {}
+
+    def _add(self, held: HeldTrait) -> None:
+        self.always += [each for each in held.effects if each.always]
+        for moment in {moment for each in held.effects for moment in each.moments}:
+            self.by_moment.setdefault(moment, []).append(held)
+        # A trait that rolls is an action of its own, and an affliction is nobody's to choose.
+        if held.player and not held.trait.roll and held.at("use"):
+            chosen = held.trait.kind != "affliction"
+            offering = (each for each in held.effects if chosen or each.effect.offer or each.undoes)
+            for moment in {moment for each in offering for moment in each.offered_at}:
+                self.on_offer.setdefault(moment, []).append(held)
+
+
+class TraitIndex:
+    """The traits at work at one table, looked up by what is happening."""
+
+    def __init__(self, game: Game, effects: _Effects) -> None:
+        self.effects, self.bodies = effects, _bodies(game)
+        holdings = effects.holdings
+        self.seated = {
+            (key := sheet.character.id): Holder(key, holdings[key], sheet) for sheet in game.sheets.values()
+        }
+        self.holders = {key: each for key, each in self.seated.items() if each.sheet and each.sheet.in_hunt}
+        self.foes = list(_foes(game.hunt, holdings)) if game.hunt else []
+        self.holders.update((each.key, each) for each in self.foes)
+        self.at_work = [each for each in self.holders.values() if not each.beaten]
+
+    def answering(self, moment: str, *, beaten: bool = False) -> list[tuple[Holder, HeldTrait]]:
+        """Return the traits with an effect for this moment. `beaten` adds those of foes that are dealt with."""
+        found = [(self.holders[held.holder], held) for held in self.effects.by_moment.get(moment, ())]
+        return found if beaten else [pair for pair in found if not pair[0].beaten]
+
+    def on_offer(self, moment: str) -> Sequence[HeldTrait]:
+        """Return the executioners' traits that could be used in answer to this moment."""
+        return self.effects.on_offer.get(moment, ())
+
+    def always(self, occasion: Occasion, about: str | None) -> list[tuple[str, Clause]]:
+        """Return the effects that are always on for this occasion, each with its holder's key.
+
+        With an executioner's key in `about`, or "" for nobody's, it leaves out what others have only for themselves.
+        """
+        known = self.effects.by_occasion
+        if (occasion, about) not in known:
+            known[occasion, about] = [
+                (each.held.holder, each)
+                for each in self.effects.always
+                if occasion in each.occasions
+                if each.beyond_holder or about in (None, each.held.holder) or not each.held.player
+            ]
+        return known[occasion, about]
+
+    def effect(self, ref: str) -> tuple[Holder, Clause] | None:
+        """Find an effect by its reference. It is gone once its holder has left, or no longer has it."""
+        holder = self.holders.get(ref.partition("/")[0])
+        clause = holder.holdings.effects.get(ref) if holder else None
+        return (holder, clause) if holder and clause else None
+
+    def trait(self, ref: str) -> tuple[Holder, HeldTrait] | None:
+        key, _, trait = ref.partition("/")
+        holder = self.holders.get(key)
+        held = holder.holdings.by_key.get(trait) if holder else None
+        return (holder, held) if holder and held else None
+
+
+def index_of(game: Game) -> TraitIndex:
+    slot = game.index_slot
+    index = slot.index
+    if not isinstance(index, TraitIndex):
+        index = slot.index = TraitIndex(game, _Effects(game, None))
+    elif slot.drafts or index.effects.sources != _sources(game):
+        index = slot.index = TraitIndex(game, _Effects(game, index.effects))
+    elif len(bodies := _bodies(game)) != len(index.bodies) or not all(map(is_, bodies, index.bodies)):
+        index = slot.index = TraitIndex(game, index.effects)
+    return index
+
+
+def holders(game: Game) -> list[Holder]:
+    """Return those whose traits are at work: the executioners in the hunt, and then its foes."""
+    return index_of(game).at_work
+
+
+def holder_of(game: Game, sheet: Sheet) -> Holder:
+    """Return an executioner with their traits, whether or not they sit at this table."""
+    holder = index_of(game).seated.get(sheet.character.id)
+    if holder and holder.sheet is sheet:
+        return holder
+    library = library_of(game)
+    traits = (*_listed(sheet, library), *_passing(game, sheet, library))
+    return Holder(sheet.character.id, Holdings(_held(sheet, traits)), sheet)
+
+
+def sheet_by_key(game: Game, key: str) -> Sheet | None:
+    for sheet in game.sheets.values() if key else ():
+        if sheet.character.id == key and sheet.in_hunt:
+            return sheet
+    return None
+
+
+def sheets_by_key(game: Game, keys: Iterable[str]) -> list[Sheet]:
+    return [sheet for key in keys if (sheet := sheet_by_key(game, key))]
+
+
+def library_of(game: Game) -> LibraryIndex:
+    """Return the table's own traits, by kind and name."""
+    library = game.library
+    return (
+        index_library(library.traits())
+        if library.id in game.index_slot.drafts
+        else known_traits(library).index
+    )
+
+
+def affliction_named(game: Game, name: str, sheet: Sheet | None = None) -> Resolved:
+    """Resolve an affliction as the hunt has written it, or else its victim's sheet, the library or the catalogue."""
+    profiles = game.hunt.plan.anomalies if game.hunt else []
+    lists = [*(profile.afflictions for profile in profiles), sheet.character.afflictions if sheet else []]
+    key, library = fold(name), library_of(game)
+    written = (each for listed in lists for each in listed if fold(each.name) == key)
+    return resolve(next(written, None) or Trait(name=name), "affliction", _known_to(sheet, library))
+
+
+def _sources(game: Game) -> list[object]:
+    """Return all that an index is built from. Documents are compared by identity first, so this is quick."""
+    sources: list[object] = [game.library, *map(_SHEET_SOURCES, game.sheets.values())]
+    if hunt := game.hunt:
+        sources += hunt.plan, hunt.ending, hunt.out_of_control, *map(_ENDING, hunt.anomalies)
+        for tag in hunt.tags:
+            if tag.opponent and tag.opponent.prepared:
+                sources += tag.id, tag.done, tag.opponent.prepared, tag.opponent.cat
+    return sources
+
+
+_ENDING = attrgetter("ending")
+
+
+def _copied(sources: list[object]) -> list[object]:
+    """Copy the lists that play changes in place."""
+
+    def copied(part: object) -> object:
+        return tuple(map(copied, part)) if type(part) is tuple else [*part] if type(part) is list else part
+
+    return list(map(copied, sources))
+
+
+def _bodies(game: Game) -> list[object]:
+    hunt = game.hunt
+    return [*game.sheets.values(), *hunt.anomalies, *hunt.tags] if hunt else [*game.sheets.values()]
+
+
+def _foes_traits(hunt: Hunt) -> Iterator[tuple[str, list[Trait]]]:
+    for anomaly in hunt.anomalies:
+        if domains := hunt.profile(anomaly).domains:
+            yield anomaly.key, domains
+    for tag in hunt.tags:
+        if tag.opponent and tag.opponent.prepared and not tag.done:
+            prepared = (each for each in hunt.plan.all_opponents() if each.id == tag.opponent.prepared)
+            yield tag.id, next((each.traits for each in prepared), [])
+
+
+def _foes(hunt: Hunt, holdings: dict[str, Holdings]) -> Iterator[Holder]:
+    over = hunt.ending is not None
+    for anomaly in hunt.anomalies:
+        if own := holdings.get(anomaly.key):
+            yield Holder(anomaly.key, own, None, anomaly, hunt.cat(anomaly), over or bool(anomaly.ending))
+    for tag in hunt.tags:
+        if tag.opponent and (own := holdings.get(tag.id)):
+            yield Holder(tag.id, own, None, tag, tag.opponent.cat, over)
+
+
+def _held(sheet: Sheet, traits: Iterable[Resolved]) -> list[HeldTrait]:
+    return [HeldTrait(sheet.character.id, sheet.owner, trait) for trait in traits]
+
+
+def _known_to(sheet: Sheet | None, library: LibraryIndex) -> LibraryIndex:
+    """Return the table's library, over the definitions that a character has brought from others."""
+    brought = sheet.character.from_library if sheet else None
+    return {**index_library(brought.traits()), **library} if brought else library
+
+
+def _listed(sheet: Sheet, library: LibraryIndex) -> Iterator[Resolved]:
+    """Yield the traits on a sheet, and those that come with its defiances and its agenda."""
+    library = _known_to(sheet, library)
+    listed = [
+        resolve(trait, kind, library) for kind, group in GROUP_OF.items() for trait in sheet.held(group)
+    ]
+    yield from listed
+    defiances = [trait.name for trait in sheet.held("defiances")]
+    for entry in granted(defiances, sheet.character.agenda.partition(":")[0]):
+        if all(trait.entry is not entry for trait in listed):
+            yield resolve(Trait(name=entry.name), entry.kind, library)
+
+
+def _passing(game: Game, sheet: Sheet, library: LibraryIndex) -> Iterator[Resolved]:
+    """Yield the traits that a sheet has only for a time."""
+    for mark in sheet.now.passing_marks:
+        yield resolve(Trait(name=mark.words), "mark", library)
+    for name in sheet.now.afflictions:
+        yield affliction_named(game, name, sheet)

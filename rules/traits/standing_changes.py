@@ -1,0 +1,306 @@
+"""The kinds of change that hold for a time: to a roll, a hit, a rest, a maximum or the use of a power.
+
+None of them alters the table. The rules look them up by their `occasion`, and they end with their effect.
+"""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar, Literal
+
+from rules.documents.amount import Amount, UnsignedAmount, as_sum
+from rules.documents.effect import (
+    CHANGES,
+    HARM_WORDS,
+    ChangeKind,
+    Effect,
+    Few,
+    Situation,
+    SmallChange,
+    SmallCount,
+)
+
+
+class OnOrOff:
+    """For a kind of change that is either there or not."""
+
+    takes: ClassVar[Any] = bool
+    unset: ClassVar[object] = False
+    is_amount: ClassVar[bool] = False
+
+
+class RollChange(ChangeKind):
+    """With no `lasts`, it is for the roll that its trait is used with, or else for the next one."""
+
+    occasion = "roll"
+    counts_as: ClassVar[str] = ""  # the quantity of a roll that it changes, if that is not its own key
+    on_slashes: ClassVar[bool] = False  # it matters only against a tag, and can wait for the dice
+    before_the_dice: ClassVar[bool] = False  # it decides what is thrown
+
+    def mistakes(self, effect: Effect) -> Iterator[str]:
+        if self.before_the_dice and effect.needs_the_dice and not effect.lasts:
+            yield 'This would change a roll that is already made. Add `lasts = "next roll"`.'
+
+    def size(self, amount: int, skill: str | None, situations: frozenset[Situation]) -> int | None:
+        """Return how much it changes a roll of this skill in these situations, or None if it has no bearing."""
+        return amount
+
+
+class AdvantageDice(RollChange):
+    """Advantage dice, which count toward the cap of 3."""
+
+    key = "dice"
+    takes = Few
+    words = "+{}D", "-{}D"
+    before_the_dice = True
+
+
+class Rating(RollChange):
+    """Added to the skill, up to 4, and outside the cap on advantage dice."""
+
+    key = "rating"
+    takes = Few
+    words = "+{} to the skill", "-{} to the skill"
+    before_the_dice = True
+
+
+class MostDice(RollChange):
+    key = "max_dice"
+    takes = SmallCount | None
+    unset = None
+    is_amount = False
+    words = "a pool of {} at most"
+    before_the_dice = True
+
+
+class Slashes(RollChange):
+    """Added on a success."""
+
+    key = "slashes"
+    takes = Amount
+    words = "+{} slash{es}", "-{} slash{es}"
+    on_slashes = True
+
+
+class MostSlashes(RollChange):
+    key = "max_slashes"
+    takes = SmallCount | None
+    unset = None
+    is_amount = False
+    words = "slashes capped at {}"
+    on_slashes = True
+
+
+class Hard(RollChange):
+    key = "hard"
+    takes = bool | None
+    unset = None
+    is_amount = False
+    words = {True: "the roll is hard", False: "the roll is not hard"}
+    before_the_dice = True
+
+
+class Risky(RollChange):
+    key = "risky"
+    takes = bool | None
+    unset = None
+    is_amount = False
+    words = {True: "the roll is risky", False: "the roll is not risky"}
+
+
+class WorseRisk(OnOrOff, RollChange):
+    key = "worse_risk"
+    words = "the lower of two risk dice counts"
+
+
+class RiskDie(RollChange):
+    """The risk die is known beforehand. With "1d6" it is rolled when the effect is set off, and kept."""
+
+    key = "risk_die"
+    takes = UnsignedAmount
+    words = "a risk die of {}"
+
+    def size(self, amount: int, skill: str | None, situations: frozenset[Situation]) -> int | None:
+        return max(1, min(6, amount))
+
+
+class Weapon(OnOrOff, RollChange):
+    """The roller has a weapon that is not mundane."""
+
+    key = "weapon"
+    words = "a weapon that is not mundane"
+    counts_as = "hard"
+    before_the_dice = True
+
+    def size(self, amount: int, skill: str | None, situations: frozenset[Situation]) -> int | None:
+        return -1 if "mundane" in situations else None
+
+
+class Cat(RollChange):
+    """A power works at another CAT, whether or not it rolls."""
+
+    key = "cat"
+    takes = Few
+    words = "+{} CAT for a power", "-{} CAT for a power"
+
+    def size(self, amount: int, skill: str | None, situations: frozenset[Situation]) -> int | None:
+        return amount if skill == "mental" else None
+
+
+class SetupKeepsRisk(OnOrOff, RollChange):
+    key = "setup_keeps_risk"
+    words = "the setup cannot remove risk"
+
+    def size(self, amount: int, skill: str | None, situations: frozenset[Situation]) -> int | None:
+        return amount if "setup" in situations else None
+
+
+class StressPerRoll(RollChange):
+    """Taken for making the roll."""
+
+    key = "stress_per_roll"
+    takes = UnsignedAmount
+    words = "{} stress for rolling"
+
+    def describe(self, value: Any, effect: Effect | None = None) -> str:
+        return super().describe(value) + harm_aside(effect)
+
+
+class StressTaken(ChangeKind):
+    """Added to each hit, costs aside."""
+
+    key = "stress_taken"
+    takes = Amount
+    occasion = "hit"
+    words = "{} more stress from a hit", "{} less stress from a hit"
+
+    def mistakes(self, effect: Effect) -> Iterator[str]:
+        if "always" in effect.when and effect.die and as_sum(effect.changes[self.key]).dice:
+            yield "One hit takes one die for this. Give `stress_taken` a whole number, or leave out `die`."
+
+
+class StoredNumber(ChangeKind):
+    """A maximum or a length. The stored number includes it, so it moves when the effect begins and ends."""
+
+    occasion = "number"
+    takes: ClassVar[Any] = Amount
+
+    def mistakes(self, effect: Effect) -> Iterator[str]:
+        if "always" in effect.when and (effect.ask or effect.die):
+            yield "A maximum or a length that is always on has no moment to ask or roll at. Give `when` a moment."
+
+
+class MaxStress(StoredNumber):
+    key = "max_stress"
+    words = "+{} maximum stress", "-{} maximum stress"
+
+
+class MaxInjuries(StoredNumber):
+    key = "max_injuries"
+    takes = Few
+    words = "+{} maximum injur{ies}", "-{} maximum injur{ies}"
+
+
+class MaxBursts(StoredNumber):
+    key = "max_bursts"
+    words = "+{} maximum burst{s}", "-{} maximum burst{s}"
+
+
+class MaxKit(StoredNumber):
+    key = "max_kit"
+    words = "+{} maximum kit", "-{} maximum kit"
+
+
+class StrainCap(StoredNumber):
+    key = "strain_cap"
+    words = "+{} strain cap", "-{} strain cap"
+
+
+class LightInjuries(StoredNumber):
+    key = "light_injuries"
+    takes = SmallCount
+    words = "maximum stress ignores {} of the injuries"
+
+
+class DropExcess(OnOrOff, ChangeKind):
+    key = "drop_excess"
+    occasion = "hit"
+    words = "stress beyond an injury is dropped"
+
+
+class Divert(OnOrOff, ChangeKind):
+    """The holder takes what next befalls the ally whom they defend, in place of the defence's d6."""
+
+    key = "divert"
+    occasion = "hit"
+    words = "the defender takes their place"
+
+    def mistakes(self, effect: Effect) -> Iterator[str]:
+        if (effect.on, effect.lasts) != ("ally", "next harm"):
+            yield "`divert` is for the next harm to an ally. Leave out `on` and `lasts`."
+
+
+class MoreRestDice(ChangeKind):
+    key = "rest_dice"
+    takes = Few
+    occasion = "rest"
+    words = "+{}D at a rest", "-{}D at a rest"
+
+
+class RestBonus(ChangeKind):
+    """Added to each rest die, which stays at 0 or more."""
+
+    key = "rest_bonus"
+    takes = Few
+    occasion = "rest"
+    words = "+{} on each rest die", "-{} on each rest die"
+
+
+class Lock(ChangeKind):
+    """Some of an executioner's traits cannot be used. With no defiance to go by, "defiance" locks every power."""
+
+    key = "lock"
+    takes = Literal["powers", "defiance", "itself"] | None
+    unset = None
+    is_amount = False
+    occasion = "use"
+    words = {
+        "powers": "no powers",
+        "defiance": "no more powers of that defiance",
+        "itself": "it cannot be used",
+    }
+
+
+class Length(StoredNumber):
+    """Of a foe's tag."""
+
+    key = "length"
+    personal = False
+    words = "its tag is {} longer", "its tag is {} shorter"
+
+
+class SlashesTaken(RollChange):
+    """Added to each success against a foe."""
+
+    key = "slashes_taken"
+    takes = SmallChange
+    personal = False
+    words = "it takes {} slash{es} more", "it takes {} slash{es} less"
+    counts_as = "slashes"
+    on_slashes = True
+
+
+class StressDealt(ChangeKind):
+    """Added to each of a foe's reactions that deals stress."""
+
+    key = "stress_dealt"
+    takes = SmallChange
+    occasion = "hit"
+    personal = False
+    words = "it deals {} more stress", "it deals {} less stress"
+
+
+ROLL_CHANGES = {key: kind for key, kind in CHANGES.items() if isinstance(kind, RollChange)}
+
+
+def harm_aside(effect: Effect | None) -> str:
+    """Return the kind of an effect's stress in brackets, if it has one."""
+    return f" ({HARM_WORDS[effect.harm]})" if effect and effect.harm else ""

@@ -1,0 +1,235 @@
+"""Ticking a question's boxes, after the moment that they belong to."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from rules.effects.harm import change_harm
+from rules.effects.rejudging import is_played_out
+from rules.effects.rest_dice import change_rest_dice
+from rules.effects.strain import Payment
+from rules.events.traits import Continued, SceneBoxSet
+from rules.refusal import Refusal
+from rules.state.sheet import Sheet
+from rules.state.traits import Applied, Moment, Question, TraitUse
+from rules.traits.amounts import Thrower
+from rules.traits.conditions import find_hit, find_record, latest_record
+from rules.traits.in_force import InForce, spend, still_in_force
+from rules.traits.index import sheets_by_key
+from rules.traits.uses import note_use
+from rules.triggers.firing import Report, set_off
+from rules.triggers.foes import use_foe_trait
+from rules.triggers.instant_changes import INSTANT_CHANGES, Firing
+from rules.triggers.open_boxes import OpenBox, is_asked_of_each, late_changes, moment_for, open_boxes
+from rules.triggers.questions import show_boxes
+from rules.triggers.rolled import change_rolled
+from rules.triggers.using import begin_use, settle_cost
+from rules.turn import Turn
+
+
+def answer(turn: Turn, boxes: list[OpenBox], payment: Payment = "burst", *, whole: bool = False) -> None:
+    """Tick boxes, and write what follows into the card that asked.
+
+    `whole`: they come from a form that showed all of each use's boxes, so a use asks nothing more afterwards.
+    """
+    game, first = turn.game, boxes[0].question
+    turn.topic = first.topic or turn.topic
+    questions = {box.question.id: box.question for box in boxes}
+    shown = {key: {box.key for box in open_boxes(game, each)} for key, each in questions.items()}
+    together: dict[tuple[str, str, int | None], list[OpenBox]] = {}
+    for box in boxes:
+        together.setdefault((box.question.id, box.held.ref, box.pick.owner if box.pick else None), []).append(
+            box
+        )
+    _check_alternatives(boxes)
+    for group in together.values():
+        _tick(turn, group, payment, whole=whole)
+    for key, question in questions.items():
+        left = open_boxes(game, question) if question in game.traits.questions else []
+        question.closed = sorted(shown[key].union(question.closed) - {box.key for box in left})
+        if (
+            new := left
+            if question.moment.name == "scene boxes"
+            else [box for box in left if box.key not in shown[key]]
+        ):
+            show_boxes(turn, question, new)
+        elif not left and question in game.traits.questions:
+            game.traits.questions.remove(question)
+    if turn.public and (topic := first.topic or first.moment.roll):
+        turn.lead_with(Continued(topic=topic))
+
+
+def _check_alternatives(boxes: list[OpenBox]) -> None:
+    for box in boxes:
+        for other in boxes:
+            if other.question is not box.question or other.held is not box.held or other is box:
+                continue
+            one_person = not any(map(is_asked_of_each, box.effects)) and box.question.moment.name != "rest"
+            if (box.choice and other.choice) or (other.pick is not box.pick and (one_person or box.uses)):
+                raise Refusal("Two of {trait}'s boxes are alternatives. Tick only one.", trait=box.held.name)
+
+
+def _tick(turn: Turn, group: list[OpenBox], payment: Payment, *, whole: bool = False) -> None:
+    """Tick those of one trait's boxes that are for the same person, as one."""
+    box = group[0]
+    question, held = box.question, box.held
+    if box.scope:
+        _answer_for_the_scene(turn, box)
+        return
+    uses = any(each.uses for each in group)
+    if uses:
+        _begin_offered_use(turn, box, payment)
+    report = Report(turn, box.holder, held)
+    report.event.ticked = ", ".join(each.label for each in group if each.label)
+    if question.moment.name == "option":
+        _pick_option(report, box)
+    else:
+        _apply(report, group)
+    report.tell(introduced=uses)
+    if uses:
+        note_use(turn.game, held)
+        if whole:
+            declined = {
+                each.ref for each in held.effects if not {*each.boxes_to_fire} <= {*question.moment.ticked}
+            }
+            question.waiting = [ref for ref in question.waiting if ref not in declined]
+    if report.applied and held.counts_by_itself:
+        question.counted = [*question.counted, held.ref]
+
+
+def _pick_option(report: Report, box: OpenBox) -> None:
+    turn, moment, clause = report.turn, box.question.moment, box.effects[0]
+    turn.game.traits.questions.remove(box.question)
+    sheet, thrower = sheets_by_key(turn.game, moment.about)[0], Thrower(turn, box.holder.cat)
+    for key in clause.instant:
+        if box.label in INSTANT_CHANGES[key].options(turn.game, sheet, clause):
+            firing = Firing(
+                turn, box.holder, clause, moment, sheet, Applied(clause.ref, key), report.event, thrower
+            )
+            INSTANT_CHANGES[key].pick(firing, box.label)
+    report.event.faces += thrower.faces
+
+
+def _begin_offered_use(turn: Turn, box: OpenBox, payment: Payment) -> None:
+    """Pay for a trait, and add its effects to the question."""
+    question, held, sheet = box.question, box.held, box.holder.sheet
+    assert sheet is not None
+    use = TraitUse(trait=held.ref, payment=payment, ally=box.pick.character.id if box.pick else "")
+    late = late_changes(turn.game, box.holder, held, question.moment)
+    record = find_record(turn.game, question.moment.roll) if late and not use.ally else None
+    start = len(turn.public)
+    used = begin_use(turn, sheet, held, use, rolls=record is not None)
+    turn.public.insert(start, used)
+    if record:
+        record.uses.append(use)
+        settle_cost(turn, box.holder, held, use, record)
+    question.used = [*question.used, held.ref]
+    question.waiting = list(dict.fromkeys((*question.waiting, *(each.ref for each in held.at("use")))))
+    question.moment = replace(question.moment, offered=[*question.moment.offered, *late])
+
+
+def _apply(report: Report, group: list[OpenBox]) -> None:
+    box, game = group[0], report.turn.game
+    question, held, ticks = box.question, box.held, [each.box for each in group]
+    asked = list(dict.fromkeys(clause for each in group for clause in each.effects))
+    resting = question.moment.name == "rest" and any(each.ref in question.moment.offered for each in asked)
+    for_each = [each for each in asked if is_asked_of_each(each) or (resting and each.effect.on != "ally")]
+    only_for = box.pick if for_each else None
+    if only_for:
+        done = {key: [*question.answered_for.get(key, []), only_for.character.id] for key in ticks}
+        question.answered_for = question.answered_for | done
+    elif box.pick:
+        question.picked = {**question.picked, held.ref: box.pick.character.id}
+    moment = moment_for(question, held)
+    moment = replace(moment, ticked=[*moment.ticked, *ticks])
+    chosen = any(each.choice for each in group)
+    ruled_out = [each for each in held.effects if chosen and each.choice and each.choice not in ticks]
+    offered = [each for each in (held.effects if box.uses else asked) if each.ref in moment.offered]
+    actives = [each for clause in offered for each in still_in_force(game, box.holder, clause)]
+    actives = [each for each in actives if each.is_ticked(moment.ticked) and each.clause not in ruled_out]
+    _change_afterwards(report, actives, moment, box.pick)
+    waiting = [each for each in held.effects if each.ref in question.waiting and each not in ruled_out]
+    counted = held.ref in question.counted
+    still = set_off(report, waiting, moment, strict=True, counted=counted, only_for=only_for)
+    kept = for_each if only_for else []
+    fired = {each.ref for each in (*ruled_out, *waiting) if each not in (*still, *kept)}
+    taken = {each.ref for each in (*ruled_out, *(active.clause for active in actives)) if each not in kept}
+    question.waiting = [ref for ref in question.waiting if ref not in fired]
+    question.moment = replace(
+        question.moment,
+        offered=[ref for ref in moment.offered if ref not in taken],
+        ticked=question.moment.ticked if only_for else moment.ticked,
+    )
+
+
+def _change_afterwards(report: Report, actives: list[InForce], moment: Moment, pick: Sheet | None) -> None:
+    """Change a roll, a hit or a rest as these standing effects would have beforehand."""
+    turn = report.turn
+    if not actives:
+        return
+    if record := find_record(turn.game, moment.roll):
+        change_rolled(report, actives, record)
+        return
+    totals: dict[str, int] = {}
+    passed = [active for active in actives if report.passes(active.clause, active.gate)]
+    for active in passed:
+        thrower = Thrower(turn, active.holder.cat)
+        for key, amount in active.amounts(turn.game, thrower).items():
+            totals[key] = totals.get(key, 0) + amount
+        report.event.faces += thrower.faces
+    if not passed:
+        return
+    report.applied = True
+    spend(turn, (active.clause.ref for active in passed), "next harm")
+    if hit := find_hit(turn.game, moment):
+        sheet, harm = hit
+        harm.drops_excess |= "drop_excess" in totals
+        change_harm(turn, sheet, harm, totals.get("stress_taken", 0) + totals.get("stress_dealt", 0))
+    elif pick:
+        change_rest_dice(turn, pick, more=totals.get("rest_dice", 0), bonus=totals.get("rest_bonus", 0))
+
+
+def _answer_for_the_scene(turn: Turn, box: OpenBox) -> None:
+    """Settle a foe's condition for the scene. What now holds changes the latest roll too, if that is still open."""
+    game = turn.game
+    record = latest_record(game, None)
+    if box.effects[0].is_weakness:
+        use_foe_trait(turn, box.holder, box.held, "use")
+        if record and record.successes and record.target == box.holder.key:
+            report = Report(turn, box.holder, box.held)
+            actives = [each for clause in box.effects for each in still_in_force(game, box.holder, clause)]
+            report.attempt(partial(change_rolled, report, actives, record))
+            report.tell(introduced=True)
+        return
+    _note_for_the_scene(box)
+    turn.prompt(SceneBoxSet(box=box.shown(game)))
+    for question in _roll_questions(turn, box.pick) if box.scope == "hold" else ():
+        for same in [each for each in open_boxes(game, question) if each.box == box.box]:
+            if record and record.id == question.moment.roll and not is_played_out(game, record):
+                report = Report(turn, box.holder, box.held)
+                if not report.attempt(partial(answer, turn, [same])):
+                    report.tell()
+            else:
+                show_boxes(turn, question, [same])
+
+
+def _roll_questions(turn: Turn, leader: Sheet | None) -> list[Question]:
+    """Return what foes' traits still ask about rolls: anyone's, or those that one executioner has led."""
+    asked = [each for each in turn.game.traits.questions if each.secret and each.moment.name == "roll"]
+    return [each for each in asked if leader is None or each.moment.about[:1] == [leader.character.id]]
+
+
+def _note_for_the_scene(box: OpenBox) -> None:
+    question, added = box.question, box.scope in ("hold", "repeat")
+
+    def changed(keys: list[str], key: str) -> list[str]:
+        return [*keys, key] if added else [each for each in keys if each != key]
+
+    if box.scope in ("repeat", "quiet"):
+        question.on_every_roll = changed(question.on_every_roll, box.box)
+        return
+    held_for = question.answered_for.get(box.box, [])
+    held_for = changed(held_for, box.pick.character.id) if box.pick else []
+    question.answered_for = {**question.answered_for, box.box: held_for}
+    if box.pick is None:
+        question.moment = replace(question.moment, ticked=changed(question.moment.ticked, box.box))

@@ -1,0 +1,263 @@
+"""Setting a trait's effects off. Each works once in an action, which is why every chain of them ends."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from msgspec.structs import replace
+
+from rules.dice import count_sixes
+from rules.effects.harm import change_harm
+from rules.events.traits import LastingChange, TraitFired, TraitFiredInSecret
+from rules.refusal import Refusal
+from rules.state.scene import Reaction
+from rules.state.sheet import Sheet
+from rules.state.traits import ITSELF, MOST_LASTING, Applied, Lasting, Moment
+from rules.traits.amounts import Thrower
+from rules.traits.clauses import Clause, HeldTrait
+from rules.traits.conditions import find_hit, find_record
+from rules.traits.in_force import left_by
+from rules.traits.index import Holder
+from rules.traits.targets import reached_by, record_for
+from rules.traits.uses import count_time, count_use, shown_uses, state_to_change
+from rules.triggers.instant_changes import INSTANT_CHANGES, Firing
+from rules.triggers.maximums import move_maximum
+from rules.turn import Turn
+
+
+class Report:
+    """What one trait does in one go. It is told ahead of the numbers that it has moved."""
+
+    def __init__(self, turn: Turn, holder: Holder, held: HeldTrait) -> None:
+        self.turn, self.holder, self.held = turn, holder, held
+        self.event = TraitFired(name=held.name, who=holder.who)
+        self.applied = False
+        self.refusals: list[Refusal] = []  # of the changes that could not be made
+        self.softened = 0  # what its effects take off the hit that they answer, in all
+        self._start = len(turn.public)
+        self._gates: dict[str, int] = {}
+
+    @property
+    def has_moved_numbers(self) -> bool:
+        return len(self.turn.public) > self._start
+
+    def passes(self, clause: Clause, faces: tuple[int, ...]) -> bool:
+        """Throw the d6 that an effect needs, and say whether it works. Effects with the same `ask` share one."""
+        if faces and clause.ask not in self._gates:
+            self._gates[clause.ask] = self.turn.d6()
+            self.event.gates.append(self._gates[clause.ask])
+        return not faces or self._gates[clause.ask] in faces
+
+    def attempt(self, step: Callable[[], object], *, strict: bool = False) -> bool:
+        """Make one change, and say whether it worked. Unless `strict`, a refusal is noted and the action goes on."""
+        try:
+            step()
+        except Refusal as refusal:
+            if strict:
+                raise
+            self.refusals.append(refusal)
+            self.event.failures.append(str(refusal))
+            return False
+        return True
+
+    def tell(self, *, introduced: bool = False) -> None:
+        """Put the trait's line on the card. `introduced`: the card has just named the trait."""
+        turn, event, moved = self.turn, self.event, self.has_moved_numbers
+        event.missed = bool(event.gates) and not self.applied
+        has_news = replace(event, missed=False) != TraitFired(name=event.name, who=event.who)
+        if not (has_news or moved):
+            return
+        if self.held.counts_by_itself:
+            event.uses = shown_uses(turn.game, self.held)
+        if self.holder.sheet:
+            if has_news or not introduced:
+                turn.public.insert(self._start, event)
+            return
+        # A foe's boxes, reminders and picks are for the Admin, even once its name is known.
+        hidden = self.holder.hides(self.held)
+        if has_news or (hidden and not introduced):
+            turn.prompt(TraitFiredInSecret(fired=event))
+        lasting = [replace(each, ask="") for each in event.lasting if not each.of_complication]
+        if lasting or (moved and (hidden or event.faces or not introduced)):
+            shown = TraitFired(name="" if hidden else event.name, faces=event.faces, lasting=lasting)
+            turn.public.insert(self._start, shown)
+
+
+def set_off(
+    report: Report,
+    effects: Iterable[Clause],
+    moment: Moment,
+    *,
+    strict: bool = False,
+    counted: bool = False,
+    only_for: Sheet | None = None,
+    reaction: Reaction | None = None,
+) -> list[Clause]:
+    """Apply those of a trait's effects whose qualifiers hold, and return those that wait for a box or a pick.
+
+    If `strict`, a change that cannot be made refuses the whole action.
+    """
+    turn, holder = report.turn, report.holder
+    waiting = []
+    for each in effects:
+        # A foe's effect is about one executioner at a time, so it works once for each.
+        key = each.ref if holder.sheet else "/".join((each.ref, *moment.about, *moment.late))
+        key += f"/{only_for.owner}" if only_for else ""
+        if key in turn.fired or not (each.instant or each.effect.remind or _lasts(each, moment)):
+            continue
+        sheets = reached_by(turn.game, holder, each, moment)
+        if sheets and only_for and each.effect.on == "all":
+            sheets = [sheet for sheet in sheets if sheet is only_for]
+        if sheets == []:
+            continue
+        if sheets is None or not all(box in moment.ticked for box in each.boxes_to_fire):
+            waiting.append(each)
+            continue
+        turn.fired.add(key)
+        if report.passes(each, () if each.asks_later else each.effect.die):
+            _fire(report, each, moment, sheets, strict=strict, reaction=reaction)
+            if each.wears_out and not counted:
+                count_use(turn, each.held)
+    if report.softened and (hit := find_hit(turn.game, moment)):
+        change_harm(turn, *hit, report.softened)
+        report.softened = 0
+    return waiting
+
+
+def _lasts(clause: Clause, moment: Moment) -> bool:
+    """Whether an effect leaves a standing change. One that names no time is for the use's own roll, if it has one."""
+    if moment.late and clause.lasts != "forever":  # it is in force already
+        return False
+    at_hand = clause.changes_own_roll or (clause.changes_one_roll and moment.ally in moment.about[:1])
+    return bool(clause.standing) and not (at_hand and moment.roll)
+
+
+def _fire(
+    report: Report,
+    clause: Clause,
+    moment: Moment,
+    sheets: list[Sheet | None],
+    *,
+    strict: bool,
+    reaction: Reaction | None,
+) -> None:
+    turn, effect = report.turn, clause.effect
+    report.applied = True
+    if effect.remind:
+        report.event.reminders.append(effect.remind if isinstance(effect.remind, str) else "")
+        report.event.left_to_table += [effect.changes] if effect.changes else []
+        return
+    times = count_time(turn.game, clause) if effect.each == "time" else 1
+    repeats, record = times, record_for(turn.game, clause, moment, sheets[0])
+    if effect.each == "six":
+        repeats = count_sixes(record.faces, record.pool) - moment.sixes_counted if record else 0
+    thrower = Thrower(turn, report.holder.cat + moment.cat)
+    amounts = thrower.values(
+        {key: clause.sums[key] for key in clause.instant if key in clause.sums and repeats}, repeats
+    )
+    people = [sheet for sheet in sheets if sheet]
+    if _lasts(clause, moment):
+        rolled = thrower.values(
+            {key: clause.sums[key] for key in clause.standing if key in clause.sums}, times
+        )
+        if clause.softens_a_hit and moment.harm:
+            report.softened += rolled["stress_taken"]
+        else:
+            report.attempt(partial(_make_last, report, clause, moment, people, rolled), strict=strict)
+    follows_dice = (effect.each == "six" or clause.needs_dice) and not clause.undoes
+    for key in clause.instant:
+        kind = INSTANT_CHANGES[key]
+        for target in people if kind.personal else [] if moment.late else [None]:
+            on, sixes = target.character.id if target else "", repeats if effect.each == "six" else 0
+            applied = Applied(clause.ref, key, on, amounts.get(key, 0), max(0, sixes), ally=moment.ally)
+            firing = Firing(
+                turn, report.holder, clause, moment, target, applied, report.event, thrower, reaction
+            )
+            done = repeats <= 0 or report.attempt(partial(kind.apply, firing), strict=strict)
+            if done and record and follows_dice:
+                record.applied.append(applied)
+    report.event.faces += thrower.faces
+
+
+def _make_last(
+    report: Report, clause: Clause, moment: Moment, sheets: list[Sheet], amounts: dict[str, int]
+) -> None:
+    turn, effect, until = report.turn, clause.effect, clause.lasts or "next roll"
+    if until == "forever":
+        for sheet in sheets:
+            for key, amount in amounts.items():
+                move_maximum(turn, sheet, key, amount)
+        return
+    if until == "complication" and not moment.complication:
+        until = "scene"  # as long as any complication could
+    named = sheets if falls_on_some(clause) else []
+    lasting = Lasting(
+        effect=clause.position,
+        until=until,
+        on=[ITSELF if sheet is report.holder.sheet else sheet.character.id for sheet in named],
+        amounts=amounts,
+        ticked=until == "next roll" and clause.ask in moment.ticked,
+        complication=moment.complication,
+        waits=_waits_for_its_roll(clause, moment),
+        defiance=moment.defiance if "lock" in clause.changes else "",
+    )
+    if effect.charges:
+        record = find_record(turn.game, moment.roll)
+        lasting.charges = effect.charges + (record.successes if record else 0)
+    tag = turn.game.hunt.tag(moment.complication) if turn.game.hunt else None
+    if (
+        tag
+        and tag.complication
+        and tag.complication.only
+        and not any(each.everyone for each in tag.complication.does)
+    ):
+        lasting.on = []  # the complication's own list says whom it hits, as for any other
+    _add_lasting(report, clause, lasting)
+    report.event.lasting.append(
+        LastingChange(
+            changes={key: amounts.get(key, clause.changes[key]) for key in clause.standing},
+            until=until,
+            on=[sheet.who for sheet in named],
+            ask=effect.ask if clause.asks_later and not lasting.ticked else "",
+            unsure=bool(effect.ask) and clause.asks_later and not lasting.ticked,
+            waits=lasting.waits,
+            charges=lasting.charges,
+            of_complication=bool(tag),
+        )
+    )
+
+
+def falls_on_some(clause: Clause) -> bool:
+    """Whether a lasting effect is for those that it was set off for, and not for whoever comes along."""
+    effect = clause.effect
+    return effect.on not in ("all", "roller") or bool(effect.at_least or effect.below)
+
+
+def _waits_for_its_roll(clause: Clause, moment: Moment) -> bool:
+    """Whether a use's own roll is still to come, so that what lasts "from after it" has yet to begin."""
+    if moment.roll or moment.name != "use" or clause.changes_one_roll or clause.lasts == "next roll":
+        return False
+    return any(each.changes_own_roll and not (each.ask or each.choice) for each in clause.held.effects)
+
+
+def _add_lasting(report: Report, clause: Clause, lasting: Lasting) -> None:
+    """Add it beside what the effect has left before, or in its place."""
+    state, repeat = state_to_change(report.turn.game, clause.held), clause.effect.repeat
+    earlier = [each for each in state.lasting if each.effect == lasting.effect]
+    alike = [each for each in earlier if (each.on, each.complication) == (lasting.on, lasting.complication)]
+    if repeat == "refuse" and alike:
+        raise Refusal("It is in force already, and does not stack.")
+    if lasting.charges is not None and repeat != "replace":
+        lasting.charges += sum(max(0, each.charges or 0) for each in alike)
+    gone = earlier if repeat == "replace" else [] if repeat == "stack" and lasting.charges is None else alike
+    state.lasting = [*(each for each in state.lasting if each not in gone), lasting][-MOST_LASTING:]
+
+
+def would_only_renew(turn: Turn, holder: Holder, clause: Clause, moment: Moment) -> bool:
+    """Whether setting an effect off would leave things exactly as they are, since it is in force already."""
+    effect = clause.effect
+    if clause.instant or effect.repeat == "stack" or effect.each or effect.charges or clause.throws_dice:
+        return False
+    sheets = reached_by(turn.game, holder, clause, moment) or []
+    on = [ITSELF if sheet is holder.sheet else sheet.character.id for sheet in sheets if sheet]
+    wanted = on if falls_on_some(clause) else []
+    return bool(sheets) and any(each.on == wanted for each in left_by(turn.game, clause))

@@ -1,0 +1,497 @@
+"""The kinds of change that happen once, when their effect is set off.
+
+Each class gives its key in the trait language, its words and its rule. One that cannot be done refuses before it
+has changed anything.
+"""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+from pydantic import BeforeValidator, Field, PlainSerializer
+
+from rules import limits
+from rules.bounded import Name
+from rules.catalogue import roll_on
+from rules.documents.amount import Amount, UnsignedAmount, as_sum
+from rules.documents.effect import CHANGES, ChangeKind, Effect, Few, HarmKind, Phrase
+from rules.effects.anomaly import mend_anomaly
+from rules.effects.attacks import dealt_by
+from rules.effects.harm import avert_harm, change_harm, erase_injuries, heal_stress, take_injury
+from rules.effects.hits import Hit, land
+from rules.effects.hooks import afflict, clear_affliction, gain_hook, has_affliction, slash_hook
+from rules.effects.marks import locations
+from rules.effects.numbers import change_number
+from rules.effects.opponents import prepared_id
+from rules.effects.rejudging import give_up, reroll
+from rules.effects.rest_dice import add_rest_die, reroll_rest_dice
+from rules.effects.tags import add_tag, free_name, remove_tag, slash_tag
+from rules.events.sheets import Gained
+from rules.events.traits import FreeBurstChanged, TraitFired
+from rules.names import fold
+from rules.refusal import Refusal
+from rules.state.hunt import Anomaly, Opponent, Tag
+from rules.state.scene import Reaction, RollRecord
+from rules.state.sheet import MAX_MAXIMUM, Sheet
+from rules.state.table import Game
+from rules.state.traits import Applied, Kept, Moment
+from rules.traits.amounts import Thrower
+from rules.traits.clauses import Clause
+from rules.traits.index import Holder
+from rules.traits.standing_changes import OnOrOff, harm_aside
+from rules.traits.targets import record_for
+from rules.traits.uses import state_to_change
+from rules.turn import Turn
+
+
+class Firing(Struct):
+    """One change of an effect that has been set off, for one executioner or for the scene."""
+
+    turn: Turn
+    holder: Holder
+    clause: Clause
+    moment: Moment
+    target: Sheet | None
+    applied: Applied  # has its amount, as rolled. The change notes here what that came to
+    event: TraitFired  # the trait's line on the card
+    thrower: Thrower
+    reaction: Reaction | None = None  # that a foe's trait is used as
+
+    @property
+    def sheet(self) -> Sheet:
+        assert self.target is not None
+        return self.target
+
+    @property
+    def amount(self) -> int:
+        return self.applied.amount
+
+    @property
+    def value(self) -> Any:
+        """The change's value as it was written."""
+        return self.clause.changes[self.applied.key]
+
+    def ask_which(self) -> None:
+        """Leave the change to wait until one of its `options` is picked."""
+        self.turn.reach("option", self.sheet, offered=[self.clause.ref])
+
+
+class InstantChange(ChangeKind):
+    def apply(self, firing: Firing) -> None:
+        raise NotImplementedError
+
+    def take_back(self, turn: Turn, sheet: Sheet, applied: Applied, amount: int) -> None:
+        """Undo this much of what it did, since the dice that set it off have changed. `applied` has what is left."""
+        raise Refusal("What the old dice set off stays. The Admin can correct it.")
+
+    def options(self, game: Game, sheet: Sheet, clause: Clause) -> list[str]:
+        """Return what can be picked, after `Firing.ask_which`."""
+        return []
+
+    def pick(self, firing: Firing, option: str) -> None:
+        raise NotImplementedError
+
+
+class NumberChange(InstantChange):
+    """Added to the sheet's number of the same name, which stays within its range."""
+
+    takes: ClassVar[Any] = Amount
+
+    def apply(self, firing: Firing) -> None:
+        firing.applied.amount = change_number(firing.turn, firing.sheet, self.key, firing.amount)
+
+    def take_back(self, turn: Turn, sheet: Sheet, applied: Applied, amount: int) -> None:
+        change_number(turn, sheet, self.key, -amount)
+
+
+class Naming:
+    """For a kind of change whose value is a name."""
+
+    takes: ClassVar[Any] = Name | None
+    unset: ClassVar[object] = None
+    is_amount: ClassVar[bool] = False
+
+
+class Avert(OnOrOff, InstantChange):
+    key = "avert"
+    words = "the injury or death is taken back, with stress one below its maximum"
+
+    def apply(self, firing: Firing) -> None:
+        avert_harm(firing.turn, firing.sheet)
+
+
+class Reroll(InstantChange):
+    key = "reroll"
+    takes = Literal["one die", "extra die", "rest dice"] | bool
+    unset = False
+    is_amount = False
+    words = {
+        True: "the latest roll is made again",
+        "one die": "one die of the latest roll is rolled again",
+        "extra die": "the latest roll gains a die",
+        "rest dice": "the rest dice are rolled again",
+    }
+
+    def apply(self, firing: Firing) -> None:
+        if firing.value == "rest dice":
+            reroll_rest_dice(firing.turn, firing.sheet)
+        else:
+            reroll(firing.turn, _roll_meant(firing), "all" if firing.value is True else firing.value)
+
+
+class GiveUp(OnOrOff, InstantChange):
+    key = "give_up"
+    words = "the latest roll counts for nothing"
+
+    def apply(self, firing: Firing) -> None:
+        give_up(firing.turn, _roll_meant(firing))
+
+
+class StressChange(InstantChange):
+    key = "stress"
+    takes = Amount
+    words = "take {} stress", "erase {} stress"
+
+    def describe(self, value: Any, effect: Effect | None = None) -> str:
+        return super().describe(value) + harm_aside(effect)
+
+    def apply(self, firing: Firing) -> None:
+        turn, sheet = firing.turn, firing.sheet
+        if firing.amount > 0:
+            hit = self.hit(turn.game, firing.holder, firing.clause, sheet, firing.amount, firing.reaction)
+            firing.applied.harm = land(turn, hit).id
+        else:
+            firing.applied.amount = max(firing.amount, -sheet.now.stress)
+            if firing.amount:
+                heal_stress(turn, sheet, -firing.amount)
+                firing.applied.harm = sheet.now.harms[-1].id
+
+    @staticmethod
+    def hit(
+        game: Game, holder: Holder, clause: Clause, sheet: Sheet, amount: int, reaction: Reaction | None
+    ) -> Hit:
+        """Return the hit that this much of it makes, to be forecast or landed."""
+        dealt = dealt_by(game, reaction, [sheet]) if reaction else ()
+        hit = hit_of(sheet, amount, clause.effect.harm)
+        return replace(hit, dealt=dealt, reaction=reaction, from_within=holder.sheet is sheet)
+
+    def take_back(self, turn: Turn, sheet: Sheet, applied: Applied, amount: int) -> None:
+        """Any injury that it caused goes too. A defender may have taken the hit in the executioner's place."""
+        for each in turn.game.sheets.values():
+            for place, harm in enumerate(each.now.harms):
+                pathos = sum(later.pathos_gained for later in each.now.harms[place:])
+                if harm.id == applied.harm and each.pathos >= pathos:
+                    change_harm(turn, each, harm, -abs(amount) if applied.amount else -harm.amount)
+                    return
+        raise Refusal("The stress from the old dice can no longer be taken back. `/stress` corrects it.")
+
+
+class StrainChange(NumberChange):
+    key = "strain"
+    words = "gain {} strain", "erase {} strain"
+
+
+class BurstsChange(NumberChange):
+    key = "bursts"
+    words = "regain {} burst{s}", "lose {} burst{s}"
+
+
+class KitChange(NumberChange):
+    key = "kit"
+    words = "regain {} kit", "lose {} kit"
+
+
+class ScripChange(NumberChange):
+    key = "scrip"
+    words = "gain {} scrip", "lose {} scrip"
+
+
+class XpChange(NumberChange):
+    key = "xp"
+    words = "gain {} XP", "lose {} XP"
+
+
+class InjuriesChange(InstantChange):
+    key = "injuries"
+    takes = Few
+    words = "take {} injur{ies}", "erase {} injur{ies}"
+
+    def apply(self, firing: Firing) -> None:
+        for _ in range(min(firing.amount, firing.sheet.max_injuries + 1)):
+            take_injury(firing.turn, firing.sheet)
+        if firing.amount < 0:
+            erase_injuries(firing.turn, firing.sheet, -firing.amount)
+
+
+class RecoveryDie(InstantChange):
+    key = "recover"
+    takes = UnsignedAmount
+    words = "{} to spend like a rest die"
+
+    def apply(self, firing: Firing) -> None:
+        add_rest_die(firing.turn, firing.sheet, firing.amount)
+
+
+class Clear(InstantChange):
+    key = "clear"
+    takes = Literal["stress", "affliction", "hooks", "itself"] | None
+    unset = None
+    is_amount = False
+    words = {
+        "stress": "erase all stress",
+        "affliction": "end one affliction",
+        "hooks": "erase 1 slash from each hook",
+        "itself": "it ends",
+    }
+
+    def apply(self, firing: Firing) -> None:
+        turn, sheet, now = firing.turn, firing.sheet, firing.sheet.now
+        match firing.value:
+            case "stress" if now.stress:
+                heal_stress(turn, sheet, now.stress)
+            case "hooks":
+                for hook in now.hooks:
+                    if hook.slashes and not hook.due:
+                        slash_hook(turn, sheet, hook, -1)
+            case "itself":
+                for name in [name for name in now.afflictions if fold(name) == fold(firing.clause.held.name)]:
+                    clear_affliction(turn, sheet, name)
+            case "affliction" if len(now.afflictions) > 1:
+                firing.ask_which()
+            case "affliction" if now.afflictions:
+                self.pick(firing, now.afflictions[0])
+            case "affliction":
+                raise Refusal("{name} has no affliction to end.", name=sheet.name)
+
+    def options(self, game: Game, sheet: Sheet, clause: Clause) -> list[str]:
+        return list(sheet.now.afflictions) if clause.changes[self.key] == "affliction" else []
+
+    def pick(self, firing: Firing, option: str) -> None:
+        clear_affliction(firing.turn, firing.sheet, option)
+
+
+class FreeBurst(OnOrOff, InstantChange):
+    key = "free_burst"
+    words = "the next burst is free"
+
+    def apply(self, firing: Firing) -> None:
+        now = firing.sheet.now
+        now.free_bursts = min(MAX_MAXIMUM, now.free_bursts + 1)
+        firing.turn.emit(FreeBurstChanged(who=firing.sheet.who, gained=True))
+
+
+class GainHook(Naming, InstantChange):
+    key = "hook"
+    words = "gain the hook {}"
+
+    def apply(self, firing: Firing) -> None:
+        gain_hook(firing.turn, firing.sheet, firing.value)
+
+
+class GainAffliction(Naming, InstantChange):
+    key = "affliction"
+    words = "gain the affliction {}"
+
+    def describe(self, value: Any, effect: Effect | None = None) -> str:
+        return "gain one of its afflictions at random" if value == "random" else super().describe(value)
+
+    def apply(self, firing: Firing) -> None:
+        turn, sheet, name = firing.turn, firing.sheet, firing.value
+        if name == "random":
+            name = random_affliction(turn, _anomaly_meant(firing))
+        if has_affliction(sheet, name):
+            raise Refusal("{name} has {affliction} already.", name=sheet.name, affliction=name)
+        afflict(turn, sheet, name)
+
+
+class GainBoldItem(Naming, InstantChange):
+    """It is added to the agenda for good."""
+
+    key = "bold_item"
+    words = "gain the bold agenda item “{}”"
+
+    def apply(self, firing: Firing) -> None:
+        sheet, item = firing.sheet, firing.value
+        if fold(item) not in map(fold, sheet.character.bold_items):
+            limits.check_room(sheet.character.bold_items, limits.ENTRIES, "bold items on a sheet")
+            firing.turn.edit(sheet.character, by_play=True).bold_items.append(item)
+            firing.turn.emit(Gained(who=sheet.who, what="bold_item", name=item))
+
+
+class PassingMark(OnOrOff, InstantChange):
+    """A strain mark's ability is rolled, and works for as long as the effect lasts."""
+
+    key = "mark"
+    words = "roll a strain mark, and have its ability"
+    leaves_something = True
+
+    def apply(self, firing: Firing) -> None:
+        if location := roll_on("mark", "location", firing.thrower.d6()):
+            self.pick(firing, location.name)
+        else:
+            firing.ask_which()
+
+    def options(self, game: Game, sheet: Sheet, clause: Clause) -> list[str]:
+        return locations()
+
+    def pick(self, firing: Firing, option: str) -> None:
+        ability, marks = roll_on("mark", option, firing.thrower.d6()), firing.sheet.now.passing_marks
+        assert ability is not None
+        limits.check_room(marks, limits.ENTRIES, "passing marks on a sheet")
+        marks.append(Kept(ability.name, firing.clause.lasts or "hunt"))
+        firing.event.kept.append(marks[-1])
+
+
+class Remember(Naming, InstantChange):
+    """The trait notes whom this falls on, for its effects `on` or `by` "picked". The value says what they are to it."""
+
+    key = "remember"
+    words = "is remembered as “{}”"
+
+    def apply(self, firing: Firing) -> None:
+        state_to_change(firing.turn.game, firing.clause.held).picked = firing.sheet.character.id
+        firing.event.remembered[firing.value] = firing.sheet.who
+
+
+class Keep(InstantChange):
+    """The trait remembers a result, for its effects with `kept`. A list is a table, which is rolled on."""
+
+    key = "keep"
+    takes = Annotated[
+        tuple[Phrase, ...],
+        Field(max_length=36),
+        BeforeValidator(lambda given: tuple(given) if isinstance(given, list | tuple) else (given,)),
+        PlainSerializer(list),
+    ]
+    unset = ()
+    is_amount = False
+    personal = False
+    leaves_something = True
+    words = "keep “{}”"
+
+    def mistakes(self, effect: Effect) -> Iterator[str]:
+        if len(effect.changes[self.key]) not in (1, 2, 3, 6, 12, 18, 36):
+            yield "A table is rolled with one d6 or two, so `keep` takes 1, 2, 3, 6, 12, 18 or 36 results."
+
+    def describe(self, value: Any, effect: Effect | None = None) -> str:
+        rolled = (
+            f"roll one of {len(value)} results, and keep it"
+            if len(value) > 6
+            else "roll and keep one of: {keep}"
+        )
+        most = f" (up to {effect.keep_up_to} at once)" if effect and effect.keep_up_to > 1 else ""
+        return (rolled if len(value) > 1 else super().describe(value)) + most
+
+    def apply(self, firing: Firing) -> None:
+        rows = firing.value
+        while len(rows) > 1:  # a d6 picks a part of the table, and another the row in it
+            size = 6 if len(rows) > 6 else 1
+            start = (firing.thrower.d6() - 1) * (len(rows) // size) // 6 * size
+            rows = rows[start : start + size]
+        state = state_to_change(firing.turn.game, firing.clause.held)
+        kept = Kept(rows[0], firing.clause.lasts or "hunt")
+        state.kept = [*state.kept, kept][-firing.clause.effect.keep_up_to :]
+        firing.event.kept.append(kept)
+
+
+class SetOutTag(Naming, InstantChange):
+    """A task tag, such as a wall. It belongs to the trait, and a second use takes the first one's place."""
+
+    key = "tag"
+    words = "set out the tag {}"
+    personal = False
+    leaves_something = True
+    usual_repeat: ClassVar[str] = "replace"
+
+    def describe(self, value: Any, effect: Effect | None = None) -> str:
+        return super().describe(value) + (f" (length {effect.tag_length})" if effect else "")
+
+    def apply(self, firing: Firing) -> None:
+        turn, clause, hunt = firing.turn, firing.clause, firing.turn.hunt
+        repeat = clause.effect.repeat or self.usual_repeat
+        earlier = [tag for tag in hunt.tags if tag.left_by == clause.ref and not tag.done]
+        if earlier and repeat == "refuse":
+            raise Refusal("{name} stands already.", name=earlier[0].name)
+        limits.check_room(
+            [tag for tag in hunt.tags if not (tag.hidden or tag.done)], limits.TAGS, "tags in a hunt"
+        )
+        for old in earlier if repeat == "replace" else ():
+            remove_tag(turn, old)
+        length = max(1, min(limits.TAG_LENGTH, firing.thrower.value(as_sum(clause.effect.tag_length))))
+        name, owner = firing.value, firing.holder.sheet
+        if (
+            owner and not (earlier and repeat == "stack") and free_name(hunt, name) != name
+        ):  # someone else has one
+            name = f"{name} ({owner.name})"
+        tag = Tag(id=turn.new_id(), name=free_name(hunt, name), length=length, opponent=self.opponent(firing))
+        tag.left_by, tag.until = clause.ref, clause.lasts
+        add_tag(turn, tag)
+
+    def opponent(self, firing: Firing) -> Opponent | None:
+        return None
+
+
+class BringInOpponent(SetOutTag):
+    key = "opponent"
+    words = "bring in {}"
+    usual_repeat = "stack"
+
+    def opponent(self, firing: Firing) -> Opponent:
+        trace, prepared = isinstance(firing.holder.foe, Anomaly), prepared_id(firing.turn.hunt, firing.value)
+        return Opponent(kind="anomaly" if trace else "human", trace=trace, prepared=prepared)
+
+
+class Heal(InstantChange):
+    """Slashes are erased from a foe's own tag, or else from the anomaly's."""
+
+    key = "heal"
+    takes = UnsignedAmount
+    personal = False
+    words = "erase {} from its execution tag"
+
+    def apply(self, firing: Firing) -> None:
+        foe = firing.holder.foe
+        if not isinstance(foe, Tag):
+            mend_anomaly(firing.turn, _anomaly_meant(firing), firing.amount)
+        elif foe.slashes and firing.amount:
+            slash_tag(firing.turn, foe, -firing.amount)
+
+
+INSTANT_CHANGES = {key: kind for key, kind in CHANGES.items() if isinstance(kind, InstantChange)}
+
+
+def hit_of(sheet: Sheet, amount: int, harm: HarmKind | None) -> Hit:
+    return Hit(
+        sheet=sheet,
+        base=amount,
+        nonlethal=harm == "nonlethal",
+        irreducible=harm == "irreducible",
+        fatal=harm == "fatal",
+    )
+
+
+def random_affliction(turn: Turn, anomaly: Anomaly) -> str:
+    """Roll a d6 on the anomaly's own list of afflictions, or else on its type's."""
+    profile = turn.hunt.profile(anomaly)
+    if not (profile.afflictions or roll_on("affliction", profile.type, 1)):
+        raise Refusal("The anomaly has no afflictions to roll for. The Admin names one.")
+    face = turn.d6()
+    if profile.afflictions:
+        return profile.afflictions[(face - 1) % len(profile.afflictions)].name
+    entry = roll_on("affliction", profile.type, face)
+    assert entry is not None
+    return entry.name
+
+
+def _roll_meant(firing: Firing) -> RollRecord:
+    record = record_for(firing.turn.game, firing.clause, firing.moment, firing.sheet)
+    if record is None:
+        raise Refusal("{name} has made no roll in this scene.", name=firing.sheet.name)
+    return record
+
+
+def _anomaly_meant(firing: Firing) -> Anomaly:
+    hunt = firing.turn.hunt
+    meant = hunt.anomaly(firing.holder.key) or hunt.anomaly(firing.moment.foe)
+    return meant or (hunt.fighting() or hunt.anomalies)[0]

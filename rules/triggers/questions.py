@@ -1,0 +1,175 @@
+"""Asking what traits need to know, and letting those questions lapse.
+
+The table is asked about its own traits, and the Admin about the foes'. What a foe could ask of every roll is put
+to the Admin once in a scene, in one question that keeps the answers that hold.
+"""
+
+from itertools import islice
+
+from msgspec.structs import replace
+
+from rules.events.traits import TraitsAsked, TraitsAskedInSecret
+from rules.state.table import Game
+from rules.state.traits import MOST_QUESTIONS, Moment, Question
+from rules.traits.conditions import find_hit, find_record, suits
+from rules.traits.in_force import InForce, left_by
+from rules.traits.index import index_of, sheets_by_key
+from rules.triggers.open_boxes import OpenBox, conditions, open_boxes, uses_on_offer
+from rules.turn import Turn
+
+
+def ask(turn: Turn, question: Question) -> None:
+    """Store whatever a moment leaves open, and point it out on the cards."""
+    game, moment = turn.game, question.moment
+    index = index_of(game)
+    if game.traits.questions:
+        _lapse_earlier(turn, moment)
+    offers = bool(index.on_offer(moment.name))
+    if not (question.waiting or moment.offered or offers or (index.foes and moment.name == "roll")):
+        return
+    foes = tuple(f"{holder.key}/" for holder in index.foes if moment.name != "option")
+    for secret in (False, True) if foes else (False,):
+        waiting = [ref for ref in question.waiting if ref.startswith(foes) == secret]
+        offered = [ref for ref in moment.offered if ref.startswith(foes) == secret]
+        part = replace(question, moment=replace(moment, hook="", offered=offered), waiting=waiting)
+        if secret:
+            _ask_the_admin(turn, replace(part, secret=True))
+        elif waiting or offered or offers:
+            _ask_the_table(turn, replace(part, offers=offers, topic=turn.topic))
+
+
+def _ask_the_table(turn: Turn, question: Question) -> None:
+    """A condition that was just set up gets a button. Standing ones, and uses after a roll, wait behind one."""
+    game, moment = turn.game, question.moment
+    if moment.name == "roll":
+        fresh, behind = _sort_for_a_roll(game, moment)
+        boxes = conditions(game, question, fresh, question.waiting) if fresh or question.waiting else []
+        if len(behind) < 2:  # with more, the button names none of them
+            behind += [box.held.name for box in islice(uses_on_offer(game, question), 2)]
+    else:
+        boxes, behind = open_boxes(game, question), []
+    if boxes or behind or (moment.name == "roll" and moment.offered):
+        _keep(turn, question)
+        boxes = [box for box in boxes if not _is_never_asked(box)]
+        if boxes or behind:
+            show_boxes(turn, question, boxes, list(dict.fromkeys(behind)))
+
+
+def _sort_for_a_roll(game: Game, moment: Moment) -> tuple[list[str], list[str]]:
+    """Return the effects that were set up for this roll, and the names of the standing traits that suit it."""
+    index, record = index_of(game), find_record(game, moment.roll)
+    fresh, standing = [], dict[str, None]()
+    for holder, clause in filter(None, map(index.effect, moment.offered)) if record else ():
+        assert record is not None
+        if not clause.always and (clause.lasts in (None, "next roll") or clause.effect.charges):
+            fresh.append(clause.ref)
+        elif InForce(holder, clause).habit != "never" and suits(
+            clause, record.skill, in_fight=record.in_fight
+        ):
+            standing[clause.held.name] = None
+    return fresh, list(standing)
+
+
+def _is_never_asked(box: OpenBox) -> bool:
+    return not box.uses and all(InForce(box.holder, each).habit == "never" for each in box.effects)
+
+
+def _ask_the_admin(turn: Turn, question: Question) -> None:
+    game, moment = turn.game, question.moment
+    boxes = open_boxes(game, question) if question.waiting or moment.offered else []
+    if boxes:
+        _keep(turn, question)
+    for_the_scene = game.traits.for_the_scene()
+    if moment.name == "roll" and for_the_scene:
+        each_time = for_the_scene.on_every_roll
+        boxes = boxes if any(box.box in each_time or not box.label or box.choice for box in boxes) else []
+    if boxes:
+        show_boxes(turn, question, boxes)
+    if moment.name == "roll" and for_the_scene is None and (boxes or _has_struck_a_weakness(game, moment)):
+        _keep(turn, for_the_scene := Question(moment=Moment(name="scene boxes"), secret=True))
+        if boxes := open_boxes(game, for_the_scene):
+            show_boxes(turn, for_the_scene, boxes)
+
+
+def _has_struck_a_weakness(game: Game, moment: Moment) -> bool:
+    record = find_record(game, moment.roll)
+    holder = index_of(game).holders.get(record.target) if record else None
+    return holder is not None and any(not left_by(game, each) for each in holder.holdings.weaknesses)
+
+
+def show_boxes(turn: Turn, question: Question, boxes: list[OpenBox], behind: list[str] | None = None) -> None:
+    event = TraitsAsked(
+        question=question.id,
+        boxes=[box.shown(turn.game) for box in boxes],
+        about=[sheet.who for sheet in sheets_by_key(turn.game, question.moment.about)] if boxes else [],
+        topic=question.topic,
+        behind=behind or [],
+    )
+    if question.secret:
+        turn.prompt(TraitsAskedInSecret(asked=event))
+    else:
+        turn.emit(event)
+
+
+def _keep(turn: Turn, question: Question) -> None:
+    play = turn.game.traits
+    question.id = turn.new_secret_id() if question.secret else turn.new_id()
+    if len(play.questions) == MOST_QUESTIONS:
+        play.questions.remove(next(each for each in play.questions if each is not play.for_the_scene()))
+    play.questions.append(question)
+
+
+def _lapse_earlier(turn: Turn, moment: Moment) -> None:
+    """Only the latest roll or rest can still be changed, and a use is on offer only for the latest of any moment."""
+    play = turn.game.traits
+    for each in [each for each in play.questions if _follows(moment, each.moment)]:
+        if moment.name in ("roll", "rest"):
+            play.questions.remove(each)
+        elif each.offers and each.topic != turn.topic:
+            each.offers = False
+            _drop_if_empty(turn.game, each)
+
+
+def _follows(moment: Moment, earlier: Moment) -> bool:
+    """Whether a moment is the next of its kind for the same people. A team's roll is the next of each who is in it."""
+    if moment.name != earlier.name:
+        return False
+    return (
+        any(key in earlier.about for key in moment.about)
+        if moment.name == "roll"
+        else moment.about == earlier.about
+    )
+
+
+def _drop_if_empty(game: Game, question: Question) -> None:
+    if not open_boxes(game, question):
+        game.traits.questions.remove(question)
+
+
+def lapse_with_the_scene(turn: Turn, *, whole_hunt: bool) -> None:
+    """Drop the questions of earlier actions, except that what a hunt begins with can be answered until it ends."""
+    earlier = {question.id for question in turn.table.game.traits.questions}
+    turn.game.traits.questions = [
+        question
+        for question in turn.game.traits.questions
+        if question.id not in earlier or (not whole_hunt and question.moment.name in ("hunt start", "gain"))
+    ]
+
+
+def drop_overtaken(game: Game) -> None:
+    """Drop the questions about a death, an injury, a hit or a rest that is settled, so that their buttons go."""
+    for question in list(game.traits.questions):
+        moment = question.moment
+        match moment.name:
+            case "death":
+                settled = not any(sheet.now.dying for sheet in sheets_by_key(game, moment.about))
+            case "injury":
+                settled = not any(sheet.now.harms for sheet in sheets_by_key(game, moment.about))
+            case "hit":
+                settled = not ((hit := find_hit(game, moment)) and hit[1].amount)
+            case "rest":
+                settled = not any(sheet.now.rest for sheet in game.sheets.values())
+            case _:
+                settled = False
+        if settled:
+            _drop_if_empty(game, question)
