@@ -106,7 +106,7 @@ class SwitchComplication(AdminAction):
     def apply(self, turn: Turn) -> None:
         hunt = turn.hunt
         tags = [(tag.name, tag) for tag in hunt.tags if tag.complication and not tag.done]
-        tag = pick_one(self.name, tags, "complication")
+        tag = pick_one(self.name, tags, "complication", unavailable=(each.name for each in hunt.tags))
         details = tag.complication
         assert details is not None
         before = details.active, details.only

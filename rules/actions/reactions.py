@@ -127,7 +127,9 @@ class React(AdminAction):
             waiting += [reaction for reaction in fight.reactions if not reaction.is_open]
         if self.roll is None and not waiting:
             raise Refusal("No reaction is open. A risky roll opens one, or add `new:True` to roll your own.")
-        reaction = waiting[0] if self.roll is None else find_reaction(waiting, self.roll)
+        reaction = (
+            waiting[0] if self.roll is None else find_reaction(waiting, self.roll, turn.game.sheets.values())
+        )
         if self.foe:
             reaction.foes = [find_foe(hunt, reaction.foes, self.foe)]
         return reaction

@@ -29,7 +29,6 @@ from rules.state.formats import decode
 from rules.state.sheet import Sheet
 from rules.state.table import Table
 from rules.store import Version
-from rules.triggers.maximums import fit_numbers_to_traits
 from rules.turn import Actor, CastMember, Turn
 
 GONE = "That is no longer kept, or has been taken up already. `/restore` lists what is."
@@ -107,8 +106,6 @@ class RestoreVersion(Action):
                 turn.confirm(Restored(label=sheet.name))
         else:
             self._words(turn, there, member, written)
-        if there is not turn:
-            fit_numbers_to_traits(there)
 
     def _words(self, turn: Turn, there: Turn, member: CastMember, written: Character) -> None:
         sheet = member.sheet

@@ -14,7 +14,7 @@ KeyPath = tuple[str | int, ...]
 EXCERPT = 80
 
 _ABSENT: Any = object()
-_BOOKKEEPING = ("id", "listed", "earned", "held_back")
+_BOOKKEEPING = ("id", "listed", "earned", "held_back", "from_library")
 _SINGULAR = {"abilities": "ability", "gear": "gear", "safety": "safety topic"}
 
 

@@ -200,3 +200,17 @@ async def test_a_step_that_comes_back_has_todays_maximums(room, redo):
     await room.ada("stress", amount=5)
     now = (await sheet(room)).now
     assert (now.stress, now.injuries) == (6, 0)
+
+
+async def test_restoring_names_a_library_trait_once_and_brings_its_definition_back_anywhere(room):
+    other = room.guild.create_text_channel("other")
+    await room.begin()
+    library = b'[[abilities]]\nname = "Oak Heart"\neffects = [{ max_stress = 2 }]'
+    await room.admin("library load", file=("library.toml", library))
+    await room.ada("sheet learn", name="Oak Heart")
+    await room.ada("sheet forget", name="Oak Heart")
+    await room.ada("sheet switch", name="Ada", channel=other)
+    listed = await room.ada("restore")
+    assert "**Ada: ability “Oak Heart”**" in text(listed)
+    await room.ada.press(listed, "Oak Heart")
+    assert (await room.table(other)).game.sheets[room.ada.id].max_stress == 8
