@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from cogs.controls.buttons import Style
 from cogs.controls.ids import MENU, read_address, read_intent
-from cogs.messages.layout import ROW_BUTTONS
+from cogs.messages.layout import BUTTON_LABEL, ROW_BUTTONS, distinct_label
 from cogs.messages.message import ControlRow, MenuItem, MessageButton, MessageMenu
 from rules.actions.base import Intent, still_live
-from rules.refusal import Stale
+from rules.refusal import Refusal, Stale
 from rules.state.table import Table
 
 CARDS_REMEMBERED = 512
@@ -55,8 +55,19 @@ class Watched(Struct):
     def perishable(self) -> bool:
         return self.questions is not None
 
-    def is_live(self, table: Table) -> bool:
-        return self.questions is None or any(still_live(intent, table) for intent in self.questions)
+    def is_live(self, table: Table) -> bool | None:
+        """Whether it still answers something. None if the ids that it names have left the stored state."""
+        if self.questions is None:
+            return True
+        verdict = None
+        for intent in self.questions:
+            try:
+                if intent.is_live(table):
+                    return True
+            except Refusal:
+                continue
+            verdict = False
+        return verdict
 
     def as_it_stands(self, table: Table) -> Control:
         """A menu without the options that are settled."""
@@ -88,6 +99,7 @@ def as_rows(controls: list[Control]) -> list[ControlRow]:
     """Lay stored controls out again. A button that joined later goes in the last row of buttons, if that has room."""
     rows: list[ControlRow] = []
     buttons: list[MessageButton] = []
+    labels: set[str] = set()
     last_row = ANY_ROW
     for row, custom_id, label, style, items, key, _ in _without_repeats(controls):
         if items:
@@ -96,7 +108,9 @@ def as_rows(controls: list[Control]) -> list[ControlRow]:
             continue
         if len(buttons) in (0, ROW_BUTTONS) or row not in (last_row, ANY_ROW):
             rows.append(buttons := [])
-        buttons.append(MessageButton(custom_id, label, Style(style), key))
+        buttons.append(
+            MessageButton(custom_id, distinct_label(labels, label, BUTTON_LABEL), Style(style), key)
+        )
         last_row = row
     return rows
 

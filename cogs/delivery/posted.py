@@ -139,6 +139,7 @@ def rewind(record: Record, request: int, step: int, *, redo: bool) -> None:
     for card in record.cards.values():
         if card.request == request and (not redo or card.channel in dms):
             card.withdrawn = not redo
+        card.gone = 0
         for part in card.parts[1:]:
             if part.request == request:
                 part.undone, card.watched = not redo, True
@@ -186,7 +187,7 @@ def drop_names(record: Record, table: Table) -> None:
             ]
             card.controls, card.watched, card.wanted = write_controls(kept), True, 0
             card.shown = ALL if card.shown else 0
-        card.parts, card.parts_shown = [], 0
+        card.parts, card.parts_shown, card.gone = [], 0, 0
 
 
 def review(record: Record, table: Table) -> None:
@@ -242,7 +243,11 @@ async def keep_cards(channels: Channels, box: Mailbox, record: Record, table: Ta
 def _reconsider(card: PostedCard, table: Table) -> None:
     card.wanted, card.watched = 0, False
     for place, each in enumerate(read_controls(card.controls)):
-        if (len(card.parts) < 2 or _is_in_force(card, each.control)) and each.is_live(table):
+        if card.gone >> place & 1 or (len(card.parts) > 1 and not _is_in_force(card, each.control)):
+            continue
+        if (live := each.is_live(table)) is None:
+            card.gone |= 1 << place
+        elif live:
             card.wanted |= 1 << place
             card.watched |= each.perishable
 

@@ -78,6 +78,7 @@ class PostedCard(Struct, array_like=True, gc=False):
     withdrawn: bool = False  # its action is undone, or its pause is over
     parts: list[CardPart] = []  # its words, if later actions may write into it
     parts_shown: int = 0  # a bit for each part that the message has now
+    gone: int = 0  # a bit for each control whose id has left the state, which only an undo brings back
 
     @property
     def parts_wanted(self) -> int:

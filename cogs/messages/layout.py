@@ -118,7 +118,7 @@ def _rows(card: Card, table: int) -> list[ControlRow]:
             if row is None or len(row) == ROW_BUTTONS:
                 row = []
                 rows.append(row)
-            label = _unlike(labels, control.label, BUTTON_LABEL)
+            label = distinct_label(labels, control.label, BUTTON_LABEL)
             row.append(MessageButton(custom_id, label, control.style, control.key))
     return rows
 
@@ -128,11 +128,13 @@ def _menu(menu: Menu, custom_id: str) -> MessageMenu:
     labels: dict[str, set[str]] = defaultdict(set)  # a description tells two items apart as well
     for value, option in {write_intent(option.intent): option for option in menu.options}.items():
         description = fit(option.description, OPTION_TEXT)
-        items.append(MenuItem(value, _unlike(labels[description], option.label, OPTION_TEXT), description))
+        items.append(
+            MenuItem(value, distinct_label(labels[description], option.label, OPTION_TEXT), description)
+        )
     return MessageMenu(custom_id, fit(menu.placeholder, OPTION_TEXT), items, menu.key)
 
 
-def _unlike(taken: set[str], label: str, limit: int) -> str:
+def distinct_label(taken: set[str], label: str, limit: int) -> str:
     """Two things can share a name. Their controls are then numbered, in the order in which the card has them."""
     shown, number = fit(label, limit), 1
     while shown.casefold() in taken:
