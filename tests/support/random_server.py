@@ -1,5 +1,6 @@
 """Several people write, play, move and erase at the tables of two servers, and what must hold after each step."""
 
+import json
 import random
 import re
 from collections import Counter, defaultdict
@@ -60,12 +61,14 @@ def hold(condition, what):
 
 
 def texts_in(*stored):
-    return {text.decode() for each in stored if each for text in _TEXT.findall(each.body)}
+    return {text.decode() for each in stored if each for text in _TEXT.findall(_own_words(each))}
 
 
-def own_words(sheet):
-    """A character without its copies of library entries, which follow the library and are not its player's."""
-    return Stored.of(sheet.character.model_copy(update={"from_library": None}))
+def _own_words(stored):
+    """A character's copies of library entries follow the library, and are not its player's writing."""
+    if stored.kind != Character.kind:
+        return stored.body
+    return json.dumps(json.loads(stored.body) | {"from_library": None}).encode()
 
 
 class RandomServer:
@@ -413,7 +416,7 @@ class RandomServer:
     async def _live(self):
         tables = await self._tables()
         casts = [await self.engine.cast(guild) for guild in GUILDS]
-        words = (own_words(each.sheet) for cast in casts for each in cast)
+        words = (Stored.of(each.sheet.character) for cast in casts for each in cast)
         return texts_in(*words).union(*map(self._readable, tables))
 
     def _readable(self, table):
@@ -468,7 +471,7 @@ class RandomServer:
                 key = sheet.character.id
                 earned = self._first_missions.setdefault(key, sheet.missions) + len(self._hunts_survived[key])
                 hold(sheet.missions <= earned, f"a character is paid twice: {sheet.name}, for {sheet.paid}")
-            readable = texts_in(*(own_words(sheet) for sheet in own))
+            readable = texts_in(*(Stored.of(sheet.character) for sheet in own))
             written = self._of_players[guild, player.id]
             hold(readable <= written, "a character has another's words, or another server's")
             if lost := written - readable:
