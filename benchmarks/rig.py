@@ -198,8 +198,9 @@ class _PutBack(Action):
     saved: Table
 
     def apply(self, turn):
-        holders(turn.game)  # which are at hand for any action but a table's first
         turn.game, turn.desk = decode(encode(self.saved.game), Game, turn.table.shelf), self.saved.desk
+        turn.game.index_slot.index = turn.table.game.index_slot.index
+        holders(turn.game)  # the index of traits is at hand for any action but a table's first
 
 
 async def floor(rounds, database=None):

@@ -20,14 +20,16 @@ EMPTY_GAME = encode(Game())
 
 
 class Loaded(Struct):
-    """A committed table, with its game's JSON."""
+    """A committed table, with its game's JSON and perhaps a copy that has been read from that."""
 
     table: Table
     game: bytes = EMPTY_GAME
+    spare: Game | None = None
 
     def take_game(self) -> Game:
-        """A copy of the game for an action to change."""
-        return decode(self.game, Game, self.table.shelf)
+        """Return a copy of the game for an action to change."""
+        game, self.spare = self.spare, None
+        return game or decode(self.game, Game, self.table.shelf)
 
 
 def prepare(loaded: Loaded, turn: Turn, *, logged: bool = True) -> tuple[TableWrite, Loaded]:
@@ -49,7 +51,8 @@ def _prepare(loaded: Loaded, turn: Turn, logged: bool) -> tuple[TableWrite, Load
     shelf = _shelf_after(turn, versions, seats) if versions or seats else before.shelf
     game = encode(turn.game)
     desk = encode(turn.desk) if turn.desk is not before.desk or not before.stored or before.damaged else None
-    now = decode(game, Game, shelf)  # which proves that it will load again
+    spare = decode(game, Game, shelf)  # which proves that it will load again
+    now = decode(game, Game, shelf) if turn.drafts or seats else turn.game  # it must name no draft
     earlier = before.game if shelf is before.shelf else decode(loaded.game, Game, shelf)
     # Equal games can differ as JSON: a default is left out only if it is the very same object.
     moved = turn.clears_undo or before.damaged or (game != loaded.game and now != earlier)
@@ -77,7 +80,7 @@ def _prepare(loaded: Loaded, turn: Turn, logged: bool) -> tuple[TableWrite, Load
         seats=seats,
         taken_offer=turn.taken_offer,
     )
-    return change, Loaded(table, game)
+    return change, Loaded(table, game, spare)
 
 
 def _write_afresh(turn: Turn) -> None:

@@ -41,7 +41,7 @@ def _use_form(viewer: Viewer, screen: UseForm) -> ModalForm:
         whom = fields.executioners(
             "ally", "Whom is it for?", choices.people, [choices.likely.owner] if choices.likely else []
         )
-        whom.required = True
+        whom.required = choices.needs_someone
         inputs.append(whom)
     if choices.boxes:
         inputs.append(fields.trait_boxes(viewer, choices.boxes))

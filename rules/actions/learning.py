@@ -119,9 +119,15 @@ def trait_on_sheet(game: Game, sheet: Sheet, typed: str) -> Resolved:
     """By its name or its key."""
     traits = own_traits(game, sheet)
     by_key = (each for each in traits if trait_key(each.kind, each.name) == typed)
-    known = (each.name for each in known_traits(game.library).named(typed, SHEET_KINDS))
     named = [(each.name, each) for each in traits]
+    known = sheet_traits_named(game, typed)
     return next(by_key, None) or pick(typed, named, "trait on this sheet", unavailable=known)
+
+
+def sheet_traits_named(game: Game, typed: str) -> Iterator[str]:
+    """Yield the names that match among the traits that any sheet could hold, from the catalogue or the library."""
+    for each in known_traits(game.library).named(typed, SHEET_KINDS):
+        yield each.name
 
 
 def _as_listed(sheet: Sheet, trait: Resolved) -> Trait | None:

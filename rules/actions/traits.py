@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rules.actions.base import Action, SheetAction, check_range, refuse_unused
+from rules.actions.learning import sheet_traits_named
 from rules.actions.rolls import Roll
 from rules.dice import Dice
 from rules.documents.amount import as_sum
@@ -104,7 +105,10 @@ class Use(Roll, kw_only=True):
         named = [pair for pair in named if pair[1].usable or pair[1].name not in usable]
         advice = "`/sheet learn` adds one." if among[-1].sheet else "For a player's, add `who`."
         keyed = next((pair for pair in named if pair[1].key == self.name), None)
-        return keyed or pick(self.name, [(pair[1].name, pair) for pair in named], "trait", advice)
+        options = [(pair[1].name, pair) for pair in named]
+        return keyed or pick(
+            self.name, options, "trait", advice, unavailable=sheet_traits_named(game, self.name)
+        )
 
     def needs_a_form(self, table: Table, actor: Actor) -> HeldTrait | None:
         """Return the trait, if this use names only that and cannot do anything until more is answered."""
@@ -112,7 +116,7 @@ class Use(Roll, kw_only=True):
             return None
         holder, held = self.find(table.game, table.desk, actor)
         choices = use_choices(table.game, holder, held)
-        needed = choices.needs_a_box or (bool(choices.people) and not choices.likely and self.ally is None)
+        needed = choices.needs_a_box or (choices.needs_someone and not choices.likely and self.ally is None)
         return held if held.usable and needed else None
 
     def _use_for_foe(self, turn: Turn, holder: Holder, held: HeldTrait) -> None:
@@ -193,6 +197,7 @@ class UseChoices(NamedTuple):
     likely: Sheet | None  # of those
     bursts: range  # that can be paid, if the user may say
     pays: bool  # with a burst, or else with strain
+    needs_someone: bool  # of those people, whatever is ticked
     needs_a_box: bool  # with none ticked, it would be paid for and do nothing yet
 
     @property
@@ -218,6 +223,7 @@ def use_choices(game: Game, holder: Holder, held: HeldTrait) -> UseChoices:
         likely=likely,
         bursts=range(min(cost.up_to, as_sum(cost.bursts).flat), cost.up_to + 1) if cost.up_to else range(0),
         pays=costs_bursts(held),
+        needs_someone=bool(people) and any(not each.ask or each.softens_a_hit for each in picking),
         needs_a_box=waits and all(each.softens_a_hit or each.choice for each in effects),
     )
 
@@ -234,7 +240,8 @@ class DrawGear(Use):
         running_hunt(game, desk)
         holder = holder_of(game, check_alive(own_sheet(game, desk, actor, self.who)))
         gear = [(held.name, held) for held in holder.traits if held.trait.kind == "gear"]
-        return holder, pick(self.name, gear, "gear", "For anything else, give its `points`.")
+        advice = "For anything else, give its `points`."
+        return holder, pick(self.name, gear, "gear", advice, unavailable=sheet_traits_named(game, self.name))
 
 
 def _why_not_by_use(held: HeldTrait) -> str:

@@ -87,16 +87,16 @@ def announce_open(turn: Turn, reaction: Reaction, *, free: bool = False) -> None
 
 
 def restamp_reactions(turn: Turn) -> None:
-    """Note each open reaction's numbers as they are now, so that a button which names older ones is taken off."""
-    hunt = turn.game.running
-    if (
-        hunt
-        and hunt.scene.fight
-        and not (turn.public and isinstance(turn.public[0], Rolled) and not turn.fired)
-    ):
-        for reaction in hunt.scene.fight.reactions:  # a plain roll changes none of them
-            if reaction.is_open:
-                reaction.stamp = offer(turn.game, hunt, reaction).stamp
+    """Note the numbers of each reaction that was open already, so that a button which names older ones is taken off."""
+    hunt, was = turn.game.running, turn.table.game.running
+    if not (hunt and hunt.scene.fight and was and was.scene.fight and was.scene.fight.reactions):
+        return
+    if not turn.fired and any(isinstance(each, Rolled) for each in turn.public[:2]):
+        return  # a roll that sets no trait off changes none of them
+    earlier = [each.id for each in was.scene.fight.reactions]
+    for reaction in hunt.scene.fight.reactions:
+        if reaction.is_open and reaction.id in earlier:
+            reaction.stamp = offer(turn.game, hunt, reaction).stamp
 
 
 def within_reach(turn: Turn, reaction: Reaction, who: int) -> Sheet:

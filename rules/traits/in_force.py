@@ -97,9 +97,10 @@ def in_force(game: Game, occasion: Occasion, about: str | None = None) -> list[I
         holder = index.holders[key]
         if not (holder.beaten or (clause.wears_out and is_worn_out(game, clause.held))):
             found.append(InForce(holder, clause))
-    return found + [
-        active for active in lasting_effects(game, index.at_work) if occasion in active.clause.occasions
-    ]
+    for active in lasting_effects(game, index.at_work):
+        if occasion in active.clause.occasions:
+            found.append(active)  # noqa: PERF401
+    return found
 
 
 def lasting_effects(game: Game, among: Iterable[Holder]) -> list[InForce]:

@@ -186,6 +186,7 @@ class TraitIndex:
 
 
 def index_of(game: Game) -> TraitIndex:
+    """Return a game's index of traits, which is built again only if something that it is made from has changed."""
     slot = game.index_slot
     index = slot.index
     if not isinstance(index, TraitIndex):

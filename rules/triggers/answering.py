@@ -19,7 +19,7 @@ from rules.traits.index import sheets_by_key
 from rules.traits.uses import note_use
 from rules.triggers.firing import Report, set_off
 from rules.triggers.foes import use_foe_trait
-from rules.triggers.instant_changes import INSTANT_CHANGES, Firing
+from rules.triggers.instant_changes import Firing, instant_change
 from rules.triggers.open_boxes import OpenBox, is_asked_of_each, late_changes, moment_for, open_boxes
 from rules.triggers.questions import show_boxes
 from rules.triggers.rolled import change_rolled
@@ -102,11 +102,11 @@ def _pick_option(report: Report, box: OpenBox) -> None:
     turn.game.traits.questions.remove(box.question)
     sheet, thrower = sheets_by_key(turn.game, moment.about)[0], Thrower(turn, box.holder.cat)
     for key in clause.instant:
-        if box.label in INSTANT_CHANGES[key].options(turn.game, sheet, clause):
+        if box.label in instant_change(key).options(turn.game, sheet, clause):
             firing = Firing(
                 turn, box.holder, clause, moment, sheet, Applied(clause.ref, key), report.event, thrower
             )
-            INSTANT_CHANGES[key].pick(firing, box.label)
+            instant_change(key).pick(firing, box.label)
     report.event.faces += thrower.faces
 
 

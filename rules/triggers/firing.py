@@ -19,7 +19,7 @@ from rules.traits.in_force import left_by
 from rules.traits.index import Holder
 from rules.traits.targets import reached_by, record_for
 from rules.traits.uses import count_time, count_use, shown_uses, state_to_change
-from rules.triggers.instant_changes import INSTANT_CHANGES, Firing
+from rules.triggers.instant_changes import Firing, instant_change
 from rules.triggers.maximums import move_maximum
 from rules.turn import Turn
 
@@ -165,7 +165,7 @@ def _fire(
             report.attempt(partial(_make_last, report, clause, moment, people, rolled), strict=strict)
     follows_dice = (effect.each == "six" or clause.needs_dice) and not clause.undoes
     for key in clause.instant:
-        kind = INSTANT_CHANGES[key]
+        kind = instant_change(key)
         for target in people if kind.personal else [] if moment.late else [None]:
             on, sixes = target.character.id if target else "", repeats if effect.each == "six" else 0
             applied = Applied(clause.ref, key, on, amounts.get(key, 0), max(0, sixes), ally=moment.ally)

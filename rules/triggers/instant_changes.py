@@ -93,6 +93,13 @@ class InstantChange(ChangeKind):
         raise NotImplementedError
 
 
+def instant_change(key: str) -> InstantChange:
+    """Return the kind of change that this key of the trait language stands for."""
+    kind = CHANGES[key]
+    assert isinstance(kind, InstantChange)
+    return kind
+
+
 class NumberChange(InstantChange):
     """Added to the sheet's number of the same name, which stays within its range."""
 
@@ -456,9 +463,6 @@ class Heal(InstantChange):
             mend_anomaly(firing.turn, _anomaly_meant(firing), firing.amount)
         elif foe.slashes and firing.amount:
             slash_tag(firing.turn, foe, -firing.amount)
-
-
-INSTANT_CHANGES = {key: kind for key, kind in CHANGES.items() if isinstance(kind, InstantChange)}
 
 
 def hit_of(sheet: Sheet, amount: int, harm: HarmKind | None) -> Hit:

@@ -24,10 +24,15 @@ def fit_numbers_to_traits(turn: Turn) -> None:
     shared = in_force(game, "number", "")
     on_sheets = [active for active in shared if active.clause.standing != ["length"]]
     for holder in holders(game):
-        if (sheet := holder.sheet) and (on_sheets or holder.holdings.fixed_numbers != sheet.from_traits):
+        if (sheet := holder.sheet) is None:
+            continue
+        passing = [active for active in on_sheets if falls_on(game, active, sheet)] if on_sheets else []
+        if passing or holder.holdings.fixed_numbers != sheet.from_traits:
             actives = in_force(game, "number", holder.key)
             _fit_sheet(turn, sheet, [active for active in actives if falls_on(game, active, sheet)])
-        if sheet and (sheet.now.injuries > sheet.max_injuries or sheet.now.stress >= sheet.stress_cap):
+        if (now := sheet.now).injuries > sheet.max_injuries or (
+            now.stress and now.stress >= sheet.stress_cap
+        ):
             _fit_harm(turn, sheet)  # it has come back to a hunt, with maximums that have fallen since
     if hunt := game.running:
         lengths = [

@@ -19,7 +19,7 @@ from rules.traits.rolling import bearing_on
 from rules.traits.targets import is_set_off, is_theirs, pickable, reached_by
 from rules.traits.uses import is_worn_out, uses_left
 from rules.triggers.costs import can_use
-from rules.triggers.instant_changes import INSTANT_CHANGES
+from rules.triggers.instant_changes import instant_change
 
 
 class OpenBox(Struct):
@@ -169,7 +169,7 @@ def _options(game: Game, question: Question) -> Iterator[OpenBox]:
     for holder, clause in filter(None, map(index_of(game).effect, question.moment.offered)):
         for sheet in sheets_by_key(game, question.moment.about):
             for key in clause.instant:
-                for name in INSTANT_CHANGES[key].options(game, sheet, clause):
+                for name in instant_change(key).options(game, sheet, clause):
                     yield OpenBox(question, holder, clause.held, handle(name), name, [clause], choice=True)
 
 
@@ -177,8 +177,8 @@ def uses_on_offer(game: Game, question: Question) -> Iterator[OpenBox]:
     """Yield the uses that could answer a moment: they take it back, soften its hit or have an `offer` for it."""
     index, moment = index_of(game), question.moment
     for held in index.on_offer(moment.name) if question.offers and game.running else ():
-        holder, subjects = index.holders[held.holder], _subjects(game, held, moment)
-        sheet = holder.sheet
+        holder = index.holders[held.holder]
+        sheet, subjects = holder.sheet, _subjects(game, holder, held, moment)
         if sheet is None or not (subjects and sheet.present) or held.ref in question.used:
             continue
         own_harm = holder.key in moment.about and moment.name in ("hit", "death")
@@ -188,10 +188,9 @@ def uses_on_offer(game: Game, question: Question) -> Iterator[OpenBox]:
             yield from _boxes_of_use(game, question, holder, held, None if subject is sheet else subject)
 
 
-def _subjects(game: Game, held: HeldTrait, moment: Moment) -> list[Sheet]:
+def _subjects(game: Game, holder: Holder, held: HeldTrait, moment: Moment) -> list[Sheet]:
     """Return those for whom a trait could be used in answer to a moment. Its holder stands for "nobody else"."""
-    holder, hunt = index_of(game).holders[held.holder], game.hunt
-    user = holder.sheet
+    user, hunt = holder.sheet, game.hunt
     if user is None or hunt is None:
         return []
     for clause in held.effects:

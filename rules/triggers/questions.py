@@ -4,8 +4,6 @@ The table is asked about its own traits, and the Admin about the foes'. What a f
 to the Admin once in a scene, in one question that keeps the answers that hold.
 """
 
-from itertools import islice
-
 from msgspec.structs import replace
 
 from rules.events.traits import TraitsAsked, TraitsAskedInSecret
@@ -44,8 +42,11 @@ def _ask_the_table(turn: Turn, question: Question) -> None:
     if moment.name == "roll":
         fresh, behind = _sort_for_a_roll(game, moment)
         boxes = conditions(game, question, fresh, question.waiting) if fresh or question.waiting else []
-        if len(behind) < 2:  # with more, the button names none of them
-            behind += [box.held.name for box in islice(uses_on_offer(game, question), 2)]
+        on_offer = index_of(game).on_offer("roll")
+        if on_offer and (
+            behind or next(uses_on_offer(game, question), None)
+        ):  # the rest wait until someone looks
+            behind += [held.name for held in on_offer[:2]]
     else:
         boxes, behind = open_boxes(game, question), []
     if boxes or behind or (moment.name == "roll" and moment.offered):
@@ -87,7 +88,7 @@ def _ask_the_admin(turn: Turn, question: Question) -> None:
         show_boxes(turn, question, boxes)
     if moment.name == "roll" and for_the_scene is None and (boxes or _has_struck_a_weakness(game, moment)):
         _keep(turn, for_the_scene := Question(moment=Moment(name="scene boxes"), secret=True))
-        if boxes := open_boxes(game, for_the_scene):
+        if boxes := [box for box in open_boxes(game, for_the_scene) if box.pick is None]:
             show_boxes(turn, for_the_scene, boxes)
 
 

@@ -24,7 +24,7 @@ from rules.traits.targets import reached_by
 from rules.traits.uses import count_use, is_used_up, note_use, shown_uses, state_of
 from rules.triggers.costs import NotAllowed, check_usable, pay_cost, return_cost
 from rules.triggers.firing import Report, set_off, would_only_renew
-from rules.triggers.instant_changes import INSTANT_CHANGES
+from rules.triggers.instant_changes import instant_change
 from rules.triggers.questions import ask
 from rules.turn import Turn
 
@@ -179,7 +179,7 @@ def _follow_applied(report: Report, clause: Clause, record: RollRecord, moment: 
 
 
 def _take_back(report: Report, applied: Applied, amount: int) -> bool:
-    kind, sheet = INSTANT_CHANGES[applied.key], sheet_by_key(report.turn.game, applied.on)
+    kind, sheet = instant_change(applied.key), sheet_by_key(report.turn.game, applied.on)
     if sheet is None or (kind.is_amount and not amount):
         return True
     left = replace(applied, amount=applied.amount - amount)

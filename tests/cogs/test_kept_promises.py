@@ -286,7 +286,7 @@ async def test_so_does_every_press_on_the_board_a_sheet_and_the_panel():
 async def test_a_control_that_forgets_whose_sheet_it_was_on_is_caught(monkeypatch):
     monkeypatch.setattr("cogs.pages.sheet.character_stamp", lambda _: None)
     with pytest.raises(AssertionError, match="was promised"):
-        await play(range(40), Evening)
+        await play(range(200), Evening)  # it stops at the first broken promise
 
 
 def forget_what_a_button_showed(monkeypatch):

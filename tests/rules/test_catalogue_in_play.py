@@ -92,7 +92,7 @@ def tour(entry):
     """A hunt that reaches every moment and situation. The Admin does it all, and tries the trait at each stage."""
     effects = entry.trait.effects or []
     skill = next((effect.skill[0] for effect in effects if effect.skill), "force")
-    hooks = [effect.hook for effect in effects if effect.hook] or ["Debt"]
+    hooks = [hook for effect in effects if (hook := effect.hook or effect.full_hook)] or ["Debt"]
     ada, bo = {"who": ADA.id}, {"who": BO.id}
 
     def numbers(**values):
@@ -111,6 +111,8 @@ def tour(entry):
     rolls.append(roll(setup=True, **bo))
     attack, heal = React(kind="attack", new=True, target=ADA.id), SlashAnomaly(change=-30)
     yield from [NextScene(), AddTag(name="Door", length=30), fresh]
+    if any(effect.lock for effect in effects):  # `uses` are allowed past a lock
+        yield from [Rest(), Use(name=entry.name, **ada), fresh]
     for use in uses:
         yield from [roll(teamwork="Bo"), use, roll(target="Door"), Stress(amount=2, **ada), fresh]
     yield from [*rolls, fresh, numbers(injuries=1), *uses, Burst(**ada), Burst(**bo), *rolls, fresh]
@@ -125,6 +127,7 @@ def tour(entry):
     yield from [*uses, DrawKit(points=1, **ada), Burst(payment="strain", **ada), fresh]
     yield from [Injure(**bo), *uses, Stress(amount=5, **ada), *uses, MarkTrauma(number=1, state="discovered")]
     yield from [fresh, AddHook(name=hooks[0], **ada), SlashHook(name=hooks[0], change=3, **ada), fresh]
+    yield from [fresh, *uses, Use(name="Blast", **ada), fresh]
     yield from [
         Rest(),
         *uses,
@@ -163,8 +166,15 @@ def seen(table):
     two_dice = [event for event in outcome.public if getattr(event, "dropped", None)]
     hits = [event.amount for event in table.told(Harmed)]
     tags = [(tag.slashes, tag.length) for tag in game.hunt.tags]
+    kept = [
+        each.words
+        for sheet in game.sheets.values()
+        for state in sheet.now.traits.values()
+        for each in state.kept
+    ]
+    cats = [used.cat for used in table.told(TraitUsed) if used.cat is not None]
     return (
-        sheets,
+        (sheets, kept, cats),
         rolls,
         two_dice,
         tags,

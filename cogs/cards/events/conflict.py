@@ -77,8 +77,9 @@ def _reaction_opened(card: Card, event: conflict.ReactionOpened) -> None:
     opened = card.voice.say(
         "Reaction #{number} is open" + " for {foe}" * bool(offer.foe), number=offer.number, foe=offer.foe
     )
-    if card.lines and card.lines[-1].startswith(RISK_LINE):
-        card.lines[-1] += f". {opened}."
+    risk = [place for place, line in enumerate(card.lines) if line.startswith(RISK_LINE)]
+    if risk and offer.rollers:
+        card.lines[risk[-1]] += f". {opened}."
     else:
         card.lines.append(f"{opened} (die {offer.die}).")
     _reaction_buttons(card, offer)
