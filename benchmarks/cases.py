@@ -9,7 +9,7 @@ from PIL import Image
 from rules.files.hunt_file import write_hunt
 from rules.files.sheet_file import write_sheet
 from rules.files.table_file import write_table
-from rules.files.writing import write_table as write_toml
+from rules.files.writing import write_toml
 from tests.support.loopback.payloads import Mention
 
 ADMIN, PLAYER, ALLY, STRANGER = "admin", "player", "ally", "stranger"

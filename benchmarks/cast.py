@@ -7,10 +7,10 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.rig import CHANNEL, BotRig
 from rules import limits
-from rules.actions.hunts import StartHunt
-from rules.actions.roster import Join
+from rules.context import Actor
 from rules.engine import Place, Request
-from rules.turn import Actor
+from rules.features.hunts import StartHunt
+from rules.features.joining import Join
 from tests.support.loopback import payloads
 
 ADMIN, PLAYER, CROWD = 800_000_000_000_000_001, 800_000_000_000_000_002, 810_000_000_000_000_000

@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from PIL import Image, ImageFilter
 
 from bot.serve import shorten_pauses
-from cogs.pictures.hunt_pictures import accept_hunt
+from cogs.features.common.files import accept_hunt
 from rules.files.archive import zipped
 from rules.files.hunt_file import read_hunt_file
 from rules.refusal import Refusal

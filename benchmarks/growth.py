@@ -10,13 +10,13 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from rules.actions.base import Action
-from rules.actions.prep import EditPlan, Prepare
-from rules.actions.roster import Join, Switch
 from rules.documents.character import TRAIT_GROUPS
 from rules.documents.plan import Lead, Plan, Profile
 from rules.documents.trait import Trait
-from rules.procedures.restore import Restore, restorable
+from rules.features.joining import Join, Switch
+from rules.features.prep import EditPlan, Prepare
+from rules.features.tables.undo import Restore, restorable
+from rules.intents import Action
 from tests.support.engine_table import ADA, ADMIN, HERE, hosting
 
 
@@ -29,8 +29,8 @@ def prose(size, seed):
 class WriteTraits(Action):
     each: int
 
-    def apply(self, turn):
-        character = turn.edit(turn.sheet(None).character)
+    def apply(self, context):
+        character = context.edit(context.sheet(None).character)
         for group in TRAIT_GROUPS[1:]:
             text, effects = (
                 prose(1900, group),

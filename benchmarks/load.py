@@ -19,11 +19,11 @@ from benchmarks.slow_disk import slow_disk
 from benchmarks.traffic import processor_seconds
 from benchmarks.veterans import make_veterans
 from bot.serve import shorten_pauses
-from rules.actions.hunts import StartHunt
-from rules.actions.roster import Join
-from rules.actions.scenes import NextScene
+from rules.context import Actor
 from rules.engine import Place
-from rules.turn import Actor
+from rules.features.hunts import StartHunt
+from rules.features.joining import Join
+from rules.features.scenes import NextScene
 from tests.support.engine_table import hosting
 from tests.support.loopback import payloads
 from tests.support.loopback.process import Host

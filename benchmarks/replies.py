@@ -14,7 +14,7 @@ from cogs.pictures.background_drawing import strip_picture
 from cogs.pictures.shapes import StripTag
 from rules.engine import Place
 from rules.files.table_file import write_table
-from rules.state.formats import encode
+from rules.state.base import encode
 from rules.traits.index import holder_of
 from tests.support.loopback import payloads
 

@@ -20,13 +20,13 @@ from bot.serve import shorten_pauses
 from bot.storage.schema import IN_MEMORY, PRAGMAS
 from cogs.messages.objects import sending
 from cogs.pictures import background_drawing
-from rules.actions.base import Action
+from rules.context import Actor
 from rules.engine import Place, Request
-from rules.state.formats import decode, encode
+from rules.intents import Action
+from rules.state.base import decode, encode
 from rules.state.table import Game, Table
 from rules.store import TableWrite
 from rules.traits.index import holders
-from rules.turn import Actor
 from tests.support.dice import FakeDice
 from tests.support.loopback import payloads
 from tests.support.loopback.rest import DEFERRAL, DEFERRED_UPDATE
@@ -122,7 +122,7 @@ class BotRig(Rig):
         return self
 
     async def __aexit__(self, *_):
-        await self.client.courier.close(0)
+        await self.client.delivery.close(0)
         await self.client.database.close()
 
     async def time(self, *event, **where):
@@ -155,7 +155,7 @@ class BotRig(Rig):
         background_drawing._map.cache_clear()  # or a map would be timed as drawn already
         (*tables, rows), run = saved, self.client.database.run
         pairs = list(zip(tables, await self._tables(), strict=True))
-        if rewritten := any(then.shelf != now.shelf for then, now in pairs):
+        if rewritten := any(then.documents != now.documents for then, now in pairs):
             for name, kept in rows.items():
                 await run(f"DELETE FROM {name}")
                 for row in kept:
@@ -165,7 +165,7 @@ class BotRig(Rig):
                 await self._put_back(then, now)
 
     async def _put_back(self, then, now):
-        if then.stored and then.shelf == now.shelf:
+        if then.stored and then.documents == now.documents:
             request = Request(
                 payloads.snowflake(), Place(then.id, then.guild), Actor(then.desk.admin or 1, "")
             )
@@ -197,10 +197,13 @@ class _PutBack(Action):
 
     saved: Table
 
-    def apply(self, turn):
-        turn.game, turn.desk = decode(encode(self.saved.game), Game, turn.table.shelf), self.saved.desk
-        turn.game.index_slot.index = turn.table.game.index_slot.index
-        holders(turn.game)  # the index of traits is at hand for any action but a table's first
+    def apply(self, context):
+        context.game, context.desk = (
+            decode(encode(self.saved.game), Game, context.table.documents),
+            self.saved.desk,
+        )
+        context.game.index_slot.index = context.table.game.index_slot.index
+        holders(context.game)  # the index of traits is at hand for any action but a table's first
 
 
 async def floor(rounds, database=None):

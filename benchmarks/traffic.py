@@ -16,11 +16,11 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from benchmarks.veterans import make_veterans
-from rules.actions.hunts import StartHunt
-from rules.actions.roster import Join
-from rules.actions.tags import AddTag
+from rules.context import Actor
 from rules.engine import Place
-from rules.turn import Actor
+from rules.features.hunts import StartHunt
+from rules.features.joining import Join
+from rules.features.tags import AddTag
 from tests.support.engine_table import hosting
 from tests.support.loopback import payloads
 from tests.support.loopback.process import Host

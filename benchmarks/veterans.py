@@ -8,14 +8,14 @@ from itertools import cycle
 from PIL import Image
 
 from rules import limits
-from rules.actions.base import Action
 from rules.catalogue import group
+from rules.context import Actor
 from rules.documents.character import TRAIT_GROUPS
 from rules.documents.plan import Handout
 from rules.documents.trait import MOST_TRAITS, Trait
 from rules.engine import Request
-from rules.pictures import picture_id
-from rules.turn import Actor
+from rules.intents import Action
+from rules.store import picture_id
 from tests.support.crowded_table import fill_crowded_table, fill_usual_table, plain_text
 from tests.support.loopback import payloads
 
@@ -64,10 +64,10 @@ class _Season(Action):
 
     longest_lists: bool
 
-    def apply(self, turn):
+    def apply(self, context):
         ids = cycle(pictures())
-        for seat, sheet in enumerate(turn.game.sheets.values()):
-            character = turn.edit(sheet.character)
+        for seat, sheet in enumerate(context.game.sheets.values()):
+            character = context.edit(sheet.character)
             character.portrait = next(ids)
             character.agenda, names = veteran_traits(seat)
             for part in TRAIT_GROUPS:
@@ -77,7 +77,7 @@ class _Season(Action):
                     text = plain_text(part, limits.TEXT)
                     own += (Trait(name=f"{part} {n}", text=text) for n in range(len(own), MOST_TRAITS))
             sheet.cat, sheet.weapon, sheet.base_strain_cap = max(sheet.cat, 3), 1, 10
-        plan = turn.edit(turn.hunt.plan)
+        plan = context.edit(context.hunt.plan)
         plan.handouts = [Handout(picture=next(ids), name="The old map")]
         for part in plan.pictured():
             part.portrait = next(ids)

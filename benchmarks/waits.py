@@ -22,16 +22,16 @@ from cogs.pictures.background_drawing import _map, map_picture
 from cogs.pictures.shapes import MapLead
 from cogs.pictures.uploads import MOST_STORED_BYTES, accept_picture
 from rules import limits
-from rules.actions.condition import Stress
-from rules.actions.prep import Prepare
-from rules.actions.roster import Join
+from rules.context import Actor
 from rules.documents.plan import Handout, Lead, Plan, Profile
 from rules.engine import Place, Request
+from rules.features.condition import Stress
+from rules.features.joining import Join
+from rules.features.prep import Prepare
+from rules.features.tables.erasing import EraseTable, ForgetMe
+from rules.features.tables.moving import ImportTable, MoveHere
 from rules.files.table_file import read_table, write_table
-from rules.pictures import picture_id
-from rules.procedures.erasure import EraseTable, ForgetMe
-from rules.procedures.transfer import ImportTable, MoveHere
-from rules.turn import Actor
+from rules.store import picture_id
 from tests.support.crowded_table import ADMIN, USUAL_PLAYERS, fill_usual_table
 from tests.support.engine_table import hosting
 

@@ -20,19 +20,18 @@ from bot.storage.store import SqliteStore
 from cogs.answers.clicks import Router
 from cogs.answers.exchange import Exchange, Navigation
 from cogs.answers.responder import Responder
-from cogs.cards.board import ONLY_ON_A_BOARD, board_card
-from cogs.cards.plan import hidden_sheet_for_dm
-from cogs.cards.refusals import refusal_card
-from cogs.commands import FAMILIES
-from cogs.controls.screens import Panel
-from cogs.delivery.courier import Courier
-from cogs.delivery.mailbox import KeptCards
+from cogs.delivery.state import KeptCards
+from cogs.delivery.worker import Delivery
+from cogs.features import COGS
+from cogs.features.board import ONLY_ON_A_BOARD, board_card
+from cogs.features.common.screens import Panel
+from cogs.features.navigation import home_screen, refusal_card, sequel
+from cogs.features.prep.hidden_sheet import hidden_sheet_for_dm
 from cogs.messages.api import Interaction
 from cogs.messages.command_links import CommandLinks
-from cogs.pages.screen_after import home_screen, sequel
-from rules.actions.base import Intent
 from rules.dice import Dice
 from rules.engine import Engine
+from rules.intents import Intent
 from rules.refusal import Refusal
 
 log = logging.getLogger(__name__)
@@ -87,16 +86,11 @@ class CainBot(commands.AutoShardedBot):
         self.database = Database(Path(settings.database))
         self.records = Records(self.database)
         self.engine = Engine(SqliteStore(self.database), dice)
-        kept = KeptCards(
-            lambda view, pictured: board_card(view, pictured=pictured),
-            ONLY_ON_A_BOARD,
-            hidden_sheet_for_dm,
-            Panel(),
-        )
-        self.courier = Courier(self, self.engine, self.records, kept, settings.board_seconds)
-        self.responder = Responder(self.engine, self.courier, Navigation(refusal_card, home_screen, sequel))
+        kept = KeptCards(board_card, ONLY_ON_A_BOARD, hidden_sheet_for_dm, Panel())
+        self.delivery = Delivery(self, self.engine, self.records, kept, settings.board_seconds)
+        self.responder = Responder(self.engine, self.delivery, Navigation(refusal_card, home_screen, sequel))
         self.router = Router(self.responder)
-        self.housekeeper = Housekeeper(self, self.engine, self.courier, self.database)
+        self.housekeeper = Housekeeper(self, self.engine, self.delivery, self.database)
         self.tree.error(self._on_command_error)
         self._must_send_commands = False
         self._closing: asyncio.Task[None] | None = None
@@ -111,8 +105,8 @@ class CainBot(commands.AutoShardedBot):
         await self._sync_if_changed()
 
     async def add_commands(self) -> None:
-        for family in FAMILIES:
-            await self.add_cog(family(self.responder))
+        for cog in COGS:
+            await self.add_cog(cog(self.responder))
 
     async def close(self) -> None:
         """Finish what is under way first. Whoever calls this waits for the same one shutdown."""
@@ -149,14 +143,14 @@ class CainBot(commands.AutoShardedBot):
             for each in self.tree.walk_commands()
             if isinstance(each, app_commands.Command)
         ]
-        self.courier.channels.links = CommandLinks(runnable, json.loads(ids))
+        self.delivery.channels.links = CommandLinks(runnable, json.loads(ids))
 
     async def _shut_down(self) -> None:
         try:
             # First, or on a busy bot there is always another interaction under way.
             await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
             await self.responder.finish(SHUTDOWN_SECONDS)
-            if await self.courier.close(SHUTDOWN_SECONDS):
+            if await self.delivery.close(SHUTDOWN_SECONDS):
                 await self.housekeeper.sign_off()
             await super().close()
         finally:

@@ -13,10 +13,10 @@ from bot.storage.database import Database
 from bot.storage.records import Records
 from bot.storage.schema import IN_MEMORY
 from bot.storage.store import SqliteStore
-from cogs.delivery.courier import Courier
+from cogs.delivery.worker import Delivery
 from rules import limits
 from rules.engine import Engine
-from rules.procedures.erasure import erase_server
+from rules.features.tables.erasing import erase_server
 from rules.store import StoreFailed
 
 log = logging.getLogger(__name__)
@@ -30,10 +30,12 @@ _BEHIND = "boards_behind"
 
 
 class Housekeeper:
-    def __init__(self, client: discord.Client, engine: Engine, courier: Courier, database: Database) -> None:
+    def __init__(
+        self, client: discord.Client, engine: Engine, delivery: Delivery, database: Database
+    ) -> None:
         self._client = client
         self._engine = engine
-        self._courier = courier
+        self._delivery = delivery
         self._database = database
         self._records = Records(database)
         self._on_duty = False
@@ -59,7 +61,7 @@ class Housekeeper:
         while True:
             await self._client.wait_until_ready()  # only now are the servers and their names known
             while self._behind:
-                self._courier.catch_up(self._behind.pop())
+                self._delivery.catch_up(self._behind.pop())
             try:
                 await self.sweep(int(time.time()))
             except (StoreFailed, OSError) as failure:
@@ -79,7 +81,7 @@ class Housekeeper:
     async def sweep(self, now: int) -> None:
         """Clear away whatever is due. It runs every hour."""
         for table in await self._records.deliveries_to_wipe():
-            self._courier.follow_erasure(table)
+            self._delivery.follow_erasure(table)
         await self._erase_departed_servers(now)
         if now >= self._next_expiry:
             self._next_expiry = now + DAY
@@ -111,12 +113,12 @@ class Housekeeper:
     async def _erase(self, guild: int) -> None:
         tables = await self._engine.store.tables_in(guild)
         for table in tables:
-            await self._courier.recall(table)
+            await self._delivery.recall(table)
         try:
             await erase_server(self._engine, guild)
         finally:
             for table in tables:
-                self._courier.catch_up(table)  # which takes the hidden sheet out of the Admin's DMs
+                self._delivery.catch_up(table)  # which takes the hidden sheet out of the Admin's DMs
         await self._records.drop_departure(guild)
         log.info(
             "Erased the tables of server %d, which has not had the bot or played for %d days.",

@@ -1,12 +1,27 @@
-"""Reading dice. Every die comes from a `Dice` that the caller supplies."""
+"""The skills that can be rolled, and how dice are read. Every die comes from a `Dice` that the caller supplies."""
 
 import re
 from collections.abc import Sequence
 from fractions import Fraction
 from math import comb
-from typing import Protocol
+from typing import Literal, Protocol, get_args
 
 from rules.refusal import Refusal
+
+Skill = Literal[
+    "force",
+    "conditioning",
+    "coordination",
+    "covert",
+    "interfacing",
+    "investigation",
+    "surveillance",
+    "negotiation",
+    "authority",
+    "connection",
+]
+SKILLS: tuple[Skill, ...] = get_args(Skill)
+Rollable = Literal[Skill, "mental"]
 
 MAX_RATING = 10
 MAX_ADVANTAGE = 3

@@ -1,27 +1,24 @@
-"""The async core: one action in, one outcome out, with one atomic write between."""
+"""Carries out an intent: locks its table, applies the action to a copy, and commits the result in one write."""
 
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 from msgspec import Struct
 
-from rules.actions.base import Action, Intent
+from rules.context import Actor, CastMember, Context
 from rules.dice import Dice
 from rules.events.base import Event, Public
-from rules.events.desk import FellBack
-from rules.loading import load_table, read_cast, read_cast_names
-from rules.pictures import Pictures
-from rules.quotas import check_quotas
-from rules.refusal import Refusal
-from rules.saving import Loaded, prepare
+from rules.events.tables import FellBack
+from rules.intents import Action, Intent
+from rules.persistence import Loaded, check_quotas, load_table, prepare, read_cast, read_cast_names
+from rules.refusal import Refusal, Stale
 from rules.state.table import REMEMBERED_THREADS, Table
-from rules.store import Store
+from rules.store import Pictures, Store
 from rules.triggers.moments import answer_moments
-from rules.turn import Actor, CastMember, Turn
 
 CACHE_BYTES = 200_000_000
 MOST_CACHED_TABLES = 1200  # more than Discord lets one bot keep in play
@@ -30,6 +27,8 @@ MOST_CACHED_CHANNELS = 12_000  # with nobody seated
 ENTRY_OVERHEAD = 3000
 SHEET_OVERHEAD = 4500
 TRAIT_OVERHEAD = 800
+
+MOST_MOVES_FOLLOWED = 20
 
 
 class Place(NamedTuple):
@@ -79,9 +78,9 @@ class Engine:
             others = await self.tables_run_by(request.actor.id, table.guild, besides=table.id)
         async with self.lock(table.id):
             loaded = await self.load(table.id, request.place.guild)
-            turn = self.begin(loaded, request, action)
-            turn.other_tables = others
-            return await self._apply(request, action, loaded, turn)
+            context = self.begin(loaded, request, action)
+            context.other_tables = others
+            return await self._apply(request, action, loaded, context)
 
     async def _play_with_cast(
         self, request: Request, action: Action, table_id: int, guild: int, owner: int
@@ -94,45 +93,45 @@ class Engine:
             for each in sorted(tables):
                 await locks.enter_async_context(self.lock(each))
             loaded = {each: await self.load(each, guild) for each in tables}
-            turn = self.begin(loaded[table_id], request, action)
-            turns = {each: self._turn(loaded[each], request) for each in tables - {table_id}}
-            turn.elsewhere = turns
+            context = self.begin(loaded[table_id], request, action)
+            elsewhere = {each: self._context(loaded[each], request) for each in tables - {table_id}}
+            context.elsewhere = elsewhere
             # Read again: a table may have put one away before its lock was had.
             for member in await read_cast(await self.store.cast(guild, owner)):
                 if member.table:
-                    member = member._replace(sheet=turns.get(member.table, turn).game.sheets[owner])
-                turn.cast.append(member)
-            return await self._apply(request, action, loaded.pop(table_id), turn, *loaded.values())
+                    member = member._replace(sheet=elsewhere.get(member.table, context).game.sheets[owner])
+                context.cast.append(member)
+            return await self._apply(request, action, loaded.pop(table_id), context, *loaded.values())
 
     async def _apply(
-        self, request: Request, action: Action, loaded: Loaded, turn: Turn, *others: Loaded
+        self, request: Request, action: Action, loaded: Loaded, context: Context, *others: Loaded
     ) -> Outcome:
-        action.apply(turn)
-        for played in (*turn.elsewhere.values(), turn) if action.logged else ():
+        action.apply(context)
+        for played in (*context.elsewhere.values(), context) if action.logged else ():
             if played.public or played.drafts or played.moments or played.fired or played.put_away:
                 answer_moments(played)
-        hunt = turn.game.running
-        if hunt and turn.public and not action.interlude:
+        hunt = context.game.running
+        if hunt and context.public and not action.interlude:
             hunt.scene.untouched = False
-            turn.game.session = turn.game.session or turn.new_id()
-            if request.place.parent == loaded.table.id and request.place.channel not in turn.desk.threads:
-                turn.edit_desk().threads = [
-                    *turn.desk.threads[1 - REMEMBERED_THREADS :],
+            context.game.session = context.game.session or context.new_id()
+            if request.place.parent == loaded.table.id and request.place.channel not in context.desk.threads:
+                context.edit_desk().threads = [
+                    *context.desk.threads[1 - REMEMBERED_THREADS :],
                     request.place.channel,
                 ]
-        for source, ids in turn.borrowed_pictures.items():
-            turn.pictures = {
-                **turn.pictures,
+        for source, ids in context.borrowed_pictures.items():
+            context.pictures = {
+                **context.pictures,
                 **await self.store.pictures.read(ids, loaded.table.guild, source),
             }
         if loaded.table.damaged:
-            turn.emit(FellBack())
-        change, after = prepare(loaded, turn, logged=action.logged)
-        left = [(each, turn.elsewhere[each.table.id]) for each in others]
+            context.emit(FellBack())
+        change, after = prepare(loaded, context, logged=action.logged)
+        left = [(each, context.elsewhere[each.table.id]) for each in others]
         departures = [(*prepare(each, there), there) for each, there in left if there.public or there.drafts]
         writes = change.game or change.desk or change.versions or change.seats or change.taken_offer
-        if not (writes or turn.public or departures):
-            return self._finish(loaded, turn, changed=False)
+        if not (writes or context.public or departures):
+            return self._finish(loaded, context, changed=False)
         changes = *(departure for departure, _, _ in departures), change
         if change.versions:
             await check_quotas(self.store, change)
@@ -144,7 +143,7 @@ class Engine:
             raise
         if not fresh:
             return Outcome(loaded.table, repeated=True)
-        outcome = self._finish(after, turn)
+        outcome = self._finish(after, context)
         outcome.elsewhere = [self._finish(now, there) for _, now, there in departures]
         if any(version.stored.removed for version in change.versions):
             self._cache.pop(
@@ -152,7 +151,7 @@ class Engine:
             )  # or it would keep removed hunts that the store has since dropped
         return outcome
 
-    def at_hand(self, place: Place, intent: Intent | None = None) -> Table | None:
+    def cached_table(self, place: Place, intent: Intent | None = None) -> Table | None:
         """The table that a place plays at, if that is known without asking the store."""
         own = self._cache.get(place.channel)
         if own is None or place.parent is None or own.table.founded:
@@ -228,27 +227,29 @@ class Engine:
             return self._keep(Loaded(Table(table_id, guild))) if guild else Loaded(Table(table_id))
         return self._keep(await load_table(self.store, self.dice, table_id, saved))
 
-    def begin(self, loaded: Loaded, request: Request, intent: Intent) -> Turn:
+    def begin(self, loaded: Loaded, request: Request, intent: Intent) -> Context:
         if request.place.guild is None:
             raise Refusal("That needs a table. Use it in a server's channel; `/roll dice` works here too.")
         intent.authorize(loaded.table, request.actor)  # again: the Admin may have changed during the wait
-        turn = self._turn(loaded, request)
-        turn.pictures = request.pictures
+        context = self._context(loaded, request)
+        context.pictures = request.pictures
         if (
             request.place.parent
             and not loaded.table.founded
             and (parent := self._cache.get(request.place.parent))
         ):
-            turn.inherited = parent.table.desk.preferences
-        return turn
+            context.inherited = parent.table.desk.preferences
+        return context
 
-    def _turn(self, loaded: Loaded, request: Request) -> Turn:
-        return Turn(loaded.table, loaded.take_game(), request.actor, self.dice, request.id)
+    def _context(self, loaded: Loaded, request: Request) -> Context:
+        return Context(loaded.table, loaded.take_game(), request.actor, self.dice, request.id)
 
-    def _finish(self, after: Loaded, turn: Turn, *, changed: bool = True) -> Outcome:
-        after.table.game.index_slot.index = turn.game.index_slot.index
+    def _finish(self, after: Loaded, context: Context, *, changed: bool = True) -> Outcome:
+        after.table.game.index_slot.index = context.game.index_slot.index
         self._keep(after)
-        return Outcome(after.table, turn.public, turn.prompts, turn.receipts, changed, discreet=turn.discreet)
+        return Outcome(
+            after.table, context.public, context.prompts, context.receipts, changed, discreet=context.discreet
+        )
 
     def _keep(self, loaded: Loaded) -> Loaded:
         self._cache[loaded.table.id] = loaded
@@ -263,8 +264,54 @@ def _thread_table(place: Place, intent: Intent | None, own: Table, parent: Table
 
 
 def _weight(loaded: Loaded) -> int:
-    shelf, sheets = loaded.table.shelf, len(loaded.table.game.sheets)
-    text = 4 * len(loaded.game) + 4 * shelf.size
-    size = ENTRY_OVERHEAD + SHEET_OVERHEAD * sheets + TRAIT_OVERHEAD * shelf.traits + text
+    documents, sheets = loaded.table.documents, len(loaded.table.game.sheets)
+    text = 4 * len(loaded.game) + 4 * documents.size
+    size = ENTRY_OVERHEAD + SHEET_OVERHEAD * sheets + TRAIT_OVERHEAD * documents.traits + text
     least = CACHE_BYTES // (MOST_CACHED_TABLES if sheets else MOST_CACHED_CHANNELS)
     return min(CACHE_BYTES // 4, max(size, least))
+
+
+class Procedure(Intent):
+    """Like an action, but it works with the store itself, so it takes its own locks."""
+
+    personal: ClassVar[bool] = False  # it concerns the actor and no table, so its button works from anywhere
+
+    async def run(self, engine: Engine, request: Request, table_id: int) -> Outcome:
+        raise NotImplementedError
+
+
+async def perform(engine: Engine, request: Request, procedure: Procedure) -> Outcome:
+    table = await engine.table_for(request, procedure)
+    procedure.authorize(table, request.actor)
+    return await procedure.run(engine, request, table.id)
+
+
+async def place_of_control(engine: Engine, request: Request, made_for: int, intent: Intent) -> Place:
+    """The table that a control was made for, or the one that its campaign has moved to."""
+    origin = request.place
+    local = made_for in (origin.channel, origin.parent)
+    if (isinstance(intent, Procedure) and intent.personal) or (local and origin.guild is None):
+        return origin
+    table = await engine.table(made_for, origin.guild if local else None)
+    if local and intent.own_table and getattr(intent, "prepared", None) not in table.plan_labels():
+        return origin  # as by command, a thread may become a table of its own
+    for _ in range(MOST_MOVES_FOLLOWED):
+        # An erasure or an undo was meant for the very table that it was offered at.
+        if intent.own_table or isinstance(intent, Procedure) or table.desk.moved_to is None:
+            break
+        table = await engine.table(table.desk.moved_to)
+        local = table.id in (origin.channel, origin.parent)
+    if not local:
+        _check_reach(table, request)
+    elif origin.parent == table.id == (await engine.table_for(request, intent)).id:
+        return origin  # so that the table learns of the thread
+    return Place(table.id, table.guild)
+
+
+def _check_reach(table: Table, request: Request) -> None:
+    """From elsewhere in the server a table's members may act on it, and from a DM only its Admin."""
+    actor, guild = request.actor.id, request.place.guild
+    if guild is None and actor not in table.desk.admins:
+        raise Stale("You are no longer the Admin of that table, so its controls do not work for you.")
+    if guild is not None and (guild != table.guild or actor not in table.members()):
+        raise Stale("That control belongs to a table in <#{table}>. Play on there.", table=table.id)

@@ -1,6 +1,10 @@
-"""How much a table may hold. Each limit is well above real play."""
+"""How much a table may hold, and the text types that enforce it. Each limit is well above real play."""
 
 from collections.abc import Sized
+from typing import Annotated
+
+from msgspec import Meta
+from pydantic import Field
 
 from rules.refusal import Refusal, Term
 
@@ -58,6 +62,12 @@ HISTORY_BYTES = 50_000_000  # kept for /restore: of a table, or of a player in o
 LOG_BYTES = 50_000_000
 TABLE_PICTURE_BYTES = 100_000_000
 PLAYER_PICTURE_BYTES = 5_000_000  # in one server
+
+Name = Annotated[str, Field(min_length=1, max_length=NAME), Meta(min_length=1, max_length=NAME)]
+OptionalName = Annotated[str, Field(max_length=NAME), Meta(max_length=NAME)]
+Line = Annotated[str, Field(max_length=LINE), Meta(max_length=LINE)]
+Text = Annotated[str, Field(max_length=TEXT), Meta(max_length=TEXT)]
+Lines = Annotated[list[Line], Field(max_length=ENTRIES), Meta(max_length=ENTRIES)]
 
 
 def check_room(items: Sized, limit: int, what: str) -> None:

@@ -16,7 +16,7 @@ T = TypeVar("T")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
 _ARTICLE = re.compile(r"^(?:the|an?) ", re.IGNORECASE)
 _WORD_OR_SIGN = re.compile(r"[\w'\u2019]+|[^\w\s]")
-_ID = re.compile("~[0-9a-f]{1,8}|[0-9a-f]{15,}")  # a handle, or the id of a thing
+_ID = re.compile("~[0-9a-f]{1,8}|[0-9a-f]{15,}")  # a name's hash, or the id of a thing
 _IGNORED = re.compile("[\\s_'\u2019\u0300-\u036f-]")
 # Letters that Unicode does not split into a plain one and an accent.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
@@ -81,7 +81,7 @@ def fold(text: str) -> str:
     return _IGNORED.sub("", letters).translate(_PLAIN_LETTERS)
 
 
-def handle(name: str) -> str:
+def name_hash(name: str) -> str:
     """A short stand-in for a name, for where the name itself would not fit."""
     return f"~{zlib.crc32(name.encode(errors='replace')):x}"
 
@@ -90,7 +90,7 @@ def is_id(typed: str) -> bool:
     return bool(_ID.fullmatch(typed))
 
 
-def is_handle(typed: str) -> bool:
+def is_name_hash(typed: str) -> bool:
     return typed.startswith("~") and is_id(typed)
 
 
@@ -102,7 +102,7 @@ def pick(
     *,
     unavailable: Iterable[str] = (),
 ) -> T:
-    """The candidate that `typed` means: its whole name or its handle, else a unique prefix, "The" aside.
+    """The candidate that `typed` means: its whole name or its hash, else a unique prefix, "The" aside.
 
     `unavailable` has names that exist but cannot be chosen now. Such a name is never taken for the start of a longer
     one. A refusal lists the candidates and owns up to the rest, so pass only those that the caller may know of.
@@ -110,7 +110,7 @@ def pick(
     named = list(candidates)
     key = fold(typed)
     matches = (
-        [pair for pair in named if (handle(pair[0]) if typed.startswith("~") else pair[0]) == typed]
+        [pair for pair in named if (name_hash(pair[0]) if typed.startswith("~") else pair[0]) == typed]
         or [pair for pair in named if fold(pair[0]) == key]
         or [pair for pair in named if is_whole_name(typed, pair[0])]
     )

@@ -1,11 +1,49 @@
-"""What the engine needs from storage. Everything crosses as JSON in the current format."""
+"""What the engine needs from storage, for tables and for their pictures.
+
+Everything crosses as JSON in the current format. A picture lasts as long as any kept version of a document names
+it.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
+from hashlib import sha256
 from typing import NamedTuple, Protocol
 
 from rules.documents.edits import Summary
-from rules.documents.shelf import Stored
-from rules.pictures import Keeper, Pictures, PictureStore
+from rules.documents.table_documents import StoredDocument
+
+Pictures = Mapping[str, bytes]  # by id
+
+_ID_LENGTH = 20
+
+
+def picture_id(data: bytes) -> str:
+    return sha256(data).hexdigest()[:_ID_LENGTH]
+
+
+def file_name_of(picture: str) -> str:
+    """It says nothing of what the picture shows."""
+    return f"{picture}.webp"
+
+
+class QuotaOwner(NamedTuple):
+    """Whose quota a picture counts toward: a table's or, for a character's, its player's in that server."""
+
+    guild: int | None
+    table: int | None = None
+    owner: int | None = None
+
+
+class PictureStore(Protocol):
+    async def read(
+        self, ids: Collection[str], guild: int | None, table: int, user: int | None = None
+    ) -> dict[str, bytes]:
+        """Those that are the table's, a character's who sits there, or a character's of `user`."""
+
+    async def reachable(self, guild: int | None, table: int, user: int | None = None) -> dict[str, int]:
+        """The size of each that `read` would give, by its id."""
+
+    async def sizes(self, keeper: QuotaOwner) -> dict[str, int]:
+        """Likewise for those that count toward one owner's quota."""
 
 
 class StoreFailed(Exception):
@@ -28,7 +66,7 @@ class Version(NamedTuple):
 
     id: str
     document: str
-    stored: Stored
+    stored: StoredDocument
     owner: int | None  # a character's player. Every other document is its table's
     request: int
     actor: int | None
@@ -38,8 +76,8 @@ class Version(NamedTuple):
     pictures: Collection[str] = ()  # the ids that it names
     new_pictures: Pictures = {}  # those of them that came with it
 
-    def keeper(self, guild: int | None, table: int) -> Keeper:
-        return Keeper(guild, table) if self.owner is None else Keeper(guild, owner=self.owner)
+    def keeper(self, guild: int | None, table: int) -> QuotaOwner:
+        return QuotaOwner(guild, table) if self.owner is None else QuotaOwner(guild, owner=self.owner)
 
 
 class Seat(NamedTuple):
@@ -68,8 +106,8 @@ class Saved(NamedTuple):
     desk: bytes | None  # None: damaged
     game: bytes | None
     step: int
-    stamp: int
-    documents: Mapping[str, Stored]
+    last_request: int
+    documents: Mapping[str, StoredDocument]
     damaged: bool
 
 
@@ -116,16 +154,16 @@ class Store(Protocol):
 
     async def cast(
         self, guild: int, owner: int | None = None, table: int | None = None
-    ) -> list[tuple[Seat, Stored]]:
+    ) -> list[tuple[Seat, StoredDocument]]:
         """A server's characters with their words: one player's, one table's or all. The last played come first."""
 
     async def cast_names(self, guild: int, owner: int) -> list[CastName]:
         """A player's characters in a server, without their words. The last played come first."""
 
-    async def writing_sizes(self, keeper: Keeper) -> dict[str, int]:
+    async def writing_sizes(self, keeper: QuotaOwner) -> dict[str, int]:
         """The bytes that each current document of a table, or character of a player, takes, by its id."""
 
-    async def cast_page(self, guild: int, places: range) -> list[tuple[Seat, Stored]]:
+    async def cast_page(self, guild: int, places: range) -> list[tuple[Seat, StoredDocument]]:
         """Some of a server's characters, in the order of their names."""
 
     async def documents_among(self, guild: int, ids: Collection[str]) -> set[str]:
@@ -141,7 +179,9 @@ class Store(Protocol):
         `table_wide`, all those to the table's own documents.
         """
 
-    async def edit(self, guild: int, table: int, version: str) -> tuple[Version, Stored | None] | None:
+    async def edit(
+        self, guild: int, table: int, version: str
+    ) -> tuple[Version, StoredDocument | None] | None:
         """A version of a character or of one of this table's documents, and the one that it replaced."""
 
     async def last_edit(self, table: int, user: int) -> Version | None:

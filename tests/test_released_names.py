@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import bot.client  # noqa: F401 (defines every intent and event)
-from rules.actions.base import Intent
 from rules.events.base import Event
+from rules.intents import Intent
 
 RELEASED = [
     line.split() for line in Path(__file__).with_name("released_names.txt").read_text("utf-8").splitlines()

@@ -14,5 +14,5 @@ def test_no_public_class_name_is_defined_twice():
             for node in ast.parse(path.read_bytes()).body:
                 if isinstance(node, ast.ClassDef) and not node.name.startswith("_"):
                     homes[node.name].append(path.relative_to(ROOT).as_posix())
-    assert homes["Roll"] == ["rules/actions/rolls.py"]
+    assert homes["Roll"] == ["rules/features/rolls/rolling.py"]
     assert {name: paths for name, paths in homes.items() if len(paths) > 1} == {}

@@ -1,6 +1,7 @@
 """Sets a table on SimCord, and serves its page."""
 
 import asyncio
+import re
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -9,15 +10,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import simcord
+from msgspec.structs import replace
 
 from bot.client import create_bot
 from bot.demo.guide import Guide
-from bot.demo.held_channels import HeldChannels
-from bot.demo.mentions import PlainMentions
-from bot.demo.upkeep import keep_up
+from bot.demo.upkeep import HeldChannels, keep_up
 from bot.problems import SetupProblem
 from bot.serve import on_stop_signal
 from bot.settings import Settings
+from cogs.messages.command_links import CommandLinks
+from cogs.messages.message import Message
 from rules.dice import Dice
 
 DMS_CLOSED = 50007
@@ -28,6 +30,8 @@ OPENING = (
     "The third is a surveyor, and CAIN has sent you to find what took her.\n\n"
     "Wren, what do you do?"
 )
+
+_MENTION = re.compile(r"<@(\d+)>")
 
 
 @asynccontextmanager
@@ -44,7 +48,7 @@ async def demo_page(port: int = 0, dice: Dice | None = None) -> AsyncIterator[si
             *players, admin = people = [
                 guild.add_member(env.create_user(name)) for name in (*PLAYERS, "Admin")
             ]
-            channels = client.courier.channels = HeldChannels(client, env)
+            channels = client.delivery.channels = HeldChannels(client, env)
             channels.links = PlainMentions({person.id: person.name for person in people})
             # The page shows no DMs, so this Admin has them closed, and works through the Admin button.
             env.inject_error("POST", "/users/@me/channels", status=403, code=DMS_CLOSED, times=None)
@@ -92,3 +96,18 @@ async def _open_the_scene(
     await admin.slash(channel, "scene", name="The dam wall, at dusk")
     await admin.slash(channel, "tag add", name="Search the mudflats", length=3)
     await admin.send(channel, OPENING)
+
+
+class PlainMentions(CommandLinks):
+    """Links no command, and writes out each person's name."""
+
+    def __init__(self, names: dict[int, str]) -> None:
+        super().__init__((), {})
+        self._names = names
+
+    def add_to(self, message: Message) -> Message:
+        fields = [each._replace(value=self._name(each.value)) for each in message.fields]
+        return replace(message, text=self._name(message.text), fields=fields)
+
+    def _name(self, text: str) -> str:
+        return _MENTION.sub(lambda found: "@" + self._names.get(int(found[1]), "someone"), text)

@@ -1,17 +1,57 @@
-"""What the demo does between a visitor's presses. SimCord allows none of it from inside the bot."""
+"""What the demo does between a visitor's presses, since SimCord allows none of it from inside the bot."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import discord
 import simcord
+from msgspec.structs import replace
 
+from bot.client import CainBot
 from bot.demo.guide import Guide
-from bot.demo.held_channels import HeldChannels
 from bot.demo.typed_commands import NotRunnable, run_command
+from cogs.delivery.channels import Channels, MessagePart
+from cogs.messages.message import Message
 
 LOOK_SECONDS = 0.2
 PAGE_POLL_SECONDS = 0.6  # the page asks for what it did not cause twice a second
+
+
+class HeldChannels(Channels):
+    """SimCord's page stops following new messages if one above them changes in the same update."""
+
+    def __init__(self, client: CainBot, env: simcord.Env) -> None:
+        super().__init__(client, client.engine.store.pictures, paced=False)
+        self._delivery = client.delivery
+        self._env = env
+        self._released = asyncio.Event()
+        self._without_pictures: set[int] = set()
+        self.holding = False
+
+    async def send(self, channel: int, message: Message, nonce: str) -> int:
+        """A picture changes height as it loads, so only a board that `/hunt board` posts has one."""
+        sent = await super().send(channel, replace(message, upload=None), nonce)
+        self._without_pictures.add(sent)
+        return sent
+
+    async def edit(
+        self, channel: int, message_id: int, message: Message, *, keep: Collection[MessagePart] = ()
+    ) -> bool:
+        if message_id in self._without_pictures:
+            message = replace(message, upload=None)
+        return await super().edit(channel, message_id, message, keep=keep)
+
+    async def wait_turn(self) -> None:
+        if not self._released.is_set():
+            self.holding = True
+            await self._env.external_wait(self._released.wait(), reason="the page is drawing a reply")
+
+    async def release(self) -> None:
+        """Make the edits that are due."""
+        self._released.set()
+        await self._delivery.settle()
+        self._released.clear()
+        self.holding = False
 
 
 async def keep_up(

@@ -5,22 +5,23 @@ from typing import cast
 
 from msgspec.structs import replace
 
-from cogs.cards.board import strip_tags
-from cogs.cards.card import Card, Upload
-from cogs.cards.events import public_card
-from cogs.controls.screens import ExportSheet, Panel, Screen, ShowBoard, ShowMap, ShowSheet
+from cogs.cards import Card, Upload, public_card
+from cogs.controls.buttons import Screen
+from cogs.features.board import ShowBoard
+from cogs.features.common.screens import ExportSheet, Panel, ShowMap, ShowSheet
 from cogs.messages.api import Interaction
 from cogs.messages.layout import in_text, lay_out, turn_to_page
 from cogs.messages.message import Message
-from cogs.pages import Viewer, draw
 from cogs.pictures.background_drawing import strip_picture
-from rules.actions.base import Action
-from rules.actions.hunts import StartHunt
-from rules.actions.rolls import Roll
-from rules.actions.roster import Join
-from rules.actions.scenes import NextScene
+from cogs.pictures.shapes import strip_tags
+from cogs.screens import Viewer, draw
+from rules.context import Actor
 from rules.engine import Engine, Outcome, Place, Request
-from rules.turn import Actor
+from rules.features.hunts import StartHunt
+from rules.features.joining import Join
+from rules.features.rolls.rolling import Roll
+from rules.features.scenes import NextScene
+from rules.intents import Action
 from rules.views import board_view
 
 # No channel or person has such an id, so a click on a sample reaches no table and a mention calls nobody.

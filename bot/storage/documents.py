@@ -11,10 +11,9 @@ from bot.storage.deltas import SHRINK_PREDECESSOR, apply_deltas
 from bot.storage.pictures import write_pictures
 from rules import limits
 from rules.documents.edits import Summary
-from rules.documents.shelf import Stored
-from rules.pictures import Keeper
-from rules.state.formats import encode
-from rules.store import CastName, Seat, TableWrite, Version
+from rules.documents.table_documents import StoredDocument
+from rules.state.base import encode
+from rules.store import CastName, QuotaOwner, Seat, TableWrite, Version
 
 MOST_LISTED = 500
 _ROW_BYTES = 300  # what a version takes beside its body and its sheet, roughly
@@ -34,7 +33,7 @@ class DocumentReader:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def shelf(self, table: int) -> tuple[dict[str, Stored], bool]:
+    async def documents(self, table: int) -> tuple[dict[str, StoredDocument], bool]:
         """The latest whole version of each of a table's documents, and whether a later one was damaged."""
         columns = f"document, checksum, previous, {_STORED}"
         rows = await self._database.run(
@@ -46,18 +45,18 @@ class DocumentReader:
         damaged = any(crc32(body) != checksum for _, checksum, _, _, _, body, _ in rows)
         return {key: stored for key, stored in found.items() if stored}, damaged
 
-    async def _whole(self, row: SqlRow) -> Stored | None:
+    async def _whole(self, row: SqlRow) -> StoredDocument | None:
         """That version or, if it is damaged, the nearest before it that is not."""
         checksum, previous, kind, label, body, removed = row
         if crc32(body) == checksum:
-            return Stored(kind, label, body, bool(removed))
+            return StoredDocument(kind, label, body, bool(removed))
         if earlier := await self._numbered(previous):
             return earlier
         with suppress(ValueError, KeyError):  # with no other version, a wrong letter is better than nothing
-            return Stored.of(Stored(kind, label, body).read(""), removed=bool(removed))
+            return StoredDocument.of(StoredDocument(kind, label, body).read(""), removed=bool(removed))
         return None
 
-    async def _numbered(self, number: int | None) -> Stored | None:
+    async def _numbered(self, number: int | None) -> StoredDocument | None:
         """That version. For a damaged one it is the nearest before it, and for a delta that is lost, None."""
         rows = await self._database.run(
             f"SELECT base, checksum, previous, {_STORED} FROM versions WHERE number = ?", (number,)
@@ -66,7 +65,7 @@ class DocumentReader:
             if base is None:
                 return await self._whole((checksum, previous, kind, label, stored, removed))
             if body := await self._body(number):
-                return Stored(kind, label, body, bool(removed))
+                return StoredDocument(kind, label, body, bool(removed))
         return None
 
     async def _body(self, number: int | None) -> bytes | None:
@@ -84,7 +83,7 @@ class DocumentReader:
         body = await asyncio.to_thread(apply_deltas, whole, deltas) if deltas else whole
         return body if body is not None and crc32(body) == chain[-1][1] else None
 
-    async def writing_sizes(self, keeper: Keeper) -> dict[str, int]:
+    async def writing_sizes(self, keeper: QuotaOwner) -> dict[str, int]:
         rows = await self._database.run(
             f"SELECT document, length(body) FROM versions WHERE {_KEPT} AND standing = 'latest' AND NOT removed",
             keeper,
@@ -106,7 +105,7 @@ class DocumentReader:
 
     async def cast(
         self, guild: int, owner: int | None = None, table: int | None = None
-    ) -> list[tuple[Seat, Stored]]:
+    ) -> list[tuple[Seat, StoredDocument]]:
         wanted = {"guild": guild, "owner": owner, "table_id": table}
         given = {f"characters.{column} = ?": value for column, value in wanted.items() if value is not None}
         rows = await self._database.run(
@@ -117,7 +116,7 @@ class DocumentReader:
         )
         return await self._with_words(rows)
 
-    async def cast_page(self, guild: int, places: range) -> list[tuple[Seat, Stored]]:
+    async def cast_page(self, guild: int, places: range) -> list[tuple[Seat, StoredDocument]]:
         rows = await self._database.run(
             f"""SELECT characters.id, characters.owner, characters.table_id, characters.sheet, retired,
                 characters.request, checksum, previous, {_STORED}
@@ -143,10 +142,10 @@ class DocumentReader:
         )
         return [table for (table,) in rows]
 
-    async def _with_words(self, rows: Iterable[SqlRow]) -> list[tuple[Seat, Stored]]:
+    async def _with_words(self, rows: Iterable[SqlRow]) -> list[tuple[Seat, StoredDocument]]:
         found = []
         for row in rows:
-            words = await self._whole(row[6:]) or Stored(row[8], row[9], b'{"name":"Executioner"}')
+            words = await self._whole(row[6:]) or StoredDocument(row[8], row[9], b'{"name":"Executioner"}')
             found.append((_seat(row), words))
         return found
 
@@ -162,7 +161,9 @@ class DocumentReader:
         )
         return [_version(row) for row in rows]
 
-    async def edit(self, guild: int, table: int, version: str) -> tuple[Version, Stored | None] | None:
+    async def edit(
+        self, guild: int, table: int, version: str
+    ) -> tuple[Version, StoredDocument | None] | None:
         rows = await self._database.run(
             f"""SELECT {_EDIT}, number, sheet, previous FROM versions
             WHERE id = ?3 AND guild = ?1 AND ifnull(table_id, ?2) = ?2""",
@@ -249,7 +250,7 @@ async def _write_version(run: Transaction, change: TableWrite, version: Version)
         await write_pictures(run, keeper, version, number, previous)
 
 
-async def _trim_history(run: Transaction, keeper: Keeper) -> None:
+async def _trim_history(run: Transaction, keeper: QuotaOwner) -> None:
     """Drop the oldest of what is kept only for `/restore`. A delta is older than its base, so none is stranded."""
     await run(
         f"""DELETE FROM versions WHERE number IN (SELECT number FROM (
@@ -273,7 +274,7 @@ def _version(row: SqlRow, body: bytes = b"", sheet: bytes | None = None) -> Vers
     return Version(
         id=key,
         document=document,
-        stored=Stored(kind, label, body, bool(removed)),
+        stored=StoredDocument(kind, label, body, bool(removed)),
         owner=owner,
         request=request,
         actor=actor,

@@ -5,9 +5,8 @@ from collections.abc import Collection
 from typing import cast
 
 from bot.storage.database import Database, Transaction
-from rules.pictures import Keeper, picture_id
-from rules.state.formats import encode
-from rules.store import Version
+from rules.state.base import encode
+from rules.store import QuotaOwner, Version, picture_id
 
 log = logging.getLogger(__name__)
 
@@ -38,12 +37,12 @@ class SqlitePictures:
         return found
 
     async def reachable(self, guild: int | None, table: int, user: int | None = None) -> dict[str, int]:
-        return await self._sizes(f"{_KEPT} UNION {_OF_THOSE_SEATED}", Keeper(guild, table, user))
+        return await self._sizes(f"{_KEPT} UNION {_OF_THOSE_SEATED}", QuotaOwner(guild, table, user))
 
-    async def sizes(self, keeper: Keeper) -> dict[str, int]:
+    async def sizes(self, keeper: QuotaOwner) -> dict[str, int]:
         return await self._sizes(_KEPT, keeper)
 
-    async def _sizes(self, ids: str, keeper: Keeper) -> dict[str, int]:
+    async def _sizes(self, ids: str, keeper: QuotaOwner) -> dict[str, int]:
         rows = await self._database.run(
             f"SELECT id, size FROM pictures INDEXED BY picture_sizes WHERE id IN ({ids})", keeper
         )
@@ -51,11 +50,11 @@ class SqlitePictures:
 
 
 async def write_pictures(
-    run: Transaction, keeper: Keeper, version: Version, number: int, previous: int | None
+    run: Transaction, keeper: QuotaOwner, version: Version, number: int, previous: int | None
 ) -> None:
     """Store a version's new pictures, and make it the last user of all that it names.
 
-    Naming a picture is not enough to have it: it has to come with the version, or be its keeper's already.
+    Naming a picture is not enough to have it: it has to come with the version, or be in its quota already.
     """
     for key, data in version.new_pictures.items():
         await run(  # a second upload mends a damaged one

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.storage.database import Database
-from rules.state.formats import encode
+from rules.state.base import encode
 
 
 class Records:

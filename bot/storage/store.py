@@ -13,9 +13,8 @@ from bot.storage.pictures import SqlitePictures
 from rules import limits
 from rules.documents.library import Library
 from rules.documents.preferences import Preferences
-from rules.pictures import PictureStore
-from rules.state.formats import FORMAT, encode
-from rules.store import LogEntry, Saved, Seat, Step, TableWrite
+from rules.state.base import FORMAT, encode
+from rules.store import LogEntry, PictureStore, Saved, Seat, Step, TableWrite
 
 _INSERT_CHANGE = f"INSERT INTO changes VALUES ({', '.join('?' * 15)})"
 _ENTRY = "log.request, log.actor, log.hunt, log.public, log.private, log.format"
@@ -70,15 +69,15 @@ class SqliteStore(DocumentReader):
         )
         if not rows:
             return None
-        [(guild, desk, desk_checksum, game, game_checksum, step, stamp)] = rows
-        documents, damaged = await self.shelf(table)
+        [(guild, desk, desk_checksum, game, game_checksum, step, last_request)] = rows
+        documents, damaged = await self.documents(table)
         if crc32(desk) != desk_checksum:
             desk, damaged = None, True
         if step and crc32(game) != game_checksum:
             (step, game), damaged = await self._last_whole_step(table), True
         if damaged:
             log.warning("Part of table %d is damaged, so it is read as it last stood whole.", table)
-        return Saved(guild, desk, game, step, stamp, documents, damaged)
+        return Saved(guild, desk, game, step, last_request, documents, damaged)
 
     async def _last_whole_step(self, table: int) -> tuple[int, bytes | None]:
         steps = await self._database.run(

@@ -10,9 +10,8 @@ from cogs.answers.responder import Responder
 from cogs.controls.ids import MENU, SHOW, Address, read_address, read_form, read_intent, screen_behind
 from cogs.messages.api import FAILURES, Interaction
 from cogs.messages.objects import rows_of, view_of
-from rules.actions.base import Intent
-from rules.engine import Place
-from rules.procedures.reach import place_of_control
+from rules.engine import Place, place_of_control
+from rules.intents import Intent
 from rules.refusal import Refusal, Stale
 
 
@@ -52,7 +51,7 @@ class Router:
     async def _check_still_in_server(self, place: Place, admin: int) -> None:
         """A DM outlasts its reader's place in the server."""
         try:
-            if await self._responder.courier.channels.is_member(place.guild, admin):
+            if await self._responder.delivery.channels.is_member(place.guild, admin):
                 return
         except FAILURES as failure:
             raise Refusal(
@@ -60,7 +59,7 @@ class Router:
                 "Try again, or use the command in <#{table}>.",
                 table=place.channel,
             ) from failure
-        self._responder.courier.admin_has_left(place.channel, admin)
+        self._responder.delivery.admin_has_left(place.channel, admin)
         raise Stale("You or the bot are no longer in that table's server, so its controls do not work here.")
 
 

@@ -1,27 +1,36 @@
-"""What the table sees of a result, and what the caller alone does. Nothing is sent from here."""
+"""Decides what the table sees of a result, and what the caller or one player alone does. It sends nothing."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import discord
 from msgspec import Struct
 
 from cogs.answers.exchange import Exchange
-from cogs.answers.letters import Letter, letters_in
-from cogs.cards.card import RED, Card
-from cogs.cards.events import private_card, public_card
-from cogs.controls.buttons import Style
+from cogs.cards import RED, Card, private_card, public_card, show_handout
+from cogs.controls.buttons import Screen, Style
 from cogs.controls.forms import ModalForm
 from cogs.controls.ids import changed_answers, fits_in_id, inputs, read_address, screen_behind
-from cogs.controls.screens import Screen
 from cogs.delivery.posted import Rewrite
 from cogs.messages.drafts import give_back, has_draft, keep_draft, kept_answer, read_draft
+from cogs.messages.layout import lay_out
 from cogs.messages.message import Message
 from cogs.messages.objects import fields_of, modal
-from cogs.pages import draw
-from rules.actions.base import Intent
+from cogs.screens import draw
 from rules.engine import Outcome
-from rules.events.reveals import reveals_anything
+from rules.events.base import Event, Rewound
+from rules.events.log import reveals_anything
+from rules.events.prep import HandoutGiven
+from rules.intents import Intent
 from rules.refusal import NameUnknown, Refusal, Stale
 from rules.state.table import Table
 from rules.store import StoreFailed
+
+
+class DirectMessage(NamedTuple):
+    to: int
+    messages: list[Message]
+    otherwise: str  # the command by which they get it, if their DMs are closed
 
 
 class Outgoing(Struct, kw_only=True):
@@ -31,7 +40,7 @@ class Outgoing(Struct, kw_only=True):
     card: Card | None = None  # that an action's public part was laid out from
     rewrite: Rewrite | None = None  # an earlier card that tells the same, so that `public` is only a fallback
     private: list[Message] = []
-    letters: list[Letter] = []
+    direct_messages: list[DirectMessage] = []
     secret: bool = False  # the public part must show neither the caller nor their options
     urgent: bool = False  # the public part has to arrive somewhere, even if its channel is shut
     public_in_place: bool = False  # of the card that was clicked
@@ -52,10 +61,10 @@ async def for_outcome(exchange: Exchange, intent: Intent, outcome: Outcome) -> O
         outgoing.public_in_place = card.replaces_source and reply.from_public_card
         if card.continues and outcome.changed and not reveals_anything(outcome.public):
             here = exchange.origin.channel if exchange.is_at(table) else None
-            outgoing.rewrite = await exchange.courier.write_into(card, exchange.request.id, table, here)
+            outgoing.rewrite = await exchange.delivery.write_into(card, exchange.request.id, table, here)
     events = outcome.receipts
     if events:
-        outgoing.letters = list(letters_in(events, table))
+        outgoing.direct_messages = list(direct_messages_in(events, table))
     if outcome.prompts and actor in table.desk.admins:
         events = [*events, *outcome.prompts]
     screens = exchange.navigation.sequel(intent, outcome), _home(exchange, intent)
@@ -115,7 +124,7 @@ async def for_screen(exchange: Exchange, table: Table, screen: Screen) -> Outgoi
 
 async def for_refusal(exchange: Exchange, refusal: Refusal, intent: Intent | None) -> Outgoing:
     place = exchange.request.place
-    table = exchange.engine.at_hand(place, intent) or Table(place.channel, place.guild)
+    table = exchange.engine.cached_table(place, intent) or Table(place.channel, place.guild)
     card = exchange.navigation.refusal_card(table, refusal, intent)
     if messages := await _with_the_form_again(exchange, table, card):
         again = has_draft(fields_of(exchange.reply.interaction.message))
@@ -192,3 +201,15 @@ def _typed_text(exchange: Exchange) -> list[Message]:
     return give_back(
         [text for each in inputs(exchange.data.get("components", [])) if (text := each.get("value"))], RED
     )
+
+
+def direct_messages_in(receipts: Iterable[Event], table: Table) -> Iterator[DirectMessage]:
+    for event in receipts:
+        if isinstance(event, Rewound) and event.redo:
+            yield from direct_messages_in(event.events, table)
+        elif isinstance(event, HandoutGiven):
+            card = Card(table.desk.settings)
+            card.head("A handout for you alone")
+            card.line("From the Admin of <#{table}>.", table=table.id)
+            show_handout(card, event.picture, event.caption)
+            yield DirectMessage(event.to, lay_out(card, table.id), "/handout list")

@@ -1,26 +1,29 @@
-"""One interaction: where it came from, which table it is for, and its reply."""
+"""One interaction while it is answered: who sent it, from where, for which table, and its reply."""
 
+import asyncio
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, cast
 
+import discord
 from msgspec import Struct
 
-from cogs.answers.caller import people_in
 from cogs.answers.reply import Reply
-from cogs.answers.upload_queue import UploadQueue
-from cogs.cards.card import Card
-from cogs.controls.buttons import Home
-from cogs.controls.screens import Screen
-from cogs.delivery.courier import Courier
-from cogs.messages.layout import lay_out, turn_to_page
-from cogs.messages.mentions import has_mentions, name_mentions
+from cogs.cards import Card
+from cogs.controls.buttons import Home, Screen
+from cogs.delivery.worker import Delivery
+from cogs.messages.api import Interaction
+from cogs.messages.layout import has_mentions, lay_out, name_mentions, turn_to_page
 from cogs.messages.message import Message
-from cogs.pages import Viewer
 from cogs.pictures.uploads import StoredPicture
-from rules.actions.base import Intent
+from cogs.screens import Viewer
+from rules.context import Actor
 from rules.engine import Engine, Outcome, Place, Request
+from rules.intents import Intent
 from rules.refusal import Refusal
 from rules.state.table import Table
+
+LARGE_BYTES = 1_000_000
+MOST_WAITING = 50  # more could outlast the quarter of an hour for which an interaction can be answered
 
 
 class Navigation(NamedTuple):
@@ -31,9 +34,31 @@ class Navigation(NamedTuple):
     sequel: Callable[[Intent, Outcome], Screen | None]  # the one that it opens
 
 
+class UploadQueue:
+    """One large upload and one small one are worked on at a time, so a sheet never waits behind an album."""
+
+    def __init__(self) -> None:
+        self._large, self._small = asyncio.Lock(), asyncio.Lock()
+        self._turns: dict[int, list[asyncio.Lock]] = {}  # that each request holds
+
+    async def wait_turn(self, request: int, size: int) -> None:
+        """Wait until a request may download a file of this size. Its turn lasts until it calls `leave`."""
+        if request not in self._turns and len(self._turns) >= MOST_WAITING:
+            raise Refusal("The bot is busy with other uploads. Send yours again in a minute.")
+        held = self._turns.setdefault(request, [])
+        lane = self._large if size > LARGE_BYTES else self._small
+        if self._large not in held and lane not in held:  # never small after large, which could deadlock
+            await lane.acquire()
+            held.append(lane)
+
+    def leave(self, request: int) -> None:
+        for lane in self._turns.pop(request, ()):
+            lane.release()
+
+
 class Exchange(Struct, kw_only=True):
     engine: Engine
-    courier: Courier
+    delivery: Delivery
     uploads: UploadQueue
     navigation: Navigation
     reply: Reply
@@ -72,3 +97,27 @@ class Exchange(Struct, kw_only=True):
             players = {owner: f"{sheet.name}'s player" for owner, sheet in table.game.sheets.items()}
             name_mentions(card, players | people_in(self.reply.interaction))
         return turn_to_page(card, page_of) if page_of else card
+
+
+def actor_of(interaction: Interaction) -> Actor:
+    user = interaction.user
+    return Actor(user.id, user.display_name, interaction.permissions.manage_guild)
+
+
+def people_in(interaction: Interaction) -> dict[int, str]:
+    """The names of the caller and of whoever a command's options name."""
+    resolved = cast(dict[str, Any], interaction.data).get("resolved", {})
+    nicknames = {key: member.get("nick") for key, member in resolved.get("members", {}).items()}
+    named = {
+        int(key): nicknames.get(key) or user.get("global_name") or user["username"]
+        for key, user in resolved.get("users", {}).items()
+    }
+    return named | {interaction.user.id: interaction.user.display_name}
+
+
+def place_of(interaction: Interaction) -> Place:
+    channel = interaction.channel
+    parent, private = None, False
+    if isinstance(channel, discord.Thread) and not isinstance(channel.parent, discord.ForumChannel):
+        parent, private = channel.parent_id, channel.is_private()
+    return Place(interaction.channel_id or 0, interaction.guild_id, parent, private)

@@ -12,8 +12,7 @@ from msgspec.structs import replace
 from cogs.delivery.channels import Channels, Sent
 from cogs.messages.api import FAILURES, Interaction, describe
 from cogs.messages.message import ControlRow, Message
-from cogs.messages.objects import editing, rows_of, sending, view_of
-from cogs.messages.stored_pictures import is_quick, shows_already, with_pictures
+from cogs.messages.objects import editing, is_quick, rows_of, sending, shows_already, view_of, with_pictures
 
 log = logging.getLogger(__name__)
 

@@ -6,20 +6,15 @@ from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, suppress
 
 from cogs.answers import composing
-from cogs.answers.caller import actor_of, place_of
-from cogs.answers.exchange import Exchange, Navigation
+from cogs.answers.exchange import Exchange, Navigation, UploadQueue, actor_of, place_of
 from cogs.answers.reply import Reply
 from cogs.answers.sending import send
-from cogs.answers.upload_queue import UploadQueue
-from cogs.controls.buttons import Home
-from cogs.controls.screens import Screen
-from cogs.delivery.controls import is_perishable
-from cogs.delivery.courier import Courier
-from cogs.delivery.following import Answered
+from cogs.controls.buttons import Home, Screen
+from cogs.delivery.live_controls import is_perishable
+from cogs.delivery.worker import Answered, Delivery
 from cogs.messages.api import Interaction
-from rules.actions.base import Action, Intent
-from rules.engine import Engine, Outcome, Request
-from rules.procedures.base import Procedure, perform
+from rules.engine import Engine, Outcome, Procedure, Request, perform
+from rules.intents import Action, Intent
 from rules.refusal import Refusal
 from rules.state.table import Table
 from rules.store import StoreFailed
@@ -37,19 +32,19 @@ _NOT_SAVED = (
 
 
 class Responder:
-    def __init__(self, engine: Engine, courier: Courier, navigation: Navigation) -> None:
+    def __init__(self, engine: Engine, delivery: Delivery, navigation: Navigation) -> None:
         self.engine = engine
-        self.courier = courier
+        self.delivery = delivery
         self.wrappers: dict[type[Intent], Wrapper] = {}
-        self._in_hand: set[int] = set()
+        self._under_way: set[int] = set()
         self._navigation = navigation
         self._uploads = UploadQueue()
 
     async def answer(self, interaction: Interaction, asked: Intent | Reader, home: Home = "") -> None:
-        if interaction.id in self._in_hand:
+        if interaction.id in self._under_way:
             return  # delivered twice, and the first is still being answered
         exchange, intent = self._begin(interaction, home), None
-        self._in_hand.add(interaction.id)
+        self._under_way.add(interaction.id)
         try:
             intent = asked if isinstance(asked, Intent) else await asked(exchange)
             if wrapper := self.wrappers.get(type(intent)):
@@ -68,21 +63,21 @@ class Responder:
         finally:
             exchange.reply.close()
             self._uploads.leave(interaction.id)
-            self._in_hand.discard(interaction.id)
+            self._under_way.discard(interaction.id)
         if interaction.message and intent and is_perishable(intent):
-            self.courier.adopt_card(exchange.request.place.channel, interaction.message)
+            self.delivery.adopt_card(exchange.request.place.channel, interaction.message)
 
     async def finish(self, patience: float) -> None:
         """Wait for the answers that are under way."""
         deadline = asyncio.get_running_loop().time() + patience
-        while self._in_hand and asyncio.get_running_loop().time() < deadline:  # noqa: ASYNC110
+        while self._under_way and asyncio.get_running_loop().time() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(0.02)
 
     def _begin(self, interaction: Interaction, home: Home) -> Exchange:
-        place, channels = place_of(interaction), self.courier.channels
+        place, channels = place_of(interaction), self.delivery.channels
         return Exchange(
             engine=self.engine,
-            courier=self.courier,
+            delivery=self.delivery,
             uploads=self._uploads,
             navigation=self._navigation,
             reply=Reply(interaction, channels),
@@ -116,7 +111,7 @@ class Responder:
                 prompts_seen=seen and exchange.request.actor.id in table.desk.admins,
                 card=card,
             )
-            self.courier.follow(outcome, answer)
+            self.delivery.follow(outcome, answer)
         await self._pass_on_unread(exchange, table)
 
     async def _show(self, exchange: Exchange, screen: Screen, table: Table) -> None:
@@ -131,6 +126,6 @@ class Responder:
     async def _pass_on_unread(self, exchange: Exchange, table: Table) -> None:
         if (actor := exchange.request.actor.id) in table.desk.admins:
             with suppress(StoreFailed):  # it keeps for the next reply
-                await self.courier.pass_on_unread(
+                await self.delivery.pass_on_unread(
                     table, actor, lambda card: exchange.reply.private(exchange.lay_out(card, table))
                 )

@@ -6,10 +6,9 @@ from contextlib import suppress
 import discord
 from msgspec.structs import replace
 
-from cogs.answers.composing import Outgoing
+from cogs.answers.composing import DirectMessage, Outgoing
 from cogs.answers.exchange import Exchange
-from cogs.answers.letters import Letter
-from cogs.cards.card import AMBER, Card
+from cogs.cards import AMBER, Card
 from cogs.controls.buttons import Style
 from cogs.controls.ids import SHOW, prefix
 from cogs.delivery.channels import Sent
@@ -34,7 +33,7 @@ async def send(exchange: Exchange, outgoing: Outgoing) -> bool:
     channel, deferred = exchange.channel_for(outgoing.table), reply.is_owed and not reply.is_first
     if deferred:  # Discord has had its answer, so the table need not wait for the private part
         unposted = await _post(exchange, channel, unposted)
-    undelivered = [letter for letter in outgoing.letters if not await _deliver(exchange, letter)]
+    undelivered = [direct for direct in outgoing.direct_messages if not await _deliver(exchange, direct)]
     if private := outgoing.private + _not_delivered(exchange, outgoing, undelivered):
         seen = await reply.private(private, in_place=outgoing.private_in_place)
     if not deferred:
@@ -45,7 +44,7 @@ async def send(exchange: Exchange, outgoing: Outgoing) -> bool:
         seen = await reply.private(_done(exchange, outgoing), in_place=outgoing.private_in_place)
     if (source := reply.interaction.message) and (rows := reply.menu_to_clear()):
         with suppress(*FAILURES):  # picking another item clears it too
-            await exchange.courier.channels.set_controls(source.channel.id, source.id, rows)
+            await exchange.delivery.channels.set_controls(source.channel.id, source.id, rows)
     return seen
 
 
@@ -56,12 +55,12 @@ async def _rewrite(exchange: Exchange, rewrite: Rewrite) -> bool:
     sent = clicked and reply.is_first and await reply.update(rewrite.message)
     if not sent:
         try:
-            await exchange.courier.channels.rewrite(rewrite.card.channel, rewrite.id, rewrite.message)
+            await exchange.delivery.channels.rewrite(rewrite.card.channel, rewrite.id, rewrite.message)
             sent = True
         except FAILURES as failure:
             log.info("Channel %d: a card could not be updated (%s).", rewrite.card.channel, describe(failure))
     if sent:
-        channel = exchange.courier.channels.client.get_partial_messageable(
+        channel = exchange.delivery.channels.client.get_partial_messageable(
             rewrite.card.channel, guild_id=exchange.request.place.guild
         )
         exchange.updated = f"{channel.jump_url}/{rewrite.id}"
@@ -85,7 +84,7 @@ async def _post(
     """Such messages show neither the caller nor their options. Returns those that did not get through."""
     for number, message in enumerate(messages):
         try:
-            exchange.reply.posted += await exchange.courier.channels.post(
+            exchange.reply.posted += await exchange.delivery.channels.post(
                 channel, message, f"{exchange.request.id:x}-{attempt}{number}"
             )
         except FAILURES as failure:
@@ -94,11 +93,11 @@ async def _post(
     return []
 
 
-async def _deliver(exchange: Exchange, letter: Letter) -> bool:
+async def _deliver(exchange: Exchange, direct: DirectMessage) -> bool:
     try:
-        dm = await exchange.courier.channels.open_dm(letter.to)
-        for number, message in enumerate(letter.messages):
-            sent = await exchange.courier.channels.send(
+        dm = await exchange.delivery.channels.open_dm(direct.to)
+        for number, message in enumerate(direct.messages):
+            sent = await exchange.delivery.channels.send(
                 dm, message, f"{exchange.request.id:x}-l{dm % 0xFFF:x}{number}"
             )
             exchange.reply.posted.append(Sent(dm, sent, message.rows))
@@ -107,15 +106,17 @@ async def _deliver(exchange: Exchange, letter: Letter) -> bool:
     return True
 
 
-def _not_delivered(exchange: Exchange, outgoing: Outgoing, letters: list[Letter]) -> list[Message]:
-    if not letters:
+def _not_delivered(
+    exchange: Exchange, outgoing: Outgoing, direct_messages: list[DirectMessage]
+) -> list[Message]:
+    if not direct_messages:
         return []
     card = Card(outgoing.table.desk.settings, AMBER)
-    for letter in letters:
+    for direct in direct_messages:
         template = (
-            f"⚠️ No DM reached <@{{to}}>, who may have them closed. Tell them to use `{letter.otherwise}`."
+            f"⚠️ No DM reached <@{{to}}>, who may have them closed. Tell them to use `{direct.otherwise}`."
         )
-        card.line(template, to=letter.to)
+        card.line(template, to=direct.to)
     return exchange.lay_out(card, outgoing.table)
 
 
@@ -156,7 +157,7 @@ async def _post_nearby(exchange: Exchange, outgoing: Outgoing, messages: list[Me
     for number, admin in enumerate(outgoing.table.desk.admins):
         with suppress(*FAILURES):
             if not await _post(
-                exchange, await exchange.courier.channels.open_dm(admin), messages, f"d{number}"
+                exchange, await exchange.delivery.channels.open_dm(admin), messages, f"d{number}"
             ):
                 reached.append("the Admin's DMs")
     return list(dict.fromkeys(reached))

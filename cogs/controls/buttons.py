@@ -1,10 +1,10 @@
-"""The buttons and menus under a card."""
+"""The buttons and menus under a card, and the base classes of the screens that they can open."""
 
 from enum import IntEnum
 
 from msgspec import Struct
 
-from rules.actions.base import Intent
+from rules.intents import Intent
 
 # The screen that a private card shows, which is drawn again after an action from it:
 # a sheet, its first picks, its kit, its traits to reword,
@@ -28,7 +28,7 @@ class Button(Struct):
     intent: Intent
     style: Style = Style.QUIET
     key: str = ""  # of the card's section that it belongs to
-    # How it gives way on a crowded card: see `cogs.cards.crowding`.
+    # How it gives way on a crowded card: see `cogs.cards`.
     spare: int = 0  # it can be left out, the highest first
     opens_the_rest: bool = False  # its screen has the spare ones
     group: "Button | str" = ""  # the button, or the menu's placeholder, that can stand for it and its like
@@ -44,3 +44,22 @@ class Menu(Struct):
     placeholder: str
     options: list[Option]
     key: str = ""
+
+
+class Screen(Intent, kw_only=True):
+    """An intent to look at something, or to open a form. It changes nothing, and a `@draws` function draws it."""
+
+    page: int = 0
+
+
+class AdminScreen(Screen):
+    role = "admin"
+
+
+class SheetScreen(Screen, kw_only=True):
+    who: int | None = None
+
+
+class PlanScreen(AdminScreen, kw_only=True):
+    prepared: str | None = None
+    which: str | None = None

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
 
-from rules.actions.base import Intent
+from rules.intents import Intent
 
 
 class NamedInput(Struct, kw_only=True):

@@ -1,26 +1,21 @@
 """Intents to and from the ids that Discord keeps for us: `table:home:Kind:field=value,…`.
 
-Anyone can read an id, so it holds keys and handles, never a secret or a user's text.
+Anyone can read an id, so it holds keys and hashes of names, never a secret or a user's text.
 """
 
-import pkgutil
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
-from importlib import import_module
 from typing import Any, NamedTuple
 
 import msgspec
 
-import rules.actions
-import rules.procedures
-from cogs.controls.buttons import Home
+from cogs.controls.buttons import Home, Screen
 from cogs.controls.forms import Checkboxes, Input, ModalForm, TextBox
-from cogs.controls.screens import Screen
-from rules.actions.base import Intent
-from rules.names import handle
+from rules.intents import Intent
+from rules.names import name_hash
 from rules.refusal import Refusal, Stale
-from rules.state.formats import encode
+from rules.state.base import encode
 
 MENU = "#"  # in place of a call: the option that was picked holds it
 SHOW = "!"  # in place of a call: repeat this private message in public
@@ -179,14 +174,11 @@ def _read_ticks(were_on: set[str], ticked: list[str]) -> dict[str, str]:
 
 
 def _digest(values: list[str]) -> str:
-    return handle("\n".join(sorted(values)).strip())
+    return name_hash("\n".join(sorted(values)).strip())
 
 
 @cache
 def _kinds() -> dict[str, type[Intent]]:
-    for package in (rules.actions, rules.procedures):
-        for module in pkgutil.iter_modules(package.__path__):
-            import_module(f"{package.__name__}.{module.name}")
     found, unvisited = {}, [Intent]
     while unvisited:
         kind = unvisited.pop()

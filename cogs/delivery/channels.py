@@ -13,9 +13,8 @@ from cogs.messages.api import FAILURES
 from cogs.messages.command_links import CommandLinks
 from cogs.messages.layout import in_text
 from cogs.messages.message import ControlRow, Message
-from cogs.messages.objects import editing, sending, view_of
-from cogs.messages.stored_pictures import with_pictures
-from rules.pictures import PictureStore
+from cogs.messages.objects import editing, sending, view_of, with_pictures
+from rules.store import PictureStore
 
 T = TypeVar("T")
 MessagePart = Literal["view", "attachments"]

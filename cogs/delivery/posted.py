@@ -1,17 +1,19 @@
-"""Posted cards follow the state: what is settled or undone loses its buttons, and an undone reveal comes down."""
+"""Keeps posted cards true: an answer is written into the card that asked, and settled buttons come off.
+
+A reveal that is undone is taken down.
+"""
 
 from typing import NamedTuple
 
 import discord
 from msgspec.structs import replace
 
-from cogs.cards.card import Card
+from cogs.cards import INK, Card, CardSection
 from cogs.controls.ids import prefix, write_intent
-from cogs.delivery import topics
 from cogs.delivery.channels import Channels, Sent, is_passing
-from cogs.delivery.controls import ANY_ROW, Control, as_rows, controls_in, read_controls, write_controls
-from cogs.delivery.mailbox import Mailbox
+from cogs.delivery.live_controls import ANY_ROW, Control, as_rows, controls_in, read_controls, write_controls
 from cogs.delivery.record import ALL, CardKind, CardPart, PostedCard, Record
+from cogs.delivery.state import DeliveryState
 from cogs.messages.layout import ROWS, lay_out
 from cogs.messages.message import ControlRow, Message
 from rules import limits
@@ -59,7 +61,7 @@ def remember_result(record: Record, sent: Sent, drawn: Card, table: int, *, whol
     card.shown = card.wanted = (1 << len(controls)) - 1
     controls += _later_controls(drawn, table)
     if whole and drawn.topics:
-        card.parts, card.parts_shown = [topics.part_of(drawn, card.request)], 1
+        card.parts, card.parts_shown = [part_of(drawn, card.request)], 1
         for undone in record.cards.values():  # a Redone card takes over the answers that can still be redone
             if undone.request == card.request and undone.withdrawn and len(undone.parts) > 1:
                 controls += [each.control for each in read_controls(undone.controls) if each.control.part]
@@ -84,11 +86,11 @@ def write_into(
     The card then takes only the sections that the result replaces, so that its words do not mislead.
     With a `channel`, a result joins only a card in that channel.
     """
-    message = topics.card_about(record, drawn.continues)
+    message = card_about(record, drawn.continues)
     if message is None:
         return None
-    card, part = record.cards[message], topics.part_of(drawn, request)
-    fits = len(card.parts) < MOST_PARTS and channel in (None, card.channel) and topics.may_join_another(drawn)
+    card, part = record.cards[message], part_of(drawn, request)
+    fits = len(card.parts) < MOST_PARTS and channel in (None, card.channel) and may_join_another(drawn)
     if fits and (rewrite := _join(message, card, drawn, part, table)):
         return rewrite
     keys = {section.key for each in card.parts for section in each.sections if section.key}
@@ -109,7 +111,7 @@ def _join(message: int, card: PostedCard, drawn: Card, part: CardPart, table: Ta
     controls = write_controls([each.control for each in read_controls(card.controls)] + added)
     grown = replace(card, parts=[*card.parts, part], controls=controls)
     _reconsider(grown, table)
-    words, rows = topics.words_of(grown, table), _rows(grown, table)
+    words, rows = words_of(grown, table), _rows(grown, table)
     if len(words) > 1 or len(rows) > ROWS:
         return None
     card.parts, card.controls, card.watched, card.step = grown.parts, controls, True, table.step
@@ -217,7 +219,7 @@ def has_edits(record: Record) -> bool:
     return any(map(_is_due, record.cards.values()))
 
 
-async def take_down(channels: Channels, box: Mailbox, record: Record, table: Table) -> None:
+async def take_down(channels: Channels, state: DeliveryState, record: Record, table: Table) -> None:
     """Delete the messages whose secrets were revealed by an action that is now undone."""
     for message, card in list(record.cards.items()):
         if _must_come_down(card):
@@ -226,7 +228,7 @@ async def take_down(channels: Channels, box: Mailbox, record: Record, table: Tab
             record.cards.pop(message, None)
 
 
-async def keep_cards(channels: Channels, box: Mailbox, record: Record, table: Table) -> float | None:
+async def keep_cards(channels: Channels, state: DeliveryState, record: Record, table: Table) -> float | None:
     """Edit the cards that are out of date, newest first.
 
     An edit without an interaction's token shares a rate limit with the board, so a rest follows each of those.
@@ -272,10 +274,84 @@ async def _redraw(channels: Channels, record: Record, message: int, card: Posted
         if parts == card.parts_shown:
             await channels.set_controls(card.channel, message, rows)
         else:
-            words = topics.words_of(card, table)[0]
+            words = words_of(card, table)[0]
             await channels.rewrite(card.channel, message, replace(words, rows=rows, keeps_files=True))
     except discord.HTTPException as error:
         if is_passing(error):
             raise
         record.cards.pop(message, None)  # out of reach, and its buttons refuse in private
     card.shown, card.parts_shown, card.step = controls, parts, table.step
+
+
+def part_of(card: Card, request: int) -> CardPart:
+    upload = card.upload and card.upload._replace(data=b"")  # an edit only names the file that it keeps
+    # `str`, since a line may be of a subclass that cannot be stored.
+    sections = [
+        CardSection(key, [*map(str, lines)], [*map(str, hints)]) for key, lines, hints in card.sections()
+    ]
+    return CardPart(
+        request=request,
+        topics=card.topics,
+        title=str(card.title),
+        colour=card.colour,
+        sections=sections,
+        fields=card.fields,
+        content=card.content,
+        pings=card.pings,
+        upload=upload,
+        thumbnail=card.thumbnail,
+        as_text=card.as_text,
+    )
+
+
+def may_join_another(card: Card) -> bool:
+    """Whether an edit can carry all of this card. An edit notifies nobody, and brings no picture."""
+    return not (card.pings or card.upload or card.thumbnail or card.portraits)
+
+
+def card_about(record: Record, topic: str) -> int | None:
+    """The newest message that tells this topic and is not undone."""
+    for message, card in reversed(record.cards.items()):
+        if not card.withdrawn and any(topic in part.topics and not part.undone for part in card.parts):
+            return message
+    return None
+
+
+def words_of(posted: PostedCard, table: Table) -> list[Message]:
+    """The card as it should read now, without its controls."""
+    first, *later = posted.parts
+    card = Card(table.desk.settings, first.colour)
+    card.title, card.content, card.pings, card.as_text = (
+        first.title,
+        first.content,
+        first.pings,
+        first.as_text,
+    )
+    card.upload, card.thumbnail, card.fields = first.upload, first.thumbnail, first.fields[:]
+    sections = first.sections
+    for part in later:
+        if not part.undone:
+            heading = [CardSection("", [f"**{part.title}**"], [])] if part.title else []
+            sections = _joined(sections, heading + part.sections)
+            card.colour = card.colour if part.colour == INK else part.colour
+            card.fields += part.fields
+    card.lines = [line for section in sections for line in section.lines]
+    if posted.withdrawn:
+        card.colour = INK
+        card.line("↩️ **This was undone.**")
+    else:
+        card.hints = [hint for section in sections for hint in section.hints]
+    return lay_out(card, table.id)
+
+
+def _joined(earlier: list[CardSection], later: list[CardSection]) -> list[CardSection]:
+    """A later section takes the place of the earlier ones that have its key. The others go at the end."""
+    keys = {section.key for section in later if section.key}
+    joined = []
+    for section in earlier:
+        if section.key in keys:
+            joined += [each for each in later if each.key == section.key]
+            later = [each for each in later if each.key != section.key]
+        else:
+            joined.append(section)
+    return joined + later

@@ -5,11 +5,11 @@ from typing import Literal, Protocol
 import msgspec
 from msgspec import Struct
 
-from cogs.cards.card import CardSection, EmbedField, Upload
+from cogs.cards import CardSection, EmbedField, Upload
 from rules import limits
 from rules.events.base import Event
 from rules.events.log import read_events
-from rules.state.formats import FORMAT, encode
+from rules.state.base import FORMAT, encode
 
 MOST_PROMPTS = 50
 ALL = -1  # every bit of a mask

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from cogs.messages.layout import CONTENT, EMBED, PING
-from cogs.messages.message import Message
-from cogs.messages.paging import DESCRIPTION, FIELD_VALUE
+from cogs.messages.message import DESCRIPTION, FIELD_VALUE, Message
 
 # Users' backticks are escaped. A name with options stays as it is, since a link could not carry them.
 _NAMED = re.compile(r"(?<![\\`])`/([a-z -]+)`")

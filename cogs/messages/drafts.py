@@ -3,13 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
-from cogs.cards.card import EmbedField
+from cogs.cards import EmbedField
 from cogs.controls.forms import Input, ModalForm, TextBox
 from cogs.messages.layout import EMBED
-from cogs.messages.message import Message
-from cogs.messages.paging import FIELD_VALUE, MOST_FIELDS
-from cogs.text.escaping import escape, shorten
-from cogs.text.voice import Voice
+from cogs.messages.message import FIELD_VALUE, MOST_FIELDS, Message
+from cogs.text.voice import Voice, escape, shorten
 
 # What was typed or picked, by the input's place in its form.
 FormDraft = Mapping[int, list[str]]

@@ -1,17 +1,26 @@
 """Fits a card within Discord's limits. What does not fit goes on to another page or message, and is never cut."""
 
+import re
 from collections import defaultdict
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from cogs.cards.card import Card
-from cogs.controls.buttons import Button, Menu
+from cogs.cards import Card
+from cogs.controls.buttons import Button, Menu, Screen
 from cogs.controls.ids import MENU, prefix, write_intent
-from cogs.controls.screens import Screen
-from cogs.messages.mentions import has_mentions, repeat_unnamed
-from cogs.messages.message import ControlRow, MenuItem, Message, MessageButton, MessageMenu
-from cogs.messages.paging import Page, as_lines, paginate, split
-from cogs.text.escaping import escape, fit
+from cogs.messages.message import (
+    ControlRow,
+    MenuItem,
+    Message,
+    MessageButton,
+    MessageMenu,
+    Page,
+    as_lines,
+    paginate,
+    split,
+)
+from cogs.text.voice import escape, fit
 
 EMBED = 6000
 CONTENT = 2000
@@ -25,6 +34,10 @@ OPTION_TEXT = 100
 PING = len(" <@12345678901234567890>")
 PAGE_NUMBER = len(" (100/100)")
 LEAST_PAGE = 500
+
+MOST_REPEATED = 40  # well within a message's content
+
+_UNNAMED = re.compile(r"(?<!\()<@(\d+)>")  # users' own angle brackets are escaped
 
 
 def lay_out(card: Card, table: int) -> list[Message]:
@@ -142,3 +155,28 @@ def distinct_label(taken: set[str], label: str, limit: int) -> str:
         shown = fit(label, limit - len(suffix := f" ({number})")) + suffix
     taken.add(shown.casefold())
     return shown
+
+
+def has_mentions(card: Card) -> bool:
+    in_fields = bool(card.fields) and any("<@" in field.value for field in card.fields)
+    return in_fields or "<@" in "".join(card.lines)
+
+
+def name_mentions(card: Card, names: Mapping[int, str]) -> None:
+    """Write each mention of someone in `names` as their name, with the mention after it in brackets."""
+
+    def named(mention: re.Match[str]) -> str:
+        name = names.get(int(mention[1]))
+        return f"{escape(name)} ({mention[0]})" if name else mention[0]
+
+    card.lines = [_UNNAMED.sub(named, line) for line in card.lines]
+    card.fields = [field._replace(value=_UNNAMED.sub(named, field.value)) for field in card.fields]
+
+
+def repeat_unnamed(message: Message) -> None:
+    """Repeat the mentions that have no name in the message's content, where clients do look them up."""
+    text = "\n".join([message.text, *[field.value for field in message.fields]])
+    users = [user for user in dict.fromkeys(_UNNAMED.findall(text)) if int(user) not in message.pings]
+    if users:
+        mentions = ", ".join(f"<@{user}>" for user in users[:MOST_REPEATED])
+        message.content = f"{message.content}\n-# Named below: {mentions}".lstrip()

@@ -1,30 +1,36 @@
-"""The one place that builds discord.py's embeds, views and modals.
+"""The one place that builds discord.py's embeds, views and modals, and fetches the pictures that they show."""
 
-Each view and modal is stopped before it is sent, so the library keeps none: `answers.clicks` reads their ids.
-"""
-
+import logging
 from collections.abc import Iterable
+from datetime import timedelta
 from io import BytesIO
+from pathlib import PurePosixPath
 from typing import Any
+from urllib.parse import urlsplit
 
 import discord
 from discord import ui
 from msgspec.structs import replace
 
-from cogs.cards.card import EmbedField
-from cogs.controls.buttons import Home, Style
+from cogs.cards import EmbedField, Upload
+from cogs.controls.buttons import Home, Screen, Style
 from cogs.controls.forms import Checkboxes, Dropdown, Input, ModalForm, TextBox
 from cogs.controls.ids import input_ids, prefix, write_call
-from cogs.controls.screens import Screen
 from cogs.messages.drafts import FormDraft
 from cogs.messages.layout import OPTION_TEXT
 from cogs.messages.message import ControlRow, MenuItem, Message, MessageButton, MessageMenu
-from cogs.text.escaping import fit
-from cogs.text.voice import Voice
+from cogs.text.voice import Voice, fit
+from rules.store import PictureStore, StoreFailed
+
+log = logging.getLogger(__name__)
 
 FORM_LABEL = 45
 FORM_TEXT = 4000
 MOST_CHECKBOXES = 10  # more are drawn as a menu
+
+QUICK_BYTES = 100_000  # as much as is sure to go up within the time for a first response
+PRIVATE_FILES_LAST = timedelta(minutes=15)  # Discord removes them in time, and does not say when
+_MISSING = "⚠️ The picture is missing from the bot's store. The Admin can upload it again."
 
 
 def sending(message: Message) -> dict[str, Any]:
@@ -181,4 +187,55 @@ def _input(field: Input, custom_id: str, entered: list[str] | None) -> ui.Item[u
     least = field.least if field.required else 0
     return ui.Select(
         custom_id=custom_id, options=options, required=field.required, min_values=least, max_values=field.most
+    )
+
+
+async def with_pictures(
+    store: PictureStore, message: Message, guild: int | None = None, user: int | None = None
+) -> Message:
+    """A portrait that is missing is left out, and a handout says so."""
+    wanted = {upload.picture for upload in message.files if upload.picture and not upload.data}
+    if not wanted:
+        return message
+    try:
+        found = await store.read(wanted, guild, message.table, user)
+    except StoreFailed as failure:  # the action stands, and its card has to say so
+        log.warning("Table %d: a picture could not be read: %s", message.table, failure)
+        found = {}
+
+    def filled(upload: Upload | None) -> Upload | None:
+        if upload is None or upload.picture not in wanted:
+            return upload
+        return upload._replace(data=found[upload.picture]) if upload.picture in found else None
+
+    whole = replace(
+        message,
+        upload=filled(message.upload),
+        thumbnail=filled(message.thumbnail),
+        portraits=[(name, filled(upload)) for name, upload in message.portraits],
+    )
+    if message.upload and not whole.upload:
+        whole.content = f"{message.content}\n{_MISSING}".strip()
+    return whole
+
+
+def shows_already(source: discord.Message | None, message: Message) -> bool:
+    """Whether it has just that message's stored pictures. A file's name is its picture's id."""
+    files = message.files
+    if source is None or not files or not all(upload.picture for upload in files):
+        return False
+    if source.flags.ephemeral and discord.utils.utcnow() - source.created_at > PRIVATE_FILES_LAST:
+        return False
+    # Discord does not list an attachment that an embed shows.
+    addresses = [
+        media.url for embed in source.embeds for media in (embed.image, embed.thumbnail) if media.url
+    ]
+    names = {PurePosixPath(urlsplit(address).path).name or urlsplit(address).netloc for address in addresses}
+    return names | {each.filename for each in source.attachments} == {upload.name for upload in files}
+
+
+def is_quick(message: Message) -> bool:
+    files = message.files
+    return (
+        all(upload.picture for upload in files) and sum(len(upload.data) for upload in files) <= QUICK_BYTES
     )

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from rules.views import BoardView
+
 
 class StripTag(NamedTuple):
     name: str
@@ -17,3 +19,10 @@ class MapLead(NamedTuple):
     opening: bool
     gives: tuple[str, ...]  # short labels: "Host", "Answer 2"
     leads_to: tuple[str, ...]  # other leads' exact names
+
+
+def strip_tags(view: BoardView) -> tuple[StripTag, ...]:
+    """What the picture under the board shows, if it has one."""
+    if view.settings.plain or view.hunt is None or view.hunt.ending:
+        return ()
+    return tuple(StripTag(tag.name, tag.slashes, tag.length, tag.kind) for tag in view.hunt.tags)

@@ -13,8 +13,8 @@ from io import BytesIO
 from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
 
-from rules.pictures import picture_id
 from rules.refusal import Refusal
+from rules.store import picture_id
 
 if TYPE_CHECKING:
     from PIL.Image import Image

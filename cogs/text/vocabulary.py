@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from rules.catalogue import KINDS, entries
 from rules.data import HOMEBREW, MOVES, PRESETS, TYPES
-from rules.effects.severe import LAST_CONDITION
+from rules.mechanics.severe_attacks import LAST_CONDITION
 from rules.refusal import Term
 
 BOOK = {

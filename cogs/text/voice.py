@@ -1,10 +1,9 @@
-"""Fills our templates for one table."""
+"""Fills our templates for one table, and escapes users' text so that it shows as it was typed."""
 
 import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 
-from cogs.text.escaping import escape
 from cogs.text.vocabulary import to_book
 from rules.documents.preferences import Vocabulary
 from rules.refusal import Term
@@ -13,11 +12,33 @@ MOST_LISTED = 25
 LONGEST_BAR = 16
 _EMOJI = re.compile("[\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\u21a9\u21aa\U0001f000-\U0001faff]\ufe0f? ?")
 
+_MARKUP = re.compile(
+    r"[\\*_~|`\[\]<>#@]"
+    r"|:(?=\S)"  # links and emoji codes
+    r"|&(?=#?\w+;)"  # entities, in a Markdown file
+    r"|(?<=discord)\.",  # invites are linked without a scheme
+    re.IGNORECASE,
+)
+_LIST_MARKER = re.compile(r"^(\s*(?:\d+(?=[.)]))?)([-+=]|(?<=\d)[.)])", re.MULTILINE)
+_INDENT = re.compile(r"^(?=[ \t])", re.MULTILINE)
+_RIGHT_TO_LEFT = re.compile(
+    "[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
+)
+
 
 class Markup(str):
     """Text that has been through a voice, and so is not escaped again."""
 
     __slots__ = ()
+
+
+@lru_cache(maxsize=2048)
+def escape(text: str) -> str:
+    text = _LIST_MARKER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
+    if _RIGHT_TO_LEFT.search(text):
+        # Isolated, or the digits beside a name would be drawn on its other side.
+        return "\n".join(f"\u2068{line}\u2069" for line in text.split("\n"))
+    return _INDENT.sub("\u200b", text) if "\n" in text else text  # an indented line would be a block of code
 
 
 class Voice:
@@ -70,3 +91,15 @@ voice_of = cache(Voice)
 
 def count(number: int, one: str, many: str = "") -> Term:
     return Term(f"{number} {one if number == 1 else many or one + 's'}")
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def fit(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def shorten(text: str, limit: int) -> str:
+    return fit(one_line(text), limit)

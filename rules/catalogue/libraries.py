@@ -15,7 +15,7 @@ from rules.catalogue.resolving import LibraryIndex, Resolved, index_library, lib
 from rules.documents.character import GROUP_OF, Character
 from rules.documents.library import LIST_OF, Library, TraitLists
 from rules.documents.trait import Kind, Trait
-from rules.names import handle
+from rules.names import name_hash
 from rules.refusal import Stale
 
 _ALIKE = 75  # per cent
@@ -41,7 +41,7 @@ class KnownTrait(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def trait_key(kind: Kind, name: str) -> str:
-    return handle("/".join(library_key(kind, name)))
+    return name_hash("/".join(library_key(kind, name)))
 
 
 def check_not_a_key(typed: str) -> None:

@@ -3,15 +3,18 @@
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.catalogue.entries import CatalogueEntry, find, spelling
-from rules.documents.effect import Effect, Period
-from rules.documents.skills import Rollable
+from rules.catalogue.entries import CatalogueEntry, find, granted, spelling
+from rules.dice import Rollable
+from rules.documents.character import GROUP_OF, Character
+from rules.documents.effect import LARGEST, Effect, Period
 from rules.documents.trait import Cost, Kind, Trait
+
+Key = TypeVar("Key", bound=str)
 
 LibraryIndex = Mapping[tuple[Kind, str], Trait]  # from `index_library`
 NO_LIBRARY: LibraryIndex = MappingProxyType({})
@@ -96,3 +99,26 @@ def _overlay(below: Resolved, trait: Trait) -> Resolved:
     if trait.per or trait.consumed:
         given.setdefault("uses", below.uses or 1)
     return replace(below, **given)
+
+
+def added_to(character: Character, keys: Iterable[Key]) -> dict[Key, int]:
+    """Add up what a character's traits always give to these maximums. One that nothing changes is left out."""
+    library = index_library(character.from_library.traits()) if character.from_library else NO_LIBRARY
+    listed = [
+        resolve(trait, kind, library) for kind, group in GROUP_OF.items() for trait in character.traits(group)
+    ]
+    gifts = granted([trait.name for trait in character.defiances], character.agenda.partition(":")[0])
+    unlisted = [entry for entry in gifts if all(trait.entry is not entry for trait in listed)]
+    effects = [
+        effect
+        for trait in (*listed, *(resolve(Trait(name=entry.name), entry.kind, library) for entry in unlisted))
+        for effect in trait.effects
+        if "always" in effect.when
+        and effect.on != "ally"
+        and not (effect.remind or effect.only or effect.at_least or effect.below)
+    ]
+    totals = {
+        key: sum(amount for effect in effects if isinstance(amount := effect.changes.get(key), int))
+        for key in keys
+    }
+    return {key: max(-LARGEST, min(LARGEST, total)) for key, total in totals.items() if total}

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from rules import limits
-from rules.bounded import Name
+from rules.limits import Name
 from rules.names import fold
 
 Prose = Annotated[str, Field(max_length=limits.PROSE)]  # from a file, it may be more than a form holds

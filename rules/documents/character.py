@@ -5,10 +5,10 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field
 
 from rules import limits
-from rules.bounded import Line, Lines, Name
 from rules.documents.base import Document, OptionalId
 from rules.documents.library import TraitLists
 from rules.documents.trait import Kind, Trait, Traits
+from rules.limits import Line, Lines, Name
 
 TraitGroup = Literal["defiances", "powers", "abilities", "gear", "marks"]
 TRAIT_GROUPS: tuple[TraitGroup, ...] = get_args(TraitGroup)

@@ -5,8 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from rules import limits
-from rules.bounded import Name, Text
 from rules.documents.base import Document, OptionalId, Part
+from rules.limits import Name, Text
 
 
 class Clue(Part):

@@ -12,11 +12,11 @@ from pydantic import Field
 from rapidfuzz import fuzz, process
 
 from rules import limits
-from rules.bounded import Line, Name, OptionalName
 from rules.data import HOMEBREW, TYPES, AnomalyType, OpponentKind
 from rules.documents.base import Document, Named, OptionalId, Part, Prose
 from rules.documents.trait import TEXT_LIMIT, Trait, Traits
-from rules.names import fold, handle, tidy_name
+from rules.limits import Line, Name, OptionalName
+from rules.names import fold, name_hash, tidy_name
 from rules.refusal import Refusal
 
 TRAUMAS = 3
@@ -242,7 +242,9 @@ class HeldQuote(Part):
 
     @classmethod
     def of(cls, part: str, words: str, doubt: Doubt, after: str) -> "HeldQuote":
-        return cls(id=handle(part + words), part=part, words=words, doubt=doubt, after=after[-limits.NAME :])
+        return cls(
+            id=name_hash(part + words), part=part, words=words, doubt=doubt, after=after[-limits.NAME :]
+        )
 
 
 class Passage(NamedTuple):

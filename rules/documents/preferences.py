@@ -5,8 +5,8 @@ from typing import Literal
 from pydantic import Field
 
 from rules import limits
-from rules.bounded import Line
 from rules.documents.base import Document, OptionalId, Part
+from rules.limits import Line
 
 Vocabulary = Literal["handbook", "book"]
 Pace = Literal["live", "post"]

@@ -6,10 +6,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from rules import limits
-from rules.documents.amount import UnsignedAmount
+from rules.dice import Rollable
 from rules.documents.base import Named, Part, Prose, id_from_name
-from rules.documents.effect import HarmKind, Period, Phrase, SmallCount, WrittenEffect
-from rules.documents.skills import Rollable
+from rules.documents.effect import HarmKind, Period, Phrase, SmallCount, UnsignedAmount, WrittenEffect
 
 TEXT_LIMIT = 2000
 MOST_TRAITS = 60

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 
 class Event(Struct, tag=True, tag_field="event", omit_defaults=True):
-    """Subclassed directly by events that hold secrets, which `Turn.emit` therefore rejects by type."""
+    """Subclassed directly by events that hold secrets, which `Context.emit` therefore rejects by type."""
 
 
 class Public(Event):

@@ -2,11 +2,11 @@
 
 from typing import Literal
 
+from rules.dice import Rollable
 from rules.events.base import Event, Public
 from rules.state.base import Model, Who
 from rules.state.modifier import Change
 from rules.state.scene import Purpose
-from rules.state.sheet import Rollable
 
 FAR_GAP = 3  # in CAT
 Edge = Literal["die", "not_hard", "not_risky"]

@@ -1,4 +1,4 @@
-"""What happens to executioners."""
+"""Events that happen to executioners and their sheets."""
 
 from typing import Literal
 

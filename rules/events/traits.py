@@ -1,4 +1,4 @@
-"""Traits at work. What is secret travels inside an event that is not `Public`."""
+"""Events of traits at work, and of changes to the library. What is secret is in an event that is not `Public`."""
 
 from typing import Literal
 
@@ -173,3 +173,12 @@ class TraitDiscarded(Public):
 
     who: Who
     name: str
+
+
+class LibraryChanged(Event):
+    added: int = 0
+    replaced: int = 0
+    removed: int = 0
+    name: str = ""  # of the one trait, if that is all
+    with_catalogue_names: int = 0  # of those added or replaced
+    total: int = 0

@@ -1,14 +1,17 @@
-"""Zip files, read in memory and within bounds."""
+"""Zip files, read in memory and within bounds, and the exports that bundle a document with its pictures."""
 
 import re
 import zlib
 from collections.abc import Mapping
 from io import BytesIO
+from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from rules import limits
-from rules.files.spelling import shorten
+from rules.files.mistakes import shorten
+from rules.files.reading import other_format
 from rules.refusal import Refusal
+from rules.store import Pictures, file_name_of
 
 MOST_MEMBERS = 1000
 MOST_SWELLING = 20  # pictures hardly shrink in a zip, and prose shrinks to a third
@@ -17,6 +20,10 @@ _STEP = 1024 * 1024  # scanned at once, so that a worker thread soon lets the ev
 _MEMBER_MARK = b"PK\x01\x02"
 _CLIMBING = re.compile(r"^/|^[A-Za-z]:/|(?:^|/)\.\.(?:/|$)")
 _CLUTTER = re.compile(r"(?:^|/)(?:\.|__MACOSX/|Thumbs\.db$)|/$")
+
+_PICTURE_PATH = re.compile(r"pictures/([0-9a-f]{20})\.webp")
+_PICTURE_FIRST = re.compile(rb"PK\x03\x04.{26}" + _PICTURE_PATH.pattern.encode(), re.DOTALL)
+_ZIP_OVERHEAD = 200  # for each member
 
 
 def unzip(data: bytes) -> dict[str, bytes]:
@@ -69,3 +76,50 @@ def _check(members: Mapping[str, ZipInfo], size: int) -> None:
 def _unpack(archive: ZipFile, member: ZipInfo) -> bytes:
     with archive.open(member) as file:
         return file.read(member.file_size)  # without a size, one that lies about its own is inflated whole
+
+
+class Bundle(NamedTuple):
+    document: bytes | None  # None: it is one of the further parts
+    pictures: dict[str, bytes]  # by path, and not checked yet
+
+
+def path_of(picture: str) -> str:
+    return f"pictures/{file_name_of(picture)}"
+
+
+def picture_at(path: str) -> str | None:
+    """The id in a path that an export wrote."""
+    found = _PICTURE_PATH.fullmatch(path)
+    return found[1] if found else None
+
+
+def share_out(document_size: int, sizes: Mapping[str, int]) -> list[list[str]]:
+    """The ids of the pictures in each part. The first has the document too."""
+    parts: list[list[str]] = [[]]
+    room = limits.EXPORT_PART_BYTES - document_size
+    for picture, size in sorted(sizes.items()):
+        if size + _ZIP_OVERHEAD > room or len(parts[-1]) == limits.HUNT_PICTURES:
+            parts.append([])
+            room = limits.EXPORT_PART_BYTES
+        parts[-1].append(picture)
+        room -= size + _ZIP_OVERHEAD
+    return parts
+
+
+def bundle(documents: Mapping[str, bytes], pictures: Pictures) -> bytes:
+    return zipped({**documents, **{path_of(picture): data for picture, data in pictures.items()}})
+
+
+def is_further_part(data: bytes) -> bool:
+    return bool(_PICTURE_FIRST.match(data)) and all(map(picture_at, unzip(data)))
+
+
+def unbundle(data: bytes, ending: str) -> Bundle:
+    """The document is the member with that ending, or the file itself if that is no zip."""
+    if other_format(data) != "a zip":
+        return Bundle(data, {})
+    members = unzip(data)
+    documents = [members.pop(path) for path in list(members) if path.lower().endswith(ending)]
+    if len(documents) > 1 or not (documents or is_further_part(data)):
+        raise Refusal(f"That is a zip, and it has to hold exactly one `{ending}` file, as an export does.")
+    return Bundle(documents[0] if documents else None, members)

@@ -10,10 +10,9 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from rules import limits
-from rules.events.files import RemarkKind
-from rules.files.bundle import picture_at
-from rules.files.remarks import Remarks
-from rules.files.spelling import fold_key, shorten
+from rules.events.uploads import RemarkKind
+from rules.files.archive import picture_at
+from rules.files.mistakes import Remarks, fold_key, shorten
 from rules.refusal import Refusal
 
 PICTURE_NAME = re.compile(r"\.(?:png|jpe?g|jfif|gif|webp|avif|bmp|tiff?|heic|svg)$", re.IGNORECASE)

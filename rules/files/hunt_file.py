@@ -10,15 +10,13 @@ from typing import Literal, NamedTuple
 
 from rules import limits
 from rules.documents.plan import HeldQuote, Plan
-from rules.events.files import Remark
+from rules.events.uploads import Remark
 from rules.files.archive import unzip
 from rules.files.enclosures import PICTURE_NAME, Enclosed, Enclosures
 from rules.files.hunt_table import build_plan, plan_table
-from rules.files.mistakes import Mistakes
-from rules.files.reading import check_size, other_format, read_table, read_text
-from rules.files.remarks import Remarks
-from rules.files.spelling import shorten
-from rules.files.writing import write_table
+from rules.files.mistakes import Mistakes, Remarks, shorten
+from rules.files.reading import check_size, other_format, read_text, read_toml
+from rules.files.writing import write_toml
 from rules.names import tidy_line, tidy_text
 from rules.refusal import Refusal
 
@@ -68,7 +66,7 @@ def read_hunt_file(data: bytes, attached: Mapping[str, bytes] | None = None) -> 
         for path in texts.keys() - toml[:1]:
             remarks.add("second document", shorten(basename(path)))
         plan = build_plan(
-            read_table(texts[toml[0]], "hunt"), partial(enclosures.id_of, page=toml[0]), mistakes
+            read_toml(texts[toml[0]], "hunt"), partial(enclosures.id_of, page=toml[0]), mistakes
         )
     else:
         plan = _read_markdown(texts, enclosures, remarks, mistakes)
@@ -94,7 +92,7 @@ def write_hunt(plan: Plan, format: HuntFormat = "markdown", paths: Mapping[str, 
             text = write_markdown(plan, paths or {})
             read_hunt(text.encode())
             return text
-    return write_table(plan_table(plan, paths or {}), _TOML_COMMENT)
+    return write_toml(plan_table(plan, paths or {}), _TOML_COMMENT)
 
 
 def format_of(exported: str) -> HuntFormat:

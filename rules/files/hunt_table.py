@@ -9,8 +9,7 @@ from rules import limits
 from rules.data import TYPES
 from rules.documents.base import id_from_name
 from rules.documents.plan import TRAUMAS, Fact, Plan, type_key
-from rules.files.mistakes import Mistakes
-from rules.files.spelling import fold_key, shorten, spellings
+from rules.files.mistakes import Mistakes, fold_key, shorten, spellings
 from rules.files.validation import FileContents, FileDraft, Schema, entries, file_schema, names
 from rules.files.writing import file_keys
 from rules.names import pick

@@ -1,15 +1,48 @@
-"""A file's mistakes, gathered so that one refusal can list them all."""
+"""What is wrong with a file: its mistakes, the remarks that do not refuse it, and what a misspelling meant."""
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import cache
+from itertools import product
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
 
 from rules import limits
-from rules.files.spelling import closest, fold_key, shorten
+from rules.events.uploads import Remark, RemarkKind
+from rules.names import fold
 from rules.refusal import Refusal
 
-MOST_LISTED = 20
+MOST_MISTAKES = 20
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+MOST_REMARKS = 25
+
+# Other ways to write one word of a key or a choice: the book's, longer forms and irregular singulars.
+_SYNONYMS = {
+    "anomalies": ("anomaly", "sins"),
+    "strain": ("sin",),
+    "defiances": ("blasphemies", "blasphemy"),
+    "bursts": ("mental bursts", "psyche bursts"),
+    "marks": ("strain marks", "sin marks"),
+    "kit": ("kit points",),
+    "cat": ("category",),
+    "moves": ("tension moves",),
+    "abilities": ("ability",),
+    "injuries": ("injury",),
+    "length": ("tag", "talisman"),
+    "left": ("",),
+    "severed": ("1", "i"),
+    "fused": ("2", "ii"),
+    "bound": ("3", "iii"),
+    "mental": ("psyche",),
+}
+
+
+def fold_key(text: str) -> str:
+    """No key or choice is long, and `fold` would keep a long text in its cache."""
+    return fold(text[: limits.LINE])
 
 
 class Mistakes:
@@ -49,10 +82,52 @@ class Mistakes:
 
     def _as_one(self) -> Refusal:
         lines = [f"That {self._of} has {{count}} mistakes:"]
-        arguments: dict[str, object] = {"count": len(self._found), "more": len(self._found) - MOST_LISTED}
-        for number, mistake in enumerate(self._found[:MOST_LISTED]):
+        arguments: dict[str, object] = {"count": len(self._found), "more": len(self._found) - MOST_MISTAKES}
+        for number, mistake in enumerate(self._found[:MOST_MISTAKES]):
             lines.append("• " + _PLACEHOLDER.sub(rf"{{\1_{number}}}", mistake.template))
             arguments |= {f"{key}_{number}": value for key, value in mistake.arguments.items()}
-        if len(self._found) > MOST_LISTED:
+        if len(self._found) > MOST_MISTAKES:
             lines.append("…and {more} more.")
         return Refusal("\n".join(lines), **arguments)
+
+
+class Remarks:
+    def __init__(self) -> None:
+        self._items: dict[RemarkKind, dict[str, None]] = {}
+
+    def add(self, kind: RemarkKind, item: str) -> None:
+        self._items.setdefault(kind, {})[item] = None
+
+    def listed(self) -> list[Remark]:
+        return [
+            Remark(kind=kind, items=list(items)[:MOST_REMARKS], more=max(0, len(items) - MOST_REMARKS))
+            for kind, items in self._items.items()
+        ]
+
+
+@cache
+def spellings(*names: str) -> dict[str, str]:
+    """Each name by its folded spellings, singular ones included."""
+    found = {}
+    for name in names:
+        for words in product(*([word, *_SYNONYMS.get(word, ())] for word in name.split("_"))):
+            spelling = fold("".join(words))
+            found[spelling] = found[spelling.removesuffix("s")] = name
+    return found | {fold(name): name for name in names}
+
+
+def closest(typed: str, known: Mapping[str, str], likeness: int = 60) -> str | None:
+    """The name whose folded spelling in `known` is most like `typed`, if any is `likeness` per cent alike."""
+    folded = fold(shorten(typed))
+    alike = [
+        match[0] for match in process.extract(folded, list(known), scorer=fuzz.ratio, score_cutoff=likeness)
+    ]
+    # Likeness alone takes "dise" for "die", since it counts a wrong letter twice.
+    slips = [each for each in alike if len(each) == len(folded) and OSA.distance(each, folded) <= 1]
+    return known[(slips or alike)[0]] if alike else None
+
+
+def shorten(text: str) -> str:
+    """Enough of a file's text to recognise it, on one line."""
+    start = "".join(char if char.isprintable() else " " for char in text[: limits.NAME])
+    return start + "…" if len(text) > limits.NAME else start

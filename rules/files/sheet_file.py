@@ -2,23 +2,23 @@
 
 from collections.abc import Iterable
 from functools import cache
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from msgspec import convert
+from msgspec import NODEFAULT, Struct, convert, inspect
 from pydantic import Field, create_model
 
 from rules import limits
-from rules.catalogue.maximums import added_to
+from rules.catalogue.resolving import added_to
+from rules.dice import SKILLS
+from rules.documents.base import Part
 from rules.documents.character import TRAIT_GROUPS, WORD_FIELDS, Character
 from rules.documents.effect import MAXIMUMS
-from rules.documents.skills import SKILLS
 from rules.documents.trait import Trait
 from rules.files.mistakes import Mistakes
-from rules.files.reading import read_table, read_text
-from rules.files.struct_fields import fields_of
+from rules.files.reading import read_text, read_toml
 from rules.files.trait_states import read_in_play, write_in_play
-from rules.files.validation import FileContents, FileDraft, Schema, entries, file_schema, names
-from rules.files.writing import file_keys, trait_list, write_table
+from rules.files.validation import STORED_ONLY, FileContents, FileDraft, Schema, entries, file_schema, names
+from rules.files.writing import file_keys, trait_list, write_toml
 from rules.names import fold
 from rules.state.sheet import Career, Condition, Sheet
 
@@ -41,7 +41,7 @@ def _file_model() -> tuple[type[Character], Schema]:
 def write_sheet(sheet: Sheet) -> str:
     table = filed_values(sheet)
     numbers = {key: value for key, value in table.items() if isinstance(value, int)}
-    return write_table({"name": sheet.name, **numbers, **table}, "A character sheet for CAIN.")
+    return write_toml({"name": sheet.name, **numbers, **table}, "A character sheet for CAIN.")
 
 
 def filed_values(sheet: Sheet) -> FileContents:
@@ -65,7 +65,7 @@ def filed_values(sheet: Sheet) -> FileContents:
 
 
 def read_sheet(data: bytes, owner: int) -> Sheet:
-    draft = FileDraft(read_table(read_text(data, "sheet", limits.SHEET_FILE_BYTES), "sheet"), *_file_model())
+    draft = FileDraft(read_toml(read_text(data, "sheet", limits.SHEET_FILE_BYTES), "sheet"), *_file_model())
     _check_sums(draft.table, draft.mistakes)
     draft.mistakes.add_repeats("hooks", names(entries(draft.table, "hooks")))
     # A bare affliction is all name, even with a colon in it.
@@ -137,3 +137,42 @@ def _check_sums(table: FileContents, mistakes: Mistakes) -> None:
                 "{stress} is too much: on this sheet, reaching {cap} gives an injury and clears the stress."
             )
             mistakes.add("stress", problem, stress=numbers["stress"], cap=hurt.stress_cap)
+
+
+def fields_of(struct: type[Struct], names: Iterable[str]) -> dict[str, Any]:
+    """Arguments for `create_model`."""
+    shape = inspect.type_info(struct)
+    assert isinstance(shape, inspect.StructType)
+    fields = {field.name: field for field in shape.fields}
+    return {name: (_annotation(fields[name].type), _default(fields[name])) for name in names}
+
+
+def _default(field: inspect.Field) -> Any:
+    if field.default_factory is not NODEFAULT:
+        return Field(default_factory=field.default_factory)
+    return ... if field.required else field.default
+
+
+def _annotation(shape: inspect.Type) -> Any:
+    match shape:
+        case inspect.BoolType():
+            return bool
+        case inspect.IntType():
+            return Annotated[int, Field(ge=shape.ge, le=shape.le)]
+        case inspect.StrType():
+            return Annotated[
+                str, Field(min_length=shape.min_length, max_length=shape.max_length, pattern=shape.pattern)
+            ]
+        case inspect.LiteralType():
+            return Literal[shape.values]
+        case inspect.ListType():
+            entry = _annotation(shape.item_type)
+            return Annotated[list[entry], Field(max_length=shape.max_length)]  # type: ignore[valid-type]
+        case inspect.DictType(key_type=inspect.LiteralType(values=keys)):
+            default = ... if shape.min_length else 0
+            every_key: dict[str, Any] = {str(key): (_annotation(shape.value_type), default) for key in keys}
+            return create_model("Numbers", __base__=Part, **every_key)
+        case inspect.StructType():
+            written = [field.name for field in shape.fields if field.name not in STORED_ONLY]
+            return create_model(shape.cls.__name__, __base__=Part, **fields_of(shape.cls, written))
+    raise TypeError(f"Files cannot hold {shape}")

@@ -10,22 +10,19 @@ from zlib import crc32
 
 import msgspec
 import pydantic
+from msgspec import Struct
 
 from rules import limits
 from rules.documents.base import id_from_name
-from rules.documents.shelf import KINDS, Shelf, Stored
+from rules.documents.table_documents import KINDS, StoredDocument, TableDocuments
 from rules.events.log import read_events, read_public
-from rules.files.plausibility import implausibilities
 from rules.files.reading import check_size, without_fence
 from rules.refusal import Refusal
-from rules.state.base import Id, UserId
-from rules.state.consistency import faults
-from rules.state.formats import FORMAT, decode, encode
-from rules.state.table import Desk, Game, Table
+from rules.state.base import FORMAT, Id, UserId, decode, encode
+from rules.state.table import Desk, Game, Table, faults
 from rules.store import LogEntry
-from rules.upgrades import format_2
+from rules.upgrades import Data, format_2
 from rules.upgrades.format_1 import filed_plans, upgrade_table
-from rules.upgrades.stored import Data
 
 # A few bytes of JSON can become a large object, so a file's size alone does not bound its memory.
 MAX_VALUES = 200_000  # in the desk, the game, one document or one log entry
@@ -34,6 +31,13 @@ MAX_DOCUMENTS = 1000
 
 _VALUE = re.compile(rb'"(?:[^"\\]++|\\.)*+"|[\[{]|[\w.+-]++')
 _Request = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
+
+_MOST_ENTRIES = max(limits.PAST_HUNTS, limits.LEADS)
+_MOST_NAMED = 10_000
+_COUNTS = ("after", "before", "dice", "landed", "length", "length_before", "maximum", "pool", "slashes")
+_NUMBERS = dict.fromkeys(_COUNTS, range(-limits.NUMBER, 2 * limits.NUMBER)) | dict.fromkeys(
+    ("die", "faces"), range(1, 7)
+)
 
 
 class _File(msgspec.Struct):
@@ -60,7 +64,7 @@ class _AnyEvent(msgspec.Struct):
 class TableFile(NamedTuple):
     desk: Desk
     game: Game
-    shelf: Shelf
+    documents: TableDocuments
     log: list[LogEntry]
 
 
@@ -68,7 +72,7 @@ def write_table(table: Table, log: Sequence[LogEntry]) -> tuple[bytes, int]:
     """The file, and how many of the oldest log entries had to be left out to keep it importable."""
     desk, game = encode(table.desk), encode(table.game)
     documents: dict[str, dict[str, msgspec.Raw]] = {}
-    for key, stored in table.shelf.stored.items():
+    for key, stored in table.documents.stored.items():
         if not stored.removed:
             documents.setdefault(stored.kind, {})[key] = msgspec.Raw(stored.body)
     room = limits.TABLE_FILE_BYTES - len(desk) - len(game) - len(encode(documents)) - 100
@@ -103,15 +107,18 @@ def read_table(data: bytes) -> TableFile:
             file = _from_format_1(file, rows)
         if file.cain_table == 2:
             file = _from_format_2(file)
-        shelf = _read_documents(file)
-        desk, game = decode(_bounded(file.desk), Desk, shelf), decode(_bounded(file.game), Game, shelf)
+        documents = _read_documents(file)
+        desk, game = (
+            decode(_bounded(file.desk), Desk, documents),
+            decode(_bounded(file.game), Game, documents),
+        )
     except pydantic.ValidationError as error:
         raise _changed(error.errors()[0]["msg"]) from error
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise _changed(str(error)) from error
-    if fault := next(chain(_missing(game, shelf), faults(game), implausibilities(desk, game)), None):
+    if fault := next(chain(_missing(game, documents), faults(game), implausibilities(desk, game)), None):
         raise Refusal("That table file has been changed, and does not add up: {reason}.", reason=fault)
-    return TableFile(desk, game, shelf, log)
+    return TableFile(desk, game, documents, log)
 
 
 def _changed(reason: str) -> Refusal:
@@ -128,7 +135,7 @@ def _from_format_1(file: _File, rows: list[_Row]) -> _File:
     documents: dict[str, dict[str, msgspec.Raw]] = {}
     for history in upgraded.documents:
         latest = history.versions[-1]
-        documents.setdefault(latest.kind, {})[latest.id] = msgspec.Raw(Stored.of(latest).body)
+        documents.setdefault(latest.kind, {})[latest.id] = msgspec.Raw(StoredDocument.of(latest).body)
     return _File(2, _raw(upgraded.desk), _raw(game), file.log, documents)
 
 
@@ -170,19 +177,19 @@ def _check_documents(file: _File) -> None:
         raise msgspec.ValidationError("it has documents that no table has")
 
 
-def _read_documents(file: _File) -> Shelf:
+def _read_documents(file: _File) -> TableDocuments:
     _check_documents(file)
     read = {
-        key: Stored(kind, "", _bounded(body)).read(key)
+        key: StoredDocument(kind, "", _bounded(body)).read(key)
         for kind, bodies in file.documents.items()
         for key, body in bodies.items()
     }
-    return Shelf({key: Stored.of(document) for key, document in read.items()}, read)
+    return TableDocuments({key: StoredDocument.of(document) for key, document in read.items()}, read)
 
 
-def _missing(game: Game, shelf: Shelf) -> Iterator[str]:
+def _missing(game: Game, documents: TableDocuments) -> Iterator[str]:
     named = [*(sheet.character for sheet in game.sheets.values()), *([game.hunt.plan] if game.hunt else [])]
-    if any(each.id not in dict(shelf.labels(type(each))) for each in named):
+    if any(each.id not in dict(documents.labels(type(each))) for each in named):
         yield "a character or the hunt's plan is missing"
 
 
@@ -202,3 +209,24 @@ def _read_row(row: _Row) -> LogEntry:
     if fault := next(implausibilities(*told, *kept, logged=True), None):
         raise msgspec.ValidationError(fault)
     return LogEntry(row.request, row.actor, row.hunt, encode(told), encode(kept), FORMAT)
+
+
+def implausibilities(*values: object, field: str = "", logged: bool = False) -> Iterator[str]:
+    """What is out of bounds in these. An event that is `logged` may quote a file, or name every part of a hunt."""
+    for value in values:
+        if isinstance(value, str):
+            if len(value) > (limits.SHEET_FILE_BYTES if logged else limits.PROSE):
+                yield f"a text in “{field}” is too long"
+        elif isinstance(value, int):
+            if field in _NUMBERS and value not in _NUMBERS[field]:
+                yield f"a number in “{field}” is out of range"
+        elif isinstance(value, Struct):
+            for name in value.__struct_fields__:
+                yield from implausibilities(getattr(value, name), field=name, logged=logged)
+        elif isinstance(value, list | tuple | dict):
+            if len(value) > (
+                _MOST_NAMED if logged and all(type(each) is str for each in value) else _MOST_ENTRIES
+            ):
+                yield f"“{field}” has too many entries"
+            entries = value.items() if isinstance(value, dict) else value
+            yield from implausibilities(*entries, field=field, logged=logged)

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache, cached_property
 from typing import Any, get_args
 
-from rules.documents.amount import LARGEST, as_sum
-from rules.documents.effect import CHANGES, Period
-from rules.documents.skills import Rollable
+from rules.dice import Rollable
+from rules.documents.effect import CHANGES, LARGEST, Period, as_sum
 
 Pairs = list[tuple[str, Any]]
 # What a phrase means: fixed keys, in which N is its amount, LESS is minus that and TEXT is its words; or a function.

@@ -16,8 +16,7 @@ from pydantic_core import ErrorDetails
 from rules import limits
 from rules.documents.edits import KeyPath
 from rules.documents.trait import Trait
-from rules.files.mistakes import Mistakes
-from rules.files.spelling import closest, fold_key, shorten, spellings
+from rules.files.mistakes import Mistakes, closest, fold_key, shorten, spellings
 from rules.names import fold, tidy_line, tidy_text
 from rules.refusal import Refusal
 

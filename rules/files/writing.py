@@ -9,8 +9,7 @@ import tomli_w
 
 from rules.documents.base import Part
 from rules.documents.trait import Trait
-from rules.files.reading import FORMAT
-from rules.files.syntax import MIXED_QUOTES
+from rules.files.reading import FORMAT, MIXED_QUOTES
 from rules.files.validation import STORED_ONLY
 
 WIDTH = 100
@@ -19,7 +18,7 @@ WIDTH = 100
 _WRAPPED = re.compile(rf".{{1,{WIDTH}}}$|.{{1,{WIDTH - 2}}} (?=\S)|.+")
 
 
-def write_table(table: Mapping[str, Any], comment: str) -> str:
+def write_toml(table: Mapping[str, Any], comment: str) -> str:
     return "\n".join([f"# {comment}", *table_lines({"format": FORMAT, **table})]) + "\n"
 
 

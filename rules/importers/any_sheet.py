@@ -7,12 +7,11 @@ from typing import Any, Protocol
 from pydantic_core import from_json
 
 from rules import limits
-from rules.events.imports import ImportReport
+from rules.events.uploads import ImportReport
 from rules.files.reading import ACCEPTED_SHEETS, JSON, check_size, other_format, without_fence
 from rules.files.sheet_file import read_sheet
 from rules.importers import cain_sheets, exorcist_builder, foundry, keeper
-from rules.importers.assembly import Assembly
-from rules.importers.fields import Fields
+from rules.importers.assembly import Assembly, Fields
 from rules.names import fold, pick_one, tidy_line
 from rules.refusal import Refusal
 from rules.state.sheet import Sheet

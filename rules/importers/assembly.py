@@ -1,18 +1,27 @@
-"""A sheet, put together from another tool's values. What does not fit goes into its notes."""
+"""Puts a sheet together from another tool's JSON, whose values are taken out as they are read.
 
+Whatever is left, or does not fit, goes into the sheet's notes.
+"""
+
+import re
 from collections import Counter
-from typing import Any, get_args
+from collections.abc import Iterator
+from typing import Any, TypeVar, get_args
 
 from rules import catalogue, limits
-from rules.catalogue.maximums import added_to
+from rules.catalogue.resolving import added_to
 from rules.documents.character import GROUP_OF, Character, TraitGroup
 from rules.documents.trait import MOST_TRAITS, TEXT_LIMIT, Cost, Trait
-from rules.effects.debrief import advance_cost
-from rules.effects.numbers import bounds, read_number, write_number
-from rules.events.imports import ImportReport
-from rules.importers.fields import Fields
+from rules.events.uploads import ImportReport
+from rules.files.mistakes import shorten
+from rules.files.validation import whole_number
+from rules.mechanics.debrief import advance_cost
+from rules.mechanics.numbers import bounds, read_number, write_number
 from rules.names import fold, tidy_line, tidy_text
+from rules.refusal import Refusal
 from rules.state.sheet import HOOK_LENGTH, Hook, Sheet, Standing
+
+T = TypeVar("T")
 
 _KIND_OF_GROUP = {group: kind for kind, group in GROUP_OF.items()}
 # Each maximum, and the key of an effect that raises it.
@@ -25,6 +34,84 @@ _RAISED_BY: dict[str, Standing] = {
 }
 _ANY_LENGTH = 4 * limits.FOREIGN_SHEET_BYTES
 _MOST_REPORTED = 30
+
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
+
+
+class Fields:
+    """A key may be a path, such as `stress.value`. One that is absent or null gives the default."""
+
+    def __init__(self, values: dict[str, Any], where: str = "") -> None:
+        self._values = values
+        self._where = where
+
+    def has(self, *keys: str) -> bool:
+        return all(key in self._values for key in keys)
+
+    def part(self, key: str) -> "Fields":
+        head, _, tail = key.partition(".")
+        inner = Fields(self._typed(head, self._values.get(head), dict, "an object"), f"{self._where}{head}.")
+        return inner.part(tail) if tail else inner
+
+    def each(self, key: str, bare: str = "name") -> list["Fields"]:
+        """The entries of a list. One that is no object is read as the value of `bare`."""
+        listed = self._typed(key, self._peek(key), list, "a list")
+        listed[:] = [entry if isinstance(entry, dict) else {bare: entry} for entry in listed]
+        return [Fields(entry, f"{self._where}{key}[{index}].") for index, entry in enumerate(listed)]
+
+    def number(self, key: str, default: int = 0) -> int:
+        value = self._take(key)
+        if value is None or value == "":
+            return default
+        if (number := whole_number(value)) is None:
+            raise self._wrong(key, value, "a whole number")
+        return number
+
+    def text(self, key: str) -> str:
+        value = self._take(key)
+        return self._typed(key, str(value) if type(value) in (int, float) else value, str, "text").strip()
+
+    def texts(self, key: str) -> list[str]:
+        return [text for entry in self.each(key) if (text := entry.text("name"))]
+
+    def flag(self, key: str) -> bool:
+        return self._typed(key, self._take(key), bool, "true or false")
+
+    def ticks(self, key: str) -> int:
+        """How many boxes of a row are ticked."""
+        return sum(box.flag("ticked") for box in self.each(key, "ticked"))
+
+    def drop(self, *keys: str) -> bool:
+        """Pass over what is not about the character, and say whether any of it was filled in."""
+        return any([self._take(key) for key in keys])  # noqa: C419 (every key must be taken)
+
+    def rest(self) -> Iterator[tuple[str, str]]:
+        """Take all that is filled in and still unread, with a label for each."""
+        yield from _leaves(self._values, "")
+        self._values.clear()
+
+    def _holder(self, key: str) -> tuple[dict[str, Any], str]:
+        path, _, last = key.rpartition(".")
+        return (self.part(path) if path else self)._values, last
+
+    def _peek(self, key: str) -> object:
+        values, last = self._holder(key)
+        return values.get(last)
+
+    def _take(self, key: str) -> object:
+        values, last = self._holder(key)
+        return values.pop(last, None)
+
+    def _typed(self, key: str, value: object, kind: type[T], wanted: str) -> T:
+        if value is None:
+            return kind()
+        if not isinstance(value, kind):
+            raise self._wrong(key, value, wanted)
+        return value
+
+    def _wrong(self, key: str, value: object, wanted: str) -> Refusal:
+        problem = "{where}: This takes " + wanted + ", not “{value}”. Export the sheet again, or correct it."
+        return Refusal(problem, where=self._where + key, value=shorten(str(value)))
 
 
 class Assembly:
@@ -182,3 +269,19 @@ class Assembly:
 def _few(labels: list[str]) -> list[str]:
     distinct = list(dict.fromkeys(labels))
     return distinct if len(distinct) <= _MOST_REPORTED else [*distinct[:_MOST_REPORTED], "…"]
+
+
+def _leaves(value: object, label: str) -> Iterator[tuple[str, str]]:
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _leaves(inner, f"{label} {_WORD_BREAK.sub(' ', shorten(key))}")
+    elif text := _inline(value):
+        yield label.strip().capitalize(), text
+
+
+def _inline(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{label.lower()} {text}" for label, text in _leaves(value, ""))
+    if isinstance(value, list):
+        return "; ".join(filter(None, map(_inline, value)))
+    return "yes" if value is True else str(value or "").strip()

@@ -2,10 +2,9 @@
 
 import re
 
-from rules.documents.skills import SKILLS
-from rules.effects.debrief import MISSIONS_FOR_CAT
-from rules.importers.assembly import Assembly
-from rules.importers.fields import Fields
+from rules.dice import SKILLS
+from rules.importers.assembly import Assembly, Fields
+from rules.mechanics.debrief import MISSIONS_FOR_CAT
 
 TOOL = "cain-sheets"
 NAME = "name"

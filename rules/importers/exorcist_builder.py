@@ -6,12 +6,11 @@ The book's traits are ids such as "dark-age". Only a player's own have a name an
 from bisect import bisect_right
 from typing import Any
 
+from rules.dice import SKILLS
 from rules.documents.effect import effect_model
-from rules.documents.skills import SKILLS
 from rules.documents.trait import Cost
-from rules.effects.debrief import MISSIONS_FOR_CAT
-from rules.importers.assembly import Assembly
-from rules.importers.fields import Fields
+from rules.importers.assembly import Assembly, Fields
+from rules.mechanics.debrief import MISSIONS_FOR_CAT
 
 TOOL = "the exorcist builder"
 NAME = "name"

@@ -6,12 +6,11 @@ from functools import cache
 from html import unescape
 from importlib.resources import files
 
+from rules.dice import SKILLS
 from rules.documents.character import TraitGroup
-from rules.documents.skills import SKILLS
 from rules.documents.trait import Cost
-from rules.effects.debrief import MISSIONS_FOR_CAT
-from rules.importers.assembly import Assembly
-from rules.importers.fields import Fields
+from rules.importers.assembly import Assembly, Fields
+from rules.mechanics.debrief import MISSIONS_FOR_CAT
 from rules.names import fold
 
 TOOL = "Foundry's CAIN system"

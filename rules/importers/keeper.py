@@ -2,11 +2,10 @@
 
 from bisect import bisect_right
 
-from rules.documents.skills import SKILLS
+from rules.dice import SKILLS
 from rules.documents.trait import Cost
-from rules.effects.debrief import MISSIONS_FOR_CAT
-from rules.importers.assembly import Assembly
-from rules.importers.fields import Fields
+from rules.importers.assembly import Assembly, Fields
+from rules.mechanics.debrief import MISSIONS_FOR_CAT
 
 TOOL = "CAIN-Keeper"
 NAME = "identity.name"

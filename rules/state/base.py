@@ -1,16 +1,27 @@
-"""The base model, and the bounded numbers and ids that play is made of."""
+"""The base model of play, its bounded numbers and ids, and its stored form: JSON, with documents as their ids.
 
-from typing import Annotated
+A change that old JSON does not fit needs a new format, with its upgrade in `rules.upgrades`.
+"""
 
+from typing import Annotated, Any, TypeVar
+
+import msgspec
 from msgspec import Meta, Struct
 
 from rules import limits
-from rules.bounded import Name
+from rules.documents.base import Document
+from rules.documents.table_documents import NO_DOCUMENTS, TableDocuments
+from rules.limits import Name
+
+T = TypeVar("T")
 
 Count = Annotated[int, Meta(ge=0, le=limits.NUMBER)]
 Face = Annotated[int, Meta(ge=1, le=6)]
 Id = Annotated[str, Meta(pattern=r"^[0-9a-z]{1,20}$")]
 UserId = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+
+FORMAT = 3
+_encode_play = msgspec.json.Encoder(enc_hook=lambda part: getattr(part, "id", None)).encode
 
 
 class Model(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
@@ -28,3 +39,22 @@ class Who(Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+def _reference(value: Any) -> str:
+    if isinstance(value, Document):
+        return value.id
+    raise NotImplementedError(type(value))
+
+
+encode = msgspec.json.Encoder(enc_hook=_reference).encode
+
+
+def fingerprint(documents: TableDocuments, *play: object) -> int:
+    """A hash that changes with that play or with any document, so that what has not changed is not drawn again."""
+    return hash((documents.digest, _encode_play(play)))
+
+
+def decode(raw: bytes | msgspec.Raw, shape: type[T], documents: TableDocuments = NO_DOCUMENTS) -> T:
+    """Read stored play. Its documents are the table's own, not copies: `Context.edit` copies one to change it."""
+    return msgspec.json.decode(raw, type=shape, dec_hook=documents.get)

@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from rules import limits
-from rules.bounded import Line, Name, Text
 from rules.data import OpponentKind
 from rules.dice import halve
 from rules.documents.effect import Lasts
 from rules.documents.plan import MAX_ANOMALIES, TRAUMAS, Lead, Plan, Profile, Ticks, trauma_number
+from rules.limits import Line, Name, Text
 from rules.refusal import Refusal
 from rules.state.base import Count, Id, Model, UserId, Who
 from rules.state.scene import ComplicationEffect, Fight, Scene

@@ -5,10 +5,9 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from rules import limits
-from rules.bounded import Line, OptionalName, Text
-from rules.dice import count_successes
+from rules.dice import Rollable, count_successes
 from rules.documents.effect import Situation
-from rules.documents.skills import Rollable
+from rules.limits import Line, OptionalName, Text
 from rules.state.base import Count, Face, Id, Model, UserId, Who
 from rules.state.modifier import Change, is_on
 from rules.state.traits import Applied, TraitUse

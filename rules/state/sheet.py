@@ -7,16 +7,12 @@ from msgspec import Meta, field
 from msgspec.structs import replace
 
 from rules import limits
-from rules.bounded import Lines, Name, OptionalName
-from rules.dice import halve
+from rules.dice import SKILLS, Rollable, Skill, halve
 from rules.documents.character import Character, TraitGroup
 from rules.documents.effect import Lasts
-from rules.documents.skills import SKILLS as SKILLS
-from rules.documents.skills import Rollable as Rollable
-from rules.documents.skills import Skill as Skill
 from rules.documents.trait import Trait
-from rules.state.base import Count, Id, Model, UserId, Who
-from rules.state.formats import encode
+from rules.limits import Lines, Name, OptionalName
+from rules.state.base import Count, Id, Model, UserId, Who, encode
 from rules.state.traits import Habit, Kept, TraitState
 
 HOOK_LENGTH = 3

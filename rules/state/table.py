@@ -8,15 +8,15 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from rules import limits
-from rules.bounded import Name, OptionalName
 from rules.documents.clues import Notebook
 from rules.documents.library import EMPTY_LIBRARY, Library
 from rules.documents.plan import Plan
 from rules.documents.preferences import DEFAULT_PREFERENCES, Handling, Preferences, TableSettings
-from rules.documents.shelf import EMPTY_SHELF, Shelf
+from rules.documents.table_documents import NO_DOCUMENTS, TableDocuments
+from rules.limits import Name, OptionalName
 from rules.refusal import Refusal
 from rules.state.base import Id, Model, UserId
-from rules.state.hunt import Ending, Hunt
+from rules.state.hunt import ANOMALY_KEYS, Ending, Hunt
 from rules.state.sheet import Sheet
 from rules.state.traits import TraitPlay
 
@@ -103,16 +103,16 @@ class Table(Struct):
     guild: int | None = None
     desk: Desk = field(default_factory=Desk)
     game: Game = field(default_factory=Game)
-    shelf: Shelf = field(default_factory=lambda: EMPTY_SHELF)
+    documents: TableDocuments = field(default_factory=lambda: NO_DOCUMENTS)
     stored: bool = False
     step: int = 0  # its place in the undo history
-    stamp: int = 0  # its latest request
+    last_request: int = 0
     damaged: bool = False  # its latest step or version could not be read, so it stands at an earlier one
 
     @property
-    def moment(self) -> int:
-        """By this a button tells that nothing has happened since it was drawn. A step alone can come round again."""
-        return zlib.crc32(f"{self.stamp} {self.step}".encode())
+    def revision(self) -> int:
+        """A number that changes with every action, so that a button can tell whether anything has happened since."""
+        return zlib.crc32(f"{self.last_request} {self.step}".encode())
 
     @property
     def founded(self) -> bool:
@@ -125,7 +125,7 @@ class Table(Struct):
 
     def plan_labels(self) -> dict[str, str]:
         """Every hunt that can be read, by its plan's id: the running one, those prepared, then those played."""
-        labels = dict(self.shelf.labels(Plan))
+        labels = dict(self.documents.labels(Plan))
         running = [hunt.plan.id] if (hunt := self.game.running) else []
         played = [past.plan for past in reversed(self.game.past)]
         return {key: labels[key] for key in (*running, *self.prepared(), *played) if key and key in labels}
@@ -139,11 +139,13 @@ class Table(Struct):
         started = {past.plan for past in self.game.past}
         if self.game.hunt:
             started.add(self.game.hunt.plan.id)
-        plans = (self.shelf.get(Plan, key) for key, _ in self.shelf.labels(Plan) if key not in started)
+        plans = (
+            self.documents.get(Plan, key) for key, _ in self.documents.labels(Plan) if key not in started
+        )
         return (plan for plan in plans if plan.listed)
 
     def notebooks(self) -> list[Notebook]:
-        return [self.shelf.get(Notebook, key) for key, _ in self.shelf.labels(Notebook)]
+        return [self.documents.get(Notebook, key) for key, _ in self.documents.labels(Notebook)]
 
     def members(self) -> frozenset[int]:
         return frozenset((*self.game.sheets, *self.desk.admins, *(each.writer for each in self.notebooks())))
@@ -160,3 +162,36 @@ def running_hunt(game: Game, desk: Desk) -> Hunt:
 def check_not_moved(desk: Desk) -> None:
     if desk.moved_to:
         raise Refusal("This campaign has moved to <#{channel}>. Play on there.", channel=desk.moved_to)
+
+
+def faults(game: Game) -> Iterator[str]:
+    for owner, sheet in game.sheets.items():
+        if sheet.owner != owner:
+            yield "a sheet is filed under another player"
+        if sheet.now.stress >= sheet.stress_cap or sheet.now.injuries > sheet.max_injuries:
+            yield "a sheet has more stress or injuries than it can hold"
+    if len({sheet.character.id for sheet in game.sheets.values()}) < len(game.sheets):
+        yield "two players have the same character"
+    if game.hunt:
+        yield from _hunt_faults(game.hunt, game)
+
+
+def _hunt_faults(hunt: Hunt, game: Game) -> Iterator[str]:
+    if tuple(anomaly.key for anomaly in hunt.anomalies) != ANOMALY_KEYS[: len(hunt.plan.anomalies)]:
+        yield "the anomalies in play are not those of the plan"
+    if any(tag.slashes > tag.length for tag in hunt.tags):
+        yield "a tag has more slashes than its length"
+    scene = hunt.scene
+    if (scene.fight is not None) != (scene.kind in ("conflict", "execution")):
+        yield "the scene and its fight disagree"
+    named = {roller.id for roll in scene.rolls for roller in roll.rollers}
+    named.update(owner for roll in scene.rolls for owner in roll.pathos)
+    named.update(owner for tag in hunt.tags if tag.complication for owner in tag.complication.only)
+    if scene.fight:
+        named.update(scene.fight.defenders, scene.fight.defenders.values())
+        for reaction in scene.fight.reactions:
+            named.update(roller.id for roller in reaction.rollers)
+            named.update(reaction.threat.targets if reaction.threat else ())
+            named.update((reaction.severe.target, *reaction.severe.helpers) if reaction.severe else ())
+    if not named <= game.sheets.keys():
+        yield "the scene names an executioner who has no sheet"

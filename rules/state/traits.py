@@ -4,9 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from rules.documents.amount import LARGEST
-from rules.documents.effect import HarmKind, Lasts, Period, Situation, When
-from rules.documents.skills import Rollable
+from rules.dice import Rollable
+from rules.documents.effect import LARGEST, HarmKind, Lasts, Period, Situation, When
 from rules.state.base import Count, Face, Model
 
 MOST_QUESTIONS = 30

@@ -1,7 +1,7 @@
 """An effect's amounts as numbers."""
 
 from rules.dice import Dice, halve
-from rules.documents.amount import LARGEST, Sum
+from rules.documents.effect import LARGEST, Sum
 
 
 class Thrower:

@@ -10,10 +10,20 @@ from msgspec.structs import replace
 
 from rules.catalogue import CatalogueEntry, Resolved
 from rules.catalogue.entries import EVERYONE
-from rules.documents.amount import Sum, as_sum
-from rules.documents.effect import CHANGES, USES, Effect, Lasts, Occasion, Period, Situation, Thresholds
+from rules.documents.effect import (
+    CHANGES,
+    USES,
+    Effect,
+    Lasts,
+    Occasion,
+    Period,
+    Situation,
+    Sum,
+    Thresholds,
+    as_sum,
+)
 from rules.documents.trait import Cost
-from rules.names import fold, handle
+from rules.names import fold, name_hash
 
 Undone = Literal["", "roll", "rest", "harm"]
 
@@ -158,7 +168,7 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
 
 
 def habit_key(trait: str, ask: str) -> str:
-    return handle(f"{fold(trait)}/{fold(ask)}")
+    return name_hash(f"{fold(trait)}/{fold(ask)}")
 
 
 def _undoes(changes: dict[str, Any]) -> Undone:
@@ -196,7 +206,7 @@ class HeldTrait:
 
     def __init__(self, holder: str, player: int | None, trait: Resolved) -> None:
         self.holder, self.player, self.trait, self.name = holder, player, trait, trait.name
-        self.key = handle(f"{holder}/{self.state_key}")  # fit for a button
+        self.key = name_hash(f"{holder}/{self.state_key}")  # fit for a button
         self.effects: Sequence[Clause] = _clauses(trait) if trait.effects else ()
         has_use = bool(self.effects) and any(not USES.isdisjoint(each.moments) for each in self.effects)
         self.counts_by_itself = bool(trait.uses) and not has_use
@@ -224,7 +234,7 @@ class HeldTrait:
 
     def box(self, label: str) -> str:
         """Return the key of one of its boxes. Equal asks in a trait are one box."""
-        return handle(f"{self.ref}/{fold(label)}")
+        return name_hash(f"{self.ref}/{fold(label)}")
 
     def at(self, moment: str) -> list[Clause]:
         return [each for each in self.effects if moment in each.moments]

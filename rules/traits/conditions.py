@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from rules.dice import count_sixes, is_within
+from rules.dice import Rollable, count_sixes, is_within
 from rules.documents.effect import Situation
-from rules.documents.skills import Rollable
 from rules.names import fold
 from rules.state.hunt import ANOMALY_KEYS, Anomaly
 from rules.state.scene import RollRecord

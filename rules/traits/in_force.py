@@ -5,6 +5,7 @@ from typing import cast
 
 from msgspec import Struct
 
+from rules.context import Context
 from rules.documents.effect import Lasts, Occasion
 from rules.state.hunt import Anomaly, Tag
 from rules.state.modifier import Modifier, Quantity, Source
@@ -16,7 +17,6 @@ from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.conditions import fits_numbers, fits_scene
 from rules.traits.index import Holder, index_of
 from rules.traits.uses import count_time, count_use, is_worn_out, state_of
-from rules.turn import Turn
 
 
 class InForce(Struct):
@@ -279,19 +279,19 @@ def as_modifiers(game: Game, actives: Iterable[InForce], *keys: str) -> Iterator
     yield from gated.values()
 
 
-def spend(turn: Turn, refs: Iterable[str], until: Lasts, defiance: str = "") -> None:
+def spend(context: Context, refs: Iterable[str], until: Lasts, defiance: str = "") -> None:
     """Note that these effects have applied, which ends those that last only `until` then.
 
     `defiance` is that of a power which they were spent on.
     """
-    game = turn.game
+    game = context.game
     for ref in dict.fromkeys(refs):
         if (known := index_of(game).effect(ref)) is None:
             continue
         clause = known[1]
         if clause.always:
             if clause.wears_out:
-                count_use(turn, clause.held)
+                count_use(context, clause.held)
             if clause.effect.each == "time":
                 count_time(game, clause)
         state = state_of(game, clause.held)

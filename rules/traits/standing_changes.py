@@ -6,16 +6,18 @@ None of them alters the table. The rules look them up by their `occasion`, and t
 from collections.abc import Iterator
 from typing import Any, ClassVar, Literal
 
-from rules.documents.amount import Amount, UnsignedAmount, as_sum
 from rules.documents.effect import (
     CHANGES,
     HARM_WORDS,
+    Amount,
     ChangeKind,
     Effect,
     Few,
     Situation,
     SmallChange,
     SmallCount,
+    UnsignedAmount,
+    as_sum,
 )
 
 

@@ -6,6 +6,7 @@ An executioner's is kept on their sheet, so that it goes wherever they go. A foe
 from collections.abc import Collection
 
 from rules import limits
+from rules.context import Context
 from rules.documents.effect import Lasts
 from rules.events.traits import UsesLeft
 from rules.state.sheet import Sheet
@@ -13,7 +14,6 @@ from rules.state.table import Game
 from rules.state.traits import TraitState
 from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.index import index_of
-from rules.turn import Turn
 
 _UNTOUCHED = TraitState()
 
@@ -63,12 +63,12 @@ def is_worn_out(game: Game, held: HeldTrait) -> bool:
     return held.counts_by_itself and not uses_left(game, held)
 
 
-def count_use(turn: Turn, held: HeldTrait) -> None:
+def count_use(context: Context, held: HeldTrait) -> None:
     """Spend one of a trait's uses: once in an action, however many of its effects apply."""
-    game, trait = turn.game, held.trait
-    if not trait.uses or held.ref in turn.fired or is_used_up(game, held):
+    game, trait = context.game, held.trait
+    if not trait.uses or held.ref in context.fired or is_used_up(game, held):
         return
-    turn.fired.add(held.ref)
+    context.fired.add(held.ref)
     used = state_to_change(game, held).used
     used[trait.per] = min(trait.uses, used.get(trait.per, 0) + 1)
     if trait.consumed and used[trait.per] == trait.uses and (sheet := _sheet_of(game, held)):

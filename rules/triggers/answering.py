@@ -4,11 +4,12 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from rules.effects.harm import change_harm
-from rules.effects.rejudging import is_played_out
-from rules.effects.rest_dice import change_rest_dice
-from rules.effects.strain import Payment
+from rules.context import Context
 from rules.events.traits import Continued, SceneBoxSet
+from rules.mechanics.harm import change_harm
+from rules.mechanics.rest_dice import change_rest_dice
+from rules.mechanics.roll_results import is_played_out
+from rules.mechanics.strain import Payment
 from rules.refusal import Refusal
 from rules.state.sheet import Sheet
 from rules.state.traits import Applied, Moment, Question, TraitUse
@@ -24,16 +25,17 @@ from rules.triggers.open_boxes import OpenBox, is_asked_of_each, late_changes, m
 from rules.triggers.questions import show_boxes
 from rules.triggers.rolled import change_rolled
 from rules.triggers.using import begin_use, settle_cost
-from rules.turn import Turn
 
 
-def answer(turn: Turn, boxes: list[OpenBox], payment: Payment = "burst", *, whole: bool = False) -> None:
+def answer(
+    context: Context, boxes: list[OpenBox], payment: Payment = "burst", *, whole: bool = False
+) -> None:
     """Tick boxes, and write what follows into the card that asked.
 
     `whole`: they come from a form that showed all of each use's boxes, so a use asks nothing more afterwards.
     """
-    game, first = turn.game, boxes[0].question
-    turn.topic = first.topic or turn.topic
+    game, first = context.game, boxes[0].question
+    context.topic = first.topic or context.topic
     questions = {box.question.id: box.question for box in boxes}
     shown = {key: {box.key for box in open_boxes(game, each)} for key, each in questions.items()}
     together: dict[tuple[str, str, int | None], list[OpenBox]] = {}
@@ -43,7 +45,7 @@ def answer(turn: Turn, boxes: list[OpenBox], payment: Payment = "burst", *, whol
         )
     _check_alternatives(boxes)
     for group in together.values():
-        _tick(turn, group, payment, whole=whole)
+        _tick(context, group, payment, whole=whole)
     for key, question in questions.items():
         left = open_boxes(game, question) if question in game.traits.questions else []
         question.closed = sorted(shown[key].union(question.closed) - {box.key for box in left})
@@ -52,11 +54,11 @@ def answer(turn: Turn, boxes: list[OpenBox], payment: Payment = "burst", *, whol
             if question.moment.name == "scene boxes"
             else [box for box in left if box.key not in shown[key]]
         ):
-            show_boxes(turn, question, new)
+            show_boxes(context, question, new)
         elif not left and question in game.traits.questions:
             game.traits.questions.remove(question)
-    if turn.public and (topic := first.topic or first.moment.roll):
-        turn.lead_with(Continued(topic=topic))
+    if context.public and (topic := first.topic or first.moment.roll):
+        context.lead_with(Continued(topic=topic))
 
 
 def _check_alternatives(boxes: list[OpenBox]) -> None:
@@ -69,17 +71,17 @@ def _check_alternatives(boxes: list[OpenBox]) -> None:
                 raise Refusal("Two of {trait}'s boxes are alternatives. Tick only one.", trait=box.held.name)
 
 
-def _tick(turn: Turn, group: list[OpenBox], payment: Payment, *, whole: bool = False) -> None:
+def _tick(context: Context, group: list[OpenBox], payment: Payment, *, whole: bool = False) -> None:
     """Tick those of one trait's boxes that are for the same person, as one."""
     box = group[0]
     question, held = box.question, box.held
     if box.scope:
-        _answer_for_the_scene(turn, box)
+        _answer_for_the_scene(context, box)
         return
     uses = any(each.uses for each in group)
     if uses:
-        _begin_offered_use(turn, box, payment)
-    report = Report(turn, box.holder, held)
+        _begin_offered_use(context, box, payment)
+    report = Report(context, box.holder, held)
     report.event.ticked = ", ".join(each.label for each in group if each.label)
     if question.moment.name == "option":
         _pick_option(report, box)
@@ -87,7 +89,7 @@ def _tick(turn: Turn, group: list[OpenBox], payment: Payment, *, whole: bool = F
         _apply(report, group)
     report.tell(introduced=uses)
     if uses:
-        note_use(turn.game, held)
+        note_use(context.game, held)
         if whole:
             declined = {
                 each.ref for each in held.effects if not {*each.boxes_to_fire} <= {*question.moment.ticked}
@@ -98,38 +100,38 @@ def _tick(turn: Turn, group: list[OpenBox], payment: Payment, *, whole: bool = F
 
 
 def _pick_option(report: Report, box: OpenBox) -> None:
-    turn, moment, clause = report.turn, box.question.moment, box.effects[0]
-    turn.game.traits.questions.remove(box.question)
-    sheet, thrower = sheets_by_key(turn.game, moment.about)[0], Thrower(turn, box.holder.cat)
+    context, moment, clause = report.context, box.question.moment, box.effects[0]
+    context.game.traits.questions.remove(box.question)
+    sheet, thrower = sheets_by_key(context.game, moment.about)[0], Thrower(context, box.holder.cat)
     for key in clause.instant:
-        if box.label in instant_change(key).options(turn.game, sheet, clause):
+        if box.label in instant_change(key).options(context.game, sheet, clause):
             firing = Firing(
-                turn, box.holder, clause, moment, sheet, Applied(clause.ref, key), report.event, thrower
+                context, box.holder, clause, moment, sheet, Applied(clause.ref, key), report.event, thrower
             )
             instant_change(key).pick(firing, box.label)
     report.event.faces += thrower.faces
 
 
-def _begin_offered_use(turn: Turn, box: OpenBox, payment: Payment) -> None:
+def _begin_offered_use(context: Context, box: OpenBox, payment: Payment) -> None:
     """Pay for a trait, and add its effects to the question."""
     question, held, sheet = box.question, box.held, box.holder.sheet
     assert sheet is not None
     use = TraitUse(trait=held.ref, payment=payment, ally=box.pick.character.id if box.pick else "")
-    late = late_changes(turn.game, box.holder, held, question.moment)
-    record = find_record(turn.game, question.moment.roll) if late and not use.ally else None
-    start = len(turn.public)
-    used = begin_use(turn, sheet, held, use, rolls=record is not None)
-    turn.public.insert(start, used)
+    late = late_changes(context.game, box.holder, held, question.moment)
+    record = find_record(context.game, question.moment.roll) if late and not use.ally else None
+    start = len(context.public)
+    used = begin_use(context, sheet, held, use, rolls=record is not None)
+    context.public.insert(start, used)
     if record:
         record.uses.append(use)
-        settle_cost(turn, box.holder, held, use, record)
+        settle_cost(context, box.holder, held, use, record)
     question.used = [*question.used, held.ref]
     question.waiting = list(dict.fromkeys((*question.waiting, *(each.ref for each in held.at("use")))))
     question.moment = replace(question.moment, offered=[*question.moment.offered, *late])
 
 
 def _apply(report: Report, group: list[OpenBox]) -> None:
-    box, game = group[0], report.turn.game
+    box, game = group[0], report.context.game
     question, held, ticks = box.question, box.held, [each.box for each in group]
     asked = list(dict.fromkeys(clause for each in group for clause in each.effects))
     resting = question.moment.name == "rest" and any(each.ref in question.moment.offered for each in asked)
@@ -164,58 +166,58 @@ def _apply(report: Report, group: list[OpenBox]) -> None:
 
 def _change_afterwards(report: Report, actives: list[InForce], moment: Moment, pick: Sheet | None) -> None:
     """Change a roll, a hit or a rest as these standing effects would have beforehand."""
-    turn = report.turn
+    context = report.context
     if not actives:
         return
-    if record := find_record(turn.game, moment.roll):
+    if record := find_record(context.game, moment.roll):
         change_rolled(report, actives, record)
         return
     totals: dict[str, int] = {}
     passed = [active for active in actives if report.passes(active.clause, active.gate)]
     for active in passed:
-        thrower = Thrower(turn, active.holder.cat)
-        for key, amount in active.amounts(turn.game, thrower).items():
+        thrower = Thrower(context, active.holder.cat)
+        for key, amount in active.amounts(context.game, thrower).items():
             totals[key] = totals.get(key, 0) + amount
         report.event.faces += thrower.faces
     if not passed:
         return
     report.applied = True
-    spend(turn, (active.clause.ref for active in passed), "next harm")
-    if hit := find_hit(turn.game, moment):
+    spend(context, (active.clause.ref for active in passed), "next harm")
+    if hit := find_hit(context.game, moment):
         sheet, harm = hit
         harm.drops_excess |= "drop_excess" in totals
-        change_harm(turn, sheet, harm, totals.get("stress_taken", 0) + totals.get("stress_dealt", 0))
+        change_harm(context, sheet, harm, totals.get("stress_taken", 0) + totals.get("stress_dealt", 0))
     elif pick:
-        change_rest_dice(turn, pick, more=totals.get("rest_dice", 0), bonus=totals.get("rest_bonus", 0))
+        change_rest_dice(context, pick, more=totals.get("rest_dice", 0), bonus=totals.get("rest_bonus", 0))
 
 
-def _answer_for_the_scene(turn: Turn, box: OpenBox) -> None:
+def _answer_for_the_scene(context: Context, box: OpenBox) -> None:
     """Settle a foe's condition for the scene. What now holds changes the latest roll too, if that is still open."""
-    game = turn.game
+    game = context.game
     record = latest_record(game, None)
     if box.effects[0].is_weakness:
-        use_foe_trait(turn, box.holder, box.held, "use")
+        use_foe_trait(context, box.holder, box.held, "use")
         if record and record.successes and record.target == box.holder.key:
-            report = Report(turn, box.holder, box.held)
+            report = Report(context, box.holder, box.held)
             actives = [each for clause in box.effects for each in still_in_force(game, box.holder, clause)]
             report.attempt(partial(change_rolled, report, actives, record))
             report.tell(introduced=True)
         return
     _note_for_the_scene(box)
-    turn.prompt(SceneBoxSet(box=box.shown(game)))
-    for question in _roll_questions(turn, box.pick) if box.scope == "hold" else ():
+    context.prompt(SceneBoxSet(box=box.shown(game)))
+    for question in _roll_questions(context, box.pick) if box.scope == "hold" else ():
         for same in [each for each in open_boxes(game, question) if each.box == box.box]:
             if record and record.id == question.moment.roll and not is_played_out(game, record):
-                report = Report(turn, box.holder, box.held)
-                if not report.attempt(partial(answer, turn, [same])):
+                report = Report(context, box.holder, box.held)
+                if not report.attempt(partial(answer, context, [same])):
                     report.tell()
             else:
-                show_boxes(turn, question, [same])
+                show_boxes(context, question, [same])
 
 
-def _roll_questions(turn: Turn, leader: Sheet | None) -> list[Question]:
+def _roll_questions(context: Context, leader: Sheet | None) -> list[Question]:
     """Return what foes' traits still ask about rolls: anyone's, or those that one executioner has led."""
-    asked = [each for each in turn.game.traits.questions if each.secret and each.moment.name == "roll"]
+    asked = [each for each in context.game.traits.questions if each.secret and each.moment.name == "roll"]
     return [each for each in asked if leader is None or each.moment.about[:1] == [leader.character.id]]
 
 

@@ -1,10 +1,11 @@
 """What an executioner pays to use a trait."""
 
-from rules.documents.amount import as_sum
-from rules.effects.harm import heal_stress, record_stress
-from rules.effects.numbers import change_number, read_number, spend_kit
-from rules.effects.strain import pay
+from rules.context import Context
+from rules.documents.effect import as_sum
 from rules.events.traits import TraitFired
+from rules.mechanics.harm import heal_stress, record_stress
+from rules.mechanics.numbers import change_number, read_number, spend_kit
+from rules.mechanics.strain import pay
 from rules.refusal import Refusal, Term
 from rules.state.modifier import Change, Source
 from rules.state.sheet import Sheet
@@ -14,7 +15,6 @@ from rules.traits.amounts import Thrower, without_dice
 from rules.traits.clauses import HeldTrait
 from rules.traits.in_force import lock_on
 from rules.traits.uses import uses_left
-from rules.turn import Turn
 
 _COUNTED = ("bursts", "strain", "kit", "scrip")
 _ALLOW = "The Admin can allow it, with `/use` and `allow:True`."
@@ -76,35 +76,35 @@ def can_use(game: Game, sheet: Sheet, held: HeldTrait) -> bool:
     return True
 
 
-def pay_cost(turn: Turn, sheet: Sheet, held: HeldTrait, use: TraitUse) -> None:
+def pay_cost(context: Context, sheet: Sheet, held: HeldTrait, use: TraitUse) -> None:
     """Charge a trait's cost, and note on `use` what it came to.
 
     A burst that falls due once there is none left is paid with strain, unless the Admin has allowed the use.
     """
-    cost, thrower = held.trait.cost, Thrower(turn, sheet.cat)
+    cost, thrower = held.trait.cost, Thrower(context, sheet.cat)
     due = thrower.values({number: as_sum(getattr(cost, number)) for number in (*_COUNTED, "stress")})
     if thrower.faces:
-        turn.emit(TraitFired(name=held.name, who=sheet.who, faces=thrower.faces))
+        context.emit(TraitFired(name=held.name, who=sheet.who, faces=thrower.faces))
     before = _numbers(sheet)
     for _ in range((due["bursts"] if use.bursts is None else use.bursts) - use.bargained):
         if use.payment == "strain" or sheet.bursts_to_spend:
-            pay(turn, sheet, use.payment)
+            pay(context, sheet, use.payment)
         elif not use.allowed:
-            pay(turn, sheet, "strain")
-    change_number(turn, sheet, "strain", due["strain"])
-    spend_kit(turn, sheet, due["kit"])
-    change_number(turn, sheet, "scrip", -due["scrip"])
+            pay(context, sheet, "strain")
+    change_number(context, sheet, "strain", due["strain"])
+    spend_kit(context, sheet, due["kit"])
+    change_number(context, sheet, "scrip", -due["scrip"])
     use.paid = {
         number: now - before[number] for number, now in _numbers(sheet).items() if now != before[number]
     }
     if short := [each for each in ("kit", "scrip") if -use.paid.get(each, 0) < due[each] and not use.allowed]:
         owed = f"{sheet.name} has too little {short[0]} to pay it all."
-        turn.emit(TraitFired(name=held.name, who=sheet.who, failures=[owed]))
+        context.emit(TraitFired(name=held.name, who=sheet.who, failures=[owed]))
     if due["stress"]:
         use.paid["stress"] = due["stress"]
         price = Change(quantity="stress", by=due["stress"], source=Source(kind="trait", name=held.name))
         record_stress(
-            turn,
+            context,
             sheet,
             due["stress"],
             [price],
@@ -113,14 +113,14 @@ def pay_cost(turn: Turn, sheet: Sheet, held: HeldTrait, use: TraitUse) -> None:
         )
 
 
-def return_cost(turn: Turn, sheet: Sheet, use: TraitUse) -> None:
+def return_cost(context: Context, sheet: Sheet, use: TraitUse) -> None:
     for number, change in use.paid.items():
         if number == "stress":
-            heal_stress(turn, sheet, change)
+            heal_stress(context, sheet, change)
         elif number == "free_bursts":
             sheet.now.free_bursts -= change
         else:
-            change_number(turn, sheet, number, -change)
+            change_number(context, sheet, number, -change)
     use.paid = {}
 
 

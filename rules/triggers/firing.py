@@ -5,9 +5,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from rules.context import Context
 from rules.dice import count_sixes
-from rules.effects.harm import change_harm
 from rules.events.traits import LastingChange, TraitFired, TraitFiredInSecret
+from rules.mechanics.harm import change_harm
 from rules.refusal import Refusal
 from rules.state.scene import Reaction
 from rules.state.sheet import Sheet
@@ -17,33 +18,32 @@ from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.conditions import find_hit, find_record
 from rules.traits.in_force import left_by
 from rules.traits.index import Holder
-from rules.traits.targets import reached_by, record_for
+from rules.traits.recipients import reached_by, record_for
 from rules.traits.uses import count_time, count_use, shown_uses, state_to_change
 from rules.triggers.instant_changes import Firing, instant_change
 from rules.triggers.maximums import move_maximum
-from rules.turn import Turn
 
 
 class Report:
     """What one trait does in one go. It is told ahead of the numbers that it has moved."""
 
-    def __init__(self, turn: Turn, holder: Holder, held: HeldTrait) -> None:
-        self.turn, self.holder, self.held = turn, holder, held
+    def __init__(self, context: Context, holder: Holder, held: HeldTrait) -> None:
+        self.context, self.holder, self.held = context, holder, held
         self.event = TraitFired(name=held.name, who=holder.who)
         self.applied = False
         self.refusals: list[Refusal] = []  # of the changes that could not be made
         self.softened = 0  # what its effects take off the hit that they answer, in all
-        self._start = len(turn.public)
+        self._start = len(context.public)
         self._gates: dict[str, int] = {}
 
     @property
     def has_moved_numbers(self) -> bool:
-        return len(self.turn.public) > self._start
+        return len(self.context.public) > self._start
 
     def passes(self, clause: Clause, faces: tuple[int, ...]) -> bool:
         """Throw the d6 that an effect needs, and say whether it works. Effects with the same `ask` share one."""
         if faces and clause.ask not in self._gates:
-            self._gates[clause.ask] = self.turn.d6()
+            self._gates[clause.ask] = self.context.d6()
             self.event.gates.append(self._gates[clause.ask])
         return not faces or self._gates[clause.ask] in faces
 
@@ -61,25 +61,25 @@ class Report:
 
     def tell(self, *, introduced: bool = False) -> None:
         """Put the trait's line on the card. `introduced`: the card has just named the trait."""
-        turn, event, moved = self.turn, self.event, self.has_moved_numbers
+        context, event, moved = self.context, self.event, self.has_moved_numbers
         event.missed = bool(event.gates) and not self.applied
         has_news = replace(event, missed=False) != TraitFired(name=event.name, who=event.who)
         if not (has_news or moved):
             return
         if self.held.counts_by_itself:
-            event.uses = shown_uses(turn.game, self.held)
+            event.uses = shown_uses(context.game, self.held)
         if self.holder.sheet:
             if has_news or not introduced:
-                turn.public.insert(self._start, event)
+                context.public.insert(self._start, event)
             return
         # A foe's boxes, reminders and picks are for the Admin, even once its name is known.
         hidden = self.holder.hides(self.held)
         if has_news or (hidden and not introduced):
-            turn.prompt(TraitFiredInSecret(fired=event))
+            context.prompt(TraitFiredInSecret(fired=event))
         lasting = [replace(each, ask="") for each in event.lasting if not each.of_complication]
         if lasting or (moved and (hidden or event.faces or not introduced)):
             shown = TraitFired(name="" if hidden else event.name, faces=event.faces, lasting=lasting)
-            turn.public.insert(self._start, shown)
+            context.public.insert(self._start, shown)
 
 
 def set_off(
@@ -96,15 +96,15 @@ def set_off(
 
     If `strict`, a change that cannot be made refuses the whole action.
     """
-    turn, holder = report.turn, report.holder
+    context, holder = report.context, report.holder
     waiting = []
     for each in effects:
         # A foe's effect is about one executioner at a time, so it works once for each.
         key = each.ref if holder.sheet else "/".join((each.ref, *moment.about, *moment.late))
         key += f"/{only_for.owner}" if only_for else ""
-        if key in turn.fired or not (each.instant or each.effect.remind or _lasts(each, moment)):
+        if key in context.fired or not (each.instant or each.effect.remind or _lasts(each, moment)):
             continue
-        sheets = reached_by(turn.game, holder, each, moment)
+        sheets = reached_by(context.game, holder, each, moment)
         if sheets and only_for and each.effect.on == "all":
             sheets = [sheet for sheet in sheets if sheet is only_for]
         if sheets == []:
@@ -112,13 +112,13 @@ def set_off(
         if sheets is None or not all(box in moment.ticked for box in each.boxes_to_fire):
             waiting.append(each)
             continue
-        turn.fired.add(key)
+        context.fired.add(key)
         if report.passes(each, () if each.asks_later else each.effect.die):
             _fire(report, each, moment, sheets, strict=strict, reaction=reaction)
             if each.wears_out and not counted:
-                count_use(turn, each.held)
-    if report.softened and (hit := find_hit(turn.game, moment)):
-        change_harm(turn, *hit, report.softened)
+                count_use(context, each.held)
+    if report.softened and (hit := find_hit(context.game, moment)):
+        change_harm(context, *hit, report.softened)
         report.softened = 0
     return waiting
 
@@ -127,8 +127,8 @@ def _lasts(clause: Clause, moment: Moment) -> bool:
     """Whether an effect leaves a standing change. One that names no time is for the use's own roll, if it has one."""
     if moment.late and clause.lasts != "forever":  # it is in force already
         return False
-    at_hand = clause.changes_own_roll or (clause.changes_one_roll and moment.ally in moment.about[:1])
-    return bool(clause.standing) and not (at_hand and moment.roll)
+    cached_table = clause.changes_own_roll or (clause.changes_one_roll and moment.ally in moment.about[:1])
+    return bool(clause.standing) and not (cached_table and moment.roll)
 
 
 def _fire(
@@ -140,17 +140,17 @@ def _fire(
     strict: bool,
     reaction: Reaction | None,
 ) -> None:
-    turn, effect = report.turn, clause.effect
+    context, effect = report.context, clause.effect
     report.applied = True
     if effect.remind:
         report.event.reminders.append(effect.remind if isinstance(effect.remind, str) else "")
         report.event.left_to_table += [effect.changes] if effect.changes else []
         return
-    times = count_time(turn.game, clause) if effect.each == "time" else 1
-    repeats, record = times, record_for(turn.game, clause, moment, sheets[0])
+    times = count_time(context.game, clause) if effect.each == "time" else 1
+    repeats, record = times, record_for(context.game, clause, moment, sheets[0])
     if effect.each == "six":
         repeats = count_sixes(record.faces, record.pool) - moment.sixes_counted if record else 0
-    thrower = Thrower(turn, report.holder.cat + moment.cat)
+    thrower = Thrower(context, report.holder.cat + moment.cat)
     amounts = thrower.values(
         {key: clause.sums[key] for key in clause.instant if key in clause.sums and repeats}, repeats
     )
@@ -170,7 +170,7 @@ def _fire(
             on, sixes = target.character.id if target else "", repeats if effect.each == "six" else 0
             applied = Applied(clause.ref, key, on, amounts.get(key, 0), max(0, sixes), ally=moment.ally)
             firing = Firing(
-                turn, report.holder, clause, moment, target, applied, report.event, thrower, reaction
+                context, report.holder, clause, moment, target, applied, report.event, thrower, reaction
             )
             done = repeats <= 0 or report.attempt(partial(kind.apply, firing), strict=strict)
             if done and record and follows_dice:
@@ -181,11 +181,11 @@ def _fire(
 def _make_last(
     report: Report, clause: Clause, moment: Moment, sheets: list[Sheet], amounts: dict[str, int]
 ) -> None:
-    turn, effect, until = report.turn, clause.effect, clause.lasts or "next roll"
+    context, effect, until = report.context, clause.effect, clause.lasts or "next roll"
     if until == "forever":
         for sheet in sheets:
             for key, amount in amounts.items():
-                move_maximum(turn, sheet, key, amount)
+                move_maximum(context, sheet, key, amount)
         return
     if until == "complication" and not moment.complication:
         until = "scene"  # as long as any complication could
@@ -201,9 +201,9 @@ def _make_last(
         defiance=moment.defiance if "lock" in clause.changes else "",
     )
     if effect.charges:
-        record = find_record(turn.game, moment.roll)
+        record = find_record(context.game, moment.roll)
         lasting.charges = effect.charges + (record.successes if record else 0)
-    tag = turn.game.hunt.tag(moment.complication) if turn.game.hunt else None
+    tag = context.game.hunt.tag(moment.complication) if context.game.hunt else None
     if (
         tag
         and tag.complication
@@ -241,7 +241,7 @@ def _waits_for_its_roll(clause: Clause, moment: Moment) -> bool:
 
 def _add_lasting(report: Report, clause: Clause, lasting: Lasting) -> None:
     """Add it beside what the effect has left before, or in its place."""
-    state, repeat = state_to_change(report.turn.game, clause.held), clause.effect.repeat
+    state, repeat = state_to_change(report.context.game, clause.held), clause.effect.repeat
     earlier = [each for each in state.lasting if each.effect == lasting.effect]
     alike = [each for each in earlier if (each.on, each.complication) == (lasting.on, lasting.complication)]
     if repeat == "refuse" and alike:
@@ -252,12 +252,12 @@ def _add_lasting(report: Report, clause: Clause, lasting: Lasting) -> None:
     state.lasting = [*(each for each in state.lasting if each not in gone), lasting][-MOST_LASTING:]
 
 
-def would_only_renew(turn: Turn, holder: Holder, clause: Clause, moment: Moment) -> bool:
+def would_only_renew(context: Context, holder: Holder, clause: Clause, moment: Moment) -> bool:
     """Whether setting an effect off would leave things exactly as they are, since it is in force already."""
     effect = clause.effect
     if clause.instant or effect.repeat == "stack" or effect.each or effect.charges or clause.throws_dice:
         return False
-    sheets = reached_by(turn.game, holder, clause, moment) or []
+    sheets = reached_by(context.game, holder, clause, moment) or []
     on = [ITSELF if sheet is holder.sheet else sheet.character.id for sheet in sheets if sheet]
     wanted = on if falls_on_some(clause) else []
-    return bool(sheets) and any(each.on == wanted for each in left_by(turn.game, clause))
+    return bool(sheets) and any(each.on == wanted for each in left_by(context.game, clause))

@@ -1,28 +1,40 @@
-"""The Admin uses an anomaly's domain or an opponent's trait, and the table is told beforehand what it will do."""
+"""What a foe has of its own: its traits and written reactions, what each will do, and the Admin's use of one."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rules.context import Context
 from rules.documents.effect import UseKind
-from rules.effects.hits import forecast
-from rules.events.conflict import Forecast
+from rules.documents.plan import PreparedReaction
+from rules.events.fights import Forecast
 from rules.events.traits import TraitUsed, TraitUsedInSecret
-from rules.state.scene import Reaction
+from rules.mechanics.hits import forecast
+from rules.mechanics.prepared_parts import opponent_written_as, tell_part
+from rules.names import name_hash, pick
+from rules.refusal import Refusal, Term
+from rules.state.scene import Reaction, ReactionKind, SettledBoxes
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.state.traits import Moment, Question, ShownEffect
 from rules.traits.amounts import bounded, without_dice
+from rules.traits.boxes import TraitBox, read_ticks, use_boxes
 from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.index import Holder, holders
-from rules.traits.targets import reached_by
+from rules.traits.recipients import reached_by
 from rules.traits.uses import count_use, note_use, shown_uses, state_of, uses_left
 from rules.triggers.costs import check_uses
 from rules.triggers.firing import Report, set_off
 from rules.triggers.instant_changes import StressChange
 from rules.triggers.open_boxes import open_boxes
 from rules.triggers.questions import ask, show_boxes
-from rules.turn import Turn
+
+USED_AS: dict[ReactionKind, UseKind] = {
+    "other": "reaction",
+    "threat": "threat",
+    "complication": "complication",
+}
 
 
 def usable_by_foes(game: Game, how: UseKind, risk: int = 0) -> list[tuple[Holder, HeldTrait]]:
@@ -48,7 +60,7 @@ def foe_moment(
 
 
 def use_foe_trait(
-    turn: Turn,
+    context: Context,
     holder: Holder,
     held: HeldTrait,
     how: UseKind,
@@ -61,27 +73,27 @@ def use_foe_trait(
     allowed: bool = False,
 ) -> None:
     """Use a foe's trait. With no `victims`, the Admin is asked to pick one where that matters."""
-    game = turn.game
+    game = context.game
     if not allowed:
         check_uses(game, held)
-    count_use(turn, held)
+    count_use(context, held)
     used = TraitUsed(name=held.name, text=held.trait.text, uses=shown_uses(game, held), allowed=allowed)
-    turn.prompt(TraitUsedInSecret(use=used, notes=held.trait.notes))
+    context.prompt(TraitUsedInSecret(use=used, notes=held.trait.notes))
     if not holder.hides(held):
-        turn.emit(TraitUsed(name=held.name, text=held.trait.text))
+        context.emit(TraitUsed(name=held.name, text=held.trait.text))
     moment = replace(foe_moment(holder, how, victims, ticked, reaction), complication=complication)
-    report = Report(turn, holder, held)
+    report = Report(context, holder, held)
     waiting = set_off(report, _open_effects(held, moment, declined), moment, reaction=reaction)
     did_something = report.has_moved_numbers or report.event.lasting or waiting
     if report.refusals and not (did_something or allowed or how == "threat"):
         raise report.refusals[0]  # no move or reaction is spent for nothing
     note_use(game, held)
     report.tell(introduced=True)
-    ask(turn, Question(moment=moment, waiting=[each.ref for each in waiting]))
+    ask(context, Question(moment=moment, waiting=[each.ref for each in waiting]))
     if report.event.lasting and (scene := game.traits.for_the_scene()):
         boxes = [box for box in open_boxes(game, scene) if box.held is held and not box.effects[0].always]
         if boxes:
-            show_boxes(turn, scene, boxes)
+            show_boxes(context, scene, boxes)
 
 
 def _open_effects(held: HeldTrait, moment: Moment, declined: Sequence[str]) -> list[Clause]:
@@ -159,3 +171,128 @@ def forecast_stress(
                 )
                 hits.append(replace(high, least=low.least))
     return hits
+
+
+class FoeMove(NamedTuple):
+    """A foe's trait or written reaction, as the Admin picks it."""
+
+    key: str
+    name: str
+    foe: str  # its tag's key
+    notes: str
+    source: tuple[Holder, HeldTrait] | PreparedReaction
+
+    @property
+    def is_secret(self) -> bool:
+        return isinstance(self.source, PreparedReaction) or self.source[0].hides(self.source[1])
+
+    @property
+    def unposted_text(self) -> str:
+        """Words for the players that using it does not post, since they could give a secret domain away."""
+        return (
+            ""
+            if isinstance(self.source, PreparedReaction) or not self.is_secret
+            else self.source[1].trait.text
+        )
+
+    def changes_numbers(self, how: UseKind) -> bool:
+        return not isinstance(self.source, PreparedReaction) and any(
+            e.changes for e in self.source[1].at(how)
+        )
+
+    def boxes(self, how: UseKind) -> list[TraitBox]:
+        """Return what the Admin can settle before it is used in this way."""
+        if isinstance(self.source, PreparedReaction):
+            return []
+        needed = {box for each in self.source[1].at(how) for box in each.boxes_to_fire}
+        return [box for box in use_boxes(self.source[1], how) if box.key in needed]
+
+    def ticks(self, how: UseKind, typed: str | None) -> SettledBoxes:
+        """Read the boxes that the Admin has named. With None they have not been asked, and are asked afterwards."""
+        boxes = self.boxes(how)
+        ticked = [box.key for box in read_ticks(typed, boxes)] if typed else []
+        return SettledBoxes(ticked, [box.key for box in boxes if typed is not None and box.key not in ticked])
+
+    def falls_on_someone(self, how: UseKind) -> bool:
+        effects = [] if isinstance(self.source, PreparedReaction) else self.source[1].at(how)
+        return any(each.personal and each.effect.on != "all" for each in effects)
+
+
+def open_moves(game: Game, how: UseKind, reaction: Reaction | None = None) -> list[FoeMove]:
+    """Return the moves that can be used in this way now: with a `reaction`, on its die and by its foes."""
+    die = reaction.die if reaction else 0
+    moves = [_of_trait(*pair) for pair in usable_by_foes(game, how, die)]
+    if reaction is None:
+        return moves
+    return [move for move in (*moves, *_written_reactions(game, die)) if move.foe in reaction.foes]
+
+
+def find_move_of_foe(game: Game, typed: str, how: UseKind, reaction: Reaction | None = None) -> FoeMove:
+    usable = open_moves(game, how, reaction)
+    known = [*usable, *_all_moves(game)]
+    by_name = {move.name: move for move in reversed(known)}
+    move = next((move for move in known if move.key == typed), None) or pick(
+        typed, by_name.items(), "domain, trait or written reaction"
+    )
+    if move.key not in {each.key for each in usable}:
+        template = "{name} cannot be used as a {how} now" + ", on a die of {die}" * bool(reaction)
+        advice = ". These can: {usable}." if usable else ". `/lookup` says when it can."
+        raise Refusal(
+            template + advice,
+            name=move.name,
+            how=Term("tension move" if how == "move" else how),
+            die=reaction.die if reaction else 0,
+            usable=list(dict.fromkeys(each.name for each in usable)),
+        )
+    return move
+
+
+def play_move(
+    context: Context,
+    key: str,
+    how: UseKind,
+    victims: Sequence[Sheet],
+    ticks: SettledBoxes,
+    reaction: Reaction | None = None,
+    complication: str = "",
+) -> None:
+    """Use a foe's trait or written reaction. Nothing happens if the foe has left, or lost it, since it was chosen."""
+    match source_of(context.game, key):
+        case PreparedReaction() as written:
+            tell_part(context, written)
+        case (holder, held):
+            use_foe_trait(
+                context,
+                holder,
+                held,
+                how,
+                victims=victims,
+                ticked=ticks.ticked,
+                declined=ticks.declined,
+                reaction=reaction,
+                complication=complication,
+            )
+
+
+def source_of(game: Game, key: str) -> tuple[Holder, HeldTrait] | PreparedReaction | None:
+    return next((move.source for move in _all_moves(game) if move.key == key), None)
+
+
+def _all_moves(game: Game) -> list[FoeMove]:
+    traits = [_of_trait(holder, held) for holder in holders(game) if holder.foe for held in holder.traits]
+    return traits + _written_reactions(game, 0)
+
+
+def _of_trait(holder: Holder, held: HeldTrait) -> FoeMove:
+    return FoeMove(held.key, held.name, holder.key, held.trait.notes, (holder, held))
+
+
+def _written_reactions(game: Game, die: int) -> list[FoeMove]:
+    hunt = game.running
+    return [
+        FoeMove(name_hash(f"{tag.id}/{each.id}"), each.name, tag.id, each.notes, each)
+        for tag in (hunt.opponents() if hunt else ())
+        if hunt and (written := opponent_written_as(hunt.plan, tag))
+        for each in written.reactions
+        if die <= each.die
+    ]

@@ -12,23 +12,32 @@ from msgspec.structs import replace
 from pydantic import BeforeValidator, Field, PlainSerializer
 
 from rules import limits
-from rules.bounded import Name
 from rules.catalogue import roll_on
-from rules.documents.amount import Amount, UnsignedAmount, as_sum
-from rules.documents.effect import CHANGES, ChangeKind, Effect, Few, HarmKind, Phrase
-from rules.effects.anomaly import mend_anomaly
-from rules.effects.attacks import dealt_by
-from rules.effects.harm import avert_harm, change_harm, erase_injuries, heal_stress, take_injury
-from rules.effects.hits import Hit, land
-from rules.effects.hooks import afflict, clear_affliction, gain_hook, has_affliction, slash_hook
-from rules.effects.marks import locations
-from rules.effects.numbers import change_number
-from rules.effects.opponents import prepared_id
-from rules.effects.rejudging import give_up, reroll
-from rules.effects.rest_dice import add_rest_die, reroll_rest_dice
-from rules.effects.tags import add_tag, free_name, remove_tag, slash_tag
+from rules.context import Context
+from rules.documents.effect import (
+    CHANGES,
+    Amount,
+    ChangeKind,
+    Effect,
+    Few,
+    HarmKind,
+    Phrase,
+    UnsignedAmount,
+    as_sum,
+)
 from rules.events.sheets import Gained
 from rules.events.traits import FreeBurstChanged, TraitFired
+from rules.limits import Name
+from rules.mechanics.anomaly import mend_anomaly
+from rules.mechanics.characters import locations
+from rules.mechanics.harm import avert_harm, change_harm, erase_injuries, heal_stress, take_injury
+from rules.mechanics.hits import Hit, dealt_by, land
+from rules.mechanics.hooks import afflict, clear_affliction, gain_hook, has_affliction, slash_hook
+from rules.mechanics.numbers import change_number
+from rules.mechanics.opponents import prepared_id
+from rules.mechanics.rest_dice import add_rest_die, reroll_rest_dice
+from rules.mechanics.roll_results import give_up, reroll
+from rules.mechanics.tags import add_tag, free_name, remove_tag, slash_tag
 from rules.names import fold
 from rules.refusal import Refusal
 from rules.state.hunt import Anomaly, Opponent, Tag
@@ -39,16 +48,15 @@ from rules.state.traits import Applied, Kept, Moment
 from rules.traits.amounts import Thrower
 from rules.traits.clauses import Clause
 from rules.traits.index import Holder
+from rules.traits.recipients import record_for
 from rules.traits.standing_changes import OnOrOff, harm_aside
-from rules.traits.targets import record_for
 from rules.traits.uses import state_to_change
-from rules.turn import Turn
 
 
 class Firing(Struct):
     """One change of an effect that has been set off, for one executioner or for the scene."""
 
-    turn: Turn
+    context: Context
     holder: Holder
     clause: Clause
     moment: Moment
@@ -74,14 +82,14 @@ class Firing(Struct):
 
     def ask_which(self) -> None:
         """Leave the change to wait until one of its `options` is picked."""
-        self.turn.reach("option", self.sheet, offered=[self.clause.ref])
+        self.context.reach("option", self.sheet, offered=[self.clause.ref])
 
 
 class InstantChange(ChangeKind):
     def apply(self, firing: Firing) -> None:
         raise NotImplementedError
 
-    def take_back(self, turn: Turn, sheet: Sheet, applied: Applied, amount: int) -> None:
+    def take_back(self, context: Context, sheet: Sheet, applied: Applied, amount: int) -> None:
         """Undo this much of what it did, since the dice that set it off have changed. `applied` has what is left."""
         raise Refusal("What the old dice set off stays. The Admin can correct it.")
 
@@ -106,10 +114,10 @@ class NumberChange(InstantChange):
     takes: ClassVar[Any] = Amount
 
     def apply(self, firing: Firing) -> None:
-        firing.applied.amount = change_number(firing.turn, firing.sheet, self.key, firing.amount)
+        firing.applied.amount = change_number(firing.context, firing.sheet, self.key, firing.amount)
 
-    def take_back(self, turn: Turn, sheet: Sheet, applied: Applied, amount: int) -> None:
-        change_number(turn, sheet, self.key, -amount)
+    def take_back(self, context: Context, sheet: Sheet, applied: Applied, amount: int) -> None:
+        change_number(context, sheet, self.key, -amount)
 
 
 class Naming:
@@ -125,7 +133,7 @@ class Avert(OnOrOff, InstantChange):
     words = "the injury or death is taken back, with stress one below its maximum"
 
     def apply(self, firing: Firing) -> None:
-        avert_harm(firing.turn, firing.sheet)
+        avert_harm(firing.context, firing.sheet)
 
 
 class Reroll(InstantChange):
@@ -142,9 +150,9 @@ class Reroll(InstantChange):
 
     def apply(self, firing: Firing) -> None:
         if firing.value == "rest dice":
-            reroll_rest_dice(firing.turn, firing.sheet)
+            reroll_rest_dice(firing.context, firing.sheet)
         else:
-            reroll(firing.turn, _roll_meant(firing), "all" if firing.value is True else firing.value)
+            reroll(firing.context, _roll_meant(firing), "all" if firing.value is True else firing.value)
 
 
 class GiveUp(OnOrOff, InstantChange):
@@ -152,7 +160,7 @@ class GiveUp(OnOrOff, InstantChange):
     words = "the latest roll counts for nothing"
 
     def apply(self, firing: Firing) -> None:
-        give_up(firing.turn, _roll_meant(firing))
+        give_up(firing.context, _roll_meant(firing))
 
 
 class StressChange(InstantChange):
@@ -164,14 +172,14 @@ class StressChange(InstantChange):
         return super().describe(value) + harm_aside(effect)
 
     def apply(self, firing: Firing) -> None:
-        turn, sheet = firing.turn, firing.sheet
+        context, sheet = firing.context, firing.sheet
         if firing.amount > 0:
-            hit = self.hit(turn.game, firing.holder, firing.clause, sheet, firing.amount, firing.reaction)
-            firing.applied.harm = land(turn, hit).id
+            hit = self.hit(context.game, firing.holder, firing.clause, sheet, firing.amount, firing.reaction)
+            firing.applied.harm = land(context, hit).id
         else:
             firing.applied.amount = max(firing.amount, -sheet.now.stress)
             if firing.amount:
-                heal_stress(turn, sheet, -firing.amount)
+                heal_stress(context, sheet, -firing.amount)
                 firing.applied.harm = sheet.now.harms[-1].id
 
     @staticmethod
@@ -183,13 +191,13 @@ class StressChange(InstantChange):
         hit = hit_of(sheet, amount, clause.effect.harm)
         return replace(hit, dealt=dealt, reaction=reaction, from_within=holder.sheet is sheet)
 
-    def take_back(self, turn: Turn, sheet: Sheet, applied: Applied, amount: int) -> None:
+    def take_back(self, context: Context, sheet: Sheet, applied: Applied, amount: int) -> None:
         """Any injury that it caused goes too. A defender may have taken the hit in the executioner's place."""
-        for each in turn.game.sheets.values():
+        for each in context.game.sheets.values():
             for place, harm in enumerate(each.now.harms):
                 pathos = sum(later.pathos_gained for later in each.now.harms[place:])
                 if harm.id == applied.harm and each.pathos >= pathos:
-                    change_harm(turn, each, harm, -abs(amount) if applied.amount else -harm.amount)
+                    change_harm(context, each, harm, -abs(amount) if applied.amount else -harm.amount)
                     return
         raise Refusal("The stress from the old dice can no longer be taken back. `/stress` corrects it.")
 
@@ -226,9 +234,9 @@ class InjuriesChange(InstantChange):
 
     def apply(self, firing: Firing) -> None:
         for _ in range(min(firing.amount, firing.sheet.max_injuries + 1)):
-            take_injury(firing.turn, firing.sheet)
+            take_injury(firing.context, firing.sheet)
         if firing.amount < 0:
-            erase_injuries(firing.turn, firing.sheet, -firing.amount)
+            erase_injuries(firing.context, firing.sheet, -firing.amount)
 
 
 class RecoveryDie(InstantChange):
@@ -237,7 +245,7 @@ class RecoveryDie(InstantChange):
     words = "{} to spend like a rest die"
 
     def apply(self, firing: Firing) -> None:
-        add_rest_die(firing.turn, firing.sheet, firing.amount)
+        add_rest_die(firing.context, firing.sheet, firing.amount)
 
 
 class Clear(InstantChange):
@@ -253,17 +261,17 @@ class Clear(InstantChange):
     }
 
     def apply(self, firing: Firing) -> None:
-        turn, sheet, now = firing.turn, firing.sheet, firing.sheet.now
+        context, sheet, now = firing.context, firing.sheet, firing.sheet.now
         match firing.value:
             case "stress" if now.stress:
-                heal_stress(turn, sheet, now.stress)
+                heal_stress(context, sheet, now.stress)
             case "hooks":
                 for hook in now.hooks:
                     if hook.slashes and not hook.due:
-                        slash_hook(turn, sheet, hook, -1)
+                        slash_hook(context, sheet, hook, -1)
             case "itself":
                 for name in [name for name in now.afflictions if fold(name) == fold(firing.clause.held.name)]:
-                    clear_affliction(turn, sheet, name)
+                    clear_affliction(context, sheet, name)
             case "affliction" if len(now.afflictions) > 1:
                 firing.ask_which()
             case "affliction" if now.afflictions:
@@ -275,7 +283,7 @@ class Clear(InstantChange):
         return list(sheet.now.afflictions) if clause.changes[self.key] == "affliction" else []
 
     def pick(self, firing: Firing, option: str) -> None:
-        clear_affliction(firing.turn, firing.sheet, option)
+        clear_affliction(firing.context, firing.sheet, option)
 
 
 class FreeBurst(OnOrOff, InstantChange):
@@ -285,7 +293,7 @@ class FreeBurst(OnOrOff, InstantChange):
     def apply(self, firing: Firing) -> None:
         now = firing.sheet.now
         now.free_bursts = min(MAX_MAXIMUM, now.free_bursts + 1)
-        firing.turn.emit(FreeBurstChanged(who=firing.sheet.who, gained=True))
+        firing.context.emit(FreeBurstChanged(who=firing.sheet.who, gained=True))
 
 
 class GainHook(Naming, InstantChange):
@@ -293,7 +301,7 @@ class GainHook(Naming, InstantChange):
     words = "gain the hook {}"
 
     def apply(self, firing: Firing) -> None:
-        gain_hook(firing.turn, firing.sheet, firing.value)
+        gain_hook(firing.context, firing.sheet, firing.value)
 
 
 class GainAffliction(Naming, InstantChange):
@@ -304,12 +312,12 @@ class GainAffliction(Naming, InstantChange):
         return "gain one of its afflictions at random" if value == "random" else super().describe(value)
 
     def apply(self, firing: Firing) -> None:
-        turn, sheet, name = firing.turn, firing.sheet, firing.value
+        context, sheet, name = firing.context, firing.sheet, firing.value
         if name == "random":
-            name = random_affliction(turn, _anomaly_meant(firing))
+            name = random_affliction(context, _anomaly_meant(firing))
         if has_affliction(sheet, name):
             raise Refusal("{name} has {affliction} already.", name=sheet.name, affliction=name)
-        afflict(turn, sheet, name)
+        afflict(context, sheet, name)
 
 
 class GainBoldItem(Naming, InstantChange):
@@ -322,8 +330,8 @@ class GainBoldItem(Naming, InstantChange):
         sheet, item = firing.sheet, firing.value
         if fold(item) not in map(fold, sheet.character.bold_items):
             limits.check_room(sheet.character.bold_items, limits.ENTRIES, "bold items on a sheet")
-            firing.turn.edit(sheet.character, by_play=True).bold_items.append(item)
-            firing.turn.emit(Gained(who=sheet.who, what="bold_item", name=item))
+            firing.context.edit(sheet.character, by_play=True).bold_items.append(item)
+            firing.context.emit(Gained(who=sheet.who, what="bold_item", name=item))
 
 
 class PassingMark(OnOrOff, InstantChange):
@@ -357,7 +365,7 @@ class Remember(Naming, InstantChange):
     words = "is remembered as “{}”"
 
     def apply(self, firing: Firing) -> None:
-        state_to_change(firing.turn.game, firing.clause.held).picked = firing.sheet.character.id
+        state_to_change(firing.context.game, firing.clause.held).picked = firing.sheet.character.id
         firing.event.remembered[firing.value] = firing.sheet.who
 
 
@@ -396,7 +404,7 @@ class Keep(InstantChange):
             size = 6 if len(rows) > 6 else 1
             start = (firing.thrower.d6() - 1) * (len(rows) // size) // 6 * size
             rows = rows[start : start + size]
-        state = state_to_change(firing.turn.game, firing.clause.held)
+        state = state_to_change(firing.context.game, firing.clause.held)
         kept = Kept(rows[0], firing.clause.lasts or "hunt")
         state.kept = [*state.kept, kept][-firing.clause.effect.keep_up_to :]
         firing.event.kept.append(kept)
@@ -415,7 +423,7 @@ class SetOutTag(Naming, InstantChange):
         return super().describe(value) + (f" (length {effect.tag_length})" if effect else "")
 
     def apply(self, firing: Firing) -> None:
-        turn, clause, hunt = firing.turn, firing.clause, firing.turn.hunt
+        context, clause, hunt = firing.context, firing.clause, firing.context.hunt
         repeat = clause.effect.repeat or self.usual_repeat
         earlier = [tag for tag in hunt.tags if tag.left_by == clause.ref and not tag.done]
         if earlier and repeat == "refuse":
@@ -424,16 +432,18 @@ class SetOutTag(Naming, InstantChange):
             [tag for tag in hunt.tags if not (tag.hidden or tag.done)], limits.TAGS, "tags in a hunt"
         )
         for old in earlier if repeat == "replace" else ():
-            remove_tag(turn, old)
+            remove_tag(context, old)
         length = max(1, min(limits.TAG_LENGTH, firing.thrower.value(as_sum(clause.effect.tag_length))))
         name, owner = firing.value, firing.holder.sheet
         if (
             owner and not (earlier and repeat == "stack") and free_name(hunt, name) != name
         ):  # someone else has one
             name = f"{name} ({owner.name})"
-        tag = Tag(id=turn.new_id(), name=free_name(hunt, name), length=length, opponent=self.opponent(firing))
+        tag = Tag(
+            id=context.new_id(), name=free_name(hunt, name), length=length, opponent=self.opponent(firing)
+        )
         tag.left_by, tag.until = clause.ref, clause.lasts
-        add_tag(turn, tag)
+        add_tag(context, tag)
 
     def opponent(self, firing: Firing) -> Opponent | None:
         return None
@@ -445,7 +455,10 @@ class BringInOpponent(SetOutTag):
     usual_repeat = "stack"
 
     def opponent(self, firing: Firing) -> Opponent:
-        trace, prepared = isinstance(firing.holder.foe, Anomaly), prepared_id(firing.turn.hunt, firing.value)
+        trace, prepared = (
+            isinstance(firing.holder.foe, Anomaly),
+            prepared_id(firing.context.hunt, firing.value),
+        )
         return Opponent(kind="anomaly" if trace else "human", trace=trace, prepared=prepared)
 
 
@@ -460,9 +473,9 @@ class Heal(InstantChange):
     def apply(self, firing: Firing) -> None:
         foe = firing.holder.foe
         if not isinstance(foe, Tag):
-            mend_anomaly(firing.turn, _anomaly_meant(firing), firing.amount)
+            mend_anomaly(firing.context, _anomaly_meant(firing), firing.amount)
         elif foe.slashes and firing.amount:
-            slash_tag(firing.turn, foe, -firing.amount)
+            slash_tag(firing.context, foe, -firing.amount)
 
 
 def hit_of(sheet: Sheet, amount: int, harm: HarmKind | None) -> Hit:
@@ -475,12 +488,12 @@ def hit_of(sheet: Sheet, amount: int, harm: HarmKind | None) -> Hit:
     )
 
 
-def random_affliction(turn: Turn, anomaly: Anomaly) -> str:
+def random_affliction(context: Context, anomaly: Anomaly) -> str:
     """Roll a d6 on the anomaly's own list of afflictions, or else on its type's."""
-    profile = turn.hunt.profile(anomaly)
+    profile = context.hunt.profile(anomaly)
     if not (profile.afflictions or roll_on("affliction", profile.type, 1)):
         raise Refusal("The anomaly has no afflictions to roll for. The Admin names one.")
-    face = turn.d6()
+    face = context.d6()
     if profile.afflictions:
         return profile.afflictions[(face - 1) % len(profile.afflictions)].name
     entry = roll_on("affliction", profile.type, face)
@@ -489,13 +502,13 @@ def random_affliction(turn: Turn, anomaly: Anomaly) -> str:
 
 
 def _roll_meant(firing: Firing) -> RollRecord:
-    record = record_for(firing.turn.game, firing.clause, firing.moment, firing.sheet)
+    record = record_for(firing.context.game, firing.clause, firing.moment, firing.sheet)
     if record is None:
         raise Refusal("{name} has made no roll in this scene.", name=firing.sheet.name)
     return record
 
 
 def _anomaly_meant(firing: Firing) -> Anomaly:
-    hunt = firing.turn.hunt
+    hunt = firing.context.hunt
     meant = hunt.anomaly(firing.holder.key) or hunt.anomaly(firing.moment.foe)
     return meant or (hunt.fighting() or hunt.anomalies)[0]

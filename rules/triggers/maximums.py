@@ -3,24 +3,24 @@
 from typing import get_args
 
 from rules import limits
-from rules.effects.anomaly import resizing
-from rules.effects.numbers import change_number, report_number
-from rules.effects.tags import resize_tag
+from rules.context import Context
 from rules.events.traits import StandingChanged
+from rules.mechanics.anomaly import resizing
+from rules.mechanics.numbers import change_number, report_number
+from rules.mechanics.tags import resize_tag
 from rules.state.hunt import Anomaly, Hunt, Tag
 from rules.state.sheet import Sheet, Standing
 from rules.traits.amounts import Thrower, bounded
 from rules.traits.in_force import InForce, changes_foe, falls_on, holds_for, in_force
 from rules.traits.index import holders
 from rules.traits.uses import state_to_change
-from rules.turn import Turn
 
 _ON_A_SHEET: tuple[Standing, ...] = get_args(Standing)
 
 
-def fit_numbers_to_traits(turn: Turn) -> None:
+def fit_numbers_to_traits(context: Context) -> None:
     """Make every maximum and length agree with the effects that are in force now."""
-    game = turn.game
+    game = context.game
     shared = in_force(game, "number", "")
     on_sheets = [active for active in shared if active.clause.standing != ["length"]]
     for holder in holders(game):
@@ -29,23 +29,23 @@ def fit_numbers_to_traits(turn: Turn) -> None:
         passing = [active for active in on_sheets if falls_on(game, active, sheet)] if on_sheets else []
         if passing or holder.holdings.fixed_numbers != sheet.from_traits:
             actives = in_force(game, "number", holder.key)
-            _fit_sheet(turn, sheet, [active for active in actives if falls_on(game, active, sheet)])
+            _fit_sheet(context, sheet, [active for active in actives if falls_on(game, active, sheet)])
         if (now := sheet.now).injuries > sheet.max_injuries or (
             now.stress and now.stress >= sheet.stress_cap
         ):
-            _fit_harm(turn, sheet)  # it has come back to a hunt, with maximums that have fallen since
+            _fit_harm(context, sheet)  # it has come back to a hunt, with maximums that have fallen since
     if hunt := game.running:
         lengths = [
             active for active in shared if "length" in active.clause.changes and holds_for(game, active, None)
         ]
-        _fit_foes(turn, hunt, lengths)
+        _fit_foes(context, hunt, lengths)
 
 
-def move_maximum(turn: Turn, sheet: Sheet, key: str, change: int) -> int:
+def move_maximum(context: Context, sheet: Sheet, key: str, change: int) -> int:
     """Move a maximum for good, and return how far it could move."""
-    moved = change_number(turn, sheet, _number_of(key), change)
+    moved = change_number(context, sheet, _number_of(key), change)
     if moved:
-        _fit_harm(turn, sheet)
+        _fit_harm(context, sheet)
     return moved
 
 
@@ -53,7 +53,7 @@ def _number_of(key: str) -> str:
     return "max_strain" if key == "strain_cap" else key
 
 
-def _fit_harm(turn: Turn, sheet: Sheet) -> None:
+def _fit_harm(context: Context, sheet: Sheet) -> None:
     now = sheet.now
     injuries, stress = now.injuries, now.stress
     now.injuries = min(injuries, sheet.max_injuries)
@@ -64,7 +64,7 @@ def _fit_harm(turn: Turn, sheet: Sheet) -> None:
     )
     for number, before, after in (("injuries", injuries, now.injuries), ("stress", stress, now.stress)):
         if before != after:
-            report_number(turn, sheet, number, before)
+            report_number(context, sheet, number, before)
     # Amending one of these would put back more than the sheet now holds.
     if any(
         harm.injuries_before > sheet.max_injuries
@@ -74,51 +74,55 @@ def _fit_harm(turn: Turn, sheet: Sheet) -> None:
         now.harms.clear()
 
 
-def _fit_sheet(turn: Turn, sheet: Sheet, actives: list[InForce]) -> None:
+def _fit_sheet(context: Context, sheet: Sheet, actives: list[InForce]) -> None:
     wanted: dict[Standing, int] = {}
     for active in actives:
         for key in _ON_A_SHEET:
             if key in active.clause.changes:
-                wanted[key] = wanted.get(key, 0) + _amount(turn, active, key)
+                wanted[key] = wanted.get(key, 0) + _amount(context, active, key)
     if wanted == sheet.from_traits:
         return
     for key in _ON_A_SHEET:
         added = sheet.from_traits.get(key, 0)
         if not (change := bounded(wanted.get(key, 0)) - added):
             continue
-        start = len(turn.public)
-        if key != "light_injuries" and not (change := change_number(turn, sheet, _number_of(key), change)):
+        start = len(context.public)
+        if key != "light_injuries" and not (change := change_number(context, sheet, _number_of(key), change)):
             continue  # it is at its bound
         sheet.from_traits[key] = added + change
         if not added + change:
             del sheet.from_traits[key]
         names = [each.clause.held.name for each in actives if key in each.clause.changes and not each.secret]
         event = StandingChanged(who=sheet.who, number=key, now=added + change, sources=names)
-        turn.public.insert(start, event)
-    _fit_harm(turn, sheet)
+        context.public.insert(start, event)
+    _fit_harm(context, sheet)
 
 
-def _fit_foes(turn: Turn, hunt: Hunt, actives: list[InForce]) -> None:
+def _fit_foes(context: Context, hunt: Hunt, actives: list[InForce]) -> None:
     def wanted(foe: Anomaly | Tag) -> int:
-        return bounded(sum(_amount(turn, active, "length") for active in actives if changes_foe(active, foe)))
+        return bounded(
+            sum(_amount(context, active, "length") for active in actives if changes_foe(active, foe))
+        )
 
     for anomaly in hunt.anomalies:
         if (actives or anomaly.from_traits) and not anomaly.ending and wanted(anomaly) != anomaly.from_traits:
-            with resizing(turn):
+            with resizing(context):
                 anomaly.from_traits = wanted(anomaly)
     for tag in hunt.tags:
         if tag.opponent and not tag.done and (actives or tag.opponent.from_traits):
             length = max(1, min(limits.TAG_LENGTH, tag.length + wanted(tag) - tag.opponent.from_traits))
             if length != tag.length:
                 tag.opponent.from_traits += length - tag.length
-                resize_tag(turn, tag, length)
+                resize_tag(context, tag, length)
 
 
-def _amount(turn: Turn, active: InForce, key: str) -> int:
+def _amount(context: Context, active: InForce, key: str) -> int:
     """Return what an effect adds to a number. The dice of one that is always on are rolled once a hunt."""
     if not active.has_dice(key):
-        return active.amount(turn.game, key)
-    rolled = state_to_change(turn.game, active.clause.held).rolled.setdefault(str(active.clause.position), {})
+        return active.amount(context.game, key)
+    rolled = state_to_change(context.game, active.clause.held).rolled.setdefault(
+        str(active.clause.position), {}
+    )
     if key not in rolled:
-        rolled |= Thrower(turn, active.holder.cat).values(active.clause.sums)
+        rolled |= Thrower(context, active.holder.cat).values(active.clause.sums)
     return rolled[key]

@@ -4,12 +4,13 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from rules.context import Context
 from rules.documents.effect import Lasts, When
-from rules.effects.anomaly import settle_anomaly
-from rules.effects.library import carry_library_traits
-from rules.effects.reactions import restamp_reactions
-from rules.effects.tags import remove_tag
 from rules.events.sheets import DeathLooms
+from rules.mechanics.anomaly import settle_anomaly
+from rules.mechanics.characters import carry_library_traits
+from rules.mechanics.reactions import restamp_reactions
+from rules.mechanics.tags import remove_tag
 from rules.names import fold
 from rules.state.sheet import Condition
 from rules.state.table import Game
@@ -18,13 +19,12 @@ from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.conditions import find_record
 from rules.traits.in_force import InForce, held_boxes, in_force, is_certain, on_dealing, on_taking, spend
 from rules.traits.index import Holder, holder_of, index_of, sheets_by_key
-from rules.traits.targets import is_theirs, targets_of
+from rules.traits.recipients import is_theirs, targets_of
 from rules.traits.uses import end_periods, is_worn_out, state_of, state_to_change
 from rules.triggers.firing import Report, set_off
 from rules.triggers.maximums import fit_numbers_to_traits
 from rules.triggers.questions import ask, drop_overtaken, lapse_with_the_scene
 from rules.triggers.using import discard_used_up, finish_uses, follow_new_dice
-from rules.turn import Turn
 
 # The periods and durations that a moment ends. The first end before traits answer it, and the last after.
 _ENDS_FIRST: dict[str, tuple[Lasts, ...]] = {
@@ -39,71 +39,71 @@ _ENDS_LAST: dict[str, tuple[Lasts, ...]] = {
 }
 
 
-def answer_moments(turn: Turn) -> None:
-    """Let traits answer all that an action has done, and then run the steps that it left with `Turn.then`.
+def answer_moments(context: Context) -> None:
+    """Let traits answer all that an action has done, and then run the steps that it left with `Context.then`.
 
     The engine calls this once, after the action. Nothing else does.
     """
-    game = turn.game
-    _follow_those_who_came_or_went(turn)
-    if turn.drafts:  # an entry that has left the library must not stay in force from a character's copy
-        carry_library_traits(turn)
+    game = context.game
+    _follow_those_who_came_or_went(context)
+    if context.drafts:  # an entry that has left the library must not stay in force from a character's copy
+        carry_library_traits(context)
     while True:
-        while turn.moments:
-            _meet(turn, turn.moments.pop(0))
-        fired = len(turn.fired)
-        if fired or not turn.steps:
-            fit_numbers_to_traits(turn)
-            _greet_new_traits(turn)
-        if turn.moments or len(turn.fired) != fired:
+        while context.moments:
+            _meet(context, context.moments.pop(0))
+        fired = len(context.fired)
+        if fired or not context.steps:
+            fit_numbers_to_traits(context)
+            _greet_new_traits(context)
+        if context.moments or len(context.fired) != fired:
             continue
-        if not turn.steps:
+        if not context.steps:
             break
-        turn.steps.pop(0)()
-    if turn.fired:  # a death that a trait has taken back leaves no choice to offer
+        context.steps.pop(0)()
+    if context.fired:  # a death that a trait has taken back leaves no choice to offer
         spared = [DeathLooms(who=sheet.who) for sheet in game.sheets.values() if not sheet.now.dying]
-        turn.public[:] = [event for event in turn.public if event not in spared]
+        context.public[:] = [event for event in context.public if event not in spared]
     drop_overtaken(game)
-    restamp_reactions(turn)
-    carry_library_traits(turn)
+    restamp_reactions(context)
+    carry_library_traits(context)
 
 
-def _meet(turn: Turn, moment: Moment) -> None:
-    game = turn.game
+def _meet(context: Context, moment: Moment) -> None:
+    game = context.game
     if moment.late:
-        _catch_up(turn, moment)
+        _catch_up(context, moment)
         return
     if moment.name in ("scene", "hunt end") and not moment.same_scene:
-        lapse_with_the_scene(turn, whole_hunt=moment.name == "hunt end")
+        lapse_with_the_scene(context, whole_hunt=moment.name == "hunt end")
     if not moment.same_scene:
-        _end(turn, _ENDS_FIRST.get(moment.name, ()))
+        _end(context, _ENDS_FIRST.get(moment.name, ()))
     question = Question(moment=moment)
-    _meet_particulars(turn, question)
-    beaten = moment.name in _ENDS_LAST and turn.table.game.running is not None
+    _meet_particulars(context, question)
+    beaten = moment.name in _ENDS_LAST and context.table.game.running is not None
     for holder, held in index_of(game).answering(moment.name, beaten=beaten):
         effects = [each for each in held.at(moment.name) if is_theirs(game, holder, each, moment)]
         if effects and not (moment.hook and _is_about_another_hook(held, moment)):
-            _trigger(turn, holder, held, effects, question)
-    ask(turn, question)
+            _trigger(context, holder, held, effects, question)
+    ask(context, question)
     if moment.name == "hunt end":
-        discard_used_up(turn)
-    _end(turn, _ENDS_LAST.get(moment.name, ()))
+        discard_used_up(context)
+    _end(context, _ENDS_LAST.get(moment.name, ()))
     if moment.name == "tag full" and game.running and (anomaly := game.running.anomaly(moment.foe)):
-        settle_anomaly(turn, anomaly)
+        settle_anomaly(context, anomaly)
 
 
-def _meet_particulars(turn: Turn, question: Question) -> None:
+def _meet_particulars(context: Context, question: Question) -> None:
     """Settle the traits that a roll was made with, or note the boxes that could change a rest or a hit."""
-    game, moment = turn.game, question.moment
+    game, moment = context.game, question.moment
     if moment.name in ("roll", "new dice") and (record := find_record(game, moment.roll)):
-        (finish_uses if moment.name == "roll" else follow_new_dice)(turn, record, question)
+        (finish_uses if moment.name == "roll" else follow_new_dice)(context, record, question)
     elif moment.name == "rest":
         moment.offered = [active.clause.ref for active in in_force(game, "rest") if not is_certain(active)]
     elif moment.name == "hit" and game.running:
         foe = game.running.anomaly(moment.foe) or game.running.tag(moment.foe)
         for sheet in sheets_by_key(game, moment.about):
             dealing = on_dealing(game, foe, [sheet]) if foe else []
-            spend(turn, (active.clause.ref for active in dealing if is_certain(active)), "next harm")
+            spend(context, (active.clause.ref for active in dealing if is_certain(active)), "next harm")
             actives = (*dealing, *on_taking(game, sheet))
             moment.offered = [each.clause.ref for each in actives if each.boxes and _matters(each, moment)]
 
@@ -112,9 +112,11 @@ def _matters(active: InForce, hit: Moment) -> bool:
     return hit.by_stress or active.clause.standing != ["drop_excess"]
 
 
-def _trigger(turn: Turn, holder: Holder, held: HeldTrait, effects: list[Clause], question: Question) -> None:
-    game, moment = turn.game, question.moment
-    if not effects or (held.ref not in turn.fired and is_worn_out(game, held)):
+def _trigger(
+    context: Context, holder: Holder, held: HeldTrait, effects: list[Clause], question: Question
+) -> None:
+    game, moment = context.game, question.moment
+    if not effects or (held.ref not in context.fired and is_worn_out(game, held)):
         return
     on_a_roll = holder.foe is not None and moment.name == "roll"  # what the Admin hears of once in a scene
     if on_a_roll:
@@ -122,11 +124,11 @@ def _trigger(turn: Turn, holder: Holder, held: HeldTrait, effects: list[Clause],
             moment, ticked=moment.ticked + held_boxes(game, sheets_by_key(game, moment.about)[0])
         )
         effects = [each for each in effects if not (each.effect.remind and state_of(game, held).reminded)]
-    report = Report(turn, holder, held)
+    report = Report(context, holder, held)
     question.waiting += [each.ref for each in set_off(report, effects, moment)]
     if on_a_roll and report.event.reminders:
         state_to_change(game, held).reminded = True
-    if held.counts_by_itself and held.ref in turn.fired:
+    if held.counts_by_itself and held.ref in context.fired:
         question.counted.append(held.ref)
     report.tell()
 
@@ -138,55 +140,55 @@ def _is_about_another_hook(held: HeldTrait, moment: Moment) -> bool:
     return bool(given) and fold(moment.hook) not in given + named
 
 
-def _catch_up(turn: Turn, moment: Moment) -> None:
+def _catch_up(context: Context, moment: Moment) -> None:
     """Give someone who is counted in after the hunt their own traits' answers, and what fell on everyone."""
-    for holder, held in index_of(turn.game).answering(moment.name, beaten=True):
+    for holder, held in index_of(context.game).answering(moment.name, beaten=True):
         if holder.key in moment.late:
-            _answer(turn, holder, held, held.at(moment.name), replace(moment, late=[]))
+            _answer(context, holder, held, held.at(moment.name), replace(moment, late=[]))
         else:
-            _reach_the_late(turn, holder, held, moment)
+            _reach_the_late(context, holder, held, moment)
 
 
-def _greet_new_traits(turn: Turn) -> None:
+def _greet_new_traits(context: Context) -> None:
     """Give each trait its "gain" however it was gained, and its "hunt start" however late it comes to the hunt."""
-    index = index_of(turn.game)
+    index = index_of(context.game)
     for holder, held in index.answering("gain"):
-        if _is_new(turn, holder, held):
-            _greet(turn, holder, held, "gain")
+        if _is_new(context, holder, held):
+            _greet(context, holder, held, "gain")
         if holder.foe:
-            _meet_newcomers(turn, holder, held, "gain")
+            _meet_newcomers(context, holder, held, "gain")
     for holder, held in index.answering("hunt start"):
-        if _starts(turn.game, holder, held, "hunt start"):
-            _greet(turn, holder, held, "hunt start")
-        _meet_newcomers(turn, holder, held, "hunt start")
+        if _starts(context.game, holder, held, "hunt start"):
+            _greet(context, holder, held, "hunt start")
+        _meet_newcomers(context, holder, held, "hunt start")
 
 
-def _greet(turn: Turn, holder: Holder, held: HeldTrait, name: When) -> None:
-    _answer(turn, holder, held, held.at(name), Moment(name=name))
-    fit_numbers_to_traits(turn)
+def _greet(context: Context, holder: Holder, held: HeldTrait, name: When) -> None:
+    _answer(context, holder, held, held.at(name), Moment(name=name))
+    fit_numbers_to_traits(context)
 
 
-def _answer(turn: Turn, holder: Holder, held: HeldTrait, effects: list[Clause], moment: Moment) -> None:
+def _answer(context: Context, holder: Holder, held: HeldTrait, effects: list[Clause], moment: Moment) -> None:
     question = Question(moment=moment)
-    _trigger(turn, holder, held, effects, question)
-    ask(turn, question)
+    _trigger(context, holder, held, effects, question)
+    ask(context, question)
 
 
-def _meet_newcomers(turn: Turn, holder: Holder, held: HeldTrait, name: When) -> None:
-    started = state_of(turn.game, held).started
-    if turn.game.running and name in started and _on_everyone(held, name):
-        late = [each.character.id for each in turn.game.present()]
+def _meet_newcomers(context: Context, holder: Holder, held: HeldTrait, name: When) -> None:
+    started = state_of(context.game, held).started
+    if context.game.running and name in started and _on_everyone(held, name):
+        late = [each.character.id for each in context.game.present()]
         if late := [each for each in late if f"{name}/{each}" not in started]:
             started += [f"{name}/{each}" for each in late]
-            _reach_the_late(turn, holder, held, Moment(name=name, late=late))
+            _reach_the_late(context, holder, held, Moment(name=name, late=late))
 
 
-def _reach_the_late(turn: Turn, holder: Holder, held: HeldTrait, moment: Moment) -> None:
+def _reach_the_late(context: Context, holder: Holder, held: HeldTrait, moment: Moment) -> None:
     """Set off a trait's effects on everyone for those who missed them, unless their box is still open for all."""
-    asked = [each for each in turn.game.traits.questions if each.moment.name == moment.name]
+    asked = [each for each in context.game.traits.questions if each.moment.name == moment.name]
     still_open = {ref for each in asked if not each.moment.late for ref in each.waiting}
     effects = [each for each in _on_everyone(held, moment.name) if each.ref not in still_open]
-    _answer(turn, holder, held, effects, moment)
+    _answer(context, holder, held, effects, moment)
 
 
 def _on_everyone(held: HeldTrait, name: str) -> list[Clause]:
@@ -195,15 +197,15 @@ def _on_everyone(held: HeldTrait, name: str) -> list[Clause]:
     ]
 
 
-def _is_new(turn: Turn, holder: Holder, held: HeldTrait) -> bool:
-    sheet, before = holder.sheet, turn.table.game
+def _is_new(context: Context, holder: Holder, held: HeldTrait) -> bool:
+    sheet, before = holder.sheet, context.table.game
     if sheet is None:
-        return _starts(turn.game, holder, held, "gain")
+        return _starts(context.game, holder, held, "gain")
     old, key = before.sheets.get(sheet.owner), f"gain/{held.ref}"
-    if old is None or old.character.id != holder.key or key in turn.fired:
+    if old is None or old.character.id != holder.key or key in context.fired:
         return False
     if is_new := held.key not in holder_of(before, old).holdings.by_key:
-        turn.fired.add(key)
+        context.fired.add(key)
     return is_new
 
 
@@ -222,9 +224,9 @@ def _starts(game: Game, holder: Holder, held: HeldTrait, name: str) -> bool:
     return True
 
 
-def _end(turn: Turn, periods: Collection[Lasts]) -> None:
+def _end(context: Context, periods: Collection[Lasts]) -> None:
     """End these periods for everyone at the table: uses come back, and what lasted for them goes."""
-    game = turn.game
+    game = context.game
     for period in periods:
         game.traits.ended[period] = game.traits.ended.get(period, 0) + 1
     if not periods:
@@ -235,7 +237,7 @@ def _end(turn: Turn, periods: Collection[Lasts]) -> None:
         end_periods(states, periods)
     if "hunt" not in periods and (hunt := game.running):
         for tag in [tag for tag in hunt.tags if tag.until in periods and not tag.done]:
-            remove_tag(turn, tag)
+            remove_tag(context, tag)
 
 
 def _end_for(now: Condition, periods: Collection[Lasts]) -> None:
@@ -243,14 +245,14 @@ def _end_for(now: Condition, periods: Collection[Lasts]) -> None:
     now.passing_marks = [each for each in now.passing_marks if each.until not in periods]
 
 
-def _follow_those_who_came_or_went(turn: Turn) -> None:
+def _follow_those_who_came_or_went(context: Context) -> None:
     """End, for a character that comes back to a hunt, the periods that have ended while it was gone."""
-    ended = turn.game.traits.ended
-    for member in turn.put_away.values():
+    ended = context.game.traits.ended
+    for member in context.put_away.values():
         now = member.sheet.now
         if now.traits or now.passing_marks:
             now.left_at = dict(ended)
-    for sheet in turn.game.sheets.values() if turn.game.running else ():
+    for sheet in context.game.sheets.values() if context.game.running else ():
         if (left_at := sheet.now.left_at) is not None:
             sheet.now.left_at = None
             _end_for(sheet.now, [period for period, times in ended.items() if times > left_at.get(period, 0)])

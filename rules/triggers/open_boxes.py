@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.events.traits import SCOPE_WORDS, Box, Scope
-from rules.names import handle
+from rules.names import name_hash
 from rules.state.scene import RollRecord
 from rules.state.sheet import Sheet
 from rules.state.table import Game
@@ -15,8 +15,8 @@ from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.conditions import facts_of, find_hit, find_record, fits_dice
 from rules.traits.in_force import InForce, falls_on, in_force, left_by, still_in_force
 from rules.traits.index import Holder, index_of, sheets_by_key
+from rules.traits.recipients import is_set_off, is_theirs, pickable, reached_by
 from rules.traits.rolling import bearing_on
-from rules.traits.targets import is_set_off, is_theirs, pickable, reached_by
 from rules.traits.uses import is_worn_out, uses_left
 from rules.triggers.costs import can_use
 from rules.triggers.instant_changes import instant_change
@@ -38,7 +38,7 @@ class OpenBox(Struct):
 
     @property
     def key(self) -> str:
-        return handle(f"{self.question.id}/{self.box}/{self.pick.owner if self.pick else ''}{self.scope}")
+        return name_hash(f"{self.question.id}/{self.box}/{self.pick.owner if self.pick else ''}{self.scope}")
 
     @property
     def name(self) -> str:
@@ -170,7 +170,7 @@ def _options(game: Game, question: Question) -> Iterator[OpenBox]:
         for sheet in sheets_by_key(game, question.moment.about):
             for key in clause.instant:
                 for name in instant_change(key).options(game, sheet, clause):
-                    yield OpenBox(question, holder, clause.held, handle(name), name, [clause], choice=True)
+                    yield OpenBox(question, holder, clause.held, name_hash(name), name, [clause], choice=True)
 
 
 def uses_on_offer(game: Game, question: Question) -> Iterator[OpenBox]:

@@ -6,6 +6,7 @@ to the Admin once in a scene, in one question that keeps the answers that hold.
 
 from msgspec.structs import replace
 
+from rules.context import Context
 from rules.events.traits import TraitsAsked, TraitsAskedInSecret
 from rules.state.table import Game
 from rules.state.traits import MOST_QUESTIONS, Moment, Question
@@ -13,15 +14,14 @@ from rules.traits.conditions import find_hit, find_record, suits
 from rules.traits.in_force import InForce, left_by
 from rules.traits.index import index_of, sheets_by_key
 from rules.triggers.open_boxes import OpenBox, conditions, open_boxes, uses_on_offer
-from rules.turn import Turn
 
 
-def ask(turn: Turn, question: Question) -> None:
+def ask(context: Context, question: Question) -> None:
     """Store whatever a moment leaves open, and point it out on the cards."""
-    game, moment = turn.game, question.moment
+    game, moment = context.game, question.moment
     index = index_of(game)
     if game.traits.questions:
-        _lapse_earlier(turn, moment)
+        _lapse_earlier(context, moment)
     offers = bool(index.on_offer(moment.name))
     if not (question.waiting or moment.offered or offers or (index.foes and moment.name == "roll")):
         return
@@ -31,14 +31,14 @@ def ask(turn: Turn, question: Question) -> None:
         offered = [ref for ref in moment.offered if ref.startswith(foes) == secret]
         part = replace(question, moment=replace(moment, hook="", offered=offered), waiting=waiting)
         if secret:
-            _ask_the_admin(turn, replace(part, secret=True))
+            _ask_the_admin(context, replace(part, secret=True))
         elif waiting or offered or offers:
-            _ask_the_table(turn, replace(part, offers=offers, topic=turn.topic))
+            _ask_the_table(context, replace(part, offers=offers, topic=context.topic))
 
 
-def _ask_the_table(turn: Turn, question: Question) -> None:
+def _ask_the_table(context: Context, question: Question) -> None:
     """A condition that was just set up gets a button. Standing ones, and uses after a roll, wait behind one."""
-    game, moment = turn.game, question.moment
+    game, moment = context.game, question.moment
     if moment.name == "roll":
         fresh, behind = _sort_for_a_roll(game, moment)
         boxes = conditions(game, question, fresh, question.waiting) if fresh or question.waiting else []
@@ -50,10 +50,10 @@ def _ask_the_table(turn: Turn, question: Question) -> None:
     else:
         boxes, behind = open_boxes(game, question), []
     if boxes or behind or (moment.name == "roll" and moment.offered):
-        _keep(turn, question)
+        _keep(context, question)
         boxes = [box for box in boxes if not _is_never_asked(box)]
         if boxes or behind:
-            show_boxes(turn, question, boxes, list(dict.fromkeys(behind)))
+            show_boxes(context, question, boxes, list(dict.fromkeys(behind)))
 
 
 def _sort_for_a_roll(game: Game, moment: Moment) -> tuple[list[str], list[str]]:
@@ -75,21 +75,21 @@ def _is_never_asked(box: OpenBox) -> bool:
     return not box.uses and all(InForce(box.holder, each).habit == "never" for each in box.effects)
 
 
-def _ask_the_admin(turn: Turn, question: Question) -> None:
-    game, moment = turn.game, question.moment
+def _ask_the_admin(context: Context, question: Question) -> None:
+    game, moment = context.game, question.moment
     boxes = open_boxes(game, question) if question.waiting or moment.offered else []
     if boxes:
-        _keep(turn, question)
+        _keep(context, question)
     for_the_scene = game.traits.for_the_scene()
     if moment.name == "roll" and for_the_scene:
         each_time = for_the_scene.on_every_roll
         boxes = boxes if any(box.box in each_time or not box.label or box.choice for box in boxes) else []
     if boxes:
-        show_boxes(turn, question, boxes)
+        show_boxes(context, question, boxes)
     if moment.name == "roll" and for_the_scene is None and (boxes or _has_struck_a_weakness(game, moment)):
-        _keep(turn, for_the_scene := Question(moment=Moment(name="scene boxes"), secret=True))
+        _keep(context, for_the_scene := Question(moment=Moment(name="scene boxes"), secret=True))
         if boxes := [box for box in open_boxes(game, for_the_scene) if box.pick is None]:
-            show_boxes(turn, for_the_scene, boxes)
+            show_boxes(context, for_the_scene, boxes)
 
 
 def _has_struck_a_weakness(game: Game, moment: Moment) -> bool:
@@ -98,37 +98,39 @@ def _has_struck_a_weakness(game: Game, moment: Moment) -> bool:
     return holder is not None and any(not left_by(game, each) for each in holder.holdings.weaknesses)
 
 
-def show_boxes(turn: Turn, question: Question, boxes: list[OpenBox], behind: list[str] | None = None) -> None:
+def show_boxes(
+    context: Context, question: Question, boxes: list[OpenBox], behind: list[str] | None = None
+) -> None:
     event = TraitsAsked(
         question=question.id,
-        boxes=[box.shown(turn.game) for box in boxes],
-        about=[sheet.who for sheet in sheets_by_key(turn.game, question.moment.about)] if boxes else [],
+        boxes=[box.shown(context.game) for box in boxes],
+        about=[sheet.who for sheet in sheets_by_key(context.game, question.moment.about)] if boxes else [],
         topic=question.topic,
         behind=behind or [],
     )
     if question.secret:
-        turn.prompt(TraitsAskedInSecret(asked=event))
+        context.prompt(TraitsAskedInSecret(asked=event))
     else:
-        turn.emit(event)
+        context.emit(event)
 
 
-def _keep(turn: Turn, question: Question) -> None:
-    play = turn.game.traits
-    question.id = turn.new_secret_id() if question.secret else turn.new_id()
+def _keep(context: Context, question: Question) -> None:
+    play = context.game.traits
+    question.id = context.new_secret_id() if question.secret else context.new_id()
     if len(play.questions) == MOST_QUESTIONS:
         play.questions.remove(next(each for each in play.questions if each is not play.for_the_scene()))
     play.questions.append(question)
 
 
-def _lapse_earlier(turn: Turn, moment: Moment) -> None:
+def _lapse_earlier(context: Context, moment: Moment) -> None:
     """Only the latest roll or rest can still be changed, and a use is on offer only for the latest of any moment."""
-    play = turn.game.traits
+    play = context.game.traits
     for each in [each for each in play.questions if _follows(moment, each.moment)]:
         if moment.name in ("roll", "rest"):
             play.questions.remove(each)
-        elif each.offers and each.topic != turn.topic:
+        elif each.offers and each.topic != context.topic:
             each.offers = False
-            _drop_if_empty(turn.game, each)
+            _drop_if_empty(context.game, each)
 
 
 def _follows(moment: Moment, earlier: Moment) -> bool:
@@ -147,12 +149,12 @@ def _drop_if_empty(game: Game, question: Question) -> None:
         game.traits.questions.remove(question)
 
 
-def lapse_with_the_scene(turn: Turn, *, whole_hunt: bool) -> None:
+def lapse_with_the_scene(context: Context, *, whole_hunt: bool) -> None:
     """Drop the questions of earlier actions, except that what a hunt begins with can be answered until it ends."""
-    earlier = {question.id for question in turn.table.game.traits.questions}
-    turn.game.traits.questions = [
+    earlier = {question.id for question in context.table.game.traits.questions}
+    context.game.traits.questions = [
         question
-        for question in turn.game.traits.questions
+        for question in context.game.traits.questions
         if question.id not in earlier or (not whole_hunt and question.moment.name in ("hunt start", "gain"))
     ]
 

@@ -4,9 +4,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from rules.effects.hits import land
-from rules.effects.rejudging import change_roll
-from rules.effects.roll_terms import Terms
+from rules.context import Context
+from rules.mechanics.hits import land
+from rules.mechanics.roll_results import change_roll
+from rules.mechanics.roll_terms import Terms
 from rules.state.modifier import Modifier
 from rules.state.scene import RollRecord
 from rules.traits.amounts import Thrower
@@ -17,7 +18,6 @@ from rules.traits.rolling import roll_modifiers, victim_of
 from rules.triggers.costs import NotAllowed
 from rules.triggers.firing import Report
 from rules.triggers.instant_changes import hit_of
-from rules.turn import Turn
 
 
 def check_worth_using(terms: Terms, held: HeldTrait) -> None:
@@ -29,28 +29,31 @@ def check_worth_using(terms: Terms, held: HeldTrait) -> None:
         raise NotAllowed(held, "{trait} would change nothing on this roll. `/lookup` says when it works.")
 
 
-def throw_for_traits(turn: Turn, terms: Terms) -> None:
+def throw_for_traits(context: Context, terms: Terms) -> None:
     """Throw the dice that decide whether a trait applies, and by how much. They come before the roll's own."""
     for actives in _by_trait(terms.chancy):
-        report = Report(turn, actives[0].holder, actives[0].clause.held)
+        report = Report(context, actives[0].holder, actives[0].clause.held)
         for active, modifiers in _thrown(report, actives, terms.facts):
             terms.take_trait(active, modifiers, by_chance=True)
         report.tell()
 
 
-def spend_on_roll(turn: Turn, terms: Terms) -> None:
+def spend_on_roll(context: Context, terms: Terms) -> None:
     for active, modifier in terms.tolls:
-        _take_toll(turn, active, modifier, terms.facts)
+        _take_toll(context, active, modifier, terms.facts)
     taken = (*terms.taken, *(modifier for _, modifier in terms.tolls))
     spend(
-        turn, (modifier.effect for modifier in taken if modifier.effect), "next roll", terms.attempt.defiance
+        context,
+        (modifier.effect for modifier in taken if modifier.effect),
+        "next roll",
+        terms.attempt.defiance,
     )
 
 
-def follow_dice(turn: Turn, terms: Terms, record: RollRecord) -> None:
+def follow_dice(context: Context, terms: Terms, record: RollRecord) -> None:
     """Apply the effects that had to see the dice first."""
     for actives in _by_trait([active for active in terms.late if fits_dice(active.clause, record)]):
-        report = Report(turn, actives[0].holder, actives[0].clause.held)
+        report = Report(context, actives[0].holder, actives[0].clause.held)
         report.attempt(partial(change_rolled, report, actives, record))
         report.tell()
 
@@ -68,39 +71,39 @@ def still_to_offer(terms: Terms, record: RollRecord) -> list[str]:
 
 
 def change_rolled(report: Report, actives: list[InForce], record: RollRecord) -> None:
-    turn = report.turn
-    facts = facts_of(turn.game, record)
+    context = report.context
+    facts = facts_of(context.game, record)
     thrown = _thrown(report, actives, facts)
     changes = [
         each.shown() for _, modifiers in thrown for each in modifiers if each.quantity != "stress_per_roll"
     ]
     if changes:
-        change_roll(turn, record, changes)
+        change_roll(context, record, changes)
     for active, modifiers in thrown:
         for modifier in modifiers:
             if modifier.quantity == "stress_per_roll":
-                _take_toll(turn, active, modifier, facts)
-    spend(turn, (active.clause.ref for active, _ in thrown), "next roll")
+                _take_toll(context, active, modifier, facts)
+    spend(context, (active.clause.ref for active, _ in thrown), "next roll")
 
 
 def _thrown(report: Report, actives: list[InForce], facts: RollFacts) -> list[tuple[InForce, list[Modifier]]]:
-    turn, found = report.turn, []
+    context, found = report.context, []
     for active in actives:
         if report.passes(active.clause, active.gate):
-            thrower = Thrower(turn, active.holder.cat)
+            thrower = Thrower(context, active.holder.cat)
             found.append(
-                (active, roll_modifiers(turn.game, active, facts, active.amounts(turn.game, thrower)))
+                (active, roll_modifiers(context.game, active, facts, active.amounts(context.game, thrower)))
             )
             report.event.faces += thrower.faces
             report.applied = True
     return found
 
 
-def _take_toll(turn: Turn, active: InForce, modifier: Modifier, facts: RollFacts) -> None:
-    sheet = victim_of(turn.game, active, facts) or facts.team[0]
+def _take_toll(context: Context, active: InForce, modifier: Modifier, facts: RollFacts) -> None:
+    sheet = victim_of(context.game, active, facts) or facts.team[0]
     toll = active.modifier("stress", modifier.by)
     toll.effect = ""  # it is spent with the roll, and not with the hit
-    land(turn, replace(hit_of(sheet, 0, active.clause.effect.harm), dealt=[toll], from_within=True))
+    land(context, replace(hit_of(sheet, 0, active.clause.effect.harm), dealt=[toll], from_within=True))
 
 
 def _by_trait(actives: list[InForce]) -> list[list[InForce]]:

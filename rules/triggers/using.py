@@ -6,11 +6,12 @@ from functools import partial
 from msgspec.structs import replace
 
 from rules import limits
+from rules.context import Context
 from rules.dice import count_sixes
 from rules.documents.character import GROUP_OF
 from rules.documents.trait import Cost
-from rules.effects.words import give_up_trait
 from rules.events.traits import CostSettled, TraitDiscarded, TraitUsed
+from rules.mechanics.characters import give_up_trait
 from rules.names import tidy_line
 from rules.state.scene import RollRecord
 from rules.state.sheet import Sheet
@@ -19,36 +20,35 @@ from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.conditions import fits_dice
 from rules.traits.in_force import left_by, spend
 from rules.traits.index import Holder, holder_of, holders, index_of, sheet_by_key
+from rules.traits.recipients import reached_by
 from rules.traits.rolling import cat_changes
-from rules.traits.targets import reached_by
 from rules.traits.uses import count_use, is_used_up, note_use, shown_uses, state_of
 from rules.triggers.costs import NotAllowed, check_usable, pay_cost, return_cost
 from rules.triggers.firing import Report, set_off, would_only_renew
 from rules.triggers.instant_changes import instant_change
 from rules.triggers.questions import ask
-from rules.turn import Turn
 
 
-def begin_use(turn: Turn, sheet: Sheet, held: HeldTrait, use: TraitUse, *, rolls: bool) -> TraitUsed:
+def begin_use(context: Context, sheet: Sheet, held: HeldTrait, use: TraitUse, *, rolls: bool) -> TraitUsed:
     """Count a use and pay for it. Return its event, for the caller to put at the head of the card."""
     trait = held.trait
     if not use.allowed:
-        check_usable(turn.game, sheet, held, use)
-    count_use(turn, held)
+        check_usable(context.game, sheet, held, use)
+    count_use(context, held)
     if not (rolls and trait.only_on_success):
-        start = len(turn.public)
-        pay_cost(turn, sheet, held, use)
+        start = len(context.public)
+        pay_cost(context, sheet, held, use)
         if rolls and use.paid.keys() - {"stress"}:  # the roll comes between the trait's name and its cost
-            turn.public.insert(start, CostSettled(who=sheet.who, name=held.name, due=True))
+            context.public.insert(start, CostSettled(who=sheet.who, name=held.name, due=True))
     if trait.kind == "gear" and trait.cost.kit and trait.name not in sheet.now.kit_drawn:
         sheet.now.kit_drawn = [*sheet.now.kit_drawn[1 - limits.ENTRIES :], trait.name]
     return TraitUsed(
         name=held.name,
         who=sheet.who,
         text=trait.text,
-        uses=shown_uses(turn.game, held),
+        uses=shown_uses(context.game, held),
         allowed=use.allowed,
-        used_up=is_used_up(turn.game, held),
+        used_up=is_used_up(context.game, held),
         up_to=trait.cost.up_to if use.bursts is None else 0,
         bursts=trait.cost.bursts,
         cat=sheet.cat + use.cat if use.cat else None,
@@ -56,7 +56,7 @@ def begin_use(turn: Turn, sheet: Sheet, held: HeldTrait, use: TraitUse, *, rolls
 
 
 def use_without_roll(
-    turn: Turn,
+    context: Context,
     sheet: Sheet,
     held: HeldTrait,
     use: TraitUse,
@@ -67,34 +67,34 @@ def use_without_roll(
     declined: Sequence[str] = (),
 ) -> None:
     """`declined` has the boxes that its user was shown and left empty, which the card does not ask again."""
-    game, holder = turn.game, holder_of(turn.game, sheet)
+    game, holder = context.game, holder_of(context.game, sheet)
     boosts = cat_changes(game, sheet, (), ticked) if held.trait.kind == "power" else []
     use.cat = sum(active.amount(game, "cat") for active in boosts)
     moment = Moment(name="use", about=[holder.key], ally=use.ally, ticked=ticked, cat=use.cat)
     if not use.allowed:
         check_usable(game, sheet, held, use)
-        _check_not_in_vain(turn, holder, held, moment, declined)
-    used = begin_use(turn, sheet, held, use, rolls=False)
+        _check_not_in_vain(context, holder, held, moment, declined)
+    used = begin_use(context, sheet, held, use, rolls=False)
     used.skipped, used.note = held.trait.skip_roll if skipped else "", tidy_line(note)
-    turn.lead_with(used)
-    spend(turn, (active.clause.ref for active in boosts), "next roll", held.defiance)
-    question, report = Question(moment=moment), Report(turn, holder, held)
+    context.lead_with(used)
+    spend(context, (active.clause.ref for active in boosts), "next roll", held.defiance)
+    question, report = Question(moment=moment), Report(context, holder, held)
     apply_use(report, question, moment, declined, strict=not use.allowed)
     report.tell(introduced=True)
-    ask(turn, question)
+    ask(context, question)
 
 
 def _check_not_in_vain(
-    turn: Turn, holder: Holder, held: HeldTrait, moment: Moment, declined: Sequence[str]
+    context: Context, holder: Holder, held: HeldTrait, moment: Moment, declined: Sequence[str]
 ) -> None:
     """Refuse a use that is meant to change a number, and would not."""
     effects = [each for each in held.open_at("use", moment.ticked) if each.changes and not each.again]
-    reaching = [each for each in effects if reached_by(turn.game, holder, each, moment) != []]
+    reaching = [each for each in effects if reached_by(context.game, holder, each, moment) != []]
     if effects and not reaching:
         raise NotAllowed(held, "{trait} would do nothing now. `/lookup` says when it works.")
     if effects and all(each.softens_a_hit and set(each.boxes_to_fire) & {*declined} for each in effects):
         raise NotAllowed(held, "{trait} would do nothing with none of its boxes ticked.")
-    renewed = [each for each in reaching if would_only_renew(turn, holder, each, moment)]
+    renewed = [each for each in reaching if would_only_renew(context, holder, each, moment)]
     if any(each.changes_own_roll for each in renewed):
         raise NotAllowed(held, "{trait} is waiting for the next roll already, and does not stack.")
     if renewed and renewed == reaching:
@@ -110,41 +110,41 @@ def apply_use(
     question.waiting += [
         each.ref for each in waiting if not any(box in declined for box in each.boxes_to_fire)
     ]
-    note_use(report.turn.game, held)
+    note_use(report.context.game, held)
     if moment.ally:
         question.picked[held.ref] = moment.ally
 
 
-def finish_uses(turn: Turn, record: RollRecord, question: Question) -> None:
+def finish_uses(context: Context, record: RollRecord, question: Question) -> None:
     """Settle the traits that a roll was made with, now that its dice are down."""
-    for holder, held, use in _used_on(turn, record):
-        settle_cost(turn, holder, held, use, record)
+    for holder, held, use in _used_on(context, record):
+        settle_cost(context, holder, held, use, record)
         use.successes = record.successes
-        report = Report(turn, holder, held)
+        report = Report(context, holder, held)
         apply_use(report, question, _for_use(question.moment, use), record.declined)
         report.tell()
 
 
-def follow_new_dice(turn: Turn, record: RollRecord, question: Question) -> None:
+def follow_new_dice(context: Context, record: RollRecord, question: Question) -> None:
     """Make what traits did and cost agree with a roll that has changed. The new result is the one that counts."""
     moment = question.moment
     for ref in dict.fromkeys(each.effect for each in record.applied):
-        if known := index_of(turn.game).effect(ref):
-            _follow_applied(Report(turn, known[0], known[1].held), known[1], record, moment)
-    for holder, held, use in _used_on(turn, record):
+        if known := index_of(context.game).effect(ref):
+            _follow_applied(Report(context, known[0], known[1].held), known[1], record, moment)
+    for holder, held, use in _used_on(context, record):
         for clause in held.at("use"):
-            for lasting in state_of(turn.game, held).lasting if clause.effect.charges else ():
+            for lasting in state_of(context.game, held).lasting if clause.effect.charges else ():
                 if lasting.effect == clause.position and lasting.charges is not None:
                     lasting.charges += record.successes - use.successes
         use.successes = record.successes
         if moment.flipped:
-            settle_cost(turn, holder, held, use, record)
-            question.waiting += _follow_outcome(Report(turn, holder, held), record, _for_use(moment, use))
+            settle_cost(context, holder, held, use, record)
+            question.waiting += _follow_outcome(Report(context, holder, held), record, _for_use(moment, use))
 
 
 def _follow_outcome(report: Report, record: RollRecord, moment: Moment) -> list[str]:
     """End what a use left for the old outcome, and set off what it does for the new one."""
-    game, held = report.turn.game, report.held
+    game, held = report.context.game, report.held
     outcome, old = ("success", "failure") if record.successes else ("failure", "success")
     for clause in held.effects:
         for lasting in left_by(game, clause)[-1:] if old in clause.only else ():
@@ -179,11 +179,11 @@ def _follow_applied(report: Report, clause: Clause, record: RollRecord, moment: 
 
 
 def _take_back(report: Report, applied: Applied, amount: int) -> bool:
-    kind, sheet = instant_change(applied.key), sheet_by_key(report.turn.game, applied.on)
+    kind, sheet = instant_change(applied.key), sheet_by_key(report.context.game, applied.on)
     if sheet is None or (kind.is_amount and not amount):
         return True
     left = replace(applied, amount=applied.amount - amount)
-    if done := report.attempt(partial(kind.take_back, report.turn, sheet, left, amount)):
+    if done := report.attempt(partial(kind.take_back, report.context, sheet, left, amount)):
         applied.amount = left.amount
     return done
 
@@ -192,31 +192,31 @@ def _for_use(moment: Moment, use: TraitUse) -> Moment:
     return replace(moment, ally=use.ally, cat=use.cat, defiance=use.defiance)
 
 
-def _used_on(turn: Turn, record: RollRecord) -> list[tuple[Holder, HeldTrait, TraitUse]]:
-    known = [(index_of(turn.game).trait(use.trait), use) for use in record.uses]
+def _used_on(context: Context, record: RollRecord) -> list[tuple[Holder, HeldTrait, TraitUse]]:
+    known = [(index_of(context.game).trait(use.trait), use) for use in record.uses]
     return [(*found, use) for found, use in known if found]
 
 
-def settle_cost(turn: Turn, holder: Holder, held: HeldTrait, use: TraitUse, record: RollRecord) -> None:
+def settle_cost(context: Context, holder: Holder, held: HeldTrait, use: TraitUse, record: RollRecord) -> None:
     """Charge or give back a cost that is due only on a success."""
     sheet, due = holder.sheet, bool(record.successes)
     if sheet is None or not held.trait.only_on_success or held.trait.cost == Cost() or (due and use.paid):
         return
-    start, returned = len(turn.public), bool(use.paid)
+    start, returned = len(context.public), bool(use.paid)
     if due:
-        pay_cost(turn, sheet, held, use)
+        pay_cost(context, sheet, held, use)
     else:
-        return_cost(turn, sheet, use)
+        return_cost(context, sheet, use)
     if use.paid or not due:
-        turn.public.insert(start, CostSettled(who=sheet.who, name=held.name, due=due, returned=returned))
+        context.public.insert(start, CostSettled(who=sheet.who, name=held.name, due=due, returned=returned))
 
 
-def discard_used_up(turn: Turn) -> None:
+def discard_used_up(context: Context) -> None:
     """Take consumed traits off their sheets as a hunt ends. Until then, what they have set off can still last."""
-    for sheet in (holder.sheet for holder in holders(turn.game) if holder.sheet):
+    for sheet in (holder.sheet for holder in holders(context.game) if holder.sheet):
         for kind, group in GROUP_OF.items() if sheet.used_up else ():
             for trait in sheet.held(group):
                 if f"{kind}/{trait.id}" in sheet.used_up:
                     give_up_trait(sheet, trait)
-                    turn.emit(TraitDiscarded(who=sheet.who, name=trait.name))
+                    context.emit(TraitDiscarded(who=sheet.who, name=trait.name))
         sheet.used_up = []

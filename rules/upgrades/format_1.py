@@ -1,16 +1,21 @@
-"""A table of format 1, whose snapshots held everyone's writing, as play and documents."""
+"""Converts a table of format 1, whose snapshots held everyone's writing, into play and documents."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 import msgspec
+from msgspec import Struct, field
 
+from rules.catalogue.resolving import added_to
 from rules.documents.base import Document, id_from_name
+from rules.documents.character import TRAIT_GROUPS, WORD_FIELDS, Character
+from rules.documents.effect import MAXIMUMS
 from rules.documents.library import EMPTY_LIBRARY
+from rules.documents.plan import Plan
 from rules.documents.preferences import DEFAULT_PREFERENCES, Preferences
-from rules.upgrades.characters import CharacterHistories
-from rules.upgrades.plans import PlanHistories, found_by_id
-from rules.upgrades.stored import Data
+from rules.documents.trait import Trait
+from rules.names import fold
+from rules.upgrades import Data, format_2
 
 
 class History(NamedTuple):
@@ -104,3 +109,203 @@ def _upgrade_roll(roll: Data) -> None:
     roll["chosen"] = [each for flag, each in chosen.items() if roll.pop(flag, False)]
     if roll.pop("armored", False):
         roll["standing"] = {key: [change("slashes", -1, "complication")] for key in "AB"}
+
+
+class _History(Struct):
+    id: str
+    sheets: list[Data] = field(default_factory=list)
+    earned: dict[tuple[str, str], Trait] = field(default_factory=dict)  # by group and id
+
+
+class CharacterHistories:
+    def __init__(self, new_id: Callable[[str], str]) -> None:
+        self._new_id = new_id
+        self._histories: list[_History] = []
+        self._before: dict[int, _History] = {}
+
+    def follow(self, sheets: list[Data]) -> None:
+        """Take in one step's sheets. The steps come in order."""
+        self._before = {sheet["owner"]: self._add(sheet) for sheet in sheets}
+
+    def _add(self, sheet: Data) -> _History:
+        history = self._recognise(sheet)
+        if history is None:
+            history = _History(self._new_id(f"{sheet['owner']} {len(self._histories)}"))
+            self._histories.append(history)
+        else:
+            _note_purchases(history, history.sheets[-1], sheet)
+        history.sheets.append(sheet)
+        return history
+
+    def _recognise(self, sheet: Data) -> _History | None:
+        """Only from one step to the next. One that left and a later one of its name stay two characters."""
+        last = self._before.get(sheet["owner"])
+        if last is None:
+            return None
+        was = last.sheets[-1]
+        if "life" in was:  # dead: the same one only while it stays so
+            return last if "life" in sheet else None
+        renamed = _numbers(was) == _numbers(sheet) and _words(was).defiances == _words(sheet).defiances
+        return last if fold(was["name"]) == fold(sheet["name"]) or was.get("unfinished") or renamed else None
+
+    def lift(self) -> Iterator[tuple[str, list[tuple[Data, Character]]]]:
+        """Each character's id, and each of its sheets with the words that are now taken out of it."""
+        for history in self._histories:
+            yield history.id, [(sheet, _lift(history, sheet)) for sheet in history.sheets]
+
+
+def _numbers(sheet: Data) -> Data:
+    return {key: value for key, value in sheet.items() if key not in WORD_FIELDS}
+
+
+def _words(sheet: Data) -> Character:
+    words = {key: sheet[key] for key in WORD_FIELDS if key in sheet}
+    lines = {group: [line for line in sheet.get(group, ()) if line.strip()] for group in TRAIT_GROUPS}
+    return Character.model_validate(words | lines)
+
+
+def _note_purchases(history: _History, before: Data, after: Data) -> None:
+    """What came or went in a step that cost XP or strain cap was play, so undo has to go on taking it back."""
+    paid = before.get("xp", 0) > after.get("xp", 0)
+    if not (paid or before.get("base_strain_cap", 10) > after.get("base_strain_cap", 10)):
+        return
+    was, now = _words(before), _words(after)
+    for group in TRAIT_GROUPS:
+        old, new = ({trait.id: trait for trait in words.traits(group)} for words in (was, now))
+        for key in old.keys() ^ new.keys():
+            history.earned[group, key] = (old | new)[key].model_copy(update={"earned": True})
+
+
+def _lift(history: _History, sheet: Data) -> Character:
+    words, gained = _words(sheet), []
+    if added := added_to(words, MAXIMUMS):  # tables kept these by hand, so each is a total already
+        sheet["from_traits"] = added
+    for (group, key), trait in history.earned.items():
+        traits: list[Trait] = getattr(words, group)
+        if held := next((each for each in traits if each.id == key), None):
+            held.earned = True
+            gained.append(key)
+        else:
+            traits.append(trait)
+    for key in WORD_FIELDS:
+        sheet.pop(key, None)
+    sheet |= {"character": history.id, "gained": gained}
+    words.id = history.id
+    return words
+
+
+class PlanHistories:
+    def __init__(self, new_id: Callable[[str], str]) -> None:
+        self._new_id = new_id
+        self.versions: dict[str, list[Plan]] = {}  # by the prepared hunt's key, or else by the hunt's id
+        self._last: dict[str, Data] = {}
+
+    def add(self, key: str, old: Data) -> Plan:
+        """Take in a version. Those of one plan come in order."""
+        versions = self.versions.setdefault(key, [])
+        if self._last.get(key) != old:
+            self._last[key] = old
+            ids = _lead_ids([lead["name"] for lead in old.get("leads", ())], versions)
+            leads = [
+                lead | {"id": ids[lead["name"]], "leads_to": [ids[name] for name in lead.get("leads_to", ())]}
+                for lead in old.get("leads", ())
+            ]
+            plan_id = versions[0].id if versions else self._new_id(key)
+            versions.append(Plan.model_validate(old | {"id": plan_id, "leads": leads}))
+        return versions[-1]
+
+
+def _lead_ids(names: list[str], earlier: list[Plan]) -> dict[str, str]:
+    """A lead keeps its id from the version before: by its name or, through a rename, by its place."""
+    before = earlier[-1].leads if earlier else []
+    ids = {lead.name: lead.id for lead in before if lead.name in names}
+    if len(before) == len(names):
+        ids |= {
+            new: old.id
+            for old, new in zip(before, names, strict=True)
+            if new not in ids and old.name not in ids
+        }
+    for name in names:
+        key = id_from_name(name)
+        while name not in ids and key in ids.values():
+            key = id_from_name(key)
+        ids.setdefault(name, key)
+    return ids
+
+
+def found_by_id(plan: Plan, found: dict[str, str]) -> dict[str, list[str]]:
+    """Format 1 named no source for a lead that several known leads pointed to."""
+    leads = {lead.name: lead for lead in plan.leads}
+    by_id: dict[str, list[str]] = {}
+    for name, through in found.items():
+        lead = leads[name]
+        trails = [each.id for each in plan.leads if each.id in by_id and lead.id in each.leads_to]
+        by_id[lead.id] = [leads[through].id] if through else [] if lead.opening else trails
+    return by_id
+
+
+def upgrade_events(stored: bytes, version: int) -> bytes:
+    """One action's events, from format `version` to the current one."""
+    events = msgspec.json.decode(stored, type=list[Data])
+    if version == 1:
+        events = _from_format_1(events)
+    format_2.upgrade_events(events)
+    return msgspec.json.encode(events)
+
+
+def _from_format_1(old: list[Data]) -> list[Data]:
+    """Format 1 had an event for each thing that changed a roll or a harm. Format 2 lists them as changes."""
+    events: list[Data] = []
+    reductions: dict[int, list[Data]] = {}  # by whose next harm they reduce
+    hazard = None
+    for event in old:
+        match event:
+            case {"event": "Softened", "who": {"id": int(who)}, "by": int(by)}:
+                reductions.setdefault(who, []).append(_change("stress_taken", -by, kind="counter"))
+                continue
+            case {
+                "event": "DefenceRolled",
+                "who": defender,
+                "ally": {"id": int(who)},
+                "by": int(by),
+                "die": die,
+            }:
+                defence = _change("stress_taken", -by, kind="defence", who=defender)
+                reductions.setdefault(who, []).append(defence | {"die": die})
+                continue
+            case {"event": "ComplicationBit", "name": name}:
+                hazard = _change("stress", 1, kind="complication", name=name)
+                continue
+            case {"event": "Harmed", "who": {"id": int(who)}}:
+                event["changes"] = [*filter(None, [hazard]), *reductions.pop(who, ())]
+            case {"event": "ArmorHeld", "name": name}:
+                armor = _change("slashes", -1, kind="complication", name=name)
+                event = {"event": "SlashesChanged", "changes": [armor]}
+            case {"offer": dict(offer)}:
+                offer.pop("countered_by", None)
+            case {"event": "Rolled", "sources": list(sources)}:
+                _upgrade_rolled(event, sources)
+        events.append(event)
+    return events
+
+
+def _change(quantity: str, by: object, **source: object) -> Data:
+    return {"quantity": quantity, "by": by, "source": source}
+
+
+def _upgrade_rolled(event: Data, sources: list[object]) -> None:
+    changes = event["changes"] = []
+    for source in sources:
+        match source:
+            case {"kind": "skill" | "dice", "dice": dice, **named}:
+                event["rating"], event["rating_of"] = dice, _who(named)
+            case {"kind": kind, "dice": dice, **named}:
+                changes.append(
+                    _change("dice", dice, kind="assist" if kind == "ally" else kind, who=_who(named))
+                )
+    if event.get("hard"):
+        changes.append(_change("hard", 1, kind=event.get("hard_reason") or "roller"))
+
+
+def _who(source: dict[Any, Any]) -> Data | None:
+    return {"id": source.get("owner") or 0, "name": source["name"]} if source.get("name") else None

@@ -18,9 +18,9 @@ from rules.documents.library import Library
 from rules.documents.plan import Plan
 from rules.documents.read_aloud import hold_back_marked
 from rules.documents.trait import Trait
-from rules.names import handle
+from rules.names import name_hash
 from rules.state.traits import ITSELF
-from rules.upgrades.stored import Data
+from rules.upgrades import Data
 
 _REMEMBERED_PAYMENTS = 12
 
@@ -116,7 +116,7 @@ def _trait_states(play: Data, holder: str, traits: list[str]) -> Data:
     """Gather one holder's part of the record that format 2 kept for the whole table, by each trait's kind and id."""
     states: Data = {}
     for trait in traits:
-        ref, state = f"{holder}/{handle(f'{holder}/{trait}')}", defaultdict[str, Any](dict)
+        ref, state = f"{holder}/{name_hash(f'{holder}/{trait}')}", defaultdict[str, Any](dict)
         for key, count in play.get("used", {}).items():
             period, _, rest = key.partition("/")
             if rest == ref:

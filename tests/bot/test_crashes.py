@@ -9,13 +9,14 @@ from contextlib import closing
 
 import pytest
 
-from rules.actions.condition import Stress
-from rules.actions.hunts import StartHunt
-from rules.actions.rolls import Roll
-from rules.actions.roster import Join, Switch
-from rules.actions.scenes import NextScene, Pressure, Tension
+from rules.context import Actor
 from rules.engine import Place
-from rules.turn import Actor
+from rules.features.condition import Stress
+from rules.features.hunts import StartHunt
+from rules.features.joining import Join, Switch
+from rules.features.rolls.rolling import Roll
+from rules.features.scenes import NextScene
+from rules.features.tension import Pressure, Tension
 from tests.support.engine_table import hosting
 from tests.support.loopback import payloads
 from tests.support.loopback.server import until

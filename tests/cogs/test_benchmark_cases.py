@@ -4,7 +4,7 @@ from benchmarks import cases
 from benchmarks.playing import time_case
 from benchmarks.replies import seat
 from benchmarks.rig import BotRig
-from cogs.commands import FAMILIES
+from cogs.features import COGS
 from tests.support.command_reference import commands_of
 from tests.support.crowded_table import fill_usual_table
 
@@ -12,7 +12,7 @@ CASES = [cases.PLAIN_ROLL, *cases.MAIN, *cases.OTHERS, *cases.FILES]
 
 
 def test_every_command_has_a_benchmark():
-    commands = {command.qualified_name for family in FAMILIES for command in commands_of(family)}
+    commands = {command.qualified_name for cog in COGS for command in commands_of(cog)}
     assert {case.step.command for case in CASES} == commands
 
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from cogs.commands import FAMILIES
+from cogs.features import COGS
 from tests.support.command_reference import PAGE, commands_of, reference
 
-COMMANDS = [command for family in FAMILIES for command in commands_of(family)]
+COMMANDS = [command for cog in COGS for command in commands_of(cog)]
 
 
 def test_the_command_reference_is_current():

@@ -4,8 +4,8 @@ from importlib.resources import files
 
 import pytest
 
+from bot.demo.guide import guide_card
 from bot.demo.page import PLAYERS
-from bot.demo.steps import guide_card
 from bot.demo.typed_commands import NotRunnable, read_command
 from rules.catalogue import find
 from rules.files.hunt_file import examples

@@ -1,21 +1,20 @@
 """Every control that a table can reach is pressed, and every form is submitted."""
 
+import inspect
 import json
 import re
 from collections import deque
 from contextlib import suppress
 from itertools import count, cycle
-from pathlib import Path
 
 import pytest
 
-import cogs.commands
 from cogs.controls.ids import MENU, read_address
-from rules.engine import Place, Request
-from rules.procedures.base import perform
-from rules.procedures.restore import Restore
+from cogs.features import COGS
+from rules.context import Actor
+from rules.engine import Place, Request, perform
+from rules.features.tables.undo import Restore
 from rules.refusal import Refusal
-from rules.turn import Actor
 from tests.support.discord_table import controls_of, form_fields, labels, text
 
 HANDBOOK_WORDS = re.compile(
@@ -54,7 +53,7 @@ TWINS = {
 }
 WRITING = ("LearnTrait", "ForgetTrait")  # one click, which is no step of play
 REQUESTS = count(1)
-COMMANDS = "".join(path.read_text("utf-8") for path in Path(cogs.commands.__file__).parent.glob("*.py"))
+COMMANDS = "".join(map(inspect.getsource, COGS))
 
 
 async def briefing(room):
@@ -150,12 +149,12 @@ async def put_back(room, start):
         if "Undo that action" in labels(undone):
             await admin.press(undone, "Undo that action")
     now = await room.table()
-    for user in (room.ada, admin) if now.shelf != start.shelf else ():  # undo leaves writing alone
+    for user in (room.ada, admin) if now.documents != start.documents else ():  # undo leaves writing alone
         edit = edits[user]
         if (
             edit
-            and edit.request > start.stamp
-            and now.shelf.stored.get(edit.document) != start.shelf.stored.get(edit.document)
+            and edit.request > start.last_request
+            and now.documents.stored.get(edit.document) != start.documents.stored.get(edit.document)
         ):
             asker = Request(next(REQUESTS), Place(now.id, now.guild), Actor(user.id, ""))
             with suppress(Refusal):

@@ -1,37 +1,48 @@
 """Random play, pressing buttons on cards old and new: each does what it says, or is refused in private."""
 
+import collections
 import random
 import re
-from collections import Counter
 
 import pytest
 from msgspec.structs import replace
 
-from cogs.cards.card import RED
+from cogs.cards import RED
 from cogs.controls.ids import read_address
-from cogs.controls.screens import Panel, ShowBoard, ShowSheet
-from cogs.controls.trait_screens import ShowFirstPicks, ShowTraits
-from rules.actions import condition, conflict, counter, negate, reactions, rest, rolls, scenes, tags
-from rules.actions.anomaly import MarkTrauma
-from rules.actions.hunts import FailHunt, StartHunt
-from rules.actions.roster import Join, Switch
-from rules.actions.sheets import EditSheet
-from rules.actions.table import ChangeSettings
-from rules.effects import attacks, hits
-from rules.procedures.undo import Undo
-from rules.triggers import reaction_outcomes
+from cogs.features.board import ShowBoard
+from cogs.features.common.screens import Panel, ShowSheet
+from cogs.features.sheets.learning import ShowFirstPicks, ShowTraits
+from rules.features import condition, tags
+from rules.features.anomaly import MarkTrauma
+from rules.features.fights import reacting as reaction_outcomes
+from rules.features.fights import reacting as reactions
+from rules.features.fights import rounds as conflict
+from rules.features.fights.defences import Counter, Negate
+from rules.features.fights.reacting import React
+from rules.features.fights.rounds import Defend, EndRound, Flee, SplitParty, SwitchComplication
+from rules.features.hunts import FailHunt, StartHunt
+from rules.features.joining import Join, Switch
+from rules.features.rest import Rest
+from rules.features.rolls.rolling import Roll
+from rules.features.scenes import NextScene
+from rules.features.sheets.editing import EditSheet
+from rules.features.tables.settings import ChangeSettings
+from rules.features.tables.undo import Undo
+from rules.mechanics import hits as attacks
+from rules.mechanics.hits import land
 from tests.support import table_promises  # noqa: F401 (it adds to these)
 from tests.support.button_promises import BUTTONS, FORMS, Press
 from tests.support.dice import FakeDice
 from tests.support.direct_table import EVERYONE, direct_table
+from tests.support.engine_table import ADMIN
 from tests.support.random_play import DEPUTY, PLAYERS, random_move
-from tests.support.rules_table import ADMIN, STRANGER
+from tests.support.rules_table import STRANGER
 
 STEPS = 350
 SEEDS = range(16)
 TYPED = [
-    *(rolls.Roll, negate.Negate, reactions.React, counter.Counter, condition.Stress, scenes.NextScene),
-    *(conflict.Defend, conflict.Flee, conflict.SplitParty, conflict.SwitchComplication, conflict.EndRound),
+    *(Roll, Negate, React, Counter, condition.Stress, NextScene),
+    *(Defend, Flee, SplitParty, SwitchComplication, EndRound),
     *(tags.AddOpponent, tags.RemoveOpponent, MarkTrauma, Undo),
 ]
 PEOPLE = {each.id: each for each in (ADMIN, DEPUTY, STRANGER, *PLAYERS)}
@@ -60,8 +71,8 @@ class Fight:
     def __init__(self, table, rng):
         self.table, self.rng = table, rng
         self.cards, self.forms = [], []
-        self.kept, self.refused = Counter(), Counter()
-        self.pressed = Counter()
+        self.kept, self.refused = collections.Counter(), collections.Counter()
+        self.pressed = collections.Counter()
         self.steps = {}  # the game at each step of the undo history
 
     async def play(self):
@@ -87,10 +98,10 @@ class Fight:
             for player in PLAYERS:
                 await self.do(player, Join())
         else:
-            await self.do(ADMIN, rest.Rest())
+            await self.do(ADMIN, Rest())
         await self.do(ADMIN, MarkTrauma(number=rng.randint(1, 3), state="discovered"))
-        await self.do(ADMIN, scenes.NextScene(kind=rng.choice(["conflict", "execution"])))
-        await self.do(ADMIN, reactions.React(kind="complication", effect="damage", new=True))
+        await self.do(ADMIN, NextScene(kind=rng.choice(["conflict", "execution"])))
+        await self.do(ADMIN, React(kind="complication", effect="damage", new=True))
 
     async def do(self, actor, intent):
         await self.note_step()
@@ -260,7 +271,7 @@ class Evening(Fight):
 
 
 async def play(seeds, kind=Fight):
-    kept, refused = Counter(), Counter()
+    kept, refused = collections.Counter(), collections.Counter()
     for seed in seeds:
         rng = random.Random(seed)
         async with direct_table(FakeDice.seeded(rng)) as table:
@@ -284,7 +295,7 @@ async def test_so_does_every_press_on_the_board_a_sheet_and_the_panel():
 
 
 async def test_a_control_that_forgets_whose_sheet_it_was_on_is_caught(monkeypatch):
-    monkeypatch.setattr("cogs.pages.sheet.character_stamp", lambda _: None)
+    monkeypatch.setattr("cogs.features.sheets.showing.character_stamp", lambda _: None)
     with pytest.raises(AssertionError, match="was promised"):
         await play(range(200), Evening)  # it stops at the first broken promise
 
@@ -296,7 +307,7 @@ def forget_what_a_button_showed(monkeypatch):
 
 def deal_more_than_is_forecast(monkeypatch):
     monkeypatch.setattr(
-        reaction_outcomes, "land", lambda turn, hit: hits.land(turn, replace(hit, base=hit.base + 1))
+        reaction_outcomes, "land", lambda context, hit: land(context, replace(hit, base=hit.base + 1))
     )
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from cogs.cards.card import Card
-from cogs.controls.screens import ShowSheet
+from cogs.cards import Card
+from cogs.features.common.screens import ShowSheet
 from cogs.messages.layout import lay_out
 from rules.state.table import Table
 

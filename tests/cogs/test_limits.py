@@ -11,32 +11,28 @@ from pathlib import Path
 import pytest
 from msgspec import to_builtins
 
-from cogs.controls.plan_screens import ExportHunt, LeadForm, ShowPlan
-from cogs.controls.screens import (
-    ExportSheet,
-    RollForm,
-    ShowBoard,
-    ShowLeads,
-    ShowMap,
-    ShowRecap,
-    ShowSafety,
-    ShowSheet,
-)
+from cogs.features.board import ShowBoard
+from cogs.features.common.screens import ExportHunt, ExportSheet, ShowLeads, ShowMap, ShowPlan, ShowSheet
+from cogs.features.leads.lead_commands import LeadForm
+from cogs.features.recap import ShowRecap
+from cogs.features.rolls.roll_forms import RollForm
+from cogs.features.tables.safety import ShowSafety
 from rules import limits
-from rules.actions.campaign import EndSession
-from rules.actions.conflict import EndRound
-from rules.actions.counter import Counter
-from rules.actions.hunts import FailHunt, StartHunt
-from rules.actions.reactions import React
-from rules.actions.rest import Rest
-from rules.actions.rolls import Roll
-from rules.actions.scenes import NextScene, Tension
-from rules.actions.table import ChangeSettings
+from rules.features.fights.defences import Counter
+from rules.features.fights.reacting import React
+from rules.features.fights.rounds import EndRound
+from rules.features.hunts import FailHunt, StartHunt
+from rules.features.rest import Rest
+from rules.features.rolls.rolling import Roll
+from rules.features.scenes import NextScene
+from rules.features.sheets.sessions import EndSession
+from rules.features.tables.settings import ChangeSettings
+from rules.features.tables.undo import Undo
+from rules.features.tension import Tension
 from rules.files.hunt_file import read_hunt
 from rules.files.sheet_file import read_sheet
 from rules.names import tidy_line, tidy_text
-from rules.procedures.undo import Undo
-from rules.state.consistency import faults
+from rules.state.table import faults
 from tests.support.crowded_table import (
     ADMIN,
     PLAYERS,

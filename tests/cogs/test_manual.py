@@ -5,15 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from cogs.commands import FAMILIES
+from cogs.features import COGS
 from tests.support.command_reference import commands_of
 
 ROOT = Path(__file__).parents[2]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 OPTIONS = {
     command.qualified_name: {option.display_name for option in command.parameters}
-    for family in FAMILIES
-    for command in commands_of(family)
+    for cog in COGS
+    for command in commands_of(cog)
 }
 GROUPS = {f"/{name.split()[0]}" for name in OPTIONS}
 CONTRIBUTORS_EXAMPLE = "/catch-breath"
@@ -55,3 +55,10 @@ def test_the_readme_leads_to_every_page():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     unlisted = [page.name for page in PAGES if f"({page.relative_to(ROOT).as_posix()})" not in readme]
     assert unlisted == ["README.md"]
+
+
+@pytest.mark.parametrize("page", ["CONTRIBUTING.md", "docs/architecture.md"])
+def test_every_file_that_a_developers_page_names_exists(page):
+    named = re.findall(r"`((?:bot|cogs|rules|tests|benchmarks)/[\w/.]*)`", (ROOT / page).read_text("utf-8"))
+    assert len(named) > 10
+    assert [path for path in named if not (ROOT / path).exists()] == []

@@ -6,18 +6,18 @@ from collections import Counter
 
 import pytest
 
-from cogs.cards.card import RED
-from rules.actions.hunts import StartHunt
-from rules.actions.roster import Join
+from cogs.cards import RED
+from rules.features.hunts import StartHunt
+from rules.features.joining import Join
 from tests.support.dice import FakeDice
 from tests.support.direct_table import direct_table
+from tests.support.engine_table import ADMIN
 from tests.support.random_play import PLAYERS, random_move
 from tests.support.random_visits import Scrollback, kind_of, random_screen
-from tests.support.rules_table import ADMIN
 
 STEPS = 600
 MENTION = re.compile(r"<[@#]\d+>")
-INTERNAL = re.compile(r"~[0-9a-f]{4,8}|[0-9a-f]{15,}")  # a handle, or the id of a thing
+INTERNAL = re.compile(r"~[0-9a-f]{4,8}|[0-9a-f]{15,}")  # a name's hash, or the id of a thing
 
 
 def refusals(seen):

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 from discord import AppCommandOptionType
 
-from cogs.commands import FAMILIES
+from cogs.features import COGS
 from rules.refusal import Refusal
 from tests.support.command_reference import commands_of
 from tests.support.discord_table import is_refusal, text
@@ -54,8 +54,8 @@ async def dropped_options(command):
     "command",
     [
         command
-        for family in FAMILIES
-        for command in commands_of(family)
+        for cog in COGS
+        for command in commands_of(cog)
         if not any(
             each.required and each.type is AppCommandOptionType.attachment for each in command.parameters
         )

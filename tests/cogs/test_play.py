@@ -1,8 +1,6 @@
-"""Rolls, scenes, rest and undo, as a table plays them."""
+"""Rolls, scenes and undo, as a table plays them."""
 
-import pytest
-
-from tests.support.discord_table import choices, is_private, is_refusal, labels, text
+from tests.support.discord_table import is_private, is_refusal, labels, text
 
 
 async def test_dice_roll_with_no_set_up_in_a_channel_and_in_a_dm(room):
@@ -103,49 +101,6 @@ async def test_a_full_hook_is_due_and_the_admin_clears_it_from_the_panel(room):
     assert "Debt 3/3" in text(await room.admin("tension", change=2))
     await room.admin.press(await room.admin("anomaly panel"), "Clear Debt")
     assert "Debt" not in text(room.board())
-
-
-async def test_a_rest_begins_when_everyone_present_agrees_and_the_menus_spend_the_dice(room):
-    ada, bo, cy = room.ada, room.bo, room.cy
-    await room.begin(ada, bo, cy, room.di)
-    await room.di("hunt leave")
-    await ada("stress", amount=4)
-    await ada("burst")
-    await bo("stress", amount=5)
-    vote = await ada("rest")
-    vote = await bo.press(vote, "Agree")
-    assert "Pressure 0/6" in text(room.board())
-    rested = await cy.press(vote, "Agree", 5, 1, 3, 3, 1, 1)
-    assert "Pressure 1/6" in text(rested)
-    assert is_refusal(await bo.press(rested, "3 to stress, 1 to bursts"))
-    spent = await ada.press(rested, "3 to stress, 1 to bursts")
-    assert "Stress 1/6" in text(spent)
-    assert "Bursts 3/3" in text(spent)
-    assert "Stress 1/6" in text(await bo("recover", first="stress", second="STR"))
-    assert is_refusal(await bo("recover", first="stress", second="stress"))
-
-
-@pytest.mark.parametrize("by_button", [True, False])
-async def test_one_player_can_call_a_rest_off(room, by_button):
-    await room.begin()
-    vote = await room.ada("rest")
-    await (room.bo.press(vote, "Not now") if by_button else room.bo("rest", agree=False))
-    assert is_refusal(await room.bo.press(vote, "Agree"))
-    assert "Pressure 0/6" in text(room.board())
-
-
-async def test_rest_dice_go_to_a_hook_through_the_form(room):
-    ada = room.ada
-    await room.begin(ada)
-    await ada("stress", amount=3)
-    await ada("burst")
-    for name in ("Debt", "Debt", "Debt", "Oath", "Oath"):
-        await ada("hook add", name=name)
-    form = await ada.press(await room.admin("rest", 3, 1), "Spend my dice")
-    uses = choices(form, "first")
-    spent = await ada.fill(form, first=uses["Debt"], second=uses["Stress"])
-    assert "Debt 0/3" in text(spent)
-    assert "Stress 2/6" in text(spent)
 
 
 async def test_someone_away_is_skipped_and_still_paid(room):

@@ -8,45 +8,48 @@ from itertools import count
 
 import pytest
 
-from cogs.commands import suggestions
-from cogs.controls.picture_screens import ShowPicture
-from cogs.controls.plan_screens import ShowPlan
-from cogs.controls.screens import AdminScreen, ShowBoard, ShowLeads, ShowMap, ShowRecap
-from cogs.controls.trait_screens import LookUp
-from cogs.pages import Viewer, leads, pictures
-from rules.actions.admins import AppointAdmin, SetCoadmin
-from rules.actions.amend import AmendRoll
-from rules.actions.anomaly import MarkTrauma, SlashAnomaly
-from rules.actions.calls import CallForRoll
-from rules.actions.condition import AddHook
-from rules.actions.handouts import SendHandout
-from rules.actions.hunts import FailHunt, StartHunt, Summon
-from rules.actions.leads import ConfideLead, RevealLead, ShareLead, WriteLead
-from rules.actions.moves import SpendMove
-from rules.actions.prep import AddAnomaly, EditPlan, Prepare
-from rules.actions.reactions import React
-from rules.actions.rolls import Roll
-from rules.actions.roster import Join
-from rules.actions.scenes import NextScene, Pressure, Tension
-from rules.actions.table import LimitTopic, Pause
-from rules.actions.tags import AddOpponent, AddTag, RemoveTag, SlashTag
+from cogs.controls.buttons import AdminScreen
+from cogs.features import pictures
+from cogs.features import trait_use as suggestions
+from cogs.features.board import ShowBoard
+from cogs.features.common.screens import LookUp, ShowLeads, ShowMap, ShowPlan
+from cogs.features.leads import case_file as leads
+from cogs.features.pictures import ShowPicture
+from cogs.features.recap import ShowRecap
+from cogs.screens import Viewer
+from rules.context import Context
 from rules.documents.plan import (
     Plan,
 )
-from rules.effects.pictures import KnownPicture
-from rules.procedures.undo import Undo
+from rules.features.anomaly import MarkTrauma, SlashAnomaly
+from rules.features.condition import AddHook
+from rules.features.fights.reacting import React
+from rules.features.hunts import FailHunt, StartHunt, Summon
+from rules.features.joining import Join
+from rules.features.leads import ConfideLead, RevealLead, ShareLead, WriteLead
+from rules.features.pictures import SendHandout
+from rules.features.prep import AddAnomaly, EditPlan, Prepare
+from rules.features.rolls.amending import AmendRoll
+from rules.features.rolls.calling import CallForRoll
+from rules.features.rolls.rolling import Roll
+from rules.features.scenes import NextScene
+from rules.features.tables.settings import AppointAdmin, LimitTopic, Pause, SetCoadmin
+from rules.features.tables.undo import Undo
+from rules.features.tags import AddOpponent, AddTag, RemoveTag, SlashTag
+from rules.features.tension import Pressure, SpendMove, Tension
+from rules.mechanics.prepared_parts import KnownPicture
 from rules.traits.boxes import use_boxes
 from rules.traits.index import Holder, holders
 from rules.triggers.open_boxes import boxes_open_to
-from rules.turn import Turn
 from rules.views import LeadView
 from tests.support.dice import FakeDice
 from tests.support.direct_table import EVERYONE, FIRST_REQUEST, direct_table
+from tests.support.engine_table import ADA, ADMIN, BO
 from tests.support.marked_hunt import MARKER, Leak, marked_plan, markers
 from tests.support.marked_pictures import marked_picture
 from tests.support.random_play import ACTIONS, DEPUTY, PLAYERS, random_move
 from tests.support.random_visits import PEOPLE, SCREENS, Scrollback, kind_of, random_screen
-from tests.support.rules_table import ADA, ADMIN, BO, STRANGER
+from tests.support.rules_table import STRANGER
 
 SOAK = os.environ.get("CAIN_SOAK") == "1"
 FOR_ADA = MARKER + "ForAda"  # in a lead that is revealed to her alone, and that she keeps to herself
@@ -412,8 +415,8 @@ async def test_hunts_that_differ_only_in_secrets_look_the_same(seed):
 
 
 async def test_the_comparison_finds_an_id_that_counts_hidden_actions(monkeypatch):
-    new_id = Turn.new_id
-    monkeypatch.setattr(Turn, "new_id", lambda turn: f"{turn.table.step}{new_id(turn)[-8:]}")
+    new_id = Context.new_id
+    monkeypatch.setattr(Context, "new_id", lambda context: f"{context.table.step}{new_id(context)[-8:]}")
     with pytest.raises(Leak):
         await play_twins(0, 400)
 

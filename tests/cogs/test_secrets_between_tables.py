@@ -10,24 +10,25 @@ from collections import Counter
 import pytest
 
 from bot.storage.store import SqliteStore
-from cogs.controls.screens import ShowCast
-from rules.actions.admins import AppointAdmin, SetCoadmin
-from rules.actions.hunts import StartHunt
-from rules.actions.library import CopyLibrary, LoadLibrary
-from rules.actions.prep import Prepare
-from rules.actions.roster import Join, Switch
-from rules.actions.sheets import SetNumber
+from cogs.features.joining import ShowCast
+from rules.context import Actor
 from rules.documents.library import Library
 from rules.documents.trait import Trait
 from rules.engine import Engine
-from rules.procedures.transfer import MoveHere
-from rules.turn import Actor
+from rules.features.hunts import StartHunt
+from rules.features.joining import Join, Switch
+from rules.features.library import CopyLibrary, LoadLibrary
+from rules.features.prep import Prepare
+from rules.features.sheets.editing import SetNumber
+from rules.features.tables.moving import MoveHere
+from rules.features.tables.settings import AppointAdmin, SetCoadmin
 from tests.support.dice import FakeDice
 from tests.support.direct_table import NEXT_DOOR, OTHER_SERVER, PLACE, PLACES, direct_table
+from tests.support.engine_table import ADMIN
 from tests.support.marked_hunt import MARKER, Leak, marked_plan, markers
 from tests.support.random_play import KINDS, PLAYERS, random_move
 from tests.support.random_visits import Scrollback, kind_of, random_screen
-from tests.support.rules_table import ADMIN, STRANGER
+from tests.support.rules_table import STRANGER
 
 SOAK = os.environ.get("CAIN_SOAK") == "1"
 STEPS = 600

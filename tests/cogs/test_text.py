@@ -6,11 +6,10 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from cogs.cards.card import Card
-from cogs.messages.paging import split
-from cogs.text.escaping import escape, shorten
+from cogs.cards import Card
+from cogs.messages.message import split
 from cogs.text.vocabulary import to_book
-from cogs.text.voice import MOST_LISTED, Voice
+from cogs.text.voice import MOST_LISTED, Voice, escape, shorten
 from rules.documents.preferences import TableSettings
 from rules.names import tidy_text
 from rules.refusal import Term

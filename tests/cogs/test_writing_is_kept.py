@@ -346,5 +346,5 @@ async def test_a_line_typed_twice_is_stored_as_two_traits(room):
     await room.ada.fill(await room.ada("sheet edit", part="powers"), gear="Flare\nFlare")
     table = await room.table()
     words = table.game.sheets[room.ada.id].character
-    assert all(trait.id.encode() in table.shelf.stored[words.id].body for trait in words.gear)
+    assert all(trait.id.encode() in table.documents.stored[words.id].body for trait in words.gear)
     assert len({trait.id for trait in words.gear}) == 2

@@ -4,18 +4,17 @@ import weakref
 import pytest
 
 from rules import engine, limits
-from rules.actions.admins import AppointAdmin
-from rules.actions.base import Action
-from rules.actions.condition import Stress
-from rules.actions.hunts import StartHunt
-from rules.actions.prep import EditPlan, Prepare
-from rules.actions.rolls import Roll
-from rules.actions.roster import Join
-from rules.actions.scenes import Pressure, Tension
-from rules.actions.sheets import EditSheet
-from rules.actions.table import LimitTopic
-from rules.actions.tags import AddTag, SlashTag
 from rules.engine import Place
+from rules.features.condition import Stress
+from rules.features.hunts import StartHunt
+from rules.features.joining import Join
+from rules.features.prep import EditPlan, Prepare
+from rules.features.rolls.rolling import Roll
+from rules.features.sheets.editing import EditSheet
+from rules.features.tables.settings import AppointAdmin, LimitTopic
+from rules.features.tags import AddTag, SlashTag
+from rules.features.tension import Pressure, Tension
+from rules.intents import Action
 from rules.refusal import Refusal
 from rules.store import StoreFailed
 from tests.support.engine_table import ADA, ADMIN, BO, DM, HERE, THERE, THREAD, hosting
@@ -31,16 +30,16 @@ async def host(tmp_path):
 class FailHalfway(Action):
     error: BaseException
 
-    def apply(self, turn):
-        turn.hunt.pressure = 5
-        turn.game.sheets[ADA.id].scrip = 99
-        turn.edit(turn.desk.preferences).safety["spiders"] = "leave_out"
+    def apply(self, context):
+        context.hunt.pressure = 5
+        context.game.sheets[ADA.id].scrip = 99
+        context.edit(context.desk.preferences).safety["spiders"] = "leave_out"
         raise self.error
 
 
 class Overpay(Action):
-    def apply(self, turn):
-        turn.game.sheets[ADA.id].scrip = limits.NUMBER + 1
+    def apply(self, context):
+        context.game.sheets[ADA.id].scrip = limits.NUMBER + 1
 
 
 async def assert_as_before(host, before):
@@ -203,13 +202,13 @@ async def test_a_thread_plays_at_its_parent_until_it_has_a_hunt_of_its_own(host,
     await host.do(ADA, EditSheet(notes="From the thread"), THREAD)
     parent = await host.table()
     assert parent.game.sheets[ADA.id].character.notes == "From the thread"
-    assert host.engine.at_hand(THREAD) == parent
+    assert host.engine.cached_table(THREAD) == parent
 
     await host.do(BO, claim, THREAD)
     await host.do(ADA, Join(name="Twin"), THREAD)
     thread = await host.table(THREAD)
     assert (thread.id, thread.desk.admin, list(thread.game.sheets)) == (THREAD.channel, BO.id, [ADA.id])
-    assert host.engine.at_hand(THREAD) == thread
+    assert host.engine.cached_table(THREAD) == thread
     assert await host.table() == parent
 
 
@@ -236,9 +235,9 @@ async def test_the_cache_is_bounded_and_a_table_that_fell_out_plays_on(host, mon
     places = [Place(channel, guild=1) for channel in range(100, 300)]
     for place in places:
         await host.do(ADA, Roll(dice=1), place)
-    kept = [place for place in places if host.engine.at_hand(place)]
+    kept = [place for place in places if host.engine.cached_table(place)]
     assert 0 < len(kept) <= 100_000 // engine.ENTRY_OVERHEAD
-    assert host.engine.at_hand(HERE) is None
+    assert host.engine.cached_table(HERE) is None
     await host.do(ADA, Stress(1))
     assert (await host.sheet(ADA)).now.stress == 2
 

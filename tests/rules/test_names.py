@@ -2,7 +2,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from rules.names import handle, pick, pick_one, tidy_line, tidy_name, tidy_text
+from rules.names import name_hash, pick, pick_one, tidy_line, tidy_name, tidy_text
 from rules.refusal import Refusal
 
 NAMES = [
@@ -37,7 +37,7 @@ def find(typed, names=NAMES):
         ("петр", "Пётр"),
         ("古", "古い塔"),
         ("~", "~"),
-        (handle("Door"), "Door"),
+        (name_hash("Door"), "Door"),
     ],
 )
 def test_a_name_typed_loosely_is_understood(typed, meant):

@@ -5,11 +5,11 @@ from collections import Counter
 
 import pytest
 
-from rules.actions.base import Action
-from rules.actions.missing_pictures import AddMissingPictures
-from rules.actions.prep import MakePublic
-from rules.actions.restoring import RestoreVersion
 from rules.events.log import KINDS
+from rules.features.pictures import AddMissingPictures
+from rules.features.prep import MakePublic
+from rules.features.tables.undo import RestoreVersion
+from rules.intents import Action
 from rules.refusal import Refusal
 from rules.views import board_view
 from tests.support.dice import FakeDice

@@ -6,10 +6,11 @@ from collections import Counter
 import pytest
 
 from bot.storage import erasures
-from rules import saving
+from rules import persistence as saving
 from rules.documents.edits import Summary
-from rules.effects import cast
-from rules.procedures import undo
+from rules.features import joining as cast
+from rules.features.joining import check_settled
+from rules.features.tables import undo
 from rules.state.sheet import Sheet
 from tests.support.dice import FakeDice
 from tests.support.engine_table import hosting
@@ -39,16 +40,16 @@ async def test_nothing_is_lost_live_twice_or_paid_twice():
     }
 
 
-async def _as_it_was(engine, turn, redone):
+async def _as_it_was(engine, context, redone):
     """An undo that takes no notice of where characters have gone since."""
 
 
 FAULTS = {
     "writing is lost": (saving, "summarise", lambda before, after: Summary("notes")),
     "character is li|character is lost|restart": (undo, "_fit_to_the_present", _as_it_was),
-    "changed from another table": (cast, "belongs_here", lambda turn, member: True),
-    "maximum does not fit": (undo, "fit_numbers_to_traits", lambda turn: None),
-    "trapped": (cast, "_ask_open_choices", lambda turn, sheet: cast.check_settled(sheet)),
+    "changed from another table": (cast, "belongs_here", lambda context, member: True),
+    "maximum does not fit": (undo, "fit_numbers_to_traits", lambda context: None),
+    "trapped": (cast, "_ask_open_choices", lambda context, sheet: check_settled(sheet)),
     "forgotten player is named": (erasures, "of_authorship", lambda user: ()),
     "paid twice": (Sheet, "first_payment", lambda sheet, source: True),
 }

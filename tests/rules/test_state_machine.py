@@ -12,18 +12,17 @@ from bot.storage.database import Database
 from bot.storage.schema import IN_MEMORY
 from bot.storage.store import SqliteStore
 from rules import limits
-from rules.actions.counter import Counter
-from rules.actions.hunts import FailHunt
-from rules.actions.scenes import NextScene
+from rules.context import Actor
 from rules.documents.character import TRAIT_GROUPS
-from rules.documents.shelf import Stored
-from rules.engine import Engine, Request
-from rules.procedures.base import Procedure, perform
-from rules.procedures.undo import Undo
+from rules.documents.table_documents import StoredDocument
+from rules.engine import Engine, Procedure, Request, perform
+from rules.features.fights.defences import Counter
+from rules.features.hunts import FailHunt
+from rules.features.scenes import NextScene
+from rules.features.tables.undo import Undo
 from rules.refusal import Refusal
-from rules.state.consistency import faults
-from rules.state.formats import encode
-from rules.turn import Actor
+from rules.state.base import encode
+from rules.state.table import faults
 from tests.support.dice import FakeDice
 from tests.support.random_play import ACTIONS, random_move
 from tests.support.rules_table import PLACE
@@ -35,7 +34,11 @@ def frozen(table):
     """All of it as text, with the documents as play sees them, so that a change in place shows."""
     seen = [table.desk.preferences, *(sheet.character for sheet in table.game.sheets.values())]
     seen += [table.game.hunt.plan] if table.game.hunt else []
-    return encode((table.desk, table.game, table.step)), dict(table.shelf.stored), list(map(Stored.of, seen))
+    return (
+        encode((table.desk, table.game, table.step)),
+        dict(table.documents.stored),
+        list(map(StoredDocument.of, seen)),
+    )
 
 
 def shape(table):
@@ -139,7 +142,7 @@ class Campaign(RuleBasedStateMachine):
             return False
         if isinstance(action, Counter):
             check_counter(before, self.table)
-        reshaped = self.table.shelf != before.shelf and shape(self.table) != shape(before)
+        reshaped = self.table.documents != before.documents and shape(self.table) != shape(before)
         if reshaped or traits_rewritten(before, self.table):
             self.undoable = []  # no longer exactly as they were
         elif self.table.step != before.step:

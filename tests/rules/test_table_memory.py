@@ -8,34 +8,34 @@ import pytest
 
 from benchmarks.veterans import make_veterans
 from rules import engine
-from rules.actions.base import Action
-from rules.actions.condition import AddAffliction, Stress
-from rules.actions.hunts import StartHunt
-from rules.actions.rolls import Roll
-from rules.actions.roster import Join
-from rules.actions.scenes import Tension
+from rules.context import Actor
 from rules.documents.trait import Trait
 from rules.engine import Place
+from rules.features.condition import AddAffliction, Stress
+from rules.features.hunts import StartHunt
+from rules.features.joining import Join
+from rules.features.rolls.rolling import Roll
+from rules.features.tension import Tension
+from rules.intents import Action
 from rules.refusal import Refusal
 from rules.traits.index import holder_of
-from rules.turn import Actor
 from tests.support.engine_table import ADA, ADMIN, BO, HERE, hosting
 from tests.support.trait_play import Write
 
 
 class Reword(Action):
-    def apply(self, turn):
-        turn.edit(turn.sheet(None).character).powers[0].text = "Mine alone."
+    def apply(self, context):
+        context.edit(context.sheet(None).character).powers[0].text = "Mine alone."
 
 
 class DescribeRot(Action):
-    def apply(self, turn):
-        turn.edit(turn.hunt.plan).anomalies[0].afflictions.append(Trait(name="Rot", text="It spreads."))
+    def apply(self, context):
+        context.edit(context.hunt.plan).anomalies[0].afflictions.append(Trait(name="Rot", text="It spreads."))
 
 
 class HarmEveryoneAndRefuse(Action):
-    def apply(self, turn):
-        for sheet in turn.game.sheets.values():
+    def apply(self, context):
+        for sheet in context.game.sheets.values():
             sheet.now.stress += 1
         raise Refusal("No.")
 

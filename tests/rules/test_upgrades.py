@@ -2,9 +2,9 @@
 
 import msgspec
 
-from rules.documents.shelf import Shelf, Stored
+from rules.documents.table_documents import StoredDocument, TableDocuments
 from rules.events.log import read_events
-from rules.state.formats import decode, encode
+from rules.state.base import decode, encode
 from rules.state.modifier import is_on, total
 from rules.state.table import Game
 from rules.upgrades import format_2
@@ -26,11 +26,13 @@ def hunt(*leads, found, rolls=()):
 
 def upgraded(*games, undone=0):
     documents = upgrade_table({}, list(games), len(games) - 1 - undone, {}).documents
-    shelf = Shelf({each.versions[-1].id: Stored.of(each.versions[-1]) for each in documents})
-    bodies = {key: msgspec.json.decode(each.body) for key, each in shelf.stored.items()}
+    latest = TableDocuments(
+        {each.versions[-1].id: StoredDocument.of(each.versions[-1]) for each in documents}
+    )
+    bodies = {key: msgspec.json.decode(each.body) for key, each in latest.stored.items()}
     for game in games:
         format_2.upgrade_game(game, bodies)
-    return [decode(encode(game), Game, shelf) for game in games], documents
+    return [decode(encode(game), Game, latest) for game in games], documents
 
 
 def test_a_power_that_was_bought_is_still_taken_back_by_undo_and_one_that_was_typed_is_not():

@@ -5,7 +5,7 @@ from pathlib import Path
 from discord import AppCommandOptionType
 from discord.app_commands import Command
 
-from cogs.commands import FAMILIES
+from cogs.features import COGS
 
 PAGE = Path(__file__).parents[2] / "docs" / "commands.md"
 INTRODUCTION = """\
@@ -25,16 +25,16 @@ _KINDS = {
 }
 
 
-def commands_of(family):
-    for top in family.__cog_app_commands__:
+def commands_of(cog):
+    for top in cog.__cog_app_commands__:
         yield from [top] if isinstance(top, Command) else top.commands
 
 
 def reference():
     lines = [INTRODUCTION]
-    for family in FAMILIES:
-        lines.append(f"## {family.__cog_name__}\n")
-        for command in commands_of(family):
+    for cog in COGS:
+        lines.append(f"## {cog.__cog_name__}\n")
+        for command in commands_of(cog):
             lines.append(f"**`/{command.qualified_name}`** {command.description}\n")
             options = [_option(parameter) for parameter in command.parameters]
             lines += [*options, ""] if options else []

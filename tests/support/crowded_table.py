@@ -7,31 +7,31 @@ writes every text. It has to keep within `length`, and to give different labels 
 from itertools import count
 
 from rules import limits
-from rules.actions.anomaly import MarkTrauma, PostAnswer, RevealFact
-from rules.actions.calls import CallForRoll
-from rules.actions.condition import AddHook, Stress
-from rules.actions.hunts import StartHunt
-from rules.actions.rolls import Roll
-from rules.actions.roster import Join
-from rules.actions.scenes import NextScene, Tension
-from rules.actions.tags import AddOpponent, AddTag
+from rules.context import Actor
 from rules.documents.base import id_from_name
 from rules.documents.character import Character
 from rules.documents.plan import DOMAINS, TRAUMAS, Entry, Lead, Plan, Profile, Trace, Trauma
 from rules.documents.preferences import Preferences
-from rules.documents.shelf import Shelf, Stored
+from rules.documents.table_documents import StoredDocument, TableDocuments
 from rules.documents.trait import Trait
-from rules.engine import Request
+from rules.engine import Procedure, Request, perform
+from rules.features.anomaly import MarkTrauma, PostAnswer, RevealFact
+from rules.features.condition import AddHook, Stress
+from rules.features.hunts import StartHunt
+from rules.features.joining import Join
+from rules.features.rolls.calling import CallForRoll
+from rules.features.rolls.rolling import Roll
+from rules.features.scenes import NextScene
+from rules.features.tables.moving import ImportTable
+from rules.features.tags import AddOpponent, AddTag
+from rules.features.tension import Tension
 from rules.files.hunt_file import examples
 from rules.files.table_file import TableFile
 from rules.limits import MAX_CAT
-from rules.procedures.base import Procedure, perform
-from rules.procedures.transfer import ImportTable
 from rules.state.hunt import ANOMALY_KEYS, Anomaly, Hunt, Setup
 from rules.state.scene import Scene
 from rules.state.sheet import MAX_MAXIMUM, MAX_PATHOS, Condition, Debrief, Hook, Sheet
 from rules.state.table import Desk, Game, PastHunt
-from rules.turn import Actor
 
 # Ids of 19 digits, the longest that Discord can issue.
 ADMIN = Actor(9_000_000_000_000_000_000, "Admin")
@@ -163,8 +163,8 @@ def _file(text, prepared):
     documents += [sheet.character for sheet in game.sheets.values()]
     for document in documents:
         document.id = next(ids)
-    shelf = Shelf({document.id: Stored.of(document) for document in documents})
-    return TableFile(desk=Desk(preferences=Preferences(safety=safety)), game=game, shelf=shelf, log=[])
+    stored = TableDocuments({document.id: StoredDocument.of(document) for document in documents})
+    return TableFile(desk=Desk(preferences=Preferences(safety=safety)), game=game, stored=stored, log=[])
 
 
 def _game(text):

@@ -16,7 +16,7 @@ import discord
 from bot import Settings, create_bot
 from bot.storage.schema import IN_MEMORY
 from cogs.controls.ids import inputs
-from cogs.pages.guide import commands_of
+from cogs.features.help import commands_of
 from rules.engine import Place
 from tests.support.discord_limits import check_choices, check_form, check_message
 from tests.support.loopback import payloads
@@ -140,13 +140,13 @@ class DirectTable(Shortcut):
     async def pages(self, actor, screen):
         """A screen, and each further page that its buttons lead to."""
         seen = latest = await self.do(actor, screen)
-        while turn := [
+        while context := [
             (message, data)
             for message in latest
             for label, data in message.controls()
             if label == "Next page" and message.viewer == actor.id and not message.in_dm
         ]:
-            latest = await self.click(actor, *turn[0])
+            latest = await self.click(actor, *context[0])
             seen = seen + latest
         return seen
 
@@ -216,7 +216,7 @@ class DirectTable(Shortcut):
     async def _finish(self, answering):
         await answering
         assert self._seen, "the interaction was never answered"
-        await self.bot.courier.settle()
+        await self.bot.delivery.settle()
         seen, self._seen = self._seen, []
         assert not self._errors, logging.Formatter().format(self._errors[0])
         for each in seen:
@@ -254,10 +254,10 @@ async def direct_table(dice, *, real_pictures=False):
         stack.enter_context(
             patch("cogs.answers.reply.PATIENCE_SECONDS", 3600)
         )  # a busy machine changes nothing
-        stack.enter_context(patch("cogs.delivery.courier.PATIENCE_SECONDS", 3600))
+        stack.enter_context(patch("cogs.delivery.worker.PATIENCE_SECONDS", 3600))
         if not real_pictures:
-            stack.enter_context(patch("cogs.delivery.board.strip_picture", _sketch_strip))
-            stack.enter_context(patch("cogs.pages.leads.map_picture", _sketch_map))
+            stack.enter_context(patch("cogs.delivery.pinned_board.strip_picture", _sketch_strip))
+            stack.enter_context(patch("cogs.features.leads.case_file.map_picture", _sketch_map))
         logging.getLogger("cogs").addHandler(errors)
         stack.callback(logging.getLogger("cogs").removeHandler, errors)
         await bot.database.open()

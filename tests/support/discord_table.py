@@ -9,7 +9,7 @@ import discord
 import simcord
 
 from bot import Settings, create_bot
-from cogs.cards.card import RED
+from cogs.cards import RED
 from cogs.controls.ids import inputs
 from tests.support.dice import FakeDice
 

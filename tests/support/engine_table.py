@@ -6,13 +6,12 @@ from itertools import count
 from bot.storage.database import Database
 from bot.storage.schema import IN_MEMORY
 from bot.storage.store import SqliteStore
-from rules.actions.hunts import StartHunt
-from rules.actions.roster import Join
-from rules.engine import Engine, Place, Request
+from rules.context import Actor
+from rules.engine import Engine, Place, Procedure, Request, perform
 from rules.events.log import read_events
-from rules.pictures import picture_id
-from rules.procedures.base import Procedure, perform
-from rules.turn import Actor
+from rules.features.hunts import StartHunt
+from rules.features.joining import Join
+from rules.store import picture_id
 from tests.support.dice import FakeDice
 
 # As long as Discord's own ids, since the log is searched for them as text.

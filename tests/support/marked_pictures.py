@@ -2,7 +2,7 @@
 
 import re
 
-from rules.pictures import picture_id
+from rules.store import picture_id
 
 _MADE = {}
 

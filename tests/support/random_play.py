@@ -3,43 +3,10 @@
 Text that the Admin never reveals contains `secret`, and all other text contains `public`.
 """
 
-from rules.actions import (
-    admins,
-    advances,
-    amend,
-    anomaly,
-    calls,
-    campaign,
-    clues,
-    condition,
-    conflict,
-    counter,
-    fate,
-    handouts,
-    hunts,
-    imports,
-    leads,
-    learning,
-    library,
-    moves,
-    negate,
-    plain_dice,
-    portraits,
-    prep,
-    random_tables,
-    reactions,
-    rest,
-    rolls,
-    roster,
-    scenes,
-    sheets,
-    squad,
-    tags,
-    traits,
-)
-from rules.actions import table as desk
 from rules.catalogue import entries
+from rules.context import Actor
 from rules.data import MOVES, PRESETS, TYPES
+from rules.dice import SKILLS
 from rules.documents.character import SHEET_KINDS, Character
 from rules.documents.library import Library
 from rules.documents.plan import (
@@ -59,23 +26,58 @@ from rules.documents.plan import (
     Trauma,
 )
 from rules.documents.trait import Trait
-from rules.effects.clues import own_clues
-from rules.effects.fight_end import fight_is_won, fight_stamp
-from rules.effects.marks import FREE_CHOICE, locations, unplaced_mark
-from rules.effects.numbers import NUMBERS
-from rules.effects.opponents import SIZES
-from rules.effects.parts import written_tags
-from rules.effects.pictures import pictures_of
-from rules.effects.reactions import counter_traumas
-from rules.procedures.undo import Undo
-from rules.state.sheet import SKILLS, Sheet
+from rules.features import anomaly, condition, fate, hunts, library, tags
+from rules.features import trait_use as traits
+from rules.features.fights.defences import Counter, HelpTarget, LandThreat, Negate, RollSevere, WaiveCounter
+from rules.features.fights.reacting import DrawReaction, React, TraceReacts
+from rules.features.fights.rounds import Defend, EndRound, Flee, SplitParty, SwitchComplication
+from rules.features.joining import AddToSquad, GoAway, Join, Leave, RemovePlayer, Retire, SameSquad, Switch
+from rules.features.leads import (
+    AddClue,
+    ConfideLead,
+    EditClue,
+    LinkLeads,
+    RemoveLead,
+    RevealLead,
+    ShareLead,
+    WriteLead,
+    own_clues,
+)
+from rules.features.pictures import AddHandout, RemoveHandout, SendHandout, SetOwnPortrait, SetPortrait
+from rules.features.prep import AddAnomaly, Discard, EditEntry, EditPlan, PostRow, Prepare, SetTrauma
+from rules.features.rest import Recover, Rest
+from rules.features.rolls import amending as amend
+from rules.features.rolls import calling as calls
+from rules.features.rolls.rolling import Roll, ThrowDice
+from rules.features.scenes import EndFight, NextScene
+from rules.features.sheets import advances, learning
+from rules.features.sheets import editing as sheets
+from rules.features.sheets import sessions as campaign
+from rules.features.sheets.importing import ImportSheet
+from rules.features.tables.settings import (
+    AppointAdmin,
+    ChangeSettings,
+    LiftLimit,
+    LimitTopic,
+    Pause,
+    SetCoadmin,
+)
+from rules.features.tables.undo import Undo
+from rules.features.tension import Pressure, SpendMove, Tension
+from rules.mechanics.characters import FREE_CHOICE, locations, unplaced_mark
+from rules.mechanics.numbers import NUMBERS
+from rules.mechanics.opponents import SIZES
+from rules.mechanics.prepared_parts import pictures_of, written_tags
+from rules.mechanics.reactions import counter_traumas
+from rules.mechanics.tags import fight_is_won, fight_stamp
+from rules.state.sheet import Sheet
 from rules.traits.boxes import roll_boxes, use_boxes
 from rules.traits.index import holders
-from rules.triggers.foe_moves import USED_AS, open_moves
+from rules.triggers.foes import USED_AS, open_moves
 from rules.triggers.open_boxes import boxes_open_to
-from rules.turn import Actor
+from tests.support.engine_table import ADA, ADMIN, BO
 from tests.support.marked_pictures import marked_picture
-from tests.support.rules_table import ADA, ADMIN, BO, CY, DI, STRANGER
+from tests.support.rules_table import CY, DI, STRANGER
 
 PLAYERS = (ADA, BO, CY, DI)
 DEPUTY = Actor(700_000_000_000_000_005, "Deputy", manages_server=True)  # the only other Admin there ever is
@@ -100,7 +102,7 @@ def random_move(rng, table, *, secret="Secret", public="Public", kinds=None):
     chosen = {name: value for name, value in options(view).items() if value is not None}
     if rng.random() < WRONG_ACTOR and view.hunt:  # only in a hunt, so that no player takes the Admin's chair
         actor = rng.choice([view.admin, *PLAYERS, STRANGER])
-        if actor == view.admin and kind in (roster.Join, sheets.CreateSheet):
+        if actor == view.admin and kind in (Join, sheets.CreateSheet):
             actor = STRANGER
         if actor != view.admin and secret in repr(chosen):
             actor = view.admin  # a refusal may quote what was typed, and only the Admin knows that text
@@ -596,38 +598,38 @@ _kind(
 )
 _kind(hunts.FailHunt, _admin, 0.15)
 _kind(
-    scenes.NextScene,
+    NextScene,
     _admin,
     lambda v: (1 if v.fight and v.hunt.opposed() else 5) * bool(v.hunt),
     _next_scene,
 )
 _kind(
-    scenes.Tension,
+    Tension,
     lambda v: v.maybe(0.1, v.player()) or v.admin,
     lambda v: (1 if v.fight else 6) * bool(v.hunt),
     lambda v: {"change": v.maybe(0.3, -1, 1, 2, 4)},
 )
-_kind(scenes.Pressure, _admin, 1, lambda v: {"change": v.one(1, 1, 3, -1, -2)})
-_kind(moves.SpendMove, _admin, lambda v: 5 * bool(v.hunt and v.hunt.moves), _move)
+_kind(Pressure, _admin, 1, lambda v: {"change": v.one(1, 1, 3, -1, -2)})
+_kind(SpendMove, _admin, lambda v: 5 * bool(v.hunt and v.hunt.moves), _move)
 _kind(
-    rest.Rest,
+    Rest,
     lambda v: v.maybe(0.2, v.admin) or v.player(),
     lambda v: 0.1 if v.fight or not v.hunt else 30 if v.scene.rest_vote else 4,
     lambda v: {"agree": v.maybe(0.25, False) if v.scene and v.scene.rest_vote else None},
 )
 _for_player(
-    rest.Recover, 5, lambda v: {"first": v.rest_use(), "second": v.rest_use()}, lambda sheet: sheet.now.rest
+    Recover, 5, lambda v: {"first": v.rest_use(), "second": v.rest_use()}, lambda sheet: sheet.now.rest
 )
 
 # Rolls
 _kind(
-    rolls.Roll,
+    Roll,
     lambda v: v.maybe(0.15, v.admin, v.admin, STRANGER, _absentee(v)) or v.player(),
     lambda v: 22 if v.hunt else 1,
     lambda v: _action_roll(v) | {"who": v.maybe(0.9, v.someone()) if v.actor == v.admin else None},
 )
 _kind(
-    plain_dice.ThrowDice,
+    ThrowDice,
     lambda v: v.one(v.admin, v.player(), STRANGER),
     0.4,
     lambda v: {"die": v.one("d6", "d3", "fate"), "count": v.number(1, 4)},
@@ -655,11 +657,11 @@ _kind(amend.AmendRoll, _admin, lambda v: 4 * bool(v.scene and v.scene.rolls), _a
 _kind(amend.AmendHarm, _admin, lambda v: 2 * v.anyone(lambda sheet: sheet.now.harms), _harm_amendment)
 
 # Fights
-_kind(reactions.React, _admin, lambda v: (2 + 12 * len(v.open)) * bool(v.fight), _reaction)
-_kind(reactions.DrawReaction, _admin, lambda v: int(bool(v.fight)))
-_kind(reactions.TraceReacts, _admin, lambda v: 3 * bool(v.hunt and v.hunt.traces()))
+_kind(React, _admin, lambda v: (2 + 12 * len(v.open)) * bool(v.fight), _reaction)
+_kind(DrawReaction, _admin, lambda v: int(bool(v.fight)))
+_kind(TraceReacts, _admin, lambda v: 3 * bool(v.hunt and v.hunt.traces()))
 _for_player(
-    counter.Counter,
+    Counter,
     _can_counter(14),
     lambda v: {
         "trauma": v.trauma("discovered", "unveiled"),
@@ -667,24 +669,24 @@ _for_player(
         "roll": v.reaction(),
     },
 )
-_kind(counter.WaiveCounter, _player, _can_counter(3), lambda v: {"roll": v.reaction()})
-_for_player(negate.Negate, _threatened(14), _roll)
-_kind(conflict.LandThreat, _admin, _threatened(8))
-_for_player(conflict.HelpTarget, _under_severe(14), lambda v: {"helping": v.maybe(0.2, False)})
-_kind(conflict.RollSevere, _admin, _under_severe(14), lambda v: {"met": v.one("", "", "1", "2 4", "1 2 3 4")})
+_kind(WaiveCounter, _player, _can_counter(3), lambda v: {"roll": v.reaction()})
+_for_player(Negate, _threatened(14), _roll)
+_kind(LandThreat, _admin, _threatened(8))
+_for_player(HelpTarget, _under_severe(14), lambda v: {"helping": v.maybe(0.2, False)})
+_kind(RollSevere, _admin, _under_severe(14), lambda v: {"met": v.one("", "", "1", "2 4", "1 2 3 4")})
 _for_player(
     fate.ChooseCost,
     40,
     lambda v: {"cost": v.one("death", "overflow", "injury")},
     lambda sheet: sheet.now.vitriol,
 )
-_kind(scenes.EndFight, _admin, lambda v: 3 * bool(v.hunt and fight_is_won(v.hunt)))
-_kind(conflict.EndRound, _admin, _in_fight(3))
-_for_player(conflict.Defend, _in_fight(2), lambda v: {"ally": v.someone()})
-_for_player(conflict.Flee, _in_fight(0.4))
-_kind(conflict.SplitParty, _admin, _in_fight(0.8), lambda v: {"fighters": v.one("", v.several())})
+_kind(EndFight, _admin, lambda v: 3 * bool(v.hunt and fight_is_won(v.hunt)))
+_kind(EndRound, _admin, _in_fight(3))
+_for_player(Defend, _in_fight(2), lambda v: {"ally": v.someone()})
+_for_player(Flee, _in_fight(0.4))
+_kind(SplitParty, _admin, _in_fight(0.8), lambda v: {"fighters": v.one("", v.several())})
 _kind(
-    conflict.SwitchComplication,
+    SwitchComplication,
     _admin,
     lambda v: 2 * any(tag.complication for tag in v.tags),
     lambda v: {"name": v.tag(lambda tag: tag.complication), "only": v.maybe(0.4, "all", v.several())},
@@ -813,7 +815,7 @@ _kind(
 
 # The roster
 _kind(
-    roster.Join,
+    Join,
     _absentee,
     lambda v: 3 * (len(PLAYERS) - len(v.table.game.present())) ** 2,
     lambda v: {"name": v.maybe(0.1, v.public())},
@@ -830,35 +832,35 @@ _kind(traits.TickBox, _either, lambda v: 5 * bool(v.table.game.traits.questions)
 _kind(traits.AnswerCard, _either, lambda v: 2 * bool(v.table.game.traits.questions), _answers)
 _for_player(traits.SetHabits, 0.2, lambda v: {v.one("always", "never"): _some_habits(v)})
 _for_player(
-    imports.ImportSheet,
+    ImportSheet,
     0.3,
     lambda v: {"imported": Sheet(owner=0, character=Character(name=v.actor.name), cat=2, xp=5)},
 )
 _kind(
-    roster.Switch,
+    Switch,
     lambda v: v.one(_absentee(v), _player(v)),
     1.5,
     lambda v: {"name": v.one(v.actor.name, "Public", None)},
 )
-_kind(squad.SameSquad, _admin, lambda v: 0.1 + 5 * bool(v.hunt and v.table.game.waiting()))
+_kind(SameSquad, _admin, lambda v: 0.1 + 5 * bool(v.hunt and v.table.game.waiting()))
 _kind(
-    squad.AddToSquad,
+    AddToSquad,
     _admin,
     lambda v: 0.2 + 3 * bool(v.table.game.waiting()),
     lambda v: {"user": v.player(lambda sheet: not sheet.in_hunt).id},
 )
-_for_player(roster.GoAway, 0.5)
-_for_player(roster.Leave, 0.25)
-_for_player(roster.Retire, 0.2)
-_kind(roster.RemovePlayer, _admin, 0.2, lambda v: {"user": v.someone()})
+_for_player(GoAway, 0.5)
+_for_player(Leave, 0.25)
+_for_player(Retire, 0.2)
+_kind(RemovePlayer, _admin, 0.2, lambda v: {"user": v.someone()})
 _kind(
-    admins.AppointAdmin,
+    AppointAdmin,
     lambda v: v.one(v.admin, DEPUTY),
     0.15,
     lambda v: {"user": ADMIN.id if v.admin == DEPUTY else DEPUTY.id},
 )
 _kind(
-    admins.SetCoadmin,
+    SetCoadmin,
     _admin,
     0.3,
     lambda v: {"user": ADMIN.id if v.admin == DEPUTY else DEPUTY.id, "remove": bool(v.table.desk.coadmins)},
@@ -866,41 +868,39 @@ _kind(
 
 # The desk
 _kind(
-    prep.Prepare,
+    Prepare,
     _admin,
     lambda v: 0.4 if v.hunt else 2,
     lambda v: v.one({"plan": v.corrected_plan()}, {"type": v.one(*TYPES), "title": v.public()}),
 )
 _kind(
-    prep.Discard,
+    Discard,
     _admin,
     lambda v: 0.15 * len(v.table.prepared()),
     lambda v: {"prepared": v.among(v.table.prepared(), v.public())},
 )
-_kind(prep.EditPlan, _admin, 0.7, _plan_edit)
+_kind(EditPlan, _admin, 0.7, _plan_edit)
 _kind(
-    prep.SetTrauma,
+    SetTrauma,
     _admin,
     0.4,
     lambda v: {"number": v.number(1, 4), "answer": v.secret(), "question": v.maybe(0.5, v.public())},
 )
-_kind(prep.EditEntry, _admin, 0.5, _entry)
-_kind(prep.AddAnomaly, _admin, 0.25, lambda v: {"type": v.one(*TYPES), "name": v.secret()})
-_kind(leads.WriteLead, _admin, 0.8, _lead)
+_kind(EditEntry, _admin, 0.5, _entry)
+_kind(AddAnomaly, _admin, 0.25, lambda v: {"type": v.one(*TYPES), "name": v.secret()})
+_kind(WriteLead, _admin, 0.8, _lead)
+_kind(LinkLeads, _admin, 0.4, lambda v: {"source": v.lead(), "to": v.lead(), "remove": v.maybe(0.3, True)})
+_kind(RemoveLead, _admin, 0.2, lambda v: {"name": v.lead()})
+_kind(RevealLead, _admin, 0.6, lambda v: {"name": v.among(v.may_show(v.leads), v.public())})
 _kind(
-    leads.LinkLeads, _admin, 0.4, lambda v: {"source": v.lead(), "to": v.lead(), "remove": v.maybe(0.3, True)}
-)
-_kind(leads.RemoveLead, _admin, 0.2, lambda v: {"name": v.lead()})
-_kind(leads.RevealLead, _admin, 0.6, lambda v: {"name": v.among(v.may_show(v.leads), v.public())})
-_kind(
-    leads.ConfideLead,
+    ConfideLead,
     _admin,
     0.6,
     lambda v: {"name": v.among(v.may_show(v.leads), v.public()), "to": v.several()},
 )
-_kind(leads.ShareLead, _player, lambda v: 0.1 + bool(v.hunt and v.hunt.confided))
+_kind(ShareLead, _player, lambda v: 0.1 + bool(v.hunt and v.hunt.confided))
 _kind(
-    handouts.SendHandout,
+    SendHandout,
     _admin,
     0.5,
     lambda v: {
@@ -911,7 +911,7 @@ _kind(
     },
 )
 _kind(
-    random_tables.PostRow,
+    PostRow,
     _admin,
     0.3,
     lambda v: {
@@ -919,9 +919,9 @@ _kind(
         "face": v.number(1, 2),
     },
 )
-_kind(handouts.AddHandout, _admin, 0.3, lambda v: {"picture": marked_picture(v.secret()), "name": v.secret()})
+_kind(AddHandout, _admin, 0.3, lambda v: {"picture": marked_picture(v.secret()), "name": v.secret()})
 _kind(
-    handouts.RemoveHandout,
+    RemoveHandout,
     _admin,
     0.2,
     lambda v: {
@@ -929,7 +929,7 @@ _kind(
     },
 )
 _kind(
-    portraits.SetPortrait,
+    SetPortrait,
     _admin,
     0.3,
     lambda v: {
@@ -937,10 +937,10 @@ _kind(
         "picture": v.maybe(0.8, marked_picture(v.public())),
     },
 )
-_for_player(portraits.SetOwnPortrait, 0.3, lambda v: {"picture": v.maybe(0.8, marked_picture(v.public()))})
-_kind(clues.AddClue, _either, 0.6, lambda v: {"text": v.public(), "lead": v.maybe(0.3, *v.may_show(v.leads))})
+_for_player(SetOwnPortrait, 0.3, lambda v: {"picture": v.maybe(0.8, marked_picture(v.public()))})
+_kind(AddClue, _either, 0.6, lambda v: {"text": v.public(), "lead": v.maybe(0.3, *v.may_show(v.leads))})
 _kind(
-    clues.EditClue,
+    EditClue,
     lambda v: v.player(lambda sheet: own_clues(v.table, sheet.owner)),
     lambda v: 0.4 * bool(v.table.notebooks()),
     lambda v: {
@@ -948,16 +948,16 @@ _kind(
         **v.one({"text": v.public()}, {"remove": True}),
     },
 )
-_kind(desk.ChangeSettings, _admin, 0.6, _setting)
-_kind(desk.Pause, _player, 0.2)
+_kind(ChangeSettings, _admin, 0.6, _setting)
+_kind(Pause, _player, 0.2)
 _kind(
-    desk.LimitTopic,
+    LimitTopic,
     _player,
     0.25,
     lambda v: {"topic": v.public(), "handling": v.one("leave_out", "off_screen")},
 )
 _kind(
-    desk.LiftLimit,
+    LiftLimit,
     _admin,
     lambda v: 0.3 * bool(v.table.desk.safety),
     lambda v: {"topic": v.among(v.table.desk.safety, v.public())},

@@ -7,40 +7,37 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from itertools import count
 
-from rules.actions.admins import SetCoadmin
-from rules.actions.advances import Advance
-from rules.actions.condition import Stress
-from rules.actions.hunts import FailHunt, StartHunt
-from rules.actions.imports import ImportSheet
-from rules.actions.leads import RemoveLead, WriteLead
-from rules.actions.learning import ForgetTrait, LearnTrait
-from rules.actions.library import RemoveLibraryTrait, WriteLibraryTrait
-from rules.actions.prep import Discard, EditPlan, Prepare, SetTrauma
-from rules.actions.roster import Join, RemovePlayer, Retire, Switch
-from rules.actions.sheets import CreateSheet, EditSheet, SetNumber
-from rules.actions.squad import AddToSquad
-from rules.actions.table import LiftLimit, LimitTopic
-from rules.actions.traits import Use
 from rules.catalogue.libraries import trait_key
+from rules.context import Actor, Context
 from rules.documents.character import Character
 from rules.documents.plan import Lead, Plan, Profile
-from rules.documents.shelf import Stored
+from rules.documents.table_documents import StoredDocument
 from rules.engine import Engine, Place
 from rules.events.base import UndoAsked
+from rules.features.condition import Stress
+from rules.features.hunts import FailHunt, StartHunt
+from rules.features.joining import AddToSquad, Join, RemovePlayer, Retire, Switch
+from rules.features.leads import RemoveLead, WriteLead
+from rules.features.library import RemoveLibraryTrait, WriteLibraryTrait
+from rules.features.prep import Discard, EditPlan, Prepare, SetTrauma
+from rules.features.sheets.advances import Advance
+from rules.features.sheets.editing import CreateSheet, EditSheet, SetNumber
+from rules.features.sheets.importing import ImportSheet
+from rules.features.sheets.learning import ForgetTrait, LearnTrait
+from rules.features.tables.erasing import EraseTable, ForgetMe
+from rules.features.tables.moving import ImportTable, MoveHere
+from rules.features.tables.settings import LiftLimit, LimitTopic, SetCoadmin
+from rules.features.tables.undo import Restore, Undo, restorable
+from rules.features.trait_use import Use
 from rules.files.sheet_file import read_sheet, write_sheet
 from rules.files.table_file import read_table, write_table
-from rules.procedures.erasure import EraseTable, ForgetMe
-from rules.procedures.restore import Restore, restorable
-from rules.procedures.transfer import ImportTable, MoveHere
-from rules.procedures.undo import Undo
 from rules.refusal import NameClash, Refusal
-from rules.state.consistency import faults
-from rules.state.formats import decode, encode
+from rules.state.base import decode, encode
 from rules.state.sheet import Sheet
-from rules.state.table import Game
+from rules.state.table import Game, faults
 from rules.triggers.maximums import fit_numbers_to_traits
-from rules.turn import Actor, Turn
-from tests.support.random_play import ACTIONS, ADMIN, DEPUTY, PLAYERS, random_move
+from tests.support.engine_table import ADMIN
+from tests.support.random_play import ACTIONS, DEPUTY, PLAYERS, random_move
 
 PLACES = (Place(10, guild=1), Place(20, guild=1), Place(30, guild=2))
 GUILDS = (1, 2)
@@ -376,7 +373,7 @@ class RandomServer:
             file = read_table(self._files[guild][0])
             await self._clear_the_way()
             await self.do(self.admin, ImportTable(file=file))
-            own = (each for each in file.shelf.stored.values() if each.kind != Character.kind)
+            own = (each for each in file.documents.stored.values() if each.kind != Character.kind)
             self._of_tables[self.place.channel] |= texts_in(*own)
 
     async def _clear_the_way(self):
@@ -386,7 +383,7 @@ class RandomServer:
                 await self.do(self.player, Join())
 
     async def erase(self):
-        await self.do(self.admin, EraseTable(seen=self.table.moment))
+        await self.do(self.admin, EraseTable(seen=self.table.revision))
         self._of_tables.pop(self.place.channel, None)
 
     async def forget(self):
@@ -402,7 +399,7 @@ class RandomServer:
                 self._of_tables.pop(table.id, None)
         rows = await self.host.database.run("SELECT body FROM versions")
         hold(
-            not gone & texts_in(*(Stored("", "", body) for (body,) in rows)),
+            not gone & texts_in(*(StoredDocument("", "", body) for (body,) in rows)),
             "a forgotten player's text is kept",
         )
         named = re.compile(rf"{actor.id}|{actor.name} \d")
@@ -416,12 +413,14 @@ class RandomServer:
     async def _live(self):
         tables = await self._tables()
         casts = [await self.engine.cast(guild) for guild in GUILDS]
-        words = (Stored.of(each.sheet.character) for cast in casts for each in cast)
+        words = (StoredDocument.of(each.sheet.character) for cast in casts for each in cast)
         return texts_in(*words).union(*map(self._readable, tables))
 
     def _readable(self, table):
-        plans = (table.shelf.stored[key] for key in table.plan_labels())
-        return texts_in(*plans, Stored.of(table.game.library), Stored.of(table.desk.preferences))
+        plans = (table.documents.stored[key] for key in table.plan_labels())
+        return texts_in(
+            *plans, StoredDocument.of(table.game.library), StoredDocument.of(table.desk.preferences)
+        )
 
     async def _restorable(self, table, user):
         """For each entry of someone's `/restore` list, the texts that it took away or offers."""
@@ -444,15 +443,17 @@ class RandomServer:
             await self._check_cast(guild, [table for table in tables if table.guild == guild])
 
     def _check_maximums(self, table):
-        turn = Turn(table, decode(encode(table.game), Game, table.shelf), self.admin, self.engine.dice, 1)
-        fit_numbers_to_traits(turn)
-        hold(not turn.public, f"a maximum does not fit the traits: {turn.public}")
+        context = Context(
+            table, decode(encode(table.game), Game, table.documents), self.admin, self.engine.dice, 1
+        )
+        fit_numbers_to_traits(context)
+        hold(not context.public, f"a maximum does not fit the traits: {context.public}")
 
     async def _check_table(self, table):
         readable, written = self._readable(table), self._of_tables[table.id]
         if table.desk.admin:
             hold(
-                readable - texts_in(Stored.of(table.desk.preferences)) <= written,
+                readable - texts_in(StoredDocument.of(table.desk.preferences)) <= written,
                 "a table has another's hunt",
             )
             if lost := written - readable:
@@ -471,7 +472,7 @@ class RandomServer:
                 key = sheet.character.id
                 earned = self._first_missions.setdefault(key, sheet.missions) + len(self._hunts_survived[key])
                 hold(sheet.missions <= earned, f"a character is paid twice: {sheet.name}, for {sheet.paid}")
-            readable = texts_in(*(Stored.of(sheet.character) for sheet in own))
+            readable = texts_in(*(StoredDocument.of(sheet.character) for sheet in own))
             written = self._of_players[guild, player.id]
             hold(readable <= written, "a character has another's words, or another server's")
             if lost := written - readable:

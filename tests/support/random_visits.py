@@ -6,17 +6,18 @@ from typing import Literal, get_args, get_origin
 import msgspec
 
 from cogs.controls.ids import MENU, read_address
-from cogs.pages.advances import NAMED_PURCHASES
-from cogs.pages.registry import PAGES
-from cogs.text.topics import topics
-from rules.actions.scenes import NextScene
+from cogs.features.sheets.advances import NAMED_PURCHASES
+from cogs.screens import PAGES
+from cogs.text.help_pages import topics
 from rules.catalogue.libraries import trait_key
 from rules.data import MOVES
-from rules.names import handle
-from rules.triggers.foe_moves import USED_AS, open_moves
+from rules.features.scenes import NextScene
+from rules.names import name_hash
+from rules.triggers.foes import USED_AS, open_moves
 from tests.support.direct_table import EVERYONE
+from tests.support.engine_table import ADMIN
 from tests.support.random_play import DEPUTY, PLAYERS
-from tests.support.rules_table import ADMIN, STRANGER
+from tests.support.rules_table import STRANGER
 
 PEOPLE = (*PLAYERS, STRANGER, ADMIN, DEPUTY)
 SCREENS = sorted(PAGES, key=lambda kind: kind.__name__)
@@ -57,7 +58,7 @@ def _values(table, field):
             hidden = [each.name for profile in (plan.anomalies if plan else ()) for each in profile.domains]
             known = [(kind, trait.name) for kind, trait in game.library.traits()]
             keys = [trait_key(*each) for each in (*known, *(("domain", name) for name in hidden))]
-            leads = [handle(each.name) for each in plan.leads[:3]] if plan else []
+            leads = [name_hash(each.name) for each in plan.leads[:3]] if plan else []
             return ["Fury", "Beast", "pathos", "e", "Public", "Xyz", *keys, *leads]
         case "picture":
             return plan and sorted(plan.picture_ids())
@@ -76,12 +77,12 @@ def _values(table, field):
         case "old":
             first = plan and plan.anomalies[0]
             return plan and [
-                handle(each.name) for each in (*plan.leads[:3], *first.domains, *first.traces[:2])
+                name_hash(each.name) for each in (*plan.leads[:3], *first.domains, *first.traces[:2])
             ]
         case "table":
-            return plan and [handle(each.name) for each in plan.tables]
+            return plan and [name_hash(each.name) for each in plan.tables]
         case "lead":
-            return plan and [handle(each.name) for each in plan.leads[:3]]
+            return plan and [name_hash(each.name) for each in plan.leads[:3]]
         case "using":
             return hunt and [move.key for how in USED_AS.values() for move in open_moves(game, how)]
         case "harm":

@@ -4,21 +4,20 @@ from collections import deque
 
 import pytest
 
-from rules.actions.anomaly import MarkTrauma
-from rules.actions.hunts import StartHunt
-from rules.actions.rolls import Roll
-from rules.actions.roster import Join
-from rules.actions.scenes import NextScene
-from rules.actions.sheets import SetNumber
+from rules.context import Actor
 from rules.documents.plan import Plan, Profile
-from rules.effects.fight_end import fight_stamp
 from rules.engine import Place
+from rules.features.anomaly import MarkTrauma
+from rules.features.hunts import StartHunt
+from rules.features.joining import Join
+from rules.features.rolls.rolling import Roll
+from rules.features.scenes import NextScene
+from rules.features.sheets.editing import SetNumber
+from rules.mechanics.tags import fight_stamp
+from rules.persistence import Loaded
 from rules.refusal import Refusal
-from rules.saving import Loaded
-from rules.state.consistency import faults
-from rules.state.formats import encode
-from rules.state.table import Table
-from rules.turn import Actor
+from rules.state.base import encode
+from rules.state.table import Table, faults
 from tests.support.dice import FakeDice
 from tests.support.engine_table import ADA, ADMIN, BO, EngineHost
 
@@ -76,7 +75,7 @@ class RulesTable:
             self.outcome = finished.value
         else:
             pytest.fail("the engine waited for something")
-        if self._host.engine.at_hand(PLACE) is None:  # the engine expects to read it back from the store
+        if self._host.engine.cached_table(PLACE) is None:  # the engine expects to read it back from the store
             self._host.engine._keep(Loaded(self.outcome.table, encode(self.outcome.table.game)))
         assert not self._host.dice.faces, "the rules rolled fewer dice than the test scripted"
         assert list(faults(self.table.game)) == []
@@ -120,7 +119,7 @@ class RulesTable:
 
     @property
     def table(self):
-        return self._host.engine.at_hand(PLACE) or Table(PLACE.channel, PLACE.guild)
+        return self._host.engine.cached_table(PLACE) or Table(PLACE.channel, PLACE.guild)
 
     @property
     def hunt(self):

@@ -2,18 +2,18 @@
 
 from itertools import count
 
-from rules.actions.base import Action
-from rules.actions.traits import TickBox, Use
+from rules.context import Actor
 from rules.documents.plan import Trace
 from rules.documents.trait import Trait
 from rules.engine import Place, Request
 from rules.events.traits import TraitFired, TraitsAsked, TraitsAskedInSecret
+from rules.features.trait_use import TickBox, Use
+from rules.intents import Action
 from rules.traits.in_force import lasting_effects
 from rules.traits.index import holder_of, holders
 from rules.traits.uses import uses_left
 from rules.triggers.foes import usable_by_foes, use_foe_trait
 from rules.triggers.open_boxes import open_boxes
-from rules.turn import Actor
 from tests.support.discord_table import choices, controls_of
 
 _REQUESTS = count(1)
@@ -26,11 +26,11 @@ class Write(Action):
     traits: list[object]
     who: int | None = None  # None: the first anomaly's
 
-    def apply(self, turn):
+    def apply(self, context):
         if self.who is None:
-            written = turn.edit(turn.hunt.plan).anomalies[0]
+            written = context.edit(context.hunt.plan).anomalies[0]
         else:
-            written = turn.edit(turn.game.sheets[self.who].character)
+            written = context.edit(context.game.sheets[self.who].character)
         if self.group == "agenda":
             written.agenda = self.traits[0]
         else:
@@ -45,10 +45,10 @@ class UseDomain(Action):
     risk: int = 0
     complication: str = ""
 
-    def apply(self, turn):
-        for holder, held in usable_by_foes(turn.game, self.how, self.risk)[:1]:
-            victims = turn.game.present()[:1]
-            use_foe_trait(turn, holder, held, self.how, victims=victims, complication=self.complication)
+    def apply(self, context):
+        for holder, held in usable_by_foes(context.game, self.how, self.risk)[:1]:
+            victims = context.game.present()[:1]
+            use_foe_trait(context, holder, held, self.how, victims=victims, complication=self.complication)
 
 
 def learn(table, player, *traits, group="abilities", dice=()):
@@ -75,7 +75,7 @@ def use(table, player, *dice, name="Knack", **options):
 
 def _asked(table):
     """The boxes that the last action has shown, and those that wait behind its card's button."""
-    game, topic = table.table.game, f"{table.table.stamp:x}"[-10:]
+    game, topic = table.table.game, f"{table.table.last_request:x}"[-10:]
     events = [*table.told(TraitsAsked), *(each.asked for each in table.whispered(TraitsAskedInSecret))]
     shown = {box.key for each in events for box in each.boxes}
     return [

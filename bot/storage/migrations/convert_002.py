@@ -11,12 +11,11 @@ import msgspec
 
 from rules.documents.base import id_from_name
 from rules.documents.edits import summarise
-from rules.documents.shelf import EMPTY_SHELF, Stored
-from rules.state.formats import encode
+from rules.documents.table_documents import NO_DOCUMENTS, StoredDocument
+from rules.state.base import encode
 from rules.state.table import Game
-from rules.upgrades import format_2
+from rules.upgrades import Data, format_2
 from rules.upgrades.format_1 import History, filed_plans, upgrade_table
-from rules.upgrades.stored import Data
 
 _UNREADABLE = (ValueError, LookupError, TypeError, AttributeError)
 
@@ -118,7 +117,7 @@ def _whole_game(stored: bytes, plan: bytes | None) -> Data:
             game["hunt"]["plan"] = msgspec.json.decode(plan or b"")
     upgrade_table({}, copies[:1], 0, {})
     format_2.upgrade_game(copies[0], {})
-    msgspec.convert(copies[0], Game, str_keys=True, dec_hook=EMPTY_SHELF.get)
+    msgspec.convert(copies[0], Game, str_keys=True, dec_hook=NO_DOCUMENTS.get)
     whole: Data = copies[1]
     return whole
 
@@ -137,7 +136,7 @@ def _write_versions(
     versions, previous = history.versions, None
     keeper = (None, history.sheet["owner"]) if history.sheet else (table, None)
     for place, (before, document) in enumerate(zip([None, *versions], versions, strict=False)):
-        stored, is_last = Stored.of(document), place == len(versions) - 1
+        stored, is_last = StoredDocument.of(document), place == len(versions) - 1
         previous = database.execute(
             f"""INSERT INTO versions (
                 id, guild, table_id, owner, document, previous, standing, expires_from, request, written_at,

@@ -12,9 +12,8 @@ import msgspec
 
 from bot.storage import erasures
 from bot.storage.deltas import SHRINK_PREDECESSOR
-from rules.state.formats import encode
-from rules.upgrades import format_2
-from rules.upgrades.stored import Data
+from rules.state.base import encode
+from rules.upgrades import Data, format_2
 
 
 def convert(database: sqlite3.Connection) -> None:

@@ -17,9 +17,8 @@ from rules.documents.read_aloud import (
     is_styled_heading,
     is_title_in_quote,
 )
-from rules.files.markdown.headings import read_heading
+from rules.files.markdown.keywords import is_setting, read_heading
 from rules.files.markdown.outline import Chapter
-from rules.files.markdown.settings import is_setting
 from rules.files.markdown.source import COMMENT_MARK, SECRET_CALLOUT, MarkdownSource
 
 PUBLIC_CALLOUT = "[!public]"  # the writer's word that a quote is for the players, whatever is in it

@@ -1,6 +1,7 @@
-"""One chapter's blocks, sorted into settings, the players' text, the Admin's notes and pictures."""
+"""One chapter's blocks, sorted into settings, the players' text, the Admin's notes, pictures and rows."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from posixpath import basename, splitext
@@ -10,24 +11,38 @@ from urllib.parse import unquote
 from markdown_it.tree import SyntaxTreeNode
 
 from rules import limits
-from rules.documents.plan import Doubt, paragraphs
-from rules.events.files import RemarkKind
+from rules.documents.plan import MOST_ROWS, Doubt, paragraphs
+from rules.events.uploads import RemarkKind
 from rules.files.enclosures import PICTURE_NAME, WEB_ADDRESS, Enclosures
-from rules.files.markdown import settings
 from rules.files.markdown.audience import known_heading_in, place_blocks
+from rules.files.markdown.keywords import (
+    KEYS,
+    LINK_KEYS,
+    PICTURE_KEYS,
+    SAYS_HIDDEN,
+    key_of,
+    nearly_key,
+    settings_on,
+    split_setting,
+    value_of,
+    without_aside,
+)
 from rules.files.markdown.outline import Chapter
-from rules.files.markdown.prose import Image, MarkdownLink
-from rules.files.markdown.rows import Rows, WrittenRow
-from rules.files.mistakes import Mistakes
-from rules.files.remarks import Remarks
-from rules.files.spelling import shorten
-from rules.files.syntax import parse
+from rules.files.markdown.prose import Image, MarkdownLink, ProseReader, drop_start, text_of
+from rules.files.mistakes import Mistakes, Remarks, shorten
+from rules.files.reading import parse
 from rules.refusal import Refusal
 
 _TRAITS = ("domain", "affliction", "trait")
 _NAMES_A_CAT = re.compile(
     r"\bCAT(?:EGORY)?\W{0,4}[0-7]\b|\b[Cc]ategory\W{1,4}[0-7]\b|\b[Cc]at ?[:|]\W{0,3}[0-7]\b"
 )
+
+_FACES = r"[*_]{0,2}(?P<first>\d{1,5})(?: ?(?:\\?[-–—−‑/]|to) ?(?P<last>\d{1,5})|(?P<upward>\\?\+))?"
+_NUMBERED = re.compile(
+    rf" *(?:\\[-*] |\| *)?{_FACES}[*_]{{0,2}} *(?:\\?[:.)](?!\d)|\||[-–—] )(?:[*_]{{1,2}}(?= ))?"
+)
+_DICE = (6, 8, 10, 12, 20, 100)
 
 
 class Held(NamedTuple):
@@ -36,6 +51,11 @@ class Held(NamedTuple):
     text: str
     doubt: Doubt
     after: str  # the players' text above it
+
+
+class WrittenRow(NamedTuple):
+    faces: range | None  # None: it has no number
+    text: str
 
 
 @dataclass
@@ -100,7 +120,7 @@ class Body:
         """Look in the text for a setting whose default would do harm in silence."""
         kind = self.chapter.kind
         text = "\n".join((self.chapter.name, self.description, self.notes))
-        if kind in ("clock", "task") and "hidden" not in self.settings and settings.SAYS_HIDDEN.search(text):
+        if kind in ("clock", "task") and "hidden" not in self.settings and SAYS_HIDDEN.search(text):
             self.settings["hidden"] = True
             self.remarks.add("taken as hidden", shorten(self.chapter.text))
         if kind == "anomaly" and "cat" not in self.settings and (cat := _NAMES_A_CAT.search(text)):
@@ -129,23 +149,23 @@ class Body:
     def _take_settings(self, line: str) -> bool:
         """Read each setting on a line, and say whether that leaves nothing of it."""
         kind = self.chapter.kind
-        taken = [self._take_setting(each) for each in settings.settings_on(line, kind)] if kind else [False]
+        taken = [self._take_setting(each) for each in settings_on(line, kind)] if kind else [False]
         return all(taken)
 
     def _take_setting(self, line: str) -> bool:
         kind, prose = self.chapter.kind, self.chapter.prose
-        typed, value = settings.split_setting(line)
-        if not typed or kind not in settings.KEYS:
+        typed, value = split_setting(line)
+        if not typed or kind not in KEYS:
             return False
-        key = settings.key_of(typed, kind)
+        key = key_of(typed, kind)
         if key is None:
-            if guess := settings.nearly_key(typed, kind):
+            if guess := nearly_key(typed, kind):
                 self._remark("nearly a key", f"{typed} ({guess}?)")
             return False
-        if key in settings.LINK_KEYS + settings.PICTURE_KEYS:
+        if key in LINK_KEYS + PICTURE_KEYS:
             return self._take_references(key, value)
-        core = settings.without_aside(key, value)
-        found = settings.value_of(key, prose.apart().inline(core))
+        core = without_aside(key, value)
+        found = value_of(key, prose.apart().inline(core))
         misplaced = key == "opening" and (
             self.chapter.commented or self._doubt in ("wrapped", "below a heading")
         )
@@ -163,7 +183,7 @@ class Body:
         """The line is used up if it holds nothing but names or pictures."""
         line = self.chapter.prose.apart()
         text = line.inline(value)
-        if key in settings.PICTURE_KEYS:
+        if key in PICTURE_KEYS:
             self._pictures.setdefault(key, []).extend(line.images)
             return bool(line.images) and not (text.strip(" ,") or line.links or line.asides)
         links = line.links or [MarkdownLink(name.strip()) for name in text.split(",") if name.strip()]
@@ -193,3 +213,50 @@ class Body:
 
     def _remark(self, kind: RemarkKind, item: str) -> None:
         self.remarks.add(kind, f"{shorten(item)} in {shorten(self.chapter.text)}")
+
+
+class Rows:
+    def __init__(self, prose: ProseReader, *, bullets: bool) -> None:
+        self.found: list[WrittenRow] = []
+        self._prose = prose
+        self._bullets = bullets
+
+    def take_from(self, blocks: Sequence[SyntaxTreeNode]) -> str:
+        """Gather the rows, and return the rest as text."""
+        rest = []
+        for block in blocks:
+            if block.type == "ordered_list":
+                start = int(block.children[0].info)
+                for face, item in enumerate(block.children, start):
+                    self.found.append(WrittenRow(range(face, face + 1), self._prose.blocks(item.children)))
+            elif block.type == "bullet_list" and self._bullets:
+                for item in block.children:
+                    self._take_bullet(item)
+            else:
+                rest.append(self._prose.blocks([block], self._take_line))
+        if len(self.found) > MOST_ROWS:
+            problem = "The list that starts “{start}” has more than {limit} rows, which is the limit."
+            raise Refusal(problem, start=shorten(self.found[0].text), limit=MOST_ROWS)
+        return "\n\n".join(filter(None, rest))
+
+    def _take_bullet(self, item: SyntaxTreeNode) -> None:
+        number = _NUMBERED.match(text_of(item.children[0])) if item.children else None
+        if number:
+            drop_start(item.children[0], number.end())
+        self.found.append(WrittenRow(_faces(number) if number else None, self._prose.blocks(item.children)))
+
+    def _take_line(self, line: str) -> bool:
+        if number := _NUMBERED.match(line):
+            text = self._prose.inline(line[number.end() :].strip().removesuffix("|").strip())
+            self.found.append(WrittenRow(_faces(number), text))
+        return bool(number)
+
+
+def _faces(number: re.Match[str]) -> range:
+    """A die's highest face is printed as zeros, so `51-00` ends at 100. `4+` ends with the smallest die that fits."""
+    first, written = int(number["first"]), number["last"] or number["first"]
+    last = int(written) or (10 ** len(written) if first or written == "00" == number["first"] else 0)
+    if number["upward"]:
+        last = next((die for die in _DICE if die >= first), first)
+    first = first if first or number["last"] else last
+    return range(min(first, last), max(first, last) + 1)

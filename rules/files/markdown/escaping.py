@@ -2,8 +2,8 @@
 
 import re
 
+from rules.files.markdown.keywords import ASIDE, is_setting
 from rules.files.markdown.prose import TABLE_RULE
-from rules.files.markdown.settings import ASIDE, is_setting
 
 _PARAGRAPH_BREAK = re.compile(r"(?<=\S)\n\n(?=\S)")
 _LINE_BREAK = re.compile(r"(?<=\S)\n(?=\S|(?:  ){1,5}- \S)")

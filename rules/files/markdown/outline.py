@@ -1,4 +1,4 @@
-"""A document as a list of parts: each known heading, with the blocks and unknown headings below it."""
+"""A document as a list of chapters, each a known heading with the blocks below it, and the links between them."""
 
 import re
 from dataclasses import dataclass, field
@@ -7,11 +7,19 @@ from markdown_it.tree import SyntaxTreeNode
 
 from rules.documents.plan import Doubt
 from rules.documents.read_aloud import names_the_admin
-from rules.files.markdown.headings import Heading, HeadingKind, nearly, page_name, read_heading, same_name
-from rules.files.markdown.prose import ProseReader, text_of
+from rules.files.markdown.keywords import (
+    Heading,
+    HeadingKind,
+    bare_slug,
+    nearly,
+    page_name,
+    read_heading,
+    same_name,
+    slug,
+)
+from rules.files.markdown.prose import MarkdownLink, ProseReader, text_of
 from rules.files.markdown.source import MarkdownSource
-from rules.files.remarks import Remarks
-from rules.files.spelling import shorten
+from rules.files.mistakes import Remarks, closest, fold_key, shorten
 
 LEADS: tuple[HeadingKind, ...] = ("person", "place", "thing", "lead")
 OPPONENTS: tuple[HeadingKind, ...] = ("opponent", "trace")
@@ -147,3 +155,28 @@ def _meaning(text: str, above: list[Chapter]) -> Heading | None:
         return None
     in_own_notes = not kinds.isdisjoint((*LEADS, *OPPONENTS, None))  # None is a page about something else
     return None if heading.kind in _ONE_TO_A_HUNT and in_own_notes else heading
+
+
+class Targets:
+    def __init__(self, chapters: list[Chapter]) -> None:
+        # From the strictest spelling to the loosest.
+        self._indexes = [(spell, dict[str, list[Chapter]]()) for spell in (fold_key, slug, bare_slug)]
+        self._names = {fold_key(chapter.name): chapter.name for chapter in chapters}
+        for chapter in chapters:
+            for spell, index in self._indexes:
+                for spelling in {spell(chapter.name), spell(chapter.text)} - {""}:
+                    index.setdefault(spelling, []).append(chapter)
+
+    def find(self, link: MarkdownLink) -> list[Chapter]:
+        page, _, fragment = link.target.rpartition("#")
+        for typed in (link.target, fragment, page_name(page or fragment), link.text):
+            for spell, index in self._indexes:
+                if found := index.get(spell(typed)):
+                    named = [chapter for chapter in found if spell(chapter.name) == spell(typed)]
+                    return named or found
+        return []
+
+    def describe_dead(self, link: MarkdownLink) -> str:
+        typed = link.text or link.target
+        guess = closest(typed, self._names, 70)
+        return shorten(typed) + (f" ({shorten(guess)}?)" if guess else "")

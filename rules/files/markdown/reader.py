@@ -8,14 +8,10 @@ from rules import limits
 from rules.documents.plan import MOST_PREPARED, MOST_SECTIONS, PRESSURE_LEVELS, TRAUMAS, paragraphs
 from rules.files.enclosures import Enclosures
 from rules.files.markdown.body import Body, Held
-from rules.files.markdown.headings import Heading, HeadingKind
-from rules.files.markdown.links import Targets
-from rules.files.markdown.outline import LEADS, OPPONENTS, Chapter, outline
-from rules.files.markdown.settings import key_of, settings_on, split_setting
+from rules.files.markdown.keywords import Heading, HeadingKind, key_of, settings_on, split_setting
+from rules.files.markdown.outline import LEADS, OPPONENTS, Chapter, Targets, outline
 from rules.files.markdown.source import MarkdownSource, check_complexity
-from rules.files.mistakes import Mistakes
-from rules.files.remarks import Remarks
-from rules.files.spelling import shorten
+from rules.files.mistakes import Mistakes, Remarks, shorten
 from rules.files.validation import FileContents, Headed
 from rules.refusal import Refusal
 

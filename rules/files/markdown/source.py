@@ -2,9 +2,10 @@
 
 import html
 import re
-from collections.abc import Collection
-from itertools import islice
-from typing import Any
+from bisect import bisect
+from collections.abc import Collection, Iterator, Sequence
+from itertools import accumulate, islice
+from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
@@ -12,10 +13,8 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from rules import limits
-from rules.files.markdown.headings import read_heading
-from rules.files.markdown.wrappers import find_wrapped
-from rules.files.remarks import Remarks
-from rules.files.spelling import shorten
+from rules.files.markdown.keywords import read_heading
+from rules.files.mistakes import Remarks, shorten
 from rules.refusal import Refusal
 
 MOST_LINES = 20_000
@@ -69,6 +68,23 @@ _REPAIRS = [
         ),  # a file name may have spaces
     )
 ]
+
+# HTML, then Homebrewery, Reddit, Discord, forums, Pandoc, templates and comments.
+_WRAPPER_MARK = re.compile(
+    r"(?P<heading>^ {0,3}#{1,6} )"
+    r"|<(?P<slash>/?)(?P<tag>[a-z][\w-]{0,30}+)(?P<attributes>[^<>]{0,500}+)(?:>|$)"
+    r"|\{\{|}}|>!(?!\[)|!<(?![a-z/])|\|\||\[(?P<end>/?)(?P<code>[a-z]{2,20})(?:=[^\[\]]{0,99})?](?![(\]])"
+    r"|^[> ]*+:{3,}+ *+(?P<name>\S?)|\{% ?(?P<ends>end)?|<![-–—]|[-–—]>|%%",
+    re.IGNORECASE,
+)
+_CLOSES = {"}}": "{{", "!<": ">!", "->": "<!", "–>": "<!", "—>": "<!"}
+_TOGGLES = ("||", "%%")
+_ONLY_STYLE = ("b", "i", "u", "em", "strong", "mark", "p", "center", "figure", "div", "br", "img")
+_HIDING = re.compile(r"\b(?:class|style|hidden|id|data-\w+)\b", re.IGNORECASE)
+_TABLE_ROW = re.compile(r"(?<!\|)\|(?!\|)")
+_COMMENTS = ("%%", "<!")
+# One of these that is never closed runs to the end of the document.
+_LASTING = (*_COMMENTS, "details", "aside", "div", "section", "secret", "spoiler", "hidden", "gm")
 
 
 def _wiki_link(state: StateInline, silent: bool) -> bool:
@@ -226,3 +242,55 @@ def _closed_below(lines: list[str], number: int) -> bool:
     below = [*lines[number : number + 30], ""]
     end = next(at for at, line in enumerate(below) if not line.strip() or line.startswith((">", "#")))
     return below[end : end + 2] == ["> ", ""]
+
+
+class Wrapped(NamedTuple):
+    lines: list[bool]
+    unclosed_comment: int | None  # the line on which the first starts
+
+
+def find_wrapped(lines: Sequence[str]) -> Wrapped:
+    opened: dict[str, list[int]] = {}
+    spans, headings = [], []
+    for number, line in enumerate(lines):
+        for kind, opens in _marks(line):
+            starts = opened.setdefault(kind, [])
+            if kind == "#":
+                headings.append(number)
+            elif starts and (not opens or kind in _TOGGLES):
+                spans.append((starts.pop(), number))
+            elif opens:
+                starts.append(number)
+    headings.append(len(lines))
+    for kind, starts in opened.items():
+        if starts and kind in _LASTING:
+            spans.append((starts[0], len(lines) - 1))
+        elif not kind[0].isalpha():  # `<I know>` and `[sic]` are words, and have no end
+            spans += [(start, headings[bisect(headings, start)] - 1) for start in starts]
+    changes = [0] * (len(lines) + 1)
+    for first, last in spans:
+        changes[first] += 1
+        changes[last + 1] -= 1
+    unclosed = min((start for kind in _COMMENTS for start in opened.get(kind, ())), default=None)
+    return Wrapped([depth > 0 for depth in accumulate(changes)], unclosed)
+
+
+def _marks(line: str) -> Iterator[tuple[str, bool]]:
+    """Each mark's kind, and whether it opens."""
+    line = line.replace("\\", "").replace("&lt;", "<").replace("&gt;", ">")
+    in_table = bool(_TABLE_ROW.search(line))
+    for mark in _WRAPPER_MARK.finditer(line):
+        if mark["heading"]:
+            yield "#", False
+        elif tag := (mark["tag"] or "").lower():
+            plain = re.fullmatch(r"h\d", tag) or (
+                tag in _ONLY_STYLE and not _HIDING.search(mark["attributes"])
+            )
+            if mark["slash"] or not plain or (tag == "div" and "align" not in mark["attributes"]):
+                yield tag, not mark["slash"]
+        elif mark["code"]:
+            yield f"code {mark['code'].lower()}", not mark["end"]
+        elif mark["name"] is not None:
+            yield ":::", bool(mark["name"])
+        elif not (in_table and mark[0] == "||"):
+            yield _CLOSES.get(mark[0], mark[0][:2]), mark[0] not in _CLOSES and not mark["ends"]

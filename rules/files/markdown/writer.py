@@ -18,8 +18,7 @@ from rules.documents.read_aloud import doubt_about
 from rules.documents.trait import Trait
 from rules.files.markdown import escaping
 from rules.files.markdown.audience import PUBLIC_CALLOUT
-from rules.files.markdown.headings import read_heading
-from rules.files.markdown.settings import SAYS_HIDDEN
+from rules.files.markdown.keywords import SAYS_HIDDEN, read_heading
 from rules.files.writing import file_keys, table_lines
 
 

@@ -37,7 +37,7 @@ class Stage:
     async def settle(self):
         """Wait until every interaction that has begun is answered, and the boards and DMs are current."""
         await self.client.responder.finish(DEADLINE_SECONDS)
-        await asyncio.wait_for(self.client.courier.settle(), DEADLINE_SECONDS)
+        await asyncio.wait_for(self.client.delivery.settle(), DEADLINE_SECONDS)
 
     async def use(self, table, user, path, /, **options):
         exchange = await table.use(user, path, **options)
@@ -62,7 +62,7 @@ class Stage:
 async def empty_stage_fixture(tmp_path, monkeypatch, caplog):
     """Retries come at once, and no reply is deferred just because the machine is busy."""
     monkeypatch.setattr("cogs.delivery.channels.RETRY_SECONDS", (0, 0))
-    monkeypatch.setattr("cogs.delivery.courier.OUTAGE_SECONDS", 0.01)
+    monkeypatch.setattr("cogs.delivery.worker.OUTAGE_SECONDS", 0.01)
     monkeypatch.setattr("cogs.answers.reply.PATIENCE_SECONDS", DEADLINE_SECONDS)
     async with Loopback() as discord:
         repoint(discord.port, monkeypatch.setattr)

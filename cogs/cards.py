@@ -1,0 +1,271 @@
+"""A card is what one message shows: lines of text, and the controls under them.
+
+Each kind of event has a function, marked `@tells`, that adds its lines and buttons to a card.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple, TypeVar
+
+from cogs.controls.buttons import MOST_OPTIONS, Button, Home, Menu, Option, Screen, Style
+from cogs.text.voice import escape, voice_of
+from rules.documents.preferences import TableSettings
+from rules.events.base import Event, Public
+from rules.intents import Intent
+from rules.names import excerpt
+from rules.state.base import Who
+from rules.store import file_name_of
+
+E = TypeVar("E", bound=Event)
+
+INK = 0x3B3B40
+RED = 0xC8102E
+GREEN = 0x3F8F5F
+AMBER = 0xD9A441  # the Admin's eyes only
+MOST_ALT_TEXT = 1024
+
+ROOMY = 4  # controls
+MOST_OF_A_GROUP = 2
+LONGEST_LABEL = 60  # of a button that still reads on a phone
+
+
+class Upload(NamedTuple):
+    name: str
+    data: bytes
+    alt_text: str = ""  # a file that has one is a picture, and is shown inside the card
+    picture: str = ""  # a stored picture's id. Its data is fetched when it is sent
+
+
+def stored_picture(picture: str, alt_text: str) -> Upload:
+    return Upload(file_name_of(picture), b"", excerpt(alt_text, MOST_ALT_TEXT), picture)
+
+
+class EmbedField(NamedTuple):
+    name: str
+    value: str
+    inline: bool = False
+
+    @property
+    def size(self) -> int:
+        return len(self.name) + len(self.value)
+
+
+class CardSection(NamedTuple):
+    """Some of a card's lines and hints. A later action replaces them by writing a section with the same key."""
+
+    key: str
+    lines: list[str]
+    hints: list[str]
+
+
+class Card:
+    """What one message will say and offer, before it is fitted to Discord's limits.
+
+    Its methods take one of our templates, with users' text only in the arguments.
+    """
+
+    # Most cards keep these as they are, so they are not set for each.
+    title = ""
+    content = ""  # what someone with embeds switched off reads instead
+    thumbnail: Upload | None = None
+    upload: Upload | None = None
+    public = False  # for a screen: everyone may see it
+    page_of: Screen | None = None  # for a public screen that shows one page, and not all of them
+    replaces_source = False  # it takes the place of the public card that was clicked
+    interrupts = False  # it stops or resumes play, so it must arrive even where the bot cannot post
+    continues = ""  # a topic: this is written into that topic's card, if it is still there
+    open_line: tuple[int, int] | None = None  # whose line is last, and its place
+
+    def __init__(self, settings: TableSettings, colour: int = INK, home: Home = "") -> None:
+        self.settings = settings
+        self.voice = voice_of(settings.vocabulary, settings.plain)
+        self.colour = colour
+        self.home = home
+        self.as_text = settings.plain  # no embed at all
+        self.lines: list[str] = []
+        self.fields: list[EmbedField] = []  # shown after all the lines
+        self.hints: list[str] = []
+        self.portraits: list[tuple[str, Upload]] = []  # with their names, in a message after the card
+        self.controls: list[Button | Menu | None] = []  # None starts a new row
+        self.later_buttons: list[Button] = []
+        self.pings: list[int] = []
+        self.topics: list[str] = []  # ids of what it tells, such as a roll, by which later actions find it
+        self._keyed: list[tuple[str, slice, slice]] = []  # each section's key, lines and hints
+
+    def head(self, template: str, /, **arguments: object) -> None:
+        """The card's title, or a heading if it has begun already."""
+        text = self.voice.fill(template, arguments)
+        if self.title or self.lines:
+            self.gap()
+            self.lines.append(f"**{text}**")
+        else:
+            self.title = text
+
+    @contextmanager
+    def field(self, name: str, /, *, inline: bool = False, **arguments: object) -> Iterator[None]:
+        """The lines written inside it become an embed field. With none, there is no field."""
+        outside, self.lines, self.open_line = self.lines, [], None
+        yield
+        if value := "\n".join(self.lines).strip("\n"):
+            self.fields.append(EmbedField(self.voice.fill(name, arguments), value, inline))
+        self.lines, self.open_line = outside, None
+
+    @contextmanager
+    def section(self, key: str) -> Iterator[None]:
+        """Give a key to the lines, hints and controls written inside it.
+
+        On a card that `continues` another, they replace all that the other has under that key.
+        """
+        lines, hints, controls = len(self.lines), len(self.hints), [*self.controls, *self.later_buttons]
+        self.open_line = None
+        yield
+        self.open_line = None
+        self._keyed.append((key, slice(lines, len(self.lines)), slice(hints, len(self.hints))))
+        for control in (*self.controls, *self.later_buttons):
+            if control and control not in controls:
+                control.key = key
+
+    def sections(self) -> list[CardSection]:
+        """All its lines and hints in order, with an empty key for those outside any section."""
+        sections, line, hint = [], 0, 0
+        for key, lines, hints in self._keyed:
+            sections.append(CardSection("", self.lines[line : lines.start], self.hints[hint : hints.start]))
+            sections.append(CardSection(key, self.lines[lines], self.hints[hints]))
+            line, hint = lines.stop, hints.stop
+        sections.append(CardSection("", self.lines[line:], self.hints[hint:]))
+        return [section for section in sections if any(section)]
+
+    def gap(self) -> None:
+        if self.lines and self.lines[-1]:
+            self.lines.append("")
+
+    def line(self, template: str, /, **arguments: object) -> None:
+        self.lines.append(self.voice.fill(template, arguments))
+
+    def hint(self, template: str, /, **arguments: object) -> None:
+        """Small print about what to do next. It goes in the footer, which shows no markup."""
+        self.hints.append(self.voice.fill(template.replace("`", ""), arguments, str))
+
+    def quote(self, text: str) -> None:
+        if text:
+            self.lines.append("> " + self.voice.say("{text}", text=text).replace("\n", "\n> "))
+
+    def portrait(self, picture: str, name: str, *, captioned: bool = False) -> None:
+        """Beside the text, unless that place is taken or the card is about something else."""
+        if not picture or self.settings.plain or (self.thumbnail and self.thumbnail.picture == picture):
+            return
+        upload = stored_picture(picture, self.voice.label("Portrait: {name}", name=name))
+        if captioned or self.thumbnail:
+            self.portraits.append((self.voice.say("{name}", name=name), upload))
+        else:
+            self.thumbnail = upload
+
+    def about(self, who: Who, template: str, /, **arguments: object) -> None:
+        """A line about one executioner, which the changes to their numbers then join."""
+        self.line(template, who=who.name, **arguments)
+        self.open_line = who.id, len(self.lines)
+
+    def tally(self, who: Who, change: str) -> None:
+        if self.open_line == (who.id, len(self.lines)):
+            self.lines[-1] += f" · {change}"
+        else:
+            self.lines.append(f"{escape(who.name)}: {change}")
+            self.open_line = who.id, len(self.lines)
+
+    def button(self, label: str, intent: Intent, style: Style = Style.QUIET, /, **arguments: object) -> None:
+        self.controls.append(Button(self.voice.fill(label, arguments, str), intent, style))
+
+    def later_button(
+        self, label: str, intent: Intent, style: Style = Style.QUIET, /, **arguments: object
+    ) -> None:
+        """A button that the posted card gains if its intent becomes live while another of its controls is."""
+        self.later_buttons.append(Button(self.voice.fill(label, arguments, str), intent, style))
+
+    def new_row(self) -> None:
+        self.controls.append(None)
+
+    def menu(self, placeholder: str, options: list[Option], /, **arguments: object) -> None:
+        for start in range(0, len(options), MOST_OPTIONS):
+            self.controls.append(
+                Menu(self.voice.fill(placeholder, arguments, str), options[start : start + MOST_OPTIONS])
+            )
+
+    def option(self, label: str, intent: Intent, description: str = "", /, **arguments: object) -> Option:
+        fill = self.voice.fill
+        return Option(fill(label, arguments, str), intent, fill(description, arguments, str))
+
+    def ping(self, *users: int | None) -> None:
+        """Call whoever must act next, at a table that plays by post."""
+        if self.settings.pace == "post":
+            self.pings += [user for user in users if user is not None and user not in self.pings]
+
+
+TELLERS: dict[type[Event], Callable[[Card, Any], None]] = {}
+
+
+def tells(teller: Callable[[Card, E], None]) -> Callable[[Card, E], None]:
+    """Register a function for the type of its `event`."""
+    TELLERS[teller.__annotations__["event"]] = teller
+    return teller
+
+
+def tell(card: Card, events: Iterable[Event]) -> Card:
+    for event in events:
+        TELLERS[type(event)](card, event)
+    tidy_controls(card)
+    return card
+
+
+def public_card(events: Iterable[Public], settings: TableSettings) -> Card:
+    """Takes only public events, so that a leak is a type error."""
+    return tell(Card(settings), events)
+
+
+def private_card(events: Iterable[Event], settings: TableSettings) -> Card:
+    return tell(Card(settings, AMBER), events)
+
+
+def tidy_controls(card: Card) -> None:
+    """Fold and drop buttons as each allows, once all of an action's events have added theirs."""
+    buttons = _buttons(card)
+    groups = [each.group for each in buttons if each.group]
+    if not groups and len(buttons) <= ROOMY:
+        return
+    groups = [each for place, each in enumerate(groups) if each not in groups[:place]]
+    for group in groups:
+        labels = [each.label for each in buttons if each.group == group]
+        unclear = len(set(labels)) < len(labels) or max(map(len, labels)) > LONGEST_LABEL
+        if isinstance(group, Button) and (unclear or len(labels) > MOST_OF_A_GROUP):
+            _fold(card, group)
+    if not any(each.opens_the_rest for each in buttons):
+        return
+    for spare in sorted((each for each in buttons if each.spare), key=lambda each: -each.spare):
+        if _is_crowded(card):
+            card.controls.remove(spare)
+    for group in groups:
+        if _is_crowded(card):
+            _fold(card, group)
+
+
+def _buttons(card: Card) -> list[Button]:
+    return [each for each in card.controls if isinstance(each, Button)]
+
+
+def _is_crowded(card: Card) -> bool:
+    return len(card.controls) - card.controls.count(None) > ROOMY
+
+
+def _fold(card: Card, group: Button | str) -> None:
+    """Put one control in the place of a group's buttons."""
+    members = [each for each in _buttons(card) if each.group == group or each is group]
+    if len(members) > isinstance(group, str):
+        place = card.controls.index(members[0])
+        options = [Option(each.label, each.intent) for each in members]
+        card.controls = [each for each in card.controls if each not in members]
+        card.controls.insert(place, Menu(group, options) if isinstance(group, str) else group)
+
+
+def show_handout(card: Card, picture: str, caption: str = "") -> None:
+    """Even in plain text, where it comes as a file: the picture is all that was sent."""
+    card.quote(caption)
+    card.upload = stored_picture(picture, caption or "A handout from the Admin")

@@ -1,1 +1,0 @@
-"""Events and views, turned into cards. Nothing here talks to Discord or changes a table."""

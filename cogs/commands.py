@@ -1,0 +1,173 @@
+"""What slash commands are built from: the cog that every feature subclasses, and options with autocomplete.
+
+A command only turns its options into an intent. Its docstring is what Discord shows.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import nullcontext
+from functools import wraps
+from inspect import iscoroutinefunction
+from itertools import islice
+from typing import Any, TypeVar
+
+import discord
+from discord import app_commands
+from discord.app_commands import Choice, Transform, Transformer
+from discord.ext import commands
+
+from cogs.answers.exchange import Exchange, actor_of, place_of
+from cogs.answers.responder import Responder
+from cogs.controls.buttons import MOST_OPTIONS
+from cogs.messages.api import FAILURES, Interaction
+from cogs.messages.layout import OPTION_TEXT
+from cogs.screens import Viewer
+from cogs.text.voice import fit
+from rules.files.reading import check_size
+from rules.intents import Intent
+from rules.names import fold, is_name_hash
+from rules.refusal import Refusal
+from rules.store import StoreFailed
+
+T = TypeVar("T")
+
+DOWNLOAD_SECONDS = 60  # others are waiting for their turn
+
+SUGGESTION_SECONDS = 2
+LABEL_SECONDS = 0.5  # comes out of the time to acknowledge the command
+_NOTHING_TO_OFFER = (Refusal, TimeoutError, StoreFailed)
+
+Pairs = Iterable[tuple[str, str]]
+Names = Iterable[str]
+
+
+class FeatureCog(commands.Cog):
+    def __init__(self, responder: Responder) -> None:
+        self.answer = responder.answer
+        # Discord goes by `contexts`, which `guild_only` does not always set.
+        for command in self.get_app_commands():
+            command.allowed_contexts = app_commands.AppCommandContext(
+                guild=True, dm_channel=not command.guild_only, private_channel=False
+            )
+
+    async def answer_file(
+        self, interaction: Interaction, file: discord.Attachment, limit: int, read: Callable[[bytes], Intent]
+    ) -> None:
+        """The reading is kept off the event loop."""
+
+        async def receive(exchange: Exchange) -> Intent:
+            return await asyncio.to_thread(read, await download(exchange, file, limit))
+
+        await self.answer(interaction, receive)
+
+
+async def download(exchange: Exchange, file: discord.Attachment, limit: int) -> bytes:
+    """Fetch an attachment, once its size is checked and its turn has come."""
+    check_size(file.size, limit)
+    await exchange.reply.acknowledge()
+    await exchange.uploads.wait_turn(exchange.request.id, file.size)
+    try:
+        async with asyncio.timeout(DOWNLOAD_SECONDS):
+            return await file.read()
+    except FAILURES as failure:
+        raise Refusal("That file could not be fetched from Discord. Attach it again.") from failure
+
+
+def command_group(name: str, description: str) -> app_commands.Group:
+    return app_commands.Group(name=name, description=description, guild_only=True)
+
+
+class _Person(Transformer):
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.user
+
+    async def transform(self, interaction: Interaction, value: discord.User, /) -> int:
+        if value.bot:
+            raise Refusal("<@{user}> is a bot. Name a person.", user=value.id)
+        return value.id
+
+
+class _Channel(Transformer):
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    async def transform(self, interaction: Interaction, value: discord.abc.Snowflake, /) -> int:
+        return value.id
+
+
+Person = Transform[int, _Person]
+Channel = Transform[int, _Channel]
+
+
+class Suggested(Transformer):
+    """Free text with autocomplete. Discord runs no checks for that, so each source minds who is asking."""
+
+    def __init__(self, source: Callable[[Viewer], Pairs | Awaitable[Pairs]]) -> None:
+        self._source, self._waits = source, iscoroutinefunction(source)
+
+    async def transform(self, interaction: Interaction, value: str, /) -> str:
+        """A client may send a suggestion's label in place of its value, as when a command is pasted."""
+        if is_name_hash(value):
+            return value
+        try:
+            offered = list(await self._offer(interaction, value.removesuffix("…"), LABEL_SECONDS))
+        except _NOTHING_TO_OFFER:
+            return value
+        meant = {key for key, label in offered if fit(label, OPTION_TEXT) == value}
+        if len(meant) > 1 and value not in meant:
+            raise Refusal(
+                "Several suggestions read “{label}”. Pick the one that you mean from the list.", label=value
+            )
+        return meant.pop() if len(meant) == 1 else value
+
+    async def autocomplete(self, interaction: Interaction, value: Any, /) -> list[Choice[str | int | float]]:
+        try:
+            found = await self._offer(interaction, str(value), SUGGESTION_SECONDS)
+            return [
+                Choice(name=fit(label, OPTION_TEXT), value=key) for key, label in islice(found, MOST_OPTIONS)
+            ]
+        except _NOTHING_TO_OFFER:
+            return []
+
+    async def _offer(self, interaction: Interaction, typed: str, patience: float) -> Pairs:
+        engine, place = interaction.client.engine, place_of(interaction)
+        table = engine.cached_table(place)
+        async with asyncio.timeout(patience) if table is None or self._waits else nullcontext():
+            viewer = Viewer(table or await engine.table_at(place), actor_of(interaction), engine, interaction)
+            return await self.matching(viewer, typed)
+
+    async def matching(self, viewer: Viewer, typed: str) -> Pairs:
+        key, pairs = fold(typed), self._source(viewer)
+        return (
+            pair for pair in (await pairs if isinstance(pairs, Awaitable) else pairs) if key in fold(pair[1])
+        )
+
+
+class Listed(Suggested):
+    """Each suggestion is its own value, so what is sent needs no reading back."""
+
+    def __init__(self, names: Callable[[Viewer], Names]) -> None:
+        super().__init__(lambda viewer: ((name, name) for name in dict.fromkeys(names(viewer))))
+
+    async def transform(self, interaction: Interaction, value: str, /) -> str:
+        return value
+
+
+class Searched(Suggested):
+    """Its source does the matching itself."""
+
+    def __init__(self, source: Callable[[Viewer, str], Pairs]) -> None:
+        self._search, self._waits = source, False
+
+    async def matching(self, viewer: Viewer, typed: str) -> Pairs:
+        return self._search(viewer, typed)
+
+
+def for_admin(source: Callable[[Viewer], Iterable[T]]) -> Callable[[Viewer], Iterable[T]]:
+    @wraps(source)
+    def guarded(viewer: Viewer) -> Iterable[T]:
+        return source(viewer) if viewer.by_admin else ()
+
+    return guarded

@@ -1,0 +1,160 @@
+"""Keeps one pinned board per table, as well as the channel's permissions allow."""
+
+import logging
+from contextlib import suppress
+from functools import partial
+from typing import get_args
+
+import discord
+from msgspec.structs import replace
+
+from cogs.cards import MOST_ALT_TEXT, Card, Upload
+from cogs.controls.ids import prefix, write_intent
+from cogs.delivery.channels import NEEDS_REPOST, Channels, MessagePart, is_passing
+from cogs.delivery.live_controls import controls_in
+from cogs.delivery.record import Record
+from cogs.delivery.state import BoardForm, DeliveryState, KeptCards, digests, unchanged_parts
+from cogs.messages.api import FAILURES, describe
+from cogs.messages.layout import lay_out, turn_to_page
+from cogs.messages.message import Message
+from cogs.messages.objects import rows_of
+from cogs.pictures.background_drawing import strip_picture
+from cogs.pictures.shapes import StripTag, strip_tags
+from rules.state.base import fingerprint
+from rules.state.table import Table
+from rules.views import BoardView, board_view
+
+log = logging.getLogger(__name__)
+
+FORMS: tuple[BoardForm, ...] = get_args(BoardForm)
+
+
+async def keep_board(
+    cards: KeptCards, channels: Channels, state: DeliveryState, record: Record, table: Table
+) -> None:
+    if state.adopted:
+        adopted, state.adopted = state.adopted, None
+        state.board_form, state.shut_out = "whole", False
+        await _replace(channels, state, record, adopted)
+    if table.game.hunt is None and record.board is None:
+        return
+    await _show_best_form(cards, channels, state, record, table)
+
+
+async def pin_board(
+    cards: KeptCards, channels: Channels, state: DeliveryState, record: Record, table: Table
+) -> None:
+    """Pin a new board. This is a step of its own so that the board's id is stored first."""
+    if board := record.board:
+        await _pin(channels, record, table.id, board)
+        await _delete_stray_boards(cards, channels, record, table.id)
+    record.to_pin &= record.board not in (board, None)
+
+
+async def take_board_down(channels: Channels, state: DeliveryState, record: Record) -> None:
+    await channels.delete(state.table, record.board)
+    state.forget(record.board)
+    record.board, state.board_form, state.shut_out = None, "whole", False
+
+
+async def _show_best_form(
+    cards: KeptCards, channels: Channels, state: DeliveryState, record: Record, table: Table
+) -> None:
+    best = state.board_form if channels.may_embed(table.id) else "text"
+    for form in FORMS[FORMS.index(best) :]:
+        try:
+            await _show(cards, channels, state, record, table, form)
+        except discord.HTTPException as error:
+            if is_passing(error):
+                raise
+            log.info("Table %d: the board (%s) was refused (%s).", table.id, form, describe(error))
+            continue
+        if state.shut_out:
+            state.board_form, state.shut_out, state.stale = "whole", False, True
+        elif form != state.board_form:
+            state.board_form = form
+            record.notice("embed" if form == "text" else "attach")
+        return
+    # From now on, one refused call a refresh: Discord bans for too many.
+    state.board_form, state.shut_out = FORMS[-1], True
+    record.notice("post")
+
+
+async def _show(
+    cards: KeptCards, channels: Channels, state: DeliveryState, record: Record, table: Table, form: BoardForm
+) -> None:
+    view, known = board_view(table), state.known(record.board)
+    source = fingerprint(table.documents, view, form, table.desk.moved_to)
+    if known.get("source") == source:
+        return
+    tags = strip_tags(view) if form == "whole" else ()
+    message = _message(cards, table, view, form, pictured=bool(tags))
+    shows = digests(message, source, tags)
+    keep = unchanged_parts(known, shows)
+    if record.board and (
+        (known.get("text") == shows["text"] and "attachments" in keep)
+        or await _edit(channels, state, record.board, await _with_picture(message, tags, keep), keep)
+    ):
+        state.shows[record.board] = shows
+    elif table.game.hunt is None:
+        record.board = None
+    else:
+        send = partial(channels.send, table.id, await _with_picture(message, tags, []))
+        await _replace(channels, state, record, await state.send_anew("board", send, shows))
+
+
+async def _edit(
+    channels: Channels, state: DeliveryState, board: int, message: Message, keep: list[MessagePart]
+) -> bool:
+    known = state.known(board)
+    state.shows[board] = {part: known[part] for part in keep}
+    return await channels.edit(state.table, board, message, keep=keep)
+
+
+def _message(cards: KeptCards, table: Table, view: BoardView, form: BoardForm, *, pictured: bool) -> Message:
+    if table.desk.moved_to:
+        card = Card(table.desk.settings)
+        card.line("This campaign has moved to <#{channel}>.", channel=table.desk.moved_to)
+    else:
+        card = cards.board(view, pictured)
+    card.as_text |= form == "text"
+    messages = lay_out(card, table.id)
+    if len(messages) > 1 and card.page_of:
+        messages = lay_out(turn_to_page(card, card.page_of), table.id)
+    return messages[0]
+
+
+async def _with_picture(message: Message, tags: tuple[StripTag, ...], keep: list[MessagePart]) -> Message:
+    """One that the board has already is only named, so it is neither drawn nor uploaded."""
+    if not tags:
+        return message
+    alt_text = "Paper tags: " + ", ".join(f"{tag.name} {tag.slashes} of {tag.length}" for tag in tags)
+    data = b"" if "attachments" in keep else await strip_picture(tags)
+    return replace(message, upload=Upload("tags.png", data, alt_text[:MOST_ALT_TEXT]))
+
+
+async def _replace(channels: Channels, state: DeliveryState, record: Record, board: int) -> None:
+    old, record.board, record.to_pin = record.board, board, True
+    state.forget(old)
+    with suppress(*FAILURES):  # an old board is only clutter
+        await channels.delete(state.table, old)
+
+
+async def _delete_stray_boards(cards: KeptCards, channels: Channels, record: Record, table: int) -> None:
+    """A restored backup knows nothing of a board that was posted after it was taken."""
+    only_on_a_board = prefix(table, "") + write_intent(cards.only_on_a_board)
+    with suppress(*FAILURES):
+        for message in await channels.pinned(table):
+            ids = [control.custom_id for control in controls_in(rows_of(message))]
+            if message.id != record.board and only_on_a_board in ids:
+                await channels.delete(table, message.id)
+
+
+async def _pin(channels: Channels, record: Record, channel: int, board: int) -> None:
+    try:
+        await channels.pin(channel, board)
+    except discord.HTTPException as error:
+        if is_passing(error):
+            raise
+        if error.code not in NEEDS_REPOST:  # else its successor is pinned
+            record.notice("pin")

@@ -1,0 +1,379 @@
+"""Brings each table's cards, board and DMs up to date after its actions, one worker per table at a time."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+import discord
+from cachetools import LRUCache
+
+from cogs.cards import Card, public_card
+from cogs.delivery import posted
+from cogs.delivery.admin_dms import (
+    follow_admins,
+    has_notices,
+    keep_admins_told,
+    keep_channel_told,
+    news_card,
+    take_sheet_back,
+)
+from cogs.delivery.channels import Channels, Sent
+from cogs.delivery.pinned_board import keep_board, pin_board, take_board_down
+from cogs.delivery.record import CardKind, DeliveryRecords, Record, read_record
+from cogs.delivery.state import DeliveryState, KeptCards
+from cogs.messages.api import FAILURES, describe
+from cogs.messages.layout import name_mentions
+from cogs.messages.objects import rows_of
+from rules.engine import Engine, Outcome, Request
+from rules.events.base import Rewound
+from rules.events.log import reveals_anything
+from rules.events.tables import Forgotten, TableArrived
+from rules.state.base import encode
+from rules.state.table import Table
+from rules.store import StoreFailed
+
+log = logging.getLogger(__name__)
+
+STATES_KEPT = 2000
+OUTAGE_SECONDS = 15
+_OUTAGES = (*FAILURES, StoreFailed)
+PATIENCE_SECONDS = 0.5  # for a keeper, after which the others go on without it
+
+# Brings one kind of message up to date. If it has more to do, it returns the seconds to rest before that.
+Keeper = Callable[[Channels, DeliveryState, Record, Table], Awaitable[float | None]]
+
+
+class Answered(NamedTuple):
+    """How a request was answered."""
+
+    request: Request
+    channel: int  # where its public part went
+    posted: list[Sent]
+    prompts_seen: bool
+    card: Card | None = None  # its public part
+
+    @property
+    def pauses(self) -> bool:
+        return self.card is not None and self.card.interrupts
+
+
+class Delivery:
+    """Everything is drawn from committed state, so one refresh makes up for any that were missed."""
+
+    def __init__(
+        self,
+        client: discord.Client,
+        engine: Engine,
+        records: DeliveryRecords,
+        cards: KeptCards,
+        seconds: float,
+    ) -> None:
+        self.channels = Channels(client, engine.store.pictures, paced=seconds > 0)
+        self._engine = engine
+        self._records = records
+        self._keep_board: Keeper = partial(keep_board, cards)
+        self._pin_board: Keeper = partial(pin_board, cards)
+        self._keep_admins_told: Keeper = partial(keep_admins_told, cards)
+        self._keep_channel_told: Keeper = partial(keep_channel_told, cards)
+        self._seconds = seconds
+        self._states: WeakValueDictionary[int, DeliveryState] = WeakValueDictionary()
+        self._recent: LRUCache[int, DeliveryState] = LRUCache(STATES_KEPT)
+        self._due: deque[DeliveryState] = deque()
+        self._workers: set[asyncio.Task[None]] = set()
+        self._closing = asyncio.Event()
+        self._gave_up = False
+
+    def follow(self, outcome: Outcome, answer: Answered) -> None:
+        if outcome.changed or outcome.prompts or answer.pauses:
+            note_outcome(self.channels, self._refresh(outcome.table.id), outcome, answer)
+        for there in outcome.elsewhere:
+            note_departure(self.channels, self._refresh(there.table.id), there, answer.request)
+        for event in (*outcome.public[:1], *outcome.receipts[:1]):
+            if isinstance(event, TableArrived) and event.source:
+                self._refresh(event.source)
+            elif isinstance(event, Forgotten):
+                for table in event.tables:
+                    self.follow_erasure(table)
+
+    def catch_up(self, table: int) -> None:
+        """For a table that has changed without an outcome to follow."""
+        self._refresh(table)
+
+    def follow_erasure(self, table: int) -> None:
+        """Its record may name someone who is now forgotten. It is tried until the table can be read."""
+        self._refresh(table).wipe = True
+
+    def adopt_board(self, table: int, message: int) -> None:
+        self._refresh(table).adopted = message
+
+    def adopt_card(self, table: int, clicked: discord.Message) -> None:
+        """A card that the record lacks, as after a crash or a move, follows the state once it is clicked."""
+        state = self._state_of(table)
+        if not (clicked.flags.ephemeral or (state.record and clicked.id in state.record.cards)):
+            sent = Sent(clicked.channel.id, clicked.id, rows_of(clicked))
+            self._refresh(table).changes.append(partial(posted.adopt, sent=sent))
+
+    def admin_has_left(self, table: int, admin: int) -> None:
+        self._refresh(table).changes.append(lambda record: record.mark_left(admin))
+
+    async def write_into(
+        self, card: Card, request: int, table: Table, channel: int | None
+    ) -> posted.Rewrite | None:
+        """Add a result to the posted card that it continues. None if it needs a post of its own."""
+        try:
+            return posted.write_into(await self.recall(table.id), card, request, table, channel)
+        except StoreFailed:
+            return None
+
+    async def recall(self, table: int) -> Record:
+        """The table's record with every change so far. It stays in memory, even if the table is then erased."""
+        state = self._state_of(table)
+        state.apply_changes(record := await self._record_in(state))
+        return record
+
+    async def _record_in(self, state: DeliveryState) -> Record:
+        if state.record is None:
+            stored = await self._records.delivery(state.table) or b"{}"
+            if state.record is None:
+                state.record, state.stored = read_record(stored), hash(stored)
+        return state.record
+
+    async def pass_on_unread(self, table: Table, admin: int, send: Callable[[Card], Awaitable[bool]]) -> None:
+        """What no DM could bring an Admin goes by `send`, which says whether it got through."""
+        state = self._state_of(table.id)
+        record = await self._record_in(state)
+        if (dm := record.dms.get(admin)) is None or dm.unreachable is None:
+            return  # as nearly always, so the changes that wait are left to delivery
+        state.apply_changes(record)
+        prompts = [prompt for prompt in record.prompts_for(admin) if prompt.seen_by != admin]
+        troubles = record.untold[:]
+        if (prompts or troubles) and await send(news_card(table, prompts, troubles)):
+            record.hand_over(prompts, admin)
+            record.told(troubles)
+            await self._save(state, record)
+
+    async def settle(self) -> None:
+        """Wait until every card, board and DM is up to date."""
+        while self._workers:
+            await asyncio.wait(self._workers)
+
+    async def close(self, patience: float) -> bool:
+        """Makes the edits that are still due at once. Returns whether all of them were made."""
+        self._closing.set()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(patience):
+                await self.settle()
+        finished = not (self._workers or self._gave_up)
+        self._gave_up = True
+        for worker in self._workers:
+            worker.cancel()
+        await asyncio.gather(*self._workers, return_exceptions=True)
+        return finished
+
+    def _state_of(self, table: int) -> DeliveryState:
+        state = self._recent.get(table)
+        if state is None:
+            state = self._recent[table] = self._states.setdefault(table, DeliveryState(table))
+        return state
+
+    def _refresh(self, table: int) -> DeliveryState:
+        state = self._state_of(table)
+        state.stale = True
+        if not state.under_way:
+            self._line_up(state)
+        return state
+
+    def _line_up(self, state: DeliveryState) -> None:
+        state.under_way = True
+        self._due.append(state)
+        if len(self._due) == 1:
+            self._start(self._call_up())
+
+    def _start(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+        worker = asyncio.create_task(work)
+        self._workers.add(worker)
+        worker.add_done_callback(self._workers.discard)
+        return worker
+
+    async def _call_up(self) -> None:
+        """A table gets no task until its turn, so a long line is small and holds up no delivery that has begun."""
+        async with asyncio.TaskGroup() as turns:
+            while self._due:
+                await self.channels.wait_turn()
+                turns.create_task(self._work(self._due.popleft()))
+
+    async def _work(self, state: DeliveryState) -> None:
+        state.stale = False
+        if not await self._attempt(state, self._deliver(state)):
+            await self._pause(self._seconds)
+        state.under_way = False
+        if state.stale:
+            self._line_up(state)
+
+    async def _attempt(self, state: DeliveryState, job: Awaitable[float | None]) -> bool:
+        """Do a job. If it meets an outage or has more to do, rest, ask for another delivery, and return True."""
+        try:
+            rest = await job
+        except _OUTAGES as failure:
+            log.warning(
+                "Table %d: a card, the board or a DM has to wait (%s).", state.table, describe(failure)
+            )
+            if self._closing.is_set():
+                self._gave_up = True
+                return False
+            rest = OUTAGE_SECONDS
+        except Exception:
+            log.exception("Table %d: a card, the board or a DM could not be drawn.", state.table)
+            return False
+        if rest is not None:
+            await self._pause(rest)
+            self._refresh(state.table)
+        return rest is not None
+
+    async def _pause(self, seconds: float) -> None:
+        if seconds:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    await self._closing.wait()
+
+    async def _deliver(self, state: DeliveryState) -> None:
+        """The board and the DMs go first, side by side. Old cards can wait, and Discord throttles their edits."""
+        wipe = state.wipe
+        record, table = await self._read(state)
+        if _needs_clearing(record, table):
+            if state.keepers:  # or one of them could post what is about to be cleared away
+                await asyncio.wait(state.keepers.values())
+                record, table = await self._read(state)
+            await self._clear_away(state, record, table)
+        troubles = len(record.untold)
+        first: dict[Keeper, bool] = {
+            posted.take_down: posted.has_take_downs(record),
+            self._keep_board: True,
+            self._keep_admins_told: True,
+        }
+        await self._run(state, record, table, first)
+        then: dict[Keeper, bool] = {
+            self._pin_board: record.to_pin,
+            self._keep_channel_told: has_notices(state, record),
+            posted.keep_cards: posted.has_edits(record),
+        }
+        await self._run(state, record, table, then)
+        state.stale |= len(record.untold) > troubles
+        await self._save(state, record, wipe=wipe)
+
+    async def _read(self, state: DeliveryState) -> tuple[Record, Table]:
+        record = await self._record_in(state)
+        table = await self._engine.table(state.table)
+        state.apply_changes(record)  # with no wait since the table was read, none is newer than it
+        record.pass_prompts_to(table.desk.admins)
+        if table.desk.moved_to:
+            record.cards.clear()  # their buttons follow the campaign
+        if state.wipe:
+            record.prompts = []
+            posted.drop_names(record, table)
+        posted.review(record, table)
+        if state.wipe:
+            await self._save(state, record, wipe=True)
+            state.wipe = False
+        return record, table
+
+    async def _run(
+        self, state: DeliveryState, record: Record, table: Table, keepers: dict[Keeper, bool]
+    ) -> None:
+        """Start each keeper that has work and is idle. A slow one goes on alone, and then asks for a delivery."""
+        started = []
+        for keeper, has_work in keepers.items():
+            if has_work and keeper not in state.keepers:
+                state.keepers[keeper] = self._start(self._keep(state, record, table, keeper))
+                started.append(state.keepers[keeper])
+        if started:
+            for slow in (await asyncio.wait(started, timeout=PATIENCE_SECONDS))[1]:
+                slow.add_done_callback(lambda _: self._gave_up or self._refresh(state.table))
+
+    async def _keep(self, state: DeliveryState, record: Record, table: Table, keeper: Keeper) -> None:
+        async def keep() -> float | None:
+            try:
+                return await keeper(self.channels, state, record, table)
+            finally:
+                if (
+                    record.messages() != state.messages_stored
+                ):  # after a crash, it would be posted a second time
+                    await self._save(state, record)
+
+        try:
+            await self._attempt(state, keep())
+        finally:
+            del state.keepers[keeper]
+
+    async def _clear_away(self, state: DeliveryState, record: Record, table: Table) -> None:
+        """A new hunt gets a new board and new sheets, and an erased table neither."""
+        await follow_admins(self.channels, state, record, table)
+        if _starts_afresh(record, table):
+            await take_board_down(self.channels, state, record)
+            for admin in record.dms:
+                await take_sheet_back(self.channels, state, record, admin)
+            hunt = table.game.running
+            record.begin_hunt(hunt.id if hunt else None)
+
+    async def _save(self, state: DeliveryState, record: Record, *, wipe: bool = False) -> None:
+        stored, messages = encode(record), record.messages()
+        if wipe or hash(stored) != state.stored:
+            await self._records.keep_delivery(state.table, stored, wipe=wipe)
+        state.stored, state.messages_stored = hash(stored), messages
+
+
+def _needs_clearing(record: Record, table: Table) -> bool:
+    return record.dms.keys() != set(table.desk.admins) or _starts_afresh(record, table)
+
+
+def _starts_afresh(record: Record, table: Table) -> bool:
+    hunt = table.game.running
+    return (hunt is not None and hunt.id != record.hunt) or not table.stored
+
+
+def note_outcome(channels: Channels, state: DeliveryState, outcome: Outcome, answer: Answered) -> None:
+    """The changes wait in the box, since the record may have to be read first."""
+    table, actor = outcome.table, answer.request.actor.id
+    step, admins, prompts = table.step, table.desk.admins, outcome.prompts
+    told = (*outcome.public, *outcome.receipts)
+    rewound = next((each for each in told if isinstance(each, Rewound)), None)
+    kind: CardKind = "pause" if answer.pauses else "reveal" if reveals_anything(told) else ""
+    request = 0 if answer.pauses else rewound.request if rewound and rewound.redo else answer.request.id
+    drawn = answer.card if answer.card and (answer.card.topics or answer.card.later_buttons) else None
+    cards = [channels.keep_token(sent) for sent in answer.posted if sent.rows or kind or drawn]
+    seen_by = actor if answer.prompts_seen else None
+
+    def change(record: Record) -> None:
+        record.paused |= kind == "pause"
+        if rewound:
+            posted.rewind(record, rewound.request, step, redo=rewound.redo)
+        for sent in cards:
+            posted.remember(record, sent, request, step, kind)
+        if drawn and (public := [sent for sent in cards if sent.channel == answer.channel]):
+            last = next((sent for sent in reversed(public) if sent.rows), public[0])
+            posted.remember_result(record, last, drawn, table.id, whole=len(public) == 1)
+        if prompts:
+            record.add_prompt(request, prompts, admins, seen_by)
+
+    state.changes.append(change)
+    state.prompted |= bool(prompts)
+    if actor in admins and not answer.pauses:
+        state.acted.add(actor)
+    if answer.channel != table.id and (news := [event for event in outcome.public if event.announced]):
+        card = public_card(news, table.desk.settings)
+        card.line("<@{actor}> did this from a thread.", actor=actor)
+        name_mentions(card, {actor: answer.request.actor.name})
+        state.announcements.append(card)
+
+
+def note_departure(channels: Channels, state: DeliveryState, outcome: Outcome, request: Request) -> None:
+    """For a table that a command given at another one has changed, so that no reply tells it."""
+    unanswered = Answered(request, outcome.table.id, posted=[], prompts_seen=False)
+    note_outcome(channels, state, outcome, unanswered)
+    if outcome.public:
+        state.announcements.append(public_card(outcome.public, outcome.table.desk.settings))

@@ -1,0 +1,140 @@
+"""Inputs that several forms share. Labels are ours, and get the table's vocabulary when the form is sent."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from cogs.controls.buttons import MOST_OPTIONS
+from cogs.controls.forms import Checkbox, Checkboxes, Dropdown, TextBox
+from cogs.features.common.phrases import TICKS
+from cogs.features.common.trait_phrases import box_name, changes_words, move_gist
+from cogs.screens import Viewer
+from rules import limits
+from rules.documents.effect import UseKind
+from rules.mechanics.opponents import SIZES, presets
+from rules.mechanics.targets import NO_TARGET, targets
+from rules.names import excerpt, name_hash
+from rules.refusal import Refusal
+from rules.state.sheet import Sheet
+from rules.traits.boxes import TraitBox
+from rules.triggers.foes import FoeMove
+
+DIGITS = 4
+
+
+def number(
+    name: str, label: str, value: int | None = None, *, hint: str = "", required: bool = False
+) -> TextBox:
+    shown = "" if value is None else str(value)
+    return TextBox(name=name, label=label, most=DIGITS, value=shown, hint=hint, required=required)
+
+
+def short(name: str, label: str, *, hint: str = "", required: bool = False) -> TextBox:
+    return TextBox(name=name, label=label, most=limits.NAME, hint=hint, required=required)
+
+
+def prose(name: str, label: str, *, hint: str = "") -> TextBox:
+    return TextBox(name=name, label=label, most=limits.TEXT, long=True, hint=hint)
+
+
+def edit(name: str, label: str, value: str, most: int = limits.TEXT, *, hint: str = "") -> TextBox:
+    return TextBox(
+        name=name, label=label, most=most, value=value, long=most > limits.LINE, hint=hint, edits=True
+    )
+
+
+def section(name: str, label: str, value: str, *, hint: str = "") -> TextBox:
+    """One of a hunt's texts. One from a file may be more than a form holds."""
+    if len(value) <= limits.FORM_TEXT:
+        return edit(name, label, value, limits.FORM_TEXT, hint=hint)
+    hint = "Too long to edit here. Leave this empty to keep it, or type what replaces it."
+    return TextBox(name=name, label=label, most=limits.FORM_TEXT, long=True, hint=hint)
+
+
+def choose(
+    viewer: Viewer, name: str, label: str, options: Mapping[Any, str], chosen: str | None = None
+) -> Dropdown:
+    """One of our own options. It needs an answer if it comes with one."""
+    worded = {value: viewer.voice.own(text) for value, text in options.items()}
+    return Dropdown(
+        name=name, label=label, options=worded, chosen=[chosen] if chosen else [], required=bool(chosen)
+    )
+
+
+def executioners(
+    name: str, label: str, sheets: Iterable[Sheet], chosen: Iterable[int] = (), *, several: bool = False
+) -> Dropdown:
+    options = {str(sheet.owner): sheet.name for sheet in sheets}
+    if not options:
+        raise Refusal("No executioner is here for that. Players get in with `/hunt join`.")
+    picked = [str(owner) for owner in chosen if str(owner) in options]
+    most = len(options) if several else 1
+    return Dropdown(name=name, label=label, options=options, chosen=picked[:most], most=most)
+
+
+def target(viewer: Viewer, in_fight: bool, chosen: str | None) -> Dropdown:
+    legal = {key: name for name, key in targets(viewer.table.hunt, in_fight).items()}
+    options = dict([*legal.items()][: MOST_OPTIONS - 1]) | {NO_TARGET: "Nothing"}
+    picked = [chosen] if chosen in options else []
+    hint = "For one that is not listed, use the command's `target`." if len(legal) >= MOST_OPTIONS else ""
+    return Dropdown(name="target", label="Against which tag?", hint=hint, options=options, chosen=picked)
+
+
+def preset(viewer: Viewer, name: str) -> Dropdown:
+    known = presets(viewer.table.hunt)
+    options = {name_hash(each.name): each.name for each in known[:MOST_OPTIONS]}
+    hint = "/opponent add has the rest." if len(known) > MOST_OPTIONS else ""
+    return Dropdown(name=name, label="Ready-made opponent", options=options, hint=hint)
+
+
+def size(viewer: Viewer) -> Dropdown:
+    return choose(viewer, "size", "How many?", {each: each.title() for each in SIZES})
+
+
+def trait_boxes(viewer: Viewer, boxes: list[TraitBox]) -> Dropdown:
+    """Offer all of one trait's conditions and choices together."""
+    label, boxes = viewer.voice.label, boxes[:MOST_OPTIONS]
+    alternatives = all(box.choice for box in boxes)
+    return Dropdown(
+        name="tick",
+        label="Which is it?" if alternatives else "Which of these hold?",
+        options={box.key: box_name(label, box.label, box.label) for box in boxes},
+        descriptions={box.key: words for box in boxes if (words := changes_words(label, box.changes))},
+        most=1 if alternatives else len(boxes),
+    )
+
+
+def in_hunt(viewer: Viewer) -> list[Sheet]:
+    return [sheet for sheet in viewer.table.game.sheets.values() if sheet.in_hunt]
+
+
+def words(name: str = "say") -> TextBox:
+    return prose(name, "Your words", hint="Posted to the table with the result.")
+
+
+def words_for(move: FoeMove) -> TextBox:
+    """A secret domain's text is only offered, since it could give the domain away."""
+    box = words()
+    if move.unposted_text:
+        box.value = excerpt(move.unposted_text)
+        box.hint = "This is posted as it stands. Cut whatever they should not know yet."
+    return box
+
+
+def about(viewer: Viewer, move: FoeMove, how: UseKind) -> str:
+    """The text above a form that uses it."""
+    gist, notes = excerpt(move_gist(viewer.voice, move, how), 500), excerpt(move.notes)
+    template = "**{name}**" + "\n{notes}" * bool(notes) + "\n{gist}" * bool(gist)
+    return viewer.voice.say(template, name=move.name, notes=notes, gist=gist)
+
+
+def consequence() -> TextBox:
+    return prose("consequence", "Its consequence", hint="Only the Admin is told it, when the hook fills.")
+
+
+def ticks(viewer: Viewer, chosen: str | None) -> Dropdown:
+    options = {key: when.capitalize() for key, when in TICKS.items()}
+    return choose(viewer, "ticks", "As a clock, it is slashed", options, chosen)
+
+
+def hidden() -> Checkboxes:
+    return Checkboxes("Who sees it?", [Checkbox("Hide it from the players", "hidden")])

@@ -1,0 +1,212 @@
+"""Words that many cards share: scenes, facts, numbers, tags and dice, and a hunt's prepared parts."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+
+from cogs.cards import Card
+from cogs.controls.buttons import Button, Option
+from cogs.features.common.screens import RollTable
+from cogs.text.voice import Markup, Voice, escape
+from rules.dice import lowest_success
+from rules.documents.plan import (
+    Entry,
+    Fact,
+    LeadKind,
+    PreparedClock,
+    PreparedOpponent,
+    PreparedTask,
+    PressureLevel,
+    RandomTable,
+    Ticks,
+    Trace,
+)
+from rules.documents.preferences import Handling
+from rules.events.prep import OpponentBriefed
+from rules.features.tags import AddOpponent, AddTag
+from rules.mechanics.modifiers import COMPLICATION_CHANGES
+from rules.mechanics.opponents import SIZES, briefing_on
+from rules.mechanics.prepared_parts import is_set_out
+from rules.mechanics.reactions import ANY_DIE
+from rules.names import name_hash
+from rules.refusal import Term
+from rules.state.base import Who
+from rules.state.hunt import Hunt, Revealable, TagKind
+from rules.state.scene import ComplicationEffect, SceneKind, ThreatHarm, ThreatOutcome
+
+SCENES: dict[SceneKind, Term] = {
+    "briefing": Term("Briefing"),
+    "ordinary": Term("Scene"),
+    "conflict": Term("Conflict"),
+    "execution": Term("Execution scene"),
+}
+TICKS: dict[Ticks, Term] = {
+    "pressure": Term("each rise of pressure"),
+    "scene": Term("each scene"),
+    "action": Term("each action"),
+    "round": Term("each round"),
+}
+_SIZE = {effect: abs(by) for effect, (_, by) in COMPLICATION_CHANGES.items()}
+EFFECTS: dict[ComplicationEffect, Term] = {
+    "hard": Term("rolls are hard"),
+    "stress": Term(f"{_SIZE['stress']} stress when a round ends"),
+    "armor": Term(f"the anomaly takes {_SIZE['armor']} slash less"),
+    "damage": Term(f"the anomaly deals {_SIZE['damage']} stress more"),
+    "terrain": Term("the fight itself changes"),
+}
+THREATS: dict[ThreatOutcome, Term] = {
+    "harm": Term("harm"),
+    "separation": Term("being cut off from the fight"),
+    "affliction": Term("an affliction"),
+    "collateral": Term("collateral damage"),
+    "change": Term("a change to the fight"),
+}
+FACTS: dict[Revealable, Term] = {
+    "name": Term("Name"),
+    "cat": Term("CAT"),
+    "form": Term("Form"),
+    "host": Term("Host"),
+    "palace": Term("Palace"),
+    "domains": Term("Domains"),
+}
+MEANS = {
+    "host": Term("the host"),
+    "treasure": Term("something or someone that the host treasures"),
+    "piece": Term("a piece of the host"),
+}
+HANDLING: dict[Handling, Term] = {"leave_out": Term("Left out"), "off_screen": Term("Kept off-screen")}
+LEAD_ICONS: dict[LeadKind, Term] = {"person": Term("👤 "), "place": Term("📍 "), "thing": Term("🔎 ")}
+_NUMBER_NAMES = {"xp": "XP", "cat": "CAT", "weapon": "Weapon CAT", "max_strain": "Strain cap"}
+_OWN_TAGS = ("tension", "pressure", "execution")
+
+MOST_STEP_BUTTONS = 10  # two rows; more go in a menu
+
+
+@cache
+def number_name(number: str) -> Term:
+    return Term(_NUMBER_NAMES.get(number) or number.replace("_", " ").capitalize())
+
+
+def fact_name(fact: Fact) -> Term:
+    return Term(fact.replace("answer", "answer ").capitalize())
+
+
+def the_anomaly(letter: str) -> Term:
+    return Term(f"Anomaly {letter}" if letter else "The anomaly")
+
+
+def names(people: Sequence[Who]) -> list[str]:
+    return [who.name for who in people]
+
+
+def harm_words(harm: ThreatHarm) -> Term:
+    return Term("an injury" if harm == "injury" else f"{harm} stress")
+
+
+def tag_text(voice: Voice, kind: TagKind, name: str, slashes: int, length: int, was: str = "") -> Markup:
+    shown = name if kind in _OWN_TAGS else escape(name)
+    return Markup(f"**{shown} {slashes}/{length}**{was}{voice.bar(slashes, length)}")
+
+
+def dice_text(faces: Sequence[int], pool: int, hard: bool) -> str:
+    """Successes are bold. Of an empty pool's two dice, the one that is dropped is struck out."""
+    needed = lowest_success(hard)
+    shown = [f"**{face}**" if face >= needed else str(face) for face in faces]
+    if pool == 0:
+        dropped = int(faces[1] >= faces[0])
+        shown[dropped] = f"~~{faces[dropped]}~~"
+    return "  ".join(shown)
+
+
+def scene_heading(card: Card, number: int, kind: SceneKind, name: str) -> None:
+    what = "Briefing" if kind == "briefing" else f"Scene {number}"
+    if kind in ("conflict", "execution"):
+        what = f"⚔️ {what} · {SCENES[kind]}"
+    card.head("{what}: {name}" if name else "{what}", what=Term(what), name=name)
+
+
+def list_safety(card: Card, topics: dict[str, Handling]) -> None:
+    for handling, heading in HANDLING.items():
+        if listed := [topic for topic, how in topics.items() if how == handling]:
+            card.line("**{heading}**", heading=heading)
+            for topic in listed:
+                card.line("• {topic}", topic=topic)
+
+
+def warn_unreachable(card: Card, facts: list[Fact]) -> None:
+    template = "⚠️ No trail from the opening leads reaches: **{facts}**."
+    card.line(template, facts=[fact_name(fact) for fact in facts])
+
+
+def for_the_players(card: Card, text: str) -> None:
+    if text:
+        card.quote(card.voice.say("*For the players:* {text}", text=text))
+
+
+def part_terms(part: Entry) -> Term:
+    """Such as `clock of 3, each scene`. It is all our own text."""
+    match part:
+        case PreparedOpponent():
+            kind = "trace" if isinstance(part, Trace) else "opponent"
+            return Term(f"{kind}, tag {'/'.join(map(str, part.lengths))}")
+        case PreparedClock():
+            return Term(f"{'hidden ' * part.hidden}clock of {part.length}, {TICKS[part.ticks]}")
+        case PreparedTask():
+            return Term(f"{'hidden ' * part.hidden}task of {part.length}")
+        case RandomTable():
+            return Term(f"random table, d{part.faces}")
+    return Term("tension move")
+
+
+def part_line(card: Card, part: Entry) -> None:
+    card.line("**{name}** · {terms}", name=part.name, terms=part_terms(part))
+
+
+def part_details(card: Card, part: Entry) -> None:
+    for_the_players(card, part.description)
+    if isinstance(part, PreparedOpponent):
+        opponent_lines(card, briefing_on(part))
+        return
+    card.quote(part.notes)
+    for faces, row in part.numbered() if isinstance(part, RandomTable) else ():
+        numbers = f"{faces[0]}-{faces[-1]}" if len(faces) > 1 else str(faces[0])
+        card.line("**{numbers}:** {text}", numbers=Markup(numbers), text=row.text)
+
+
+def opponent_lines(card: Card, brief: OpponentBriefed) -> None:
+    card.quote(brief.notes)
+    stress = Markup("/".join(map(str, brief.attack)))
+    card.line("Attack: {stress} stress, on a risk die of 1, 2-3 and 4-6.", stress=stress)
+    for reaction in brief.reactions:
+        die = "" if reaction.die == ANY_DIE else ", on a 1" if reaction.die == 1 else ", on 1-{die}"
+        card.line(f"Reaction{die}: **{{name}}**", name=reaction.name, die=reaction.die)
+        card.quote(reaction.notes)
+    if brief.traits:
+        card.line("Traits: {traits}.", traits=brief.traits)
+
+
+def level_lines(card: Card, level: PressureLevel) -> None:
+    for_the_players(card, level.description)
+    card.quote(level.notes)
+
+
+def part_steps(card: Card, hunt: Hunt, parts: Iterable[Entry], lead: str | None = None) -> Iterator[Option]:
+    for part in parts:
+        name, terms = name_hash(part.name), part_terms(part)
+        if isinstance(part, PreparedOpponent) and len(part.lengths) > 1:
+            for size, length in zip(SIZES, part.lengths, strict=False):
+                add = AddOpponent(preset=name, size=size)
+                yield card.option(f"Bring in: {{name}} ({size})", add, f"tag {length}", name=part.name)
+        elif isinstance(part, PreparedOpponent):
+            yield card.option("Bring in: {name}", AddOpponent(preset=name), terms, name=part.name)
+        elif isinstance(part, PreparedTask) and not is_set_out(hunt, part):
+            yield card.option("Set out: {name}", AddTag(name=name_hash(part.id)), terms, name=part.name)
+        elif isinstance(part, RandomTable):
+            yield card.option("Roll: {name}", RollTable(table=name, lead=lead), terms, name=part.name)
+
+
+def offer_steps(card: Card, steps: list[Option]) -> None:
+    if len(steps) > MOST_STEP_BUTTONS:
+        card.menu("Next steps…", steps)
+    else:
+        card.controls += [Button(step.label, step.intent) for step in steps]
+        card.new_row()

@@ -1,0 +1,144 @@
+"""The screens that features open from both directions, which would make their imports circular.
+
+Any other screen is declared beside the function that draws it.
+"""
+
+from typing import Literal
+
+from cogs.controls.buttons import AdminScreen, PlanScreen, Screen, SheetScreen
+from cogs.screens import Viewer
+from rules.features.prep import Group
+from rules.features.rolls.amending import find_roll
+from rules.files.hunt_file import HuntFormat
+from rules.intents import living_sheets, still_live
+from rules.mechanics.strain import Payment
+from rules.refusal import Stale
+from rules.state.table import Table
+
+NamedPurchase = Literal["ability", "power", "defiance", "evolve", "gear"]
+
+
+class RollFollowUp(AdminScreen, kw_only=True):
+    """Its button on a roll's card lasts as long as that roll can be amended."""
+
+    roll: str | None = None
+
+    def is_live(self, table: Table) -> bool:
+        return self.roll is None or bool(find_roll(table.hunt.scene, self.roll, None))
+
+
+def check_roll_is_recent(viewer: Viewer, screen: RollFollowUp, command: str) -> None:
+    if not still_live(screen, viewer.table):
+        raise Stale(f"Play has moved on from that roll. Use {command}.")
+
+
+class Help(Screen):
+    topic: str = ""
+
+
+class ShowLeads(Screen):
+    prepared: str | None = None
+    start: int = 0
+
+
+class ShowMap(Screen):
+    prepared: str | None = None
+    share: bool = False
+
+
+class ShowSheet(SheetScreen):
+    share: bool = False
+
+
+class ExportSheet(SheetScreen):
+    part: int = 1
+
+
+class CreateForm(Screen):
+    existing: bool = False
+    offered_to: int | None = None  # the player whose unfilled sheet its button is for
+
+    def is_live(self, table: Table) -> bool:
+        return self.offered_to is None or any(
+            sheet.unfinished for sheet in living_sheets(table, self.offered_to)
+        )
+
+
+class Panel(AdminScreen):
+    pass
+
+
+class ConsequenceForm(RollFollowUp):
+    who: int
+    part: Literal["stress", "hook"]
+
+
+class AmendRollForm(RollFollowUp):
+    who: int | None = None
+
+
+class ExportTable(AdminScreen):
+    part: int = 1
+
+
+class RollTable(AdminScreen):
+    table: str
+    face: int = 0  # of a roll that has been made, whose row runs on to another page
+    lead: str | None = None  # the one to go back to
+
+
+class ShowPlan(PlanScreen):
+    pass
+
+
+class PlanForm(PlanScreen):
+    part: Literal["nature", "host", "palace", "character", "pressure", "second"]
+
+
+class TraumaForm(PlanScreen):
+    number: int
+
+
+class ShowEntries(PlanScreen):
+    group: Group
+
+
+class EntryForm(PlanScreen):
+    group: Group
+    old: str | None = None
+
+
+class ConfirmDiscard(PlanScreen):
+    pass
+
+
+class ExportHunt(PlanScreen):
+    format: HuntFormat = "markdown"
+    part: int = 1
+
+
+class ShowSection(PlanScreen):
+    """Notes under a heading of the Admin's own."""
+
+    number: int
+
+
+class LookUp(Screen):
+    name: str  # or a key
+
+
+class ShowOffers(SheetScreen):
+    buy: NamedPurchase
+
+
+class UseForm(Screen):
+    """Asks all that a use needs, before anything is paid."""
+
+    name: str  # the trait's key
+    who: int | None = None
+    ally: int | None = None
+    pay: Payment | None = None
+
+
+class HabitsForm(SheetScreen):
+    pass

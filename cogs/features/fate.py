@@ -1,0 +1,209 @@
+"""`/defy` and `/overflow`: the choices that can end an executioner, and the question that is asked first."""
+
+from typing import Literal
+
+from discord import app_commands
+
+from cogs.cards import RED, Card, tells
+from cogs.commands import FeatureCog, Person
+from cogs.controls.buttons import Button, SheetScreen, Style
+from cogs.features.common.screens import CreateForm, LookUp
+from cogs.messages.api import Interaction
+from cogs.screens import Viewer, draws
+from rules.catalogue.libraries import trait_key
+from rules.events import sheets
+from rules.features.fate import (
+    VITRIOL_SCARS,
+    Choice,
+    ChooseCost,
+    Defy,
+    PlaceMark,
+    SettleOverflow,
+    check_choice_due,
+    is_due,
+    loss_of,
+)
+from rules.intents import Intent, SheetAction, living_sheets, refuse_unused
+from rules.mechanics.characters import FREE_CHOICE, locations
+from rules.names import name_hash
+from rules.state.base import Who
+from rules.state.table import Table
+
+_QUESTIONS = {
+    "dying": ("Let {who} die?", "Defying fate would keep them alive.", "Accept {who}'s death"),
+    "vitriol": ("Let {who} die?", "Either of the other two costs is open to you.", "Accept {who}'s death"),
+    "overflow": ("Let {who} become an Imago?", "Resisting is still open to you.", "Give up {who}"),
+}
+
+_GAINED = {
+    "mark": "{who} gains a strain mark: **{name}**",
+    "evolved": "{who} evolves a strain mark: **{name}**",
+    "affliction": "{who} is afflicted: **{name}**",
+    "condition": "{who} is left with: **{name}**",
+    "ability": "{who} gains an ability: **{name}**",
+    "power": "{who} gains a power: **{name}**",
+    "defiance": "{who} gains a defiance: **{name}**",
+    "bold_item": "{who} gains a bold agenda item: **{name}**",
+    "gear": "**{who}** buys **{name}**",
+    "item": "{who} pulls out **{name}**",
+}
+
+
+class FateCommands(FeatureCog, name="Death and overflow"):
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def defy(
+        self, interaction: Interaction, die: bool = False, who: Person | None = None, sure: bool = False
+    ) -> None:
+        """When you are dying, defy fate at the price of a strain overflow.
+
+        Args:
+            die: Accept death instead. It asks first
+            who: Admin: choose for this player
+            sure: Do not ask before accepting death
+        """
+        await self.answer(
+            interaction, asking_first(Defy(die=die, who=who), "dying" if die else None, sure=sure)
+        )
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def overflow(
+        self,
+        interaction: Interaction,
+        choice: Literal["resist", "give_up"] = "resist",
+        who: Person | None = None,
+        sure: bool = False,
+        mark: Literal["Eyes", "Jaw", "Back or chest", "Arms or hands", "Skin, hair or legs"] | None = None,
+    ) -> None:
+        """Settle a strain overflow.
+
+        Args:
+            choice: Resist with 1d6 + marks, or give up and become an Imago
+            who: Admin: choose for this player
+            sure: Do not ask before giving up
+            mark: After resisting, when the die lets you choose: where the new mark is
+        """
+        if mark:
+            refuse_unused(
+                "`mark` is for after the overflow is resisted.", choice=choice == "give_up", sure=sure
+            )
+            await self.answer(interaction, PlaceMark(location=mark, who=who))
+            return
+        asked = asking_first(
+            SettleOverflow(choice=choice, who=who), "overflow" if choice == "give_up" else None, sure=sure
+        )
+        await self.answer(interaction, asked)
+
+
+def asking_first(action: SheetAction, loss: Choice | None, *, sure: bool) -> Intent:
+    """`loss` is the choice that `action` settles, if it settles it by letting them go."""
+    if loss is None:
+        refuse_unused("That choice asks no question.", sure=sure)
+    return ConfirmLoss(way=loss, who=action.who) if loss and not sure else action
+
+
+class ConfirmLoss(SheetScreen):
+    way: Choice
+
+    def is_live(self, table: Table) -> bool:
+        return any(is_due(sheet, self.way) for sheet in living_sheets(table, self.who))
+
+
+@draws
+def _confirm_loss(viewer: Viewer, screen: ConfirmLoss) -> Card:
+    sheet = check_choice_due(viewer.sheet(screen.who), screen.way)
+    question, other_way, label = _QUESTIONS[screen.way]
+    card = viewer.card()
+    card.colour = RED
+    card.head(question, who=sheet.name)
+    card.line(f"That is the end of them, and only the Admin's `/undo` takes it back. {other_way}")
+    card.button(label, loss_of(sheet, screen.way), Style.DANGER, who=sheet.name)
+    return card
+
+
+def vitriol_buttons(card: Card, who: Who, whose: str | None = None) -> None:
+    label = f"{{who}}: an injury and {VITRIOL_SCARS} scars"
+    card.button(label, ChooseCost(cost="injury", who=who.id, whose=whose), Style.MAIN, who=who.name)
+    card.button("{who}: strain overflow", ChooseCost(cost="overflow", who=who.id, whose=whose), who=who.name)
+    card.button("{who}: death…", ConfirmLoss(way="vitriol", who=who.id), Style.DANGER, who=who.name)
+
+
+def dying_buttons(card: Card, who: Who, whose: str | None = None) -> None:
+    card.button("{who}: defy fate", Defy(who=who.id, whose=whose), Style.MAIN, who=who.name)
+    card.button("{who}: accept death…", ConfirmLoss(way="dying", who=who.id), Style.DANGER, who=who.name)
+
+
+def overflow_buttons(card: Card, who: Who, whose: str | None = None) -> None:
+    card.button("{who}: resist", SettleOverflow(who=who.id, whose=whose), Style.MAIN, who=who.name)
+    card.button("{who}: give up…", ConfirmLoss(way="overflow", who=who.id), Style.DANGER, who=who.name)
+
+
+def place_mark_menu(card: Card, who: Who, whose: str | None = None) -> None:
+    places = [
+        card.option(each, PlaceMark(location=name_hash(each), who=who.id, whose=whose))
+        for each in locations()
+    ]
+    card.menu("{who}: where is the mark?", places, who=who.name)
+
+
+@tells
+def _brink_reached(card: Card, event: sheets.BrinkReached) -> None:
+    card.colour = RED
+    card.line("**{who} is on the brink of death.** Any more lethal harm kills.", who=event.who)
+
+
+@tells
+def _death_looms(card: Card, event: sheets.DeathLooms) -> None:
+    if any(isinstance(each, Button) and each.intent == Defy(who=event.who.id) for each in card.controls):
+        return  # an earlier hit of the same action has asked
+    card.colour = RED
+    card.line("☠️ **{who} is dying**, and has to choose.", who=event.who)
+    card.hint("Defying fate clears stress and steps back from the brink, at the price of a strain overflow.")
+    card.new_row()
+    dying_buttons(card, event.who)
+    card.ping(event.who.id)
+
+
+@tells
+def _death_averted(card: Card, event: sheets.DeathAverted) -> None:
+    card.about(event.who, "**{who} defies fate**" if event.defied else "**{who} is not dying after all**")
+
+
+@tells
+def _died(card: Card, event: sheets.Died) -> None:
+    card.colour = RED
+    card.line("☠️ **{who} becomes an Imago.**" if event.imago else "☠️ **{who} is dead.**", who=event.who)
+    card.button("New executioner", CreateForm(), Style.MAIN)
+
+
+@tells
+def _overflowed(card: Card, event: sheets.Overflowed) -> None:
+    card.colour = RED
+    card.line("**{who} suffers a strain overflow**, and has to choose.", who=event.who)
+    card.hint("Resisting rolls 1d6 + marks, and holds on 6 or less. Failing or giving up makes an Imago.")
+    card.new_row()
+    overflow_buttons(card, event.who)
+    card.ping(event.who.id)
+
+
+@tells
+def _resisted(card: Card, event: sheets.Resisted) -> None:
+    card.head("{who} resists, and holds" if event.passed else "{who} resists, and fails", who=event.who)
+    template = "🎲 **{die}** + {marks} for marks = **{total}**"
+    card.line(template, die=event.die, marks=event.marks, total=event.die + event.marks)
+
+
+@tells
+def _gained(card: Card, event: sheets.Gained) -> None:
+    card.about(event.who, _GAINED[event.what], name=event.name)
+    if (event.what, event.name) == ("mark", FREE_CHOICE):
+        card.hint("Pick its place, and its ability is rolled.")
+        place_mark_menu(card, event.who)
+
+
+@tells
+def _mark_ability_rolled(card: Card, event: sheets.MarkAbilityRolled) -> None:
+    next_one = ", which they have, so it is the next" * event.repeated
+    card.line(f"🎲 **{{die}}** for its ability{next_one}: **{{name}}**", die=event.die, name=event.name)
+    card.button("Look up {name}", LookUp(name=trait_key("mark", event.name)), name=event.name)

@@ -1,0 +1,524 @@
+"""`/reaction` and `/traces`: the screen and form on which the Admin spends a risk die, and their cards."""
+
+from typing import Literal, get_args
+
+from discord import app_commands
+from discord.app_commands import Transform
+
+from cogs.cards import RED, Card, tells
+from cogs.commands import FeatureCog, Listed, Names, Person, for_admin
+from cogs.controls.buttons import MOST_OPTIONS, AdminScreen, Button, Style
+from cogs.controls.forms import Checkbox, Checkboxes, Dropdown, Input, ModalForm, TextBox
+from cogs.features.common import fields
+from cogs.features.common.options import LineOption, NameOption, OpenReaction, TextOption
+from cogs.features.common.phrases import EFFECTS, THREATS, harm_words, names, the_anomaly
+from cogs.features.common.roll_phrases import forecast_lines, stress_range, workings
+from cogs.features.common.screens import AmendRollForm
+from cogs.features.common.trait_phrases import move_lines
+from cogs.features.rolls.rolling import RISK_LINE
+from cogs.features.trait_use import box_option
+from cogs.messages.api import Interaction
+from cogs.screens import Viewer, draws
+from cogs.text.voice import count
+from rules import limits
+from rules.events.fights import (
+    HeldAnswerDropped,
+    Offer,
+    Reacted,
+    ReactionAwaited,
+    ReactionOpened,
+    ReactionsLapsed,
+    ReactionWithdrawn,
+    SpecialReady,
+    StressSplit,
+)
+from rules.features.fights.defences import Counter, WaiveCounter
+from rules.features.fights.reacting import (
+    React,
+    TraceReacts,
+    check_offer,
+    reaction_as_taken,
+    waiting_reaction,
+)
+from rules.mechanics.hits import (
+    Hit,
+    aimed_at,
+    forecast,
+    forecast_dealt,
+    hits_on_each,
+    reacting,
+    stress_on_a_tag,
+    threat_harm,
+    threat_hits,
+)
+from rules.mechanics.prepared_parts import opponent_written_as
+from rules.mechanics.reactions import foes_facing, offer
+from rules.mechanics.tags import ticks_to_fire
+from rules.names import excerpt, name_hash
+from rules.refusal import Term
+from rules.state.hunt import Hunt, Tag
+from rules.state.scene import Answer, ClockLength, ComplicationEffect, Reaction, ReactionKind, ThreatOutcome
+from rules.state.sheet import Sheet
+from rules.state.table import Table
+from rules.triggers.foes import USED_AS, FoeMove, find_move_of_foe, open_moves
+from rules.triggers.open_boxes import boxes_open_to
+
+RECALLED_NOTES = 1500
+MOST_TAGS_TO_STRIKE = 2  # the command's `tag` has the rest
+
+_REACTED = {
+    "attack": "{foe} attacks",
+    "complication": "{foe} complicates things",
+    "threat": "{foe} threatens",
+    "severe": "{foe} gathers itself",
+    "other": "{foe} reacts",
+    "dismiss": "No reaction comes",
+}
+_HELD = {
+    "attack": "attack",
+    "complication": "complication",
+    "threat": "threat",
+    "severe": "severe attack",
+    "other": "reaction",
+    "dismiss": "dismissal",
+}
+
+
+@for_admin
+def _suggest_foe_moves(viewer: Viewer) -> Names:
+    game, kind = viewer.table.game, viewer.interaction.namespace.kind
+    waiting = [each for each in viewer.table.hunt.current_fight().reactions if each.is_open]
+    ways = [USED_AS[kind]] if kind in USED_AS else USED_AS.values()
+    moves = [
+        move for reaction in waiting or (None,) for how in ways for move in open_moves(game, how, reaction)
+    ]
+    return (move.name for move in moves)
+
+
+def _suggest_foes(viewer: Viewer) -> Names:
+    hunt = viewer.table.hunt
+    return map(hunt.tag_name, foes_facing(hunt))
+
+
+Foe = Transform[str, Listed(_suggest_foes)]
+FoeMoveName = Transform[str, Listed(_suggest_foe_moves)]
+
+
+class ReactionCommands(FeatureCog, name="Reactions"):
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def reaction(
+        self,
+        interaction: Interaction,
+        kind: ReactionKind,
+        target: Person | None = None,
+        effect: ComplicationEffect | None = None,
+        roll: OpenReaction | None = None,
+        amount: app_commands.Range[int, 0, limits.TAG_LENGTH] | None = None,
+        split: str = "",
+        new: bool = False,
+        say: TextOption = "",
+        name: NameOption = "",
+        outcome: ThreatOutcome | None = None,
+        clock: Literal[0, 2, 4] = 0,
+        foe: Foe | None = None,
+        each: bool = False,
+        using: FoeMoveName = "",
+        tick: LineOption = "",
+        tag: NameOption = "",
+    ) -> None:
+        """Admin: spend a risk die.
+
+        Args:
+            kind: What the opposition does
+            target: Whom it falls on, if not the roller
+            effect: What a complication does
+            roll: Which open reaction, if not the oldest
+            amount: Stress, or a complication's length, if not as the die says
+            split: Share it out, by names or mentions, like Ada 2, Bo 1
+            new: Roll a die of its own, unprovoked
+            say: Your words, posted with the result
+            name: The complication, or the affliction that is threatened
+            outcome: What a threat does if it lands, if not harm
+            clock: Give a complication a clock this long. It worsens one round after that fills
+            foe: Who reacts, if several could
+            each: Those in split each take all of it
+            using: A domain, or an opponent's own trait or reaction. It goes with threat, complication or other
+            tick: The boxes of that domain or trait which hold, with + between them
+            tag: Aim an attack at a wall or the like that a power has set out
+        """
+        react = React(
+            kind=kind,
+            roll=roll,
+            target=target,
+            split=split,
+            amount=amount,
+            effect=effect,
+            outcome=outcome,
+            name=name,
+            clock=clock,
+            foe=foe,
+            say=say,
+            new=new,
+            each=each,
+            using=using,
+            tick=tick,
+            tag=tag,
+        )
+        await self.answer(interaction, react)
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def traces(self, interaction: Interaction) -> None:
+        """Admin: roll the traces' free reaction for this round."""
+        await self.answer(interaction, TraceReacts())
+
+
+class ShowReaction(AdminScreen):
+    roll: str
+    foe: str | None = None
+
+    def is_live(self, table: Table) -> bool:
+        return bool(waiting_reaction(table, self.roll))
+
+
+@draws
+def _show_reaction(viewer: Viewer, screen: ShowReaction) -> Card:
+    """Offers only what is legal now, with its numbers for this die."""
+    game, hunt, foe = viewer.table.game, viewer.table.hunt, screen.foe
+    reaction = reaction_as_taken(viewer.table, screen.roll, foe)
+    legal = offer(game, hunt, reaction)
+
+    def form(kind: ReactionKind) -> ReactForm:
+        return ReactForm(kind=kind, roll=legal.id, foe=foe, stamp=legal.stamp if kind == "threat" else None)
+
+    card = viewer.secret_card()
+    card.head("Reaction #{number}: die {die}", number=legal.number, die=legal.die)
+    reactor = (
+        legal.foe
+        or (hunt.tag_name(foe) if foe else "")
+        or Term("the anomaly" if hunt.fighting() else "the opposition")
+    )
+    card.line(
+        "For {foe}" + (", against {who}." if legal.rollers else "."), foe=reactor, who=names(legal.rollers)
+    )
+    if legal.traumas:
+        card.hint("The players can still counter it.")
+    answer_buttons(card, legal, foe)
+    card.button("Attack with changes", form("attack"))
+    for tag in hunt.set_out_by_traits()[:MOST_TAGS_TO_STRIKE]:
+        strike = React(kind="attack", roll=legal.id, foe=foe, tag=name_hash(tag.name))
+        card.button(f"Attack {{name}}: {stress_on_a_tag(game, reaction)}", strike, name=tag.name)
+    card.new_row()
+    if legal.complication:
+        length = reaction.held_as("complication").amount or legal.complication
+        card.button(f"Complication (tag of {length})", form("complication"))
+    if legal.threat:
+        card.button("Threat{harm}", form("threat"), harm=_threat_size(viewer, reaction))
+    if legal.severe:
+        card.button("Severe attack", form("severe"), Style.DANGER if legal.die == 1 else Style.QUIET)
+        card.hint("Its severe attack comes once a hunt, and suits a die of 1.")
+    card.button(f"Other reaction ({legal.strength})", form("other"))
+    card.new_row()
+    card.button("Dismiss", React(kind="dismiss", roll=legal.id))
+    if any(record.id == legal.id for record in hunt.scene.rolls):
+        card.button("Amend the roll", AmendRollForm(roll=legal.id))
+    others = [
+        card.option("{name}", ShowReaction(roll=legal.id, foe=key), name=name)
+        for key, name in legal.others.items()
+    ]
+    _offer_boxes(viewer, card, reaction)
+    _offer_own_moves(viewer, card, reaction, legal)
+    _recall_notes(card, hunt, reaction)
+    card.menu("Let someone else react", others)
+    return card
+
+
+def _offer_boxes(viewer: Viewer, card: Card, reaction: Reaction) -> None:
+    """What the foes' traits ask of the roll that drew it, and of its roller for the scene."""
+    game, leader = viewer.table.game, [roller.id for roller in reaction.rollers[:1]]
+    boxes = [
+        box
+        for box in boxes_open_to(game, viewer.actor.id, by_admin=True)
+        if box.question.secret and (box.scope or box.question.moment.roll == reaction.id)
+        if box.pick is None or box.pick.owner in leader or not box.scope
+    ]
+    if boxes:
+        card.line(
+            "☑️ Yours to tick, if they hold: {traits}", traits=[*dict.fromkeys(box.held.name for box in boxes)]
+        )
+    boxes.sort(key=lambda box: bool(box.scope))
+    options = [box_option(card, box.question.id, box.shown(game)) for box in boxes]
+    card.menu("Tick what holds", options[:MOST_OPTIONS])
+
+
+def _recall_notes(card: Card, hunt: Hunt, reaction: Reaction) -> None:
+    """A hunt that was not written for the bot has an opponent's reactions in its notes."""
+    foe = reacting(hunt, reaction)
+    if isinstance(foe, Tag) and (written := opponent_written_as(hunt.plan, foe)):
+        card.quote(excerpt(written.notes, RECALLED_NOTES))
+        if len(written.notes) > RECALLED_NOTES:
+            card.hint("`/lookup` has the rest of your notes on it.")
+
+
+def _offer_own_moves(viewer: Viewer, card: Card, reaction: Reaction, legal: Offer) -> None:
+    """The domains, traits and written reactions that this die allows."""
+    game = viewer.table.game
+    barred = {"threat": not legal.threat, "complication": not legal.complication}
+    moves = [
+        (move, kind)
+        for kind, how in USED_AS.items()
+        if not barred.get(kind)
+        for move in open_moves(game, how, reaction)
+        if move.foe in reaction.foes[:1]  # another foe's come with "Let someone else react"
+    ]
+    with card.field("Its own, on this die"):
+        move_lines(card, game, [(move, USED_AS[kind]) for move, kind in moves])
+    options = [
+        card.option(
+            f"{{name}}, as a {USED_AS[kind]}",
+            ReactForm(kind=kind, roll=legal.id, using=move.key),
+            name=move.name,
+        )
+        for move, kind in moves
+    ]
+    card.menu("Use one of its own", options[:MOST_OPTIONS])
+
+
+def _threat_size(viewer: Viewer, reaction: Reaction) -> Term:
+    """Stress depends on whom it falls on, so a die that is aimed at nobody shows none."""
+    game, amount = viewer.table.game, reaction.held_as("threat").amount
+    if threat_harm(reaction, amount) == "injury":
+        return Term(f" ({harm_words('injury')})")
+    hits = [forecast(game, hit) for hit in threat_hits(game, reaction, aimed_at(game, reaction), amount)]
+    return Term(f" ({stress_range(hits)})" if hits else "")
+
+
+class ReactForm(AdminScreen):
+    kind: ReactionKind
+    roll: str
+    foe: str | None = None
+    stamp: str | None = None
+    using: str | None = None  # the key of something that the foe has of its own
+
+
+@draws
+def _react_form(viewer: Viewer, screen: ReactForm) -> ModalForm:
+    game, hunt = viewer.table.game, viewer.table.hunt
+    reaction = reaction_as_taken(viewer.table, screen.roll, screen.foe)
+    legal, held = offer(game, hunt, reaction), reaction.held_as(screen.kind)
+    check_offer(viewer.table, screen.stamp, legal)
+    fixed: dict[str, object] = {"kind": screen.kind, "roll": legal.id, "foe": screen.foe}
+    reachable = [
+        sheet
+        for sheet in fields.in_hunt(viewer)
+        if hunt.in_fight(sheet.owner) or reaction.is_aimed_at(sheet.owner)
+    ]
+    if screen.using and screen.kind in USED_AS:
+        move = find_move_of_foe(game, screen.using, USED_AS[screen.kind], reaction)
+        return _own_move_form(viewer, screen.kind, move, reachable, legal)
+    inputs: list[Input]
+    match screen.kind:
+        case "attack":
+            fixed["stamp"] = legal.stamp
+            victims = _victims("Whom? Several split the stress", reachable, legal)
+            victims.required, victims.edits = True, False
+            each = Checkboxes("Unless", [Checkbox("Each of them takes all of it", "each")])
+            amount = _stress(viewer, "Stress", held, hits_on_each(game, reaction, reachable, legal.attack))
+            shares = fields.short("split", "Or uneven shares", hint="Names and numbers, such as: Ada 2, Bo 1")
+            shares.edits = True
+            inputs = [victims, amount, shares, each] if len(reachable) > 1 else [victims, amount]
+        case "complication":
+            inputs = _complication_inputs(viewer, legal, held)
+        case "threat":
+            fixed["stamp"] = legal.stamp
+            outcomes = {key: text.capitalize() for key, text in THREATS.items()}
+            inputs = [
+                fields.choose(viewer, "outcome", "If nobody stops it", outcomes, held.outcome),
+                _victims("Whom? Each suffers all of it", reachable, legal),
+                _stress(viewer, "Stress, if it is harm", held, threat_hits(game, reaction, reachable, None)),
+                _holding(fields.short("name", "Name, if it is an affliction"), held.name),
+            ]
+        case "severe":
+            victim = fields.executioners("target", "Target", reachable, [who.id for who in legal.rollers])
+            victim.required = True
+            inputs = [victim]
+        case _:
+            fixed["each"] = True
+            amount = _holding(fields.number("amount", "Stress, if it deals any"), held.amount)
+            inputs = [amount, _victims("To whom? Each takes all of it", reachable, legal)]
+    words = _holding(fields.words(), held.say)
+    return ModalForm(f"Reaction #{legal.number}: {screen.kind}", React, fixed, [*inputs, words])
+
+
+def _own_move_form(
+    viewer: Viewer, kind: ReactionKind, move: FoeMove, reachable: list[Sheet], legal: Offer
+) -> ModalForm:
+    how, held = USED_AS[kind], Answer(kind=kind)
+    fixed: dict[str, object] = {"kind": kind, "roll": legal.id, "using": move.key}
+    victims, has_numbers = _victims("Whom does it fall on?", reachable, legal), move.changes_numbers(how)
+    inputs: list[Input] = [victims]
+    if kind == "complication":
+        effect, name, length, _ = _complication_inputs(viewer, legal, held)
+        assert isinstance(effect, Dropdown)
+        effect.required, effect.label = False, "A usual effect, besides its own"
+        name.hint = "The players see this."
+        inputs = [victims if move.falls_on_someone(how) else effect, name, length]
+    elif kind == "threat":
+        outcomes = {key: text.capitalize() for key, text in THREATS.items() if key != "affliction"}
+        if has_numbers:
+            outcomes["change"] = "Only its own effects"
+        usual = "change" if has_numbers else "harm"
+        inputs.insert(0, fields.choose(viewer, "outcome", "If nobody stops it", outcomes, usual))
+    elif not has_numbers:
+        fixed["each"] = True
+        inputs.append(fields.number("amount", "Stress for each, if it deals any"))
+    if boxes := move.boxes(how):
+        inputs.append(fields.trait_boxes(viewer, boxes))
+        fixed["asked"] = True
+    title, about = f"Reaction #{legal.number}: its own {how}", fields.about(viewer, move, how)
+    return ModalForm(title, React, fixed, [*inputs, fields.words_for(move)], about if len(inputs) < 4 else "")
+
+
+def _complication_inputs(viewer: Viewer, legal: Offer, held: Answer) -> list[Input]:
+    hunt = viewer.table.hunt
+    free = {key: text.capitalize() for key, text in EFFECTS.items() if not hunt.complication(key)}
+    effect = fields.choose(viewer, "effect", "Effect", free, held.effect if held.effect in free else None)
+    effect.required = True
+    clocks = {
+        str(length): f"A clock of {length}: it worsens after {ticks_to_fire(length)} rounds"
+        for length in get_args(ClockLength)
+        if length
+    }
+    return [
+        effect,
+        _holding(fields.short("name", "Name"), held.name),
+        fields.number("amount", "Tag length", held.amount or legal.complication, required=True),
+        fields.choose(viewer, "clock", "Clock", clocks, str(held.clock) if held.clock else None),
+    ]
+
+
+def _victims(label: str, reachable: list[Sheet], legal: Offer) -> Dropdown:
+    victims = fields.executioners("split", label, reachable, [who.id for who in legal.rollers], several=True)
+    victims.edits = True
+    return victims
+
+
+def _stress(viewer: Viewer, label: str, held: Answer, usual: list[Hit]) -> TextBox:
+    """Left empty, the rules work it out for whoever is picked, and the box shows how."""
+    hint = "Before any counter or defence. Leave it empty for what the rules say."
+    box = fields.number("amount", label, hint=hint if held.amount is None else "")
+    lines = forecast_lines(viewer.voice.label, [forecast_dealt(hit) for hit in usual])
+    box.example = "; ".join(lines) or harm_words("injury").capitalize()
+    return _holding(box, held.amount)
+
+
+def _holding(box: TextBox, held: str | int | None) -> TextBox:
+    """What has waited with the reaction comes filled in. An emptied box would bring it back, so it is needed."""
+    if held not in (None, ""):
+        box.value, box.required = str(held), True
+    return box
+
+
+def answer_buttons(card: Card, offer: Offer, foe: str | None = None) -> None:
+    """The answers that need no form, and the workings of an attack whose number is not the die's."""
+    if offer.held not in (None, "attack", "dismiss"):
+        go_ahead = React(kind=offer.held, roll=offer.id, foe=foe)
+        card.button(f"Go ahead with the {_HELD[offer.held]}", go_ahead, Style.DANGER)
+    if offer.hits:
+        attack = React(kind="attack", roll=offer.id, foe=foe, stamp=offer.stamp)
+        card.button("Attack: {stress}", attack, Style.DANGER, stress=stress_range(offer.hits))
+    if any(hit.changes or hit.most != offer.hits[0].most for hit in offer.hits):
+        for line in forecast_lines(card.voice.say, offer.hits):
+            card.line("An attack would be {hit}.", hit=line)
+
+
+def _reaction_buttons(card: Card, offer: Offer) -> None:
+    earlier, card.controls = card.controls, []  # the next step comes first
+    answer_buttons(card, offer)
+    card.controls.append(Button("React…", ShowReaction(roll=offer.id), opens_the_rest=True))
+    card.controls.append(Button("Dismiss", React(kind="dismiss", roll=offer.id), spare=1))
+    card.controls += earlier
+
+
+@tells
+def _reaction_opened(card: Card, event: ReactionOpened) -> None:
+    offer = event.offer
+    if event.free:
+        card.head("The traces take their free reaction")
+    opened = card.voice.say(
+        "Reaction #{number} is open" + " for {foe}" * bool(offer.foe), number=offer.number, foe=offer.foe
+    )
+    risk = [place for place, line in enumerate(card.lines) if line.startswith(RISK_LINE)]
+    if risk and offer.rollers:
+        card.lines[risk[-1]] += f". {opened}."
+    else:
+        card.lines.append(f"{opened} (die {offer.die}).")
+    _reaction_buttons(card, offer)
+    later, card.controls = card.controls, []  # the players' chance comes before the Admin's answer
+    for trauma in offer.traumas:
+        label = "Counter" if len(offer.traumas) == 1 else f"Counter with trauma {trauma}"
+        card.controls.append(
+            Button(label, Counter(trauma=trauma, roll=offer.id), Style.GOOD, group="Counter…")
+        )
+    for trauma in offer.could_counter:
+        if trauma not in offer.traumas:
+            card.later_button(
+                f"Counter with trauma {trauma}", Counter(trauma=trauma, roll=offer.id), Style.GOOD
+            )
+    asked_first = offer.rollers if offer.traumas and card.settings.pace == "post" else []
+    if asked_first:
+        card.button("No counter", WaiveCounter(roll=offer.id))
+        card.ping(*[roller.id for roller in asked_first])
+    else:
+        card.ping(event.admin)
+    if len(card.controls) > 1:
+        card.new_row()
+    card.controls += later
+
+
+@tells
+def _held_answer_dropped(card: Card, event: HeldAnswerDropped) -> None:
+    unsaid = " Its words were not posted:" if event.say else ""
+    card.line(f"That took the place of the {_HELD[event.kind]} that you had waiting.{unsaid}")
+    card.quote(event.say)
+
+
+@tells
+def _special_ready(card: Card, event: SpecialReady) -> None:
+    card.line("That die lets **{name}** use their special reaction:", name=event.name)
+    card.quote(event.special)
+
+
+@tells
+def _reaction_awaited(card: Card, event: ReactionAwaited) -> None:
+    _reaction_buttons(card, event.offer)
+    card.ping(event.admin)
+
+
+@tells
+def _reacted(card: Card, event: Reacted) -> None:
+    foe = event.foe or (the_anomaly(event.letter) if event.anomaly else Term("The opposition"))
+    card.head(_REACTED[event.kind], foe=foe)
+    if event.kind != "dismiss":
+        card.colour = RED
+    if event.kind == "other":
+        against = ", against {who}" if event.against else ""
+        card.line(f"It is one of its {event.strength} reactions{against}.", who=names(event.against))
+    card.hint("Reaction #{number}, on a die of {die}.", number=event.number, die=event.die)
+
+
+@tells
+def _reactions_lapsed(card: Card, event: ReactionsLapsed) -> None:
+    card.line("{reactions} lapsed with the scene.", reactions=count(event.count, "open reaction"))
+
+
+@tells
+def _reaction_withdrawn(card: Card, event: ReactionWithdrawn) -> None:
+    card.line("Reaction #{number} is withdrawn.", number=event.number)
+
+
+@tells
+def _stress_split(card: Card, event: StressSplit) -> None:
+    why = workings(card.voice.say, event.amount, event.changes)
+    card.line("It splits {amount} stress{why}.", amount=event.amount, why=why)

@@ -1,0 +1,1 @@
+"""The investigation: the Admin's leads, the case file that players see, and their own clues."""

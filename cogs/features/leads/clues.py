@@ -1,0 +1,130 @@
+"""`/clue`: the players' own clues, their form, their lines in the case file and their cards."""
+
+from collections.abc import Iterable
+
+from discord.app_commands import Transform
+
+from cogs.cards import Card, tells
+from cogs.commands import FeatureCog, Listed, Names, Pairs, Suggested, command_group
+from cogs.controls.buttons import MOST_OPTIONS, Screen
+from cogs.controls.forms import Checkbox, Checkboxes, Dropdown, Input, ModalForm
+from cogs.features.common import fields
+from cogs.features.common.options import TextOption
+from cogs.messages.api import Interaction
+from cogs.screens import Viewer, draws
+from rules.documents.clues import Clue
+from rules.events.leads import ClueAdded, ClueChanged
+from rules.features.leads import AddClue, EditClue, find_own_clue, own_clues
+from rules.intents import refuse_unused
+from rules.names import name_hash
+from rules.state.hunt import Hunt
+from rules.views import known_leads
+
+
+def _own_clues(viewer: Viewer) -> Pairs:
+    return ((clue.id, clue.name) for _, clue in own_clues(viewer.table, viewer.actor.id))
+
+
+def _known_leads(viewer: Viewer) -> Names:
+    return (lead.name for lead in known_leads(viewer.table.game.hunt or viewer.table.hunt))
+
+
+OwnClue = Transform[str, Suggested(_own_clues)]
+KnownLead = Transform[str, Listed(_known_leads)]
+
+
+class ClueCommands(FeatureCog, name="Clues"):
+    clue = command_group("clue", "Your own clues and notes in the case file")
+
+    @clue.command()
+    async def add(self, interaction: Interaction, text: TextOption = "", lead: KnownLead = "") -> None:
+        """Add a clue or a note to the case file, for everyone. Alone, it opens a form.
+
+        Args:
+            text: What you found, or think
+            lead: The known lead that it is about
+        """
+        if not text:
+            refuse_unused("Give the clue its `text`.", lead=lead)
+        await self.answer(interaction, AddClue(text=text, lead=lead) if text else ClueForm())
+
+    @clue.command()
+    async def edit(self, interaction: Interaction, name: OwnClue | None = None) -> None:
+        """Change a clue of your own, in a form.
+
+        Args:
+            name: Which one, if you have several
+        """
+        await self.answer(interaction, ClueForm(name=name, edits=True))
+
+    @clue.command()
+    async def remove(self, interaction: Interaction, name: OwnClue | None = None) -> None:
+        """Take a clue of your own out of the case file.
+
+        Args:
+            name: Which one, if you have several
+        """
+        await self.answer(interaction, EditClue(name=name, remove=True))
+
+
+def clue_lines(card: Card, clues: Iterable[Clue]) -> None:
+    for clue in clues:
+        card.line("📝 *{by}:* {text}", by=clue.by, text=clue.text)
+
+
+def clue_controls(viewer: Viewer, card: Card, hunt: Hunt) -> None:
+    own = [clue for _, clue in own_clues(viewer.table, viewer.actor.id) if clue.hunt == hunt.id]
+    edits = [card.option("{name}", ClueForm(name=clue.id, edits=True), name=clue.name) for clue in own]
+    card.menu("Change or remove a clue of yours", edits[:MOST_OPTIONS])
+    card.button("Add a clue…", ClueForm())
+
+
+class ClueForm(Screen):
+    name: str | None = None
+    edits: bool = False
+
+
+@draws
+def _clue_form(viewer: Viewer, screen: ClueForm) -> ModalForm:
+    hunt = viewer.table.game.hunt or viewer.table.hunt if not screen.edits else viewer.table.game.hunt
+    clue = find_own_clue(viewer.table, viewer.actor.id, screen.name)[1] if screen.edits else None
+    screen.name = clue.id if clue else None
+    text = fields.edit(
+        "text", "What you found, or think", clue.text if clue else "", hint="Everyone can read it."
+    )
+    text.required = True
+    inputs: list[Input] = [text]
+    if hunt and (clue is None or clue.hunt == hunt.id):
+        inputs += _lead_menu(hunt, clue.lead if clue else "")
+    if clue is None:
+        return ModalForm("A clue", AddClue, {}, inputs)
+    inputs.append(Checkboxes("Or", [Checkbox("Remove this clue", "remove")]))
+    return ModalForm("Your clue", EditClue, {"name": clue.id}, inputs)
+
+
+def _lead_menu(hunt: Hunt, chosen: str) -> list[Dropdown]:
+    """Its own lead, and the latest that were found."""
+    known = [lead for key in reversed(hunt.found) if (lead := hunt.plan.lead(key))]
+    shown = sorted(known, key=lambda lead: lead.id != chosen)[:MOST_OPTIONS]
+    menu = Dropdown(
+        name="lead",
+        label="About which lead, if any?",
+        options={name_hash(lead.name): lead.name for lead in shown},
+        chosen=[name_hash(lead.name) for lead in shown if lead.id == chosen],
+        edits=True,
+    )
+    return [menu] if shown else []
+
+
+@tells
+def _clue_added(card: Card, event: ClueAdded) -> None:
+    card.line(
+        "📝 **{by}** adds a clue" + ", on **{lead}**" * bool(event.lead) + ":", by=event.by, lead=event.lead
+    )
+    card.quote(event.text)
+
+
+@tells
+def _clue_changed(card: Card, event: ClueChanged) -> None:
+    card.line("Your clue is removed." if event.how == "removed" else "✅ Your clue is saved.")
+    card.hint("`/restore` brings back what it said.")

@@ -1,0 +1,198 @@
+"""`/library`: the commands, screens and cards for the table's own traits."""
+
+import asyncio
+
+import discord
+from discord.app_commands import Transform
+
+from cogs.cards import Card, Upload, tells
+from cogs.commands import Channel, FeatureCog, Pairs, Searched, command_group
+from cogs.controls.buttons import MOST_OPTIONS, Screen, Style
+from cogs.controls.forms import ModalForm
+from cogs.features.common.options import name_in_label, search_traits
+from cogs.features.sheets.learning import trait_inputs
+from cogs.messages.api import Interaction
+from cogs.screens import Viewer, draws
+from cogs.text.voice import count
+from rules import limits
+from rules.catalogue.entries import spelling
+from rules.catalogue.libraries import check_not_a_key, known_traits, trait_key
+from rules.documents.library import EMPTY_LIBRARY, LIST_OF
+from rules.events.traits import LibraryChanged
+from rules.features.library import CopyLibrary, LoadLibrary, RemoveLibraryTrait, WriteLibraryTrait
+from rules.files.trait_formats import read_library_file, write_library_file
+from rules.intents import refuse_unused
+from rules.refusal import Refusal
+
+_EMPTY = "The library is empty. `/library load` adds a file of traits, and `/library edit` writes one."
+
+
+def _suggest_any_trait(viewer: Viewer, typed: str) -> Pairs:
+    return search_traits(viewer, typed, LIST_OF) if viewer.by_admin else ()
+
+
+AnyTrait = Transform[str, Searched(_suggest_any_trait)]
+
+
+def _suggest_library_traits(viewer: Viewer, typed: str) -> Pairs:
+    index, key = known_traits(viewer.table.game.library).index, spelling(name_in_label(typed))
+    for kind, spelt in index if viewer.by_admin else ():
+        if key in spelt:
+            name = index[kind, spelt].name
+            yield trait_key(kind, name), f"{name} · {viewer.voice.own(kind)}"
+
+
+LibraryTrait = Transform[str, Searched(_suggest_library_traits)]
+
+
+class LibraryCommands(FeatureCog, name="The library"):
+    library = command_group("library", "This table's own traits, and its own words for the game's")
+
+    @library.command()
+    async def show(self, interaction: Interaction) -> None:
+        """Admin: see the traits in this table's library."""
+        await self.answer(interaction, ShowLibrary())
+
+    @library.command()
+    async def load(
+        self, interaction: Interaction, file: discord.Attachment | None = None, channel: Channel | None = None
+    ) -> None:
+        """Admin: add traits from a file, or from another table of yours. Each replaces any of its name.
+
+        Args:
+            file: A library file
+            channel: Another table that you run in this server
+        """
+        if file is None:
+            await self.answer(interaction, CopyLibrary(source=channel) if channel else ShowLibrary())
+            return
+        refuse_unused("The traits come from the `file`.", channel=channel)
+        await self.answer_file(
+            interaction,
+            file,
+            limits.TOML_FILE_BYTES,
+            lambda data: LoadLibrary(library=read_library_file(data)),
+        )
+
+    @library.command()
+    async def edit(self, interaction: Interaction, name: AnyTrait | None = None) -> None:
+        """Admin: write a trait for the whole table in a form, or reword one.
+
+        Args:
+            name: One from the library or the catalogue. Leave it out for a new one
+        """
+        await self.answer(interaction, LibraryForm(old=name))
+
+    @library.command()
+    async def remove(self, interaction: Interaction, name: LibraryTrait) -> None:
+        """Admin: take a trait out of the library.
+
+        Args:
+            name: Which one
+        """
+        await self.answer(interaction, RemoveLibraryTrait(name=name))
+
+    @library.command()
+    async def export(self, interaction: Interaction) -> None:
+        """Admin: get the library as a file that you can read and edit."""
+        await self.answer(interaction, ExportLibrary())
+
+
+class ShowLibrary(Screen):
+    role = "host"
+
+
+@draws
+async def _show_library(viewer: Viewer, screen: ShowLibrary) -> Card:
+    library = viewer.table.game.library
+    card = viewer.secret_card()
+    card.head("The library")
+    card.button("Write a trait", LibraryForm(), Style.MAIN)
+    await offer_libraries(viewer, card)
+    if not any(library.traits()):
+        card.line(_EMPTY)
+        return card
+    card.line("Players can look up and learn these, apart from afflictions and domains.")
+    for listed in LIST_OF.values():
+        with card.field(listed.title()):
+            card.lines.append(
+                " · ".join(card.voice.say("{name}", name=each.name) for each in getattr(library, listed))
+            )
+    card.button("Export", ExportLibrary())
+    return card
+
+
+async def offer_libraries(viewer: Viewer, card: Card) -> None:
+    """Those of the viewer's other tables that differ from this one's."""
+    table, options = viewer.table, []
+    for other in await viewer.engine.tables_run_by(viewer.actor.id, table.guild, besides=table.id):
+        if other.game.library not in (EMPTY_LIBRARY, table.game.library):
+            name = getattr(viewer.interaction.client.get_channel(other.id), "name", None)
+            traits = count(len(list(other.game.library.traits())), "trait")
+            label = "From #{name}" if name else "From another table"
+            options.append(
+                card.option(label, CopyLibrary(source=other.id), "{traits}", name=name, traits=traits)
+            )
+    card.menu("Add another table's library", options[:MOST_OPTIONS])
+
+
+class ExportLibrary(Screen):
+    role = "host"
+
+
+@draws
+async def _export_library(viewer: Viewer, screen: ExportLibrary) -> Card:
+    library = viewer.table.game.library
+    if not any(library.traits()):
+        raise Refusal(_EMPTY)
+    card = viewer.secret_card()
+    card.line("Here is the library. `/library load` reads it at any table.")
+    card.upload = Upload("library.toml", (await asyncio.to_thread(write_library_file, library)).encode())
+    return card
+
+
+class LibraryForm(Screen):
+    role = "host"
+
+    old: str | None = None
+
+
+@draws
+def _library_form(viewer: Viewer, screen: LibraryForm) -> ModalForm:
+    if screen.old is None:
+        return ModalForm(
+            "A trait for the library", WriteLibraryTrait, {}, trait_inputs(viewer, None, LIST_OF)
+        )
+    known = known_traits(viewer.table.game.library)
+    found = known.named(screen.old, LIST_OF)
+    if len(found) != 1:
+        check_not_a_key(screen.old)
+        problem = "Several traits are" if found else "No trait is"
+        raise Refusal(
+            problem + " called “{typed}”. Pick one from the list, or leave `name` out to write a new one.",
+            typed=screen.old[: limits.NAME],
+        )
+    screen.old = found[0].key
+    inputs = trait_inputs(viewer, known.resolved(found[0]), LIST_OF)
+    return ModalForm(f"The library's {found[0].kind}", WriteLibraryTrait, {"old": screen.old}, inputs)
+
+
+@tells
+def _library_changed(card: Card, event: LibraryChanged) -> None:
+    if event.name:
+        how = "added to" if event.added else "taken out of" if event.removed else "changed in"
+        card.line(f"✅ **{{name}}** is {how} the library.", name=event.name)
+    else:
+        card.line(
+            "✅ The library is loaded: {new} new, {replaced} replaced.",
+            new=event.added,
+            replaced=event.replaced,
+        )
+    if event.with_catalogue_names:
+        card.line(
+            "The catalogue knows {known}, and fills in each key that you left out.",
+            known="that name" if event.name else f"{event.with_catalogue_names} of those names",
+        )
+    card.hint("It holds {total}.", total=count(event.total, "trait"))
+    if event.replaced or event.removed:
+        card.hint("`/restore` can take this back.")

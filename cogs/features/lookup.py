@@ -1,0 +1,399 @@
+"""`/lookup`: finds a trait, a rule or anything in the hunt by its name.
+
+Each function marked `@findable` adds things to find, and shows a player only what is known.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import cache, partial
+from itertools import chain, islice, tee
+from weakref import WeakKeyDictionary
+
+from discord import app_commands
+from discord.app_commands import Transform
+from msgspec import Struct
+
+from cogs.cards import Card
+from cogs.commands import FeatureCog, Pairs, Searched
+from cogs.controls.buttons import MOST_OPTIONS, Style
+from cogs.features.common.options import name_in_label
+from cogs.features.common.phrases import (
+    FACTS,
+    LEAD_ICONS,
+    for_the_players,
+    offer_steps,
+    part_details,
+    part_line,
+    part_steps,
+    part_terms,
+)
+from cogs.features.common.screens import Help, LookUp
+from cogs.features.common.trait_phrases import members_of, trait_lines, trait_terms
+from cogs.features.help import help_index, help_page
+from cogs.features.leads.case_file import lead_card
+from cogs.features.leads.clues import clue_lines
+from cogs.features.library import LibraryForm
+from cogs.features.sheets.learning import TraitForm, using
+from cogs.messages.api import Interaction
+from cogs.screens import Viewer, draws
+from cogs.text.help_pages import topics
+from cogs.text.voice import Voice
+from rules import limits
+from rules.catalogue import Resolved
+from rules.catalogue.entries import spelling
+from rules.catalogue.libraries import KnownTrait, check_not_a_key, known_traits, trait_key
+from rules.documents.character import GROUP_OF, SHEET_KINDS
+from rules.documents.clues import Clue
+from rules.documents.library import LIST_OF
+from rules.documents.plan import Entry, Lead, Plan, PreparedOpponent, RandomTable, trauma_number
+from rules.features.leads import clues_of
+from rules.features.sheets.learning import LearnTrait
+from rules.mechanics.characters import agenda_of
+from rules.mechanics.plans import find_plan
+from rules.mechanics.prepared_parts import playable_parts
+from rules.names import name_hash
+from rules.refusal import Refusal
+from rules.state.hunt import Hunt
+from rules.state.sheet import Sheet
+from rules.state.table import Game
+from rules.traits.clauses import HeldTrait
+from rules.traits.index import Holdings, affliction_named, holder_of, index_of
+from rules.views import anomaly_view
+
+SHORTEST_PHRASE = 3  # that is looked for inside texts
+_HOME_MADE: WeakKeyDictionary[Holdings, list[HeldTrait]] = WeakKeyDictionary()
+
+
+def _suggest_any_name(viewer: Viewer, typed: str) -> Pairs:
+    return ((each.key, f"{each.name} · {each.what}") for each in find_by_name(viewer, name_in_label(typed)))
+
+
+Anything = Transform[str, Searched(_suggest_any_name)]
+
+
+class LookupCommands(FeatureCog, name="Looking things up"):
+    @app_commands.command()
+    async def lookup(self, interaction: Interaction, name: Anything) -> None:
+        """Look up a trait or a rule, in private: its words, and what the bot does with it.
+
+        Args:
+            name: A power, an ability, a mark, gear, an agenda, a defiance or a rule
+        """
+        await self.answer(interaction, LookUp(name=name))
+
+
+class Findable(Struct):
+    key: str  # a name's hash or an id. Of two with the same key, only the first is offered
+    name: str
+    what: str  # such as "power, Ardence", as the table reads it
+    draw: Callable[[], Card]
+    texts: tuple[str, ...] = ()  # searched after every name has been
+
+
+Finder = Callable[[Viewer], Iterable[Findable]]
+
+_SOURCES: list[Finder] = []
+
+
+def findable(source: Finder) -> Finder:
+    """What it gives comes before the library, the catalogue and the rules. It runs for every key that is typed."""
+    _SOURCES.append(source)
+    return source
+
+
+def find_by_name(viewer: Viewer, typed: str) -> list[Findable]:
+    """The best first, or failing all, those that are spelt most like it."""
+    known, key = known_traits(viewer.table.game.library), spelling(typed)
+    at_table, again = tee(each for source in _SOURCES for each in source(viewer))
+    if typed.startswith("~"):
+        return [each for each in at_table if each.key == typed] or list(
+            _from_lists(viewer, known.named(typed))
+        )
+    named = (each for each in at_table if each.key == typed or key in spelling(each.name))
+    listed = _from_lists(viewer, known.search(typed))
+    found = _first_of_each(chain(named, listed, _rules(viewer, key), _mentioning(again, typed)))
+    return found or _first_of_each(_from_lists(viewer, known.near(typed)))
+
+
+def _mentioning(among: Iterable[Findable], typed: str) -> Iterator[Findable]:
+    if len(words := typed.strip().casefold()) >= SHORTEST_PHRASE:
+        yield from (each for each in among if each.texts and words in "\n".join(each.texts).casefold())
+
+
+def _has_subheading(found: Findable, typed: str) -> bool:
+    """In notes, that is a line with nothing else on it."""
+    line = re.compile(rf"^(?:the )?{re.escape(typed.strip())}s?:?$", re.IGNORECASE | re.MULTILINE)
+    return any(map(line.search, found.texts))
+
+
+def _first_of_each(found: Iterable[Findable]) -> list[Findable]:
+    seen: dict[str, Findable] = {}
+    return list(islice((each for each in found if seen.setdefault(each.key, each) is each), MOST_OPTIONS))
+
+
+@draws
+def _look_up(viewer: Viewer, screen: LookUp) -> Card:
+    typed, found = screen.name, find_by_name(viewer, screen.name)
+    exact = [each for each in found if each.key == typed or spelling(each.name) == spelling(typed)]
+    is_a_rule = typed in topics() or help_index(viewer.interaction.client.tree).named(typed)
+    if exact or (found and not is_a_rule):
+        best = (exact or [each for each in found if _has_subheading(each, typed)] or found)[0]
+        card, screen.name = best.draw(), best.key  # a page's buttons must not hold what was typed
+        if not exact:
+            how = "mentions it" if any(_mentioning([best], typed)) else "is the nearest"
+            card.hint(f"Nothing is called “{{typed}}”. This {how}.", typed=typed[: limits.NAME])
+        found.remove(best)
+    else:
+        check_not_a_key(typed)
+        card = help_page(viewer, asked := Help(topic=typed))
+        screen.name = asked.topic
+    others = [
+        card.option(
+            "{name}",
+            Help(topic=each.key) if each.key in topics() else LookUp(name=each.key),
+            "{what}",
+            name=each.name,
+            what=each.what,
+        )
+        for each in found
+    ]
+    card.menu("Others like it…", others)
+    return card
+
+
+@findable
+def _on_sheets(viewer: Viewer) -> Iterator[Findable]:
+    """One's own, and for the Admin whatever a player has written for themselves."""
+    game, voice = viewer.table.game, viewer.voice
+    if own := game.sheets.get(viewer.actor.id):
+        for held in holder_of(game, own).traits:
+            trait = held.trait
+            draw = partial(_trait_page, viewer, trait, held)
+            yield Findable(
+                trait_key(trait.kind, trait.name), trait.name, voice.own(f"your {trait.kind}"), draw
+            )
+    for sheet in game.sheets.values() if viewer.by_admin else ():
+        for held in _home_made(game, sheet) if sheet is not own else ():
+            what = voice.label(f"{{name}}'s {held.trait.kind}", name=sheet.name)
+            yield Findable(held.key, held.name, what, partial(_trait_page, viewer, held.trait))
+
+
+def _home_made(game: Game, sheet: Sheet) -> list[HeldTrait]:
+    holdings = holder_of(game, sheet).holdings
+    if holdings not in _HOME_MADE:
+        known = known_traits(game.library)
+        own = (held for held in holdings.traits if held.trait.kind in GROUP_OF)
+        _HOME_MADE[holdings] = [held for held in own if not known.says_the_same(held.trait)]
+    return _HOME_MADE[holdings]
+
+
+@findable
+def _of_the_foes(viewer: Viewer) -> Iterator[Findable]:
+    """For a player: the domains that are revealed, and the afflictions that someone has."""
+    game = viewer.table.game
+    for holder in index_of(game).foes:
+        for held in holder.traits if holder.foe else ():
+            if viewer.by_admin or not holder.hides(held):
+                draw = partial(_trait_page, viewer, held.trait)
+                yield Findable(trait_key("domain", held.name), held.name, "domain in this hunt", draw)
+    names = [name for sheet in game.sheets.values() for name in sheet.now.afflictions]
+    if viewer.by_admin and game.hunt:
+        names += [each.name for profile in game.hunt.plan.anomalies for each in profile.afflictions]
+    for name in dict.fromkeys(names):
+        draw = partial(_affliction_page, viewer, name)
+        yield Findable(trait_key("affliction", name), name, "affliction in this hunt", draw)
+
+
+def _from_lists(viewer: Viewer, found: Iterable[KnownTrait]) -> Iterator[Findable]:
+    by_admin, own = viewer.by_admin, viewer.voice.own
+    for each in found:
+        if by_admin or each.kind in SHEET_KINDS:
+            yield Findable(each.key, each.name, own(each.what), partial(_listed_page, viewer, each))
+
+
+def _rules(viewer: Viewer, spelt: str) -> Iterator[Findable]:
+    for key, title, spelling_of_title in _rule_titles(viewer.voice):
+        if spelt in spelling_of_title:
+            yield Findable(key, title, "rule", partial(help_page, viewer, Help(topic=key)))
+
+
+@cache
+def _rule_titles(voice: Voice) -> list[tuple[str, str, str]]:
+    titles = {key: voice.own(topic.title) for key, topic in topics().items()}
+    return [(key, title, spelling(title)) for key, title in titles.items()]
+
+
+def _affliction_page(viewer: Viewer, name: str) -> Card:
+    game = viewer.table.game
+    victims = [sheet for sheet in game.sheets.values() if name in sheet.now.afflictions]
+    victim = min(victims, key=lambda sheet: sheet.owner != viewer.actor.id, default=None)
+    return _trait_page(viewer, affliction_named(game, name, victim))
+
+
+def _listed_page(viewer: Viewer, known: KnownTrait) -> Card:
+    game = viewer.table.game
+    card = _trait_page(viewer, known_traits(game.library).resolved(known))
+    sheet = game.sheets.get(viewer.actor.id)
+    if sheet and sheet.life == "alive" and known.kind in SHEET_KINDS:
+        if known.kind != "agenda":
+            card.button("Add to my sheet, free", LearnTrait(name=known.key))
+        elif known.entry is not agenda_of(sheet):
+            card.button("Make it my agenda", LearnTrait(name=known.key))
+    if viewer.by_admin and known.kind in LIST_OF:
+        card.button("Reword it for the table", LibraryForm(old=known.key))
+    return card
+
+
+def _trait_page(viewer: Viewer, trait: Resolved, held: HeldTrait | None = None) -> Card:
+    """With `held`, it is on the viewer's own sheet."""
+    game = viewer.table.game
+    secret = viewer.by_admin and (trait.notes or trait.kind not in SHEET_KINDS)
+    card = viewer.secret_card() if secret else viewer.card()
+    trait_lines(card, trait, with_notes=viewer.by_admin)
+    if held and game.running and trait.uses:
+        card.hint(f"For you: {trait_terms(game, held)}.")
+    if held and game.running and held.usable:
+        card.button("Use it", using(game, index_of(game).seated[held.holder], held), Style.MAIN)
+    if held and trait.kind in GROUP_OF:
+        card.button("Reword it", TraitForm(old=trait_key(trait.kind, trait.name)))
+    members = [
+        card.option("{name}", LookUp(name=trait_key(entry.kind, entry.name)), name=entry.name)
+        for entry in members_of(trait)
+    ]
+    card.menu("Look one up…", members)
+    return card
+
+
+@findable
+def _in_the_hunt(viewer: Viewer) -> Iterator[Findable]:
+    hunt = viewer.table.game.hunt
+    if viewer.by_admin:
+        with suppress(Refusal):  # there is no hunt, or there are several that could be meant
+            yield from _written(viewer, *find_plan(viewer.table, None, or_last=True))
+    elif hunt:
+        yield from _known(viewer, hunt)
+    for clue in clues_of(viewer.table, hunt.id) if hunt else ():
+        what = viewer.voice.label("{by}'s clue", by=clue.by)
+        yield Findable(
+            name_hash(f"clue/{clue.id}"), clue.name, what, partial(_clue_page, viewer, clue), (clue.text,)
+        )
+
+
+def _written(viewer: Viewer, key: str | None, plan: Plan) -> Iterator[Findable]:
+    own = viewer.voice.own
+    for lead in plan.leads:
+        draw = partial(lead_card, viewer, key, plan, lead)
+        yield Findable(
+            _lead_key(lead), lead.name, f"lead, a {lead.kind}", draw, (lead.description, lead.notes)
+        )
+    hunt = None if key else viewer.table.hunt
+    for part in (*playable_parts(plan), *plan.moves()):
+        draw = partial(_part_page, viewer, hunt, part)
+        yield Findable(
+            name_hash(f"{type(part).__name__}/{part.id}"),
+            part.name,
+            own(part_terms(part)),
+            draw,
+            _texts(part),
+        )
+    for place, (name, what, told, notes) in enumerate(_passages(viewer, plan)):
+        if told or notes:
+            draw = partial(_passage_page, viewer, name, told, notes)
+            yield Findable(name_hash(f"passage/{place}"), name, what, draw, (told, notes))
+
+
+def _passages(viewer: Viewer, plan: Plan) -> Iterator[tuple[str, str, str, str]]:
+    """The texts that are no part's: a name, what it is, the players' words and the Admin's."""
+    own, here = viewer.voice.own, "in this hunt"
+    yield "Incident", here, plan.incident, plan.incident_notes
+    yield own("Palace"), here, plan.palace_description, plan.palace
+    yield "Notes", here, "", plan.notes
+    for position, profile in enumerate(plan.anomalies):
+        yield profile.name or profile.type_name, own("the anomaly"), profile.description, profile.notes
+        yield own("Host"), profile.name or here, profile.host_description, profile.host
+        for index, trauma in enumerate(profile.traumas):
+            name = own(f"Trauma {trauma_number(position, index)}")
+            yield name, profile.question(index), trauma.description, trauma.answer
+    for level in plan.pressure_levels:
+        yield own(f"Pressure {level.level}"), here, level.description, level.notes
+    for section in plan.sections:
+        yield section.heading, "your notes", "", section.notes
+
+
+def _texts(part: Entry) -> tuple[str, ...]:
+    texts = [part.description, part.notes]
+    if isinstance(part, RandomTable):
+        texts += [row.text for row in part.rows]
+    elif isinstance(part, PreparedOpponent):
+        texts += [text for each in part.reactions for text in (each.name, each.description, each.notes)]
+    return tuple(texts)
+
+
+def _known(viewer: Viewer, hunt: Hunt) -> Iterator[Findable]:
+    own = viewer.voice.own
+    for lead in (
+        *(each for each in hunt.plan.leads if each.id in hunt.found),
+        *hunt.confided_to(viewer.actor.id),
+    ):
+        draw = partial(_known_lead_page, viewer, hunt, lead)
+        yield Findable(_lead_key(lead), lead.name, f"lead, a {lead.kind}", draw, (lead.description,))
+    told = [("Incident", hunt.plan.incident)]
+    for view in (anomaly_view(hunt, anomaly) for anomaly in hunt.anomalies):
+        told += [(own(f"Trauma {each.number}"), each.answer) for each in view.traumas]
+        told += [
+            (own(f"{label} {view.letter}".strip()), view.revealed.get(what, ""))
+            for what, label in FACTS.items()
+        ]
+    for name, text in told:
+        if text:
+            draw = partial(_told_page, viewer, name, text)
+            yield Findable(name_hash(f"told/{name}"), name, "in this hunt", draw, (text,))
+
+
+def _lead_key(lead: Lead) -> str:
+    return name_hash(f"lead/{lead.name}")
+
+
+def _part_page(viewer: Viewer, hunt: Hunt | None, part: Entry) -> Card:
+    card = viewer.secret_card()
+    part_line(card, part)
+    part_details(card, part)
+    if isinstance(part, PreparedOpponent):
+        card.portrait(part.portrait, part.name)
+    if hunt:
+        offer_steps(card, list(part_steps(card, hunt, [part])))
+    return card
+
+
+def _passage_page(viewer: Viewer, name: str, told: str, notes: str) -> Card:
+    card = viewer.secret_card()
+    card.head("{name}", name=name)
+    for_the_players(card, told)
+    card.line("{notes}", notes=notes)
+    return card
+
+
+def _told_page(viewer: Viewer, name: str, text: str) -> Card:
+    card = viewer.card()
+    card.head("{name}", name=name)
+    card.quote(text)
+    return card
+
+
+def _known_lead_page(viewer: Viewer, hunt: Hunt, lead: Lead) -> Card:
+    card = viewer.card()
+    card.head("{icon}{name}", icon=LEAD_ICONS[lead.kind], name=lead.name)
+    card.quote(lead.description)
+    if lead.id in hunt.found:
+        card.portrait(lead.portrait, lead.name)
+        clue_lines(card, (clue for clue in clues_of(viewer.table, hunt.id) if clue.lead == lead.id))
+    else:
+        card.hint("Only some of you know of it. `/lead share` tells the table.")
+    return card
+
+
+def _clue_page(viewer: Viewer, clue: Clue) -> Card:
+    card = viewer.card()
+    clue_lines(card, [clue])
+    return card

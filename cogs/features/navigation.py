@@ -1,0 +1,159 @@
+"""Where a person goes next: the screen that follows an action, and the buttons on a refusal."""
+
+from msgspec.structs import replace
+
+from cogs.cards import RED, Card, tell
+from cogs.controls.buttons import Home, Screen, SheetScreen, Style
+from cogs.features.common.screens import CreateForm, Panel, ShowEntries, ShowLeads, ShowPlan, ShowSheet
+from cogs.features.hunts import hunt_chooser
+from cogs.features.joining import JoinForm, ShowCast, join_buttons
+from cogs.features.leads.case_file import ShowLead
+from cogs.features.pictures import ShowPictures
+from cogs.features.prep.hunt_files import ShowLoaded
+from cogs.features.prep.prepared_parts import ShowParts
+from cogs.features.scenes import SceneForm
+from cogs.features.sheets.editing import SheetForm
+from cogs.features.sheets.learning import ShowFirstPicks, ShowKit, ShowTraits
+from cogs.features.tables.settings import ShowSettings, Welcome
+from rules.documents.plan import TRAUMAS
+from rules.engine import Outcome
+from rules.events.prep import HuntPrepared, HuntReplaced
+from rules.events.sheets import Seated
+from rules.features.hunts import DecideFate, StartHunt
+from rules.features.joining import Join, Switch
+from rules.features.leads import ConfideLead, RevealLead, WriteLead
+from rules.features.prep import EditEntry, Prepare, SetTrauma
+from rules.features.scenes import NextScene
+from rules.features.sheets.advances import Advance
+from rules.features.sheets.editing import CreateSheet
+from rules.features.sheets.learning import LearnTrait
+from rules.features.trait_use import Use
+from rules.intents import Intent
+from rules.mechanics.characters import first_picks
+from rules.mechanics.plans import find_lead
+from rules.mechanics.stamps import NumbersChanged
+from rules.mechanics.tags import FightRunning, fight_stamp
+from rules.names import name_hash
+from rules.refusal import (
+    InAnotherHunt,
+    NameClash,
+    NameUnknown,
+    NearMiss,
+    NeverTold,
+    NoHuntChosen,
+    NotJoined,
+    Refusal,
+)
+from rules.state.table import Table
+from rules.triggers.costs import NotAllowed
+
+_OF_A_SHEET: dict[Home, type[SheetScreen]] = {
+    "s": ShowSheet,
+    "f": ShowFirstPicks,
+    "k": ShowKit,
+    "r": ShowTraits,
+}
+
+
+def home_screen(home: Home, intent: Intent) -> Screen | None:
+    where, _, page = home.partition(".")
+    screen = _screen_at(where[:1], where[1:], intent)
+    if screen:
+        screen.page = _number(page)
+    return screen
+
+
+def _number(digits: str) -> int:
+    return int(digits) if digits.isdecimal() else 0
+
+
+def _screen_at(home: str, subject: str, intent: Intent) -> Screen | None:
+    """An id has little room for the screen's own fields, so most are read from the action."""
+    prepared, which = getattr(intent, "prepared", None), getattr(intent, "which", None)
+    match home:
+        case "s" | "f" | "k" | "r":
+            return _OF_A_SHEET[home](who=getattr(intent, "who", None))
+        case "a":
+            return Panel()
+        case "t":
+            return ShowSettings()
+        case "l":
+            return ShowLeads(prepared=prepared, start=_number(subject))
+        case "d":
+            gone = isinstance(intent, WriteLead) and intent.remove
+            return ShowLeads(prepared=prepared) if gone else ShowLead(name=subject, prepared=prepared)
+        case "o":
+            return ShowParts(prepared=prepared)
+        case "q":
+            return ShowLoaded(prepared=prepared, start=_number(subject))
+        case "h":
+            return ShowPictures(prepared=prepared)
+        case "e" if isinstance(intent, EditEntry):
+            return ShowEntries(group=intent.group, prepared=prepared, which=which)
+        case "p":
+            second = isinstance(intent, SetTrauma) and intent.number > TRAUMAS
+            return ShowPlan(prepared=prepared, which="B" if second else which)
+    return None
+
+
+def sequel(intent: Intent, outcome: Outcome) -> Screen | None:
+    """What starting or preparing a hunt, making a sheet or revealing a lead opens, wherever it was done from."""
+    if isinstance(intent, StartHunt) and outcome.changed and outcome.table.game.running:
+        return Welcome()
+    if isinstance(intent, CreateSheet) and intent.skills is None:
+        made = (each.who.id for each in outcome.public if isinstance(each, Seated) and each.how == "created")
+        if any(first_picks(outcome.table.game.sheets[owner]) for owner in made):
+            return ShowFirstPicks()
+    if isinstance(intent, RevealLead | ConfideLead) and outcome.changed:
+        plan = outcome.table.hunt.plan
+        lead = find_lead(plan, intent.name)
+        if lead.notes or lead.gives or lead.handouts or any(plan.links_of(lead).values()):
+            return ShowLead(name=name_hash(lead.name))
+    by_hand = isinstance(intent, Prepare) and intent.plan is None
+    for event in outcome.receipts:
+        if isinstance(event, HuntPrepared | HuntReplaced):
+            return (ShowPlan if by_hand else ShowLoaded)(prepared=event.id)
+    return None
+
+
+def refusal_card(table: Table, refusal: Refusal, intent: Intent | None) -> Card:
+    card = Card(table.desk.settings, RED)
+    card.line(refusal.template, **refusal.arguments)
+    if isinstance(refusal, NotJoined):
+        join_buttons(card)
+    elif isinstance(refusal, NeverTold) and isinstance(intent, DecideFate):
+        card.button("It was told: spare it", replace(intent, told=True, hunt=table.hunt.id), Style.GOOD)
+    elif isinstance(refusal, NumbersChanged):
+        tell(card, [refusal.now])
+        card.pings = []
+    elif isinstance(refusal, FightRunning) and isinstance(intent, NextScene):
+        if intent.name or intent.fighters:  # no id has room for typed words
+            card.button("Start the new fight…", SceneForm(), Style.DANGER)
+        else:
+            agreed = replace(intent, scene=None, stamp=fight_stamp(table.hunt))
+            card.button("Start the new fight", agreed, Style.DANGER)
+    elif isinstance(refusal, InAnotherHunt):
+        card.button("Bring {name} here", Switch(name=refusal.character), Style.MAIN, **refusal.arguments)
+        card.button("Play another of mine…", ShowCast())
+        card.button("Join with a blank sheet", Join(fresh=True))
+        card.button("Make a new executioner…", CreateForm())
+    elif isinstance(refusal, NameUnknown):
+        card.button("Rename {name}…", SheetForm(part="story"), **refusal.arguments)
+        card.button("Join as someone new…", JoinForm())
+        card.button("My executioners", ShowCast())
+    elif isinstance(refusal, NameClash) and isinstance(intent, Join | Switch):
+        card.button("Join under another name…", JoinForm(character=refusal.character), Style.MAIN)
+        card.button("My executioners", ShowCast())
+    elif isinstance(refusal, NotAllowed) and isinstance(intent, Use):
+        again = Use(name=refusal.key, ally=intent.ally)
+        if (
+            refusal.strain_pays and replace(intent, name=refusal.key, who=None) == again
+        ):  # no id has room for more
+            card.button("Pay with strain", replace(again, pay="strain"), Style.MAIN)
+    elif isinstance(refusal, NearMiss) and isinstance(intent, Advance | LearnTrait):
+        verb = "Buy" if isinstance(intent, Advance) else "Learn"
+        for key, name in refusal.meant.items():
+            card.button(f"{verb} {{name}}", replace(intent, name=key), name=name)
+    elif isinstance(refusal, NoHuntChosen):
+        hunt_chooser(card, table, intent.cat if isinstance(intent, StartHunt) else None, refusal.elsewhere)
+    return card

@@ -1,0 +1,420 @@
+"""`/handout` and `/portrait`: the commands, the screens that list a hunt's pictures, and their cards."""
+
+from collections.abc import Callable
+from pathlib import PurePosixPath
+
+import discord
+from discord import app_commands
+from discord.app_commands import Transform
+
+from cogs.answers.exchange import Exchange
+from cogs.answers.responder import Reader
+from cogs.cards import Card, show_handout, stored_picture, tells
+from cogs.commands import FeatureCog, Pairs, Person, Suggested, command_group, download, for_admin
+from cogs.controls.buttons import MOST_OPTIONS, Option, Screen, Style
+from cogs.features.common.options import NameOption, Prepared, TextOption
+from cogs.features.common.phrases import the_anomaly
+from cogs.messages.api import Interaction
+from cogs.pictures.uploads import (
+    LONGEST_SIDE,
+    MOST_UPLOADED_BYTES,
+    SHEET_SIDE,
+    accept_picture,
+    check_upload_size,
+)
+from cogs.screens import Viewer, draws
+from cogs.text.voice import Markup, count
+from rules import limits
+from rules.documents.plan import Plan
+from rules.events.prep import (
+    HandoutGiven,
+    HandoutKept,
+    HandoutRemoved,
+    HandoutShown,
+    PicturesArrived,
+    PortraitSet,
+    PortraitShown,
+)
+from rules.features.pictures import (
+    AddHandout,
+    RemoveHandout,
+    SendHandout,
+    SetOwnPortrait,
+    SetPortrait,
+    subjects,
+)
+from rules.intents import Intent, refuse_unused
+from rules.mechanics.plans import find_plan
+from rules.mechanics.prepared_parts import (
+    HuntPicture,
+    KnownPicture,
+    find_picture,
+    known_picture,
+    pictures_known,
+    pictures_of,
+    private_captions,
+)
+from rules.names import excerpt, fold
+from rules.refusal import Refusal
+from rules.state.hunt import Hunt
+from rules.store import QuotaOwner
+
+_NOBODY = 0  # who has been shown only what the whole table has
+
+_WHERE_SEEN = {
+    "sheet": "It is on the sheet.",
+    "already": "The players know them already, so they can find it in `/handout list`.",
+    "later": "The players see it when that is revealed or brought in, and not before.",
+}
+
+
+@for_admin
+def _suggest_pictures(viewer: Viewer) -> Pairs:
+    _, plan = find_plan(viewer.table, viewer.interaction.namespace.prepared)
+    return ((each.id, each.name + " (portrait)" * each.is_portrait) for each in pictures_of(plan))
+
+
+PictureName = Transform[str, Suggested(_suggest_pictures)]
+
+
+@for_admin
+def _suggest_portrait_subjects(viewer: Viewer) -> Pairs:
+    key, plan = find_plan(viewer.table, viewer.interaction.namespace.prepared)
+    found = subjects(plan, None if key else viewer.table.hunt)
+    return ((key, f"{name} ({viewer.voice.own(kind)})") for key, (name, kind, _) in found.items())
+
+
+PortraitSubject = Transform[str, Suggested(_suggest_portrait_subjects)]
+
+
+class PictureCommands(FeatureCog, name="Pictures"):
+    handout = command_group("handout", "Pictures for the players")
+
+    @handout.command()
+    async def picture(
+        self,
+        interaction: Interaction,
+        name: PictureName | None = None,
+        file: discord.Attachment | None = None,
+        to: Person | None = None,
+        caption: TextOption = "",
+    ) -> None:
+        """Admin: show a picture to the table, or to one player. Alone, it opens a menu.
+
+        Args:
+            name: One of the hunt's pictures. With a file, what you call it
+            file: A new picture, which the hunt then keeps
+            to: Only this player, by DM
+            caption: What the players read with it
+        """
+        if file:
+            kept = name or _name_of(file)
+            await self.answer(
+                interaction,
+                _with_picture(
+                    file, lambda key: SendHandout(picture=key, to=to, caption=caption, keep_as=kept)
+                ),
+            )
+        elif name:
+            await self.answer(interaction, SendHandout(picture=name, to=to, caption=caption))
+        else:
+            refuse_unused("Give a picture's `name`, or a `file`.", to=to, caption=caption)
+            await self.answer(interaction, ShowPictures())
+
+    @handout.command()
+    async def list(self, interaction: Interaction, prepared: Prepared | None = None) -> None:
+        """See the pictures that you have been shown. The Admin sees them all.
+
+        Args:
+            prepared: Admin: a prepared hunt's
+        """
+        await self.answer(interaction, ShowPictures(prepared=prepared))
+
+    @handout.command()
+    async def add(
+        self,
+        interaction: Interaction,
+        file: discord.Attachment,
+        name: NameOption = "",
+        prepared: Prepared | None = None,
+    ) -> None:
+        """Admin: keep a picture to hand out later.
+
+        Args:
+            file: The picture
+            name: What you call it. The players never see this
+            prepared: A prepared hunt, in place of the running one
+        """
+        kept = name or _name_of(file)
+        await self.answer(
+            interaction,
+            _with_picture(file, lambda key: AddHandout(picture=key, name=kept, prepared=prepared)),
+        )
+
+    @handout.command()
+    async def remove(
+        self, interaction: Interaction, name: PictureName, prepared: Prepared | None = None
+    ) -> None:
+        """Admin: take a handout off the hunt's list.
+
+        Args:
+            name: Which one
+            prepared: A prepared hunt, in place of the running one
+        """
+        await self.answer(interaction, RemoveHandout(picture=name, prepared=prepared))
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def portrait(
+        self,
+        interaction: Interaction,
+        file: discord.Attachment | None = None,
+        of: PortraitSubject | None = None,
+        who: Person | None = None,
+        remove: bool = False,
+        prepared: Prepared | None = None,
+    ) -> None:
+        """Give your executioner a portrait. The Admin can give one to the anomaly, a lead or an opponent.
+
+        Args:
+            file: The picture
+            of: Admin: the anomaly, a lead or an opponent
+            who: Admin: this player's executioner
+            remove: Take the portrait away
+            prepared: Admin: a prepared hunt, in place of the running one
+        """
+        if of:
+            refuse_unused("`of` names a part of the hunt.", who=who)
+        else:
+            refuse_unused("Say what in that hunt it is a portrait `of`.", prepared=prepared)
+
+        def setting(key: str) -> Intent:
+            return (
+                SetPortrait(of=of, picture=key, prepared=prepared)
+                if of
+                else SetOwnPortrait(picture=key, who=who)
+            )
+
+        if remove:
+            refuse_unused("`remove` takes the portrait away.", file=file)
+            await self.answer(interaction, setting(""))
+        elif file:
+            await self.answer(interaction, _with_picture(file, setting, LONGEST_SIDE if of else SHEET_SIDE))
+        else:
+            raise Refusal("Attach the picture as `file`. A JPEG, PNG, WebP or GIF will do.")
+
+
+def _with_picture(
+    file: discord.Attachment, using: Callable[[str], Intent], side: int = LONGEST_SIDE
+) -> Reader:
+    """`using` makes the intent from the picture's id. Whoever may not use it is refused before any download."""
+
+    async def receive(exchange: Exchange) -> Intent:
+        request, unfinished = exchange.request, using("")
+        unfinished.authorize(await exchange.engine.table_for(request, unfinished), request.actor)
+        check_upload_size(file.size, file.filename)
+        picture = await accept_picture(
+            await download(exchange, file, MOST_UPLOADED_BYTES), file.filename, side
+        )
+        exchange.enclose([picture])
+        if picture.was_animated:
+            exchange.asides.append("That picture moves. Only its first frame is kept.")
+        return using(picture.id)
+
+    return receive
+
+
+def _name_of(file: discord.Attachment) -> str:
+    name = excerpt(PurePosixPath(file.filename).stem.replace("_", " "), limits.NAME)
+    return name if fold(name) else "Picture"
+
+
+class ShowPictures(Screen):
+    """All of them for the Admin, and for anyone else those that they have been shown."""
+
+    prepared: str | None = None
+    start: int = 0
+
+
+@draws
+async def _show_pictures(viewer: Viewer, screen: ShowPictures) -> Card:
+    return await _all_pictures(viewer, screen) if viewer.by_admin else _known_pictures(viewer, screen)
+
+
+class ShowPicture(Screen):
+    picture: str
+    prepared: str | None = None
+
+
+@draws
+def _show_picture(viewer: Viewer, screen: ShowPicture) -> Card:
+    if viewer.by_admin:
+        return _preview(viewer, screen)
+    hunt = _players_hunt(viewer, screen)
+    picture = known_picture(hunt, viewer.actor.id, screen.picture)
+    card = viewer.card()
+    name = _known_name(card, picture)
+    card.head("{name}", name=name)
+    for caption in private_captions(hunt, viewer.actor.id, picture.id):
+        card.gap()
+        card.quote(caption)
+    card.upload = stored_picture(picture.id, name)
+    card.button("Back", ShowPictures())
+    return card
+
+
+def _players_hunt(viewer: Viewer, screen: ShowPictures | ShowPicture) -> Hunt:
+    refuse_unused("A prepared hunt's pictures are for the Admin alone.", prepared=screen.prepared)
+    return viewer.table.game.hunt or viewer.table.hunt
+
+
+def _known_pictures(viewer: Viewer, screen: ShowPictures) -> Card:
+    known = pictures_known(_players_hunt(viewer, screen), viewer.actor.id)
+    if not known:
+        raise Refusal("You have been shown no picture in this hunt.")
+    card = viewer.card()
+    card.head("Pictures")
+    options = [
+        Option(_known_name(card, each), ShowPicture(picture=each.id), "For you alone" * each.alone)
+        for each in known[_page(screen, len(known))]
+    ]
+    card.line("In this hunt you have been shown: {names}.", names=[option.label for option in options])
+    card.menu("Look at…", options)
+    _page_buttons(card, screen, len(known))
+    return card
+
+
+def _known_name(card: Card, picture: KnownPicture) -> str:
+    if picture.portrait_of is None:
+        return f"Handout {picture.number}"
+    return card.voice.label("{name}", name=picture.portrait_of or the_anomaly(""))
+
+
+def _plan(viewer: Viewer, screen: ShowPictures | ShowPicture) -> tuple[Plan, Hunt | None]:
+    """With its hunt, if that is running."""
+    screen.prepared, plan = find_plan(viewer.table, screen.prepared, or_last=True)
+    return plan, None if screen.prepared else viewer.table.hunt
+
+
+async def _all_pictures(viewer: Viewer, screen: ShowPictures) -> Card:
+    plan, hunt = _plan(viewer, screen)
+    pictures, table = pictures_of(plan), viewer.table
+    card = viewer.secret_card()
+    card.head("Pictures: {title}", title=plan.label)
+    if not pictures:
+        card.line("There are none yet. `/handout add` prepares one, and `/portrait` gives someone a face.")
+    shown, seen_by = pictures[_page(screen, len(pictures))], _audiences(hunt)
+    for picture in shown:
+        template = "**{name}** · {what}" + " · {who}" * (picture.id in seen_by)
+        card.line(template, name=picture.name, what=_what(picture), who=seen_by.get(picture.id))
+    previews = [
+        Option(each.name, ShowPicture(picture=each.id, prepared=screen.prepared), _what(each))
+        for each in shown
+    ]
+    card.menu("Look at one, and send it…" if hunt else "Look at one…", previews)
+    _page_buttons(card, screen, len(pictures))
+    size = sum((await viewer.engine.store.pictures.sizes(QuotaOwner(table.guild, table.id))).values())
+    card.hint(
+        "This table's pictures take {size} of {limit} MB.",
+        size=f"{size / 10**6:.1f}",
+        limit=limits.TABLE_PICTURE_BYTES // 10**6,
+    )
+    return card
+
+
+def _preview(viewer: Viewer, screen: ShowPicture) -> Card:
+    plan, hunt = _plan(viewer, screen)
+    picture = find_picture(plan, screen.picture)
+    screen.picture = picture.id
+    card = viewer.secret_card("h")
+    card.head("{name}", name=picture.name)
+    who = _audiences(hunt).get(picture.id)
+    card.line("So far {who}." if who else "No player has seen this.", who=who)
+    card.upload = stored_picture(picture.id, picture.name)
+    if hunt:
+        players = [sheet for sheet in viewer.table.game.sheets.values() if sheet.in_hunt]
+        card.menu(
+            "Send to one player…",
+            [Option(sheet.name, SendHandout(picture=picture.id, to=sheet.owner)) for sheet in players],
+        )
+        card.button("Show the table", SendHandout(picture=picture.id), Style.MAIN)
+    if not picture.is_portrait:
+        card.button("Remove", RemoveHandout(picture=picture.id, prepared=screen.prepared))
+    card.button("Back", ShowPictures(prepared=screen.prepared))
+    return card
+
+
+def _what(picture: HuntPicture) -> str:
+    if picture.is_portrait:
+        return "portrait"
+    return f"handout for {picture.part}" if picture.part else "handout"
+
+
+def _audiences(hunt: Hunt | None) -> dict[str, Markup]:
+    """Who has seen each picture, by its id."""
+    if hunt is None:
+        return {}
+    players: dict[str, list[str]] = {}
+    for each in hunt.handed_out:
+        players.setdefault(each.picture, []).append(f"<@{each.to}>")
+    told = {key: Markup("sent to " + ", ".join(dict.fromkeys(mentions))) for key, mentions in players.items()}
+    return told | {each.id: Markup("shown to the table") for each in pictures_known(hunt, _NOBODY)}
+
+
+def _page(screen: ShowPictures, count: int) -> slice:
+    """A menu holds only so many."""
+    screen.start = max(0, min(screen.start, count - 1)) // MOST_OPTIONS * MOST_OPTIONS
+    return slice(screen.start, screen.start + MOST_OPTIONS)
+
+
+def _page_buttons(card: Card, screen: ShowPictures, count: int) -> None:
+    for label, start in (("Earlier", screen.start - MOST_OPTIONS), ("Later", screen.start + MOST_OPTIONS)):
+        if 0 <= start < count:
+            card.button(f"{label} pictures", ShowPictures(prepared=screen.prepared, start=start))
+
+
+@tells
+def _portrait_shown(card: Card, event: PortraitShown) -> None:
+    card.portrait(event.picture, event.name or the_anomaly(""), captioned=event.captioned)
+
+
+@tells
+def _handout_shown(card: Card, event: HandoutShown) -> None:
+    card.head("Handout")
+    show_handout(card, event.picture, event.caption)
+
+
+@tells
+def _handout_given(card: Card, event: HandoutGiven) -> None:
+    card.line("✅ That handout is for <@{to}> alone. The table is not told.", to=event.to)
+
+
+@tells
+def _portrait_set(card: Card, event: PortraitSet) -> None:
+    if not event.picture:
+        card.line("**{name}** has no portrait now. `/restore` can bring it back.", name=event.name)
+        return
+    card.line("✅ **{name}** has this portrait. " + _WHERE_SEEN[event.seen], name=event.name)
+    card.portrait(event.picture, event.name)
+    if card.settings.plain:
+        card.line("This table is in plain text, so portraits stay off until `/table settings plain:False`.")
+    if event.seen == "already":
+        card.button("Show the table", SendHandout(picture=event.picture), Style.MAIN)
+
+
+@tells
+def _handout_kept(card: Card, event: HandoutKept) -> None:
+    card.line("✅ **{name}** is in the menu of `/handout picture`. Only you see its name.", name=event.name)
+    card.portrait(event.picture, event.name)
+
+
+@tells
+def _handout_removed(card: Card, event: HandoutRemoved) -> None:
+    card.line("Removed the handout **{name}**. `/restore` can bring it back.", name=event.name)
+
+
+@tells
+def _pictures_arrived(card: Card, event: PicturesArrived) -> None:
+    card.line("✅ Added {taken}.", taken=count(event.taken, "picture"))
+    if event.unused:
+        card.line("Left out, since nothing here names them: {unused}.", unused=count(event.unused, "picture"))

@@ -1,0 +1,260 @@
+"""The hidden sheet. Before a hunt it is also the builder: what is missing shows as a prompt."""
+
+from cogs.cards import AMBER, Card
+from cogs.controls.buttons import MOST_OPTIONS, Style
+from cogs.features.common.phrases import TICKS, for_the_players, tag_text, the_anomaly, warn_unreachable
+from cogs.features.common.screens import (
+    ConfirmDiscard,
+    EntryForm,
+    ExportHunt,
+    Panel,
+    PlanForm,
+    ShowEntries,
+    ShowLeads,
+    ShowPlan,
+    ShowSection,
+    TraumaForm,
+)
+from cogs.features.prep.hunt_files import ShowLoaded, ShowPublicText
+from cogs.features.prep.prepared_parts import ShowParts
+from cogs.text.vocabulary import catalogued
+from cogs.text.voice import Markup, count, one_line
+from rules.documents.plan import DOMAINS, MAX_ANOMALIES, TRAUMAS, Entry, Plan, Profile, Trace, trauma_number
+from rules.documents.preferences import TableSettings
+from rules.documents.trait import Trait
+from rules.features.hunts import StartHunt
+from rules.features.prep import Group
+from rules.intents import Intent
+from rules.mechanics.prepared_parts import playable_parts
+from rules.mechanics.tension import pressure_effect
+from rules.refusal import Term
+from rules.state.hunt import ANOMALY_KEYS, Anomaly, Hunt
+
+GROUPS: dict[Group, Term] = {
+    "domains": Term("Domains"),
+    "afflictions": Term("Afflictions"),
+    "moves": Term("Tension moves"),
+    "traces": Term("Traces"),
+}
+_UNWRITTEN = Markup("*not written yet*")
+
+
+def plan_card(
+    settings: TableSettings,
+    plan: Plan,
+    hunt: Hunt | None,
+    key: str | None,
+    which: str | None,
+    *,
+    public_slashes: bool = True,
+    played: bool = False,
+) -> Card:
+    """For the running `hunt`, or else for the prepared hunt under `key`. The buttons edit anomaly `which`."""
+    card = Card(settings, AMBER, "p")
+    card.head(
+        "Hidden sheet: {title}" if hunt else "Played: {title}" if played else "Preparing: {title}",
+        title=plan.label,
+    )
+    plan_lines(card, plan, hunt, public_slashes=public_slashes)
+    letter = ANOMALY_KEYS[which == "B"] if len(plan.anomalies) > 1 else None
+    card.portrait(plan.anomalies[letter == "B"].portrait, the_anomaly(letter or ""))
+    _buttons(card, plan, key, letter)
+    return card
+
+
+def hidden_sheet_for_dm(settings: TableSettings, hunt: Hunt) -> Card:
+    """The running hunt's hidden sheet as an Admin's DM keeps it, without the slashes that the board shows."""
+    card = plan_card(settings, hunt.plan, hunt, None, None, public_slashes=False)
+    card.page_of = ShowPlan()
+    return card
+
+
+def plan_lines(card: Card, plan: Plan, hunt: Hunt | None, *, public_slashes: bool = True) -> None:
+    for index, profile in enumerate(plan.anomalies):
+        anomaly = hunt.anomalies[index] if hunt else None
+        name_line(card, plan, index, hunt)
+        if hunt and anomaly:
+            state_line(card, hunt, anomaly, public_slashes=public_slashes)
+        for_the_players(card, profile.description)
+        _field(card, "Host", profile.host, profile.host_description)
+        for place, trauma in enumerate(profile.traumas):
+            state = f" *({anomaly.traumas[place]})*" if anomaly else ""
+            template = f"**Trauma {trauma_number(index, place)}.** {{question}}{state}"
+            card.line(template, question=catalogued(profile.question(place)))
+            for_the_players(card, trauma.description)
+            card.quote(trauma.answer or ("" if trauma.description else _UNWRITTEN))
+        for group, label in GROUPS.items():
+            if (entries := getattr(profile, group)) or group == "domains":
+                card.line("**{label}**" if entries else "**{label}:** {none}", label=label, none=_UNWRITTEN)
+                entry_lines(card, entries)
+        _pressure_lines(card, profile, hunt)
+        if profile.notes:
+            _field(card, "Character", profile.notes)
+        card.gap()
+    _field(card, "Palace", plan.palace, plan.palace_description)
+    _field(card, "Incident (the players know this)", plan.incident)
+    if plan.incident_notes:
+        _field(card, "Your notes on the incident", plan.incident_notes)
+    if plan.notes:
+        _field(card, "Notes", plan.notes)
+    if hunt:
+        hidden_tag_lines(card, hunt, public_slashes=public_slashes)
+    if others := [part.name for part in playable_parts(plan) if not isinstance(part, Trace)]:
+        card.line("**Opponents, clocks and tables:** {names}", names=others)
+    if plan.leads:
+        card.line("**Leads:** {count}", count=len(plan.leads))
+        if facts := plan.unreachable_facts(frozenset(hunt.found if hunt else ())):
+            warn_unreachable(card, facts)
+
+
+def name_line(card: Card, plan: Plan, index: int, hunt: Hunt | None) -> None:
+    profile = plan.anomalies[index]
+    card.line(
+        "**{it}: {name}** · {type} · {form} · CAT {cat}",
+        it=the_anomaly(ANOMALY_KEYS[index] if len(plan.anomalies) > 1 else ""),
+        name=profile.name or Term("no name yet"),
+        type=profile.type_name,
+        form=profile.form.title(),
+        cat=hunt.cat(hunt.anomalies[index]) if hunt else profile.cat,
+    )
+
+
+def state_line(card: Card, hunt: Hunt, anomaly: Anomaly, *, public_slashes: bool = True) -> None:
+    length = hunt.execution_length(anomaly, card.settings.execution_base)
+    states = {
+        "hidden until the first fight": not anomaly.fought,
+        "in its palace until pressure rises": anomaly.trapped,
+        "heals as pressure rises": anomaly.healing,
+        "at their mercy": anomaly.at_mercy and not anomaly.ending,
+        "severe attack used": anomaly.severe_used,
+        str(anomaly.ending): anomaly.ending,
+    }
+    tag = tag_text(card.voice, "execution", hunt.execution_name(anomaly), anomaly.slashes, length)
+    if anomaly.fought and not public_slashes:
+        tag = _on_the_board(card, Term(hunt.execution_name(anomaly)))
+    card.lines.append(" · ".join([tag, *(state for state, holds in states.items() if holds)]))
+
+
+def _on_the_board(card: Card, name: str) -> Markup:
+    return card.voice.say("**{name}** (slashes on the board)", name=name)
+
+
+def hidden_tag_lines(card: Card, hunt: Hunt, *, public_slashes: bool = True) -> None:
+    """Hidden tags, and what only the Admin knows of opponents."""
+    for tag in hunt.tags:
+        if tag.done or not (tag.hidden or tag.opponent):
+            continue
+        text = tag_text(card.voice, tag.kind, tag.name, tag.slashes, tag.length)
+        if not (tag.hidden or public_slashes):
+            text = _on_the_board(card, tag.name)
+        if (details := tag.opponent) is None:
+            card.line(
+                "{tag} · hidden{when}", tag=text, when=Term(f", {TICKS[tag.ticks]}" if tag.ticks else "")
+            )
+            continue
+        template = "{tag} · {kind} · CAT {cat}" + (" · trace" if details.trace else "")
+        card.line(template, tag=text, kind=Term(details.kind), cat=details.cat)
+        card.quote(catalogued(details.facts))
+        card.quote(details.reactions)
+        if details.special:
+            card.line("> On a risk die of 1 or 2: {special}", special=details.special)
+
+
+def entry_lines(card: Card, entries: list[Entry | Trait]) -> None:
+    for entry in entries:
+        card.line(
+            f"• {{name}} (tag {entry.length})" if isinstance(entry, Trace) else "• {name}", name=entry.name
+        )
+        for_the_players(card, entry.text if isinstance(entry, Trait) else entry.description)
+        card.quote(entry.notes)
+
+
+def _field(card: Card, label: str, text: str, told: str = "") -> None:
+    card.line(f"**{label}**" if text or told else f"**{label}:** {_UNWRITTEN}")
+    for_the_players(card, told)
+    card.quote(text)
+
+
+def _pressure_lines(card: Card, profile: Profile, hunt: Hunt | None) -> None:
+    kind = profile.archetype
+    card.line("**Pressure: {name}**", name=Term(kind.pressure_name))
+    card.quote(catalogued(pressure_effect(hunt, profile) if hunt else profile.pressure or kind.pressure[0]))
+    if not (hunt and hunt.out_of_control):
+        card.line(
+            "> Out of control: {effect}",
+            effect=catalogued(one_line(profile.out_of_control) or kind.out_of_control),
+        )
+
+
+def _next_step(plan: Plan, key: str | None, letter: str | None) -> tuple[str, Intent] | None:
+    """The first of the seven steps that is unfinished. Type, form and CAT come with every plan."""
+    index = int(letter == "B")
+    profile = plan.anomalies[index]
+    if not ((profile.host or profile.host_description) and plan.incident):
+        return "Step 4 of 7: host and incident", PlanForm(part="host", prepared=key, which=letter)
+    for number, trauma in enumerate(profile.traumas, trauma_number(index, 0)):
+        if not (trauma.answer or trauma.description):
+            return f"Step 4 of 7: trauma {number}", TraumaForm(number=number, prepared=key, which=letter)
+    if not (plan.palace or plan.palace_description):
+        return "Step 5 of 7: the palace", PlanForm(part="palace", prepared=key, which=letter)
+    if len(profile.domains) < DOMAINS:
+        label = f"Step 6 of 7: domain {len(profile.domains) + 1}"
+        return label, EntryForm(group="domains", prepared=key, which=letter)
+    if not profile.name:
+        return "Step 7 of 7: name and character", PlanForm(part="character", prepared=key, which=letter)
+    return None
+
+
+def _buttons(card: Card, plan: Plan, key: str | None, letter: str | None) -> None:
+    step = _next_step(plan, key, letter)
+    if step:
+        card.button(step[0], step[1], Style.MAIN)
+    if key:
+        card.button("Start this hunt", StartHunt(prepared=key), Style.QUIET if step else Style.GOOD)
+    else:
+        card.button("Admin panel", Panel())
+    card.button("Leads", ShowLeads(prepared=key))
+    if letter:
+        other = "A" if letter == "B" else "B"
+        card.button(f"Edit anomaly {other}", ShowPlan(prepared=key, which=other))
+    first = trauma_number(int(letter == "B"), 0)
+    profile = plan.anomalies[letter == "B"]
+    parts: list[tuple[str, Intent]] = [
+        ("Type, form, CAT and name", PlanForm(part="nature", prepared=key, which=letter)),
+        ("Title, incident and host", PlanForm(part="host", prepared=key, which=letter)),
+        *(
+            (f"Trauma {n}", TraumaForm(number=n, prepared=key, which=letter))
+            for n in range(first, first + TRAUMAS)
+        ),
+        ("Palace and your notes", PlanForm(part="palace", prepared=key, which=letter)),
+        *(
+            (
+                f"{label} ({count(len(getattr(profile, group)), 'entry', 'entries')})",
+                ShowEntries(group=group, prepared=key, which=letter),
+            )
+            for group, label in GROUPS.items()
+        ),
+        ("Name and character", PlanForm(part="character", prepared=key, which=letter)),
+        ("What its pressure does", PlanForm(part="pressure", prepared=key, which=letter)),
+    ]
+    if len(plan.anomalies) < MAX_ANOMALIES:
+        parts.append(("Add a second anomaly", PlanForm(part="second", prepared=key)))
+    if playable_parts(plan) or plan.pressure_levels:
+        parts.append(("Read its opponents, clocks and tables", ShowParts(prepared=key)))
+    parts.append(("Read all that the players will read", ShowPublicText(prepared=key)))
+    if held := plan.held_quotes():
+        parts.append((f"Held back from them ({count(len(held), 'quote')})", ShowLoaded(prepared=key)))
+    parts.append(("Export as a file", ExportHunt(prepared=key)))
+    if key:
+        parts.append(("Discard this hunt", ConfirmDiscard(prepared=key)))
+    card.menu(f"Edit anomaly {letter}…" if letter else "Edit…", [card.option(*part) for part in parts])
+    sections_menu(card, plan, key)
+
+
+def sections_menu(card: Card, plan: Plan, key: str | None, after: int = 0) -> None:
+    """As many of the Admin's own sections as a menu holds. Each one's page offers those that follow it."""
+    sections = [
+        card.option("{heading}", ShowSection(number=number, prepared=key), heading=section.heading)
+        for number, section in enumerate(plan.sections[after : after + MOST_OPTIONS], after + 1)
+    ]
+    card.menu("Read your other sections…", sections)

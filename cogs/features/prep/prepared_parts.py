@@ -1,0 +1,150 @@
+"""A hunt's prepared opponents, clocks, tasks and random tables: their screen, `/random`, and their cards."""
+
+from discord import app_commands
+from discord.app_commands import Transform
+
+from cogs.cards import Card, tells
+from cogs.commands import FeatureCog, Listed, Names, for_admin
+from cogs.controls.buttons import PlanScreen, Style
+from cogs.features.common.phrases import (
+    for_the_players,
+    level_lines,
+    offer_steps,
+    opponent_lines,
+    part_details,
+    part_line,
+    part_steps,
+)
+from cogs.features.common.screens import Panel, RollTable, ShowPlan
+from cogs.features.leads.case_file import ShowLead
+from cogs.messages.api import Interaction
+from cogs.screens import Viewer, draws
+from rules.dice import roll_die
+from rules.events.prep import (
+    AfflictionExplained,
+    ConsequenceKept,
+    Described,
+    EntriesPicked,
+    NotesDue,
+    OpponentBriefed,
+    PressureReached,
+)
+from rules.features.prep import PostRow
+from rules.mechanics.prepared_parts import find_table, playable_parts, row_at
+from rules.names import name_hash
+
+_NOTES_DUE = {
+    "used": "Your notes on **{name}**:",
+    "set out": "Your notes on **{name}**, which come back when it ends:",
+    "ended": "**{name}** has ended. Your notes on it:",
+}
+
+
+@for_admin
+def _suggest_random_tables(viewer: Viewer) -> Names:
+    return (table.name for table in viewer.table.hunt.plan.tables)
+
+
+TableName = Transform[str, Listed(_suggest_random_tables)]
+
+
+class RandomTableCommands(FeatureCog, name="Random tables"):
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def random(self, interaction: Interaction, table: TableName, post: int | None = None) -> None:
+        """Admin: roll on one of the hunt's random tables, in private.
+
+        Args:
+            table: Which one
+            post: A number that you rolled: show the players its row, in place of rolling
+        """
+        await self.answer(
+            interaction, RollTable(table=table) if post is None else PostRow(table=table, face=post)
+        )
+
+
+class ShowParts(PlanScreen):
+    """Opponents, clocks, tasks, random tables and levels of pressure."""
+
+
+@draws
+def _show_parts(viewer: Viewer, screen: ShowParts) -> Card:
+    key, plan = viewer.plan(screen)
+    card = viewer.secret_card("o")
+    card.head("Opponents, clocks and tables")
+    parts = playable_parts(plan)
+    for part in parts:
+        part_line(card, part)
+        part_details(card, part)
+        card.gap()
+    for level in sorted(plan.pressure_levels, key=lambda each: each.level):
+        card.line("**At pressure {level}**", level=level.level)
+        level_lines(card, level)
+    if not card.lines:
+        card.line("This hunt has none. They come from its file: `/hunt template` shows how.")
+    if key is None:
+        offer_steps(card, list(part_steps(card, viewer.table.hunt, parts)))
+    card.button("Back", ShowPlan(prepared=key) if key else Panel())
+    return card
+
+
+@draws
+def _roll_table(viewer: Viewer, screen: RollTable) -> Card:
+    table = find_table(viewer.table.hunt.plan, screen.table)
+    screen.table = name_hash(table.name)
+    if not 1 <= screen.face <= table.faces:
+        screen.face = roll_die(viewer.engine.dice, table.faces)
+    row = row_at(table, screen.face)
+    card = viewer.secret_card()
+    card.head("{name}", name=table.name)
+    card.line("🎲 d{faces}: **{face}** · {text}", faces=table.faces, face=screen.face, text=row.text)
+    for_the_players(card, table.description)
+    card.quote(table.notes)
+    card.hint("Only you see this.")
+    card.button("Roll again", RollTable(table=screen.table, lead=screen.lead), Style.MAIN)
+    card.button("Post it", PostRow(table=screen.table, face=screen.face, seen=name_hash(row.text)))
+    card.button("Back", ShowLead(name=screen.lead) if screen.lead else Panel())
+    return card
+
+
+@tells
+def _described(card: Card, event: Described) -> None:
+    card.quote(event.text)
+
+
+@tells
+def _notes_due(card: Card, event: NotesDue) -> None:
+    card.line(_NOTES_DUE[event.moment], name=event.name)
+    card.quote(event.notes)
+
+
+@tells
+def _pressure_reached(card: Card, event: PressureReached) -> None:
+    card.line("**At pressure {level}, in this hunt:**", level=event.level)
+    card.quote(event.notes)
+
+
+@tells
+def _opponent_briefed(card: Card, event: OpponentBriefed) -> None:
+    card.line("✅ **{name}**, for your eyes:", name=event.name)
+    opponent_lines(card, event)
+
+
+@tells
+def _affliction_explained(card: Card, event: AfflictionExplained) -> None:
+    card.quote(event.text)
+    for words in event.effects:
+        card.line("• {words}", words=card.voice.own(words))
+
+
+@tells
+def _consequence_kept(card: Card, event: ConsequenceKept) -> None:
+    card.line("When {who}'s hook **{hook}** fills, the Admin is told:", who=event.who, hook=event.hook)
+    card.quote(event.consequence)
+    if not event.slashed:
+        card.hint("They had that hook already, and it was not slashed.")
+
+
+@tells
+def _entries_picked(card: Card, event: EntriesPicked) -> None:
+    card.line("🎲 Picked at random: {names}." if event.at_random else "✅ Added: {names}.", names=event.names)

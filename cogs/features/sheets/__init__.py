@@ -1,0 +1,1 @@
+"""An executioner's sheet: showing, editing, importing and advancing it."""

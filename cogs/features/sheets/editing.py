@@ -1,0 +1,212 @@
+"""The forms that make and edit a sheet, and the cards that tell of an edit or an import."""
+
+from typing import Literal
+
+from cogs.cards import Card, Upload, tells
+from cogs.controls.buttons import SheetScreen, Style
+from cogs.controls.forms import Checkbox, Checkboxes, Dropdown, ModalForm, TextBox
+from cogs.features.common import fields
+from cogs.features.common.phrases import number_name
+from cogs.features.common.screens import CreateForm
+from cogs.features.common.sheet_phrases import LISTS
+from cogs.features.joining import ImportNameForm
+from cogs.screens import Viewer, draws
+from rules import limits
+from rules.context import check_alive
+from rules.dice import SKILLS
+from rules.documents.character import TRAIT_GROUPS
+from rules.events import sheets
+from rules.events.prep import FiledSheetKept, ImportAsked
+from rules.events.uploads import SheetConverted
+from rules.features.condition import AddAffliction, AddHook, DrawKit, Strain, Stress
+from rules.features.sheets.advances import ChangeScrip
+from rules.features.sheets.editing import BEST_SKILLS, WORST_SKILLS, CreateSheet, EditSheet, SetNumber
+from rules.features.tables.undo import Restore
+from rules.mechanics.characters import as_lines
+from rules.mechanics.numbers import NUMBERS, read_number
+from rules.refusal import Refusal, Term
+from rules.state.sheet import Career, Sheet
+
+_FROM_PAPER = ("cat", "missions", "xp", "scrip", "weapon", "strain")
+_RARELY_SET = ("scars", "skill_advances", "pathos")  # a menu holds 25; `/sheet set` has them all
+
+
+@draws
+def _create_form(viewer: Viewer, screen: CreateForm) -> ModalForm:
+    if not screen.is_live(viewer.table):
+        raise Refusal("That sheet has been filled in, or has left. Use `/sheet edit` or `/sheet create`.")
+    sheet = viewer.table.game.sheets.get(viewer.actor.id)
+    sheet = sheet if sheet and sheet.life == "alive" and sheet.unfinished else None
+    career = sheet or Career()
+    name = fields.short("name", "Name", required=True)
+    name.value = sheet.name if sheet else ""
+    later = "" if screen.existing else "Leave it empty to pick from the game's list next."
+    agenda = TextBox(name="agenda", label="Agenda", most=limits.LINE, hint=later)
+    defiance = TextBox(name="defiance", label="Defiance", most=limits.LINE, hint=later)
+    if screen.existing:
+        skills, numbers = fields.prose("skills", "Skills"), fields.prose("numbers", "Other numbers")
+        skills.value, skills.required = ", ".join(f"{skill} {career.skills[skill]}" for skill in SKILLS), True
+        numbers.value = viewer.voice.own(", ".join(f"{each} {getattr(career, each)}" for each in _FROM_PAPER))
+        return ModalForm(
+            "Copy an executioner from paper", CreateSheet, {}, [name, skills, numbers, agenda, defiance]
+        )
+    options: dict[str, str] = {skill: skill.title() for skill in SKILLS}
+    best, worst = (
+        Dropdown(
+            name=field,
+            label=label,
+            hint=hint,
+            options=options,
+            least=many,
+            most=many,
+            gives="list",
+            required=True,
+        )
+        for field, label, hint, many in (
+            ("best", "Two skills at 2", "What they are good at.", BEST_SKILLS),
+            ("worst", "Three skills at 0", "The other five are at 1.", WORST_SKILLS),
+        )
+    )
+    return ModalForm("A new executioner", CreateSheet, {}, [name, best, worst, agenda, defiance])
+
+
+class SheetForm(SheetScreen):
+    part: Literal["stress", "strain", "scrip", "kit", "hook", "affliction", "number", "story", "powers"]
+
+
+@draws
+def _sheet_form(viewer: Viewer, screen: SheetForm) -> ModalForm:
+    return sheet_form(viewer, check_alive(viewer.sheet(screen.who)), screen.part)
+
+
+def sheet_form(viewer: Viewer, sheet: Sheet, part: str) -> ModalForm:
+    whose: dict[str, object] = {"who": sheet.owner}
+    match part:
+        case "stress":
+            amount = fields.number("amount", "How much?", hint="A negative number heals.", required=True)
+            kind = Checkboxes("What kind?", [Checkbox("Nonlethal: it stops short of an injury", "nonlethal")])
+            return ModalForm("Stress", Stress, whose, [amount, kind])
+        case "strain":
+            amount = fields.number(
+                "amount", "How much?", hint="A negative number takes some away.", required=True
+            )
+            return ModalForm("Strain", Strain, whose, [amount])
+        case "scrip":
+            hint = f"A negative number spends. You have {sheet.scrip}."
+            amount = fields.number("amount", "How much?", hint=hint, required=True)
+            reason = TextBox(name="reason", label="What for?", most=limits.LINE)
+            return ModalForm("Scrip", ChangeScrip, whose, [amount, reason])
+        case "kit":
+            points = fields.number("points", "Kit points", 1, hint=f"{sheet.kit} left.", required=True)
+            return ModalForm(
+                "Draw from kit",
+                DrawKit,
+                whose,
+                [TextBox(name="item", label="What?", most=limits.LINE), points],
+            )
+        case "hook":
+            hint = "Gaining a hook again slashes it."
+            name = fields.short("name", "Name", hint=hint, required=True)
+            return ModalForm(
+                "A hook", AddHook, whose, [name, fields.consequence()] if viewer.by_admin else [name]
+            )
+        case "affliction":
+            return ModalForm(
+                "An affliction", AddAffliction, whose, [fields.short("name", "Name", required=True)]
+            )
+        case "number":
+            shown = [number for number in NUMBERS if number not in _RARELY_SET]
+            now = {number: f"{number_name(number)} (now {read_number(sheet, number)})" for number in shown}
+            which = fields.choose(viewer, "field", "Which number?", now)
+            which.required = True
+            return ModalForm(
+                "Set a number", SetNumber, whose, [which, fields.number("value", "New value", required=True)]
+            )
+        case "story":
+            name = fields.edit("name", "Name", sheet.name, limits.NAME)
+            agenda = fields.edit("agenda", "Agenda", sheet.character.agenda, limits.LINE)
+            lists = [_list(sheet, "agenda_items"), _list(sheet, "bold_items")]
+            notes = fields.edit("notes", "Notes", sheet.character.notes, limits.FORM_TEXT)
+            return ModalForm("Name, agenda and notes", EditSheet, whose, [name, agenda, *lists, notes])
+    lists = [_list(sheet, field) for field in ("defiances", "powers", "abilities", "gear", "marks")]
+    return ModalForm("Defiances, powers, kit and marks", EditSheet, whose, [*lists])
+
+
+def _list(sheet: Sheet, field: str) -> TextBox:
+    lines = as_lines(sheet.held(field)) if field in TRAIT_GROUPS else getattr(sheet.character, field)
+    return fields.edit(field, LISTS[field], "\n".join(lines), limits.FORM_TEXT, hint="One a line.")
+
+
+@tells
+def _sheet_edited(card: Card, event: sheets.SheetEdited) -> None:
+    card.line("✅ {who}'s sheet is saved.", who=event.who)
+
+
+@tells
+def _sheet_handed_back(card: Card, event: sheets.SheetHandedBack) -> None:
+    card.line(
+        "Here is {who}'s sheet. `/sheet import` brings it back.",
+        who=event.who,
+    )
+    card.upload = Upload("sheet.toml", event.file.encode())
+
+
+@tells
+def _renamed(card: Card, event: sheets.Renamed) -> None:
+    card.line("{before} now goes by **{name}**.", before=event.before, name=event.name)
+
+
+@tells
+def _import_asked(card: Card, event: ImportAsked) -> None:
+    card.head("Import {name}?", name=event.name)
+    if event.name_taken:
+        card.line(
+            "Another player's executioner here is called **{name}**, so this one needs another name.",
+            name=event.name,
+        )
+        card.hint("Nothing is imported yet. `/restore` keeps the upload.")
+        card.button("Import under another name…", ImportNameForm(edit=event.offer), Style.MAIN)
+        return
+    known_as = event.known_as or event.name
+    if event.overwrites:
+        card.line(
+            "The file replaces the words and numbers of **{name}**. `/restore` can bring them back.",
+            name=known_as,
+        )
+    if event.source:
+        card.line("**{name}** comes here from <#{table}>.", name=known_as, table=event.source)
+    if event.displaces:
+        card.line("**{name}** is put away, unharmed. `/sheet switch` brings them back.", name=event.displaces)
+    card.button("Import {name}", Restore(edit=event.offer), Style.MAIN, name=event.name)
+
+
+@tells
+def _filed_sheet_kept(card: Card, event: FiledSheetKept) -> None:
+    card.line(
+        "The file's **{name}** differs from the one that <@{owner}> has in this server, which is unchanged. "
+        "They can take up the file's with `/restore`, for {days} days.",
+        name=event.who.name,
+        owner=event.who.id,
+        days=limits.RESTORE_DAYS,
+    )
+
+
+@tells
+def _sheet_converted(card: Card, event: SheetConverted) -> None:
+    report = event.report
+    card.line("**{name}** is read from {tool}.", name=event.who.name, tool=report.tool)
+    if report.noted:
+        card.line("**In the notes, for want of a place:** {noted}", noted=report.noted)
+    if report.cut:
+        card.line("**The notes are full, so keep your file for the rest of:** {cut}", cut=report.cut)
+    if report.unmatched:
+        card.line("**Not in the catalogue, so their effects are up to you:** {names}", names=report.unmatched)
+    if report.unnamed:
+        counts = ", ".join(f"{sort} ({count})" for sort, count in report.unnamed.items())
+        template = "**Left out, since the file does not name them:** {counts}. Add them with `/sheet learn`."
+        card.line(template, counts=Term(counts))
+    if report.raised:
+        numbers = ", ".join(f"{number_name(number)} {value}" for number, value in report.raised.items())
+        card.line("**Higher than usual:** {numbers}. `/sheet set` changes one.", numbers=Term(numbers))
+    if report.had_portrait:
+        card.line("The portrait is left out.")

@@ -1,0 +1,229 @@
+"""The screens on which a player chooses, uses and writes a sheet's traits."""
+
+from collections.abc import Iterable
+
+from cogs.cards import Card, tells
+from cogs.controls.buttons import MOST_OPTIONS, Option, SheetScreen, Style
+from cogs.controls.forms import Input, ModalForm
+from cogs.features.common import fields
+from cogs.features.common.screens import ShowOffers, ShowSheet, UseForm
+from cogs.features.common.trait_phrases import trait_option, trait_terms
+from cogs.features.sheets.editing import SheetForm
+from cogs.screens import Viewer, draws
+from rules import limits
+from rules.catalogue import Resolved
+from rules.catalogue.libraries import known_traits, trait_key
+from rules.context import check_alive
+from rules.documents.character import GROUP_OF
+from rules.documents.trait import TEXT_LIMIT, Kind
+from rules.events import sheets
+from rules.features.sheets.learning import ForgetTrait, LearnTrait, WriteTrait, own_traits, trait_on_sheet
+from rules.features.trait_use import Use, use_choices
+from rules.files.trait_formats import EFFECTS_LABEL, TERMS_LABEL, write_effects, write_terms
+from rules.mechanics.characters import STARTING_POWERS, chosen, first_picks, on_offer
+from rules.mechanics.stamps import character_stamp
+from rules.state.sheet import Sheet
+from rules.state.table import Game
+from rules.traits.clauses import HeldTrait
+from rules.traits.index import Holder, holder_of
+
+MOST_IN_MENUS = 2 * MOST_OPTIONS
+
+_ASKS: dict[Kind, str] = {
+    "agenda": "Pick an agenda…",
+    "ability": "Pick an ability…",
+    "defiance": "Pick a defiance…",
+    "power": "Pick a power…",
+}
+
+_TERMS_LENGTH = 400
+
+_WRITTEN = {
+    "learnt": "✅ {who} has the {kind} **{name}**.",
+    "reworded": "✅ {who}'s {kind} **{name}** is saved.",
+    "forgotten": "✅ {who} no longer has the {kind} **{name}**. `/restore` can bring it back.",
+}
+
+
+def use_menu(
+    card: Card,
+    placeholder: str,
+    game: Game,
+    holder: Holder,
+    traits: Iterable[HeldTrait],
+    who: int | None,
+    most: int = MOST_IN_MENUS,
+) -> None:
+    """Offer an executioner's traits to use. Gear comes last, as there is the most of it."""
+    usable = sorted((held for held in traits if held.usable), key=lambda held: held.trait.kind == "gear")
+    options = [
+        card.option(
+            "{name}", using(game, holder, held, who), trait_terms(game, held) or "free", name=held.name
+        )
+        for held in usable[:most]
+    ]
+    card.menu(placeholder, options)
+    if len(usable) > most:
+        card.hint("`/use` has the traits that the menus have no room for.")
+
+
+def using(game: Game, holder: Holder, held: HeldTrait, who: int | None = None) -> Use | UseForm:
+    """Return what picking a trait does: it opens a form if there is anything to choose, and is used at once if not."""
+    return (
+        UseForm(name=held.key, who=who)
+        if use_choices(game, holder, held).any
+        else Use(name=held.key, who=who)
+    )
+
+
+class ShowKit(SheetScreen):
+    pass
+
+
+@draws
+def _show_kit(viewer: Viewer, screen: ShowKit) -> Card:
+    game, who = viewer.table.game, screen.who
+    sheet = check_alive(viewer.sheet(who))
+    holder = holder_of(game, sheet)
+    gear = [held for held in holder.traits if held.trait.kind == "gear"]
+    card = viewer.card("k")
+    card.head("{name}'s kit", name=sheet.name)
+    card.line("**Kit {left}/{most}** · Scrip {scrip}", left=sheet.kit, most=sheet.max_kit, scrip=sheet.scrip)
+    for held in gear:
+        terms = trait_terms(game, held) or ("free" if held.usable else "always on")
+        drawn = " · drawn" * (held.name in sheet.now.kit_drawn)
+        card.line(f"• {{name}} · {terms}{drawn}", name=held.name)
+    if game.running:
+        use_menu(card, "Draw…", game, holder, gear, who)
+        card.button("Draw something else", SheetForm(part="kit", who=who))
+    else:
+        card.hint("Kit is drawn during a hunt.")
+    card.button("Buy gear…", ShowOffers(buy="gear", who=who))
+    card.button("The sheet", ShowSheet(who=who))
+    return card
+
+
+class ShowFirstPicks(SheetScreen):
+    pass
+
+
+@draws
+def _show_first_picks(viewer: Viewer, screen: ShowFirstPicks) -> Card:
+    library, who = viewer.table.game.library, screen.who
+    sheet, known = check_alive(viewer.sheet(who)), known_traits(library)
+    due, whose = first_picks(sheet), character_stamp(sheet)
+    card = viewer.card("f")
+    card.head("{name}: the first picks" if due else "{name} is ready", name=sheet.name)
+    _picked_lines(card, sheet)
+    for kind in due:
+        options = [
+            trait_option(card, known.resolved(each), LearnTrait(name=each.key, who=who, whose=whose))
+            for each in on_offer(library, sheet, kind)[: MOST_OPTIONS - 1]
+        ]
+        own = SheetForm(part="story", who=who) if kind == "agenda" else TraitForm(kind=kind, who=who)
+        card.menu(_ASKS[kind], [*options, card.option("Write my own…", own)])
+    card.button("The sheet", ShowSheet(who=who), Style.QUIET if due else Style.MAIN)
+    for kind, name in _last_picks(sheet):
+        card.button(f"Take back {kind}", ForgetTrait(name=trait_key(kind, name), who=who, whose=whose))
+    card.hint("`/lookup` tells you more of each." + " You can play now, and pick the rest later." * bool(due))
+    return card
+
+
+def _picked_lines(card: Card, sheet: Sheet) -> None:
+    powers = [each.name for each in chosen(sheet, "power")]
+    for label, names in (
+        ("Agenda", [sheet.character.agenda] if sheet.character.agenda else []),
+        ("Ability", [each.name for each in chosen(sheet, "ability")]),
+        ("Defiance", [each.name for each in sheet.held("defiances")]),
+        (f"Powers {len(powers)}/{STARTING_POWERS}", powers),
+    ):
+        card.line(f"**{label}:** " + ("{names}" if names else "none yet"), names=names)
+    card.line("Blast and the starting kit come free.")
+
+
+def _last_picks(sheet: Sheet) -> list[tuple[Kind, str]]:
+    """The latest for the agenda, and the latest for the defiance."""
+    agenda = sheet.character.agenda
+    lines: list[list[tuple[Kind, str]]] = [[("agenda", agenda)] if agenda else [], []]
+    kinds: tuple[tuple[int, Kind], ...] = ((0, "ability"), (1, "defiance"), (1, "power"))
+    for line, kind in kinds:
+        lines[line] += [(kind, each.name) for each in chosen(sheet, kind) if not each.earned]
+    return [line[-1] for line in lines if line]
+
+
+class ShowTraits(SheetScreen):
+    pass
+
+
+@draws
+def _show_traits(viewer: Viewer, screen: ShowTraits) -> Card:
+    game, who = viewer.table.game, screen.who
+    sheet = check_alive(viewer.sheet(who))
+    card = viewer.card("r")
+    card.head("{name}'s traits", name=sheet.name)
+    card.line("These changes are free. `/sheet learn` adds one from the catalogue or the library.")
+    traits = own_traits(game, sheet)[:MOST_IN_MENUS]
+    listed = {each.id for group in GROUP_OF.values() for each in sheet.held(group)}
+    reword: list[Option] = []
+    forget: list[Option] = []
+    for trait in traits:
+        key = trait_key(trait.kind, trait.name)
+        reword.append(card.option("{name}", TraitForm(old=key, who=who), trait.kind, name=trait.name))
+        if trait.id in listed:
+            forgetting = ForgetTrait(name=key, who=who, whose=character_stamp(sheet))
+            forget.append(card.option("Forget {name}", forgetting, trait.kind, name=trait.name))
+    card.menu("Reword…", reword)
+    card.menu("Forget…", forget)
+    card.button("Write a new one", TraitForm(who=who), Style.MAIN)
+    card.button("The sheet", ShowSheet(who=who))
+    return card
+
+
+class TraitForm(SheetScreen):
+    old: str | None = None
+    kind: Kind | None = None
+
+
+@draws
+def _trait_form(viewer: Viewer, screen: TraitForm) -> ModalForm:
+    sheet = check_alive(viewer.sheet(screen.who))
+    old = trait_on_sheet(viewer.table.game, sheet, screen.old) if screen.old else None
+    screen.old = trait_key(old.kind, old.name) if old else None
+    inputs = trait_inputs(viewer, old, GROUP_OF, screen.kind if screen.kind in GROUP_OF else "power")
+    title = f"Reword this {old.kind}" if old else "A trait of your own"
+    return ModalForm(title, WriteTrait, {"who": sheet.owner, "old": screen.old}, inputs)
+
+
+def trait_inputs(
+    viewer: Viewer, old: Resolved | None, kinds: Iterable[Kind], chosen: Kind = "power"
+) -> list[Input]:
+    """The form's boxes, filled with what the trait comes to. Only a box that is changed overrides what it inherits."""
+    name = fields.edit("name", "Name", old.name if old else "", limits.NAME)
+    name.required = True
+    text = fields.edit("text", "Your own words", old.text if old else "", TEXT_LIMIT)
+    terms = fields.edit(
+        "terms",
+        TERMS_LABEL,
+        write_terms(old) if old else "",
+        _TERMS_LENGTH,
+        hint="Or: free. Left empty, it is as the catalogue has it, and a power of your own costs a burst.",
+    )
+    terms.long, terms.example = False, "1 burst, once a scene, rolls Force"
+    effects = fields.edit(
+        "effects",
+        EFFECTS_LABEL,
+        write_effects(old.effects) if old else "",
+        limits.FORM_TEXT,
+        hint="Optional. One effect a line, as a card would say it. The help page “Your own traits” has more.",
+    )
+    effects.example = "+1D on Force rolls if the target is alone\nheal 1d3 stress for an ally\n+1 maximum kit"
+    if old:
+        return [name, text, terms, effects]
+    kind = fields.choose(viewer, "kind", "What is it?", {each: each.title() for each in kinds}, chosen)
+    return [kind, name, text, terms, effects]
+
+
+@tells
+def _trait_written(card: Card, event: sheets.TraitWritten) -> None:
+    template = _WRITTEN[event.how].replace("{kind}", event.kind)
+    card.line(template, who=event.who, name=event.name)

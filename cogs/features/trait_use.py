@@ -1,0 +1,509 @@
+"""`/use` and `/tick`: the commands, the forms that answer what traits ask, and the cards that show them at work."""
+
+from typing import Any
+
+from discord import app_commands
+from discord.app_commands import Transform
+
+from cogs.answers.exchange import Exchange
+from cogs.cards import GREEN, LONGEST_LABEL, MOST_OF_A_GROUP, RED, Card, tells
+from cogs.commands import FeatureCog, Pairs, Person, Suggested
+from cogs.controls.buttons import MOST_OPTIONS, Button, Option, Screen
+from cogs.controls.forms import Dropdown, Input, ModalForm, TextBox
+from cogs.features.common import fields
+from cogs.features.common.options import SuggestedBoxes, box_pairs, named_player, sheet_meant
+from cogs.features.common.phrases import names, number_name
+from cogs.features.common.roll_phrases import change_words
+from cogs.features.common.screens import HabitsForm, UseForm
+from cogs.features.common.trait_phrases import (
+    box_name,
+    box_option_words,
+    changes_words,
+    scope_words,
+    trait_gist,
+    trait_label,
+    trait_terms,
+    uses_words,
+)
+from cogs.features.rolls.rolling import roll_result, with_roll_options
+from cogs.messages.api import Interaction
+from cogs.screens import Viewer, draws
+from cogs.text.vocabulary import trait_phrase
+from cogs.text.voice import Markup, count
+from rules import limits
+from rules.context import check_alive
+from rules.dice import Rollable
+from rules.events import traits
+from rules.features.trait_use import AnswerCard, SetHabits, TickBox, Use, habit_boxes, use_choices
+from rules.intents import Intent
+from rules.mechanics.strain import Payment
+from rules.mechanics.targets import likely_target, main_foes
+from rules.names import excerpt, fold
+from rules.refusal import Refusal, Term
+from rules.state.sheet import Sheet
+from rules.state.table import Table
+from rules.state.traits import Habit, TraitUse
+from rules.traits import boxes
+from rules.traits.clauses import Clause
+from rules.traits.index import Holder, holder_of, holders
+from rules.triggers.costs import check_usable, costs_bursts
+from rules.triggers.open_boxes import boxes_open_to
+
+_PLACES = 5  # on a form
+_LONGEST_GIST = 600
+_HABITS: dict[Habit, tuple[str, str]] = {
+    "always": ("Always holds for me", "It then counts on every roll, with nothing to tick."),
+    "never": ("Never ask me about", "Cards stop pointing it out. It can still be ticked."),
+}
+
+ALL_TRAITS = "Traits…"
+QUESTION_DIGITS = 6  # a veteran's card is mostly ids, and is sent again when it loses a button
+
+
+def _holders(viewer: Viewer) -> list[Holder]:
+    """Whose traits a command means. An Admin who names nobody means the foes', and those of any sheet of theirs."""
+    game, who = viewer.table.game, named_player(viewer)
+    foes = [holder for holder in holders(game) if holder.foe] if viewer.by_admin and who is None else []
+    return (
+        foes if foes and viewer.actor.id not in game.sheets else [holder_of(game, sheet_meant(viewer)), *foes]
+    )
+
+
+def _suggest_usable_traits(viewer: Viewer) -> Pairs:
+    for holder in _holders(viewer):
+        for held in holder.traits:
+            if held.usable and (holder.sheet or held.at("use") or not held.effects):
+                yield held.key, trait_label(viewer.voice.label, viewer.table.game, held)
+
+
+def _suggest_use_boxes(viewer: Viewer) -> Pairs:
+    """The named trait's own, then those for any roll."""
+    game, typed = viewer.table.game, viewer.interaction.namespace.name or ""
+    name = fold(typed.partition(" · ")[0])
+    found: list[boxes.TraitBox] = []
+    for holder in _holders(viewer):
+        named = [
+            held for held in holder.traits if held.key == typed or (name and fold(held.name).startswith(name))
+        ]
+        found += [box for held in named for box in boxes.use_boxes(held)]
+        if holder.sheet:
+            found += [
+                box for box in boxes.roll_boxes(game, holder.sheet) if box.held not in named or not box.uses
+            ]
+    return box_pairs(viewer, found)
+
+
+TraitName = Transform[str, Suggested(_suggest_usable_traits)]
+UseBoxes = Transform[str, SuggestedBoxes(_suggest_use_boxes)]
+
+
+def _suggest_open_boxes(viewer: Viewer) -> Pairs:
+    found = boxes_open_to(viewer.table.game, viewer.actor.id, viewer.by_admin)
+    newest = {box.name: box.key for box in reversed(found)}
+    return box_pairs(viewer, (box for box in found if newest[box.name] == box.key))
+
+
+OpenBoxName = Transform[str, Suggested(_suggest_open_boxes)]
+
+
+class TraitCommands(FeatureCog, name="Traits"):
+    @app_commands.command()
+    @app_commands.guild_only()
+    @with_roll_options()
+    async def use(
+        self,
+        interaction: Interaction,
+        /,
+        name: TraitName,
+        tick: UseBoxes = "",
+        ally: Person | None = None,
+        pay: Payment | None = None,
+        bursts: app_commands.Range[int, 0, 10] | None = None,
+        skill: Rollable | None = None,
+        *,
+        who: Person | None = None,
+        allow: bool = False,
+        **options: Any,
+    ) -> None:
+        """Use a power, an ability, a mark or gear. It pays, rolls if it rolls, and applies its effects.
+
+        Args:
+            name: Which trait. The Admin can name a domain
+            tick: The boxes that hold, with + between them. The card offers the rest
+            ally: Whom it falls on, if it needs someone picked
+            pay: What pays for its burst
+            bursts: How many to pay, if it leaves that to you
+            skill: Use it with a roll of this skill
+            who: Admin: use this player's
+            allow: Admin: let it through with no uses left, or nothing to pay with
+        """
+        use = Use(
+            name=name,
+            tick=tick,
+            ally=ally,
+            pay=pay,
+            bursts=bursts,
+            skill=skill,
+            who=who,
+            allow=allow,
+            **options,
+        )
+
+        async def use_or_ask(exchange: Exchange) -> Intent:
+            table = await exchange.engine.table_for(exchange.request, use)
+            held = use.needs_a_form(table, exchange.request.actor)
+            return UseForm(name=held.key, who=who, ally=ally, pay=pay) if held else use
+
+        await self.answer(interaction, use_or_ask)
+
+    @app_commands.command()
+    @app_commands.guild_only()
+    async def tick(self, interaction: Interaction, box: OpenBoxName) -> None:
+        """Tick a box that a trait has left on a card, after a roll, a hit, a rest or a use.
+
+        Args:
+            box: Which one
+        """
+        await self.answer(interaction, TickBox(box=box))
+
+
+@draws
+def _use_form(viewer: Viewer, screen: UseForm) -> ModalForm:
+    table, game = viewer.table, viewer.table.game
+    holder, held = Use(name=screen.name, who=screen.who).find(game, table.desk, viewer.actor)
+    sheet = holder.sheet and viewer.sheet(holder.sheet.owner)
+    if sheet:  # before they fill anything in
+        check_usable(game, sheet, held, TraitUse(trait=held.ref, payment="strain"))
+    choices, inputs = use_choices(game, holder, held), list[Input]()
+    fixed: dict[str, object] = {"name": held.key, "who": screen.who, "asked": True, "ally": screen.ally}
+    if choices.people and screen.ally is None:
+        whom = fields.executioners(
+            "ally", "Whom is it for?", choices.people, [choices.likely.owner] if choices.likely else []
+        )
+        whom.required = choices.needs_someone
+        inputs.append(whom)
+    if choices.boxes:
+        inputs.append(fields.trait_boxes(viewer, choices.boxes))
+    if choices.bursts:
+        options = {str(each): count(each, "burst") for each in choices.bursts}
+        inputs.append(fields.choose(viewer, "bursts", "How many bursts?", options, str(choices.bursts[0])))
+    if sheet and choices.pays:
+        inputs.append(_payment(viewer, sheet, screen.pay))
+    if sheet and held.trait.roll:
+        in_fight = table.hunt.in_fight(sheet.owner)
+        target = fields.target(viewer, in_fight, likely_target(table.hunt, in_fight))
+        target.required = len(main_foes(table.hunt, in_fight)) > 1
+        inputs += [target] * (len(target.options) > 1)
+    inputs.append(TextBox(name="note", label="What do you do?", most=limits.LINE))
+    terms, gist = trait_terms(game, held), excerpt(trait_gist(viewer.voice, held.trait), _LONGEST_GIST)
+    about = viewer.voice.say(
+        "**{name}**" + f" · {terms}" * bool(terms) + "\n{gist}", name=held.name, gist=gist
+    )
+    return ModalForm("Use a trait", Use, fixed, inputs[:_PLACES], about if len(inputs) < _PLACES else "")
+
+
+def _payment(viewer: Viewer, sheet: Sheet, chosen: str | None = None) -> Dropdown:
+    left = sheet.bursts_to_spend
+    options = {"burst": f"A mental burst ({left} left)"} if left else {}
+    options["strain"] = f"1d3 strain (you have {sheet.strain}/{sheet.strain_cap})"
+    usual = chosen if chosen in options else next(iter(options))
+    menu = fields.choose(viewer, "pay", "Pay for it with", options, usual)
+    menu.edits = usual == "burst"  # on a roll, a burst that is asked for would also buy a die
+    return menu
+
+
+class CardBoxesForm(Screen):
+    """Shows whoever opens it all of one card's boxes that are theirs."""
+
+    topic: str
+
+    def is_live(self, table: Table) -> bool:
+        return any(each.topic == self.topic for each in table.game.traits.questions)
+
+
+@draws
+def _card_boxes_form(viewer: Viewer, screen: CardBoxesForm) -> ModalForm:
+    game, label = viewer.table.game, viewer.voice.label
+    boxes = boxes_open_to(game, viewer.actor.id, viewer.by_admin, screen.topic)
+    if not boxes:
+        raise Refusal("Nothing on that card is yours to answer now. `/use` makes any use of a trait.")
+    boxes = sorted(boxes, key=lambda box: box.uses)[:MOST_OPTIONS]
+    words = {box.key: box_option_words(viewer.voice, box.shown(game), mine=viewer.actor.id) for box in boxes}
+    inputs: list[Input] = [
+        Dropdown(
+            name="boxes",
+            label="What holds, and what do you use?" if any(box.uses for box in boxes) else "What holds?",
+            hint=label("Pick all that apply. The card is then updated."),
+            options={key: name for key, (name, _) in words.items()},
+            descriptions={key: does for key, (_, does) in words.items() if does},
+            most=len(boxes),
+            gives="list",
+        )
+    ]
+    if sheet := game.sheets.get(viewer.actor.id):
+        own = [box for box in boxes if box.holder.sheet is sheet]
+        if any(box.uses and costs_bursts(box.held) for box in own):
+            inputs.append(_payment(viewer, sheet))
+        standing = {each.habit: each for box in own if not box.uses for each in box.effects if each.habit}
+        inputs += [_habit_menu(viewer, habit, standing) for habit in _HABITS if standing]
+    return ModalForm("Traits", AnswerCard, {"topic": screen.topic}, inputs)
+
+
+@draws
+def _habits_form(viewer: Viewer, screen: HabitsForm) -> ModalForm:
+    sheet = check_alive(viewer.sheet(screen.who))
+    standing = dict([*habit_boxes(viewer.table.game, sheet).items()][:MOST_OPTIONS])
+    if not standing:
+        raise Refusal("None of {name}'s traits has a standing condition.", name=sheet.name)
+    inputs = list[Input]()
+    for habit in _HABITS:
+        menu = _habit_menu(viewer, habit, standing)
+        menu.chosen, menu.edits = [key for key in standing if sheet.habits.get(key) == habit], True
+        inputs.append(menu)
+    return ModalForm("Standing conditions", SetHabits, {"who": sheet.owner}, inputs)
+
+
+def _habit_menu(viewer: Viewer, habit: Habit, standing: dict[str, Clause]) -> Dropdown:
+    label = viewer.voice.label
+    return Dropdown(
+        name=habit,
+        label=_HABITS[habit][0],
+        hint=_HABITS[habit][1],
+        options={
+            key: box_name(label, f"{each.held.name}: {each.effect.ask}", each.effect.ask)
+            for key, each in standing.items()
+        },
+        descriptions={key: changes_words(label, [each.changes]) for key, each in standing.items()},
+        most=len(standing),
+        gives="list",
+    )
+
+
+@tells
+def _trait_used(card: Card, event: traits.TraitUsed) -> None:
+    card.head("{who} uses {name}", who=event.who.name if event.who else Term("The foe"), name=event.name)
+    card.quote(event.text)
+    card.quote(event.note)
+    notes = [f"Uses: {uses_words(event.uses)}."] if event.uses else []
+    if event.used_up:
+        notes = ["It is used up, and leaves the sheet when the hunt ends."]
+    if event.cat is not None:
+        notes.append(f"At CAT {event.cat}.")
+    if event.up_to:
+        notes.append(f"Bursts paid: {event.bursts} of up to {event.up_to}. `/burst` pays one more.")
+    notes += ["No roll: {box}."] * bool(event.skipped) + ["The Admin allows it."] * event.allowed
+    if notes:
+        card.line(f"*{' '.join(notes)}*", box=event.skipped)
+
+
+@tells
+def _trait_used_in_secret(card: Card, event: traits.TraitUsedInSecret) -> None:
+    _trait_used(card, event.use)
+    card.quote(event.notes)
+
+
+@tells
+def _cost_settled(card: Card, event: traits.CostSettled) -> None:
+    if event.due or event.returned:
+        card.about(
+            event.who,
+            "{who} pays for {name}" if event.due else "{who} gets back what {name} cost",
+            name=event.name,
+        )
+    else:
+        card.line("{name} costs nothing on a failure.", name=event.name)
+
+
+@tells
+def _free_burst_changed(card: Card, event: traits.FreeBurstChanged) -> None:
+    card.tally(event.who, card.voice.own("the next burst is free" if event.gained else "that burst is free"))
+
+
+@tells
+def _trait_fired(card: Card, event: traits.TraitFired) -> None:
+    say = card.voice.say
+    template = (
+        "✨ **{name}**" + " ({who})" * bool(event.who) if event.name else "✨ Something hidden is at work"
+    )
+    parts = [say(template, name=event.name, who=event.who or "")]
+    if event.ticked:
+        parts.append(say("{box}", box=trait_phrase(event.ticked)))
+    if event.gates:
+        parts.append(say("d6: {faces}" + ", so nothing happens" * event.missed, faces=_bold(event.gates)))
+    if event.faces:
+        parts.append(say("rolls {faces}", faces=_bold(event.faces)))
+    for lasting in event.lasting:
+        words = "{what}" + ", for {on}" * bool(lasting.on) + ", if “{ask}”" * bool(lasting.ask)
+        words += (
+            ", if the Admin says so" * (lasting.unsure and not lasting.ask)
+            + ", after the next roll" * lasting.waits
+        )
+        words += f", on {count(lasting.charges or 0, 'roll')}" * (lasting.charges is not None)
+        what = changes_words(say, [lasting.changes], None if lasting.charges is not None else lasting.until)
+        parts.append(say(words, what=what, on=names(lasting.on), ask=trait_phrase(lasting.ask)))
+    parts += [say("keeps **{words}**", words=trait_phrase(each.words)) for each in event.kept]
+    parts += [
+        say("{words}: {who}", words=trait_phrase(words), who=who) for words, who in event.remembered.items()
+    ]
+    parts += [
+        say("{words}", words=trait_phrase(words)) if words else say("remember it now")
+        for words in event.reminders
+    ]
+    if event.left_to_table:
+        parts.append(say("left to the table: {what}", what=changes_words(say, event.left_to_table)))
+    parts += [say("not applied: {why}", why=why) for why in event.failures]
+    if event.uses:
+        parts.append(Markup(uses_words(event.uses)))
+    card.lines.append(" · ".join(parts))
+
+
+@tells
+def _trait_fired_in_secret(card: Card, event: traits.TraitFiredInSecret) -> None:
+    _trait_fired(card, event.fired)
+
+
+@tells
+def _standing_changed(card: Card, event: traits.StandingChanged) -> None:
+    number = Term(number_name(event.number).lower())
+    if not (event.now or event.sources):
+        card.about(event.who, "No trait changes {who}'s {number} any more", number=number)
+    elif not event.now:
+        template = "✨ {who}: the changes to {number} from {sources} cancel out"
+        card.about(event.who, template, number=number, sources=event.sources)
+        return
+    change = f"{event.now:+} {{number}} from {{sources}}"
+    if event.number == "light_injuries":
+        change = f"with {{sources}}, maximum stress ignores {count(event.now, 'injury', 'injuries')}"
+    card.about(
+        event.who, f"✨ {{who}}: {change}", number=number, sources=event.sources or Term("something hidden")
+    )
+
+
+def box_option(card: Card, question: str, box: traits.Box) -> Option:
+    words, does = box_option_words(card.voice, box)
+    return Option(words, TickBox(box=box.key, question=question[-QUESTION_DIGITS:]), does)
+
+
+@tells
+def _continued(card: Card, event: traits.Continued) -> None:
+    card.continues = event.topic
+
+
+@tells
+def _traits_asked(card: Card, event: traits.TraitsAsked) -> None:
+    """Give a button to each box that one press can answer, and one for the form that has the rest."""
+    if not event.topic:
+        _list_boxes(card, event)
+        return
+    card.topics += [event.topic] * (event.topic not in card.topics)
+    in_form = [box for box in event.boxes if not _is_one_press(box, event.boxes)]
+    pressed = [box for box in event.boxes if box not in in_form]
+    form = _form_button(card, event.topic, {*event.behind, *(box.trait for box in event.boxes)})
+    for box in pressed:
+        option = box_option(card, event.question, box)
+        label = " · ".join(filter(None, (option.label, option.description)))
+        card.controls.append(
+            Button(label if len(label) <= LONGEST_LABEL else option.label, option.intent, group=form)
+        )
+    if (event.behind or in_form) and form not in card.controls:
+        card.controls.append(form)
+
+
+def _is_one_press(box: traits.Box, boxes: list[traits.Box]) -> bool:
+    """Whether a box leaves nothing else to say: a use may have a burst to pay for, or conditions to pick among."""
+    if box.cost is None:
+        return True
+    alone = not any(other.label for other in boxes if (other.holder, other.trait) == (box.holder, box.trait))
+    return alone and not (box.cost.get("bursts") or box.cost.get("up_to"))
+
+
+def _form_button(card: Card, topic: str, named: set[str]) -> Button:
+    """Return the card's one button for its form, which bears a trait's name for as long as it is about only that."""
+    label = card.voice.label("{name}…", name=min(named)) if len(named) == 1 and all(named) else ALL_TRAITS
+    buttons = [each for each in card.controls if isinstance(each, Button)]
+    for form in (*buttons, *(each.group for each in buttons)):
+        if isinstance(form, Button) and isinstance(form.intent, CardBoxesForm):
+            form.label = label if label == form.label else ALL_TRAITS
+            return form
+    return Button(label, CardBoxesForm(topic=topic))
+
+
+def _list_boxes(card: Card, event: traits.TraitsAsked) -> None:
+    """Put a foe's boxes to the Admin, on a card that nobody else sees."""
+    options = [box_option(card, event.question, box) for box in event.boxes]
+    named = list(dict.fromkeys(box.trait for box in event.boxes if box.trait))
+    if event.boxes[0].scope:
+        card.line("☑️ Set what holds for the rest of the scene: {traits}.", traits=named)
+        card.hint("You are not asked again in this scene. React…, your panel and `/tick` have these too.")
+        card.menu("For the rest of the scene", options)
+        return
+    whom = names(event.about)
+    task = "Tick what holds" if any(box.label for box in event.boxes) else "Pick whom it is for"
+    card.line(f"☑️ {task}" + " ({who})" * bool(whom) + ": {traits}." * bool(named), who=whom, traits=named)
+    labels = [" · ".join(filter(None, (each.label, each.description))) for each in options]
+    if (
+        len(options) > MOST_OF_A_GROUP
+        or max(map(len, labels)) > LONGEST_LABEL
+        or len({*labels}) < len(labels)
+    ):
+        card.menu(task, options)
+    else:
+        card.controls += [Button(label, each.intent) for label, each in zip(labels, options, strict=True)]
+
+
+@tells
+def _habits_set(card: Card, event: traits.HabitsSet) -> None:
+    for words, named in (("Always holds for {who}", event.always), ("Never asked of {who}", event.never)):
+        card.line(words + ": {named}.", who=event.who, named=named or Term("nothing"))
+    card.hint("Your sheet's Change… menu has these.")
+
+
+@tells
+def _scene_box_set(card: Card, event: traits.SceneBoxSet) -> None:
+    box = event.box
+    card.line(
+        "✅ {scope}: {words} ({name}).",
+        scope=scope_words(box),
+        words=trait_phrase(box.label),
+        name=box.trait,
+    )
+
+
+@tells
+def _diverted(card: Card, event: traits.Diverted) -> None:
+    card.line("🛡️ **{who} takes {ally}'s place** ({name}).", who=event.who, ally=event.ally, name=event.name)
+
+
+@tells
+def _traits_asked_in_secret(card: Card, event: traits.TraitsAskedInSecret) -> None:
+    _traits_asked(card, event.asked)
+
+
+@tells
+def _roll_changed(card: Card, event: traits.RollChanged) -> None:
+    card.colour = GREEN if event.successes else RED
+    result = Markup(roll_result(event.faces, event.pool, event.hard, event.successes))
+    template = "🎲 {who}: {result}" + " (was {before})" * (event.successes != event.successes_before)
+    with card.section(f"dice {event.roll}"):
+        if event.given_up:
+            card.line("🎲 {who} gives the roll up. It counts for nothing.", who=event.roller)
+        else:
+            card.line(template, who=event.roller, result=result, before=event.successes_before)
+    # Slashes get lines of their own, when the roll has earned any.
+    if told := [each for each in event.changes if each.quantity != "slashes" or not event.successes]:
+        card.line("*Now with {changes}.*", changes=[change_words(card.voice.say, each) for each in told])
+
+
+@tells
+def _bought_from_other_list(card: Card, event: traits.BoughtFromOtherList) -> None:
+    words = "It belongs to {group}, which {who} does not have. If the Admin does not allow that, `/undo` takes it back."
+    card.line(words, who=event.who, group=event.group)
+
+
+@tells
+def _trait_discarded(card: Card, event: traits.TraitDiscarded) -> None:
+    card.tally(event.who, card.voice.say("{name} is used up", name=event.name))
+
+
+def _bold(faces: list[int]) -> Markup:
+    return Markup(" ".join(f"**{face}**" for face in faces))

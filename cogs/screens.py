@@ -1,0 +1,92 @@
+"""Which function draws which screen, and what it has to work from."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, Protocol, TypeVar
+
+from msgspec import Struct
+
+from cogs.cards import AMBER, INK, Card
+from cogs.controls.buttons import Home, Screen
+from cogs.controls.forms import ModalForm
+from cogs.messages.api import Interaction
+from cogs.text.voice import Voice, voice_of
+from rules.context import Actor, own_sheet
+from rules.documents.plan import Plan
+from rules.engine import Engine
+from rules.intents import PlanAction, SheetAction
+from rules.mechanics.plans import find_plan
+from rules.mechanics.stamps import character_stamp
+from rules.state.sheet import Sheet
+from rules.state.table import Table
+
+S = TypeVar("S", bound=Screen)
+Drawn = Card | ModalForm
+
+
+class NamesPlan(Protocol):
+    prepared: str | None  # a prepared hunt's title or id. None: the running hunt
+
+
+class Viewer(Struct):
+    """Someone looking at a table."""
+
+    table: Table
+    actor: Actor
+    engine: Engine
+    interaction: Interaction
+
+    @property
+    def by_admin(self) -> bool:
+        return self.actor.id in self.table.desk.admins
+
+    @property
+    def voice(self) -> Voice:
+        settings = self.table.desk.settings
+        return voice_of(settings.vocabulary, settings.plain)
+
+    def card(self, home: Home = "") -> Card:
+        return Card(self.table.desk.settings, INK, home)
+
+    def secret_card(self, home: Home = "") -> Card:
+        return Card(self.table.desk.settings, AMBER, home)
+
+    def sheet(self, who: int | None) -> Sheet:
+        return own_sheet(self.table.game, self.table.desk, self.actor, who)
+
+    def plan(self, screen: NamesPlan) -> tuple[str | None, Plan]:
+        """The plan that a screen names, and its key unless it is the running hunt's.
+
+        The key is also put on the screen, so that no button made from it holds a typed title.
+        """
+        screen.prepared, plan = find_plan(self.table, screen.prepared, or_last=True)
+        return screen.prepared, plan
+
+
+PAGES: dict[type[Screen], Callable[[Viewer, Any], Drawn | Awaitable[Drawn]]] = {}
+
+
+def draws(
+    page: Callable[[Viewer, S], Drawn | Awaitable[Drawn]],
+) -> Callable[[Viewer, S], Drawn | Awaitable[Drawn]]:
+    """Register a function for the type of its `screen`."""
+    PAGES[page.__annotations__["screen"]] = page
+    return page
+
+
+async def draw(viewer: Viewer, screen: Screen) -> Drawn:
+    screen.authorize(viewer.table, viewer.actor)
+    drawn = PAGES[type(screen)](viewer, screen)
+    drawn = drawn if isinstance(drawn, Card | ModalForm) else await drawn
+    if isinstance(drawn, ModalForm):
+        drawn.fixed = {**drawn.fixed, **_subject_of(drawn, viewer.table)}
+    return drawn
+
+
+def _subject_of(form: ModalForm, table: Table) -> dict[str, str]:
+    """While a form is open, the running hunt or a player's executioner can become another one."""
+    who, hunt = form.fixed.get("who"), table.game.running
+    if issubclass(form.kind, SheetAction) and isinstance(who, int) and who in table.game.sheets:
+        return {"whose": character_stamp(table.game.sheets[who])}
+    if issubclass(form.kind, PlanAction) and form.fixed.get("prepared") is None and hunt:
+        return {"prepared": hunt.plan.id}
+    return {}

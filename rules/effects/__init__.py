@@ -1,1 +1,0 @@
-"""What follows from an action, shared between the actions that can cause it."""

@@ -1,0 +1,197 @@
+"""Events of a fight: reactions, counters, threats, severe attacks and rounds."""
+
+from rules.events.base import Event, Public
+from rules.state.base import Model, Who
+from rules.state.modifier import Change
+from rules.state.scene import ComplicationEffect, ReactionKind, ThreatHarm, ThreatOutcome
+from rules.state.traits import ShownEffect
+
+
+class Forecast(Model):
+    """What a hit would come to. `changes` lead to `most`, and a die can bring it down to `least`."""
+
+    who: Who
+    least: int
+    most: int
+    changes: list[Change] = []
+
+
+class Offer(Model):
+    """What an open reaction may become right now, with the numbers for its die. None: not legal."""
+
+    id: str
+    number: int
+    die: int
+    rollers: list[Who]
+    foe: str  # an opponent's name; empty for an anomaly
+    attack: int  # as the die gives it
+    strength: str
+    complication: int | None
+    threat: ThreatHarm | None
+    severe: bool
+    traumas: list[int]  # that can counter it
+    could_counter: list[int] = []  # the traumas that would, once discovered
+    others: dict[str, str] = {}  # who else could take it: names by key
+    hits: list[Forecast] = []  # of an attack with no changes
+    held: ReactionKind | None = None  # what the Admin has waiting
+    stamp: str = ""
+
+
+class ReactionOpened(Public):
+    offer: Offer
+    admin: int | None
+    free: bool = False
+
+
+class CounterPossible(Event):
+    """Why a reaction that the Admin rolled for has not landed yet."""
+
+    reaction: int
+
+
+class HeldAnswerDropped(Event):
+    """The Admin answered with another kind of reaction than the one that was waiting."""
+
+    kind: ReactionKind
+    say: str
+
+
+class SpecialReady(Event):
+    name: str
+    special: str
+
+
+class Countered(Public):
+    who: Who
+    reaction: int
+    trauma: int
+    die: int
+    protected: Who
+    slashes: int
+
+
+class CounterWaived(Public):
+    who: Who
+    reaction: int
+
+
+class ReactionAwaited(Public):
+    """The players have had their say on an open reaction, so it is the Admin's turn."""
+
+    offer: Offer
+    admin: int | None
+
+
+class Reacted(Public):
+    kind: ReactionKind
+    number: int
+    die: int
+    foe: str
+    letter: str
+    anomaly: bool
+    strength: str
+    against: list[Who] = []  # for a reaction that the Admin narrates
+
+
+class ReactionsLapsed(Public):
+    count: int
+
+
+class ReactionWithdrawn(Public):
+    number: int
+
+
+class StressSplit(Public):
+    amount: int
+    changes: list[Change]
+
+
+class ComplicationSet(Public):
+    tag: str
+    name: str
+    effect: ComplicationEffect
+    active: bool
+    only: list[Who]
+    does: list[ShownEffect] = []  # by a foe's own trait
+    victims: list[Who] = []  # of those of its effects that are not for everyone
+
+
+class Threatened(Public):
+    reaction: str
+    targets: list[Who]
+    outcome: ThreatOutcome
+    harm: ThreatHarm
+    hits: list[Forecast] = []
+    effects: list[ShownEffect] = []  # of a foe's own trait
+    own_hits: list[Forecast] = []  # the stress among those
+    stamp: str = ""
+
+
+class ThreatEnded(Public):
+    landed: bool
+    outcome: ThreatOutcome
+    nobody_left: bool = False
+
+
+class SevereBegan(Public):
+    reaction: str
+    name: str
+    target: Who
+    conditions: list[str]
+    allies: list[Who]
+    hits: list[Forecast] = []  # with every die: the target's, then each ally's if they help
+    stamp: str = ""
+
+
+class SevereHelped(Public):
+    who: Who
+    helping: bool
+    reaction: str | None = None
+
+
+class SevereRolled(Public):
+    name: str
+    met: list[str]
+    faces: list[int]
+    effect: str
+
+
+class SevereChoiceDue(Public):
+    who: Who
+
+
+class RoundBegan(Public):
+    number: int
+    fighters: list[Who]
+    still_open: list[int] = []  # reactions, by number
+
+
+class RoundComplete(Public):
+    round: str
+    admin: int | None
+    traces_may_react: bool = False
+
+
+class NoFoeLeft(Public):
+    scene: str
+    admin: int | None
+
+
+class ActedTwice(Public):
+    who: Who
+
+
+class Defended(Public):
+    who: Who
+    ally: Who
+
+
+class LeftFight(Public):
+    who: Who
+    fled: bool
+    still_aimed: list[int] = []  # reactions that can reach them yet, by number
+
+
+class PartySplit(Public):
+    inside: list[Who]
+    outside: list[Who]

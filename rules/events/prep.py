@@ -1,0 +1,162 @@
+"""Events of writing: preparing a hunt, bringing its parts and pictures into play, and restoring a document."""
+
+from typing import Literal
+
+from rules.events.base import Event, Public
+from rules.state.base import Model, Who
+
+
+class HuntPrepared(Event):
+    id: str
+    title: str
+
+
+class HuntCopied(Event):
+    title: str
+    source: int
+
+
+class PreparedDiscarded(Event):
+    title: str
+
+
+class PlanEdited(Event):
+    fields: list[str]
+
+
+class Described(Public):
+    """What the hunt's writer has given the players to read."""
+
+    text: str
+
+
+class NotesDue(Event):
+    """The Admin's notes on a part, at the moment when they matter."""
+
+    name: str
+    notes: str
+    moment: Literal["used", "set out", "ended"] = "used"
+
+
+class PressureReached(Event):
+    level: int
+    notes: str
+
+
+class ReactionBrief(Model):
+    name: str
+    die: int
+    notes: str
+
+
+class OpponentBriefed(Event):
+    name: str
+    attack: list[int]  # on a risk die of 1, of 2-3 and of 4-6
+    notes: str = ""
+    reactions: list[ReactionBrief] = []
+    traits: list[str] = []
+
+
+class AfflictionExplained(Public):
+    text: str = ""
+    effects: list[str] = []  # in words
+
+
+class ConsequenceKept(Event):
+    who: Who
+    hook: str
+    consequence: str
+    slashed: bool = True  # False: they had the hook, and it has only been given this
+
+
+class EntriesPicked(Event):
+    names: list[str]
+    at_random: bool = False
+
+
+class Editing(Event):
+    """Which hunt an edit went to."""
+
+    title: str
+    running: bool = False
+    others: bool = False  # another could have been meant
+
+
+class ReplaceAsked(Event):
+    offer: str
+    title: str
+    running: bool = False
+    kept: list[str] = []  # the parts that stay, though the file does not have them
+    removed: list[str] = []
+    changed: list[str] = []
+
+
+class HuntReplaced(Event):
+    id: str
+    title: str
+    kept: list[str] = []
+    removed: list[str] = []
+    pictures_kept: list[str] = []  # though the file does not have them
+    pictures_gone: list[str] = []
+
+
+class ImportAsked(Event):
+    offer: str
+    name: str
+    overwrites: bool = False  # the player has a character of this name
+    source: int | None = None  # the other table at which that one sits
+    displaces: str = ""  # the character that they play here
+    known_as: str = ""  # the present name of the one that it overwrites, if that is another
+    name_taken: bool = False  # by another player's, so nothing else is asked yet
+
+
+class FiledSheetKept(Event):
+    """A table file's version of a character is not the one that its player has, so it is only offered to them."""
+
+    who: Who
+
+
+class Restored(Event):
+    label: str
+    parts: str = ""
+    removed: bool = False  # the edit had made it, so taking that back removes it
+    only_added: bool = False  # likewise, for a part of it
+
+
+class PortraitShown(Public):
+    picture: str
+    name: str = ""  # empty: the anomaly
+    captioned: bool = False  # its card is about something else, as a briefing is
+
+
+class HandoutShown(Public):
+    picture: str
+    caption: str = ""
+
+
+class HandoutGiven(Event):
+    """To one player, who gets it as a DM."""
+
+    picture: str
+    to: int
+    caption: str = ""
+
+
+class PortraitSet(Event):
+    name: str
+    picture: str  # empty: it is removed
+    seen: Literal["sheet", "already", "later"]  # where or when the players see it
+
+
+class HandoutKept(Event):
+    name: str
+    picture: str
+
+
+class HandoutRemoved(Event):
+    name: str
+
+
+class PicturesArrived(Event):
+    taken: int
+    unused: int

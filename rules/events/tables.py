@@ -1,0 +1,56 @@
+"""Events of a table as a whole: its Admins, settings and safety tools, and moving or erasing it."""
+
+from typing import Literal
+
+from rules.events.base import Event, Public
+
+
+class AdminChanged(Public):
+    announced = True
+
+    admin: int
+    by: int
+
+
+class CoadminChanged(Public):
+    announced = True
+
+    user: int
+    by: int
+    removed: bool = False
+
+
+class SettingChanged(Public):
+    setting: str
+    before: str
+    after: str
+
+
+class SafetyChanged(Public):
+    topic: str
+    handling: Literal["leave_out", "off_screen", "lifted"]
+
+
+class PauseCalled(Public):
+    pass
+
+
+class FellBack(Public):
+    """Part of what was stored is damaged, so the table stands where it last was whole."""
+
+
+class TableArrived(Public):
+    source: int | None  # None: from a file
+    sheets: int
+
+
+class TableErased(Public):
+    announced = True
+
+
+class Forgotten(Event):
+    tables: list[int]
+
+
+class CharacterErased(Event):
+    name: str

@@ -1,0 +1,63 @@
+"""What the owner of an uploaded hunt or sheet is told about the file. None of it is logged."""
+
+from typing import Literal
+
+from rules.events.base import Event
+from rules.state.base import Model, Who
+
+RemarkKind = Literal[
+    "unclosed comment",
+    "held picture",
+    "taken as hidden",
+    "heading in a page",
+    "too many pictures",
+    "unmarked line",
+    "nearly a heading",
+    "nearly a key",
+    "no setting",
+    "no opponent",
+    "renumbered",
+    "dead link",
+    "web picture",
+    "missing picture",
+    "unused picture",
+    "bad picture",
+    "animated picture",
+    "other file",
+    "second document",
+    # Only in the logs of 0.2.0.
+    "nested quote",
+    "callout",
+    "quote below a subheading",
+]
+
+
+class Remark(Event):
+    kind: RemarkKind
+    items: list[str]  # names or addresses from the file
+    more: int = 0  # how many others there are
+
+
+class MadePublic(Event):
+    """A quote that was held back is now part of the players' text."""
+
+    part: str
+
+
+class StartPostponed(Event):
+    """A hunt's file was only prepared, since its Admin has something to decide first."""
+
+
+class ImportReport(Model, kw_only=True):
+    tool: str
+    noted: list[str] = []  # what had no place, and went into the notes
+    cut: list[str] = []  # what the notes had no room for
+    unmatched: list[str] = []  # traits that the catalogue does not have
+    unnamed: dict[str, int] = {}  # how many entries of each sort the file only points to
+    raised: dict[str, int] = {}  # maximums above the usual ones
+    had_portrait: bool = False
+
+
+class SheetConverted(Event):
+    who: Who
+    report: ImportReport

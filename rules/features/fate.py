@@ -1,0 +1,158 @@
+"""The choices that the bot never makes for a player: dying, overflowing, and what Vitriol costs."""
+
+from typing import Literal
+
+from rules import limits
+from rules.context import Context, check_alive
+from rules.data import PRESETS
+from rules.documents.trait import MOST_TRAITS
+from rules.events.sheets import DeathAverted, Resisted
+from rules.intents import SheetAction, living_sheets
+from rules.mechanics.characters import (
+    give_up_trait,
+    locations,
+    marks_of,
+    place_mark,
+    roll_mark,
+    unplaced_mark,
+)
+from rules.mechanics.debrief import pay_out
+from rules.mechanics.harm import take_injury
+from rules.mechanics.numbers import change_number
+from rules.mechanics.opponents import preset_tag
+from rules.mechanics.strain import die, overflow
+from rules.mechanics.tags import add_tag, free_name
+from rules.names import pick
+from rules.refusal import Refusal
+from rules.state.sheet import Sheet
+from rules.state.table import Table
+
+RESIST_UP_TO = 6
+CAP_LOST = 2
+VITRIOL_SCARS = 3
+
+Choice = Literal["dying", "overflow", "vitriol"]
+_NOT_DUE: dict[Choice, str] = {
+    "dying": "{name} is not dying, so there is no fate to defy.",
+    "overflow": "{name} is not overflowing. That happens when a scene ends with strain at its cap.",
+    "vitriol": "{name} has no such choice to make.",
+}
+
+
+def is_due(sheet: Sheet, choice: Choice) -> bool:
+    return {"dying": sheet.now.dying, "overflow": sheet.overflowing, "vitriol": sheet.now.vitriol}[choice]
+
+
+def check_choice_due(sheet: Sheet, choice: Choice) -> Sheet:
+    if not is_due(check_alive(sheet), choice):
+        raise Refusal(_NOT_DUE[choice], name=sheet.name)
+    return sheet
+
+
+def loss_of(sheet: Sheet, choice: Choice) -> SheetAction:
+    """The answer to a choice that is the end of this executioner."""
+    if choice == "dying":
+        return Defy(die=True, who=sheet.owner, seen=sheet.stamp)
+    if choice == "overflow":
+        return SettleOverflow(choice="give_up", who=sheet.owner, seen=sheet.stamp)
+    return ChooseCost(cost="death", who=sheet.owner, seen=sheet.stamp)
+
+
+class Defy(SheetAction):
+    """Defy fate, or accept death."""
+
+    die: bool = False
+
+    def is_live(self, table: Table) -> bool:
+        return any(sheet.now.dying for sheet in living_sheets(table, self.who))
+
+    def apply(self, context: Context) -> None:
+        sheet = check_choice_due(self.sheet(context), "dying")
+        if self.die:
+            die(context, sheet)
+            return
+        sheet.now.dying = False
+        sheet.now.harms.clear()
+        context.emit(DeathAverted(who=sheet.who, defied=True))
+        change_number(context, sheet, "injuries", -sheet.on_brink)
+        change_number(context, sheet, "stress", -sheet.now.stress)
+        overflow(context, sheet)
+        pay_out(context, sheet)
+
+
+class SettleOverflow(SheetAction):
+    interlude = True
+
+    choice: Literal["resist", "give_up"] = "resist"
+
+    def is_live(self, table: Table) -> bool:
+        return any(sheet.overflowing for sheet in living_sheets(table, self.who))
+
+    def apply(self, context: Context) -> None:
+        sheet = check_choice_due(self.sheet(context), "overflow")
+        sheet.overflowing = False
+        if self.choice == "give_up" or not _resists(context, sheet):
+            _become_imago(context, sheet)
+            return
+        change_number(context, sheet, "max_strain", -CAP_LOST)
+        change_number(context, sheet, "strain", -sheet.strain)
+        roll_mark(context, sheet)
+
+
+class PlaceMark(SheetAction):
+    """After a 6 on the die for a mark's place."""
+
+    interlude = True
+
+    location: str
+
+    def is_live(self, table: Table) -> bool:
+        return any(map(unplaced_mark, living_sheets(table, self.who)))
+
+    def apply(self, context: Context) -> None:
+        sheet = self.living(context)
+        waiting = unplaced_mark(sheet)
+        if waiting is None:
+            raise Refusal("{name} has no strain mark whose place is theirs to choose.", name=sheet.name)
+        give_up_trait(sheet, waiting)
+        place_mark(
+            context, sheet, pick(self.location, [(each, each) for each in locations()], "place for a mark")
+        )
+
+
+class ChooseCost(SheetAction):
+    """What a Centipede's severe attack takes, at its worst."""
+
+    cost: Literal["death", "overflow", "injury"]
+
+    def is_live(self, table: Table) -> bool:
+        return any(sheet.now.vitriol for sheet in living_sheets(table, self.who))
+
+    def apply(self, context: Context) -> None:
+        sheet = check_choice_due(self.sheet(context), "vitriol")
+        sheet.now.vitriol = False
+        if self.cost == "death":
+            die(context, sheet)
+        elif self.cost == "overflow":
+            overflow(context, sheet)
+        else:
+            take_injury(context, sheet)
+            change_number(context, sheet, "scars", VITRIOL_SCARS)
+        pay_out(context, sheet)
+
+
+def _resists(context: Context, sheet: Sheet) -> bool:
+    limits.check_room(sheet.character.marks, MOST_TRAITS, "strain marks on a sheet")
+    face, marks = context.d6(), len(marks_of(sheet))
+    passed = sheet.strain_cap > 0 and (face == 1 or face + marks <= RESIST_UP_TO)
+    context.emit(Resisted(who=sheet.who, die=face, marks=marks, passed=passed))
+    return passed
+
+
+def _become_imago(context: Context, sheet: Sheet) -> None:
+    die(context, sheet, imago=True)
+    if hunt := context.game.running:
+        imago = PRESETS["imago"]
+        lowest, highest = imago.cats
+        name = free_name(hunt, f"Imago of {sheet.name}")
+        add_tag(context, preset_tag(context, imago, None, max(lowest, min(highest, sheet.cat)), name))

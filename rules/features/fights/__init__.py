@@ -1,0 +1,1 @@
+"""Fights: the foes' reactions, what players can do about them, and the rounds."""

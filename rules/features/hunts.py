@@ -1,0 +1,262 @@
+"""Beginning and ending a hunt."""
+
+from typing import Literal
+
+from rules import limits
+from rules.context import Context
+from rules.documents.plan import Plan
+from rules.events.hunts import (
+    AnomalyChanged,
+    EndingAsked,
+    Means,
+    SafetyBriefed,
+    SummonAsked,
+    Summoned,
+    TraumaChanged,
+)
+from rules.events.prep import HuntCopied
+from rules.events.uploads import Remark, StartPostponed
+from rules.files.hunt_file import examples
+from rules.intents import Action, AdminAction, check_current
+from rules.mechanics.anomaly import which_anomaly
+from rules.mechanics.debrief import end_hunt
+from rules.mechanics.plans import (
+    briefing_of,
+    check_cat,
+    load_plan,
+    new_profile,
+    pick_plan,
+    same_title,
+    warn_of_gaps,
+)
+from rules.mechanics.roster import open_squad
+from rules.mechanics.scenes import next_scene
+from rules.names import tidy_line
+from rules.refusal import NeverTold, NoHuntChosen, Refusal
+from rules.state.base import Who
+from rules.state.hunt import ANOMALY_KEYS, Anomaly, Hunt
+from rules.state.scene import Scene
+from rules.state.table import Table
+from rules.state.traits import TraitPlay
+
+
+class StartHunt(Action):
+    role = "host"
+    secret = True
+    own_table = True
+
+    type: str | None = None
+    cat: int | None = None
+    name: str = ""
+    prepared: str | None = None
+    plan: Plan | None = None
+    remarks: list[Remark] = []  # on its file
+
+    def looks_elsewhere(self, table: Table) -> bool:
+        if self.type or self.plan or table.game.running:
+            return False
+        return self.prepared not in table.plan_labels() and self.prepared not in examples()
+
+    def apply(self, context: Context) -> None:
+        if context.game.running:
+            raise Refusal("A hunt is running here. End it first, with `/execute`, `/spare` or `/hunt fail`.")
+        if sum(source is not None for source in (self.type, self.prepared, self.plan)) > 1:
+            raise Refusal("Give only one of `type`, `prepared` and `file`.")
+        if self.plan and _needs_a_look(context.table, self.plan):
+            context.confirm(StartPostponed())
+            load_plan(context, self._adjusted(self.plan.model_copy(deep=True)))
+        else:
+            self._start(context, self._plan(context))
+        context.receipts += self.remarks
+
+    def _start(self, context: Context, plan: Plan) -> None:
+        game = context.game
+        context.become_admin()
+        anomalies = [Anomaly(key=letter) for letter in ANOMALY_KEYS[: len(plan.anomalies)]]
+        game.traits = TraitPlay()
+        last = game.hunt
+        hunt = game.hunt = Hunt(
+            id=context.new_id(), plan=plan, anomalies=anomalies, scene=Scene(id=context.new_id())
+        )
+        _drop_false_starts(context)
+        hunt.found = {lead.id: [] for lead in plan.leads if lead.opening}
+        context.public += briefing_of(plan, hunt.scene.id, context.actor.id)
+        open_squad(context, last)
+        context.emit(SafetyBriefed(topics=dict(context.desk.safety)))
+        warn_of_gaps(context, plan)
+
+    def _plan(self, context: Context) -> Plan:
+        if self.type is not None:
+            quick = Plan(anomalies=[new_profile(self.type, self.cat, self.name)], listed=False)
+            return context.write(quick, by_play=True)
+        if self.plan:
+            plan = same_title(context.table, self.plan.label) or context.write(
+                self.plan.model_copy(deep=True), by_play=True
+            )
+        else:
+            plan = self._chosen(context)
+        first = plan.anomalies[0]
+        if self.cat in (None, first.cat) and tidy_line(self.name, limits.NAME) in ("", first.name):
+            return plan
+        return self._adjusted(context.edit(plan, by_play=plan.id in context.drafts))
+
+    def _adjusted(self, plan: Plan) -> Plan:
+        """The plan, changed to the CAT and the name that were given with the command."""
+        first = plan.anomalies[0]
+        first.cat = first.cat if self.cat is None else check_cat(self.cat)
+        first.name = tidy_line(self.name, limits.NAME) or first.name
+        return plan
+
+    def _chosen(self, context: Context) -> Plan:
+        table = context.table
+        sources = {key: other for other in context.other_tables for key in other.prepared()}
+        elsewhere = {key: other.documents.stored[key].label for key, other in sources.items()}
+        if self.prepared is None:
+            if len(prepared := table.prepared()) == 1:
+                return next(iter(prepared.values()))
+            raise NoHuntChosen(elsewhere)
+        key = pick_plan(
+            table.plan_labels() | elsewhere | {key: plan.label for key, plan in examples().items()},
+            self.prepared,
+        )
+        if source := sources.get(key):
+            plan = context.borrow(source.documents.get(Plan, key), source)
+            plan.listed = False  # if this start is undone, no copy stays on offer here
+            context.confirm(HuntCopied(title=plan.label, source=source.id))
+            return context.write(plan, by_play=True)
+        if key in examples():
+            return context.write(
+                examples()[key].model_copy(update={"listed": False}, deep=True), by_play=True
+            )
+        return table.documents.get(Plan, key)
+
+
+def _needs_a_look(table: Table, plan: Plan) -> bool:
+    """Whether a file has quotes that were held back, or would replace a prepared hunt."""
+    old = same_title(table, plan.label)
+    return bool(plan.held_back or (old and old != plan.model_copy(update={"id": old.id})))
+
+
+def _drop_false_starts(context: Context) -> None:
+    """A quick start that was undone, with nothing written in it, can no longer be redone."""
+    table = context.table
+    for key in dict(table.documents.labels(Plan)).keys() - table.plan_labels().keys():
+        context.edit(table.documents.get(Plan, key), by_play=True)
+        context.drafts[key].removed = True
+
+
+class Summon(Action):
+    """Call the anomaly into its palace, which begins the execution scene."""
+
+    means: Means
+    scene: str | None = None
+
+    def is_live(self, table: Table) -> bool:
+        scene = table.hunt.scene
+        return self.scene in (None, scene.id) and scene.kind != "execution"
+
+    def apply(self, context: Context) -> None:
+        scene = context.hunt.scene
+        check_current(self.scene, scene.id, "a scene")
+        if scene.kind == "execution":
+            raise Refusal("The anomaly has been summoned already. Fight it with `/roll`.")
+        if context.by_admin:
+            next_scene(context, "execution", "", None)
+            context.public.insert(1, Summoned(means=self.means))
+        else:
+            context.emit(
+                SummonAsked(
+                    who=_ask(context, self.means), means=self.means, scene=scene.id, admin=context.desk.admin
+                )
+            )
+
+
+class DecideFate(Action):
+    """Execute or spare what is at the executioners' mercy. From a player, it asks the Admin."""
+
+    ending: Literal["executed", "spared"]
+    which: str | None = None
+    hunt: str | None = None
+    told: bool = False  # the Admin's word that a discovered trauma was told to the anomaly
+
+    def is_live(self, table: Table) -> bool:
+        hunt = table.hunt
+        named = [which_anomaly(hunt, self.which)] if self.which else hunt.anomalies
+        return self.hunt in (None, hunt.id) and bool(awaiting_fate(named))
+
+    def apply(self, context: Context) -> None:
+        hunt = context.hunt
+        check_current(self.hunt, hunt.id, "a hunt")
+        named = [which_anomaly(hunt, self.which)] if self.which else hunt.anomalies
+        beaten = awaiting_fate(named)
+        if not beaten:
+            if all(anomaly.ending for anomaly in named):
+                raise Refusal("That anomaly has been dealt with. The other one remains.")
+            where = (
+                "" if hunt.scene.kind == "execution" else ", inside its palace. `/summon` begins that fight"
+            )
+            raise Refusal(f"The anomaly is not at your mercy yet. Fill its execution tag first{where}.")
+        if self.ending == "spared":
+            for anomaly in beaten:
+                self._check_trauma_told(context, anomaly)
+        if not context.by_admin:
+            who = _ask(context, self.ending + "".join(anomaly.key for anomaly in beaten))
+            context.emit(
+                EndingAsked(
+                    who=who, ending=self.ending, hunt=hunt.id, which=self.which, admin=context.desk.admin
+                )
+            )
+            return
+        for anomaly in beaten:
+            anomaly.ending = self.ending
+        endings = {anomaly.ending for anomaly in hunt.anomalies}
+        if len(hunt.anomalies) > 1:
+            for anomaly in beaten:
+                context.emit(AnomalyChanged(letter=anomaly.key, how=self.ending))
+        if None not in endings:
+            end_hunt(context, "spared" if "spared" in endings else "executed")
+
+    def _check_trauma_told(self, context: Context, anomaly: Anomaly) -> None:
+        if "used" in anomaly.traumas or "unveiled" in anomaly.traumas:
+            return
+        if "discovered" not in anomaly.traumas:
+            raise Refusal(
+                "To spare an anomaly you have to tell it one of its traumas, and none is discovered. "
+                "The Admin marks one with `/trauma reveal`; otherwise `/execute` it."
+            )
+        if not context.by_admin:
+            return
+        if not self.told:
+            raise NeverTold(
+                "A trauma is discovered, but none is marked as told to the anomaly, and sparing needs that. "
+                "If it was told, press the button or use `/trauma unveil`."
+            )
+        index = anomaly.traumas.index("discovered")
+        anomaly.traumas[index] = "unveiled"
+        question = context.hunt.profile(anomaly).question(index)
+        context.emit(TraumaChanged(number=anomaly.trauma_number(index), question=question, state="unveiled"))
+
+
+class FailHunt(AdminAction):
+    hunt: str | None = None
+
+    def is_live(self, table: Table) -> bool:
+        return table.game.running is not None and self.hunt in (None, table.hunt.id)
+
+    def apply(self, context: Context) -> None:
+        check_current(self.hunt, context.hunt.id, "a hunt")
+        end_hunt(context, "failed")
+
+
+def awaiting_fate(anomalies: list[Anomaly]) -> list[Anomaly]:
+    """Those that are at the executioners' mercy, and are yet to be executed or spared."""
+    return [anomaly for anomaly in anomalies if anomaly.at_mercy and not anomaly.ending]
+
+
+def _ask(context: Context, request: str) -> Who:
+    sheet = context.executioner(None)
+    asked = context.hunt.scene.asked
+    if request in asked:
+        raise Refusal("The Admin has been asked that already, and can answer on that card.")
+    asked.append(request)
+    return sheet.who

@@ -1,0 +1,113 @@
+"""The Admin's changes to the table's library."""
+
+from rules.catalogue import find
+from rules.catalogue.libraries import known_traits, trait_key
+from rules.catalogue.resolving import library_key
+from rules.context import Context
+from rules.documents.library import LIST_OF, Library
+from rules.documents.trait import Kind, Trait
+from rules.events.traits import LibraryChanged
+from rules.files.trait_formats import TypedTrait, read_trait
+from rules.intents import Action
+from rules.mechanics.characters import write_library
+from rules.names import pick
+from rules.refusal import Refusal, Stale
+from rules.state.table import Table, check_not_moved
+
+
+class LibraryAction(Action):
+    role = "host"
+    secret = True
+    interlude = True
+
+
+class LoadLibrary(LibraryAction):
+    library: Library
+
+    def apply(self, context: Context) -> None:
+        add_to_library(context, list(self.library.traits()))
+
+
+class CopyLibrary(LibraryAction):
+    """From another table that the actor runs in this server."""
+
+    source: int
+
+    def looks_elsewhere(self, table: Table) -> bool:
+        return True
+
+    def apply(self, context: Context) -> None:
+        source = next((table for table in context.other_tables if table.id == self.source), None)
+        if source is None:
+            raise Refusal("<#{source}> is not one of the other tables that you run here.", source=self.source)
+        if not (traits := list(context.borrow(source.game.library, source).traits())):
+            raise Refusal("The library of <#{source}> is empty.", source=self.source)
+        add_to_library(context, traits)
+
+
+class WriteLibraryTrait(LibraryAction):
+    """None leaves a part of the `old` one as it is."""
+
+    old: str | None = None  # its key
+    kind: Kind | None = None
+    name: str | None = None
+    text: str | None = None
+    terms: str | None = None
+    effects: str | None = None
+
+    def apply(self, context: Context) -> None:
+        known = known_traits(context.game.library)
+        old = known.by_key.get(self.old or "")
+        if self.old and old is None:
+            raise Stale("That trait has left the library. `/restore` can bring it back.")
+        kind = old.kind if old else self.kind
+        if kind is None or kind not in LIST_OF:
+            raise Refusal("Say what kind of trait it is.")
+        was = known.index.get(library_key(kind, old.name)) if old else None
+        typed = TypedTrait(self.name, self.text, self.terms, self.effects)
+        trait = read_trait(typed, was, known.resolved(old) if old else None)
+        there = known.index.get(library_key(kind, trait.name))
+        if there and there is not was:
+            raise Refusal("The library has “{name}” already. Pick it in `/library edit`.", name=there.name)
+        add_to_library(context, [(kind, trait)], instead_of=was)
+
+
+class RemoveLibraryTrait(LibraryAction):
+    name: str  # or its key
+
+    def apply(self, context: Context) -> None:
+        traits = list(context.game.library.traits())
+        by_key = (trait for kind, trait in traits if trait_key(kind, trait.name) == self.name)
+        named = [(trait.name, trait) for _, trait in traits]
+        known = (each.name for each in known_traits(context.game.library).named(self.name))
+        gone = next(by_key, None) or pick(self.name, named, "trait in the library", unavailable=known)
+        write_library(context, (pair for pair in traits if pair[1] is not gone))
+        context.confirm(LibraryChanged(removed=1, name=gone.name, total=len(traits) - 1))
+
+
+def add_to_library(
+    context: Context, traits: list[tuple[Kind, Trait]], instead_of: Trait | None = None
+) -> None:
+    check_not_moved(context.desk)
+    before = context.game.library
+    index = known_traits(before).index
+    changed = [(kind, trait) for kind, trait in traits if index.get(library_key(kind, trait.name)) != trait]
+    if not changed:
+        raise Refusal("The library has all of that already, so nothing was changed.")
+    context.become_admin()
+    renamed = (
+        instead_of if any(library_key(kind, trait.name) not in index for kind, trait in traits) else None
+    )
+    library = write_library(
+        context, (*(pair for pair in before.traits() if pair[1] is not renamed), *changed)
+    )
+    total = len(list(library.traits()))
+    context.confirm(
+        LibraryChanged(
+            added=total - len(index),
+            replaced=len(changed) - (total - len(index)),
+            name=changed[0][1].name if len(changed) == 1 else "",
+            with_catalogue_names=sum(find(kind, trait.name) is not None for kind, trait in changed),
+            total=total,
+        )
+    )

@@ -1,0 +1,184 @@
+"""Handouts and portraits: adding them, handing them out, and filling in those that an export left for later parts."""
+
+from rules import limits
+from rules.context import Context, find_sheet
+from rules.documents.character import Character
+from rules.documents.plan import MOST_PREPARED, Handout, Lead, Plan, PreparedOpponent, Profile
+from rules.events.prep import (
+    HandoutGiven,
+    HandoutKept,
+    HandoutRemoved,
+    HandoutShown,
+    PicturesArrived,
+    PortraitSet,
+)
+from rules.intents import AdminAction, PlanAction, SheetAction
+from rules.mechanics.plans import edit_plan
+from rules.mechanics.prepared_parts import (
+    Pictured,
+    find_picture,
+    known_parts,
+    part_name,
+    pictures_of,
+    prepared_opponent,
+)
+from rules.names import fold, pick, tidy_name, tidy_text
+from rules.refusal import Refusal
+from rules.state.hunt import HandedOut, Hunt, Tag
+
+
+class SendHandout(AdminAction):
+    """Show one of the hunt's pictures to the table, or to one player."""
+
+    secret = True
+
+    picture: str  # its id or its name
+    to: int | None = None
+    caption: str = ""
+    keep_as: str = ""  # it comes with this request, and joins the hunt's handouts under this name
+
+    def apply(self, context: Context) -> None:
+        hunt, caption = context.hunt, tidy_text(self.caption)
+        if self.to is not None:
+            find_sheet(context.game, self.to, context.actor)
+        if self.keep_as in hunt.plan.picture_ids():
+            raise Refusal("That names one of the hunt's pictures, and attaches another. Give one of the two.")
+        if self.keep_as:
+            plan = context.edit(hunt.plan, by_play=True)
+            if self.picture not in plan.picture_ids():
+                _keep(plan, self.picture, self.keep_as)
+        picture = find_picture(hunt.plan, self.picture).id
+        _note(hunt, HandedOut(picture=picture, to=self.to, caption="" if self.to is None else caption))
+        if self.to is None:
+            context.emit(HandoutShown(picture=picture, caption=caption))
+        else:
+            context.confirm(HandoutGiven(picture=picture, to=self.to, caption=caption))
+
+
+class AddHandout(PlanAction):
+    picture: str
+    name: str
+
+    def apply(self, context: Context) -> None:
+        plan, _ = edit_plan(context, self.prepared)
+        if same := next((each for each in plan.all_handouts() if each.picture == self.picture), None):
+            raise Refusal("That picture is a handout already, called “{name}”.", name=same.name)
+        context.confirm(HandoutKept(name=_keep(plan, self.picture, self.name), picture=self.picture))
+
+
+class RemoveHandout(PlanAction):
+    picture: str
+
+    def apply(self, context: Context) -> None:
+        plan, _ = edit_plan(context, self.prepared)
+        picture = find_picture(plan, self.picture)
+        if picture.is_portrait:
+            raise Refusal("That is the portrait of {name}. `/portrait` removes it.", name=picture.name)
+        for handouts in (plan.handouts, *(part.handouts for part in plan.pictured())):
+            handouts[:] = [each for each in handouts if each.picture != picture.id]
+        context.confirm(HandoutRemoved(name=picture.name))
+
+
+def _keep(plan: Plan, picture: str, typed: str) -> str:
+    """Returns its name, with a number if that is taken: a phone calls every upload the same."""
+    limits.check_room(plan.handouts, MOST_PREPARED, "handouts of the hunt's own")
+    name = wanted = tidy_name(typed)
+    taken, number = {fold(each.name) for each in pictures_of(plan)}, 1
+    while fold(name) in taken:
+        number += 1
+        name = f"{wanted[: limits.NAME - 4]} {number}"
+    plan.handouts.append(Handout(picture=picture, name=name))
+    return name
+
+
+def _note(hunt: Hunt, handout: HandedOut) -> None:
+    for earlier in hunt.handed_out:
+        if (earlier.picture, earlier.to, earlier.caption) == (handout.picture, handout.to, handout.caption):
+            earlier.times += 1
+            return
+    hunt.handed_out = [*hunt.handed_out[1 - limits.HANDED_OUT :], handout]
+
+
+class SetOwnPortrait(SheetAction):
+    secret = True
+    interlude = True
+
+    picture: str = ""
+
+    def apply(self, context: Context) -> None:
+        character = context.edit(self.sheet(context).character)
+        _set(character, character.name, self.picture)
+        context.confirm(PortraitSet(name=character.name, picture=self.picture, seen="sheet"))
+
+
+class SetPortrait(PlanAction):
+    of: str
+    picture: str = ""
+
+    def apply(self, context: Context) -> None:
+        plan, running = edit_plan(context, self.prepared)
+        hunt = context.hunt if running else None
+        part = _find_subject(plan, hunt, self.of)
+        if isinstance(part, Tag):
+            part = _write_down(context, plan, part)
+        name = part_name(plan, part)
+        _set(part, name, self.picture)
+        known = hunt is not None and any(each is part for each, _ in known_parts(hunt))
+        context.confirm(PortraitSet(name=name, picture=self.picture, seen="already" if known else "later"))
+
+
+def subjects(plan: Plan, hunt: Hunt | None) -> dict[str, tuple[str, str, Pictured | Tag]]:
+    """What can have a portrait, each with its name and its kind, by a key that tells namesakes apart."""
+    found: dict[str, tuple[str, str, Pictured | Tag]] = {}
+    for place, part in enumerate(plan.pictured()):
+        kind = "anomaly" if isinstance(part, Profile) else "lead" if isinstance(part, Lead) else "opponent"
+        found[f"{kind}:{place if isinstance(part, Profile) else part.id}"] = part_name(plan, part), kind, part
+    for tag in hunt.opponents() if hunt else ():
+        if prepared_opponent(plan, tag) is None:
+            found[f"tag:{tag.id}"] = tag.name, "opponent", tag
+    return found
+
+
+def _find_subject(plan: Plan, hunt: Hunt | None, typed: str) -> Pictured | Tag:
+    found = subjects(plan, hunt)
+    if typed in found:
+        return found[typed][2]
+    named = [(name, part) for name, _, part in found.values()]
+    if len(plan.anomalies) == 1 and plan.anomalies[0].name:
+        named.append(("The anomaly", plan.anomalies[0]))
+    return pick(typed, named, "anomaly, lead or opponent")
+
+
+def _write_down(context: Context, plan: Plan, tag: Tag) -> PreparedOpponent:
+    """An opponent that was made up in play joins the hunt's own, since play holds no pictures."""
+    limits.check_room(plan.opponents, MOST_PREPARED, "prepared opponents")
+    opponent = PreparedOpponent(id=context.new_id(), name=tag.name, length=tag.length)
+    if details := tag.opponent:
+        details.prepared = opponent.id
+        opponent.kind, opponent.cat = details.kind, min(details.cat, limits.MAX_CAT)
+        opponent.notes = "\n\n".join(filter(None, (details.facts, details.reactions, details.special)))
+    plan.opponents.append(opponent)
+    return opponent
+
+
+def _set(part: Pictured | Character, name: str, picture: str) -> None:
+    if not (picture or part.portrait):
+        raise Refusal("{name} has no portrait to remove.", name=name)
+    part.portrait = picture
+
+
+class AddMissingPictures(AdminAction):
+    """Gives the request's pictures to whichever of the table's documents name them."""
+
+    secret = True
+    interlude = True
+
+    def apply(self, context: Context) -> None:
+        taken: set[str] = set()
+        for document in context.table.documents.current():
+            if named := document.picture_ids() & context.pictures.keys():
+                context.edit(document, by_play=True)
+                taken |= named
+        if not taken:
+            raise Refusal("That file holds only pictures, and nothing here names them. Begin with part 1.")
+        context.confirm(PicturesArrived(taken=len(taken), unused=len(context.pictures) - len(taken)))

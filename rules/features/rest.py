@@ -1,0 +1,177 @@
+"""Resting: the group's vote, the rest itself, and spending the rest dice.
+
+The dice are rolled in `rules.mechanics.rest_dice`, since traits can change them too.
+"""
+
+from functools import partial
+
+from rules.context import Context
+from rules.events.scenes import RestAsked, RestBegan, RestDeclined, RestDiceSpent
+from rules.intents import Action, SheetAction, living_sheets, refuse_unused
+from rules.mechanics.harm import heal_stress
+from rules.mechanics.hooks import slash_hook
+from rules.mechanics.numbers import change_number
+from rules.mechanics.rest_dice import marks, mendable, offer_rest_dice, rest_uses, roll_rest_dice
+from rules.mechanics.tension import raise_pressure
+from rules.names import fold, pick
+from rules.refusal import Refusal, Stale
+from rules.state.sheet import Hook, RestDice, Sheet
+from rules.state.table import Table
+
+SPENT_AT_ONCE = 2  # `Recover` has a field for each
+
+
+class Rest(Action):
+    """From the Admin it begins now. From a player it asks the group, and begins when all agree."""
+
+    agree: bool = True
+    vote: str | None = None
+    seen: int | None = None  # the table's revision when the Admin's button was drawn
+
+    def is_live(self, table: Table) -> bool:
+        return self.vote in (None, table.hunt.scene.rest_vote)
+
+    def apply(self, context: Context) -> None:
+        scene = context.hunt.scene
+        if self.vote is not None and self.vote != scene.rest_vote:
+            raise Stale("That vote is over. Ask again with `/rest`.")
+        if self.seen not in (None, context.table.revision):
+            raise Stale("The table has moved on since that button was drawn, so nobody rested. Try again.")
+        if scene.fight:
+            raise Refusal("Nobody rests mid-fight. The Admin ends it with `/scene` first.")
+        if not self.agree:
+            self._decline(context)
+        elif context.by_admin:
+            if context.game.waiting() and not context.game.squad():
+                raise Refusal(
+                    "Nobody is in this squad yet, so nobody would rest. `/hunt squad` takes the last one."
+                )
+            begin_rest(context)
+        else:
+            self._vote(context)
+
+    def _decline(self, context: Context) -> None:
+        scene = context.hunt.scene
+        if scene.rest_vote is None:
+            raise Refusal("Nobody is asking for a rest.")
+        context.emit(RestDeclined(who=None if context.by_admin else context.executioner(None).who))
+        scene.rest_vote, scene.rest_votes = None, []
+
+    def _vote(self, context: Context) -> None:
+        scene = context.hunt.scene
+        sheet = context.executioner(None)
+        if not sheet.present:
+            raise Refusal("You are marked away, so you have no vote. `/hunt join` brings you back.")
+        repeated = sheet.owner in scene.rest_votes
+        scene.rest_vote = scene.rest_vote or context.new_id()
+        scene.rest_votes.append(sheet.owner)
+        if rest_if_agreed(context):
+            return
+        present = context.game.present()
+        waiting = [each.who for each in present if each.owner not in scene.rest_votes]
+        if repeated:
+            raise Refusal("You have agreed. The rest waits for {names}.", names=[who.name for who in waiting])
+        agreed = [each.who for each in present if each.owner in scene.rest_votes]
+        context.emit(RestAsked(vote=scene.rest_vote, agreed=agreed, waiting=waiting))
+
+
+def begin_rest(context: Context) -> None:
+    """Time passes: pressure rises, and everyone rolls dice to recover with."""
+    scene = context.hunt.scene
+    scene.rest_vote, scene.rest_votes = None, []
+    context.emit(RestBegan())
+    raise_pressure(context)
+    context.then(
+        partial(_roll_for_everyone, context)
+    )  # what the rise does is marked before the dice are rolled
+
+
+def _roll_for_everyone(context: Context) -> None:
+    for sheet in context.game.sheets.values():
+        sheet.now.rest = None
+        for harm in sheet.now.harms:
+            harm.mendable_before = None
+    for sheet in context.game.present():
+        roll_rest_dice(context, sheet)
+    context.reach("rest")
+
+
+def rest_if_agreed(context: Context) -> bool:
+    hunt = context.game.running
+    present = context.game.present()
+    agreed = bool(hunt and present and all(sheet.owner in hunt.scene.rest_votes for sheet in present))
+    if agreed:
+        begin_rest(context)
+    return agreed
+
+
+class Recover(SheetAction):
+    """Spend the first two rest dice, or the only one. Any more wait for the next time."""
+
+    first: str
+    second: str | None = None
+    rest: str | None = None
+
+    def is_live(self, table: Table) -> bool:
+        sheets = living_sheets(table, self.who)
+        return any(mendable(sheet, find_rest_dice(sheet, self.rest)) for sheet in sheets)
+
+    def apply(self, context: Context) -> None:
+        sheet = self.acting(context)
+        rest = find_rest_dice(sheet, self.rest)
+        dice, left = rest.dice[:SPENT_AT_ONCE], rest.dice[SPENT_AT_ONCE:]
+        if len(dice) == 1:
+            refuse_unused("There is only one die to spend.", second=self.second)
+        elif self.second is None:
+            raise Refusal("Say where the `second` die goes too. It may be the same.")
+        uses = [_use(sheet, typed) for typed in (self.first, self.second) if typed is not None]
+        spent = [(uses[0], sum(dice))] if uses[0] == uses[-1] else zip(uses, dice, strict=True)
+        mended = [(use, min(die, _most_mended(sheet, rest, use))) for use, die in spent]
+        sheet.now.rest = RestDice(context.new_id(), left, rest.marked, rest.bonus) if left else None
+        context.emit(RestDiceSpent(who=sheet.who, dice=dice))
+        for use, amount in mended:
+            if isinstance(use, Hook):
+                slash_hook(context, sheet, use, -amount)
+            elif use == "stress":
+                heal_stress(context, sheet, amount)
+            else:
+                change_number(context, sheet, "bursts", amount)
+        if sheet.now.rest:
+            offer_rest_dice(context, sheet, sheet.now.rest)
+
+
+def find_rest_dice(sheet: Sheet, key: str | None) -> RestDice:
+    rest = sheet.now.rest
+    if rest is None or key not in (None, rest.id):
+        raise Refusal("{name} has no such rest dice to spend. `/rest` rolls new ones.", name=sheet.name)
+    return rest
+
+
+def _most_mended(sheet: Sheet, rest: RestDice, use: Hook | str) -> int:
+    """A die that would mend nothing is refused, so that it is not thrown away."""
+    key = use.id if isinstance(use, Hook) else use
+    if most := mendable(sheet, rest).get(key):
+        return most
+    if isinstance(use, Hook) and use.due:
+        why = "“{use}” is full, so it is due and no rest mends it."
+    elif key in marks(sheet):
+        why = "Rest dice only mend what was marked at the rest, and none of that is left on {use}."
+    else:
+        why = "{name}'s bursts are full." if use == "bursts" else "{name} has nothing to mend on {use}."
+    uses = [hook or key for key, hook in rest_uses(sheet, rest).items()]
+    advice = (
+        "The dice are kept. They can go to: {uses}." if uses else "There is nothing else for them to mend."
+    )
+    raise Refusal(
+        f"{why} {advice}", name=sheet.name, use=use.name if isinstance(use, Hook) else use, uses=uses
+    )
+
+
+def _use(sheet: Sheet, typed: str) -> Hook | str:
+    for hook in sheet.now.hooks:
+        if hook.id == typed:
+            return hook
+    if fold(typed) in ("stress", "bursts"):
+        return fold(typed)
+    uses: list[tuple[str, Hook | str]] = [("stress", "stress"), ("bursts", "bursts")]
+    return pick(typed, uses + [(hook.name, hook) for hook in sheet.now.hooks], "use for a rest die")

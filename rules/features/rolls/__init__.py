@@ -1,0 +1,1 @@
+"""Rolling dice, asking for a roll, and correcting one."""

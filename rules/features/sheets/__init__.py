@@ -1,0 +1,1 @@
+"""An executioner's sheet: making, editing, importing and advancing it."""

@@ -1,0 +1,168 @@
+"""Adding, rewording and removing a sheet's traits by hand. It is writing: it costs nothing, and no limit applies."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rules import limits
+from rules.catalogue import Resolved
+from rules.catalogue.libraries import KnownTrait, check_not_a_key, known_traits, trait_key
+from rules.context import Context
+from rules.documents.character import GROUP_OF, SHEET_KINDS, Character
+from rules.documents.trait import MOST_TRAITS, Kind, Trait
+from rules.events.sheets import TraitWritten
+from rules.files.trait_formats import TypedTrait, read_trait
+from rules.intents import SheetAction
+from rules.mechanics.characters import agenda_of, check_not_a_slip, drop_agenda, take_agenda
+from rules.mechanics.numbers import report_number
+from rules.names import pick, tidy_name
+from rules.refusal import Refusal, Term
+from rules.state.sheet import Sheet
+from rules.state.table import Game
+from rules.traits.index import holder_of
+
+
+class LearnTrait(SheetAction):
+    interlude = True
+
+    name: str  # or its key
+    kind: Kind | None = None  # with it, a name of one's own will do
+
+    def apply(self, context: Context) -> None:
+        sheet = self.living(context)
+        kind, name = self._meant(context.game)
+        if kind == "agenda":
+            take_agenda(context.edit(sheet.character), name)
+        else:
+            _check_new(context.game, sheet, kind, name)
+            _add(context, sheet, kind, Trait(name=name))
+        context.confirm(TraitWritten(who=sheet.who, how="learnt", kind=kind, name=name))
+
+    def _meant(self, game: Game) -> tuple[Kind, str]:
+        known, typed = known_traits(game.library), tidy_name(self.name)
+        found = known.named(typed, [self.kind] if self.kind else SHEET_KINDS)
+        if len(found) == 1:
+            return found[0].kind, found[0].name
+        if found:
+            kinds = [Term(each.kind) for each in found]
+            raise Refusal("“{typed}” could be: {kinds}. Say which, with `kind`.", typed=typed, kinds=kinds)
+        check_not_a_key(typed)
+        if self.kind in SHEET_KINDS:
+            form = "`/sheet edit`" if self.kind == "agenda" else "`/sheet trait`"
+            check_not_a_slip(game.library, self.kind, typed, f"For one of your own, use {form}.")
+            return self.kind, typed
+        raise _unknown(typed, [*known.search(typed), *known.near(typed)])
+
+
+class WriteTrait(SheetAction):
+    """A new trait, or the `old` one reworded. None leaves a part as it is."""
+
+    interlude = True
+
+    old: str | None = None
+    kind: Kind | None = None
+    name: str | None = None
+    text: str | None = None
+    terms: str | None = None
+    effects: str | None = None
+
+    def apply(self, context: Context) -> None:
+        sheet = self.living(context)
+        old = trait_on_sheet(context.game, sheet, self.old) if self.old else None
+        kind = old.kind if old else self.kind
+        if kind is None or kind not in GROUP_OF:
+            raise Refusal("Say what kind of trait it is.")
+        was = _as_listed(sheet, old) if old else None
+        trait = read_trait(TypedTrait(self.name, self.text, self.terms, self.effects), was, old)
+        if old is None or trait_key(kind, trait.name) != trait_key(kind, old.name):
+            _check_new(context.game, sheet, kind, trait.name)
+        if was:
+            trait.id, trait.earned = was.id, was.earned
+            with _editing(context, sheet) as words:
+                traits = words.traits(GROUP_OF[kind])
+                traits[traits.index(was)] = trait
+        else:
+            _add(context, sheet, kind, trait)
+        context.confirm(
+            TraitWritten(who=sheet.who, how="reworded" if old else "learnt", kind=kind, name=trait.name)
+        )
+
+
+class ForgetTrait(SheetAction):
+    interlude = True
+
+    name: str  # or its key
+
+    def apply(self, context: Context) -> None:
+        sheet = self.living(context)
+        agenda, known = sheet.character.agenda, agenda_of(sheet)
+        if agenda and self.name in (agenda, trait_key("agenda", agenda)):
+            drop_agenda(context.edit(sheet.character))
+            name = known.name if known else agenda
+            context.confirm(TraitWritten(who=sheet.who, how="forgotten", kind="agenda", name=name))
+            return
+        trait = trait_on_sheet(context.game, sheet, self.name)
+        was = _as_listed(sheet, trait)
+        if was is None:
+            raise Refusal("{trait} comes free, and cannot be taken off by itself.", trait=trait.name)
+        with _editing(context, sheet) as words:
+            words.traits(GROUP_OF[trait.kind]).remove(was)
+        context.confirm(TraitWritten(who=sheet.who, how="forgotten", kind=trait.kind, name=trait.name))
+
+
+def own_traits(game: Game, sheet: Sheet) -> list[Resolved]:
+    """Those that it lists and those that come free. Afflictions belong to the hunt."""
+    return [held.trait for held in holder_of(game, sheet).traits if held.trait.kind in GROUP_OF]
+
+
+def trait_on_sheet(game: Game, sheet: Sheet, typed: str) -> Resolved:
+    """By its name or its key."""
+    traits = own_traits(game, sheet)
+    by_key = (each for each in traits if trait_key(each.kind, each.name) == typed)
+    named = [(each.name, each) for each in traits]
+    known = sheet_traits_named(game, typed)
+    return next(by_key, None) or pick(typed, named, "trait on this sheet", unavailable=known)
+
+
+def sheet_traits_named(game: Game, typed: str) -> Iterator[str]:
+    """Yield the names that match among the traits that any sheet could hold, from the catalogue or the library."""
+    for each in known_traits(game.library).named(typed, SHEET_KINDS):
+        yield each.name
+
+
+def _as_listed(sheet: Sheet, trait: Resolved) -> Trait | None:
+    return next((each for each in sheet.held(GROUP_OF[trait.kind]) if each.id == trait.id), None)
+
+
+def _check_new(game: Game, sheet: Sheet, kind: Kind, name: str) -> None:
+    key = trait_key(kind, name)
+    if any(trait_key(each.kind, each.name) == key for each in own_traits(game, sheet)):
+        raise Refusal("{name} has “{trait}” already. `/sheet trait` rewords it.", name=sheet.name, trait=name)
+
+
+def _add(context: Context, sheet: Sheet, kind: Kind, trait: Trait) -> None:
+    group = GROUP_OF[kind]
+    limits.check_room(sheet.character.traits(group), MOST_TRAITS, f"{group} on a sheet")
+    if any(each.id == trait.id for each in sheet.character.traits(group)) or trait.id in sheet.given_up:
+        trait.id = context.new_id()  # a renamed trait, or one that play took away, has this name's id
+    with _editing(context, sheet) as words:
+        words.traits(group).append(trait)
+
+
+@contextmanager
+def _editing(context: Context, sheet: Sheet) -> Iterator[Character]:
+    """A second defiance lowers the strain cap, of which the table is told."""
+    cap = sheet.strain_cap
+    yield context.edit(sheet.character)
+    if sheet.strain_cap != cap:
+        report_number(context, sheet, "max_strain", cap)
+
+
+def _unknown(typed: str, near: list[KnownTrait]) -> Refusal:
+    names = list(dict.fromkeys(each.name for each in near if each.kind in SHEET_KINDS))[:5]
+    return Refusal(
+        "Neither the catalogue nor the library has “{typed}” for a sheet. "
+        + ("The nearest: {names}. " if names else "")
+        + "For one of your own, add its `kind`, or write it with `/sheet trait`.",
+        typed=typed,
+        names=names,
+    )

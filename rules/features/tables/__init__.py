@@ -1,0 +1,1 @@
+"""A table as a whole: its Admins and settings, its history, and moving or erasing it."""

@@ -1,0 +1,190 @@
+"""The headings and the `- Key: value` lines that mean something in a hunt."""
+
+import re
+from collections.abc import Callable
+from typing import Literal, NamedTuple, cast, get_args
+
+from rules import limits
+from rules.data import TYPES
+from rules.documents.plan import AnomalyForm, Ticks
+from rules.files.mistakes import closest, fold_key, spellings
+
+Bare = Literal["incident", "palace", "notes", "anomaly", "host", "trauma", "pressure", "out of control"]
+Titled = Literal[
+    "title", "person", "place", "thing", "lead", "opponent", "trace", "reaction", "trait", "clock", "task", "table",
+    "domain", "affliction", "move",
+]  # fmt: skip
+HeadingKind = Literal[Bare, Titled]
+
+_SYNONYMS = {
+    "sin": "anomaly",
+    "tensionmove": "move",
+    "randomtable": "table",
+    "tag": "task",
+    "talisman": "task",
+}
+_KINDS = {fold_key(kind): kind for kind in get_args(HeadingKind)} | _SYNONYMS
+_BARE_HEADINGS = {spelling: kind for spelling, kind in _KINDS.items() if kind in get_args(Bare)}
+_HEADING_LIKENESS = 78
+# Any emoji or numbering, the kind, its number, and after a colon or a dash its name.
+_HEADING = re.compile(
+    r"[\W\d]{0,12}+(?:the )?(?P<kind>[^\W\d]++(?: [^\W\d]++){0,2}+) ?#?(?P<number>\d{1,2})?"
+    r"(?: ?(?:[:：]|[–—]|(?<= )-)(?P<name>.*))?",
+    re.IGNORECASE | re.DOTALL,
+)
+_NOT_IN_A_SLUG = re.compile(r"[\W_]+")
+_ARTICLE = re.compile(r"^(?:the|an?)\b", re.IGNORECASE)
+_PAGE_ENDING = re.compile(r"(?: [0-9a-f]{32})?\.(?:md|markdown|txt)$", re.IGNORECASE)
+
+LINK_KEYS = ("leads_to", "found_at", "opponents", "clocks", "tasks", "tables")
+PICTURE_KEYS = ("portrait", "handouts")
+
+_LEAD = ("opening", "gives", *LINK_KEYS, *PICTURE_KEYS)
+_OPPONENT = ("length", "stress", "cat", "kind", *PICTURE_KEYS)
+KEYS: dict[HeadingKind, tuple[str, ...]] = {
+    "anomaly": ("type", "homebrew", "cat", "form", *PICTURE_KEYS),
+    "person": _LEAD,
+    "place": _LEAD,
+    "thing": _LEAD,
+    "lead": ("kind", *_LEAD),
+    "opponent": _OPPONENT,
+    "trace": _OPPONENT,
+    "reaction": ("die",),
+    "clock": ("length", "ticks", "hidden"),
+    "task": ("length", "hidden"),
+}
+_EVERY_KEY = spellings(*{key: None for keys in KEYS.values() for key in keys})
+
+_BULLET = r"\s*+(?:\\?[-*+] ++|• )?"
+_SETTING = re.compile(
+    rf"{_BULLET}[*_]{{0,3}}([^\W\d_][\w ]{{0,20}}?)[*_]{{0,3}} ?(?:::?|：|\\?=)(?:[*_]{{1,3}}(?!\S))?(.*)"
+)
+# With no colon, only a value that could be nothing else makes a setting.
+_BARE_KEYS = (
+    r"(?P<key>cat(?:egory)?|tag|talisman|length|stress|die)[*_]{0,3} ?[*_]{0,3}"
+    r"(?=\d[\d/–-]{0,9}[*_]{0,3}(?:\.?$|[,;|)]| [(|·•]))"
+    r"|(?P<word>type|form|ticks|hidden|opening)[*_]{0,3} "
+    rf"(?=(?:{'|'.join((*TYPES, *get_args(AnomalyForm), *get_args(Ticks)))}|yes|no)\b[*_]{{0,3}}(?:\.?$|[,;|)]))"
+)
+_BARE_SETTING = re.compile(rf"{_BULLET}[*_]{{0,3}}(?:{_BARE_KEYS})(?P<value>.*)", re.IGNORECASE)
+_GAP = re.compile(r"\[\[[^\[\]]*+]]|\[[^\[\]]*+]\([^()]*+\)|(?P<gap>[,;.]? ++(?:[|/·•–—-] ++)?\(?|[,;|])")
+# Any way of saying that a clock is not for the board.
+SAYS_HIDDEN = re.compile(
+    r"(?:^|[-(\[,;|:–—])[ *_]{0,4}(?:(?:hidd?en|secret|private|(?:gm|dm|admin)[ -]only)[*_ ?]{0,4}"
+    r"(?:$|[:=)\],;|.]|yes|true|from|until|clock|task)|(?:visible|public|shown)[*_ :=|]{1,6}(?:no|false)\b)",
+    re.IGNORECASE | re.MULTILINE,
+)
+ASIDE = re.compile(r" \(|[,;.] | [-–—] ")
+_KEY_LIKENESS = 80
+_LONGEST_VALUE = 3  # words. Anything longer is prose that happens to start with a key
+_READERS: dict[str, Callable[[str], str]] = {
+    "form": lambda text: re.sub(r"(?i)^.*/ ?|^form ", "", text),  # "Form I/Severed"
+    "cat": lambda text: re.sub(r"(?i)^cat ?", "", text),
+    "length": lambda text: re.sub(r"(?i) slash(?:es)?$", "", text),
+    "ticks": lambda text: re.sub(r"(?i)^(?:each|every|per|on|with) ", "", text),
+    "die": lambda text: re.sub(r"^1 ?[-–] ?", "", text),
+}
+
+
+class Heading(NamedTuple):
+    kind: HeadingKind
+    name: str
+    number: int | None
+
+
+def read_heading(text: str) -> Heading | None:
+    match = _HEADING.fullmatch(text)
+    if not match:
+        return None
+    name = (match["name"] or "").strip()
+    kind = (_KINDS if name else _BARE_HEADINGS).get(fold_key(match["kind"]))
+    number = int(match["number"]) if match["number"] else None
+    return Heading(cast(HeadingKind, kind), name, number) if kind else None
+
+
+def page_name(path: str) -> str:
+    """A document's name, without its folder, its ending or the id that Notion adds."""
+    return _PAGE_ENDING.sub("", path.rpartition("/")[2])
+
+
+def slug(text: str) -> str:
+    return _NOT_IN_A_SLUG.sub("", fold_key(text))
+
+
+def same_name(one: str, other: str) -> bool:
+    """Whether two names match once an editor has made a file name of one."""
+    return bare_slug(one) == bare_slug(other)
+
+
+def bare_slug(text: str) -> str:
+    return slug(_ARTICLE.sub("", text))
+
+
+def nearly(text: str) -> str | None:
+    """The heading that an unknown one was probably meant to be."""
+    match = _HEADING.fullmatch(text)
+    if not match:
+        return None
+    typed, named = fold_key(match["kind"]), bool((match["name"] or "").strip())
+    if not named and typed.removesuffix("s") in _KINDS:
+        return None  # "Places" gathers the headings below it
+    guess = closest(typed, _KINDS if named else _BARE_HEADINGS, _HEADING_LIKENESS)
+    return guess and guess.capitalize() + ":" * named
+
+
+def _facts(text: str) -> list[str]:
+    facts = re.split(r"[,;&]| and ", re.sub(r"(?i)\bthe |\.$", "", text))
+    return [re.sub(r"(?i)^trauma", "answer", fact.strip()) for fact in facts]
+
+
+def split_setting(line: str) -> tuple[str, str]:
+    """A line's key as it was typed, and the Markdown after it. Both are empty if it has none."""
+    if (bare := _BARE_SETTING.fullmatch(line.rstrip())) is not None:
+        return bare["key"] or bare["word"], re.sub(r"[*_]", "", bare["value"]).strip()
+    match = _SETTING.fullmatch(line)
+    return (match[1], match[2].strip()) if match else ("", "")
+
+
+def is_setting(line: str) -> bool:
+    return key_of(split_setting(line)[0]) is not None
+
+
+def settings_on(line: str, kind: HeadingKind) -> list[str]:
+    """A line such as `Type: Ogre, CAT: 3`, cut before each further key of this kind of heading."""
+    if len(line) > limits.LINE or not key_of(split_setting(line)[0], kind):
+        return [line]
+    pieces, start, closing = [], 0, ""
+    for gap in _GAP.finditer(line):
+        before = line[start : gap.start()]
+        if gap["gap"] and split_setting(before)[1] and key_of(split_setting(line[gap.end() :])[0], kind):
+            pieces.append(before.removesuffix(closing))
+            start, closing = gap.end(), ")" if "(" in gap[0] else closing
+    return [*pieces, line[start:].rstrip().removesuffix(closing)]
+
+
+def key_of(typed: str, kind: HeadingKind | None = None) -> str | None:
+    """The key under this kind of heading, or under any."""
+    return (_EVERY_KEY if kind is None else spellings(*KEYS.get(kind, ()))).get(fold_key(typed))
+
+
+def nearly_key(typed: str, kind: HeadingKind) -> str | None:
+    return closest(typed, spellings(*KEYS.get(kind, ())), _KEY_LIKENESS)
+
+
+def without_aside(key: str, value: str) -> str:
+    """“2 (3 at night)” is 2."""
+    return re.sub(r" \([^()]*\)", "", value) if key == "gives" else ASIDE.split(value, 1)[0]
+
+
+def value_of(key: str, text: str) -> str | list[str] | None:
+    """What validation should see, or None for prose."""
+    if key == "type":
+        return text
+    value = (
+        _facts(text)
+        if key == "gives"
+        else [_READERS.get(key, str)(text.removesuffix(".").replace(" / ", "/"))]
+    )
+    if not text or any(len(each.split()) > _LONGEST_VALUE for each in value):
+        return None
+    return value if key == "gives" else value[0]

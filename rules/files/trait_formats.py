@@ -1,0 +1,259 @@
+"""Traits as people write them: a library's TOML file, and the lines of the form that edits one trait.
+
+The form takes no TOML. Its terms read `stress 1, uses 2, per hunt`, and each effect has a line.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+from rules import limits
+from rules.catalogue import Resolved, find, resolve
+from rules.catalogue.resolving import library_key
+from rules.documents.effect import Effect, effect_model
+from rules.documents.library import LIST_OF, Library
+from rules.documents.trait import Cost, Trait
+from rules.files.mistakes import Mistakes, closest, fold_key, shorten, spellings
+from rules.files.reading import read_text, read_toml
+from rules.files.trait_words import EFFECTS, TERMS, Phrases
+from rules.files.validation import FileContents, FileDraft, file_schema
+from rules.files.writing import file_keys, write_toml
+from rules.refusal import Refusal
+
+FREE = "free"
+NO_EFFECTS = "none"
+TERMS_LABEL = "Cost, uses and roll"
+EFFECTS_LABEL = "What it does to the numbers"
+
+_TERMS_OFF: FileContents = {
+    "cost": {},
+    "only_on_success": False,
+    "uses": 0,
+    "consumed": False,
+    "roll": "none",
+}
+_TERMS = ("only_on_success", "uses", "per", "consumed", "unique", "roll", "skip_roll")
+_SEVERAL = ("when", "skill", "only", "die", "suits", "keep")
+_THRESHOLDS = ("at_least", "below")
+_LONGEST_KEY = 3  # in words
+_PART = re.compile(r'(?:"(?:[^"]|"")*+"|“[^”]*+”|[^,])++')
+_BULLET = re.compile(r"^\s*(?:•|[-*](?= [^\d]))\s*")
+_SLIP = 70  # per cent like a key, for a word to count as a misspelling of it
+_JARGON = {
+    r"`(\w+) = true`": r"“\1”",
+    r'`(\w+) = "?([^`"]*)"?`': r"“\1 \2”",
+    r'[`"]([^`"]*)[`"]': r"“\1”",
+    "(?<=[a-z])_(?=[a-z])": " ",
+    "There is no key": "The bot does not know the word",
+    "a section with the keys": "a number for one of",
+    "(?:a|the same) key(?= such|[.])": "a change",
+    "true or false": "yes or no",
+    "text in quotes": "a few words",
+}
+_WORD = re.compile(r"[^\s:=]+")
+_AMOUNT_LAST = re.compile(r"([^\d:=]*[a-zA-Z])[ :=]+[+-]?\d\S*")
+_AMOUNT_FIRST = re.compile(r"([+-]?\d\S*) +(\D+)")
+
+
+def write_library_file(library: Library) -> str:
+    return write_toml(file_keys(library), "A library of traits for CAIN.")
+
+
+def read_library_file(data: bytes) -> Library:
+    typed = read_toml(read_text(data, "library", limits.TOML_FILE_BYTES), "library")
+    draft = FileDraft(typed, Library, file_schema(Library))
+    library = draft.finish()
+    for kind, listed in LIST_OF.items():
+        names = [trait.name for trait in getattr(library, listed)]
+        draft.mistakes.add_repeats(listed, names, partial(library_key, kind))
+    draft.mistakes.refuse_if_any()
+    if not any(library.traits()):
+        raise Refusal("That file holds no trait. Begin each with a heading such as `[[powers]]`.")
+    return library
+
+
+def write_terms(trait: Resolved) -> str:
+    terms = {key: value for key in _TERMS if (value := getattr(trait, key)) and (key != "per" or trait.uses)}
+    return ", ".join([*(list(_pairs(file_keys(trait.cost))) or [FREE]), *_pairs(terms)])
+
+
+def write_effects(effects: Iterable[Effect]) -> str:
+    return "\n".join(", ".join(_pairs(file_keys(effect))) for effect in effects)
+
+
+class TypedTrait(NamedTuple):
+    """A form's boxes. None: it was left as it was shown. Empty terms or effects are inherited again."""
+
+    name: str | None
+    text: str | None
+    terms: str | None
+    effects: str | None
+
+
+def read_trait(typed: TypedTrait, written: Trait | None = None, shown: Resolved | None = None) -> Trait:
+    """`written` has the keys that it had of its own, and `shown` is what the form said that it came to."""
+    name, text, terms, effects = _keeping_inherited(typed, written, shown) if shown else typed
+    table = file_keys(written) if written else {}
+    table["name"] = shown.name if shown and name is None else name or ""
+    if text is not None:
+        table["text"] = text
+    if terms is not None:
+        table = {key: value for key, value in table.items() if key not in ("cost", *_TERMS)}
+        table |= _read_terms(terms) if terms.strip() else {}
+    if effects is not None:
+        table.pop("effects", None)
+        if lines := [line for line in effects.splitlines() if line.strip()]:
+            table["effects"] = [] if fold_key(effects) == NO_EFFECTS else list(map(_read_effect, lines))
+    return FileDraft(table, Trait, file_schema(Trait), _FormMistakes("trait")).finish()
+
+
+def with_inherited_keys(renamed: Trait, was: Resolved) -> Trait:
+    """A trait under a name of its own, with all that its old name gave it written out."""
+    kept = read_trait(TypedTrait(renamed.name, None, None, None), renamed, was)
+    return kept.model_copy(
+        update={"id": renamed.id, "earned": renamed.earned, "text": renamed.text or kept.text}
+    )
+
+
+def _keeping_inherited(typed: TypedTrait, written: Trait | None, shown: Resolved) -> TypedTrait:
+    """Under a name of its own, a trait would lose what it had from its old one."""
+    if not typed.name or find(shown.kind, typed.name):
+        return typed
+    alone = resolve((written or Trait(name="-")).model_copy(update={"name": typed.name}), shown.kind)
+    had, left = ((each.text, write_terms(each), write_effects(each.effects)) for each in (shown, alone))
+    kept = (
+        was if box is None and was != now else box for box, was, now in zip(typed[1:], had, left, strict=True)
+    )
+    return TypedTrait(typed.name, *kept)
+
+
+def _pairs(table: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    for key, value in table.items():
+        words = prefix + key.replace("_", " ")
+        if isinstance(value, dict):
+            yield from _pairs(value, f"{words} ")
+        elif isinstance(value, bool):
+            yield words if value else f"{words} no"
+        elif key == "keep":  # whose results may be any words
+            yield 'keep "{}"'.format(" / ".join(value).replace('"', '""'))
+        elif isinstance(value, list | tuple):
+            yield f"{words} {' / '.join(map(str, value))}"
+        elif re.search('[,"“]|^[:=]', str(value)):
+            yield '{} "{}"'.format(words, value.replace('"', '""'))
+        else:
+            yield f"{words} {value}"
+
+
+def _read_terms(typed: str) -> FileContents:
+    table: FileContents = {}
+    keys = (*Cost.model_fields, *_TERMS, FREE)
+    for key, value in _read_parts(typed, keys, TERMS):
+        if key != FREE:
+            is_cost = closest(key, spellings(*keys)) in Cost.model_fields  # misspelt or not
+            _put(table.setdefault("cost", {}) if is_cost else table, key, value)
+    return _TERMS_OFF | ({"uses": 1} if table.keys() & {"per", "consumed"} else {}) | table
+
+
+def _read_effect(line: str) -> FileContents:
+    table: FileContents = {}
+    for key, value in _read_parts(line, effect_model().model_fields, EFFECTS):
+        if key in _THRESHOLDS and isinstance(value, str):
+            for number, amount in _read_pairs(value, ()):
+                _put(table.setdefault(key, {}), number, amount)
+        elif key in _SEVERAL and isinstance(value, str):
+            _put(table, key, [each.strip() for each in value.split("/")])
+        elif key in _SEVERAL and isinstance(value, list):  # plain words list these with commas
+            table[key] = [*table.get(key, ()), *value]
+        else:
+            _put(table, key, value)
+    return table
+
+
+def _put(table: FileContents, key: str, value: object) -> None:
+    if key in table and not (value is True and table[key] is True):
+        words = shorten(key.replace("_", " "))
+        raise Refusal("“{key}” is given twice. Give it once, or start a new line.", key=words)
+    table[key] = value
+
+
+def _read_parts(line: str, keys: Collection[str], phrases: Phrases) -> Iterator[tuple[str, object]]:
+    known = spellings(*keys)
+    for part in filter(None, map(str.strip, _PART.findall(_BULLET.sub("", line)))):
+        if len(part) <= limits.LINE and (said := phrases.read(part)) is not None:
+            yield from said
+            continue
+        [(key, value)] = _read_pairs(part, keys)
+        if key not in keys and not _is_a_slip(part, key, known):
+            raise _not_understood(part, phrases)
+        yield key, value
+
+
+def _is_a_slip(part: str, key: str, known: Mapping[str, str]) -> bool:
+    """Whether a part is a misspelt key and its value, for which validation names the nearest."""
+    return len(part.split()) <= _LONGEST_KEY and closest(key, known, _SLIP) is not None
+
+
+def _not_understood(part: str, phrases: Phrases) -> Refusal:
+    if (TERMS if phrases is EFFECTS else EFFECTS).read(part[: limits.LINE]):
+        box = TERMS_LABEL if phrases is EFFECTS else EFFECTS_LABEL
+        return Refusal(f"“{{part}}” belongs in the box “{box}”.", part=shorten(part))
+    if phrases is TERMS:
+        advice = "Write it like “1 burst, once a scene, rolls Force”, or “free”."
+    else:
+        advice = (
+            "Write it like “+1 die on Force rolls if the target is alone” or “heal 1d3 stress”. "
+            "Put quotes around a condition that has a comma, and start with “remind” for what the table decides."
+        )
+    return Refusal(f"The bot does not understand “{{part}}”. {advice}", part=shorten(part))
+
+
+class _FormMistakes(Mistakes):
+    """Says what is wrong in the words of a form, where a file's reader would quote TOML."""
+
+    def add(self, where: str, problem: str, /, **arguments: object) -> None:
+        if arguments.get("typed") == "True":  # a key with nothing after it
+            problem = problem.replace(", not “{typed}”", "")
+        for name in arguments.keys() & {"reason", "guess"}:
+            arguments[name] = _without_jargon(str(arguments[name]))
+        if isinstance(choices := arguments.get("choices"), list):
+            arguments["choices"] = [str(each).replace("_", " ") for each in choices]
+        place = re.sub(r"^effects\[(\d+)]", r"effect \1", where)
+        place = re.sub(r"\[.*?]", "", place).replace(".", ", ").replace("_", " ").capitalize()
+        super().add(place, _without_jargon(problem), **arguments)
+
+
+def _without_jargon(message: str) -> str:
+    for jargon, plain in _JARGON.items():
+        message = re.sub(jargon, plain, message)
+    return message
+
+
+def _read_pairs(line: str, keys: Iterable[str]) -> Iterator[tuple[str, str | bool]]:
+    """A key with no value is true. An unknown key is passed on, for validation to name the nearest."""
+    known = spellings(*keys)
+    for part in filter(None, map(str.strip, _PART.findall(line))):
+        if turned := _AMOUNT_FIRST.fullmatch(part):
+            part = f"{turned[2]} {turned[1]}"
+        ends = [word.end() for word in _WORD.finditer(part)][:_LONGEST_KEY] or [len(part)]
+        end = next((end for end in reversed(ends) if _is_key(part[:end], known)), 0) or _unknown_key_end(
+            part, ends
+        )
+        yield known.get(fold_key(part[:end]), part[:end]), _unquoted(part[end:].lstrip(" :=")) or True
+
+
+def _unknown_key_end(part: str, ends: list[int]) -> int:
+    """An unknown key runs up to its number, or else is the first word."""
+    numbered = _AMOUNT_LAST.fullmatch(part)
+    return numbered.end(1) if numbered else ends[0]
+
+
+def _is_key(words: str, known: Mapping[str, str]) -> bool:
+    """In `tag Length of rope` the key is `tag`, and in `tag length 4` it is not."""
+    return fold_key(words) in known and not any(word[0].isupper() for word in words.split()[1:])
+
+
+def _unquoted(value: str) -> str:
+    return (
+        value[1:-1].replace('""', '"') if len(value) > 1 and value[0] + value[-1] in ('""', "“”") else value
+    )

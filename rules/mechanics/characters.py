@@ -1,0 +1,364 @@
+"""A character's traits: choosing, gaining and losing them, the marks of strain, and the library that defines some."""
+
+from collections.abc import Callable, Iterable
+from itertools import product
+
+from rapidfuzz import fuzz
+
+from rules import limits
+from rules.catalogue import CatalogueEntry, entries, find, group, resolve, roll_on
+from rules.catalogue.entries import spelling
+from rules.catalogue.libraries import KnownTrait, definitions_to_carry, known_traits, library_from, trait_key
+from rules.context import Context
+from rules.documents.character import GROUP_OF, SHEET_KINDS, Character, TraitGroup
+from rules.documents.library import MOST_IN_LIBRARY, Library
+from rules.documents.trait import MOST_TRAITS, Kind, Trait, tell_apart
+from rules.events.sheets import Gained, MarkAbilityRolled, Renamed, TraitWritten
+from rules.files.trait_formats import with_inherited_keys
+from rules.files.writing import file_keys
+from rules.mechanics.roster import check_name_free, check_new_name
+from rules.names import fold, tidy_name
+from rules.refusal import NearMiss, Refusal
+from rules.state.sheet import Sheet
+from rules.traits.index import library_of
+
+STARTING_POWERS = 2
+_MOST_SUGGESTED = 4
+_SHORTEST_PART = 3  # letters of a name that say which one is meant
+_CONDITIONAL = "special"  # the agendas that nobody starts with
+
+_KIND_OF = {group: kind for kind, group in GROUP_OF.items()}
+_ALIKE = 70  # per cent
+
+FREE_CHOICE = "Free choice"  # stands for a mark until its player has placed it
+EVOLVED = " (evolved)"  # after a mark of the table's own, which has no list of abilities
+
+_LOCATIONS = "location"
+
+
+def agenda_of(sheet: Sheet) -> CatalogueEntry | None:
+    return find("agenda", sheet.character.agenda.partition(":")[0])
+
+
+def chosen(sheet: Sheet, kind: Kind) -> list[Trait]:
+    """Those that count toward a limit. One that comes free may be listed too, for its wording."""
+    held = sheet.held(GROUP_OF[kind])
+    return [each for each in held if not ((entry := find(kind, each.name)) and entry.granted)]
+
+
+def listed(sheet: Sheet, kind: Kind, name: str) -> Trait | None:
+    """Under any of its spellings."""
+    key = trait_key(kind, name)
+    return next((each for each in sheet.held(GROUP_OF[kind]) if trait_key(kind, each.name) == key), None)
+
+
+def check_not_a_slip(library: Library, kind: Kind, typed: str, advice: str = "") -> None:
+    """Refuse to make a new trait from part of a known name, a misspelling of one, or one of another kind."""
+    known = known_traits(library)
+    if known.named(typed, [kind]):
+        return
+    advice = advice or "For one of your own, add a colon and a few words: “{typed}: what it does”."
+    if others := known.named(typed, SHEET_KINDS):
+        raise NearMiss(f"“{{typed}}” is listed under {others[0].kind}, not {kind}. {advice}", typed, {})
+    part = spelling(typed)
+    partly = [
+        each for each in known.search(typed) if len(part) >= _SHORTEST_PART and part in spelling(each.name)
+    ]
+    meant = {each.key: each.name for each in (*partly, *known.near(typed)) if each.kind == kind}
+    if meant:
+        likeliest = dict([*meant.items()][:_MOST_SUGGESTED])
+        raise NearMiss(f"No {kind} is called “{{typed}}”. The nearest: {{names}}. {advice}", typed, likeliest)
+
+
+def origins(sheet: Sheet, kind: Kind) -> list[str]:
+    """The sheet's agenda, for an ability, or its defiances, for a power."""
+    if kind == "power":
+        return [each.name for each in sheet.held("defiances")]
+    return [agenda] if (agenda := sheet.character.agenda.partition(":")[0]) else []
+
+
+def is_foreign(sheet: Sheet, entry: CatalogueEntry) -> bool:
+    """Of a power or an ability. A sheet whose own lists the catalogue lacks is held to none."""
+    own = origins(sheet, entry.kind)
+    known = bool(own) and all(group(entry.kind, name) for name in own)
+    return known and spelling(entry.group) not in map(spelling, own)
+
+
+def on_offer(library: Library, sheet: Sheet, kind: Kind) -> list[KnownTrait]:
+    """What is open to this sheet and not on it, whatever it costs. The library's own are open to all."""
+    known = known_traits(library)
+    if kind in ("power", "ability"):
+        shipped = [entry for name in origins(sheet, kind) for entry in group(kind, name)]
+    else:
+        shipped = [entry for entry in entries(kind) if entry.group != _CONDITIONAL]
+    offers = [known.by_key[trait_key(kind, entry.name)] for entry in shipped if not entry.granted]
+    held = {trait_key(kind, each.name) for each in sheet.held(GROUP_OF[kind])} if kind in GROUP_OF else ()
+    return [each for each in (*dict.fromkeys(offers), *known.own(kind)) if each.key not in held]
+
+
+def for_sale(library: Library, sheet: Sheet) -> list[KnownTrait]:
+    """The gear that this sheet has the scrip and the CAT for."""
+    return [
+        each
+        for each in on_offer(library, sheet, "gear")
+        if each.entry and 0 < each.entry.price <= sheet.scrip and each.entry.min_cat <= sheet.cat
+    ]
+
+
+def first_picks(sheet: Sheet) -> list[Kind]:
+    """What a new executioner has to choose next: for their agenda, and for their defiance."""
+    due: list[Kind] = []
+    agenda = agenda_of(sheet)
+    has_abilities = agenda is None or any(not each.granted for each in group("ability", agenda.name))
+    if not sheet.character.agenda:
+        due.append("agenda")
+    elif has_abilities and not chosen(sheet, "ability"):
+        due.append("ability")
+    if not sheet.held("defiances"):
+        due.append("defiance")
+    elif len(chosen(sheet, "power")) < STARTING_POWERS:
+        due.append("power")
+    return due
+
+
+def rename(context: Context, sheet: Sheet, typed: str) -> None:
+    name = tidy_name(typed)
+    if name != sheet.name:
+        check_name_free(context.game, name, sheet.owner)
+        if fold(name) != fold(sheet.name):
+            check_new_name(context, sheet, name)
+        context.emit(Renamed(before=sheet.who, name=name))
+        context.edit(sheet.character).name = name
+
+
+def take_agenda(words: Character, typed: str) -> None:
+    """One from the catalogue brings its two items. The old one's bold item stays."""
+    old, new = find("agenda", words.agenda), find("agenda", typed)
+    words.agenda = new.name if new else typed
+    if old is new:
+        return
+    words.agenda_items = [item for item in words.agenda_items if not (old and item == old.item)]
+    for items, item in ((words.agenda_items, new.item), (words.bold_items, new.bold_item)) if new else ():
+        if item and item not in items:
+            limits.check_room(items, limits.ENTRIES, "items in one of an agenda's lists")
+            items.append(item)
+
+
+def drop_agenda(words: Character) -> None:
+    if old := find("agenda", words.agenda):
+        words.bold_items = [item for item in words.bold_items if item != old.bold_item]
+    take_agenda(words, "")
+
+
+def gain_trait(context: Context, sheet: Sheet, group: TraitGroup, trait: Trait) -> Trait:
+    """Holding it is play, so `/undo` takes it away. Its words stay, and serve again if it is gained again."""
+    unheld = (each for each in sheet.character.traits(group) if each.earned and each.id not in sheet.gained)
+    kept = next((each for each in unheld if each.name == trait.name and trait.text in ("", each.text)), None)
+    if kept is None:
+        limits.check_room(sheet.character.traits(group), MOST_TRAITS, f"{group} on a sheet")
+        kept = trait.model_copy(update={"id": context.new_id(), "earned": True})
+        context.edit(sheet.character, by_play=True).traits(group).append(kept)
+    sheet.gained.append(kept.id)
+    return kept
+
+
+def give_up_trait(sheet: Sheet, trait: Trait) -> None:
+    if trait.earned:
+        sheet.gained.remove(trait.id)
+    else:
+        sheet.given_up.append(trait.id)
+
+
+def as_lines(traits: list[Trait]) -> list[str]:
+    """One line for each, to edit in a form. A text that would not fit is left out, and stays as it is."""
+    lines = [_line(trait) for trait in traits]
+    return lines if len("\n".join(lines)) <= limits.FORM_TEXT else [trait.name for trait in traits]
+
+
+def _line(trait: Trait) -> str:
+    for line in (f"{trait.name}: {trait.text}", trait.text):
+        if trait.text and "\n" not in line and len(line) <= limits.LINE:
+            read = Trait.model_validate(line)
+            if (read.name, read.text) == (trait.name, trait.text):
+                return line
+    return trait.name
+
+
+def write_lines(context: Context, sheet: Sheet, group: TraitGroup, lines: list[str]) -> None:
+    """Make these lines a sheet's traits. Each keeps all that its line does not show, even under a corrected name."""
+    held, kind, known = sheet.held(group), _KIND_OF[group], known_traits(context.game.library)
+    shown, typed = as_lines(held), list(map(Trait.model_validate, lines))
+
+    def is_renamed(new: int, old: int) -> bool:
+        """A known name in place of another is a swap, however alike the two are."""
+        was, now = held[old], typed[new]
+        if known.named(now.name, [kind]) and known.named(was.name, [kind]):
+            return trait_key(kind, now.name) == trait_key(kind, was.name)
+        is_alike = fuzz.ratio(fold(now.name), fold(was.name)) >= _ALIKE
+        return is_alike or (bool(now.text) and now.text == was.text)
+
+    def takes_its_place(new: int, old: int) -> bool:
+        """A bare name of one's own, written over a trait with keys that no line shows."""
+        unseen = file_keys(held[old]).keys() - {"name", *(["text"] * (shown[old] != held[old].name))}
+        is_bare = not (typed[new].text or known.named(typed[new].name, [kind]))
+        return new == old and len(typed) == len(held) and is_bare and bool(unseen)
+
+    origins = _pair_up(
+        len(typed),
+        len(held),
+        lambda new, old: lines[new] == shown[old],
+        lambda new, old: fold(typed[new].name) == fold(held[old].name),
+        is_renamed,
+        takes_its_place,
+    )
+    for new, old in origins.items():
+        was, now = held[old], typed[new]
+        if lines[new] == shown[old]:
+            typed[new] = was
+            continue
+        typed[new] = was.model_copy(
+            update={"name": now.name, "text": now.text or (was.text if shown[old] == was.name else "")}
+        )
+        if fold(now.name) != fold(was.name):
+            if not known.named(now.name, [kind]):
+                typed[new] = with_inherited_keys(typed[new], resolve(was, kind, known.index))
+            context.confirm(TraitWritten(who=sheet.who, how="reworded", kind=kind, name=now.name))
+    for old, trait in enumerate(held):
+        if old not in origins.values():
+            context.confirm(TraitWritten(who=sheet.who, how="forgotten", kind=kind, name=trait.name))
+    words, ids = context.edit(sheet.character), {trait.id for trait in held}
+    unheld = [each for each in words.traits(group) if each.id not in ids]
+    taken = {each.id for each in unheld} | {typed[new].id for new in origins}
+    for new, trait in enumerate(typed):
+        if new not in origins and trait.id in taken:  # a renamed trait keeps the id of its first name
+            trait.id = context.new_id()
+    setattr(words, group, tell_apart([each.model_copy() for each in (*unheld, *typed)]))
+
+
+def _pair_up(new_count: int, old_count: int, *tests: Callable[[int, int], bool]) -> dict[int, int]:
+    """For each new line, the old one that it continues. The surest test comes first, and no line is paired twice."""
+    origins: dict[int, int] = {}
+    for test in tests:
+        for new, old in product(range(new_count), range(old_count)):
+            if new not in origins and old not in origins.values() and test(new, old):
+                origins[new] = old
+    return origins
+
+
+def locations() -> list[str]:
+    return [entry.name for entry in group("mark", _LOCATIONS)]
+
+
+def location_of(name: str) -> str | None:
+    """Of a mark or of an ability, if the catalogue has it."""
+    entry = find("mark", name.partition(EVOLVED)[0])
+    if entry is None:
+        return None
+    return entry.name if entry.group == _LOCATIONS else entry.group
+
+
+def marks_of(sheet: Sheet) -> list[str]:
+    """Without their abilities. An ability that is listed alone stands for its mark."""
+    names = [each.name for each in sheet.held("marks")]
+    marks = [name for name in names if not _is_ability(name)]
+    implied = dict.fromkeys(filter(None, map(location_of, names)))
+    return marks + [location for location in implied if location not in map(location_of, marks)]
+
+
+def unplaced_mark(sheet: Sheet) -> Trait | None:
+    return next((each for each in sheet.held("marks") if each.name == FREE_CHOICE), None)
+
+
+def evolvable_marks(sheet: Sheet) -> list[str]:
+    """Two marks in one place share its abilities, so they are named once."""
+    return [mark for mark in dict.fromkeys(marks_of(sheet)) if _can_evolve(sheet, mark)]
+
+
+def _can_evolve(sheet: Sheet, mark: str) -> bool:
+    location = location_of(mark)
+    return bool(_faces_left(sheet, location)) if location else mark != FREE_CHOICE
+
+
+def roll_mark(context: Context, sheet: Sheet) -> None:
+    if location := roll_on("mark", _LOCATIONS, context.d6()):
+        place_mark(context, sheet, location.name)
+    else:
+        gain_trait(context, sheet, "marks", Trait(name=FREE_CHOICE))
+        context.emit(Gained(who=sheet.who, what="mark", name=FREE_CHOICE))
+
+
+def place_mark(context: Context, sheet: Sheet, location: str) -> None:
+    """It is one more mark, also where there is one already."""
+    before = len(marks_of(sheet))
+    while len(marks_of(sheet)) == before:  # twice, where only an ability stood for the first
+        gain_trait(context, sheet, "marks", Trait(name=location))
+    context.emit(Gained(who=sheet.who, what="mark", name=location))
+    _roll_ability(context, sheet, location)
+
+
+def evolve_mark(context: Context, sheet: Sheet, mark: str) -> None:
+    if location := location_of(mark):
+        context.emit(Gained(who=sheet.who, what="evolved", name=location))
+        _roll_ability(context, sheet, location)
+        return
+    old = next(each for each in sheet.held("marks") if each.name == mark)
+    name = mark[: limits.NAME - len(EVOLVED)] + EVOLVED
+    give_up_trait(sheet, old)
+    gain_trait(context, sheet, "marks", old.model_copy(update={"name": name}))
+    context.emit(Gained(who=sheet.who, what="evolved", name=name))
+
+
+def _roll_ability(context: Context, sheet: Sheet, location: str) -> None:
+    """A face that they have already gives the next one that they lack."""
+    if left := _faces_left(sheet, location):
+        die = context.d6()
+        face = next((face for face in left if face >= die), min(left))
+        gain_trait(context, sheet, "marks", Trait(name=left[face]))
+        context.emit(MarkAbilityRolled(who=sheet.who, die=die, name=left[face], repeated=face != die))
+
+
+def _faces_left(sheet: Sheet, location: str) -> dict[int, str]:
+    held = {find("mark", each.name) for each in sheet.held("marks")}
+    return {entry.face: entry.name for entry in group("mark", location) if entry not in held}
+
+
+def _is_ability(name: str) -> bool:
+    entry = find("mark", name.partition(EVOLVED)[0])
+    return entry is not None and entry.group != _LOCATIONS
+
+
+def write_library(
+    context: Context, traits: Iterable[tuple[Kind, Trait]], *, by_play: bool = False
+) -> Library:
+    """Make these the whole library. Of two with the same name and kind, the later counts."""
+    library = library_from(traits)
+    if (count := len(list(library.traits()))) > MOST_IN_LIBRARY:
+        raise Refusal(
+            "The library would hold {count} traits, and the limit is {limit}. `/library remove` makes room.",
+            count=count,
+            limit=MOST_IN_LIBRARY,
+        )
+    context.game.library = context.write(library, context.table.game.library, by_play=by_play)
+    return library
+
+
+def adopt_library(context: Context, theirs: Library) -> None:
+    """For a campaign that arrives. Where both have a name, it keeps its own, and `/restore` has the other."""
+    here = list(context.table.game.library.traits())
+    write_library(context, (*here, *theirs.traits()), by_play=not here)
+
+
+def carry_library_traits(context: Context) -> None:
+    """Keep on each seated character the library's definitions of its traits, so that they work wherever it goes."""
+    game, before = context.game, context.table.game
+    for sheet in game.sheets.values():
+        old, character = before.sheets.get(sheet.owner), sheet.character
+        unchanged = old and old.character is character and old.now.afflictions == sheet.now.afflictions
+        if unchanged and game.library is before.library:
+            continue
+        library = library_of(game)
+        if library or character.from_library:
+            dropped = library_of(before).keys() - library.keys()
+            carried = definitions_to_carry(character, sheet.now.afflictions, library, dropped)
+            if carried != character.from_library:
+                context.edit(character, by_play=True).from_library = carried

@@ -1,0 +1,146 @@
+"""Hooks and afflictions."""
+
+from collections.abc import Collection, Iterable
+
+from msgspec.structs import replace
+
+from rules import limits
+from rules.catalogue import describe
+from rules.context import Context
+from rules.events.prep import AfflictionExplained, ConsequenceKept, NotesDue
+from rules.events.sheets import Cleared, Gained, HookChanged, HookDue
+from rules.mechanics.numbers import gain_pathos
+from rules.mechanics.rest_dice import drop_mended
+from rules.mechanics.stamps import character_stamp
+from rules.names import excerpt, fold
+from rules.refusal import Refusal
+from rules.state.sheet import HOOK_LENGTH, Hook, Sheet
+from rules.state.table import Game
+from rules.traits.index import affliction_named
+
+
+def slash_hook(context: Context, sheet: Sheet, hook: Hook, change: int = 1) -> None:
+    before = hook.slashes
+    hook.slashes = max(0, min(HOOK_LENGTH, before + change))
+    drop_mended(sheet)
+    context.emit(HookChanged(who=sheet.who, name=hook.name, before=before, after=hook.slashes))
+    if hook.due and before < hook.slashes:
+        context.prompt(
+            HookDue(
+                who=sheet.who,
+                name=hook.name,
+                consequence=consequence_of(context.game, sheet, hook),
+                whose=character_stamp(sheet),
+            )
+        )
+        gain_pathos(context, sheet)
+        context.reach("hook full", sheet, hook=hook.name)
+
+
+def slash_hooks(context: Context, sheets: Iterable[Sheet], spare: Collection[str] = ()) -> list[str]:
+    """Slash every hook that has room, except those in `spare`. Returns their keys."""
+    slashed = []
+    for sheet in sheets:
+        for hook in sheet.now.hooks:
+            key = hook_key(sheet, hook)
+            if not hook.due and key not in spare:
+                slash_hook(context, sheet, hook)
+                slashed.append(key)
+    return slashed
+
+
+def hook_key(sheet: Sheet, hook: Hook) -> str:
+    """Imported sheets number their hooks alike, so an id alone does not tell hooks apart."""
+    return f"{sheet.owner}/{hook.id}"
+
+
+def hook_named(sheet: Sheet, name: str) -> Hook | None:
+    return next((hook for hook in sheet.now.hooks if fold(hook.name) == fold(name)), None)
+
+
+def consequence_of(game: Game, sheet: Sheet, hook: Hook) -> str:
+    """What was written for it, or else for the hunt's affliction of that name."""
+    if game.hunt and (written := game.hunt.consequences.get(_consequence_key(sheet, hook))):
+        return written
+    namesake = affliction_named(game, hook.name)
+    return excerpt(namesake.notes or namesake.text)
+
+
+def keep_consequence(context: Context, sheet: Sheet, hook: Hook, text: str, *, slashed: bool = True) -> None:
+    hunt = context.hunt
+    held = {_consequence_key(each, own) for each in context.game.sheets.values() for own in each.now.hooks}
+    hunt.consequences = {key: kept for key, kept in hunt.consequences.items() if key in held}
+    hunt.consequences[_consequence_key(sheet, hook)] = text
+    context.confirm(ConsequenceKept(who=sheet.who, hook=hook.name, consequence=text, slashed=slashed))
+
+
+def _consequence_key(sheet: Sheet, hook: Hook) -> str:
+    return f"{sheet.character.id}/{hook.id}"
+
+
+def gain_hook(context: Context, sheet: Sheet, name: str, consequence: str = "") -> list[str]:
+    """A new hook starts empty; gaining it again slashes it. Returns the key of a hook so slashed."""
+    if hook := hook_named(sheet, name):
+        if consequence:
+            keep_consequence(context, sheet, hook, consequence)
+        slash_hook(context, sheet, hook)
+        return [hook_key(sheet, hook)]
+    limits.check_room(sheet.now.hooks, limits.HOOKS, "hooks on a sheet")
+    sheet.now.hooks.append(Hook(context.new_id(), name))
+    context.emit(HookChanged(who=sheet.who, name=name, before=None, after=0))
+    if consequence:
+        keep_consequence(context, sheet, sheet.now.hooks[-1], consequence)
+    context.reach("hook", sheet)
+    return []
+
+
+def afflict(context: Context, sheet: Sheet, name: str) -> None:
+    if affliction_named(context.game, name, sheet).unique:
+        for other in context.game.sheets.values():
+            if other is not sheet and other.in_hunt and has_affliction(other, name):
+                template = "Only one executioner has {affliction} at a time, and {name} has it."
+                raise Refusal(template, affliction=name, name=other.name)
+    _list_affliction(sheet, name)
+    sheet.hurt = True
+    for harm in sheet.now.harms:  # no amendment of an earlier hit takes this back
+        harm.hurt_before = True
+    context.emit(Gained(who=sheet.who, what="affliction", name=name))
+    gain_pathos(context, sheet)
+    _explain_affliction(context, sheet, name)
+    context.reach("affliction", sheet)
+
+
+def _explain_affliction(context: Context, sheet: Sheet, name: str) -> None:
+    trait = affliction_named(context.game, name, sheet)
+    later = [
+        effect for effect in trait.effects if effect.when != ("gain",)
+    ]  # the rest is on this card already
+    does = describe(replace(trait, effects=later)).does if any(not each.remind for each in later) else []
+    explained = AfflictionExplained(
+        text=trait.text, effects=[each.template.format_map(each.arguments) for each in does]
+    )
+    if (trait.text or does) and explained not in context.public:
+        context.emit(explained)
+    if trait.notes and (notes := NotesDue(name=trait.name, notes=trait.notes)) not in context.prompts:
+        context.prompt(notes)
+
+
+def clear_affliction(context: Context, sheet: Sheet, name: str) -> None:
+    sheet.now.afflictions.remove(name)
+    context.emit(Cleared(who=sheet.who, what="affliction", name=name))
+
+
+def impose(context: Context, sheet: Sheet, condition: str) -> None:
+    """A condition is listed with the afflictions, but earns no pathos or XP."""
+    _list_affliction(sheet, condition)
+    context.emit(Gained(who=sheet.who, what="condition", name=condition))
+
+
+def has_affliction(sheet: Sheet, name: str) -> bool:
+    return fold(name) in map(fold, sheet.now.afflictions)
+
+
+def _list_affliction(sheet: Sheet, name: str) -> None:
+    if not has_affliction(sheet, name):
+        limits.check_room(sheet.now.afflictions, limits.ENTRIES, "afflictions on a sheet")
+        sheet.now.afflictions.append(name)

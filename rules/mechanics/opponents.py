@@ -1,0 +1,98 @@
+"""Opponents from the catalogue, and those that the hunt has prepared."""
+
+from typing import Literal, get_args
+
+from rules.context import Context
+from rules.data import PRESETS, Preset
+from rules.documents.plan import PreparedOpponent, Trace
+from rules.events.prep import OpponentBriefed, ReactionBrief
+from rules.mechanics.hits import opponent_attack
+from rules.mechanics.prepared_parts import describe, opponent_written_as
+from rules.mechanics.tags import add_tag, free_name
+from rules.names import excerpt, fold, pick
+from rules.refusal import Refusal
+from rules.state.hunt import Hunt, Opponent, Tag
+
+Size = Literal["solo", "group", "large", "horde"]
+SIZES: tuple[Size, ...] = get_args(Size)
+
+
+def presets(hunt: Hunt) -> list[Preset]:
+    """What the Admin can add: this hunt's own first, then its type's traces, then the rest of the catalogue."""
+    own = [
+        Preset(
+            name=each.name,
+            kind=each.kind,
+            lengths=each.lengths,
+            facts=excerpt(each.notes),
+            trace=isinstance(each, Trace),
+        )
+        for each in hunt.plan.all_opponents()
+    ]
+    usual = [PRESETS[key] for profile in hunt.plan.anomalies if (key := profile.archetype.trace)]
+    by_name: dict[str, Preset] = {}
+    for preset in (*own, *usual, *PRESETS.values()):
+        by_name.setdefault(fold(preset.name), preset)
+    return list(by_name.values())
+
+
+def usual_minions(hunt: Hunt) -> Preset:
+    """The hunt's own traces, else its type's, else the first that there is."""
+    known = presets(hunt)
+    theirs = {PRESETS[key].name for profile in hunt.plan.anomalies if (key := profile.archetype.trace)}
+    traces = (each for each in known if each.trace and (each.name in theirs or _written(hunt, each.name)))
+    return next(traces, known[0])
+
+
+def find_preset(hunt: Hunt, typed: str) -> Preset:
+    return pick(typed, [(preset.name, preset) for preset in presets(hunt)], "ready-made opponent")
+
+
+def prepared_id(hunt: Hunt, name: str) -> str | None:
+    written = _written(hunt, name)
+    return written.id if written else None
+
+
+def _written(hunt: Hunt, name: str) -> PreparedOpponent | None:
+    return next((each for each in hunt.plan.all_opponents() if fold(each.name) == fold(name)), None)
+
+
+def preset_tag(context: Context, preset: Preset, size: Size | None, cat: int | None, name: str = "") -> Tag:
+    lowest, highest = preset.cats
+    if cat is None:
+        cat = written.cat if (written := _written(context.hunt, preset.name)) else lowest
+    if not lowest <= cat <= highest:
+        raise Refusal("{name} can be CAT {low} to {high}.", name=preset.name, low=lowest, high=highest)
+    position = SIZES.index(size or "solo") if len(preset.lengths) > 1 else 0
+    if position >= len(preset.lengths):
+        *smaller, largest = (f"`{each}`" for each in SIZES[: len(preset.lengths)])
+        sizes = f"{', '.join(smaller)} or {largest}"
+        raise Refusal(f"{{name}} come as {sizes}. Pick one of those.", name=preset.name)
+    length = preset.lengths[position] + (cat if preset.adds_cat else 0)
+    details = Opponent(preset.kind, cat, preset.trace, lasting=preset.adds_cat, facts=preset.facts)
+    details.prepared = prepared_id(context.hunt, preset.name)
+    return Tag(context.new_id(), name or free_name(context.hunt, preset.name), length, opponent=details)
+
+
+def bring_in(context: Context, tag: Tag, words: str = "") -> None:
+    """A prepared one comes with its description, unless the Admin has other `words` for it."""
+    add_tag(context, tag)
+    written = opponent_written_as(context.hunt.plan, tag)
+    context.narrate(words)
+    if written is None:
+        return
+    if not words.strip():
+        describe(context, written.description)
+    context.confirm(briefing_on(written))
+
+
+def briefing_on(written: PreparedOpponent) -> OpponentBriefed:
+    return OpponentBriefed(
+        name=written.name,
+        attack=opponent_attack(written),
+        notes=written.notes,
+        reactions=[
+            ReactionBrief(name=each.name, die=each.die, notes=each.notes) for each in written.reactions
+        ],
+        traits=[each.name for each in written.traits],
+    )

@@ -1,0 +1,207 @@
+"""A hunt's written parts and pictures: finding them, telling them, and who may see each.
+
+The players get a part's description, and the Admin its notes.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rules.context import Context
+from rules.documents.plan import (
+    MOST_PREPARED,
+    Entry,
+    Lead,
+    Plan,
+    PreparedClock,
+    PreparedOpponent,
+    PreparedTask,
+    Profile,
+    RandomTable,
+    Row,
+)
+from rules.events.prep import Described, NotesDue, PortraitShown
+from rules.names import fold, name_hash, pick
+from rules.refusal import Stale
+from rules.state.hunt import ANOMALY_KEYS, Anomaly, Hunt, Tag
+
+Pictured = Profile | Lead | PreparedOpponent
+
+
+def describe(context: Context, text: str) -> None:
+    if text:
+        context.emit(Described(text=text))
+
+
+def tell_part(context: Context, part: Entry) -> None:
+    describe(context, part.description)
+    if part.notes:
+        context.prompt(NotesDue(name=part.name, notes=part.notes))
+
+
+def written_tags(plan: Plan) -> list[PreparedTask]:
+    return [*plan.clocks, *plan.tasks]
+
+
+def playable_parts(plan: Plan) -> list[Entry]:
+    return [*plan.all_opponents(), *written_tags(plan), *plan.tables]
+
+
+def find_written_tag(plan: Plan, typed: str) -> PreparedTask:
+    """By its name, or by the hash of its id: a clock and a task can share a name."""
+    parts = written_tags(plan)
+    return next((part for part in parts if name_hash(part.id) == typed), None) or pick(
+        typed, [(part.name, part) for part in parts], "prepared clock or task", "A new one needs a `length`."
+    )
+
+
+def tag_from(context: Context, part: PreparedTask) -> Tag:
+    ticks = part.ticks if isinstance(part, PreparedClock) else None
+    return Tag(
+        id=context.new_id(),
+        name=part.name,
+        length=part.length,
+        hidden=part.hidden,
+        ticks=ticks,
+        prepared=part.id,
+    )
+
+
+def written_as(plan: Plan, tag: Tag) -> PreparedTask | None:
+    """The clock or task that a tag was set out from."""
+    return next((part for part in written_tags(plan) if part.id == tag.prepared), None)
+
+
+def opponent_written_as(plan: Plan, tag: Tag) -> PreparedOpponent | None:
+    key = tag.opponent.prepared if tag.opponent else None
+    return next((part for part in plan.all_opponents() if part.id == key), None) if key else None
+
+
+def is_set_out(hunt: Hunt, part: PreparedTask) -> bool:
+    return any(
+        not tag.done and (tag.prepared == part.id or fold(tag.name) == fold(part.name)) for tag in hunt.tags
+    )
+
+
+def find_table(plan: Plan, typed: str) -> RandomTable:
+    advice = "A `## Table:` section in the hunt's file adds one."
+    return pick(typed, [(table.name, table) for table in plan.tables], "random table", advice)
+
+
+def row_at(table: RandomTable, face: int) -> Row:
+    return next(row for faces, row in table.numbered() if face in faces)
+
+
+class HuntPicture(NamedTuple):
+    id: str
+    name: str  # the Admin's
+    is_portrait: bool
+    part: str  # the name of what it belongs to, if anything
+
+
+def part_name(plan: Plan, part: Pictured) -> str:
+    if not isinstance(part, Profile) or part.name:
+        return part.name
+    second = part is not plan.anomalies[0]
+    return f"Anomaly {ANOMALY_KEYS[second]}" if len(plan.anomalies) > 1 else "The anomaly"
+
+
+def pictures_of(plan: Plan) -> list[HuntPicture]:
+    """Each once: the handouts, then the portraits."""
+    found = [HuntPicture(each.picture, each.name, False, "") for each in plan.handouts]
+    parts = [(part_name(plan, part), part) for part in plan.pictured()]
+    found += [
+        HuntPicture(each.picture, each.name, False, name) for name, part in parts for each in part.handouts
+    ]
+    found += [HuntPicture(part.portrait, name, True, name) for name, part in parts if part.portrait]
+    first: dict[str, HuntPicture] = {}
+    for picture in found:
+        first.setdefault(picture.id, picture)
+    return list(first.values())
+
+
+def find_picture(plan: Plan, typed: str) -> HuntPicture:
+    """By its id or its name."""
+    pictures = pictures_of(plan)
+    if by_id := next((each for each in pictures if each.id == typed), None):
+        return by_id
+    return pick(typed, [(each.name, each) for each in pictures], "picture", "`/handout add` adds one.")
+
+
+def carry_pictures(old: Plan, new: Plan) -> None:
+    """Give a corrected hunt the pictures that its file has nothing in place of, where there is still room."""
+    namesakes = {_identity(new, part): part for part in new.pictured()}
+    in_file, names = new.picture_ids(), {fold(each.name) for each in new.all_handouts()}
+    moves = [(old.handouts, new.handouts)]
+    for part in old.pictured():
+        heir = namesakes.get(_identity(old, part))
+        if heir and not heir.portrait and part.portrait not in in_file:
+            heir.portrait = part.portrait
+        moves.append((part.handouts, (heir or new).handouts))
+    for had, has in moves:
+        missing = [each for each in had if each.picture not in in_file and fold(each.name) not in names]
+        has += [each.model_copy() for each in missing[: MOST_PREPARED - len(has)]]
+
+
+def _identity(plan: Plan, part: Pictured) -> tuple[type, str | bool]:
+    return type(part), part is plan.anomalies[0] if isinstance(part, Profile) else fold(part.name)
+
+
+def prepared_opponent(plan: Plan, tag: Tag) -> PreparedOpponent | None:
+    """The one that a tag was set out from."""
+    key = tag.opponent and tag.opponent.prepared
+    return next((each for each in plan.all_opponents() if each.id == key), None) if key else None
+
+
+def portrait_of(part: Pictured | None, name: str = "", *, captioned: bool = False) -> list[PortraitShown]:
+    """The event, if there is a portrait. `name` is what the players know the part by."""
+    if part is None or not part.portrait:
+        return []
+    return [PortraitShown(picture=part.portrait, name=name, captioned=captioned)]
+
+
+def has_been_seen(anomaly: Anomaly) -> bool:
+    return anomaly.fought or "name" in anomaly.revealed
+
+
+def known_parts(hunt: Hunt) -> Iterator[tuple[Pictured, str]]:
+    """What the players have met, and what they know it by. For the anomaly that is nothing."""
+    yield from ((hunt.profile(anomaly), "") for anomaly in hunt.anomalies if has_been_seen(anomaly))
+    yield from ((lead, lead.name) for lead in hunt.plan.leads if lead.id in hunt.found)
+    for tag in hunt.tags:
+        if not tag.hidden and (opponent := prepared_opponent(hunt.plan, tag)):
+            yield opponent, tag.name
+
+
+class KnownPicture(NamedTuple):
+    """As a player knows it."""
+
+    id: str
+    portrait_of: str | None = None  # empty: the anomaly
+    number: int = 0  # of a handout, among those that they have had
+    alone: bool = False  # it was not shown to the table
+
+
+def pictures_known(hunt: Hunt, user: int) -> list[KnownPicture]:
+    kept = hunt.plan.picture_ids()
+    had = [each for each in hunt.handed_out if each.to in (None, user) and each.picture in kept]
+    public = {each.picture for each in had if each.to is None}
+    met = [*known_parts(hunt), *((lead, lead.name) for lead in hunt.confided_to(user))]
+    known = {part.portrait: KnownPicture(part.portrait, name) for part, name in met if part.portrait}
+    handouts = [key for key in dict.fromkeys(each.picture for each in had) if key not in known]
+    return [
+        *(KnownPicture(key, None, number, key not in public) for number, key in enumerate(handouts, 1)),
+        *known.values(),
+    ]
+
+
+def private_captions(hunt: Hunt, user: int, picture: str) -> list[str]:
+    """What the Admin wrote with a picture each time that it was sent to this player alone."""
+    sent = (each for each in hunt.handed_out if (each.picture, each.to) == (picture, user))
+    return [each.caption for each in sent if each.caption]
+
+
+def known_picture(hunt: Hunt, user: int, key: str) -> KnownPicture:
+    for picture in pictures_known(hunt, user):
+        if picture.id == key:
+            return picture
+    raise Stale("That picture is not among those that you have been shown. `/handout list` has them.")

@@ -1,0 +1,171 @@
+"""The reaction table, and which reactions are open to whom."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from rules import limits
+from rules.context import Context
+from rules.documents.plan import TRAUMAS
+from rules.events.fights import Forecast, Offer, ReactionOpened, SpecialReady
+from rules.events.rolls import Rolled
+from rules.mechanics.hits import (
+    aimed_at,
+    attack_hits,
+    attack_stress,
+    dealt_by,
+    forecast,
+    reacting,
+    threat_harm,
+)
+from rules.mechanics.prepared_parts import opponent_written_as
+from rules.mechanics.stamps import stamp_of
+from rules.names import excerpt, fold, pick
+from rules.refusal import Refusal
+from rules.state.base import Who
+from rules.state.hunt import Anomaly, Hunt, Tag
+from rules.state.scene import Reaction
+from rules.state.sheet import Sheet
+from rules.state.table import Game
+
+# Each row is read by the risk die, from 1 to 6.
+COMPLICATION_LENGTH = (6, 4, 4, 4, 2, 2)
+STRENGTH = ("strongest", "strongest", "medium", "medium", "medium", "weak")
+
+COMPLICATIONS_PER_SCENE = 3
+SPECIAL_UP_TO = 2
+ANY_DIE = 6
+
+
+def foes_facing(hunt: Hunt) -> list[str]:
+    return [anomaly.key for anomaly in hunt.fighting()] + [tag.id for tag in hunt.opponents()]
+
+
+def foes_answering(hunt: Hunt, foes: list[str], target: str) -> list[str]:
+    """Who may react to a roll against `target`: the target first, and never the other anomaly."""
+    if target not in foes:
+        return list(foes)
+    rivals = [anomaly.key for anomaly in hunt.anomalies] if hunt.anomaly(target) else [target]
+    return [target, *(key for key in foes if key not in rivals)]
+
+
+def open_reaction(context: Context, key: str, die: int, rollers: list[Who], foes: list[str]) -> Reaction:
+    fight = context.fight
+    if len(fight.reactions) >= limits.OPEN_REACTIONS:
+        raise Refusal(
+            "{count} reactions are waiting. The Admin has to answer some with `/reaction` first.",
+            count=len(fight.reactions),
+        )
+    fight.reactions_drawn += 1
+    reaction = Reaction(id=key, number=fight.reactions_drawn, die=die, rollers=rollers, foes=foes)
+    fight.reactions.append(reaction)
+    return reaction
+
+
+def draw_reaction(context: Context, target: int | None, foe: str | None = None) -> Reaction:
+    """A reaction on a die of its own, which no roll provoked."""
+    hunt = context.hunt
+    targets = [] if target is None else [context.fighter(target).who]
+    if not hunt.opposed():
+        raise Refusal("Nobody is left in this fight to react. End it with `/scene`, or use `/opponent add`.")
+    foes = [foe] if foe else foes_facing(hunt)
+    return open_reaction(context, context.new_id(), context.d6(), targets, foes)
+
+
+def find_foe(hunt: Hunt, keys: list[str], typed: str) -> str:
+    if typed.upper() in keys or typed in keys:
+        return typed if typed in keys else typed.upper()
+    named = [(name, key) for key in keys if (name := hunt.tag_name(key))]
+    return pick(typed, named, "foe that can react", unavailable=(tag.name for tag in hunt.tags))
+
+
+def announce_open(context: Context, reaction: Reaction, *, free: bool = False) -> None:
+    legal = offer(context.game, context.hunt, reaction)
+    reaction.stamp = legal.stamp
+    context.emit(ReactionOpened(offer=legal, admin=context.desk.admin, free=free))
+    foe = reacting(context.hunt, reaction)
+    if not (isinstance(foe, Tag) and foe.opponent):
+        return
+    if foe.opponent.special and reaction.die <= SPECIAL_UP_TO:
+        context.prompt(SpecialReady(name=foe.name, special=foe.opponent.special))
+    written = opponent_written_as(context.hunt.plan, foe)
+    for each in written.reactions if written else ():
+        if reaction.die <= each.die < ANY_DIE:
+            context.prompt(SpecialReady(name=foe.name, special=excerpt(f"{each.name}. {each.notes}".strip())))
+
+
+def restamp_reactions(context: Context) -> None:
+    """Note the numbers of each reaction that was open already, so that a button which names older ones is taken off."""
+    hunt, was = context.game.running, context.table.game.running
+    if not (hunt and hunt.scene.fight and was and was.scene.fight and was.scene.fight.reactions):
+        return
+    if not context.fired and any(isinstance(each, Rolled) for each in context.public[:2]):
+        return  # a roll that sets no trait off changes none of them
+    earlier = [each.id for each in was.scene.fight.reactions]
+    for reaction in hunt.scene.fight.reactions:
+        if reaction.is_open and reaction.id in earlier:
+            reaction.stamp = offer(context.game, hunt, reaction).stamp
+
+
+def within_reach(context: Context, reaction: Reaction, who: int) -> Sheet:
+    """Someone in the fight, or someone whom this reaction was aimed at before they left it."""
+    return context.ally(who) if any(roller.id == who for roller in reaction.rollers) else context.fighter(who)
+
+
+def counter_traumas(hunt: Hunt, reaction: Reaction) -> list[int]:
+    if reaction.countered or not reaction.is_open:
+        return []
+    anomalies = [anomaly for anomaly in hunt.anomalies if anomaly.key in reaction.foes and not anomaly.ending]
+    return [number for anomaly in anomalies for number in anomaly.usable_traumas()]
+
+
+def offer(game: Game, hunt: Hunt, reaction: Reaction) -> Offer:
+    fight, foe, column = hunt.current_fight(), reacting(hunt, reaction), reaction.die - 1
+    attack, hits = attack_stress(game, reaction), _plain_attack(game, reaction)
+    facing = [each for each in hunt.anomalies if each.key in reaction.foes]
+    everyone = list(game.sheets.values())
+    dealt = {
+        sheet.owner: [modifier.shown() for modifier in modifiers]
+        for sheet in (everyone if dealt_by(game, reaction, everyone) else ())
+        if (modifiers := dealt_by(game, reaction, [sheet]))
+    }
+    return Offer(
+        id=reaction.id,
+        number=reaction.number,
+        die=reaction.die,
+        rollers=list(reaction.rollers),
+        foe=foe.name if isinstance(foe, Tag) else "",
+        attack=attack,
+        strength=STRENGTH[column],
+        complication=COMPLICATION_LENGTH[column]
+        if fight.complications_added < COMPLICATIONS_PER_SCENE
+        else None,
+        threat=None if fight.threatened else threat_harm(reaction, None),
+        severe=isinstance(foe, Anomaly) and not foe.severe_used,
+        traumas=counter_traumas(hunt, reaction),
+        could_counter=[anomaly.trauma_number(index) for anomaly in facing for index in range(TRAUMAS)],
+        others={key: name for key in reaction.foes[1:] if (name := hunt.tag_name(key))},
+        hits=hits,
+        held=reaction.held.kind if reaction.held else None,
+        stamp=stamp_of(attack, hits, dealt),
+    )
+
+
+def _plain_attack(game: Game, reaction: Reaction) -> list[Forecast]:
+    with suppress(Refusal):  # shares that were held no longer add up
+        hits, _ = attack_hits(game, reaction, aimed_at(game, reaction), reaction.held_as("attack"))
+        return [forecast(game, hit) for hit in hits]
+    return []
+
+
+def find_reaction(reactions: list[Reaction], typed: str, sheets: Iterable[Sheet] = ()) -> Reaction:
+    """By a button's id, by the number on its card, or the oldest by its roller's name or mention."""
+    for reaction in reactions:
+        mentions = [f"<@{roller.id}>" for roller in reaction.rollers]
+        if typed.removeprefix("#") in (reaction.id, str(reaction.number), *mentions):
+            return reaction
+    oldest = {roller.name: reaction for reaction in reversed(reactions) for roller in reaction.rollers}
+    is_id = any(map(str.isdigit, typed)) and fold(typed) not in map(fold, oldest)
+    if is_id or not reactions:
+        raise Refusal("That reaction is no longer open. The board lists those that are.")
+    seated = (sheet.name for sheet in sheets)
+    return pick(typed, oldest.items(), "roller with an open reaction", unavailable=seated)

@@ -1,1 +1,0 @@
-"""What reaches past one table's present state: its history, another table, or a file."""

@@ -1,0 +1,223 @@
+"""The help pages are short, can be found, and name only commands that exist."""
+
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from bot.housekeeping import GRACE_DAYS
+from cogs.features.common.screens import Help, PlanForm
+from cogs.features.help import commands_of
+from cogs.features.tables.settings import SETTINGS
+from cogs.text.help_pages import names_of, topics
+from cogs.text.vocabulary import to_book
+from rules import limits
+from rules.data import MOVES, PRESETS, TYPES
+from rules.features.joining import Join
+from rules.features.prep import Prepare
+from rules.features.tables.settings import ChangeSettings
+from rules.names import fold
+from tests.support.dice import FakeDice
+from tests.support.direct_table import direct_table
+from tests.support.discord_table import labels, text
+from tests.support.engine_table import ADA
+from tests.support.markdown import constructs
+
+A_PHONE_SCREEN_OR_TWO = 900
+QUESTIONS = tomllib.loads(Path(__file__).with_name("help_questions.toml").read_text(encoding="utf-8"))
+INLINE = {"strong_open", "strong_close", "em_open", "em_close", "code_inline"}
+
+
+@pytest.fixture
+async def table():
+    async with direct_table(FakeDice()) as table:
+        yield table
+
+
+async def page(table, topic):
+    [message] = await table.do(ADA, Help(topic))
+    assert message.viewer == ADA.id
+    return message
+
+
+def faults_in(text, commands):
+    """In backticks there is a command with its options, or an option or a choice of one on the same page."""
+    spans = re.findall("`([^`]+)`", text)
+    words = set()
+    for span in (span for span in spans if span.startswith("/")):
+        name = next((name for name in commands if f"{span} ".startswith(f"{name} ")), None)
+        if name is None:
+            yield span
+            continue
+        options = {option.display_name: option for option in commands[name].parameters}
+        words |= {*options, *(choice.value for option in options.values() for choice in option.choices)}
+        for option, _, value in (given.partition(":") for given in span.removeprefix(name).split()):
+            if option not in options or (value and not accepts(options[option], value)):
+                yield span
+    yield from (span for span in spans if not span.startswith("/") and span not in words)
+
+
+def accepts(option, value):
+    if option.choices:
+        return value in [str(choice.value) for choice in option.choices]
+    if option.name == "move":
+        return value in MOVES
+    return re.fullmatch({"boolean": "True|False", "integer": r"-?\d+"}.get(option.type.name, ".+"), value)
+
+
+async def test_every_command_option_and_choice_that_a_page_names_exists(table):
+    commands = commands_of(table.bot.tree)
+    assert [(key, span) for key, topic in topics().items() for span in faults_in(topic.text, commands)] == []
+    wrong = ["/rol", "/hunt", "/roll luck:1", "/roll pay:gold", "/roll hard:yes", "luck"]
+    assert list(faults_in(" ".join(f"`{span}`" for span in wrong), commands)) == wrong
+
+
+@pytest.mark.parametrize("vocabulary", ["handbook", "book"])
+async def test_every_page_is_one_short_message_that_each_of_its_names_finds(table, vocabulary):
+    await table.do(ADA, ChangeSettings(vocabulary=vocabulary))
+    worded = to_book if vocabulary == "book" else str
+    for key, topic in topics().items():
+        names = {key, topic.title, *topic.aliases}
+        for name in names | {book for book in map(to_book, names) if book.lower() != "sin"}:
+            embed = (await page(table, name.upper())).payload["embed"]
+            assert embed["title"] == worded(topic.title), name
+        assert len(embed["description"]) <= A_PHONE_SCREEN_OR_TWO, key
+        assert constructs(embed["description"]) <= INLINE, key
+
+
+def test_only_the_books_word_for_both_anomaly_and_strain_names_two_pages():
+    names = [name for key in topics() for name in set(map(fold, names_of(key)))]
+    assert {name for name in names if names.count(name) > 1} == {"sin"}
+
+
+def test_the_books_vocabulary_garbles_no_page():
+    wrong_article = r"\ban (sin|talisman|psyche|blasphemy|divine)|\ba exorcist"
+    left_over = r"\b(anomal|executioner|tag(s|ged)?\b|strain|defiance)"
+    for key, topic in topics().items():
+        prose = re.sub("`[^`]*`", "", to_book(f"{topic.title}\n{topic.text}"))
+        assert not re.search(f"{wrong_article}|{left_over}", prose, re.IGNORECASE), key
+
+
+async def test_autocomplete_takes_either_vocabulary_and_answers_in_the_tables(table):
+    async def first(typed):
+        [seen] = await table.suggest(ADA, "/help", "topic", typed)
+        return seen.payload[0]["name"]
+
+    assert await first("talis") == "Tags and clocks"
+    assert await first("/hunt sta") == "/hunt start"
+    await table.do(ADA, ChangeSettings(vocabulary="book"))
+    assert await first("tags") == "Talismans and clocks"
+
+
+async def test_every_command_has_a_page(table):
+    for name in commands_of(table.bot.tree):
+        assert (await page(table, name)).payload["embed"]["title"] == name
+
+
+async def test_pages_show_this_tables_settings(table):
+    assert {setting for topic in topics().values() for setting in topic.settings} == set(SETTINGS)
+    assert "8 + CAT" in (await page(table, "execution")).text()
+    await table.do(ADA, ChangeSettings(execution_base=6))
+    shown = (await page(table, "execution")).text()
+    assert "6 + CAT" in shown
+    assert "8" not in shown
+
+
+async def test_the_menus_lead_to_every_page_in_one_message(table):
+    await table.do(ADA, Join())  # with a sheet and no hunt, the first card is at its fullest
+    home = await page(table, "")
+    for topic in topics().values():
+        [opened] = await table.click(ADA, home, dict(home.controls())[topic.title])
+        assert opened.payload["embed"]["title"] == topic.title
+    [back] = await table.click(ADA, opened, dict(opened.controls())["All topics"])
+    assert back.payload["embed"]["title"] == "What you can do now"
+
+
+async def offered(table, question):
+    """The title of the page that is shown, and then the labels of its buttons."""
+    message = await page(table, question)
+    buttons = [label for label, data in message.controls() if data["values"] == [None]]
+    return [message.payload["embed"]["title"], *buttons]
+
+
+def titles(keys):
+    return {topics()[key].title if key in topics() else key for key in keys}
+
+
+@pytest.mark.parametrize(
+    ("questions", "least_shown", "least_offered"), [("first", 45, 47), ("later", 11, 17)]
+)
+async def test_questions_in_ordinary_words_find_their_pages(table, questions, least_shown, least_offered):
+    """The floors leave room for new pages, which shift every ranking a little."""
+    not_shown, not_offered = [], []
+    for question, answers in QUESTIONS[questions].items():
+        assert set(answers) <= {*topics(), *commands_of(table.bot.tree)}
+        found = await offered(table, question)
+        not_shown += [question] * (found[0] not in titles(answers))
+        not_offered += [question] * titles(answers).isdisjoint(found)
+    assert len(QUESTIONS[questions]) - len(not_shown) >= least_shown, not_shown
+    assert len(QUESTIONS[questions]) - len(not_offered) >= least_offered, not_offered
+
+
+@pytest.mark.parametrize("question", list(QUESTIONS["first"])[:5])
+async def test_the_commonest_questions_are_answered_first(table, question):
+    assert (await offered(table, question))[0] in titles(QUESTIONS["first"][question])
+
+
+@pytest.mark.parametrize("typed", ["xqzzy", "???", "how do I", "幽霊", "**xq** " * 500])
+async def test_what_matches_nothing_still_offers_the_nearest_pages(table, typed):
+    message = await page(table, typed)
+    label, button = message.controls()[0]
+    [opened] = await table.click(ADA, message, button)
+    assert opened.payload["embed"]["title"] == label
+    assert constructs(message.payload["embed"]["description"]) == set()
+
+
+async def test_someone_with_embeds_off_is_told_of_plain_mode(table):
+    for topic in ("", "rest", "/roll"):
+        assert "`/table settings plain:True`" in (await page(table, topic)).payload["content"]
+    await table.do(ADA, ChangeSettings(plain=True))
+    assert "Resting" in (await page(table, "rest")).payload["content"]
+
+
+async def test_what_you_can_do_now_has_the_call_that_waits_for_you(room):
+    await room.begin()
+    await room.admin("call", who=room.ada.member, hard=True)
+    assert "called for a roll" not in text(await room.bo("help"))
+    assert "call of yours is open" in text(await room.admin("help"))
+    card = await room.ada("help")
+    assert "called for a roll from you" in text(card)
+    assert "Answer the call" in labels(card)
+    await room.ada("roll", 6, skill="force")
+    assert "called for a roll" not in text(await room.ada("help"))
+
+
+async def test_what_you_can_do_now_has_the_vote_that_waits_for_you(room):
+    await room.begin()
+    await room.ada("rest")
+    assert "vote to rest" not in text(await room.ada("help"))
+    assert "voting on a rest" in text(await room.admin("help"))
+    card = await room.bo("help")
+    assert "vote to rest waits for you" in text(card)
+    await room.bo.press(card, "Not now")
+    assert "vote to rest" not in text(await room.bo("help"))
+
+
+async def test_the_builder_offers_the_five_prompts_for_an_incident(table):
+    await table.do(ADA, Prepare(title="Next week"))
+    [form] = await table.do(ADA, PlanForm(part="host"))
+    prompts = topics()["incident"].bullets
+    assert len(prompts) == 5
+    assert all(prompt in form.everything() for prompt in prompts)
+
+
+def test_pages_agree_with_the_code():
+    stated = [int(number) for number in re.findall(r"\d+", topics()["limits"].text)]
+    names = "EXECUTIONERS PREPARED_HUNTS SAFETY_TOPICS TAGS LEADS OPEN_REACTIONS HOOKS ENTRIES NAME LINE TEXT"
+    assert stated == [getattr(limits, name) for name in (*names.split(), "UNDO_DEPTH")]
+    assert f"{GRACE_DAYS} days" in topics()["privacy"].text
+    for key, kind in TYPES.items():
+        assert re.search(f"{key.title()}.*{kind.theme}.*{kind.pressure_name}", topics()["types"].text)
+    for preset in PRESETS.values():
+        assert preset.name in topics()["types" if preset.trace else "opponents"].text

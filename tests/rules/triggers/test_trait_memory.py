@@ -1,0 +1,124 @@
+"""What a trait keeps: rolled results, a chosen executioner, a risk die, and what its dice have set off."""
+
+import pytest
+
+from rules.documents.trait import Trait
+from rules.events.rolls import RiskRolled
+from rules.events.traits import TraitFired
+from rules.features.condition import AddHook, SlashHook
+from rules.features.fights.rounds import EndRound
+from rules.features.joining import Join, Leave
+from rules.features.rest import Rest
+from rules.features.rolls.amending import AmendRoll
+from rules.features.rolls.rolling import Roll
+from rules.features.trait_use import Use
+from rules.intents import Action
+from rules.traits.index import holder_of
+from tests.support.engine_table import ADA, ADMIN, BO
+from tests.support.rules_table import d3
+from tests.support.trait_play import domain, knack, learn, left, tick, use
+
+
+def kept(table):
+    return [each.words for event in table.told(TraitFired) for each in event.kept]
+
+
+@pytest.mark.parametrize(
+    ("rows", "dice", "row"),
+    [(1, (), 0), (2, (3,), 0), (2, (4,), 1), (3, (5,), 2), (6, (4,), 3), (18, (d3(2), 5), 10)],
+)
+def test_a_table_is_rolled_with_one_die_or_two(hunt, rows, dice, row):
+    knack(hunt, ADA, {"keep": [f"Row {number}" for number in range(rows)]})
+    use(hunt, ADA, *dice)
+    assert kept(hunt) == [f"Row {row}"]
+
+
+def test_a_kept_result_has_its_effects_until_another_takes_its_place(hunt):
+    knack(hunt, ADA, {"keep": ["Calm", "Rage"]}, {"dice": 1, "when": "always", "kept": "Rage"})
+    use(hunt, ADA, 6)
+    hunt.play(ADA, Roll(dice=1), 1, 1)
+    use(hunt, ADA, 1)
+    hunt.play(ADA, Roll(dice=1), 1)
+    assert hunt.hunt.scene.rolls[-1].pool == 1
+
+
+def test_a_full_temporal_instability_rolls_its_own_consequence_and_no_other_hook_does(hunt):
+    learn(hunt, ADA, "Flux", group="defiances")
+    for name, dice in (("Debt", ()), ("Temporal Instability", (2,))):
+        hunt.play(ADA, AddHook(name=name))
+        hunt.play(ADA, SlashHook(name=name, change=3), *dice)
+    assert hunt.harm(ADA) == (0, 1)
+
+
+def test_a_domain_remembers_its_prey(hunt):
+    domain(hunt, {"remember": "Its prey", "when": "hunt start"}, {"stress": 1, "on": "picked"})
+    tick(hunt, ADMIN, ">Bo")
+    hunt.admin(Use(name="Hush"))
+    assert (hunt.harm(ADA), hunt.harm(BO)) == ((0, 0), (1, 0))
+
+
+def test_an_effect_can_answer_only_the_one_who_was_picked(hunt):
+    knack(hunt, ADA, {"remember": "A rival", "on": "ally"}, {"xp": 1, "when": "roll", "by": "picked"})
+    hunt.roll(BO, 4)
+    use(hunt, ADA)
+    for player in (ADA, BO):
+        hunt.roll(player, 4)
+    assert hunt.sheet(ADA).xp == 1
+
+
+def test_omens_risk_die_is_the_one_that_was_rolled_beforehand(hunt):
+    learn(hunt, ADA, "Omen", group="powers")
+    use(hunt, ADA, 2, name="Omen")
+    hunt.play(BO, Roll(dice=1, risky=True, tick="Making use of it"), 4, 4)
+    assert hunt.the(RiskRolled).die == 2
+
+
+def test_cellars_setup_cannot_remove_risk(hunt):
+    learn(hunt, ADA, "Cellar", group="powers")
+    use(hunt, ADA, 4, name="Cellar", skill="force", setup=True)
+    hunt.refuses(BO, Roll(dice=1, risky=True, edge="not_risky"), "cannot remove risk")
+    hunt.play(BO, Roll(dice=1, edge="die"), 1, 1)
+
+
+def test_the_work_is_over_for_the_hunt_after_a_rest(hunt):
+    learn(hunt, ADA, "The Work")
+    hunt.admin(Rest(), *[1] * 4)
+    hunt.refuses(ADA, Use(name="The Work"), "until the next hunt")
+
+
+def test_what_a_success_gave_is_taken_back_with_it_and_never_given_twice(hunt):
+    knack(hunt, ADA, {"xp": 1, "only": "success"}, roll="force")
+    use(hunt, ADA, 4)
+    for hard, xp in ((True, 0), (False, 1), (True, 0)):
+        hunt.admin(AmendRoll(hard=hard))
+        assert hunt.sheet(ADA).xp == xp
+
+
+@pytest.mark.parametrize(("per", "after"), [("round", 1), ("scene", 0)])
+def test_someone_who_comes_back_has_the_uses_of_the_periods_that_ended_meanwhile(conflict, per, after):
+    knack(conflict, ADA, {"xp": 1}, uses=1, per=per)
+    use(conflict, ADA)
+    conflict.play(ADA, Leave())
+    conflict.admin(EndRound())
+    conflict.play(ADA, Join())
+    assert left(conflict, ADA) == after
+
+
+class EditInPlace(Action):
+    """Looks at a trait, changes it in the same draft, and looks again."""
+
+    def apply(self, context):
+        sheet, seen = context.sheet(None), []
+        words = context.edit(sheet.character)
+        for uses in (2, 3):
+            words.abilities[0] = Trait(id=words.abilities[0].id, name="Knack", uses=uses)
+            seen += [
+                held.trait.uses for held in holder_of(context.game, sheet).traits if held.name == "Knack"
+            ]
+        assert seen == [2, 3]
+
+
+def test_the_index_follows_a_trait_that_an_action_edits_in_place(hunt):
+    knack(hunt, ADA, {"xp": 1}, uses=1)
+    hunt.play(ADA, EditInPlace())
+    assert left(hunt, ADA) == 3
