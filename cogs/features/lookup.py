@@ -40,7 +40,7 @@ from cogs.screens import Viewer, draws
 from cogs.text.help_pages import topics
 from cogs.text.voice import Voice
 from rules import limits
-from rules.catalogue import Resolved
+from rules.catalogue import Resolved, is_open
 from rules.catalogue.entries import spelling
 from rules.catalogue.libraries import KnownTrait, check_not_a_key, known_traits, trait_key
 from rules.documents.character import GROUP_OF, SHEET_KINDS
@@ -111,9 +111,13 @@ def find_by_name(viewer: Viewer, typed: str) -> list[Findable]:
             _from_lists(viewer, known.named(typed))
         )
     named = (each for each in at_table if each.key == typed or key in spelling(each.name))
-    listed = _from_lists(viewer, known.search(typed))
+    settings = viewer.table.desk.settings
+    offered = (each for each in known.search(typed) if is_open(each.entry, settings))
+    listed = _from_lists(viewer, chain(known.named(typed), offered))
     found = _first_of_each(chain(named, listed, _rules(viewer, key), _mentioning(again, typed)))
-    return found or _first_of_each(_from_lists(viewer, known.near(typed)))
+    return found or _first_of_each(
+        _from_lists(viewer, (each for each in known.near(typed) if is_open(each.entry, settings)))
+    )
 
 
 def _mentioning(among: Iterable[Findable], typed: str) -> Iterator[Findable]:
@@ -235,7 +239,12 @@ def _listed_page(viewer: Viewer, known: KnownTrait) -> Card:
     game = viewer.table.game
     card = _trait_page(viewer, known_traits(game.library).resolved(known))
     sheet = game.sheets.get(viewer.actor.id)
-    if sheet and sheet.life == "alive" and known.kind in SHEET_KINDS:
+    if (
+        sheet
+        and sheet.life == "alive"
+        and known.kind in SHEET_KINDS
+        and is_open(known.entry, viewer.table.desk.settings)
+    ):
         if known.kind != "agenda":
             card.button("Add to my sheet, free", LearnTrait(name=known.key))
         elif known.entry is not agenda_of(sheet):

@@ -1,7 +1,17 @@
 """The traits that ship with the bot, and what a trait on a sheet or in a hunt comes to."""
 
 from rules.catalogue.describing import Description, Sentence, describe, describe_changes
-from rules.catalogue.entries import KINDS, CatalogueEntry, entries, find, granted, group, roll_on
+from rules.catalogue.entries import (
+    KINDS,
+    CatalogueEntry,
+    check_open_to_table,
+    entries,
+    find,
+    granted,
+    group,
+    is_open,
+    roll_on,
+)
 from rules.catalogue.resolving import NO_LIBRARY, LibraryIndex, Resolved, index_library, resolve
 
 __all__ = [
@@ -12,6 +22,7 @@ __all__ = [
     "LibraryIndex",
     "Resolved",
     "Sentence",
+    "check_open_to_table",
     "describe",
     "describe_changes",
     "entries",
@@ -19,6 +30,7 @@ __all__ = [
     "granted",
     "group",
     "index_library",
+    "is_open",
     "resolve",
     "roll_on",
 ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from rules.catalogue.entries import EVERYONE, CatalogueEntry
+from rules.catalogue.entries import EVERYONE, SOURCES, CatalogueEntry
 from rules.catalogue.resolving import Resolved
 from rules.documents.effect import CHANGES, HARM_WORDS, Effect, Lasts, Situation, Thresholds, When
 from rules.documents.trait import Cost
@@ -156,6 +156,7 @@ def _facts(entry: CatalogueEntry) -> Iterator[str]:
         yield f"Its item: {entry.item}."
     if entry.bold_item:
         yield f"Its bold item: {entry.bold_item}."
+    yield f"From {SOURCES[entry.source]}."
 
 
 def _terms(trait: Resolved) -> Iterator[str]:

@@ -1,18 +1,23 @@
 """The catalogue's entries, and what belongs to what. Each kind is read when it is first needed."""
 
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Any, get_args
 
 from rules import limits
+from rules.documents.preferences import TableSettings
 from rules.documents.trait import Kind, Trait
 from rules.names import fold
+from rules.refusal import Refusal
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 EVERYONE = "everyone"  # the group of Blast and of the starting kit
+CORE = "core"
+# Where the entries were published. A supplement's are in the folder of that name, beside the core book's files.
+SOURCES = {CORE: "the core book"} | {f"gff{issue}": f"Games for Freaks {issue}" for issue in (1, 2, 3, 4)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +26,7 @@ class CatalogueEntry:
     name: str
     group: str  # a power's defiance, an ability's agenda, a mark's location, a domain's type, gear's shelf
     keys: dict[str, Any]  # those of a trait
+    source: str = CORE  # a key of `SOURCES`
     also: tuple[str, ...] = ()  # other spellings
     face: int = 0  # of the d6 that picks it from its group
     granted: bool = False  # comes with its group, is never bought and counts toward no limit
@@ -29,6 +35,10 @@ class CatalogueEntry:
     item: str = ""  # an agenda's two
     bold_item: str = ""
     by_hand: bool = False  # changes a number in a way that its effects only remind of
+
+    @property
+    def is_supplement(self) -> bool:
+        return self.source != CORE
 
     @cached_property
     def trait(self) -> Trait:
@@ -41,14 +51,39 @@ _FACTS = {field.name for field in fields(CatalogueEntry)}
 
 @cache
 def entries(kind: Kind) -> tuple[CatalogueEntry, ...]:
-    source = files("rules.data") / "catalogue" / f"{kind}.toml"
-    found = []
-    for heading, members in tomllib.loads(source.read_text(encoding="utf-8")).items():
+    """Return every entry of one kind, the core book's first."""
+    return tuple(entry for source in SOURCES for entry in _read(kind, source))
+
+
+def _read(kind: Kind, source: str) -> Iterator[CatalogueEntry]:
+    folder = files("rules.data") / "catalogue"
+    file = (folder if source == CORE else folder / source) / f"{kind}.toml"
+    for heading, members in tomllib.loads(file.read_text(encoding="utf-8") if file.is_file() else "").items():
         for name, keys in members.items():
             facts = {key: keys.pop(key) for key in _FACTS & keys.keys()}
             facts["also"] = tuple(facts.get("also", ()))
-            found.append(CatalogueEntry(kind=kind, name=name, group=heading, keys=keys, **facts))
-    return tuple(found)
+            yield CatalogueEntry(kind=kind, name=name, group=heading, keys=keys, source=source, **facts)
+
+
+def is_open(entry: CatalogueEntry | None, settings: TableSettings) -> bool:
+    """Whether a table with these settings offers an entry. None is a trait of the table's own."""
+    return settings.supplements or entry is None or not entry.is_supplement
+
+
+def check_open_to_table(entry: CatalogueEntry | None, settings: TableSettings) -> None:
+    """Refuse a supplement's entry at a table that has switched the supplements off."""
+    if entry and not is_open(entry, settings):
+        raise left_out(entry.name, entry.source)
+
+
+def left_out(name: str, source: str) -> Refusal:
+    """Return the refusal of something from a supplement, for a table that plays without them."""
+    return Refusal(
+        "{name} is from {source}, and this table plays without the supplements. "
+        "The Admin can switch them on in `/table settings`.",
+        name=name,
+        source=SOURCES[source],
+    )
 
 
 def find(kind: Kind, name: str) -> CatalogueEntry | None:

@@ -59,13 +59,15 @@ class KnownTraits:
     @cached_property
     def by_key(self) -> dict[str, KnownTrait]:
         own = [
-            (kind, trait.name, None) for (kind, _), trait in self.index.items() if not find(kind, trait.name)
+            (kind, trait.name, None)
+            for (kind, _), trait in self.index.items()
+            if trait.homebrew or not find(kind, trait.name)
         ]
         shipped = [(kind, entry.name, entry) for kind in KINDS for entry in entries(kind)]
-        known = (
-            KnownTrait(kind, name, trait_key(kind, name), entry) for kind, name, entry in (*own, *shipped)
-        )
-        return {each.key: each for each in known}
+        known: dict[str, KnownTrait] = {}
+        for kind, name, entry in (*own, *shipped):
+            known.setdefault(key := trait_key(kind, name), KnownTrait(kind, name, key, entry))
+        return known
 
     @cached_property
     def _spelt(self) -> list[tuple[str, KnownTrait]]:
@@ -94,12 +96,16 @@ class KnownTraits:
         return [each for each in found if each and each.kind in kinds]
 
     def search(self, typed: str) -> Iterator[KnownTrait]:
-        """By the whole name, its start, any part of it, and then its group. One may come twice."""
+        """Yield the traits that match by the whole name, its start, any part of it, and then its group.
+
+        In each of those ways, the core book's come before the supplements'. One may come twice.
+        """
         key = spelling(typed)
-        yield from _starting_with(key, self._spelt)
+        yield from self.named(typed) if key else ()
+        yield from _core_first(_starting_with(key, self._spelt))
         if key in self._all_spellings:  # one long search is quicker than a thousand short ones that fail
-            yield from (each for name, each in self._spelt if key in name)
-        yield from _starting_with(key, self._grouped)
+            yield from _core_first(each for name, each in self._spelt if key in name)
+        yield from _core_first(_starting_with(key, self._grouped))
 
     def near(self, typed: str) -> list[KnownTrait]:
         """For a misspelling, the likeliest first."""
@@ -123,6 +129,16 @@ class KnownTraits:
         """In the alphabetical order of their groups."""
         grouped = ((spelling(each.entry.group), each) for each in self.by_key.values() if each.entry)
         return sorted(grouped, key=itemgetter(0))
+
+
+def _core_first(found: Iterable[KnownTrait]) -> Iterator[KnownTrait]:
+    later = []
+    for each in found:
+        if each.entry and each.entry.is_supplement:
+            later.append(each)
+        else:
+            yield each
+    yield from later
 
 
 def _starting_with(key: str, spelt: list[tuple[str, KnownTrait]]) -> Iterator[KnownTrait]:

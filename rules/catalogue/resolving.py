@@ -45,10 +45,11 @@ class Resolved(Struct, frozen=True):
 
 
 def resolve(trait: Trait, kind: Kind, library: LibraryIndex = NO_LIBRARY) -> Resolved:
-    resolved = _from_catalogue(kind, trait.id, trait.name)
-    if library and (shelved := library.get(library_key(kind, trait.name))):
-        resolved = _overlay(resolved, shelved)
-    return _overlay(resolved, trait)
+    shelved = library.get(library_key(kind, trait.name)) if library else None
+    resolved = _from_catalogue(
+        kind, trait.id, trait.name, trait.homebrew or bool(shelved and shelved.homebrew)
+    )
+    return _overlay(_overlay(resolved, shelved) if shelved else resolved, trait)
 
 
 def index_library(traits: Iterable[tuple[Kind, Trait]]) -> LibraryIndex:
@@ -62,8 +63,8 @@ def library_key(kind: Kind, name: str) -> tuple[Kind, str]:
 
 
 @lru_cache(maxsize=2048)
-def _from_catalogue(kind: Kind, id: str, name: str) -> Resolved:
-    entry = find(kind, name)
+def _from_catalogue(kind: Kind, id: str, name: str, homebrew: bool) -> Resolved:
+    entry = None if homebrew else find(kind, name)
     default = Resolved(
         id=id,
         name=name,

@@ -21,6 +21,7 @@ class TableSettings(Part):
     overflow: Literal["at_cap", "over_cap"] = "at_cap"
     pace: Pace = "live"
     plain: bool = False
+    supplements: bool = True
 
 
 class Preferences(Document):

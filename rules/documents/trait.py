@@ -50,6 +50,7 @@ class Trait(Named):
     roll: Literal[Rollable, "none"] | None = None  # using it is a roll of this skill
     skip_roll: Phrase | None = None  # a box: ticked, the use makes no roll and counts as a success
     effects: Annotated[list[WrittenEffect], Field(max_length=MOST_EFFECTS)] | None = None
+    homebrew: bool = False  # it takes nothing from the catalogue's entry of the same name
     earned: bool = False  # gained in play, and held only while play lists its id. No key of a file
 
     @model_validator(mode="before")

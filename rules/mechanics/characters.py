@@ -6,12 +6,13 @@ from itertools import product
 from rapidfuzz import fuzz
 
 from rules import limits
-from rules.catalogue import CatalogueEntry, entries, find, group, resolve, roll_on
+from rules.catalogue import CatalogueEntry, entries, find, group, is_open, resolve, roll_on
 from rules.catalogue.entries import spelling
 from rules.catalogue.libraries import KnownTrait, definitions_to_carry, known_traits, library_from, trait_key
 from rules.context import Context
 from rules.documents.character import GROUP_OF, SHEET_KINDS, Character, TraitGroup
 from rules.documents.library import MOST_IN_LIBRARY, Library
+from rules.documents.preferences import TableSettings
 from rules.documents.trait import MOST_TRAITS, Kind, Trait, tell_apart
 from rules.events.sheets import Gained, MarkAbilityRolled, Renamed, TraitWritten
 from rules.files.trait_formats import with_inherited_keys
@@ -84,7 +85,7 @@ def is_foreign(sheet: Sheet, entry: CatalogueEntry) -> bool:
     return known and spelling(entry.group) not in map(spelling, own)
 
 
-def on_offer(library: Library, sheet: Sheet, kind: Kind) -> list[KnownTrait]:
+def on_offer(library: Library, sheet: Sheet, kind: Kind, settings: TableSettings) -> list[KnownTrait]:
     """What is open to this sheet and not on it, whatever it costs. The library's own are open to all."""
     known = known_traits(library)
     if kind in ("power", "ability"):
@@ -93,14 +94,17 @@ def on_offer(library: Library, sheet: Sheet, kind: Kind) -> list[KnownTrait]:
         shipped = [entry for entry in entries(kind) if entry.group != _CONDITIONAL]
     offers = [known.by_key[trait_key(kind, entry.name)] for entry in shipped if not entry.granted]
     held = {trait_key(kind, each.name) for each in sheet.held(GROUP_OF[kind])} if kind in GROUP_OF else ()
-    return [each for each in (*dict.fromkeys(offers), *known.own(kind)) if each.key not in held]
+    offers = sorted(
+        dict.fromkeys(offers + known.own(kind)), key=lambda each: not each.entry or each.entry.is_supplement
+    )
+    return [each for each in offers if each.key not in held and is_open(each.entry, settings)]
 
 
-def for_sale(library: Library, sheet: Sheet) -> list[KnownTrait]:
+def for_sale(library: Library, sheet: Sheet, settings: TableSettings) -> list[KnownTrait]:
     """The gear that this sheet has the scrip and the CAT for."""
     return [
         each
-        for each in on_offer(library, sheet, "gear")
+        for each in on_offer(library, sheet, "gear", settings)
         if each.entry and 0 < each.entry.price <= sheet.scrip and each.entry.min_cat <= sheet.cat
     ]
 

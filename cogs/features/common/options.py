@@ -12,6 +12,7 @@ from cogs.features.common.trait_phrases import box_name
 from cogs.messages.layout import OPTION_TEXT
 from cogs.screens import Viewer
 from rules import limits
+from rules.catalogue import is_open
 from rules.catalogue.libraries import KnownTrait, known_traits
 from rules.dice import MAX_ADVANTAGE, MAX_RATING
 from rules.documents.plan import MAX_ANOMALIES, TRAUMAS
@@ -74,7 +75,7 @@ def search_traits(
     found: dict[str, str] = {}
     for search in searches:
         for each in () if found else chain(first, search(name)):
-            if each.kind in kinds:
+            if each.kind in kinds and is_open(each.entry, viewer.table.desk.settings):
                 found[each.key] = f"{each.name} · {viewer.voice.own(each.what)}"
                 if len(found) == MOST_OPTIONS:
                     break

@@ -50,7 +50,7 @@ def _suggest_purchases(viewer: Viewer) -> Iterator[tuple[str, str]]:
     if buy == "evolve":
         yield from ((mark, mark) for mark in evolvable_marks(sheet))
     elif buy in ("ability", "power", "defiance", "gear"):
-        for each in offers(viewer.table.game.library, sheet, buy):
+        for each in offers(viewer.table.game.library, sheet, buy, viewer.table.desk.settings):
             yield (
                 each.name,
                 each.name + (f" · {each.entry.price} scrip" if each.entry and buy == "gear" else ""),
@@ -121,7 +121,7 @@ def _show_advances(viewer: Viewer, screen: ShowAdvances) -> Card:
     card.line(f"An advance costs {cost}. A weapon's next CAT costs {WEAPON_PRICE} scrip.")
     options = []
     for buy, label in NAMED_PURCHASES.items():
-        listed = buy == "evolve" or offers(library, sheet, buy)
+        listed = buy == "evolve" or offers(library, sheet, buy, viewer.table.desk.settings)
         if why_not(sheet, buy) is None and (listed or buy != "gear"):
             opens = ShowOffers(buy=buy, who=who) if listed else AdvanceForm(buy=buy, who=who)
             options.append(card.option(f"{label}…", opens, "For scrip" if buy == "gear" else cost))
@@ -197,7 +197,7 @@ def _purse(viewer: Viewer, sheet: Sheet, title: str) -> Card:
 
 def _traits(viewer: Viewer, card: Card, sheet: Sheet, screen: ShowOffers) -> list[Option]:
     library, seen, options = viewer.table.game.library, sheet.stamp, []
-    for each in offers(library, sheet, screen.buy)[: MOST_IN_MENUS + 1]:
+    for each in offers(library, sheet, screen.buy, viewer.table.desk.settings)[: MOST_IN_MENUS + 1]:
         price = f" · {each.entry.price} scrip" if each.entry and screen.buy == "gear" else ""
         buying = Advance(buy=screen.buy, name=each.key, who=screen.who, seen=seen)
         options.append(trait_option(card, known_traits(library).resolved(each), buying, f"{{name}}{price}"))

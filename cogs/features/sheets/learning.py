@@ -118,7 +118,7 @@ def _show_first_picks(viewer: Viewer, screen: ShowFirstPicks) -> Card:
     for kind in due:
         options = [
             trait_option(card, known.resolved(each), LearnTrait(name=each.key, who=who, whose=whose))
-            for each in on_offer(library, sheet, kind)[: MOST_OPTIONS - 1]
+            for each in on_offer(library, sheet, kind, viewer.table.desk.settings)[: MOST_OPTIONS - 1]
         ]
         own = SheetForm(part="story", who=who) if kind == "agenda" else TraitForm(kind=kind, who=who)
         card.menu(_ASKS[kind], [*options, card.option("Write my own…", own)])

@@ -60,7 +60,11 @@ def _suggest_learnable_traits(viewer: Viewer, typed: str) -> Pairs:
     game, asked = viewer.table.game, viewer.interaction.namespace.kind
     sheet = None if typed else game.sheets.get(viewer.actor.id)
     kinds: tuple[Kind, ...] = ("power", "ability")
-    own = (each for kind in kinds for each in on_offer(game.library, sheet, kind)) if sheet else ()
+    own = (
+        (each for kind in kinds for each in on_offer(game.library, sheet, kind, viewer.table.desk.settings))
+        if sheet
+        else ()
+    )
     return search_traits(viewer, typed, [asked] if asked in SHEET_KINDS else SHEET_KINDS, own)
 
 

@@ -52,6 +52,7 @@ SETTINGS: dict[str, dict[object, str]] = {
     "overflow": {"at_cap": "Strain overflows at its cap", "over_cap": "Strain overflows only above its cap"},
     "pace": {"live": "Live play: nobody is pinged", "post": "Play by post: whoever must act is pinged"},
     "plain": {False: "Pictures and emoji are on", True: "Plain text: no embeds, pictures or emoji"},
+    "supplements": {True: "The supplements are offered", False: "Only the core book is offered"},
 }
 
 MOST_CAMPAIGNS_OFFERED = 5
@@ -90,6 +91,7 @@ class TableCommands(FeatureCog, name="The table"):
         overflow: Literal["at_cap", "over_cap"] | None = None,
         pace: Pace | None = None,
         plain: bool | None = None,
+        supplements: bool | None = None,
     ) -> None:
         """See this table's settings. The Admin can change them.
 
@@ -101,6 +103,7 @@ class TableCommands(FeatureCog, name="The table"):
             overflow: Strain overflows at its cap, or only above it
             pace: By post, whoever must act next is pinged
             plain: No pictures or emoji
+            supplements: Offer what Games for Freaks adds. What a sheet holds works either way
         """
         change = ChangeSettings(
             vocabulary=vocabulary,
@@ -110,6 +113,7 @@ class TableCommands(FeatureCog, name="The table"):
             overflow=overflow,
             pace=pace,
             plain=plain,
+            supplements=supplements,
         )
         await self.answer(interaction, ShowSettings() if change == ChangeSettings() else change)
 

@@ -3,12 +3,13 @@
 from typing import Literal
 
 from rules import limits
-from rules.catalogue import find
+from rules.catalogue import check_open_to_table, find
 from rules.catalogue.libraries import KnownTrait, check_not_a_key, known_traits
 from rules.context import Context
 from rules.dice import SKILLS, Skill
 from rules.documents.character import GROUP_OF
 from rules.documents.library import Library
+from rules.documents.preferences import TableSettings
 from rules.documents.trait import Trait
 from rules.events.sheets import Advanced, Gained, ScripNoted
 from rules.events.traits import BoughtFromOtherList
@@ -76,7 +77,7 @@ class Advance(SheetAction):
                 self._buy_trait(context, sheet, kind)
 
     def _buy_trait(self, context: Context, sheet: Sheet, kind: TraitPurchase) -> None:
-        trait, cap = self._trait(context.game.library, kind), sheet.strain_cap
+        trait, cap = self._trait(context, kind), sheet.strain_cap
         _check_open(sheet, kind, trait.name)
         gain_trait(context, sheet, GROUP_OF[kind], trait)
         context.emit(Gained(who=sheet.who, what=kind, name=trait.name))
@@ -87,11 +88,13 @@ class Advance(SheetAction):
         if sheet.strain_cap != cap:
             report_number(context, sheet, "max_strain", cap)
 
-    def _trait(self, library: Library, kind: TraitPurchase) -> Trait:
+    def _trait(self, context: Context, kind: TraitPurchase) -> Trait:
+        library = context.game.library
         if not (line := tidy_line(self.name)):
             raise Refusal("Give what you are buying a `name`.")
         typed = Trait.model_validate(line)
         if known := known_traits(library).named(typed.name, [kind]):
+            check_open_to_table(known[0].entry, context.settings)
             return Trait(name=known[0].name, text=typed.text)
         check_not_a_key(line)
         if not typed.text:
@@ -120,11 +123,11 @@ class ChangeScrip(SheetAction):
         change_number(context, sheet, "scrip", amount)
 
 
-def offers(library: Library, sheet: Sheet, buy: Purchase) -> list[KnownTrait]:
+def offers(library: Library, sheet: Sheet, buy: Purchase, settings: TableSettings) -> list[KnownTrait]:
     """From the catalogue and the library."""
     if buy == "gear":
-        return for_sale(library, sheet)
-    return on_offer(library, sheet, buy) if buy in ("ability", "power", "defiance") else []
+        return for_sale(library, sheet, settings)
+    return on_offer(library, sheet, buy, settings) if buy in ("ability", "power", "defiance") else []
 
 
 def _check_open(sheet: Sheet, kind: TraitPurchase, name: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rules import limits
-from rules.catalogue import Resolved
+from rules.catalogue import Resolved, check_open_to_table, is_open
 from rules.catalogue.libraries import KnownTrait, check_not_a_key, known_traits, trait_key
 from rules.context import Context
 from rules.documents.character import GROUP_OF, SHEET_KINDS, Character
@@ -29,7 +29,7 @@ class LearnTrait(SheetAction):
 
     def apply(self, context: Context) -> None:
         sheet = self.living(context)
-        kind, name = self._meant(context.game)
+        kind, name = self._meant(context)
         if kind == "agenda":
             take_agenda(context.edit(sheet.character), name)
         else:
@@ -37,10 +37,13 @@ class LearnTrait(SheetAction):
             _add(context, sheet, kind, Trait(name=name))
         context.confirm(TraitWritten(who=sheet.who, how="learnt", kind=kind, name=name))
 
-    def _meant(self, game: Game) -> tuple[Kind, str]:
+    def _meant(self, context: Context) -> tuple[Kind, str]:
+        game = context.game
         known, typed = known_traits(game.library), tidy_name(self.name)
         found = known.named(typed, [self.kind] if self.kind else SHEET_KINDS)
+        found = [each for each in found if is_open(each.entry, context.settings)] or found[:1]
         if len(found) == 1:
+            check_open_to_table(found[0].entry, context.settings)
             return found[0].kind, found[0].name
         if found:
             kinds = [Term(each.kind) for each in found]

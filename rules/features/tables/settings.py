@@ -83,6 +83,7 @@ class ChangeSettings(Action):
     overflow: Literal["at_cap", "over_cap"] | None = None
     pace: Pace | None = None
     plain: bool | None = None
+    supplements: bool | None = None
 
     def apply(self, context: Context) -> None:
         with changing_preferences(context) as preferences:
