@@ -25,7 +25,7 @@ async def measure(rig, event, rounds, before=()):
         await rig.restore(saved)
         for step in before:
             await play(rig, step)
-        rig.client.cogs["The table"].just_paused.clear()
+        rig.client.cogs["Safety"].just_paused.clear()
         times.append(await rig.time(*event[:4], source=event[4]))
     public = [at for at, body in enumerate(rig.sent, 1) if body.get("embeds") and not body.get("flags")]
     with_file = any(body.get("attachments") for body in rig.sent)

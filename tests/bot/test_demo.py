@@ -101,4 +101,5 @@ async def test_commands_can_be_typed_whole_and_the_board_stays_in_reach(width):
         await press(tab, "My sheet")
         await tab.get_by_role("combobox", name="Use").last.click()
         await tab.get_by_role("option", name="Void").click()
+        await tab.get_by_role("button", name="Submit").click()
         await expect(messages(tab).get_by_text("Wren uses Void")).to_be_visible(timeout=PATIENCE)

@@ -11,6 +11,7 @@ import pytest
 
 from cogs.controls.ids import MENU, read_address
 from cogs.features import COGS
+from cogs.features.fate import asking_first
 from rules.context import Actor
 from rules.engine import Place, Request, perform
 from rules.features.tables.undo import Restore
@@ -53,7 +54,7 @@ TWINS = {
 }
 WRITING = ("LearnTrait", "ForgetTrait")  # one click, which is no step of play
 REQUESTS = count(1)
-COMMANDS = "".join(map(inspect.getsource, COGS))
+COMMANDS = "".join(map(inspect.getsource, (*COGS, asking_first)))
 
 
 async def briefing(room):

@@ -14,9 +14,7 @@ from cogs.features.common.screens import Panel, ShowSheet
 from cogs.features.sheets.learning import ShowFirstPicks, ShowTraits
 from rules.features import condition, tags
 from rules.features.anomaly import MarkTrauma
-from rules.features.fights import reacting as reaction_outcomes
-from rules.features.fights import reacting as reactions
-from rules.features.fights import rounds as conflict
+from rules.features.fights import defences, reacting
 from rules.features.fights.defences import Counter, Negate
 from rules.features.fights.reacting import React
 from rules.features.fights.rounds import Defend, EndRound, Flee, SplitParty, SwitchComplication
@@ -28,7 +26,7 @@ from rules.features.scenes import NextScene
 from rules.features.sheets.editing import EditSheet
 from rules.features.tables.settings import ChangeSettings
 from rules.features.tables.undo import Undo
-from rules.mechanics import hits as attacks
+from rules.mechanics import hits
 from rules.mechanics.hits import land
 from tests.support import table_promises  # noqa: F401 (it adds to these)
 from tests.support.button_promises import BUTTONS, FORMS, Press
@@ -301,18 +299,16 @@ async def test_a_control_that_forgets_whose_sheet_it_was_on_is_caught(monkeypatc
 
 
 def forget_what_a_button_showed(monkeypatch):
-    for module in (reactions, conflict):
+    for module in (reacting, defences):
         monkeypatch.setattr(module, "check_stamp", lambda *_: None)
 
 
 def deal_more_than_is_forecast(monkeypatch):
-    monkeypatch.setattr(
-        reaction_outcomes, "land", lambda context, hit: land(context, replace(hit, base=hit.base + 1))
-    )
+    monkeypatch.setattr(reacting, "land", lambda context, hit: land(context, replace(hit, base=hit.base + 1)))
 
 
 def give_each_the_whole_of_a_split(monkeypatch):
-    monkeypatch.setattr(attacks, "_divide", lambda whole, shares: [whole] * len(shares))
+    monkeypatch.setattr(hits, "_divide", lambda whole, shares: [whole] * len(shares))
 
 
 @pytest.mark.parametrize(

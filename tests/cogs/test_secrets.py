@@ -9,11 +9,10 @@ from itertools import count
 import pytest
 
 from cogs.controls.buttons import AdminScreen
-from cogs.features import pictures
-from cogs.features import trait_use as suggestions
+from cogs.features import hunts, pictures
 from cogs.features.board import ShowBoard
 from cogs.features.common.screens import LookUp, ShowLeads, ShowMap, ShowPlan
-from cogs.features.leads import case_file as leads
+from cogs.features.leads import case_file
 from cogs.features.pictures import ShowPicture
 from cogs.features.recap import ShowRecap
 from cogs.screens import Viewer
@@ -189,11 +188,9 @@ def every_lead(hunt):
         pytest.param(Holder, "hides", lambda holder, held: False, id="a domain's name, text and asks"),
         pytest.param(AddOpponent, "secret", False, id="the options behind a public reply"),
         pytest.param(Viewer, "by_admin", True, id="whoever looks is taken for the Admin"),
+        pytest.param(hunts, "hunts", lambda game: {"1": game.hunt.plan.palace or "-"}, id="autocomplete"),
         pytest.param(
-            suggestions, "hunts", lambda game: {"1": game.hunt.plan.palace or "-"}, id="autocomplete"
-        ),
-        pytest.param(
-            leads,
+            case_file,
             "confided_leads",
             lambda hunt, user: [
                 view
@@ -203,7 +200,7 @@ def every_lead(hunt):
             id="a lead that is another player's",
         ),
         pytest.param(ConfideLead, "secret", False, id="the name behind a private reveal"),
-        pytest.param(leads, "known_leads", every_lead, id="the list and the map of leads"),
+        pytest.param(case_file, "known_leads", every_lead, id="the list and the map of leads"),
     ],
 )
 async def test_random_play_finds_a_planted_leak(monkeypatch, target, name, fault):
@@ -363,18 +360,29 @@ def keys_of_secrets(game):
     return [each.key for each in (*held, *boxes)]
 
 
+LINKED_MESSAGE = re.compile(r"(discord\.com/channels/\d+/\d+/)(\d+)")
+
+
 class Twins:
     """The second table has other secrets, and its Admin does more in private."""
 
     def __init__(self, one, other):
         self.one, self.other = one, other
+        self._linked = {one: {}, other: {}}
         self._private_requests = count(FIRST_REQUEST + 10**9)
 
     async def same(self, act):
         seen, other = for_players(await act(self.one)), for_players(await act(self.other))
-        if seen != other:
+        if self._numbering_cards(self.one, seen) != self._numbering_cards(self.other, other):
             raise Leak(f"{seen}\ndiffers from\n{other}")
         return seen
+
+    def _numbering_cards(self, table, seen):
+        """The tables' messages have different ids, so number the linked cards in the order of their first links."""
+        linked = self._linked[table]
+        return LINKED_MESSAGE.sub(
+            lambda link: f"{link[1]}{linked.setdefault(link[2], len(linked))}", repr(seen)
+        )
 
     async def do(self, actor, intent):
         own = [keys_of_secrets((await table.table()).game) for table in (self.one, self.other)]

@@ -6,9 +6,9 @@ from collections import Counter
 import pytest
 
 from bot.storage import erasures
-from rules import persistence as saving
+from rules import persistence
 from rules.documents.edits import Summary
-from rules.features import joining as cast
+from rules.features import joining
 from rules.features.joining import check_settled
 from rules.features.tables import undo
 from rules.state.sheet import Sheet
@@ -45,11 +45,11 @@ async def _as_it_was(engine, context, redone):
 
 
 FAULTS = {
-    "writing is lost": (saving, "summarise", lambda before, after: Summary("notes")),
+    "writing is lost": (persistence, "summarise", lambda before, after: Summary("notes")),
     "character is li|character is lost|restart": (undo, "_fit_to_the_present", _as_it_was),
-    "changed from another table": (cast, "belongs_here", lambda context, member: True),
+    "changed from another table": (joining, "belongs_here", lambda context, member: True),
     "maximum does not fit": (undo, "fit_numbers_to_traits", lambda context: None),
-    "trapped": (cast, "_ask_open_choices", lambda context, sheet: check_settled(sheet)),
+    "trapped": (joining, "_ask_open_choices", lambda context, sheet: check_settled(sheet)),
     "forgotten player is named": (erasures, "of_authorship", lambda user: ()),
     "paid twice": (Sheet, "first_payment", lambda sheet, source: True),
 }

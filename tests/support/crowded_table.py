@@ -164,7 +164,7 @@ def _file(text, prepared):
     for document in documents:
         document.id = next(ids)
     stored = TableDocuments({document.id: StoredDocument.of(document) for document in documents})
-    return TableFile(desk=Desk(preferences=Preferences(safety=safety)), game=game, stored=stored, log=[])
+    return TableFile(desk=Desk(preferences=Preferences(safety=safety)), game=game, documents=stored, log=[])
 
 
 def _game(text):

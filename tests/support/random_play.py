@@ -26,8 +26,7 @@ from rules.documents.plan import (
     Trauma,
 )
 from rules.documents.trait import Trait
-from rules.features import anomaly, condition, fate, hunts, library, tags
-from rules.features import trait_use as traits
+from rules.features import anomaly, condition, fate, hunts, library, tags, trait_use
 from rules.features.fights.defences import Counter, HelpTarget, LandThreat, Negate, RollSevere, WaiveCounter
 from rules.features.fights.reacting import DrawReaction, React, TraceReacts
 from rules.features.fights.rounds import Defend, EndRound, Flee, SplitParty, SwitchComplication
@@ -46,13 +45,10 @@ from rules.features.leads import (
 from rules.features.pictures import AddHandout, RemoveHandout, SendHandout, SetOwnPortrait, SetPortrait
 from rules.features.prep import AddAnomaly, Discard, EditEntry, EditPlan, PostRow, Prepare, SetTrauma
 from rules.features.rest import Recover, Rest
-from rules.features.rolls import amending as amend
-from rules.features.rolls import calling as calls
+from rules.features.rolls import amending, calling
 from rules.features.rolls.rolling import Roll, ThrowDice
 from rules.features.scenes import EndFight, NextScene
-from rules.features.sheets import advances, learning
-from rules.features.sheets import editing as sheets
-from rules.features.sheets import sessions as campaign
+from rules.features.sheets import advances, editing, learning, sessions
 from rules.features.sheets.importing import ImportSheet
 from rules.features.tables.settings import (
     AppointAdmin,
@@ -102,7 +98,7 @@ def random_move(rng, table, *, secret="Secret", public="Public", kinds=None):
     chosen = {name: value for name, value in options(view).items() if value is not None}
     if rng.random() < WRONG_ACTOR and view.hunt:  # only in a hunt, so that no player takes the Admin's chair
         actor = rng.choice([view.admin, *PLAYERS, STRANGER])
-        if actor == view.admin and kind in (Join, sheets.CreateSheet):
+        if actor == view.admin and kind in (Join, editing.CreateSheet):
             actor = STRANGER
         if actor != view.admin and secret in repr(chosen):
             actor = view.admin  # a refusal may quote what was typed, and only the Admin knows that text
@@ -412,7 +408,9 @@ def _use(v):
 
 
 def _some_habits(v):
-    known = [key for sheet in v.table.game.sheets.values() for key in traits.habit_boxes(v.table.game, sheet)]
+    known = [
+        key for sheet in v.table.game.sheets.values() for key in trait_use.habit_boxes(v.table.game, sheet)
+    ]
     return [v.among(known, "~0") for _ in range(v.number(0, 2))]
 
 
@@ -635,7 +633,7 @@ _kind(
     lambda v: {"die": v.one("d6", "d3", "fate"), "count": v.number(1, 4)},
 )
 _kind(
-    calls.CallForRoll,
+    calling.CallForRoll,
     _admin,
     1.5,
     lambda v: {
@@ -648,13 +646,13 @@ _kind(
     },
 )
 _kind(
-    calls.WithdrawCall,
+    calling.WithdrawCall,
     _admin,
     lambda v: 2 * bool(v.scene and v.scene.calls),
     lambda v: {"call": v.one("all", "anyone", *(call.id for call in (v.scene.calls if v.scene else ())))},
 )
-_kind(amend.AmendRoll, _admin, lambda v: 4 * bool(v.scene and v.scene.rolls), _amendment)
-_kind(amend.AmendHarm, _admin, lambda v: 2 * v.anyone(lambda sheet: sheet.now.harms), _harm_amendment)
+_kind(amending.AmendRoll, _admin, lambda v: 4 * bool(v.scene and v.scene.rolls), _amendment)
+_kind(amending.AmendHarm, _admin, lambda v: 2 * v.anyone(lambda sheet: sheet.now.harms), _harm_amendment)
 
 # Fights
 _kind(React, _admin, lambda v: (2 + 12 * len(v.open)) * bool(v.fight), _reaction)
@@ -759,15 +757,15 @@ _for_player(fate.Defy, 15, lambda v: {"die": v.one(True, False)}, lambda sheet: 
 _for_player(
     fate.SettleOverflow, 10, lambda v: {"choice": v.maybe(0.2, "give_up")}, lambda sheet: sheet.overflowing
 )
-_kind(campaign.EndSession, _admin, 0.4)
+_kind(sessions.EndSession, _admin, 0.4)
 _for_player(
-    campaign.AnswerDebrief,
+    sessions.AnswerDebrief,
     6,
     lambda v: {"agenda": v.one(True, False), "bold": v.one(True, False), "hurt": v.maybe(0.2, True, False)},
     lambda sheet: sheet.debriefs,
 )
 _kind(
-    campaign.RecoverRemains,
+    sessions.RecoverRemains,
     _admin,
     lambda v: 2 * any(not each.recovered for each in v.table.game.hunt.fallen) if v.table.game.hunt else 0,
     lambda v: {"id": v.among(each.id for each in v.table.game.hunt.fallen) if v.table.game.hunt else None},
@@ -790,7 +788,7 @@ _for_player(
     advances.ChangeScrip, 0.3, lambda v: {"amount": v.number(-3, 5), "reason": v.maybe(0.7, v.public())}
 )
 _for_player(fate.PlaceMark, 3, lambda v: {"location": v.one(*locations())}, unplaced_mark)
-_for_player(traits.DrawGear, 0.3, lambda v: {"name": v.one("Service Weapons", v.public())})
+_for_player(trait_use.DrawGear, 0.3, lambda v: {"name": v.one("Service Weapons", v.public())})
 
 # Writing traits
 _for_player(
@@ -820,17 +818,17 @@ _kind(
     lambda v: 3 * (len(PLAYERS) - len(v.table.game.present())) ** 2,
     lambda v: {"name": v.maybe(0.1, v.public())},
 )
-_kind(sheets.CreateSheet, lambda v: v.player(lambda sheet: sheet.unfinished), 0.8, _new_sheet)
-_for_player(sheets.SetNumber, 1, lambda v: {"field": v.one(*NUMBERS), "value": v.number(0, 6)})
+_kind(editing.CreateSheet, lambda v: v.player(lambda sheet: sheet.unfinished), 0.8, _new_sheet)
+_for_player(editing.SetNumber, 1, lambda v: {"field": v.one(*NUMBERS), "value": v.number(0, 6)})
 _for_player(
-    sheets.EditSheet,
+    editing.EditSheet,
     0.8,
-    lambda v: v.one({v.one("name", "agenda", "notes", *sheets.LISTS): v.public()}, _from_the_catalogue(v)),
+    lambda v: v.one({v.one("name", "agenda", "notes", *editing.LISTS): v.public()}, _from_the_catalogue(v)),
 )
-_kind(traits.Use, lambda v: v.maybe(0.15, v.admin) or v.player(), 5, _use)
-_kind(traits.TickBox, _either, lambda v: 5 * bool(v.table.game.traits.questions), _tick)
-_kind(traits.AnswerCard, _either, lambda v: 2 * bool(v.table.game.traits.questions), _answers)
-_for_player(traits.SetHabits, 0.2, lambda v: {v.one("always", "never"): _some_habits(v)})
+_kind(trait_use.Use, lambda v: v.maybe(0.15, v.admin) or v.player(), 5, _use)
+_kind(trait_use.TickBox, _either, lambda v: 5 * bool(v.table.game.traits.questions), _tick)
+_kind(trait_use.AnswerCard, _either, lambda v: 2 * bool(v.table.game.traits.questions), _answers)
+_for_player(trait_use.SetHabits, 0.2, lambda v: {v.one("always", "never"): _some_habits(v)})
 _for_player(
     ImportSheet,
     0.3,

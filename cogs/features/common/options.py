@@ -18,7 +18,7 @@ from rules.dice import MAX_ADVANTAGE, MAX_RATING
 from rules.documents.plan import MAX_ANOMALIES, TRAUMAS
 from rules.documents.trait import Kind
 from rules.limits import MAX_CAT
-from rules.mechanics import targets as aiming
+from rules.mechanics.targets import NO_TARGET, targets
 from rules.state.sheet import Sheet
 from rules.state.table import Table
 from rules.traits import boxes
@@ -39,7 +39,7 @@ Which = Literal["a", "b"]
 
 def _suggest_targets(viewer: Viewer) -> Names:
     hunt = viewer.table.hunt
-    return [*aiming.targets(hunt, hunt.in_fight(named_player(viewer) or viewer.actor.id)), aiming.NO_TARGET]
+    return [*targets(hunt, hunt.in_fight(named_player(viewer) or viewer.actor.id)), NO_TARGET]
 
 
 def _suggest_open_reactions(viewer: Viewer) -> Pairs:
