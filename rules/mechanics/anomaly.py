@@ -19,10 +19,12 @@ RETREAT_SLASHES = 4
 
 
 def tag_length(context: Context, anomaly: Anomaly) -> int:
+    """Return the current length of an anomaly's execution tag."""
     return context.hunt.execution_length(anomaly, context.settings.execution_base)
 
 
 def position_of(plan: Plan, which: str | None) -> int:
+    """Return the index of the anomaly that `which` ("A" or "B") names, refusing if that is unclear or absent."""
     if which is None and len(plan.anomalies) > 1:
         raise Refusal("This hunt has two anomalies. Say which one with `which`.")
     position = int((which or "").upper() == "B")
@@ -32,11 +34,15 @@ def position_of(plan: Plan, which: str | None) -> int:
 
 
 def which_anomaly(hunt: Hunt, which: str | None) -> Anomaly:
+    """Return the anomaly that `which` ("A" or "B") names. With one anomaly, `which` may be None."""
     return hunt.anomalies[position_of(hunt.plan, which)]
 
 
 def find_trauma(hunt: Hunt, number: int) -> tuple[Anomaly, int]:
-    """Traumas are numbered through both anomalies. Returns the anomaly, and the index among its own."""
+    """Return the anomaly that a trauma's number belongs to, and its index there.
+
+    Traumas are numbered through both anomalies.
+    """
     count = TRAUMAS * len(hunt.anomalies)
     if not 1 <= number <= count:
         raise Refusal("This hunt's traumas are numbered 1 to {count}.", count=count)
@@ -45,10 +51,12 @@ def find_trauma(hunt: Hunt, number: int) -> tuple[Anomaly, int]:
 
 
 def introduce(context: Context, anomaly: Anomaly) -> None:
+    """Tell the table an anomaly's type, theme and trauma questions."""
     context.emit(introduction(context.hunt.plan, anomaly))
 
 
 def introduction(plan: Plan, anomaly: Anomaly) -> AnomalyKnown:
+    """Build the event that tells the table an anomaly's type, theme and trauma questions."""
     profile = plan.anomalies[anomaly.index]
     return AnomalyKnown(
         type=profile.type_name,
@@ -60,6 +68,10 @@ def introduction(plan: Plan, anomaly: Anomaly) -> AnomalyKnown:
 
 
 def enter_fight(context: Context, anomaly: Anomaly) -> None:
+    """Bring an anomaly into the fight and show its tag.
+
+    One that retreated heals first, if this is the execution scene.
+    """
     hunt, fight = context.hunt, context.fight
     fight.anomalies = sorted({*fight.anomalies, anomaly.key})
     fight.retreated = [key for key in fight.retreated if key != anomaly.key]
@@ -84,13 +96,17 @@ def enter_fight(context: Context, anomaly: Anomaly) -> None:
 
 
 def heal(context: Context, anomaly: Anomaly) -> None:
+    """Erase 1d3 slashes from an anomaly's execution tag, or 2d3 if it is full."""
     dice = [context.d3() for _ in range(2 if anomaly.slashes >= tag_length(context, anomaly) else 1)]
     anomaly.slashes = max(0, anomaly.slashes - sum(dice))
     context.emit(AnomalyHealed(letter=context.hunt.letter(anomaly), dice=dice))
 
 
 def slash_anomaly(context: Context, anomaly: Anomaly, change: int) -> int:
-    """Returns how many slashes fitted. A negative change corrects, and can take back a retreat or mercy."""
+    """Slash an anomaly's execution tag, and return how many slashes fitted.
+
+    A negative change is a correction, and can take back a retreat or mercy.
+    """
     if anomaly.ending:
         raise Refusal("That anomaly has been dealt with. `/undo` takes that back.")
     before = anomaly.slashes
@@ -109,7 +125,10 @@ def slash_anomaly(context: Context, anomaly: Anomaly, change: int) -> int:
 
 
 def mend_anomaly(context: Context, anomaly: Anomaly, slashes: int) -> None:
-    """Unlike a correction, this takes back neither a retreat nor mercy."""
+    """Erase slashes from an anomaly's execution tag, as a trait's healing does.
+
+    Unlike a correction, this takes back neither a retreat nor mercy.
+    """
     if not (anomaly.at_mercy or anomaly.ending) and anomaly.slashes and slashes:
         before, anomaly.slashes = anomaly.slashes, max(0, anomaly.slashes - slashes)
         if anomaly.fought:
@@ -118,7 +137,10 @@ def mend_anomaly(context: Context, anomaly: Anomaly, slashes: int) -> None:
 
 @contextmanager
 def resizing(context: Context) -> Iterator[None]:
-    """Wrap whatever changes the length of execution tags: pressure, CAT, settings, a second anomaly."""
+    """Wrap a change to the length of execution tags, then trim their slashes, report them and settle each anomaly.
+
+    Pressure, CAT, settings and a second anomaly all change that length.
+    """
     hunt = context.game.running
     before = (
         [(anomaly, anomaly.slashes, tag_length(context, anomaly)) for anomaly in hunt.anomalies]
@@ -135,6 +157,7 @@ def resizing(context: Context) -> Iterator[None]:
 
 
 def _report(context: Context, anomaly: Anomaly, before: int, length_before: int | None = None) -> None:
+    """Report a change to an execution tag: to the table once the anomaly has been fought, and privately before."""
     name, length = context.hunt.execution_name(anomaly), tag_length(context, anomaly)
     event = TagChanged(
         kind="execution",
@@ -149,10 +172,12 @@ def _report(context: Context, anomaly: Anomaly, before: int, length_before: int 
 
 
 def _driven_off(context: Context, anomaly: Anomaly) -> bool:
+    """Whether an anomaly has taken enough slashes in this fight to retreat."""
     return anomaly.taken >= RETREAT_SLASHES or anomaly.slashes >= tag_length(context, anomaly)
 
 
 def settle_anomaly(context: Context, anomaly: Anomaly) -> None:
+    """Make an anomaly in the fight retreat, or put it at the executioners' mercy, if its slashes call for that."""
     hunt = context.hunt
     if anomaly not in hunt.fighting():
         return
@@ -172,6 +197,7 @@ def settle_anomaly(context: Context, anomaly: Anomaly) -> None:
 
 
 def _take_back(context: Context, anomaly: Anomaly) -> None:
+    """Return an anomaly from mercy or retreat to the fight, after its slashes were corrected downward."""
     hunt = context.hunt
     fight = hunt.scene.fight
     if anomaly.at_mercy:
@@ -184,14 +210,17 @@ def _take_back(context: Context, anomaly: Anomaly) -> None:
 
 
 def type_domains(profile: Profile) -> list[str]:
-    """Those that it does not have yet. A type of the Admin's own may take any type's."""
+    """Return the names of the domains of an anomaly's type that it does not have yet.
+
+    A type of the Admin's own may take any type's.
+    """
     held = {spelling(domain.name) for domain in profile.domains}
     offered = group("domain", profile.type) or entries("domain")
     return [entry.name for entry in offered if held.isdisjoint(map(spelling, (entry.name, *entry.also)))]
 
 
 def afflictions_of(profile: Profile) -> list[str]:
-    """The hunt's own, then the six of its type."""
+    """Return the names of an anomaly's afflictions: the hunt's own, then the six of its type."""
     names = [each.name for each in profile.afflictions]
     names += [entry.name for entry in group("affliction", profile.type) if entry.face]
     first: dict[str, str] = {}

@@ -1,4 +1,4 @@
-"""The Admin's open calls, and which roll answers which."""
+"""The Admin's open calls for rolls, and which roll answers which call."""
 
 from rules.context import Context
 from rules.events.rolls import CallStillOpen, RollCalled
@@ -11,7 +11,10 @@ from rules.state.table import Game
 
 
 def find_call(hunt: Hunt, key: str, roller: int | None) -> Call:
-    """A call that is still open to `roller`. None is the Admin, who may answer for anyone."""
+    """Return the call with this id, or refuse if it is closed or not for `roller`.
+
+    None stands for the Admin, who may answer for anyone.
+    """
     calls = [call for call in hunt.scene.calls if call.id == key]
     if not calls:
         raise Stale(
@@ -25,14 +28,17 @@ def find_call(hunt: Hunt, key: str, roller: int | None) -> Call:
 
 
 def called_target(hunt: Hunt, call: Call, roller: int) -> str | None:
-    """None if the call leaves that to the roller, and "" if its tag has since gone out of their reach."""
+    """Return the key of the tag that a call asks this roller to roll against.
+
+    It is None if the call names none, and "" if the tag has gone out of their reach.
+    """
     if call.target and call.target not in targets(hunt, hunt.in_fight(roller)).values():
         return ""
     return call.target
 
 
 def calls_to(hunt: Hunt, team: list[Sheet]) -> list[Call]:
-    """Their own first, the roller's foremost, then those to anyone that are within their reach."""
+    """Return the open calls that a team could answer: those to its members first, then those to anyone."""
     calls, roller = hunt.scene.calls, team[0].owner
     own = [call for sheet in team for call in calls if call.who == sheet.owner]
     return own + [
@@ -43,9 +49,10 @@ def calls_to(hunt: Hunt, team: list[Sheet]) -> list[Call]:
 def fitting_call(
     hunt: Hunt, team: list[Sheet], target: str | None, hard: bool | None = None, risky: bool | None = None
 ) -> Call | None:
-    """The call that a roll answers unasked. The arguments are what the roller has stated, if anything.
+    """Return the open call that a roll with these stated terms answers, or None.
 
-    No call changes a stated target. One to the roller overrules their other terms; one to anyone does not.
+    No call changes a stated target. A call to the roller overrules their other terms, and a call to anyone does
+    not.
     """
 
     def fits(call: Call) -> bool:
@@ -61,6 +68,7 @@ def fitting_call(
 
 
 def close_call(hunt: Hunt, answered: Call, team: list[Sheet]) -> None:
+    """Remove an answered call for the team that rolled. Others whom it named can still answer."""
     rollers = (None, *(sheet.owner for sheet in team))
     hunt.scene.calls = [
         call for call in hunt.scene.calls if not (call.id == answered.id and call.who in rollers)
@@ -68,6 +76,7 @@ def close_call(hunt: Hunt, answered: Call, team: list[Sheet]) -> None:
 
 
 def remind_of_call(context: Context, team: list[Sheet]) -> None:
+    """Tell the table of the first call that this team has still to answer, if any."""
     for call in calls_to(context.hunt, team)[:1]:
         context.emit(CallStillOpen(call=describe_call(context.game, context.hunt, [call])))
 
@@ -83,7 +92,10 @@ def open_calls(game: Game) -> list[RollCalled]:
 
 
 def describe_call(game: Game, hunt: Hunt, calls: list[Call]) -> RollCalled:
-    """`calls` share an id, and so their terms."""
+    """Build the event that shows one call.
+
+    `calls` are its entries, one for each person called, which share an id and terms.
+    """
     first = calls[0]
     named = [game.sheets[call.who].who for call in calls if call.who is not None]
     return RollCalled(
@@ -99,7 +111,10 @@ def describe_call(game: Game, hunt: Hunt, calls: list[Call]) -> RollCalled:
 
 
 def able_to_answer(game: Game, hunt: Hunt, target: str | None) -> list[Sheet]:
-    """Only those in the fight can reach an anomaly."""
+    """Return the executioners who could answer a call against this target.
+
+    The dying cannot, and only those in the fight can reach an anomaly.
+    """
     against_anomaly = hunt.anomaly(target or "") is not None
     return [
         sheet
@@ -109,4 +124,5 @@ def able_to_answer(game: Game, hunt: Hunt, target: str | None) -> list[Sheet]:
 
 
 def _agree(called: object, stated: object) -> bool:
+    """Whether a call's term and the roller's are compatible: they are equal, or either is unstated."""
     return called is None or stated is None or called == stated

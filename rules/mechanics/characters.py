@@ -38,17 +38,18 @@ _LOCATIONS = "location"
 
 
 def agenda_of(sheet: Sheet) -> CatalogueEntry | None:
+    """Return the catalogue's entry for a sheet's agenda, or None if it has none there."""
     return find("agenda", sheet.character.agenda.partition(":")[0])
 
 
 def chosen(sheet: Sheet, kind: Kind) -> list[Trait]:
-    """Those that count toward a limit. One that comes free may be listed too, for its wording."""
+    """Return a sheet's traits of one kind that count toward its limits, leaving out those that come free."""
     held = sheet.held(GROUP_OF[kind])
     return [each for each in held if not ((entry := find(kind, each.name)) and entry.granted)]
 
 
 def listed(sheet: Sheet, kind: Kind, name: str) -> Trait | None:
-    """Under any of its spellings."""
+    """Return the sheet's trait of this kind and name, under any of its spellings, or None."""
     key = trait_key(kind, name)
     return next((each for each in sheet.held(GROUP_OF[kind]) if trait_key(kind, each.name) == key), None)
 
@@ -72,21 +73,29 @@ def check_not_a_slip(library: Library, kind: Kind, typed: str, advice: str = "")
 
 
 def origins(sheet: Sheet, kind: Kind) -> list[str]:
-    """The sheet's agenda, for an ability, or its defiances, for a power."""
+    """Return the names that a sheet's traits of this kind come from: its defiances for a power, and otherwise its
+    agenda.
+    """
     if kind == "power":
         return [each.name for each in sheet.held("defiances")]
     return [agenda] if (agenda := sheet.character.agenda.partition(":")[0]) else []
 
 
 def is_foreign(sheet: Sheet, entry: CatalogueEntry) -> bool:
-    """Of a power or an ability. A sheet whose own lists the catalogue lacks is held to none."""
+    """Whether a power or ability comes from a defiance or agenda that the sheet lacks.
+
+    It is False if the sheet's own are not in the catalogue.
+    """
     own = origins(sheet, entry.kind)
     known = bool(own) and all(group(entry.kind, name) for name in own)
     return known and spelling(entry.group) not in map(spelling, own)
 
 
 def on_offer(library: Library, sheet: Sheet, kind: Kind, settings: TableSettings) -> list[KnownTrait]:
-    """What is open to this sheet and not on it, whatever it costs. The library's own are open to all."""
+    """Return the traits of one kind that a sheet could take and does not have, whatever they cost.
+
+    The library's own are open to all.
+    """
     known = known_traits(library)
     if kind in ("power", "ability"):
         shipped = [entry for name in origins(sheet, kind) for entry in group(kind, name)]
@@ -101,7 +110,7 @@ def on_offer(library: Library, sheet: Sheet, kind: Kind, settings: TableSettings
 
 
 def for_sale(library: Library, sheet: Sheet, settings: TableSettings) -> list[KnownTrait]:
-    """The gear that this sheet has the scrip and the CAT for."""
+    """Return the gear that this sheet has the scrip and the CAT to buy."""
     return [
         each
         for each in on_offer(library, sheet, "gear", settings)
@@ -110,7 +119,7 @@ def for_sale(library: Library, sheet: Sheet, settings: TableSettings) -> list[Kn
 
 
 def first_picks(sheet: Sheet) -> list[Kind]:
-    """What a new executioner has to choose next: for their agenda, and for their defiance."""
+    """Return the kinds of trait that a new executioner has to choose next, for their agenda and for their defiance."""
     due: list[Kind] = []
     agenda = agenda_of(sheet)
     has_abilities = agenda is None or any(not each.granted for each in group("ability", agenda.name))
@@ -126,6 +135,7 @@ def first_picks(sheet: Sheet) -> list[Kind]:
 
 
 def rename(context: Context, sheet: Sheet, typed: str) -> None:
+    """Rename an executioner, refusing a name that is taken."""
     name = tidy_name(typed)
     if name != sheet.name:
         check_name_free(context.game, name, sheet.owner)
@@ -136,7 +146,7 @@ def rename(context: Context, sheet: Sheet, typed: str) -> None:
 
 
 def take_agenda(words: Character, typed: str) -> None:
-    """One from the catalogue brings its two items. The old one's bold item stays."""
+    """Set a character's agenda. One from the catalogue brings its two items, and the old one's bold item stays."""
     old, new = find("agenda", words.agenda), find("agenda", typed)
     words.agenda = new.name if new else typed
     if old is new:
@@ -149,13 +159,17 @@ def take_agenda(words: Character, typed: str) -> None:
 
 
 def drop_agenda(words: Character) -> None:
+    """Remove a character's agenda, with both of the items that it brought."""
     if old := find("agenda", words.agenda):
         words.bold_items = [item for item in words.bold_items if item != old.bold_item]
     take_agenda(words, "")
 
 
 def gain_trait(context: Context, sheet: Sheet, group: TraitGroup, trait: Trait) -> Trait:
-    """Holding it is play, so `/undo` takes it away. Its words stay, and serve again if it is gained again."""
+    """Give a sheet a trait earned in play, and return it.
+
+    `/undo` takes it away, but its words stay in the character, and serve again if it is regained.
+    """
     unheld = (each for each in sheet.character.traits(group) if each.earned and each.id not in sheet.gained)
     kept = next((each for each in unheld if each.name == trait.name and trait.text in ("", each.text)), None)
     if kept is None:
@@ -167,6 +181,7 @@ def gain_trait(context: Context, sheet: Sheet, group: TraitGroup, trait: Trait) 
 
 
 def give_up_trait(sheet: Sheet, trait: Trait) -> None:
+    """Take a trait off a sheet in play, leaving its words in the character so that `/undo` can bring it back."""
     if trait.earned:
         sheet.gained.remove(trait.id)
     else:
@@ -174,12 +189,13 @@ def give_up_trait(sheet: Sheet, trait: Trait) -> None:
 
 
 def as_lines(traits: list[Trait]) -> list[str]:
-    """One line for each, to edit in a form. A text that would not fit is left out, and stays as it is."""
+    """Return one line of text for each trait, to edit in a form. A description that would not fit is left out."""
     lines = [_line(trait) for trait in traits]
     return lines if len("\n".join(lines)) <= limits.FORM_TEXT else [trait.name for trait in traits]
 
 
 def _line(trait: Trait) -> str:
+    """Return a trait as "name: text" if that reads back unchanged, and otherwise as its name alone."""
     for line in (f"{trait.name}: {trait.text}", trait.text):
         if trait.text and "\n" not in line and len(line) <= limits.LINE:
             read = Trait.model_validate(line)
@@ -189,12 +205,18 @@ def _line(trait: Trait) -> str:
 
 
 def write_lines(context: Context, sheet: Sheet, group: TraitGroup, lines: list[str]) -> None:
-    """Make these lines a sheet's traits. Each keeps all that its line does not show, even under a corrected name."""
+    """Replace one group of a sheet's traits with the lines typed in a form.
+
+    Each trait keeps what its line does not show, even under a corrected name.
+    """
     held, kind, known = sheet.held(group), _KIND_OF[group], known_traits(context.game.library)
     shown, typed = as_lines(held), list(map(Trait.model_validate, lines))
 
     def is_renamed(new: int, old: int) -> bool:
-        """A known name in place of another is a swap, however alike the two are."""
+        """Whether a typed line is an old trait under a corrected name.
+
+        One known name in place of another is a swap, however alike they are.
+        """
         was, now = held[old], typed[new]
         if known.named(now.name, [kind]) and known.named(was.name, [kind]):
             return trait_key(kind, now.name) == trait_key(kind, was.name)
@@ -202,7 +224,7 @@ def write_lines(context: Context, sheet: Sheet, group: TraitGroup, lines: list[s
         return is_alike or (bool(now.text) and now.text == was.text)
 
     def takes_its_place(new: int, old: int) -> bool:
-        """A bare name of one's own, written over a trait with keys that no line shows."""
+        """Whether a bare new name was typed over an old trait that has hidden keys, and so should inherit them."""
         unseen = file_keys(held[old]).keys() - {"name", *(["text"] * (shown[old] != held[old].name))}
         is_bare = not (typed[new].text or known.named(typed[new].name, [kind]))
         return new == old and len(typed) == len(held) and is_bare and bool(unseen)
@@ -240,7 +262,10 @@ def write_lines(context: Context, sheet: Sheet, group: TraitGroup, lines: list[s
 
 
 def _pair_up(new_count: int, old_count: int, *tests: Callable[[int, int], bool]) -> dict[int, int]:
-    """For each new line, the old one that it continues. The surest test comes first, and no line is paired twice."""
+    """Map each new line's index to that of the old line it continues.
+
+    The tests are tried in order, and no line is paired twice.
+    """
     origins: dict[int, int] = {}
     for test in tests:
         for new, old in product(range(new_count), range(old_count)):
@@ -250,11 +275,12 @@ def _pair_up(new_count: int, old_count: int, *tests: Callable[[int, int], bool])
 
 
 def locations() -> list[str]:
+    """Return the names of the places on the body where a strain mark can be."""
     return [entry.name for entry in group("mark", _LOCATIONS)]
 
 
 def location_of(name: str) -> str | None:
-    """Of a mark or of an ability, if the catalogue has it."""
+    """Return the body location of a strain mark or of one of its abilities, or None if the catalogue lacks it."""
     entry = find("mark", name.partition(EVOLVED)[0])
     if entry is None:
         return None
@@ -262,7 +288,10 @@ def location_of(name: str) -> str | None:
 
 
 def marks_of(sheet: Sheet) -> list[str]:
-    """Without their abilities. An ability that is listed alone stands for its mark."""
+    """Return the names of a sheet's strain marks, without their abilities.
+
+    An ability that is listed alone stands for its mark.
+    """
     names = [each.name for each in sheet.held("marks")]
     marks = [name for name in names if not _is_ability(name)]
     implied = dict.fromkeys(filter(None, map(location_of, names)))
@@ -270,11 +299,12 @@ def marks_of(sheet: Sheet) -> list[str]:
 
 
 def unplaced_mark(sheet: Sheet) -> Trait | None:
+    """Return a strain mark whose location its player has yet to choose, or None."""
     return next((each for each in sheet.held("marks") if each.name == FREE_CHOICE), None)
 
 
 def evolvable_marks(sheet: Sheet) -> list[str]:
-    """Two marks in one place share its abilities, so they are named once."""
+    """Return the names of a sheet's strain marks that can still evolve. Two marks in one place are named once."""
     return [mark for mark in dict.fromkeys(marks_of(sheet)) if _can_evolve(sheet, mark)]
 
 
@@ -284,6 +314,7 @@ def _can_evolve(sheet: Sheet, mark: str) -> bool:
 
 
 def roll_mark(context: Context, sheet: Sheet) -> None:
+    """Roll a new strain mark's location and give it to the sheet, or leave the place for its player to choose."""
     if location := roll_on("mark", _LOCATIONS, context.d6()):
         place_mark(context, sheet, location.name)
     else:
@@ -292,7 +323,7 @@ def roll_mark(context: Context, sheet: Sheet) -> None:
 
 
 def place_mark(context: Context, sheet: Sheet, location: str) -> None:
-    """It is one more mark, also where there is one already."""
+    """Give a sheet a new strain mark at this location, even if it has one there, and roll its ability."""
     before = len(marks_of(sheet))
     while len(marks_of(sheet)) == before:  # twice, where only an ability stood for the first
         gain_trait(context, sheet, "marks", Trait(name=location))
@@ -301,6 +332,10 @@ def place_mark(context: Context, sheet: Sheet, location: str) -> None:
 
 
 def evolve_mark(context: Context, sheet: Sheet, mark: str) -> None:
+    """Evolve a strain mark by rolling another ability for it.
+
+    A mark of the table's own is only renamed as evolved.
+    """
     if location := location_of(mark):
         context.emit(Gained(who=sheet.who, what="evolved", name=location))
         _roll_ability(context, sheet, location)
@@ -313,7 +348,10 @@ def evolve_mark(context: Context, sheet: Sheet, mark: str) -> None:
 
 
 def _roll_ability(context: Context, sheet: Sheet, location: str) -> None:
-    """A face that they have already gives the next one that they lack."""
+    """Roll an ability for a strain mark, and give it to the sheet.
+
+    A result that it has already gives the next one that it lacks.
+    """
     if left := _faces_left(sheet, location):
         die = context.d6()
         face = next((face for face in left if face >= die), min(left))
@@ -322,11 +360,13 @@ def _roll_ability(context: Context, sheet: Sheet, location: str) -> None:
 
 
 def _faces_left(sheet: Sheet, location: str) -> dict[int, str]:
+    """Return the abilities of a mark's location that the sheet lacks, by the d6 face that gives each."""
     held = {find("mark", each.name) for each in sheet.held("marks")}
     return {entry.face: entry.name for entry in group("mark", location) if entry not in held}
 
 
 def _is_ability(name: str) -> bool:
+    """Whether a name is a strain mark's ability in the catalogue, and not a location."""
     entry = find("mark", name.partition(EVOLVED)[0])
     return entry is not None and entry.group != _LOCATIONS
 
@@ -334,7 +374,7 @@ def _is_ability(name: str) -> bool:
 def write_library(
     context: Context, traits: Iterable[tuple[Kind, Trait]], *, by_play: bool = False
 ) -> Library:
-    """Make these the whole library. Of two with the same name and kind, the later counts."""
+    """Replace the table's whole library with these traits. Of two with the same name and kind, the later counts."""
     library = library_from(traits)
     if (count := len(list(library.traits()))) > MOST_IN_LIBRARY:
         raise Refusal(
@@ -347,7 +387,10 @@ def write_library(
 
 
 def adopt_library(context: Context, theirs: Library) -> None:
-    """For a campaign that arrives. Where both have a name, it keeps its own, and `/restore` has the other."""
+    """Merge an arriving campaign's library into this table's.
+
+    Where both have a name the arriving one wins, and `/restore` has the other.
+    """
     here = list(context.table.game.library.traits())
     write_library(context, (*here, *theirs.traits()), by_play=not here)
 

@@ -31,14 +31,17 @@ ADVANCE_XP = 4
 
 
 def advance_cost(sheet: Sheet) -> int:
+    """Return the XP that this sheet's next advance costs."""
     return ADVANCE_XP + sheet.extra_defiances
 
 
 def earned_cat(sheet: Sheet) -> int:
+    """Return the CAT that a sheet's number of missions entitles it to."""
     return bisect_right(MISSIONS_FOR_CAT, sheet.missions)
 
 
 def end_hunt(context: Context, ending: Ending) -> None:
+    """End the running hunt: resolve strain, let traits answer, and then pay the survivors and close it."""
     hunt, game = context.hunt, context.game
     context.emit(HuntEnded(ending=ending, scrip=SCRIP[ending]))
     overflow_the_strained(context)  # the last scene ends before strain is halved
@@ -55,6 +58,10 @@ def end_hunt(context: Context, ending: Ending) -> None:
 
 
 def _close_hunt(context: Context, ending: Ending, survivors: list[Sheet], paid: list[Sheet]) -> None:
+    """Finish ending a hunt: pay the survivors, clear the scene, record the hunt as past, and end the session.
+
+    Those in `paid` have had their scrip already.
+    """
     hunt, game = context.hunt, context.game
     for sheet in survivors:
         if sheet in paid or _pay_scrip(context, sheet):
@@ -87,7 +94,7 @@ def _close_hunt(context: Context, ending: Ending, survivors: list[Sheet], paid: 
 
 
 def pay_late(context: Context, sheet: Sheet, hunt: Hunt) -> None:
-    """All that the survivors of a finished hunt were given, for one more."""
+    """Count one more executioner among a finished hunt's survivors, and give them all that the others got."""
     assert hunt.ending
     sheet.presence = "present"
     sheet.enter(hunt.id)
@@ -101,6 +108,7 @@ def pay_late(context: Context, sheet: Sheet, hunt: Hunt) -> None:
 
 
 def _finish_paying_late(context: Context, sheet: Sheet, hunt: Hunt, paid: bool) -> None:
+    """Count a late survivor's mission, pay them for recovered bodies, and open their XP questions."""
     if paid:
         _count_mission(context, sheet)
     _pay_for_bodies(context, sheet, hunt)
@@ -110,7 +118,7 @@ def _finish_paying_late(context: Context, sheet: Sheet, hunt: Hunt, paid: bool) 
 
 
 def welcome_back(context: Context, sheet: Sheet) -> None:
-    """A survivor of the last hunt is paid for the bodies that were recovered while they were elsewhere."""
+    """Pay a returning survivor of the last hunt for the bodies that were recovered while they were elsewhere."""
     hunt = context.game.hunt
     if hunt and sheet.character.id in hunt.moved_on and sheet.life == "alive":
         hunt.moved_on.remove(sheet.character.id)
@@ -119,18 +127,23 @@ def welcome_back(context: Context, sheet: Sheet) -> None:
 
 
 def _pay_for_bodies(context: Context, sheet: Sheet, hunt: Hunt) -> None:
+    """Pay one survivor for each of the hunt's fallen whose body was recovered."""
     for fallen in hunt.fallen:
         if fallen.recovered:
             _pay_for_body(context, sheet, fallen)
 
 
 def pay_out(context: Context, sheet: Sheet) -> None:
+    """Give a sheet the scrip and the mission that a finished hunt still owes it, if it can be paid now."""
     if _pay_scrip(context, sheet):
         _count_mission(context, sheet)
 
 
 def _pay_scrip(context: Context, sheet: Sheet) -> bool:
-    """Someone who may yet choose death is not a survivor until they have chosen."""
+    """Pay the scrip that a hunt owes a sheet, and return whether it was paid now.
+
+    Someone who may yet choose death waits until they have chosen.
+    """
     payout = sheet.payout
     if payout is None or sheet.now.dying or sheet.now.vitriol:
         return False
@@ -141,12 +154,14 @@ def _pay_scrip(context: Context, sheet: Sheet) -> bool:
 
 
 def _count_mission(context: Context, sheet: Sheet) -> None:
+    """Credit a survived mission: halve strain, add the mission, and raise CAT if that is earned."""
     change_number(context, sheet, "strain", halve(sheet.strain) - sheet.strain)
     change_number(context, sheet, "missions", 1)
     change_number(context, sheet, "cat", max(0, earned_cat(sheet) - sheet.cat))
 
 
 def pay_for_remains(context: Context, fallen: Fallen, hunt: Hunt) -> None:
+    """Announce that a fallen executioner's body was recovered, and pay each living survivor for it."""
     context.emit(RemainsRecovered(who=fallen.who, paid=True, absent=len(hunt.moved_on)))
     for sheet in context.game.sheets.values():
         if sheet.owner in hunt.survivors and sheet.life == "alive":
@@ -154,13 +169,14 @@ def pay_for_remains(context: Context, fallen: Fallen, hunt: Hunt) -> None:
 
 
 def _pay_for_body(context: Context, sheet: Sheet, fallen: Fallen) -> None:
+    """Give a survivor 1 XP and 1 scrip for a recovered body, once only."""
     if sheet.first_payment(fallen.id):
         change_number(context, sheet, "xp", 1)
         change_number(context, sheet, "scrip", 1)
 
 
 def _open_debrief(context: Context, sheet: Sheet, session: str) -> bool:
-    """False if that session has given its XP questions before."""
+    """Give a sheet a session's XP questions, and return False if it has had them before."""
     if not sheet.first_payment(session):
         return False
     if len(sheet.debriefs) >= limits.UNANSWERED_DEBRIEFS:
@@ -170,6 +186,7 @@ def _open_debrief(context: Context, sheet: Sheet, session: str) -> bool:
 
 
 def end_session(context: Context) -> None:
+    """End the session: open everyone's XP questions, clear pathos, and make its rolls and harms final."""
     session = context.game.session or context.new_id()
     waiting, paid_before = (
         [],
@@ -190,10 +207,12 @@ def end_session(context: Context) -> None:
 
 
 def known_answers(debrief: Debrief) -> list[XpQuestion]:
+    """Return the XP questions that the bot can answer with a yes by itself."""
     return ["survived", "hurt"] if debrief.hurt else ["survived"]
 
 
 def answer_debrief(context: Context, sheet: Sheet, debrief: Debrief, earned: list[XpQuestion]) -> None:
+    """Close a sheet's XP questions, giving 1 XP for each one in `earned`."""
     sheet.debriefs.remove(debrief)
     context.emit(Debriefed(who=sheet.who, earned=earned))
     change_number(context, sheet, "xp", len(earned))

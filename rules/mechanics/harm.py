@@ -31,7 +31,10 @@ def record_stress(
     fatal: bool = False,
     drops_excess: bool = False,
 ) -> Harm:
-    """Stress that has been through its modifiers. To deal some, use `hits.land`."""
+    """Mark stress that has been through its modifiers, with any injury that follows.
+
+    To deal a hit with modifiers, use `hits.land`.
+    """
     kind: Literal["stress", "nonlethal"] = "nonlethal" if nonlethal else "stress"
     return _record(context, sheet, kind, amount, changes, fatal=fatal, drops_excess=drops_excess)
 
@@ -95,6 +98,7 @@ def amend_harm(context: Context, sheet: Sheet, harm: Harm, amount: int) -> None:
 
 
 def change_harm(context: Context, sheet: Sheet, harm: Harm, by: int) -> None:
+    """Amend an earlier hit by adding `by` to its amount."""
     amend_harm(context, sheet, harm, max(0, min(limits.NUMBER, harm.amount + by)))
 
 
@@ -108,6 +112,7 @@ def _record(
     fatal: bool = False,
     drops_excess: bool = False,
 ) -> Harm:
+    """Apply a harm or a healing to a sheet, report it, and keep it so that it can be amended."""
     now = sheet.now
     harm = Harm(
         id=context.new_id(),
@@ -135,7 +140,10 @@ def _record(
 
 
 def _mark(sheet: Sheet, harm: Harm) -> int:
-    """Apply one harm, noting on it what it found. Returns the injuries that it gave."""
+    """Apply one harm to a sheet's stress and injuries, and return how many injuries it gave.
+
+    The harm keeps the numbers from before it.
+    """
     now = sheet.now
     harm.stress_before, harm.injuries_before, harm.dying_before = now.stress, now.injuries, now.dying
     if harm.amount == 0:
@@ -163,6 +171,7 @@ def _mark(sheet: Sheet, harm: Harm) -> int:
 
 
 def _report(context: Context, sheet: Sheet, stress: int, injuries: int, dying: bool) -> None:
+    """Report how a sheet's stress, injuries and dying state have changed from these earlier values."""
     report_number(context, sheet, "stress", stress)
     if sheet.now.injuries != injuries:
         report_number(context, sheet, "injuries", injuries)

@@ -36,6 +36,8 @@ OPPONENT_ATTACK = (4, 3, 2)  # by band
 
 
 class Hit(Struct):
+    """Stress on its way to one executioner, before modifiers are applied."""
+
     sheet: Sheet
     base: int
     dealt: Sequence[Modifier] = ()  # those of whatever deals it; the victim's own are gathered here
@@ -49,24 +51,28 @@ class Hit(Struct):
     meant_for: Sheet | None = None  # the ally whose place the victim has taken
 
     def taken_by(self, sheet: Sheet) -> "Hit":
+        """Return this hit redirected to `sheet`, remembering whom it was meant for."""
         return self if sheet is self.sheet else replace(self, sheet=sheet, meant_for=self.sheet)
 
     @property
     def can_be_diverted(self) -> bool:
+        """Whether a defender could take this hit in its victim's place."""
         return not (self.from_within or self.irreducible) and bool(self.base or self.dealt)
 
 
 def forecast(game: Game, hit: Hit) -> Forecast:
+    """Return the least and the most stress that a hit would deal, and to whom, without changing anything."""
     hit = hit.taken_by(bearer(game, hit.sheet)) if hit.can_be_diverted else hit
     return _forecast(hit, _all_modifiers(game, hit))
 
 
 def forecast_dealt(hit: Hit) -> Forecast:
-    """Before anything that protects its victim."""
+    """Return the least and the most stress of a hit, before anything that protects its victim."""
     return _forecast(hit, hit.dealt)
 
 
 def _forecast(hit: Hit, modifiers: Sequence[Modifier]) -> Forecast:
+    """Return the least and the most stress that a hit would deal with these modifiers."""
     most, applied = _work_out(hit.base, modifiers, lambda sizes: sizes.index(max(sizes)) + 1)
     least = most
     if any(change.die for _, change in applied):
@@ -76,6 +82,9 @@ def _forecast(hit: Hit, modifiers: Sequence[Modifier]) -> Forecast:
 
 
 def land(context: Context, hit: Hit) -> Harm:
+    """Deal a hit: apply its modifiers, mark the stress on whoever takes it, and use up the protections that
+    applied.
+    """
     hit = hit.taken_by(divert(context, hit.sheet)) if hit.can_be_diverted else hit
     sheet = hit.sheet
     amount, applied = _work_out(hit.base, _all_modifiers(context.game, hit), lambda _: context.d6())
@@ -102,6 +111,7 @@ def land(context: Context, hit: Hit) -> Harm:
 
 
 def _all_modifiers(game: Game, hit: Hit) -> list[Modifier]:
+    """Return the dealer's and the victim's modifiers for a hit, without reductions if it is irreducible."""
     found = [
         *hit.dealt,
         *modifiers_for(game, Taking(sheet=hit.sheet, reaction=hit.reaction, meant_for=hit.meant_for)),
@@ -110,7 +120,9 @@ def _all_modifiers(game: Game, hit: Hit) -> list[Modifier]:
 
 
 def _excess_dropped_by(context: Context, sheet: Sheet, amount: int) -> list[Modifier]:
-    """The first that keeps this hit's stress from carrying over an injury, if any would."""
+    """Return the first modifier that keeps this hit's stress from carrying over an injury, in a list of one or
+    none.
+    """
     if sheet.now.stress + amount > sheet.stress_cap:
         for modifier in modifiers_for(context.game, CarryingOver(sheet=sheet)):
             if modifier.by_die[context.d6() - 1] if modifier.by_die else modifier.by:
@@ -121,7 +133,10 @@ def _excess_dropped_by(context: Context, sheet: Sheet, amount: int) -> list[Modi
 def _work_out(
     amount: int, modifiers: Sequence[Modifier], throw: Callable[[tuple[int, ...]], int]
 ) -> tuple[int, list[tuple[Modifier, Change]]]:
-    """The stress, and what each modifier did to it. `throw` gives the face for one that rolls its size."""
+    """Apply modifiers to an amount of stress, and return the result with what each did.
+
+    `throw` gives the face for one that rolls its size.
+    """
     applied = []
     for modifier in modifiers:
         if amount == 0 and modifier.quantity == "stress_taken":
@@ -134,11 +149,13 @@ def _work_out(
 
 
 def _use_counter(context: Context, hit: Hit, change: Change) -> None:
+    """Take what this hit absorbed off its reaction's counter."""
     assert hit.reaction is not None
     hit.reaction.reduction += change.by  # what is left covers the same reaction's later hits
 
 
 def _use_defence(context: Context, hit: Hit, change: Change) -> None:
+    """End the defence that softened a hit, and give the defender stress if its die was low."""
     defender = context.game.sheets[context.fight.defenders.pop(hit.sheet.owner)]
     if change.die and change.die <= DEFENDER_HURT_UP_TO:
         price = Change(quantity="stress", by=DEFENDER_STRESS, source=Source(kind="defence"))
@@ -152,19 +169,24 @@ _USED_UP: dict[str, Callable[[Context, Hit, Change], None]] = {
 
 
 def bearer(game: Game, sheet: Sheet) -> Sheet:
-    """Who would suffer what next befalls this executioner."""
+    """Return who would suffer this executioner's next harm: a defender who takes their place, or else they
+    themselves.
+    """
     active = diverting(game, sheet)
     return active.holder.sheet if active and active.holder.sheet else sheet
 
 
 def defend_as_usual(game: Game, sheet: Sheet) -> None:
-    """Their defender no longer takes their place."""
+    """End the effect by which this executioner's defender would take their place, leaving an ordinary defence."""
     if (active := diverting(game, sheet)) and active.lasting:
         state_of(game, active.clause.held).lasting.remove(active.lasting)
 
 
 def divert(context: Context, sheet: Sheet) -> Sheet:
-    """Who suffers what now befalls this executioner. Taking their place ends the defence."""
+    """Return who suffers a harm meant for this executioner.
+
+    A defender who takes their place is reported, and the defence ends.
+    """
     active = diverting(context.game, sheet)
     if not (active and active.holder.sheet):
         return sheet
@@ -175,6 +197,7 @@ def divert(context: Context, sheet: Sheet) -> Sheet:
 
 
 def reacting(hunt: Hunt, reaction: Reaction) -> Anomaly | Tag | None:
+    """Return the foe that makes a reaction: the first of its foes that is still there."""
     for key in reaction.foes:
         if foe := hunt.anomaly(key) or hunt.tag(key):
             return foe
@@ -182,18 +205,22 @@ def reacting(hunt: Hunt, reaction: Reaction) -> Anomaly | Tag | None:
 
 
 def aimed_at(game: Game, reaction: Reaction) -> list[Sheet]:
-    """Leaving the fight is no escape from a reaction that one's own roll has drawn."""
+    """Return the sheets of those whose roll drew a reaction, even if they have left the fight since."""
     return [game.sheets[roller.id] for roller in reaction.rollers]
 
 
 def dealt_by(game: Game, reaction: Reaction, victims: list[Sheet]) -> list[Modifier]:
+    """Return the modifiers on the stress that a reaction's foe deals to these victims."""
     return modifiers_for(game, Dealing(foe=_foe(game, reaction), victims=victims))
 
 
 def hits_on_each(
     game: Game, reaction: Reaction, victims: list[Sheet], base: int, amount: int | None = None
 ) -> list[Hit]:
-    """An `amount` is the Admin's word on what the foe deals, so nothing is added to it."""
+    """Return one hit of `base` stress for each victim, with the foe's modifiers.
+
+    An `amount` is the Admin's own figure, and replaces both.
+    """
     if amount is not None:
         return [Hit(sheet=sheet, base=amount, reaction=reaction) for sheet in victims]
     return [
@@ -203,6 +230,7 @@ def hits_on_each(
 
 
 def attack_stress(game: Game, reaction: Reaction) -> int:
+    """Return the stress of a reaction's plain attack before modifiers, by its foe and risk die."""
     foe = _foe(game, reaction)
     if isinstance(foe, Anomaly):
         return ANOMALY_ATTACK[reaction.die - 1]
@@ -216,14 +244,14 @@ def stress_on_a_tag(game: Game, reaction: Reaction) -> int:
 
 
 def opponent_attack(written: PreparedOpponent | None) -> list[int]:
-    """Its stress on a risk die of 1, of 2-3 and of 4-6."""
+    """Return an opponent's attack stress on a risk die of 1, of 2-3 and of 4-6."""
     return (written and written.stress) or list(OPPONENT_ATTACK)
 
 
 def attack_hits(
     game: Game, reaction: Reaction, victims: list[Sheet], answer: Answer
 ) -> tuple[list[Hit], StressSplit | None]:
-    """The hits, and for an attack that is split, the whole that they are shares of."""
+    """Return the hits of a reaction's attack on these victims and, if it is split, the total that they share."""
     base = attack_stress(game, reaction)
     if not answer.split:
         return hits_on_each(game, reaction, victims, base, answer.amount), None
@@ -239,11 +267,15 @@ def attack_hits(
 
 
 def threat_harm(reaction: Reaction, amount: int | None) -> ThreatHarm:
+    """Return what a reaction's threat deals: the Admin's `amount`, or else the risk die's stress or injury."""
     return THREAT_HARM[reaction.die - 1] if amount is None else amount
 
 
 def threat_hits(game: Game, reaction: Reaction, victims: list[Sheet], amount: int | None) -> list[Hit]:
-    """None for an injury, which nothing changes."""
+    """Return the hits that a threat would deal to these victims.
+
+    A threat of an injury gives none, since nothing modifies it.
+    """
     harm = threat_harm(reaction, amount)
     return [] if harm == "injury" else hits_on_each(game, reaction, victims, harm, amount)
 
@@ -253,7 +285,7 @@ def _foe(game: Game, reaction: Reaction) -> Anomaly | Tag | None:
 
 
 def _divide(whole: int, shares: list[int | None]) -> list[int]:
-    """Shares with a number take that much, and the others divide the rest as evenly as it goes."""
+    """Split stress into shares: those with a number take that much, and the others divide the rest evenly."""
     rest = whole - sum(share or 0 for share in shares)
     takers = shares.count(None)
     if rest < 0 or (rest and not takers):

@@ -20,6 +20,7 @@ from rules.traits.index import affliction_named
 
 
 def slash_hook(context: Context, sheet: Sheet, hook: Hook, change: int = 1) -> None:
+    """Add or erase slashes on a hook. Filling it gives pathos, and tells the Admin that its consequence is due."""
     before = hook.slashes
     hook.slashes = max(0, min(HOOK_LENGTH, before + change))
     drop_mended(sheet)
@@ -50,7 +51,10 @@ def slash_hooks(context: Context, sheets: Iterable[Sheet], spare: Collection[str
 
 
 def hook_key(sheet: Sheet, hook: Hook) -> str:
-    """Imported sheets number their hooks alike, so an id alone does not tell hooks apart."""
+    """Return a key that identifies a hook across the table.
+
+    Imported sheets number their hooks alike, so an id alone would not.
+    """
     return f"{sheet.owner}/{hook.id}"
 
 
@@ -59,7 +63,7 @@ def hook_named(sheet: Sheet, name: str) -> Hook | None:
 
 
 def consequence_of(game: Game, sheet: Sheet, hook: Hook) -> str:
-    """What was written for it, or else for the hunt's affliction of that name."""
+    """Return what happens when a hook fills: the text written for it, or else that of the affliction with its name."""
     if game.hunt and (written := game.hunt.consequences.get(_consequence_key(sheet, hook))):
         return written
     namesake = affliction_named(game, hook.name)
@@ -67,6 +71,7 @@ def consequence_of(game: Game, sheet: Sheet, hook: Hook) -> str:
 
 
 def keep_consequence(context: Context, sheet: Sheet, hook: Hook, text: str, *, slashed: bool = True) -> None:
+    """Store the Admin's secret text for what happens when a hook fills."""
     hunt = context.hunt
     held = {_consequence_key(each, own) for each in context.game.sheets.values() for own in each.now.hooks}
     hunt.consequences = {key: kept for key, kept in hunt.consequences.items() if key in held}
@@ -79,7 +84,10 @@ def _consequence_key(sheet: Sheet, hook: Hook) -> str:
 
 
 def gain_hook(context: Context, sheet: Sheet, name: str, consequence: str = "") -> list[str]:
-    """A new hook starts empty; gaining it again slashes it. Returns the key of a hook so slashed."""
+    """Give a sheet a new, empty hook, or slash the one that it has by that name.
+
+    Return a slashed hook's key in a list, which is empty for a new one.
+    """
     if hook := hook_named(sheet, name):
         if consequence:
             keep_consequence(context, sheet, hook, consequence)
@@ -95,6 +103,10 @@ def gain_hook(context: Context, sheet: Sheet, name: str, consequence: str = "") 
 
 
 def afflict(context: Context, sheet: Sheet, name: str) -> None:
+    """Give a sheet an affliction, with the pathos that it earns, and explain it.
+
+    One that is unique is refused while someone else has it.
+    """
     if affliction_named(context.game, name, sheet).unique:
         for other in context.game.sheets.values():
             if other is not sheet and other.in_hunt and has_affliction(other, name):
@@ -111,6 +123,7 @@ def afflict(context: Context, sheet: Sheet, name: str) -> None:
 
 
 def _explain_affliction(context: Context, sheet: Sheet, name: str) -> None:
+    """Tell the table what an affliction does, and the Admin its notes, once in an action."""
     trait = affliction_named(context.game, name, sheet)
     later = [
         effect for effect in trait.effects if effect.when != ("gain",)
@@ -131,7 +144,7 @@ def clear_affliction(context: Context, sheet: Sheet, name: str) -> None:
 
 
 def impose(context: Context, sheet: Sheet, condition: str) -> None:
-    """A condition is listed with the afflictions, but earns no pathos or XP."""
+    """Put a condition on a sheet. It is listed with the afflictions, but earns no pathos or XP."""
     _list_affliction(sheet, condition)
     context.emit(Gained(who=sheet.who, what="condition", name=condition))
 
@@ -141,6 +154,7 @@ def has_affliction(sheet: Sheet, name: str) -> bool:
 
 
 def _list_affliction(sheet: Sheet, name: str) -> None:
+    """Add a name to a sheet's afflictions, unless it is there already."""
     if not has_affliction(sheet, name):
         limits.check_room(sheet.now.afflictions, limits.ENTRIES, "afflictions on a sheet")
         sheet.now.afflictions.append(name)

@@ -29,12 +29,18 @@ COMPLICATION_CHANGES: dict[ComplicationEffect, tuple[Quantity, int]] = {
 
 
 class Occasion(Struct):
+    """Something about to happen that modifiers can change, such as a roll or a hit."""
+
     def modifiers(self, game: Game, hunt: Hunt) -> list[Modifier]:
+        """Return the modifiers that apply to this occasion, in order."""
         raise NotImplementedError
 
 
 def modifiers_for(game: Game, occasion: Occasion) -> list[Modifier]:
-    """All that apply unasked, in the order in which they apply. A roller's own choices come on top."""
+    """Return the modifiers that apply to an occasion by themselves, in order.
+
+    A roller's own choices come on top.
+    """
     hunt = game.running
     return occasion.modifiers(game, hunt) if hunt else []
 
@@ -131,7 +137,10 @@ class Resting(Occasion):
 
 
 def _of_complication(hunt: Hunt, effect: ComplicationEffect, owners: list[int]) -> list[Modifier]:
-    """It counts once, however many of them it falls on."""
+    """Return the modifier of a complication with this effect, if it falls on any of these players.
+
+    It counts once, however many it falls on.
+    """
     for owner in owners:
         if tag := hunt.complication(effect, owner):
             quantity, by = COMPLICATION_CHANGES[effect]
@@ -140,7 +149,10 @@ def _of_complication(hunt: Hunt, effect: ComplicationEffect, owners: list[int]) 
 
 
 def _of_traits(game: Game, actives: list[InForce], *keys: str) -> list[Modifier]:
-    """What adds comes first: a hit that has been brought down to nothing takes no more."""
+    """Return the modifiers of those effects that need no box ticked.
+
+    Increases come first, since a hit that is brought down to nothing takes no more.
+    """
     if not actives:
         return []
     return sorted(

@@ -45,11 +45,15 @@ def read_number(sheet: Sheet, number: str) -> int:
 
 
 def bounds(sheet: Sheet, number: str) -> tuple[int, int]:
-    """Stress never rests at its maximum: reaching that is an injury."""
+    """Return the lowest and highest value that a sheet's number can have.
+
+    Stress stops one short of its maximum, since reaching that is an injury.
+    """
     return _BOUNDS.get(number) or (0, _MAXIMUMS[number](sheet) - (number == "stress"))
 
 
 def write_number(sheet: Sheet, number: str, value: int) -> None:
+    """Set a sheet's number by name, without checking its range or reporting it."""
     if number in ("stress", "injuries"):
         setattr(sheet.now, number, value)
     elif number in ("bursts", "kit"):
@@ -64,6 +68,7 @@ def write_number(sheet: Sheet, number: str, value: int) -> None:
 
 
 def report_number(context: Context, sheet: Sheet, number: str, before: int) -> None:
+    """Tell the table that a sheet's number has changed from `before` to its current value."""
     maximum = _MAXIMUMS[number](sheet) if number in _MAXIMUMS else None
     context.emit(
         NumberChanged(
@@ -88,10 +93,11 @@ def change_number(context: Context, sheet: Sheet, number: str, change: int) -> i
 
 
 def spend_kit(context: Context, sheet: Sheet, points: int) -> None:
-    """As against losing it. A negative number gives some back."""
+    """Spend kit points, which traits can answer as they cannot a mere loss. A negative number gives some back."""
     if change_number(context, sheet, "kit", -points) < 0:
         context.reach("kit spent", sheet)
 
 
 def gain_pathos(context: Context, sheet: Sheet) -> bool:
+    """Give a sheet 1 pathos, and return whether it had room."""
     return change_number(context, sheet, "pathos", 1) > 0

@@ -18,7 +18,9 @@ SIZES: tuple[Size, ...] = get_args(Size)
 
 
 def presets(hunt: Hunt) -> list[Preset]:
-    """What the Admin can add: this hunt's own first, then its type's traces, then the rest of the catalogue."""
+    """Return the ready-made opponents that the Admin can add: this hunt's own, its type's traces, then the
+    catalogue's.
+    """
     own = [
         Preset(
             name=each.name,
@@ -37,7 +39,9 @@ def presets(hunt: Hunt) -> list[Preset]:
 
 
 def usual_minions(hunt: Hunt) -> Preset:
-    """The hunt's own traces, else its type's, else the first that there is."""
+    """Return the opponent to suggest as the anomaly's minions: the hunt's own traces, its type's, or else the first
+    preset.
+    """
     known = presets(hunt)
     theirs = {PRESETS[key].name for profile in hunt.plan.anomalies if (key := profile.archetype.trace)}
     traces = (each for each in known if each.trace and (each.name in theirs or _written(hunt, each.name)))
@@ -49,15 +53,18 @@ def find_preset(hunt: Hunt, typed: str) -> Preset:
 
 
 def prepared_id(hunt: Hunt, name: str) -> str | None:
+    """Return the id of the hunt's prepared opponent with this name, or None."""
     written = _written(hunt, name)
     return written.id if written else None
 
 
 def _written(hunt: Hunt, name: str) -> PreparedOpponent | None:
+    """Return the hunt's prepared opponent with this name, or None."""
     return next((each for each in hunt.plan.all_opponents() if fold(each.name) == fold(name)), None)
 
 
 def preset_tag(context: Context, preset: Preset, size: Size | None, cat: int | None, name: str = "") -> Tag:
+    """Build the tag for a ready-made opponent at this size and CAT, without putting it in play."""
     lowest, highest = preset.cats
     if cat is None:
         cat = written.cat if (written := _written(context.hunt, preset.name)) else lowest
@@ -75,7 +82,10 @@ def preset_tag(context: Context, preset: Preset, size: Size | None, cat: int | N
 
 
 def bring_in(context: Context, tag: Tag, words: str = "") -> None:
-    """A prepared one comes with its description, unless the Admin has other `words` for it."""
+    """Put an opponent's tag in play.
+
+    A prepared one comes with its description, unless the Admin has other `words` for it.
+    """
     add_tag(context, tag)
     written = opponent_written_as(context.hunt.plan, tag)
     context.narrate(words)
@@ -87,6 +97,7 @@ def bring_in(context: Context, tag: Tag, words: str = "") -> None:
 
 
 def briefing_on(written: PreparedOpponent) -> OpponentBriefed:
+    """Build the event that gives the Admin a prepared opponent's attack, notes, reactions and traits."""
     return OpponentBriefed(
         name=written.name,
         attack=opponent_attack(written),

@@ -43,12 +43,13 @@ def check_cat(cat: int) -> int:
 
 
 def new_profile(type_name: str, cat: int | None, name: str, form: AnomalyForm = "severed") -> Profile:
+    """Build the written profile of a new anomaly, at CAT 1 unless another is given."""
     cat = 1 if cat is None else check_cat(cat)
     return Profile(type=type_key(type_name), cat=cat, form=form, name=tidy_line(name, limits.NAME))
 
 
 def pick_plan(labels: Mapping[str, str], typed: str) -> str:
-    """The key that is meant. Of several with one label, it is the first."""
+    """Return the key of the plan that `typed` names by key or label. Of several with one label, it is the first."""
     if typed in labels:
         return typed
     keys: dict[str, str] = {}
@@ -59,7 +60,11 @@ def pick_plan(labels: Mapping[str, str], typed: str) -> str:
 
 
 def find_plan(table: Table, prepared: str | None, *, or_last: bool = False) -> tuple[str | None, Plan]:
-    """The hunt that is named, else the running one (whose key is None), else the only prepared one."""
+    """Return the key and plan that a command means: the one named, else the running one, else the only prepared
+    one.
+
+    The running hunt's key is None. `or_last` falls back to the hunt that has just ended.
+    """
     hunt = table.game.running
     key = None if prepared is None else pick_plan(table.plan_labels(), prepared)
     if hunt and key in (None, hunt.plan.id):
@@ -77,7 +82,7 @@ def find_plan(table: Table, prepared: str | None, *, or_last: bool = False) -> t
 
 
 def same_title(table: Table, label: str) -> Plan | None:
-    """The running or prepared hunt of that label. A played one can share its title with a new one."""
+    """Return the running or prepared plan with this label, or None. Hunts already played are ignored."""
     hunt = table.game.running
     plans = [*([hunt.plan] if hunt else []), *table.prepared().values()]
     return next((plan for plan in plans if fold(plan.label) == fold(label)), None)
@@ -89,7 +94,7 @@ def check_title_free(table: Table, title: str, own: str = "") -> None:
 
 
 def edit_plan(context: Context, prepared: str | None) -> tuple[Plan, bool]:
-    """A plan that may be changed, and whether it is the running hunt's."""
+    """Return an editable copy of the plan that a command means, and whether it is the running hunt's."""
     key, plan = find_plan(context.table, prepared)
     others = prepared is None and key is None and any(context.table.each_prepared())
     context.confirm(Editing(title=plan.label, running=key is None, others=others))
@@ -99,6 +104,7 @@ def edit_plan(context: Context, prepared: str | None) -> tuple[Plan, bool]:
 
 
 def prepare_plan(context: Context, plan: Plan) -> None:
+    """Add a new plan to the table's prepared hunts, and make the actor an Admin."""
     limits.check_room(context.table.prepared(), limits.PREPARED_HUNTS, "prepared hunts")
     context.become_admin()
     context.write(plan)
@@ -107,6 +113,7 @@ def prepare_plan(context: Context, plan: Plan) -> None:
 
 
 def remove_plan(context: Context, plan: Plan) -> None:
+    """Remove a plan from the table, refusing the one that is on the board."""
     if context.game.hunt and context.game.hunt.plan.id == plan.id:
         raise Refusal("“{title}” is on the board, and stays until the next hunt starts.", title=plan.label)
     context.edit(plan)
@@ -146,7 +153,10 @@ def changing_plan(context: Context) -> Iterator[None]:
 
 
 def fit_play_to_plan(context: Context) -> None:
-    """An earlier step of play may be from before the plan, or a setting, was changed."""
+    """Make the hunt's anomalies and their slashes agree with the current plan and settings.
+
+    A step that `/undo` brings back may be older than either.
+    """
     hunt = context.game.hunt
     if hunt is None:
         return
@@ -160,12 +170,14 @@ def fit_play_to_plan(context: Context) -> None:
 
 
 def _add_planned_anomalies(hunt: Hunt) -> list[Anomaly]:
+    """Put in play the anomalies that the plan has and the hunt lacks, and return them."""
     added = [Anomaly(key=key) for key in ANOMALY_KEYS[len(hunt.anomalies) : len(hunt.plan.anomalies)]]
     hunt.anomalies += added
     return added
 
 
 def _drop_second_anomaly(hunt: Hunt) -> None:
+    """Take the second anomaly out of play, with the rolls, calls and reactions that refer to it."""
     key, scene = hunt.anomalies.pop().key, hunt.scene
     scene.rolls = [roll for roll in scene.rolls if key not in (roll.target, *roll.foes)]
     scene.calls = [call for call in scene.calls if call.target != key]
@@ -180,6 +192,7 @@ def find_lead(plan: Plan, typed: str) -> Lead:
 
 
 def reveal_lead(context: Context, lead: Lead, *through: Lead) -> None:
+    """Mark a lead as found and show it to the table. `through` are the leads that led to it."""
     context.hunt.found[lead.id] = [source.id for source in through]
     context.hunt.confided.pop(lead.id, None)
     context.emit(_revealed(lead, *through))
@@ -187,12 +200,13 @@ def reveal_lead(context: Context, lead: Lead, *through: Lead) -> None:
 
 
 def _revealed(lead: Lead, *through: Lead) -> LeadRevealed:
+    """Build the event that shows a lead to the table."""
     sources = " and ".join(source.name for source in through)
     return LeadRevealed(name=lead.name, kind=lead.kind, description=lead.description, through=sources)
 
 
 def briefing_of(plan: Plan, scene: str = "", admin: int = 0) -> list[Public]:
-    """All that the players are told of a plan when its hunt starts."""
+    """Return the events that tell the players of a hunt as it starts: its incident, anomalies and opening leads."""
     return [
         HuntBegan(scene=scene, title=plan.title, incident=plan.incident, admin=admin),
         *(introduction(plan, Anomaly(key=key)) for key in ANOMALY_KEYS[: len(plan.anomalies)]),
@@ -207,6 +221,7 @@ def briefing_of(plan: Plan, scene: str = "", admin: int = 0) -> list[Public]:
 
 
 def warn_of_gaps(context: Context, plan: Plan) -> None:
+    """Warn the Admin of the critical facts that no chain of the plan's leads reaches."""
     hunt = context.game.running
     known = frozenset(hunt.found if hunt and hunt.plan is plan else ())
     if plan.leads and (facts := plan.unreachable_facts(known)):
@@ -227,7 +242,7 @@ def load_plan(context: Context, new: Plan) -> None:
     if old is None:
         prepare_plan(context, new)
         return
-    kept, removed, changed = _correct(context.table, old, new.model_copy(deep=True))
+    kept, removed, changed = _merge_old_plan(context.table, old, new.model_copy(deep=True))
     context.confirm(
         ReplaceAsked(
             offer=context.offer(new),
@@ -246,7 +261,7 @@ def load_over(context: Context, plan: Plan) -> None:
     if old is None:
         raise Stale("No hunt called “{title}” is left to replace. Use `/hunt load` again.", title=plan.label)
     in_file = plan.picture_ids()
-    differences = _correct(context.table, old, plan)
+    differences = _merge_old_plan(context.table, old, plan)
     carry_pictures(old, plan)
     others, now = [each for each in pictures_of(old) if each.id not in in_file], plan.picture_ids()
     context.confirm(
@@ -263,8 +278,11 @@ def load_over(context: Context, plan: Plan) -> None:
     warn_of_gaps(context, plan)
 
 
-def _correct(table: Table, old: Plan, new: Plan) -> Differences:
-    """Give `new` what a file cannot know of `old`: its ids, what was added in Discord, and what is in play."""
+def _merge_old_plan(table: Table, old: Plan, new: Plan) -> Differences:
+    """Merge into an uploaded plan what its file cannot know of the old one, and return how the two differ.
+
+    That is the old ids, the parts added in Discord, and the parts in play.
+    """
     in_play, kept = _in_play(table, old), list[Named]()
     ids: dict[str, dict[str, str]] = {field: {} for field in LINK_FIELDS}
     for field, had, has, most in _lists(old, new):
@@ -286,7 +304,7 @@ def _correct(table: Table, old: Plan, new: Plan) -> Differences:
 
 
 def _in_play(table: Table, plan: Plan) -> set[str]:
-    """The ids of the leads that players know, and of the parts that have been set out."""
+    """Return the ids of the plan's leads that players know, and of its parts that have been set out."""
     hunt = table.game.running
     if hunt is None or hunt.plan.id != plan.id:
         return set()
@@ -295,7 +313,7 @@ def _in_play(table: Table, plan: Plan) -> set[str]:
 
 
 def _lists(old: Plan, new: Plan) -> Iterator[tuple[str, list[Any], list[Any], int]]:
-    """Each list of named parts in both plans, with the lead's field that links to it and its limit."""
+    """Yield each pair of matching lists in two plans, as (the lead's field that links to it, old, new, limit)."""
     yield "leads_to", old.leads, new.leads, limits.LEADS
     for field in ("opponents", "clocks", "tasks", "tables"):
         yield field, getattr(old, field), getattr(new, field), MOST_PREPARED
@@ -307,9 +325,10 @@ def _lists(old: Plan, new: Plan) -> Iterator[tuple[str, list[Any], list[Any], in
 
 
 def _inherit_ids(had: Sequence[Named], has: Sequence[Named]) -> dict[str, str]:
-    """Give each part the id of its namesake, so that play still refers to it. Returns each id by the one it had.
+    """Give each new part the id of its old namesake, so that play still refers to it, and return a map of the
+    changes.
 
-    A file's ids come from its names, so a part that was renamed in Discord is matched by the id that it has.
+    A file's ids come from its names, so a part that was renamed in Discord is matched by its id.
     """
     by_name = {fold(part.name): part.id for part in had}
     taken = {by_name[fold(part.name)] for part in has if fold(part.name) in by_name}
@@ -334,7 +353,7 @@ def _mend_links(old: Plan, new: Plan, ids: dict[str, dict[str, str]], kept: set[
 
 
 def _keep_public(old: Plan, new: Plan) -> None:
-    """A quote that the Admin has made public is not held back again."""
+    """Make public again in the new plan each quote that the Admin had made public in the old."""
     public = {(passage.label, passage.public) for passage in old.passages()}
     for quote, passage in new.held_quotes():
         if any(label == passage.label and f"\n{quote.words}\n" in f"\n{text}\n" for label, text in public):
@@ -342,7 +361,7 @@ def _keep_public(old: Plan, new: Plan) -> None:
 
 
 def _contents(plan: Plan) -> dict[object, tuple[str, dict[object, Any]]]:
-    """Each part's label and fields, by what identifies it."""
+    """Return the label and fields of each part of a plan, keyed so that two versions can be compared."""
     contents: dict[object, tuple[str, dict[object, Any]]] = {"notes": ("your notes", {0: plan.notes})}
     owner = ""
     for passage in plan.passages():
@@ -363,5 +382,5 @@ def _contents(plan: Plan) -> dict[object, tuple[str, dict[object, Any]]]:
 
 
 def _loses(was: dict[object, Any], now: dict[object, Any]) -> bool:
-    """Whether anything is replaced, and not only filled in."""
+    """Whether a part's new fields replace or drop anything that was written, and do not only fill in blanks."""
     return any(value not in ("", None, []) and value != now.get(field) for field, value in was.items())

@@ -28,26 +28,30 @@ Pictured = Profile | Lead | PreparedOpponent
 
 
 def describe(context: Context, text: str) -> None:
+    """Tell the table a description, unless it is empty."""
     if text:
         context.emit(Described(text=text))
 
 
 def tell_part(context: Context, part: Entry) -> None:
+    """Give a prepared part's description to the table, and its notes to the Admin."""
     describe(context, part.description)
     if part.notes:
         context.prompt(NotesDue(name=part.name, notes=part.notes))
 
 
 def written_tags(plan: Plan) -> list[PreparedTask]:
+    """Return a plan's prepared clocks and tasks."""
     return [*plan.clocks, *plan.tasks]
 
 
 def playable_parts(plan: Plan) -> list[Entry]:
+    """Return the parts of a plan that can be set out or rolled on: opponents, clocks, tasks and random tables."""
     return [*plan.all_opponents(), *written_tags(plan), *plan.tables]
 
 
 def find_written_tag(plan: Plan, typed: str) -> PreparedTask:
-    """By its name, or by the hash of its id: a clock and a task can share a name."""
+    """Return the prepared clock or task with this name, or with this hash of its id, since two can share a name."""
     parts = written_tags(plan)
     return next((part for part in parts if name_hash(part.id) == typed), None) or pick(
         typed, [(part.name, part) for part in parts], "prepared clock or task", "A new one needs a `length`."
@@ -55,6 +59,7 @@ def find_written_tag(plan: Plan, typed: str) -> PreparedTask:
 
 
 def tag_from(context: Context, part: PreparedTask) -> Tag:
+    """Build a tag from a prepared clock or task, without putting it in play."""
     ticks = part.ticks if isinstance(part, PreparedClock) else None
     return Tag(
         id=context.new_id(),
@@ -67,16 +72,18 @@ def tag_from(context: Context, part: PreparedTask) -> Tag:
 
 
 def written_as(plan: Plan, tag: Tag) -> PreparedTask | None:
-    """The clock or task that a tag was set out from."""
+    """Return the prepared clock or task that a tag was set out from, or None."""
     return next((part for part in written_tags(plan) if part.id == tag.prepared), None)
 
 
 def opponent_written_as(plan: Plan, tag: Tag) -> PreparedOpponent | None:
+    """Return the prepared opponent that a tag was set out from, or None."""
     key = tag.opponent.prepared if tag.opponent else None
     return next((part for part in plan.all_opponents() if part.id == key), None) if key else None
 
 
 def is_set_out(hunt: Hunt, part: PreparedTask) -> bool:
+    """Whether a prepared clock or task is in play as an unfinished tag."""
     return any(
         not tag.done and (tag.prepared == part.id or fold(tag.name) == fold(part.name)) for tag in hunt.tags
     )
@@ -88,10 +95,13 @@ def find_table(plan: Plan, typed: str) -> RandomTable:
 
 
 def row_at(table: RandomTable, face: int) -> Row:
+    """Return the row of a random table that a die's face gives."""
     return next(row for faces, row in table.numbered() if face in faces)
 
 
 class HuntPicture(NamedTuple):
+    """One of a hunt's pictures, as the Admin knows it."""
+
     id: str
     name: str  # the Admin's
     is_portrait: bool
@@ -99,6 +109,7 @@ class HuntPicture(NamedTuple):
 
 
 def part_name(plan: Plan, part: Pictured) -> str:
+    """Return the Admin's name for a part with pictures, with a stand-in for an unnamed anomaly."""
     if not isinstance(part, Profile) or part.name:
         return part.name
     second = part is not plan.anomalies[0]
@@ -106,7 +117,7 @@ def part_name(plan: Plan, part: Pictured) -> str:
 
 
 def pictures_of(plan: Plan) -> list[HuntPicture]:
-    """Each once: the handouts, then the portraits."""
+    """Return each of a plan's pictures once: the handouts, then the portraits."""
     found = [HuntPicture(each.picture, each.name, False, "") for each in plan.handouts]
     parts = [(part_name(plan, part), part) for part in plan.pictured()]
     found += [
@@ -120,7 +131,7 @@ def pictures_of(plan: Plan) -> list[HuntPicture]:
 
 
 def find_picture(plan: Plan, typed: str) -> HuntPicture:
-    """By its id or its name."""
+    """Return the plan's picture with this id or name, or refuse."""
     pictures = pictures_of(plan)
     if by_id := next((each for each in pictures if each.id == typed), None):
         return by_id
@@ -143,28 +154,35 @@ def carry_pictures(old: Plan, new: Plan) -> None:
 
 
 def _identity(plan: Plan, part: Pictured) -> tuple[type, str | bool]:
+    """Return what matches a part across two versions of a plan: its type, and its name or the anomaly's position."""
     return type(part), part is plan.anomalies[0] if isinstance(part, Profile) else fold(part.name)
 
 
 def prepared_opponent(plan: Plan, tag: Tag) -> PreparedOpponent | None:
-    """The one that a tag was set out from."""
+    """Return the prepared opponent that a tag was set out from, or None."""
     key = tag.opponent and tag.opponent.prepared
     return next((each for each in plan.all_opponents() if each.id == key), None) if key else None
 
 
 def portrait_of(part: Pictured | None, name: str = "", *, captioned: bool = False) -> list[PortraitShown]:
-    """The event, if there is a portrait. `name` is what the players know the part by."""
+    """Return the event that shows a part's portrait, in a list of one or none.
+
+    `name` is what the players know the part by.
+    """
     if part is None or not part.portrait:
         return []
     return [PortraitShown(picture=part.portrait, name=name, captioned=captioned)]
 
 
 def has_been_seen(anomaly: Anomaly) -> bool:
+    """Whether the players have fought an anomaly or learnt its name, and so may see its portrait."""
     return anomaly.fought or "name" in anomaly.revealed
 
 
 def known_parts(hunt: Hunt) -> Iterator[tuple[Pictured, str]]:
-    """What the players have met, and what they know it by. For the anomaly that is nothing."""
+    """Yield each anomaly, lead and opponent that the players have met, with the name they know it by ("" for an
+    anomaly).
+    """
     yield from ((hunt.profile(anomaly), "") for anomaly in hunt.anomalies if has_been_seen(anomaly))
     yield from ((lead, lead.name) for lead in hunt.plan.leads if lead.id in hunt.found)
     for tag in hunt.tags:
@@ -173,7 +191,7 @@ def known_parts(hunt: Hunt) -> Iterator[tuple[Pictured, str]]:
 
 
 class KnownPicture(NamedTuple):
-    """As a player knows it."""
+    """A picture that a player has seen, described without the Admin's name for it."""
 
     id: str
     portrait_of: str | None = None  # empty: the anomaly
@@ -182,6 +200,7 @@ class KnownPicture(NamedTuple):
 
 
 def pictures_known(hunt: Hunt, user: int) -> list[KnownPicture]:
+    """Return the handouts and portraits that this player has been shown."""
     kept = hunt.plan.picture_ids()
     had = [each for each in hunt.handed_out if each.to in (None, user) and each.picture in kept]
     public = {each.picture for each in had if each.to is None}
@@ -195,12 +214,13 @@ def pictures_known(hunt: Hunt, user: int) -> list[KnownPicture]:
 
 
 def private_captions(hunt: Hunt, user: int, picture: str) -> list[str]:
-    """What the Admin wrote with a picture each time that it was sent to this player alone."""
+    """Return the captions that the Admin sent with a picture to this player alone."""
     sent = (each for each in hunt.handed_out if (each.picture, each.to) == (picture, user))
     return [each.caption for each in sent if each.caption]
 
 
 def known_picture(hunt: Hunt, user: int, key: str) -> KnownPicture:
+    """Return the picture with this id, or refuse if this player has not been shown it."""
     for picture in pictures_known(hunt, user):
         if picture.id == key:
             return picture

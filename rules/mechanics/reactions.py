@@ -37,11 +37,14 @@ ANY_DIE = 6
 
 
 def foes_facing(hunt: Hunt) -> list[str]:
+    """Return the keys of the anomalies and opponents in the fight."""
     return [anomaly.key for anomaly in hunt.fighting()] + [tag.id for tag in hunt.opponents()]
 
 
 def foes_answering(hunt: Hunt, foes: list[str], target: str) -> list[str]:
-    """Who may react to a roll against `target`: the target first, and never the other anomaly."""
+    """Return which of these foes may react to a roll against `target`: the target first, and never the other
+    anomaly.
+    """
     if target not in foes:
         return list(foes)
     rivals = [anomaly.key for anomaly in hunt.anomalies] if hunt.anomaly(target) else [target]
@@ -49,6 +52,7 @@ def foes_answering(hunt: Hunt, foes: list[str], target: str) -> list[str]:
 
 
 def open_reaction(context: Context, key: str, die: int, rollers: list[Who], foes: list[str]) -> Reaction:
+    """Add a reaction to the fight for the Admin to answer, refusing if too many are waiting."""
     fight = context.fight
     if len(fight.reactions) >= limits.OPEN_REACTIONS:
         raise Refusal(
@@ -62,7 +66,7 @@ def open_reaction(context: Context, key: str, die: int, rollers: list[Who], foes
 
 
 def draw_reaction(context: Context, target: int | None, foe: str | None = None) -> Reaction:
-    """A reaction on a die of its own, which no roll provoked."""
+    """Roll a risk die and open a reaction that no roll provoked, aimed at the player `target` if there is one."""
     hunt = context.hunt
     targets = [] if target is None else [context.fighter(target).who]
     if not hunt.opposed():
@@ -72,6 +76,7 @@ def draw_reaction(context: Context, target: int | None, foe: str | None = None) 
 
 
 def find_foe(hunt: Hunt, keys: list[str], typed: str) -> str:
+    """Return the key, among `keys`, of the foe that `typed` names by key or name."""
     if typed.upper() in keys or typed in keys:
         return typed if typed in keys else typed.upper()
     named = [(name, key) for key in keys if (name := hunt.tag_name(key))]
@@ -79,6 +84,9 @@ def find_foe(hunt: Hunt, keys: list[str], typed: str) -> str:
 
 
 def announce_open(context: Context, reaction: Reaction, *, free: bool = False) -> None:
+    """Show the table an open reaction with its options, and prompt the Admin with any special move that its die
+    allows.
+    """
     legal = offer(context.game, context.hunt, reaction)
     reaction.stamp = legal.stamp
     context.emit(ReactionOpened(offer=legal, admin=context.desk.admin, free=free))
@@ -94,7 +102,9 @@ def announce_open(context: Context, reaction: Reaction, *, free: bool = False) -
 
 
 def restamp_reactions(context: Context) -> None:
-    """Note the numbers of each reaction that was open already, so that a button which names older ones is taken off."""
+    """Refresh the stamp of each reaction that was open already, so that buttons showing outdated numbers are taken
+    off.
+    """
     hunt, was = context.game.running, context.table.game.running
     if not (hunt and hunt.scene.fight and was and was.scene.fight and was.scene.fight.reactions):
         return
@@ -107,11 +117,15 @@ def restamp_reactions(context: Context) -> None:
 
 
 def within_reach(context: Context, reaction: Reaction, who: int) -> Sheet:
-    """Someone in the fight, or someone whom this reaction was aimed at before they left it."""
+    """Return a player's sheet if a reaction can reach them, or refuse.
+
+    They must be in the fight, or have drawn the reaction before they left it.
+    """
     return context.ally(who) if any(roller.id == who for roller in reaction.rollers) else context.fighter(who)
 
 
 def counter_traumas(hunt: Hunt, reaction: Reaction) -> list[int]:
+    """Return the numbers of the traumas that could counter this reaction now."""
     if reaction.countered or not reaction.is_open:
         return []
     anomalies = [anomaly for anomaly in hunt.anomalies if anomaly.key in reaction.foes and not anomaly.ending]
@@ -119,6 +133,7 @@ def counter_traumas(hunt: Hunt, reaction: Reaction) -> list[int]:
 
 
 def offer(game: Game, hunt: Hunt, reaction: Reaction) -> Offer:
+    """Return what the Admin can do with a reaction, with the figures for each option."""
     fight, foe, column = hunt.current_fight(), reacting(hunt, reaction), reaction.die - 1
     attack, hits = attack_stress(game, reaction), _plain_attack(game, reaction)
     facing = [each for each in hunt.anomalies if each.key in reaction.foes]
@@ -151,6 +166,7 @@ def offer(game: Game, hunt: Hunt, reaction: Reaction) -> Offer:
 
 
 def _plain_attack(game: Game, reaction: Reaction) -> list[Forecast]:
+    """Forecast the hits of a reaction's attack on those who drew it."""
     with suppress(Refusal):  # shares that were held no longer add up
         hits, _ = attack_hits(game, reaction, aimed_at(game, reaction), reaction.held_as("attack"))
         return [forecast(game, hit) for hit in hits]
@@ -158,7 +174,10 @@ def _plain_attack(game: Game, reaction: Reaction) -> list[Forecast]:
 
 
 def find_reaction(reactions: list[Reaction], typed: str, sheets: Iterable[Sheet] = ()) -> Reaction:
-    """By a button's id, by the number on its card, or the oldest by its roller's name or mention."""
+    """Return the reaction that `typed` names: by its id, its card's number, or its roller's name or mention.
+
+    Of a roller's several, it is the oldest.
+    """
     for reaction in reactions:
         mentions = [f"<@{roller.id}>" for roller in reaction.rollers]
         if typed.removeprefix("#") in (reaction.id, str(reaction.number), *mentions):

@@ -31,7 +31,10 @@ def roll_rest_dice(context: Context, sheet: Sheet) -> None:
 
 
 def add_rest_die(context: Context, sheet: Sheet, size: int) -> None:
-    """It mends what is marked now, and so do any dice that are still unspent."""
+    """Give a sheet one more rest die showing `size`.
+
+    It mends what is marked now, and so do any dice that are still unspent.
+    """
     rest = sheet.now.rest or RestDice(id=context.new_id(), dice=(), marked={})
     rest.dice, rest.marked = (*rest.dice, size)[-MOST_REST_DICE:], marks(sheet)
     offer_rest_dice(context, sheet, rest)
@@ -44,6 +47,7 @@ def reroll_rest_dice(context: Context, sheet: Sheet) -> None:
 
 
 def change_rest_dice(context: Context, sheet: Sheet, *, more: int, bonus: int) -> None:
+    """Add `bonus` to each of a sheet's unspent rest dice, and roll `more` dice, or drop some if that is negative."""
     rest = _unspent(sheet)
     rest.bonus += bonus
     kept = tuple(max(0, die + bonus) for die in rest.dice)[: max(0, len(rest.dice) + more)]
@@ -52,17 +56,19 @@ def change_rest_dice(context: Context, sheet: Sheet, *, more: int, bonus: int) -
 
 
 def rest_uses(sheet: Sheet, rest: RestDice) -> dict[str, str]:
-    """What the dice can still mend: a hook's name by its id, and "" for stress and bursts."""
+    """Return what rest dice can still be spent on: "stress" and "bursts" map to "", and a hook's id to its name."""
     names = {"stress": "", "bursts": ""} | {hook.id: hook.name for hook in sheet.now.hooks}
     left = mendable(sheet, rest)
     return {key: name for key, name in names.items() if key in left}
 
 
 def _thrown(context: Context, count: int, bonus: int) -> tuple[int, ...]:
+    """Roll `count` rest dice, each a d3 plus `bonus` and at least 0."""
     return tuple(max(0, context.d3() + bonus) for _ in range(min(count, MOST_REST_DICE)))
 
 
 def _unspent(sheet: Sheet) -> RestDice:
+    """Return a sheet's unspent rest dice, or refuse if it has none."""
     if sheet.now.rest is None:
         raise Refusal("{name} has no rest dice that are still unspent.", name=sheet.name)
     return sheet.now.rest
@@ -71,7 +77,10 @@ def _unspent(sheet: Sheet) -> RestDice:
 def offer_rest_dice(
     context: Context, sheet: Sheet, rest: RestDice, changes: list[Change] | None = None
 ) -> None:
-    """They get a new id, so that no menu that names other faces still works."""
+    """Store a sheet's rest dice and show them to be spent.
+
+    They get a new id, so that a menu with older faces stops working.
+    """
     rest.id = context.new_id()
     sheet.now.rest = rest if rest.dice else None
     uses = rest_uses(sheet, rest) if rest.dice else {}
@@ -81,25 +90,34 @@ def offer_rest_dice(
 
 
 def marks(sheet: Sheet) -> dict[str, int]:
-    """By "stress", "bursts" or a hook's id. A full hook is due, and past mending."""
+    """Return how much a rest could mend on a sheet, by "stress", "bursts" or a hook's id.
+
+    A full hook is due, and past mending.
+    """
     found = {"stress": sheet.now.stress, "bursts": sheet.max_bursts - sheet.bursts}
     found |= {hook.id: hook.slashes for hook in sheet.now.hooks if not hook.due}
     return {key: marked for key, marked in found.items() if marked}
 
 
 def mendable(sheet: Sheet, rest: RestDice) -> dict[str, int]:
+    """Return how much of each mark these rest dice can mend: what was there when they were rolled, and still is."""
     now = marks(sheet)
     return {key: min(marked, now[key]) for key, marked in rest.marked.items() if key in now}
 
 
 def drop_mended(sheet: Sheet) -> None:
-    """Called whenever a mark may have gone, so that a later one cannot take its place."""
+    """Lower what a sheet's rest dice can mend to what is still marked, so that they cannot mend a later mark
+    instead.
+    """
     if rest := sheet.now.rest:
         rest.marked = mendable(sheet, rest)
 
 
 def follow_harm(sheet: Sheet, harm: Harm, injuries: int) -> None:
-    """Stress that fills the track becomes the injury, and what carries over is new."""
+    """Update what a sheet's rest dice can mend after a harm.
+
+    Stress that became an injury is past mending, and what carried over is new.
+    """
     if (rest := sheet.now.rest) and harm.mendable_before is not None:
         harm.mendable_before = rest.marked.get("stress", 0)
         if injuries and harm.kind == "stress":
@@ -108,7 +126,7 @@ def follow_harm(sheet: Sheet, harm: Harm, injuries: int) -> None:
 
 
 def rewind_harms(sheet: Sheet, harms: list[Harm]) -> None:
-    """Before these are applied again, give back what they took out of the rest's reach."""
+    """Restore the stress that rest dice could mend before these harms, which are about to be applied again."""
     mendable_then = [harm.mendable_before for harm in harms if harm.mendable_before is not None]
     if sheet.now.rest and mendable_then and mendable_then[0]:
         sheet.now.rest.marked["stress"] = mendable_then[0]

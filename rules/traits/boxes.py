@@ -1,4 +1,4 @@
-"""The boxes that can be ticked ahead of a roll or a use."""
+"""The boxes that a player can tick before a roll or a trait's use, to say what holds in the fiction."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -20,7 +20,7 @@ _BETWEEN_BOXES = re.compile(r"[;+]|,\s*(?=~)")
 
 
 class TraitBox(NamedTuple):
-    """A condition, a choice or a use that can be ticked beforehand."""
+    """A trait's condition, choice or use, which a player can tick before rolling or using it."""
 
     key: str
     held: HeldTrait
@@ -35,7 +35,9 @@ class TraitBox(NamedTuple):
 
 
 def roll_boxes(game: Game, sheet: Sheet) -> list[TraitBox]:
-    """Return what could bear on this executioner's next roll: conditions first, then traits to use with it."""
+    """Return the boxes that an executioner can tick for their next roll: conditions first, then traits to use with
+    it.
+    """
     if game.running is None:
         return []
     boxes: dict[str, TraitBox] = {}
@@ -50,7 +52,7 @@ def roll_boxes(game: Game, sheet: Sheet) -> list[TraitBox]:
 
 
 def use_boxes(held: HeldTrait, how: str = "use") -> list[TraitBox]:
-    """Return the boxes of one trait's use, among them the one that spares its roll."""
+    """Return the boxes that can be ticked when using a trait, including the one that skips its roll."""
     now = [
         each
         for each in held.at(how)
@@ -80,6 +82,7 @@ def read_ticks(typed: str, boxes: list[TraitBox]) -> list[TraitBox]:
 
 
 def _to_use_with_a_roll(game: Game, holder: Holder) -> Iterator[TraitBox]:
+    """Yield a box for each trait that the holder could use with their next roll, and that use's own boxes."""
     for held in holder.traits:
         trait, own = held.trait, [each for each in held.effects if each.changes_own_roll]
         # Blast is a Mental roll that is paid for, which the form has already.
@@ -95,6 +98,7 @@ def _to_use_with_a_roll(game: Game, holder: Holder) -> Iterator[TraitBox]:
 
 
 def _boxes_of(held: HeldTrait, effects: Iterable[Clause]) -> list[TraitBox]:
+    """Return one box for each distinct choice or condition in these effects."""
     boxes: dict[str, TraitBox] = {}
     for each in effects:
         for key, label in ((each.choice, each.effect.choice), (each.ask, each.effect.ask)):

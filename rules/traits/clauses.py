@@ -1,4 +1,4 @@
-"""A trait that someone holds and its effects, with all that the rules ask of them worked out beforehand."""
+"""Traits in the hands of a holder, with each effect analysed once so that the rules can consult it quickly."""
 
 import weakref
 from collections.abc import Collection, Sequence
@@ -76,6 +76,7 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
 
     @classmethod
     def of(cls, effect: Effect) -> "Clause":
+        """Analyse a written effect into a clause that has no holder yet."""
         written = [CHANGES[key] for key in effect.changes]
         changes, kinds = ({}, []) if effect.remind else (effect.changes, written)
         always = "always" in effect.when
@@ -119,9 +120,11 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
         return clause
 
     def _set_off_at(self, moment: str) -> None:
+        """Turn an always-on effect into one that is triggered at this moment."""
         self.moments, self.always, self.asks_later = frozenset((moment,)), False, False
 
     def held_by(self, held: "HeldTrait", position: int) -> "Clause":
+        """Return a copy of this clause for one holder, with its reference and its boxes' keys filled in."""
         ask, choice = self.effect.ask, self.effect.choice
         return replace(
             self,
@@ -142,14 +145,18 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
 
     @property
     def softens_a_hit(self) -> bool:
+        """Whether using the trait only reduces the stress of one hit."""
         return self._only_changes("stress_taken", -1) and self.lasts == "next harm"
 
     @property
     def is_weakness(self) -> bool:
-        """Whether, once the Admin says so, it makes a foe take more slashes for a time."""
+        """Whether this effect is a foe's weakness: once the Admin confirms it, the foe takes more slashes for a
+        time.
+        """
         return self._only_changes("slashes_taken", 1) and not (self.ask or self.choice or self.effect.die)
 
     def _only_changes(self, key: str, sign: int) -> bool:
+        """Whether this is a used effect whose only standing change moves `key` in the direction of `sign`."""
         return self.standing == [key] and "use" in self.moments and self.sums[key].sign == sign
 
     @property
@@ -168,17 +175,22 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
 
 
 def habit_key(trait: str, ask: str) -> str:
+    """Return the key under which a sheet stores "always" or "never ask" for one of a trait's conditions."""
     return name_hash(f"{fold(trait)}/{fold(ask)}")
 
 
 def _undoes(changes: dict[str, Any]) -> Undone:
+    """Return what these changes take back: "roll", "rest", "harm", or "" for nothing."""
     if "reroll" in changes:
         return "rest" if changes["reroll"] == "rest dice" else "roll"
     return "roll" if "give_up" in changes else "harm" if "avert" in changes else ""
 
 
 def _bounds(effect: Effect) -> list[tuple[str, int, int]]:
-    """Return its thresholds, apart from a roll's 6s, which only the dice can tell."""
+    """Return an effect's thresholds as (number, at least, below).
+
+    A roll's 6s are left out, since only the dice can tell those.
+    """
     if not (effect.at_least or effect.below):
         return []
     at_least, below = effect.at_least or Thresholds(), effect.below or Thresholds()
@@ -187,6 +199,7 @@ def _bounds(effect: Effect) -> list[tuple[str, int, int]]:
 
 
 def _clauses(trait: Resolved) -> list[Clause]:
+    """Analyse a trait's effects into clauses, reusing the cached ones for an unchanged catalogue trait."""
     if trait.entry and trait.effects is trait.entry.trait.effects:
         return _catalogue_clauses(trait.entry)
     return list(map(Clause.of, trait.effects))
@@ -219,16 +232,17 @@ class HeldTrait:
 
     @property
     def ref(self) -> str:
+        """The text that identifies this trait and its holder in stored state."""
         return f"{self.holder}/{self.key}"
 
     @property
     def state_key(self) -> str:
-        """Its key among its holder's `TraitState`s."""
+        """The key under which its holder stores this trait's `TraitState`."""
         return f"{self.trait.kind}/{self.trait.id}"
 
     @property
     def defiance(self) -> str:
-        """The defiance that it is a power of, if the catalogue knows."""
+        """The name of the defiance that this power belongs to, or "" if the catalogue does not say."""
         entry = self.trait.entry
         return entry.group if entry and entry.kind == "power" and entry.group != EVERYONE else ""
 
@@ -237,9 +251,10 @@ class HeldTrait:
         return name_hash(f"{self.ref}/{fold(label)}")
 
     def at(self, moment: str) -> list[Clause]:
+        """Return this trait's effects that are triggered at a moment."""
         return [each for each in self.effects if moment in each.moments]
 
     def open_at(self, moment: str, ticked: Collection[str]) -> list[Clause]:
-        """Return its effects for a moment, without those that a ticked choice rules out."""
+        """Return this trait's effects for a moment, without those that a ticked choice rules out."""
         chosen = {each.choice for each in self.effects if each.choice in ticked}
         return [each for each in self.at(moment) if not (chosen and each.choice) or each.choice in chosen]

@@ -1,4 +1,4 @@
-"""Whether an effect's qualifiers hold."""
+"""Checking an effect's conditions against a roll, the scene, a moment or a sheet's numbers."""
 
 from collections.abc import Callable
 
@@ -26,7 +26,7 @@ _OF_A_SHEET: dict[str, Callable[[Sheet], int]] = {
 
 
 class RollFacts(Struct):
-    """What an effect's qualifiers can ask of a roll before its dice are thrown."""
+    """The facts about a roll that an effect's conditions can test before the dice are thrown."""
 
     team: list[Sheet]  # the leader first
     skill: Rollable | None
@@ -35,16 +35,19 @@ class RollFacts(Struct):
 
 
 def facts_of(game: Game, record: RollRecord) -> RollFacts:
+    """Return the team, skill, target and situations of a recorded roll, to test conditions against."""
     team = [game.sheets[roller.id] for roller in record.rollers]
     return RollFacts(team, record.skill, record.target, frozenset(record.situations))
 
 
 def find_record(game: Game, key: str) -> RollRecord | None:
+    """Return this scene's roll with the given id, or None."""
     rolls = game.hunt.scene.rolls if game.hunt and key else []
     return next((record for record in rolls if record.id == key), None)
 
 
 def find_hit(game: Game, moment: Moment) -> tuple[Sheet, Harm] | None:
+    """Return the sheet and the harm that a moment is about, or None if that harm can no longer be amended."""
     sheets = sheets_by_key(game, moment.about) if moment.harm else []
     return next(
         ((sheet, harm) for sheet in sheets for harm in sheet.now.harms if harm.id == moment.harm), None
@@ -60,6 +63,7 @@ def latest_record(game: Game, sheet: Sheet | None) -> RollRecord | None:
 
 
 def fits_terms(holder: Holder, clause: Clause, facts: RollFacts) -> bool:
+    """Whether a roll has the skill, target and situations that an effect requires."""
     skills, only = clause.effect.skill, clause.only
     if skills and facts.skill not in skills:
         return False
@@ -75,16 +79,22 @@ def fits_terms(holder: Holder, clause: Clause, facts: RollFacts) -> bool:
 
 
 def needs_terms(clause: Clause) -> bool:
+    """Whether an effect has conditions on a roll's skill or situation, such as being hard."""
     return bool(clause.effect.skill or clause.only & OF_THE_TERMS)
 
 
 def fits_dice(clause: Clause, record: RollRecord) -> bool:
+    """Whether a roll's outcome and number of 6s are what an effect requires.
+
+    A roll that was given up never fits.
+    """
     if record.given_up or ("failure" if record.successes else "success") in clause.only:
         return False
     return is_within(count_sixes(record.faces, record.pool), *clause.sixes or (0, 0))
 
 
 def fits_scene(game: Game, clause: Clause, sheet: Sheet | None) -> bool:
+    """Whether an effect's "conflict" or "no conflict" condition holds for an executioner, or else for the scene."""
     if not clause.only:
         return True
     hunt = game.running
@@ -93,6 +103,7 @@ def fits_scene(game: Game, clause: Clause, sheet: Sheet | None) -> bool:
 
 
 def fits_moment(clause: Clause, moment: Moment) -> bool:
+    """Whether a moment has the details that an effect requires, such as its cause, hook or risk die."""
     only = clause.only
     if ("by stress" in only and not moment.by_stress) or ("executed" in only and not moment.executed):
         return False
@@ -104,7 +115,10 @@ def fits_moment(clause: Clause, moment: Moment) -> bool:
 
 
 def fits_numbers(game: Game, clause: Clause, sheet: Sheet | None, pressure: int | None = None) -> bool:
-    """Whether an effect's thresholds hold, and what it needs its trait to have done or kept."""
+    """Whether an effect's thresholds on the sheet and on pressure hold.
+
+    It also checks any earlier use or kept result that the effect requires.
+    """
     if clause.again and clause.again not in state_of(game, clause.held).used_in:
         return False
     kept = clause.effect.kept
@@ -121,7 +135,7 @@ def fits_numbers(game: Game, clause: Clause, sheet: Sheet | None, pressure: int 
 
 
 def suits(clause: Clause, skill: Rollable | None, *, in_fight: bool) -> bool:
-    """Whether a roll's card should point out an effect's box."""
+    """Whether an effect is relevant enough to this skill and scene for the roll's card to point out its box."""
     wanted = clause.effect.suits
     if ("no conflict" if in_fight else "conflict") in wanted:
         return False

@@ -20,7 +20,7 @@ from rules.traits.uses import count_time, count_use, is_worn_out, state_of
 
 
 class InForce(Struct):
-    """An effect that holds now, and whose it is."""
+    """An effect that holds now, with its holder."""
 
     holder: Holder
     clause: Clause
@@ -28,7 +28,7 @@ class InForce(Struct):
 
     @property
     def habit(self) -> str:
-        """What its holder has set its box to: "always", "never" or nothing."""
+        """The holder's standing answer to this effect's condition: "always", "never", or "" for none."""
         sheet = self.holder.sheet
         return sheet.habits.get(self.clause.habit, "") if sheet and sheet.habits else ""
 
@@ -43,22 +43,26 @@ class InForce(Struct):
         return [clause.ask] if clause.ask and self.habit != "always" else []
 
     def is_ticked(self, ticked: Collection[str]) -> bool:
+        """Whether every box that this effect needs is among those ticked."""
         boxes = self.boxes
         return not boxes or (bool(ticked) and all(box in ticked for box in boxes))
 
     @property
     def gate(self) -> tuple[int, ...]:
-        """The faces of a d6 that it needs each time."""
+        """The faces that a d6 must show each time for this effect to apply, or () if it needs no die."""
         return self.clause.effect.die if self.lasting is None or self.clause.asks_later else ()
 
     @property
     def secret(self) -> bool:
+        """Whether this effect belongs to a foe's trait that the players do not know."""
         return self.holder.foe is not None and self.holder.hides(self.clause.held)
 
     def has_dice(self, key: str) -> bool:
+        """Whether the change with this key still has dice to roll for its size."""
         return self.lasting is None and key in self.clause.sums and self.clause.sums[key].dice != 0
 
     def times(self, game: Game) -> int:
+        """Return the multiplier of an effect that grows each time it applies, or 1 for any other."""
         clause = self.clause
         if clause.effect.each != "time":
             return 1
@@ -83,14 +87,16 @@ class InForce(Struct):
         }
 
     def modifier(self, quantity: str, by: int = 0) -> Modifier:
+        """Return a modifier of `quantity` that names this effect's trait as its source."""
         source = Source(kind="trait", name=self.clause.held.name)
         return Modifier(cast(Quantity, quantity), source, int(by), secret=self.secret, effect=self.clause.ref)
 
 
 def in_force(game: Game, occasion: Occasion, about: str | None = None) -> list[InForce]:
-    """Return the effects that hold for an occasion.
+    """Return the effects that hold now for a kind of occasion, such as a roll or a hit.
 
-    With an executioner's key in `about`, or "" for nobody's, it leaves out what others have only for themselves.
+    `about` narrows the always-on ones to those that could reach that executioner; "" keeps only foes' and
+    shared ones.
     """
     index, found = index_of(game), []
     for key, clause in index.always(occasion, about):
@@ -112,28 +118,35 @@ def lasting_effects(game: Game, among: Iterable[Holder]) -> list[InForce]:
             if state.lasting and (held := holder.holdings.by_state_key.get(key)):
                 for lasting in state.lasting:
                     clause = held.effects[lasting.effect] if lasting.effect < len(held.effects) else None
-                    if clause and clause.standing and _stands(game, lasting):
+                    if clause and clause.standing and _holds_now(game, lasting):
                         found.append(InForce(holder, clause, lasting))
     return found
 
 
 def left_by(game: Game, clause: Clause) -> list[Lasting]:
-    """Return what an effect has left that has yet to run out."""
+    """Return the lasting changes that an effect has left and that still have charges."""
     lasting = state_of(game, clause.held).lasting
     return [each for each in lasting if each.effect == clause.position and _has_charges(each)]
 
 
 def still_in_force(game: Game, holder: Holder, clause: Clause) -> list[InForce]:
-    """Return an effect once for each time that it holds, which is never if it has run out since it was offered."""
-    found = [InForce(holder, clause, each) for each in left_by(game, clause) if _stands(game, each)]
+    """Return each instance of an effect that holds now.
+
+    The list is empty if it has run out since it was offered.
+    """
+    found = [InForce(holder, clause, each) for each in left_by(game, clause) if _holds_now(game, each)]
     return found or ([InForce(holder, clause)] if clause.always or clause.changes_one_roll else [])
 
 
 def _has_charges(lasting: Lasting) -> bool:
+    """Whether a lasting effect has charges left, or needs none."""
     return lasting.charges is None or lasting.charges > 0
 
 
-def _stands(game: Game, lasting: Lasting) -> bool:
+def _holds_now(game: Game, lasting: Lasting) -> bool:
+    """Whether a lasting effect holds now: it has begun, has charges, and any complication that it came with is
+    active.
+    """
     if lasting.waits or not _has_charges(lasting):
         return False
     tag = game.hunt.tag(lasting.complication) if lasting.complication and game.hunt else None
@@ -149,6 +162,7 @@ def _limited_to(game: Game, lasting: Lasting | None) -> list[int]:
 
 
 def falls_on(game: Game, active: InForce, sheet: Sheet) -> bool:
+    """Whether an effect in force reaches this executioner, and its conditions hold for them."""
     holder, clause, lasting = active.holder, active.clause, active.lasting
     if lasting:
         if only := _limited_to(game, lasting):
@@ -187,6 +201,7 @@ def changes_foe(active: InForce, foe: Anomaly | Tag | None) -> bool:
 
 
 def on_dealing(game: Game, foe: Anomaly | Tag | None, victims: list[Sheet]) -> list[InForce]:
+    """Return the effects in force that change the stress that a foe deals to these victims."""
     aimed_at: list[Sheet | None] = [*victims] or [None]
     return [
         active
@@ -198,6 +213,7 @@ def on_dealing(game: Game, foe: Anomaly | Tag | None, victims: list[Sheet]) -> l
 
 
 def on_taking(game: Game, sheet: Sheet) -> list[InForce]:
+    """Return the effects in force that change the stress that this executioner takes from a hit."""
     return [
         active
         for active in in_force(game, "hit", sheet.character.id)
@@ -206,12 +222,13 @@ def on_taking(game: Game, sheet: Sheet) -> list[InForce]:
 
 
 def defender_of(game: Game, sheet: Sheet) -> Sheet | None:
+    """Return whoever is defending this executioner in the fight, or None."""
     fight = game.hunt.scene.fight if game.hunt else None
     return game.sheets[fight.defenders[sheet.owner]] if fight and sheet.owner in fight.defenders else None
 
 
 def diverting(game: Game, sheet: Sheet) -> InForce | None:
-    """Return the effect by which this executioner's defender takes their place."""
+    """Return the effect that makes this executioner's defender suffer the next harm in their place, or None."""
     defender = defender_of(game, sheet)
     for active in in_force(game, "hit", "") if defender else ():
         if (
@@ -224,6 +241,7 @@ def diverting(game: Game, sheet: Sheet) -> InForce | None:
 
 
 def on_resting(game: Game, sheet: Sheet) -> list[InForce]:
+    """Return the effects in force that change this executioner's rest dice."""
     return [active for active in in_force(game, "rest", sheet.character.id) if falls_on(game, active, sheet)]
 
 
@@ -258,7 +276,10 @@ def is_certain(active: InForce) -> bool:
 
 
 def as_modifiers(game: Game, actives: Iterable[InForce], *keys: str) -> Iterator[Modifier]:
-    """Turn effects into modifiers for a hit or a rest, which throw a modifier's die when they come to it."""
+    """Turn these effects' changes under `keys` into modifiers for a hit or a rest.
+
+    No die is thrown here: a modifier that needs one lists its size for each face.
+    """
     gated: dict[tuple[str, str, str], Modifier] = {}
     for active in actives:
         clause = active.clause
@@ -280,9 +301,9 @@ def as_modifiers(game: Game, actives: Iterable[InForce], *keys: str) -> Iterator
 
 
 def spend(context: Context, refs: Iterable[str], until: Lasts, defiance: str = "") -> None:
-    """Note that these effects have applied, which ends those that last only `until` then.
+    """Record that these effects have applied, using up their charges and ending those that last only `until` now.
 
-    `defiance` is that of a power which they were spent on.
+    `defiance` is the defiance of the power that they were spent on, if any.
     """
     game = context.game
     for ref in dict.fromkeys(refs):

@@ -28,7 +28,7 @@ _SHEET_SOURCES = attrgetter(
 
 
 class Holdings:
-    """One holder's traits."""
+    """One holder's traits, with look-ups by key and by effect."""
 
     def __init__(self, traits: list[HeldTrait]) -> None:
         self.traits = traits
@@ -44,11 +44,12 @@ class Holdings:
 
     @cached_property
     def weaknesses(self) -> list[Clause]:
+        """The effects by which the Admin can make this foe take more slashes."""
         return [each for each in self.effects.values() if each.is_weakness]
 
     @cached_property
     def fixed_numbers(self) -> dict[str, int] | None:
-        """What they add to their holder's maximums, or None if that depends on anything."""
+        """What these traits always add to their holder's maximums, or None if that varies with play."""
         added: dict[str, int] = {}
         for clause in self.effects.values():
             if not (clause.always and "number" in clause.occasions):
@@ -86,7 +87,10 @@ class Holder(Struct):
         return self.sheet.who if self.sheet else None
 
     def hides(self, held: HeldTrait) -> bool:
-        """Whether a trait is a secret. A foe's is, until the Admin has named it in revealing the domains."""
+        """Whether one of this holder's traits is secret from the players.
+
+        A foe's is, until the Admin names it in revealing the domains.
+        """
         if isinstance(self.foe, Anomaly):
             told = self.foe.revealed.get("domains")
             return not told or held.name not in named_in(told, tuple(each.name for each in self.traits))
@@ -94,7 +98,7 @@ class Holder(Struct):
 
 
 class _Effects:
-    """The part of an index that refers to no play, and so serves one action after another."""
+    """The part of the trait index that holds no reference to play, so that later actions can reuse it."""
 
     def __init__(self, game: Game, earlier: "_Effects | None") -> None:
         drafts, library = game.index_slot.drafts, library_of(game)
@@ -123,6 +127,7 @@ class _Effects:
         self.by_occasion: dict[tuple[Occasion, str | None], list[tuple[str, Clause]]] = {}
 
     def _add(self, held: HeldTrait) -> None:
+        """Index one trait under the moments that it answers or can be offered at."""
         self.always += [each for each in held.effects if each.always]
         for moment in {moment for each in held.effects for moment in each.moments}:
             self.by_moment.setdefault(moment, []).append(held)
@@ -138,7 +143,7 @@ class TraitIndex:
     """The traits at work at one table, looked up by what is happening."""
 
     def __init__(self, game: Game, effects: _Effects) -> None:
-        self.effects, self.bodies = effects, _bodies(game)
+        self.effects, self.bodies = effects, _holder_objects(game)
         holdings = effects.holdings
         self.seated = {
             (key := sheet.character.id): Holder(key, holdings[key], sheet) for sheet in game.sheets.values()
@@ -149,7 +154,10 @@ class TraitIndex:
         self.at_work = [each for each in self.holders.values() if not each.beaten]
 
     def answering(self, moment: str, *, beaten: bool = False) -> list[tuple[Holder, HeldTrait]]:
-        """Return the traits with an effect for this moment. `beaten` adds those of foes that are dealt with."""
+        """Return each holder and trait with an effect for this moment.
+
+        `beaten` includes foes that are dealt with.
+        """
         found = [(self.holders[held.holder], held) for held in self.effects.by_moment.get(moment, ())]
         return found if beaten else [pair for pair in found if not pair[0].beaten]
 
@@ -160,7 +168,7 @@ class TraitIndex:
     def always(self, occasion: Occasion, about: str | None) -> list[tuple[str, Clause]]:
         """Return the effects that are always on for this occasion, each with its holder's key.
 
-        With an executioner's key in `about`, or "" for nobody's, it leaves out what others have only for themselves.
+        `about` narrows them to those that could reach that executioner; "" keeps only foes' and shared ones.
         """
         known = self.effects.by_occasion
         if (occasion, about) not in known:
@@ -173,12 +181,13 @@ class TraitIndex:
         return known[occasion, about]
 
     def effect(self, ref: str) -> tuple[Holder, Clause] | None:
-        """Find an effect by its reference. It is gone once its holder has left, or no longer has it."""
+        """Return the holder and effect that a reference names, or None if the holder has left or lost the trait."""
         holder = self.holders.get(ref.partition("/")[0])
         clause = holder.holdings.effects.get(ref) if holder else None
         return (holder, clause) if holder and clause else None
 
     def trait(self, ref: str) -> tuple[Holder, HeldTrait] | None:
+        """Return the holder and trait that a reference names, or None if either has gone."""
         key, _, trait = ref.partition("/")
         holder = self.holders.get(key)
         held = holder.holdings.by_key.get(trait) if holder else None
@@ -193,7 +202,7 @@ def index_of(game: Game) -> TraitIndex:
         index = slot.index = TraitIndex(game, _Effects(game, None))
     elif slot.drafts or index.effects.sources != _sources(game):
         index = slot.index = TraitIndex(game, _Effects(game, index.effects))
-    elif len(bodies := _bodies(game)) != len(index.bodies) or not all(map(is_, bodies, index.bodies)):
+    elif len(bodies := _holder_objects(game)) != len(index.bodies) or not all(map(is_, bodies, index.bodies)):
         index = slot.index = TraitIndex(game, index.effects)
     return index
 
@@ -214,6 +223,7 @@ def holder_of(game: Game, sheet: Sheet) -> Holder:
 
 
 def sheet_by_key(game: Game, key: str) -> Sheet | None:
+    """Return the sheet with this character id, or None if it is not in the hunt."""
     for sheet in game.sheets.values() if key else ():
         if sheet.character.id == key and sheet.in_hunt:
             return sheet
@@ -221,6 +231,7 @@ def sheet_by_key(game: Game, key: str) -> Sheet | None:
 
 
 def sheets_by_key(game: Game, keys: Iterable[str]) -> list[Sheet]:
+    """Return the sheets in the hunt that have these character ids."""
     return [sheet for key in keys if (sheet := sheet_by_key(game, key))]
 
 
@@ -235,7 +246,9 @@ def library_of(game: Game) -> LibraryIndex:
 
 
 def affliction_named(game: Game, name: str, sheet: Sheet | None = None) -> Resolved:
-    """Resolve an affliction as the hunt has written it, or else its victim's sheet, the library or the catalogue."""
+    """Return an affliction's full definition, from the hunt, or else its victim's sheet, the library or the
+    catalogue.
+    """
     profiles = game.hunt.plan.anomalies if game.hunt else []
     lists = [*(profile.afflictions for profile in profiles), sheet.character.afflictions if sheet else []]
     key, library = fold(name), library_of(game)
@@ -244,7 +257,7 @@ def affliction_named(game: Game, name: str, sheet: Sheet | None = None) -> Resol
 
 
 def _sources(game: Game) -> list[object]:
-    """Return all that an index is built from. Documents are compared by identity first, so this is quick."""
+    """Return everything that the index is built from, to compare with later and see whether it is stale."""
     sources: list[object] = [game.library, *map(_SHEET_SOURCES, game.sheets.values())]
     if hunt := game.hunt:
         sources += hunt.plan, hunt.ending, hunt.out_of_control, *map(_ENDING, hunt.anomalies)
@@ -258,7 +271,7 @@ _ENDING = attrgetter("ending")
 
 
 def _copied(sources: list[object]) -> list[object]:
-    """Copy the lists that play changes in place."""
+    """Return the index's sources with their lists copied, since play changes those in place."""
 
     def copied(part: object) -> object:
         return tuple(map(copied, part)) if type(part) is tuple else [*part] if type(part) is list else part
@@ -266,12 +279,14 @@ def _copied(sources: list[object]) -> list[object]:
     return list(map(copied, sources))
 
 
-def _bodies(game: Game) -> list[object]:
+def _holder_objects(game: Game) -> list[object]:
+    """Return the sheets, anomalies and tags that the index's holders point at."""
     hunt = game.hunt
     return [*game.sheets.values(), *hunt.anomalies, *hunt.tags] if hunt else [*game.sheets.values()]
 
 
 def _foes_traits(hunt: Hunt) -> Iterator[tuple[str, list[Trait]]]:
+    """Yield the key and the written traits of each anomaly and prepared opponent."""
     for anomaly in hunt.anomalies:
         if domains := hunt.profile(anomaly).domains:
             yield anomaly.key, domains
@@ -282,6 +297,7 @@ def _foes_traits(hunt: Hunt) -> Iterator[tuple[str, list[Trait]]]:
 
 
 def _foes(hunt: Hunt, holdings: dict[str, Holdings]) -> Iterator[Holder]:
+    """Yield a `Holder` for each anomaly and opponent that has traits."""
     over = hunt.ending is not None
     for anomaly in hunt.anomalies:
         if own := holdings.get(anomaly.key):
@@ -292,11 +308,14 @@ def _foes(hunt: Hunt, holdings: dict[str, Holdings]) -> Iterator[Holder]:
 
 
 def _held(sheet: Sheet, traits: Iterable[Resolved]) -> list[HeldTrait]:
+    """Return these traits as held by this sheet's executioner."""
     return [HeldTrait(sheet.character.id, sheet.owner, trait) for trait in traits]
 
 
 def _known_to(sheet: Sheet | None, library: LibraryIndex) -> LibraryIndex:
-    """Return the table's library, over the definitions that a character has brought from others."""
+    """Return the trait definitions that apply to a sheet: the table's library, then those brought from other
+    tables.
+    """
     brought = sheet.character.from_library if sheet else None
     return {**index_library(brought.traits()), **library} if brought else library
 
@@ -315,7 +334,7 @@ def _listed(sheet: Sheet, library: LibraryIndex) -> Iterator[Resolved]:
 
 
 def _passing(game: Game, sheet: Sheet, library: LibraryIndex) -> Iterator[Resolved]:
-    """Yield the traits that a sheet has only for a time."""
+    """Yield the traits that a sheet has only for a time: passing marks and afflictions."""
     for mark in sheet.now.passing_marks:
         yield resolve(Trait(name=mark.words), "mark", library)
     for name in sheet.now.afflictions:

@@ -27,7 +27,7 @@ _FOR_THE_ABSENT_TOO = ("hunt end", "session end")
 
 
 def is_theirs(game: Game, holder: Holder, clause: Clause, moment: Moment) -> bool:
-    """Whether the moment is one that this holder's effect answers."""
+    """Whether a holder's effect should answer this moment, given whom the moment is about and who is present."""
     if holder.key in moment.skips:
         return False
     if clause.effect.by == "picked" and state_of(game, clause.held).picked not in moment.about:
@@ -74,6 +74,7 @@ def targets_of(game: Game, holder: Holder, clause: Clause, moment: Moment) -> li
 
 
 def candidates(game: Game, holder: Holder, clause: Clause, moment: Moment) -> list[Sheet]:
+    """Return the executioners present who could be picked as an effect's target, before its conditions are checked."""
     excluded = [holder.key] if holder.sheet else moment.about
     sheets = [s for s in game.present() if clause.effect.on != "ally" or s.character.id not in excluded]
     if "divert" in clause.changes:
@@ -86,6 +87,7 @@ def candidates(game: Game, holder: Holder, clause: Clause, moment: Moment) -> li
 
 
 def everyone(game: Game, moment: Moment) -> list[Sheet]:
+    """Return the executioners that an effect on "all" reaches at this moment."""
     hunt = game.running
     if moment.late:
         return sheets_by_key(game, moment.late)
@@ -108,7 +110,10 @@ def record_for(game: Game, clause: Clause, moment: Moment, sheet: Sheet | None) 
 
 
 def is_set_off(game: Game, holder: Holder, clause: Clause, moment: Moment, sheet: Sheet | None) -> bool:
-    """Whether its qualifiers hold for one whom it falls on, its boxes and its die aside."""
+    """Whether an effect's conditions hold at this moment for one recipient.
+
+    Its boxes and its die are not checked.
+    """
     if not (fits_moment(clause, moment) and fits_numbers(game, clause, sheet, moment.pressure)):
         return False
     for_later_rolls = "roll" in clause.occasions and bool(clause.standing) and not clause.instant
@@ -138,6 +143,7 @@ def reached_by(game: Game, holder: Holder, clause: Clause, moment: Moment) -> li
 
 
 def pickable(game: Game, holder: Holder, clause: Clause, moment: Moment) -> list[Sheet]:
+    """Return the executioners who could be picked as an effect's target, and for whom its conditions hold."""
     return [
         s for s in candidates(game, holder, clause, moment) if is_set_off(game, holder, clause, moment, s)
     ]

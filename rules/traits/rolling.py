@@ -1,4 +1,4 @@
-"""What traits do to a roll. Asking changes nothing."""
+"""Working out what traits would do to a roll, without changing anything."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from rules.traits.standing_changes import ROLL_CHANGES
 
 
 def in_force_for_roll(game: Game, sheet: Sheet, using: Sequence[HeldTrait] = ()) -> list[InForce]:
-    """Return all that could bear on a roll that this executioner leads."""
+    """Return the effects that could change a roll that this executioner leads, with those of the traits in `using`."""
     actives = in_force(game, "roll", sheet.character.id)
     if using:
         holder = holder_of(game, sheet)
@@ -25,11 +25,15 @@ def in_force_for_roll(game: Game, sheet: Sheet, using: Sequence[HeldTrait] = ())
 
 
 def bearing_on(game: Game, active: InForce, facts: RollFacts) -> list[Modifier]:
+    """Return the modifiers that an effect would put on a roll, or none if the roll does not meet its conditions."""
     return roll_modifiers(game, active, facts) if fits_terms(active.holder, active.clause, facts) else []
 
 
 def leaves_a_trace(active: InForce) -> bool:
-    """Whether an effect would be used up, or be seen to throw its dice. A secret roll goes without it."""
+    """Whether applying an effect would be noticed, because it is used up or throws dice.
+
+    A secret roll goes without such effects.
+    """
     lasting = active.lasting
     spent = (
         lasting.until == "next roll" or lasting.charges is not None if lasting else active.clause.wears_out
@@ -49,7 +53,7 @@ def _keys(game: Game, active: InForce, facts: RollFacts) -> list[str]:
 
 
 def victim_of(game: Game, active: InForce, facts: RollFacts) -> Sheet | None:
-    """Return the roll's leader or, for an effect that is about teamwork, whoever in the team it falls on."""
+    """Return the roller whom an effect falls on, or None. Only an effect about teamwork looks beyond the leader."""
     for sheet in facts.team[:1] if IN_COMPANY.isdisjoint(active.clause.only) else facts.team:
         if falls_on(game, active, sheet):
             return sheet
@@ -73,7 +77,7 @@ def is_chancy(active: InForce) -> bool:
 def roll_modifiers(
     game: Game, active: InForce, facts: RollFacts, rolled: dict[str, int] | None = None
 ) -> list[Modifier]:
-    """Return what an effect does to a roll. `rolled` has its amounts, if they needed dice."""
+    """Return the modifiers that an effect puts on a roll. `rolled` has its amounts, if they needed dice."""
     modifiers = []
     for key in _keys(game, active, facts):
         kind, amount = (

@@ -22,7 +22,7 @@ from rules.documents.effect import (
 
 
 class OnOrOff:
-    """For a kind of change that is either there or not."""
+    """A mixin for a kind of change whose value is true or false, with no amount."""
 
     takes: ClassVar[Any] = bool
     unset: ClassVar[object] = False
@@ -30,7 +30,10 @@ class OnOrOff:
 
 
 class RollChange(ChangeKind):
-    """With no `lasts`, it is for the roll that its trait is used with, or else for the next one."""
+    """The base of the kinds of change that alter a roll.
+
+    With no `lasts`, one is for the roll that its trait is used with, or else for the next.
+    """
 
     occasion = "roll"
     counts_as: ClassVar[str] = ""  # the quantity of a roll that it changes, if that is not its own key
@@ -47,7 +50,7 @@ class RollChange(ChangeKind):
 
 
 class AdvantageDice(RollChange):
-    """Advantage dice, which count toward the cap of 3."""
+    """Adds or removes advantage dice, which count toward the cap of 3."""
 
     key = "dice"
     takes = Few
@@ -56,7 +59,7 @@ class AdvantageDice(RollChange):
 
 
 class Rating(RollChange):
-    """Added to the skill, up to 4, and outside the cap on advantage dice."""
+    """Changes the skill's rating for a roll, up to 4 and outside the cap on advantage dice."""
 
     key = "rating"
     takes = Few
@@ -65,6 +68,8 @@ class Rating(RollChange):
 
 
 class MostDice(RollChange):
+    """Caps the size of a roll's pool."""
+
     key = "max_dice"
     takes = SmallCount | None
     unset = None
@@ -74,7 +79,7 @@ class MostDice(RollChange):
 
 
 class Slashes(RollChange):
-    """Added on a success."""
+    """Changes the slashes that a successful roll puts on its target."""
 
     key = "slashes"
     takes = Amount
@@ -83,6 +88,8 @@ class Slashes(RollChange):
 
 
 class MostSlashes(RollChange):
+    """Caps the slashes that a roll puts on its target."""
+
     key = "max_slashes"
     takes = SmallCount | None
     unset = None
@@ -109,12 +116,14 @@ class Risky(RollChange):
 
 
 class WorseRisk(OnOrOff, RollChange):
+    """Rolls two risk dice and keeps the lower."""
+
     key = "worse_risk"
     words = "the lower of two risk dice counts"
 
 
 class RiskDie(RollChange):
-    """The risk die is known beforehand. With "1d6" it is rolled when the effect is set off, and kept."""
+    """Fixes a roll's risk die beforehand. With "1d6" it is rolled when the effect is set off, and kept."""
 
     key = "risk_die"
     takes = UnsignedAmount
@@ -125,7 +134,7 @@ class RiskDie(RollChange):
 
 
 class Weapon(OnOrOff, RollChange):
-    """The roller has a weapon that is not mundane."""
+    """Gives the roller a weapon that is not mundane, so that striking an anomaly is not hard."""
 
     key = "weapon"
     words = "a weapon that is not mundane"
@@ -137,7 +146,7 @@ class Weapon(OnOrOff, RollChange):
 
 
 class Cat(RollChange):
-    """A power works at another CAT, whether or not it rolls."""
+    """Changes the CAT at which a power works, whether or not it rolls."""
 
     key = "cat"
     takes = Few
@@ -148,6 +157,8 @@ class Cat(RollChange):
 
 
 class SetupKeepsRisk(OnOrOff, RollChange):
+    """Stops a setup from removing a roll's risk."""
+
     key = "setup_keeps_risk"
     words = "the setup cannot remove risk"
 
@@ -156,7 +167,7 @@ class SetupKeepsRisk(OnOrOff, RollChange):
 
 
 class StressPerRoll(RollChange):
-    """Taken for making the roll."""
+    """Deals stress to the roller for making a roll."""
 
     key = "stress_per_roll"
     takes = UnsignedAmount
@@ -167,7 +178,7 @@ class StressPerRoll(RollChange):
 
 
 class StressTaken(ChangeKind):
-    """Added to each hit, costs aside."""
+    """Changes the stress that an executioner takes from each hit. Costs are not hits."""
 
     key = "stress_taken"
     takes = Amount
@@ -180,7 +191,10 @@ class StressTaken(ChangeKind):
 
 
 class StoredNumber(ChangeKind):
-    """A maximum or a length. The stored number includes it, so it moves when the effect begins and ends."""
+    """The base of the kinds of change to a maximum or a tag's length.
+
+    The stored number includes the change, so it moves when the effect begins and ends.
+    """
 
     occasion = "number"
     takes: ClassVar[Any] = Amount
@@ -217,19 +231,23 @@ class StrainCap(StoredNumber):
 
 
 class LightInjuries(StoredNumber):
+    """Lets some injuries leave maximum stress unreduced."""
+
     key = "light_injuries"
     takes = SmallCount
     words = "maximum stress ignores {} of the injuries"
 
 
 class DropExcess(OnOrOff, ChangeKind):
+    """Drops the stress that would carry over after an injury."""
+
     key = "drop_excess"
     occasion = "hit"
     words = "stress beyond an injury is dropped"
 
 
 class Divert(OnOrOff, ChangeKind):
-    """The holder takes what next befalls the ally whom they defend, in place of the defence's d6."""
+    """Makes the holder suffer the next harm to the ally whom they defend, in place of the defence's d6."""
 
     key = "divert"
     occasion = "hit"
@@ -248,7 +266,7 @@ class MoreRestDice(ChangeKind):
 
 
 class RestBonus(ChangeKind):
-    """Added to each rest die, which stays at 0 or more."""
+    """Changes the result of each rest die, which stays at 0 or more."""
 
     key = "rest_bonus"
     takes = Few
@@ -257,7 +275,7 @@ class RestBonus(ChangeKind):
 
 
 class Lock(ChangeKind):
-    """Some of an executioner's traits cannot be used. With no defiance to go by, "defiance" locks every power."""
+    """Stops an executioner from using some traits. With no defiance to go by, "defiance" locks every power."""
 
     key = "lock"
     takes = Literal["powers", "defiance", "itself"] | None
@@ -272,7 +290,7 @@ class Lock(ChangeKind):
 
 
 class Length(StoredNumber):
-    """Of a foe's tag."""
+    """Changes the length of a foe's tag."""
 
     key = "length"
     personal = False
@@ -280,7 +298,7 @@ class Length(StoredNumber):
 
 
 class SlashesTaken(RollChange):
-    """Added to each success against a foe."""
+    """Changes the slashes that a foe takes from each successful roll."""
 
     key = "slashes_taken"
     takes = SmallChange
@@ -291,7 +309,7 @@ class SlashesTaken(RollChange):
 
 
 class StressDealt(ChangeKind):
-    """Added to each of a foe's reactions that deals stress."""
+    """Changes the stress that each of a foe's reactions deals."""
 
     key = "stress_dealt"
     takes = SmallChange

@@ -28,12 +28,14 @@ def state_of(game: Game, held: HeldTrait) -> TraitState:
 
 
 def state_to_change(game: Game, held: HeldTrait) -> TraitState:
+    """Return a trait's state to write to, storing a fresh one if it has none."""
     sheet = _sheet_of(game, held)
     states = sheet.now.traits if sheet else game.traits.foes.setdefault(held.holder, {})
     return states.setdefault(held.state_key, TraitState())
 
 
 def _sheet_of(game: Game, held: HeldTrait) -> Sheet | None:
+    """Return the sheet of a trait's holder, or None if that is a foe or has left the table."""
     sheet = game.sheets.get(held.player) if held.player is not None else None
     return sheet if sheet and sheet.character.id == held.holder else None
 
@@ -54,12 +56,13 @@ def is_used_up(game: Game, held: HeldTrait) -> bool:
 
 
 def shown_uses(game: Game, held: HeldTrait) -> UsesLeft | None:
+    """Return a trait's remaining uses as a card shows them, or None if it has no limit."""
     left = uses_left(game, held)
     return None if left is None else UsesLeft(left=left, of=held.trait.uses, per=held.trait.per)
 
 
 def is_worn_out(game: Game, held: HeldTrait) -> bool:
-    """Whether a trait that works by itself a limited number of times has done so."""
+    """Whether a trait that triggers by itself a limited number of times has no uses left."""
     return held.counts_by_itself and not uses_left(game, held)
 
 
@@ -77,14 +80,17 @@ def count_use(context: Context, held: HeldTrait) -> None:
 
 
 def note_use(game: Game, held: HeldTrait) -> None:
-    """Record a use for the effects that need one `again`, once this use's own have been set off."""
+    """Record that a trait was used, for its effects that apply only when it is used `again`.
+
+    Call it after this use's own effects are set off.
+    """
     for each in held.effects:
         if each.again and each.again not in state_of(game, held).used_in:
             state_to_change(game, held).used_in.append(each.again)
 
 
 def count_time(game: Game, clause: Clause) -> int:
-    """Count that an effect is set off, and return how often it has been in this hunt."""
+    """Count one more triggering of an effect, and return the total for this hunt."""
     times, key = state_to_change(game, clause.held).times, str(clause.position)
     times[key] = min(limits.NUMBER, times.get(key, 0) + 1)
     return times[key]

@@ -1,4 +1,4 @@
-"""Ticking a question's boxes, after the moment that they belong to."""
+"""Applying the boxes that someone ticks after the moment that asked for them."""
 
 from functools import partial
 
@@ -30,9 +30,9 @@ from rules.triggers.using import begin_use, settle_cost
 def answer(
     context: Context, boxes: list[OpenBox], payment: Payment = "burst", *, whole: bool = False
 ) -> None:
-    """Tick boxes, and write what follows into the card that asked.
+    """Tick these boxes and apply their effects, writing the result into the card that asked.
 
-    `whole`: they come from a form that showed all of each use's boxes, so a use asks nothing more afterwards.
+    `whole` means that a form showed all of each use's boxes, so the use asks nothing more afterwards.
     """
     game, first = context.game, boxes[0].question
     context.topic = first.topic or context.topic
@@ -62,6 +62,7 @@ def answer(
 
 
 def _check_alternatives(boxes: list[OpenBox]) -> None:
+    """Refuse boxes of one trait that exclude each other, such as two choices or two targets."""
     for box in boxes:
         for other in boxes:
             if other.question is not box.question or other.held is not box.held or other is box:
@@ -72,7 +73,7 @@ def _check_alternatives(boxes: list[OpenBox]) -> None:
 
 
 def _tick(context: Context, group: list[OpenBox], payment: Payment, *, whole: bool = False) -> None:
-    """Tick those of one trait's boxes that are for the same person, as one."""
+    """Apply a group of boxes that share a trait and a target, paying for the trait if they use it."""
     box = group[0]
     question, held = box.question, box.held
     if box.scope:
@@ -100,6 +101,7 @@ def _tick(context: Context, group: list[OpenBox], payment: Payment, *, whole: bo
 
 
 def _pick_option(report: Report, box: OpenBox) -> None:
+    """Finish a change that was waiting for a pick, such as which affliction to end."""
     context, moment, clause = report.context, box.question.moment, box.effects[0]
     context.game.traits.questions.remove(box.question)
     sheet, thrower = sheets_by_key(context.game, moment.about)[0], Thrower(context, box.holder.cat)
@@ -113,7 +115,7 @@ def _pick_option(report: Report, box: OpenBox) -> None:
 
 
 def _begin_offered_use(context: Context, box: OpenBox, payment: Payment) -> None:
-    """Pay for a trait, and add its effects to the question."""
+    """Pay for a trait that a card offered, and add its effects to the card's question."""
     question, held, sheet = box.question, box.held, box.holder.sheet
     assert sheet is not None
     use = TraitUse(trait=held.ref, payment=payment, ally=box.pick.character.id if box.pick else "")
@@ -131,6 +133,7 @@ def _begin_offered_use(context: Context, box: OpenBox, payment: Payment) -> None
 
 
 def _apply(report: Report, group: list[OpenBox]) -> None:
+    """Set off the effects behind a group of ticked boxes, and take them off their question."""
     box, game = group[0], report.context.game
     question, held, ticks = box.question, box.held, [each.box for each in group]
     asked = list(dict.fromkeys(clause for each in group for clause in each.effects))
@@ -216,12 +219,13 @@ def _answer_for_the_scene(context: Context, box: OpenBox) -> None:
 
 
 def _roll_questions(context: Context, leader: Sheet | None) -> list[Question]:
-    """Return what foes' traits still ask about rolls: anyone's, or those that one executioner has led."""
+    """Return the open questions that foes' traits ask about rolls: anyone's, or those of one leader."""
     asked = [each for each in context.game.traits.questions if each.secret and each.moment.name == "roll"]
     return [each for each in asked if leader is None or each.moment.about[:1] == [leader.character.id]]
 
 
 def _note_for_the_scene(box: OpenBox) -> None:
+    """Record the Admin's answer to a foe's condition for the scene: it holds, is dropped, or is asked on each roll."""
     question, added = box.question, box.scope in ("hold", "repeat")
 
     def changed(keys: list[str], key: str) -> list[str]:

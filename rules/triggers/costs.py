@@ -29,7 +29,7 @@ _RESETS = {
 
 
 class NotAllowed(Refusal):
-    """A use that the Admin can let through."""
+    """A refusal to use a trait, which the Admin can overrule with `allow`."""
 
     def __init__(
         self, held: HeldTrait, why: str, /, *, strain_pays: bool = False, **arguments: object
@@ -39,6 +39,7 @@ class NotAllowed(Refusal):
 
 
 def check_uses(game: Game, held: HeldTrait) -> None:
+    """Refuse a trait that has no uses left, saying when they come back."""
     if uses_left(game, held) == 0:
         raise NotAllowed(held, "{trait} has no uses left until {then}.", then=Term(_RESETS[held.trait.per]))
 
@@ -114,6 +115,7 @@ def pay_cost(context: Context, sheet: Sheet, held: HeldTrait, use: TraitUse) -> 
 
 
 def return_cost(context: Context, sheet: Sheet, use: TraitUse) -> None:
+    """Refund whatever was paid for a trait's use."""
     for number, change in use.paid.items():
         if number == "stress":
             heal_stress(context, sheet, change)
@@ -125,11 +127,13 @@ def return_cost(context: Context, sheet: Sheet, use: TraitUse) -> None:
 
 
 def _numbers(sheet: Sheet) -> dict[str, int]:
+    """Return the sheet's numbers that a cost can change, by name."""
     return {number: read_number(sheet, number) for number in _COUNTED} | {
         "free_bursts": sheet.now.free_bursts
     }
 
 
 def _least(sheet: Sheet, amount: int | str) -> int:
+    """Return the smallest total that an amount such as "1d3+1" can have for this sheet."""
     total = as_sum(amount)
     return total.dice + without_dice(total, sheet.cat)

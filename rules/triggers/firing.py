@@ -25,7 +25,10 @@ from rules.triggers.maximums import move_maximum
 
 
 class Report:
-    """What one trait does in one go. It is told ahead of the numbers that it has moved."""
+    """Collects what one trait does in one go, for its line on the card.
+
+    That line goes above the numbers that the trait has changed.
+    """
 
     def __init__(self, context: Context, holder: Holder, held: HeldTrait) -> None:
         self.context, self.holder, self.held = context, holder, held
@@ -38,6 +41,7 @@ class Report:
 
     @property
     def has_moved_numbers(self) -> bool:
+        """Whether any public event has been emitted since this report began."""
         return len(self.context.public) > self._start
 
     def passes(self, clause: Clause, faces: tuple[int, ...]) -> bool:
@@ -124,7 +128,10 @@ def set_off(
 
 
 def _lasts(clause: Clause, moment: Moment) -> bool:
-    """Whether an effect leaves a standing change. One that names no time is for the use's own roll, if it has one."""
+    """Whether setting off an effect leaves a lasting change.
+
+    One with no duration is spent on the use's own roll, if there is one.
+    """
     if moment.late and clause.lasts != "forever":  # it is in force already
         return False
     cached_table = clause.changes_own_roll or (clause.changes_one_roll and moment.ally in moment.about[:1])
@@ -140,6 +147,7 @@ def _fire(
     strict: bool,
     reaction: Reaction | None,
 ) -> None:
+    """Apply one effect to its recipients: roll its amounts, make its instant changes and start its lasting ones."""
     context, effect = report.context, clause.effect
     report.applied = True
     if effect.remind:
@@ -181,6 +189,10 @@ def _fire(
 def _make_last(
     report: Report, clause: Clause, moment: Moment, sheets: list[Sheet], amounts: dict[str, int]
 ) -> None:
+    """Start an effect's lasting changes on these sheets, and note them in the report.
+
+    A change that lasts "forever" moves the maximum for good.
+    """
     context, effect, until = report.context, clause.effect, clause.lasts or "next roll"
     if until == "forever":
         for sheet in sheets:
@@ -227,20 +239,20 @@ def _make_last(
 
 
 def falls_on_some(clause: Clause) -> bool:
-    """Whether a lasting effect is for those that it was set off for, and not for whoever comes along."""
+    """Whether a lasting effect is tied to particular executioners, and so does not reach those who come later."""
     effect = clause.effect
     return effect.on not in ("all", "roller") or bool(effect.at_least or effect.below)
 
 
 def _waits_for_its_roll(clause: Clause, moment: Moment) -> bool:
-    """Whether a use's own roll is still to come, so that what lasts "from after it" has yet to begin."""
+    """Whether a lasting effect must wait to begin until the roll that its trait was used for has been made."""
     if moment.roll or moment.name != "use" or clause.changes_one_roll or clause.lasts == "next roll":
         return False
     return any(each.changes_own_roll and not (each.ask or each.choice) for each in clause.held.effects)
 
 
 def _add_lasting(report: Report, clause: Clause, lasting: Lasting) -> None:
-    """Add it beside what the effect has left before, or in its place."""
+    """Store a lasting change, stacking with, replacing or refusing earlier ones as the effect's `repeat` says."""
     state, repeat = state_to_change(report.context.game, clause.held), clause.effect.repeat
     earlier = [each for each in state.lasting if each.effect == lasting.effect]
     alike = [each for each in earlier if (each.on, each.complication) == (lasting.on, lasting.complication)]

@@ -1,4 +1,4 @@
-"""What a foe has of its own: its traits and written reactions, what each will do, and the Admin's use of one."""
+"""A foe's moves, which are its traits and written reactions: listing, forecasting and using them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -38,7 +38,10 @@ USED_AS: dict[ReactionKind, UseKind] = {
 
 
 def usable_by_foes(game: Game, how: UseKind, risk: int = 0) -> list[tuple[Holder, HeldTrait]]:
-    """Return the traits that could be used in this way now. One with no effects is the Admin's to use as they like."""
+    """Return the foes' traits that could be used in this way now.
+
+    One with no effects is the Admin's to use as they like.
+    """
     moment = Moment(name=how, risk=risk)
     return [
         (holder, held)
@@ -53,6 +56,7 @@ def usable_by_foes(game: Game, how: UseKind, risk: int = 0) -> list[tuple[Holder
 def foe_moment(
     holder: Holder, how: UseKind, victims: Sequence[Sheet], ticked: Sequence[str], reaction: Reaction | None
 ) -> Moment:
+    """Build the moment at which a foe uses a trait on these victims."""
     about = [sheet.character.id for sheet in victims]
     return Moment(
         name=how, about=about, foe=holder.key, risk=reaction.die if reaction else 0, ticked=list(ticked)
@@ -97,6 +101,7 @@ def use_foe_trait(
 
 
 def _open_effects(held: HeldTrait, moment: Moment, declined: Sequence[str]) -> list[Clause]:
+    """Return a trait's effects for this moment, without those that a choice or a declined box rules out."""
     effects = held.open_at(moment.name, moment.ticked)
     return [each for each in effects if not any(box in declined for box in each.boxes_to_fire)]
 
@@ -104,12 +109,13 @@ def _open_effects(held: HeldTrait, moment: Moment, declined: Sequence[str]) -> l
 def _coming(
     game: Game, holder: Holder, held: HeldTrait, moment: Moment, declined: Sequence[str]
 ) -> list[Clause]:
-    """Return the effects that a use would set off, or leave to the Admin's word."""
+    """Return the effects that using a foe's trait would set off, including those that wait for the Admin's tick."""
     effects = _open_effects(held, moment, declined)
     return [each for each in effects if each.changes and reached_by(game, holder, each, moment) != []]
 
 
 def _is_unsure(clause: Clause, moment: Moment) -> bool:
+    """Whether an effect still depends on a box that has not been ticked."""
     boxes = (clause.choice, clause.ask) if clause.asks_later else clause.boxes_to_fire
     return any(box and box not in moment.ticked for box in boxes)
 
@@ -150,6 +156,7 @@ def _hits_as_named(game: Game, holder: Holder, clause: Clause, moment: Moment) -
 
 
 def _times(game: Game, clause: Clause) -> int:
+    """Return the multiplier that an effect would have if set off now: 1, unless it grows each time."""
     counted = state_of(game, clause.held).times.get(str(clause.position), 0)
     return counted + 1 if clause.effect.each == "time" else 1
 
@@ -188,7 +195,7 @@ class FoeMove(NamedTuple):
 
     @property
     def unposted_text(self) -> str:
-        """Words for the players that using it does not post, since they could give a secret domain away."""
+        """A secret trait's description, which using it does not post, or "" for any other move."""
         return (
             ""
             if isinstance(self.source, PreparedReaction) or not self.is_secret
@@ -196,24 +203,29 @@ class FoeMove(NamedTuple):
         )
 
     def changes_numbers(self, how: UseKind) -> bool:
+        """Whether using the move in this way has effects that the bot applies, beyond words."""
         return not isinstance(self.source, PreparedReaction) and any(
             e.changes for e in self.source[1].at(how)
         )
 
     def boxes(self, how: UseKind) -> list[TraitBox]:
-        """Return what the Admin can settle before it is used in this way."""
+        """Return the boxes that the Admin can tick before using the move in this way."""
         if isinstance(self.source, PreparedReaction):
             return []
         needed = {box for each in self.source[1].at(how) for box in each.boxes_to_fire}
         return [box for box in use_boxes(self.source[1], how) if box.key in needed]
 
     def ticks(self, how: UseKind, typed: str | None) -> SettledBoxes:
-        """Read the boxes that the Admin has named. With None they have not been asked, and are asked afterwards."""
+        """Sort the move's boxes into ticked and declined, by what the Admin typed.
+
+        With None, none is declined, so they are asked afterwards.
+        """
         boxes = self.boxes(how)
         ticked = [box.key for box in read_ticks(typed, boxes)] if typed else []
         return SettledBoxes(ticked, [box.key for box in boxes if typed is not None and box.key not in ticked])
 
     def falls_on_someone(self, how: UseKind) -> bool:
+        """Whether using the move in this way needs a particular executioner as its victim."""
         effects = [] if isinstance(self.source, PreparedReaction) else self.source[1].at(how)
         return any(each.personal and each.effect.on != "all" for each in effects)
 
@@ -228,6 +240,7 @@ def open_moves(game: Game, how: UseKind, reaction: Reaction | None = None) -> li
 
 
 def find_move_of_foe(game: Game, typed: str, how: UseKind, reaction: Reaction | None = None) -> FoeMove:
+    """Return the foe's move with this key or name, or refuse if it cannot be used in this way now."""
     usable = open_moves(game, how, reaction)
     known = [*usable, *_all_moves(game)]
     by_name = {move.name: move for move in reversed(known)}
@@ -275,19 +288,23 @@ def play_move(
 
 
 def source_of(game: Game, key: str) -> tuple[Holder, HeldTrait] | PreparedReaction | None:
+    """Return the trait or written reaction behind a move's key, or None if it has gone."""
     return next((move.source for move in _all_moves(game) if move.key == key), None)
 
 
 def _all_moves(game: Game) -> list[FoeMove]:
+    """Return every trait and written reaction of the foes in play, usable now or not."""
     traits = [_of_trait(holder, held) for holder in holders(game) if holder.foe for held in holder.traits]
     return traits + _written_reactions(game, 0)
 
 
 def _of_trait(holder: Holder, held: HeldTrait) -> FoeMove:
+    """Wrap a foe's trait as a move."""
     return FoeMove(held.key, held.name, holder.key, held.trait.notes, (holder, held))
 
 
 def _written_reactions(game: Game, die: int) -> list[FoeMove]:
+    """Return, as moves, the prepared opponents' reactions that this risk die allows. A die of 0 allows all."""
     hunt = game.running
     return [
         FoeMove(name_hash(f"{tag.id}/{each.id}"), each.name, tag.id, each.notes, each)

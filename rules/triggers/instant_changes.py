@@ -86,18 +86,25 @@ class Firing(Struct):
 
 
 class InstantChange(ChangeKind):
+    """The base of the kinds of change that happen once, when their effect is set off."""
+
     def apply(self, firing: Firing) -> None:
+        """Make the change, or refuse before changing anything."""
         raise NotImplementedError
 
     def take_back(self, context: Context, sheet: Sheet, applied: Applied, amount: int) -> None:
-        """Undo this much of what it did, since the dice that set it off have changed. `applied` has what is left."""
+        """Undo `amount` of this change, because the dice that set it off have changed.
+
+        `applied` holds what is left of it.
+        """
         raise Refusal("What the old dice set off stays. The Admin can correct it.")
 
     def options(self, game: Game, sheet: Sheet, clause: Clause) -> list[str]:
-        """Return what can be picked, after `Firing.ask_which`."""
+        """Return the options that a player can pick from, after `Firing.ask_which`."""
         return []
 
     def pick(self, firing: Firing, option: str) -> None:
+        """Finish the change with the option that was picked."""
         raise NotImplementedError
 
 
@@ -109,7 +116,7 @@ def instant_change(key: str) -> InstantChange:
 
 
 class NumberChange(InstantChange):
-    """Added to the sheet's number of the same name, which stays within its range."""
+    """Adds its amount to the sheet's number of the same name, within that number's range."""
 
     takes: ClassVar[Any] = Amount
 
@@ -121,7 +128,7 @@ class NumberChange(InstantChange):
 
 
 class Naming:
-    """For a kind of change whose value is a name."""
+    """A mixin for a kind of change whose value is a name."""
 
     takes: ClassVar[Any] = Name | None
     unset: ClassVar[object] = None
@@ -129,6 +136,8 @@ class Naming:
 
 
 class Avert(OnOrOff, InstantChange):
+    """Takes back an executioner's death or latest injury."""
+
     key = "avert"
     words = "the injury or death is taken back, with stress one below its maximum"
 
@@ -156,6 +165,8 @@ class Reroll(InstantChange):
 
 
 class GiveUp(OnOrOff, InstantChange):
+    """Makes the latest roll count for nothing."""
+
     key = "give_up"
     words = "the latest roll counts for nothing"
 
@@ -186,13 +197,16 @@ class StressChange(InstantChange):
     def hit(
         game: Game, holder: Holder, clause: Clause, sheet: Sheet, amount: int, reaction: Reaction | None
     ) -> Hit:
-        """Return the hit that this much of it makes, to be forecast or landed."""
+        """Build the hit that deals `amount` of this effect's stress to a sheet, to be forecast or landed."""
         dealt = dealt_by(game, reaction, [sheet]) if reaction else ()
         hit = hit_of(sheet, amount, clause.effect.harm)
         return replace(hit, dealt=dealt, reaction=reaction, from_within=holder.sheet is sheet)
 
     def take_back(self, context: Context, sheet: Sheet, applied: Applied, amount: int) -> None:
-        """Any injury that it caused goes too. A defender may have taken the hit in the executioner's place."""
+        """Amend the hit or the healing by `amount`, undoing any injury that it caused.
+
+        A defender may have taken the hit in the executioner's place.
+        """
         for each in context.game.sheets.values():
             for place, harm in enumerate(each.now.harms):
                 pathos = sum(later.pathos_gained for later in each.now.harms[place:])
@@ -240,6 +254,8 @@ class InjuriesChange(InstantChange):
 
 
 class RecoveryDie(InstantChange):
+    """Gives an executioner a die to spend like a rest die."""
+
     key = "recover"
     takes = UnsignedAmount
     words = "{} to spend like a rest die"
@@ -249,6 +265,8 @@ class RecoveryDie(InstantChange):
 
 
 class Clear(InstantChange):
+    """Erases all stress, an affliction, or a slash from each hook."""
+
     key = "clear"
     takes = Literal["stress", "affliction", "hooks", "itself"] | None
     unset = None
@@ -283,6 +301,7 @@ class Clear(InstantChange):
         return list(sheet.now.afflictions) if clause.changes[self.key] == "affliction" else []
 
     def pick(self, firing: Firing, option: str) -> None:
+        """End the affliction that was picked."""
         clear_affliction(firing.context, firing.sheet, option)
 
 
@@ -321,7 +340,7 @@ class GainAffliction(Naming, InstantChange):
 
 
 class GainBoldItem(Naming, InstantChange):
-    """It is added to the agenda for good."""
+    """Adds a bold item to an executioner's agenda for good."""
 
     key = "bold_item"
     words = "gain the bold agenda item “{}”"
@@ -335,7 +354,7 @@ class GainBoldItem(Naming, InstantChange):
 
 
 class PassingMark(OnOrOff, InstantChange):
-    """A strain mark's ability is rolled, and works for as long as the effect lasts."""
+    """Rolls a strain mark's ability, which works for as long as the effect lasts."""
 
     key = "mark"
     words = "roll a strain mark, and have its ability"
@@ -351,6 +370,7 @@ class PassingMark(OnOrOff, InstantChange):
         return locations()
 
     def pick(self, firing: Firing, option: str) -> None:
+        """Roll an ability for the mark's location, and give it to the executioner for the effect's duration."""
         ability, marks = roll_on("mark", option, firing.thrower.d6()), firing.sheet.now.passing_marks
         assert ability is not None
         limits.check_room(marks, limits.ENTRIES, "passing marks on a sheet")
@@ -359,7 +379,10 @@ class PassingMark(OnOrOff, InstantChange):
 
 
 class Remember(Naming, InstantChange):
-    """The trait notes whom this falls on, for its effects `on` or `by` "picked". The value says what they are to it."""
+    """Makes the trait remember its target, for its effects `on` or `by` "picked".
+
+    The value says what the target is to it.
+    """
 
     key = "remember"
     words = "is remembered as “{}”"
@@ -370,7 +393,7 @@ class Remember(Naming, InstantChange):
 
 
 class Keep(InstantChange):
-    """The trait remembers a result, for its effects with `kept`. A list is a table, which is rolled on."""
+    """Makes the trait remember a result, for its effects with `kept`. A list is a table, which is rolled on."""
 
     key = "keep"
     takes = Annotated[
@@ -411,7 +434,7 @@ class Keep(InstantChange):
 
 
 class SetOutTag(Naming, InstantChange):
-    """A task tag, such as a wall. It belongs to the trait, and a second use takes the first one's place."""
+    """Puts a task tag in play, such as a wall. It belongs to the trait, and a second use replaces the first."""
 
     key = "tag"
     words = "set out the tag {}"
@@ -446,6 +469,7 @@ class SetOutTag(Naming, InstantChange):
         add_tag(context, tag)
 
     def opponent(self, firing: Firing) -> Opponent | None:
+        """Return the details that make the new tag an opponent, or None for a plain task."""
         return None
 
 
@@ -463,7 +487,7 @@ class BringInOpponent(SetOutTag):
 
 
 class Heal(InstantChange):
-    """Slashes are erased from a foe's own tag, or else from the anomaly's."""
+    """Erases slashes from a foe's own tag, or else from the anomaly's."""
 
     key = "heal"
     takes = UnsignedAmount
@@ -479,6 +503,7 @@ class Heal(InstantChange):
 
 
 def hit_of(sheet: Sheet, amount: int, harm: HarmKind | None) -> Hit:
+    """Build a hit of `amount` stress on a sheet, of the kind that `harm` names."""
     return Hit(
         sheet=sheet,
         base=amount,
@@ -489,7 +514,7 @@ def hit_of(sheet: Sheet, amount: int, harm: HarmKind | None) -> Hit:
 
 
 def random_affliction(context: Context, anomaly: Anomaly) -> str:
-    """Roll a d6 on the anomaly's own list of afflictions, or else on its type's."""
+    """Roll on the anomaly's own afflictions, or else on its type's, and return the name."""
     profile = context.hunt.profile(anomaly)
     if not (profile.afflictions or roll_on("affliction", profile.type, 1)):
         raise Refusal("The anomaly has no afflictions to roll for. The Admin names one.")
@@ -502,6 +527,7 @@ def random_affliction(context: Context, anomaly: Anomaly) -> str:
 
 
 def _roll_meant(firing: Firing) -> RollRecord:
+    """Return the roll that a change applies to, or refuse if there is none."""
     record = record_for(firing.context.game, firing.clause, firing.moment, firing.sheet)
     if record is None:
         raise Refusal("{name} has made no roll in this scene.", name=firing.sheet.name)
@@ -509,6 +535,9 @@ def _roll_meant(firing: Firing) -> RollRecord:
 
 
 def _anomaly_meant(firing: Firing) -> Anomaly:
+    """Return the anomaly that a change applies to: its holder, the moment's foe, or else the first in the fight or
+    hunt.
+    """
     hunt = firing.context.hunt
     meant = hunt.anomaly(firing.holder.key) or hunt.anomaly(firing.moment.foe)
     return meant or (hunt.fighting() or hunt.anomalies)[0]

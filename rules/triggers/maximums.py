@@ -1,4 +1,7 @@
-"""Maximums and lengths. Each stored number includes what traits add to it, and notes how much that is."""
+"""Keeping maximums and tag lengths in step with traits.
+
+Each stored number includes what traits add to it, and notes how much that is.
+"""
 
 from typing import get_args
 
@@ -50,10 +53,12 @@ def move_maximum(context: Context, sheet: Sheet, key: str, change: int) -> int:
 
 
 def _number_of(key: str) -> str:
+    """Return the name of the sheet's number that a change with this key moves."""
     return "max_strain" if key == "strain_cap" else key
 
 
 def _fit_harm(context: Context, sheet: Sheet) -> None:
+    """Bring stress, injuries and spent resources within a sheet's maximums, after those have changed."""
     now = sheet.now
     injuries, stress = now.injuries, now.stress
     now.injuries = min(injuries, sheet.max_injuries)
@@ -75,6 +80,7 @@ def _fit_harm(context: Context, sheet: Sheet) -> None:
 
 
 def _fit_sheet(context: Context, sheet: Sheet, actives: list[InForce]) -> None:
+    """Move a sheet's maximums so that they include exactly what these effects add, and report each change."""
     wanted: dict[Standing, int] = {}
     for active in actives:
         for key in _ON_A_SHEET:
@@ -99,6 +105,8 @@ def _fit_sheet(context: Context, sheet: Sheet, actives: list[InForce]) -> None:
 
 
 def _fit_foes(context: Context, hunt: Hunt, actives: list[InForce]) -> None:
+    """Resize the foes' tags so that their lengths include exactly what these effects add."""
+
     def wanted(foe: Anomaly | Tag) -> int:
         return bounded(
             sum(_amount(context, active, "length") for active in actives if changes_foe(active, foe))

@@ -45,16 +45,16 @@ def answer_moments(context: Context) -> None:
     The engine calls this once, after the action. Nothing else does.
     """
     game = context.game
-    _follow_those_who_came_or_went(context)
+    _end_missed_periods(context)
     if context.drafts:  # an entry that has left the library must not stay in force from a character's copy
         carry_library_traits(context)
     while True:
         while context.moments:
-            _meet(context, context.moments.pop(0))
+            _handle_moment(context, context.moments.pop(0))
         fired = len(context.fired)
         if fired or not context.steps:
             fit_numbers_to_traits(context)
-            _greet_new_traits(context)
+            _start_new_traits(context)
         if context.moments or len(context.fired) != fired:
             continue
         if not context.steps:
@@ -68,7 +68,10 @@ def answer_moments(context: Context) -> None:
     carry_library_traits(context)
 
 
-def _meet(context: Context, moment: Moment) -> None:
+def _handle_moment(context: Context, moment: Moment) -> None:
+    """Handle one moment: end the durations that it ends, set off the traits that wait for it, and ask what is left
+    open.
+    """
     game = context.game
     if moment.late:
         _catch_up(context, moment)
@@ -78,7 +81,7 @@ def _meet(context: Context, moment: Moment) -> None:
     if not moment.same_scene:
         _end(context, _ENDS_FIRST.get(moment.name, ()))
     question = Question(moment=moment)
-    _meet_particulars(context, question)
+    _prepare_question(context, question)
     beaten = moment.name in _ENDS_LAST and context.table.game.running is not None
     for holder, held in index_of(game).answering(moment.name, beaten=beaten):
         effects = [each for each in held.at(moment.name) if is_theirs(game, holder, each, moment)]
@@ -92,7 +95,7 @@ def _meet(context: Context, moment: Moment) -> None:
         settle_anomaly(context, anomaly)
 
 
-def _meet_particulars(context: Context, question: Question) -> None:
+def _prepare_question(context: Context, question: Question) -> None:
     """Settle the traits that a roll was made with, or note the boxes that could change a rest or a hit."""
     game, moment = context.game, question.moment
     if moment.name in ("roll", "new dice") and (record := find_record(game, moment.roll)):
@@ -109,12 +112,14 @@ def _meet_particulars(context: Context, question: Question) -> None:
 
 
 def _matters(active: InForce, hit: Moment) -> bool:
+    """Whether an effect could change this hit. Dropping excess stress matters only if the hit injured."""
     return hit.by_stress or active.clause.standing != ["drop_excess"]
 
 
 def _trigger(
     context: Context, holder: Holder, held: HeldTrait, effects: list[Clause], question: Question
 ) -> None:
+    """Set off these effects of one trait and report them, adding those that wait for a box to the question."""
     game, moment = context.game, question.moment
     if not effects or (held.ref not in context.fired and is_worn_out(game, held)):
         return
@@ -141,7 +146,7 @@ def _is_about_another_hook(held: HeldTrait, moment: Moment) -> bool:
 
 
 def _catch_up(context: Context, moment: Moment) -> None:
-    """Give someone who is counted in after the hunt their own traits' answers, and what fell on everyone."""
+    """Replay a moment for executioners counted in late: their own traits, and the effects that fell on everyone."""
     for holder, held in index_of(context.game).answering(moment.name, beaten=True):
         if holder.key in moment.late:
             _answer(context, holder, held, held.at(moment.name), replace(moment, late=[]))
@@ -149,32 +154,35 @@ def _catch_up(context: Context, moment: Moment) -> None:
             _reach_the_late(context, holder, held, moment)
 
 
-def _greet_new_traits(context: Context) -> None:
-    """Give each trait its "gain" however it was gained, and its "hunt start" however late it comes to the hunt."""
+def _start_new_traits(context: Context) -> None:
+    """Set off the "gain" effects of traits just gained, and the "hunt start" effects of those new to the hunt."""
     index = index_of(context.game)
     for holder, held in index.answering("gain"):
         if _is_new(context, holder, held):
-            _greet(context, holder, held, "gain")
+            _start_trait(context, holder, held, "gain")
         if holder.foe:
-            _meet_newcomers(context, holder, held, "gain")
+            _reach_newcomers(context, holder, held, "gain")
     for holder, held in index.answering("hunt start"):
-        if _starts(context.game, holder, held, "hunt start"):
-            _greet(context, holder, held, "hunt start")
-        _meet_newcomers(context, holder, held, "hunt start")
+        if _claim_start(context.game, holder, held, "hunt start"):
+            _start_trait(context, holder, held, "hunt start")
+        _reach_newcomers(context, holder, held, "hunt start")
 
 
-def _greet(context: Context, holder: Holder, held: HeldTrait, name: When) -> None:
+def _start_trait(context: Context, holder: Holder, held: HeldTrait, name: When) -> None:
+    """Set off one trait's "gain" or "hunt start" effects, and refit the maximums."""
     _answer(context, holder, held, held.at(name), Moment(name=name))
     fit_numbers_to_traits(context)
 
 
 def _answer(context: Context, holder: Holder, held: HeldTrait, effects: list[Clause], moment: Moment) -> None:
+    """Set off these effects of one trait at a moment, and ask about any that wait for a box."""
     question = Question(moment=moment)
     _trigger(context, holder, held, effects, question)
     ask(context, question)
 
 
-def _meet_newcomers(context: Context, holder: Holder, held: HeldTrait, name: When) -> None:
+def _reach_newcomers(context: Context, holder: Holder, held: HeldTrait, name: When) -> None:
+    """Apply a trait's once-a-hunt effects on everyone to the executioners who have arrived since it was set off."""
     started = state_of(context.game, held).started
     if context.game.running and name in started and _on_everyone(held, name):
         late = [each.character.id for each in context.game.present()]
@@ -192,15 +200,20 @@ def _reach_the_late(context: Context, holder: Holder, held: HeldTrait, moment: M
 
 
 def _on_everyone(held: HeldTrait, name: str) -> list[Clause]:
+    """Return a trait's effects at this moment that change every executioner."""
     return [
         each for each in held.at(name) if each.effect.on == "all" and each.personal and not each.effect.remind
     ]
 
 
 def _is_new(context: Context, holder: Holder, held: HeldTrait) -> bool:
+    """Whether a trait was gained in this action and has yet to have its "gain" moment.
+
+    It notes a yes, so it gives one only once.
+    """
     sheet, before = holder.sheet, context.table.game
     if sheet is None:
-        return _starts(context.game, holder, held, "gain")
+        return _claim_start(context.game, holder, held, "gain")
     old, key = before.sheets.get(sheet.owner), f"gain/{held.ref}"
     if old is None or old.character.id != holder.key or key in context.fired:
         return False
@@ -209,8 +222,11 @@ def _is_new(context: Context, holder: Holder, held: HeldTrait) -> bool:
     return is_new
 
 
-def _starts(game: Game, holder: Holder, held: HeldTrait, name: str) -> bool:
-    """Note that a trait has its once-a-hunt moment now. One that picks someone waits until the briefing is over."""
+def _claim_start(game: Game, holder: Holder, held: HeldTrait, name: str) -> bool:
+    """Whether a trait's once-a-hunt moment is due now, marking it as done if so.
+
+    An effect that picks someone or falls on everyone waits until the briefing is over.
+    """
     hunt = game.running
     if hunt is None or game.traits.started_by_hand or name in state_of(game, held).started:
         return False
@@ -241,11 +257,12 @@ def _end(context: Context, periods: Collection[Lasts]) -> None:
 
 
 def _end_for(now: Condition, periods: Collection[Lasts]) -> None:
+    """End these periods for one executioner: restore uses, and drop lasting effects and passing marks."""
     end_periods(now.traits, periods)
     now.passing_marks = [each for each in now.passing_marks if each.until not in periods]
 
 
-def _follow_those_who_came_or_went(context: Context) -> None:
+def _end_missed_periods(context: Context) -> None:
     """End, for a character that comes back to a hunt, the periods that have ended while it was gone."""
     ended = context.game.traits.ended
     for member in context.put_away.values():

@@ -1,4 +1,4 @@
-"""The boxes that a question has now. They are worked out when someone looks, and never to judge a button."""
+"""Working out which boxes a question still has. This is done when someone looks, and never to judge a button."""
 
 from collections.abc import Iterator
 
@@ -55,6 +55,7 @@ class OpenBox(Struct):
         return not self.question.secret and any(sheet and sheet.owner == player for sheet in sheets)
 
     def shown(self, game: Game) -> Box:
+        """Return this box as an event shows it, without the name of a trait that is secret."""
         cost = self.held.trait.cost
         return Box(
             key=self.key,
@@ -70,7 +71,7 @@ class OpenBox(Struct):
         )
 
     def _only_ally(self, game: Game) -> Sheet | None:
-        """Return whom it falls on, where that is not its holder and there is nobody to pick."""
+        """Return the one ally whom this box's effects would fall on, if there is nobody else to pick."""
         effects = [each for each in self.effects if not each.again]
         if (
             self.scope
@@ -90,6 +91,7 @@ def boxes_open_to(game: Game, actor: int, by_admin: bool, topic: str | None = No
 
 
 def open_boxes(game: Game, question: Question) -> list[OpenBox]:
+    """Return the boxes that can still be ticked on a question."""
     if question.moment.name == "option":
         return list(_options(game, question))
     if question.moment.name == "scene boxes":
@@ -101,6 +103,7 @@ def open_boxes(game: Game, question: Question) -> list[OpenBox]:
 
 
 def moment_for(question: Question, held: HeldTrait) -> Moment:
+    """Return a question's moment, with any ally who was picked for this trait."""
     picked = question.picked.get(held.ref)
     return replace(question.moment, ally=picked) if picked else question.moment
 
@@ -153,6 +156,7 @@ def conditions(game: Game, question: Question, offered: list[str], waiting: list
 
 
 def _picks(game: Game, holder: Holder, clause: Clause, moment: Moment) -> list[Sheet | None]:
+    """Return whom an effect's box can be ticked for. None stands for a box that names nobody."""
     sheets = reached_by(game, holder, clause, moment)
     if sheets is None:
         return [*pickable(game, holder, clause, moment)]
@@ -162,10 +166,12 @@ def _picks(game: Game, holder: Holder, clause: Clause, moment: Moment) -> list[S
 
 
 def _resting(game: Game, active: InForce) -> list[Sheet | None]:
+    """Return the executioners with unspent rest dice whom this effect falls on."""
     return [sheet for sheet in game.present() if sheet.now.rest and falls_on(game, active, sheet)]
 
 
 def _options(game: Game, question: Question) -> Iterator[OpenBox]:
+    """Yield a box for each option of a change that waits for a pick, such as which affliction to end."""
     for holder, clause in filter(None, map(index_of(game).effect, question.moment.offered)):
         for sheet in sheets_by_key(game, question.moment.about):
             for key in clause.instant:
@@ -174,7 +180,7 @@ def _options(game: Game, question: Question) -> Iterator[OpenBox]:
 
 
 def uses_on_offer(game: Game, question: Question) -> Iterator[OpenBox]:
-    """Yield the uses that could answer a moment: they take it back, soften its hit or have an `offer` for it."""
+    """Yield a box for each trait that a player could use in answer to the question's moment."""
     index, moment = index_of(game), question.moment
     for held in index.on_offer(moment.name) if question.offers and game.running else ():
         holder = index.holders[held.holder]
@@ -215,6 +221,7 @@ def _subjects(game: Game, holder: Holder, held: HeldTrait, moment: Moment) -> li
 
 
 def _with_something_to_take_back(game: Game, moment: Moment) -> list[Sheet]:
+    """Return the executioners whose roll, rest dice, injury or death at this moment a trait could still undo."""
     if moment.name == "rest":
         return [sheet for sheet in game.present() if sheet.now.rest]
     sheets = sheets_by_key(game, moment.about)
@@ -227,6 +234,7 @@ def _with_something_to_take_back(game: Game, moment: Moment) -> list[Sheet]:
 
 
 def _could_go_better(record: RollRecord) -> bool:
+    """Whether a roll is worth making again: some die missed, or the dice set off harm."""
     hurts = any(each.harm and each.amount > 0 for each in record.applied)
     return not record.given_up and (hurts or record.successes < max(1, record.pool))
 
@@ -248,6 +256,7 @@ def late_changes(game: Game, holder: Holder, held: HeldTrait, moment: Moment) ->
 def _boxes_of_use(
     game: Game, question: Question, holder: Holder, held: HeldTrait, ally: Sheet | None
 ) -> Iterator[OpenBox]:
+    """Yield the boxes that offer one trait's use in answer to a question, for its holder or for `ally`."""
     trial = replace(question, picked={held.ref: ally.character.id} if ally else {})
     late = late_changes(game, holder, held, question.moment)
     effects = [each for each in held.at("use") if each.changes and not each.again] or held.at("use")
@@ -259,7 +268,7 @@ def _boxes_of_use(
 
 
 def scene_conditions(game: Game, question: Question) -> list[OpenBox]:
-    """Return all that foes' traits could ask about rolls, and the weaknesses of the foes that can be struck."""
+    """Return a box for each condition that foes' traits put on rolls, and for each weakness of a foe within reach."""
     index, hunt = index_of(game), game.running
     asking = [
         (each.holder, each.clause) for each in in_force(game, "roll", "") if each.holder.foe and each.boxes
@@ -283,6 +292,7 @@ def scene_conditions(game: Game, question: Question) -> list[OpenBox]:
 
 
 def _weakness_words(held: HeldTrait) -> str:
+    """Return the reminder that describes a foe's weakness, or "" if the trait has none."""
     reminders = (each.effect.remind for each in held.at("use"))
     return next((words for words in reminders if words and isinstance(words, str)), "")
 

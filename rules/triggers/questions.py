@@ -17,7 +17,9 @@ from rules.triggers.open_boxes import OpenBox, conditions, open_boxes, uses_on_o
 
 
 def ask(context: Context, question: Question) -> None:
-    """Store whatever a moment leaves open, and point it out on the cards."""
+    """Store the boxes that a moment leaves open, and show them: the players' to the table, and the foes' to the
+    Admin.
+    """
     game, moment = context.game, question.moment
     index = index_of(game)
     if game.traits.questions:
@@ -37,7 +39,10 @@ def ask(context: Context, question: Question) -> None:
 
 
 def _ask_the_table(context: Context, question: Question) -> None:
-    """A condition that was just set up gets a button. Standing ones, and uses after a roll, wait behind one."""
+    """Store a question about the players' traits, and show its boxes on the card.
+
+    After a roll, only a freshly set-up condition gets a button, and the rest wait behind a shared one.
+    """
     game, moment = context.game, question.moment
     if moment.name == "roll":
         fresh, behind = _sort_for_a_roll(game, moment)
@@ -72,10 +77,15 @@ def _sort_for_a_roll(game: Game, moment: Moment) -> tuple[list[str], list[str]]:
 
 
 def _is_never_asked(box: OpenBox) -> bool:
+    """Whether a box's holder has set all of its conditions to "never ask"."""
     return not box.uses and all(InForce(box.holder, each).habit == "never" for each in box.effects)
 
 
 def _ask_the_admin(context: Context, question: Question) -> None:
+    """Store a question about foes' traits, and show its boxes to the Admin.
+
+    Conditions on rolls are shown once in a scene, unless the Admin wants them each time.
+    """
     game, moment = context.game, question.moment
     boxes = open_boxes(game, question) if question.waiting or moment.offered else []
     if boxes:
@@ -93,6 +103,7 @@ def _ask_the_admin(context: Context, question: Question) -> None:
 
 
 def _has_struck_a_weakness(game: Game, moment: Moment) -> bool:
+    """Whether the moment's roll was against a foe with a weakness that is not yet in force."""
     record = find_record(game, moment.roll)
     holder = index_of(game).holders.get(record.target) if record else None
     return holder is not None and any(not left_by(game, each) for each in holder.holdings.weaknesses)
@@ -101,6 +112,10 @@ def _has_struck_a_weakness(game: Game, moment: Moment) -> bool:
 def show_boxes(
     context: Context, question: Question, boxes: list[OpenBox], behind: list[str] | None = None
 ) -> None:
+    """Report a question's boxes, to the Admin alone if it is secret.
+
+    `behind` names the traits whose boxes wait behind a shared button.
+    """
     event = TraitsAsked(
         question=question.id,
         boxes=[box.shown(context.game) for box in boxes],
@@ -115,6 +130,7 @@ def show_boxes(
 
 
 def _keep(context: Context, question: Question) -> None:
+    """Give a question an id and store it, dropping the oldest if there are too many."""
     play = context.game.traits
     question.id = context.new_secret_id() if question.secret else context.new_id()
     if len(play.questions) == MOST_QUESTIONS:
@@ -123,7 +139,11 @@ def _keep(context: Context, question: Question) -> None:
 
 
 def _lapse_earlier(context: Context, moment: Moment) -> None:
-    """Only the latest roll or rest can still be changed, and a use is on offer only for the latest of any moment."""
+    """Close the earlier questions that this moment supersedes.
+
+    Only the latest roll or rest can still be changed, and a use is on offer only for the latest moment of a
+    kind.
+    """
     play = context.game.traits
     for each in [each for each in play.questions if _follows(moment, each.moment)]:
         if moment.name in ("roll", "rest"):
@@ -134,7 +154,10 @@ def _lapse_earlier(context: Context, moment: Moment) -> None:
 
 
 def _follows(moment: Moment, earlier: Moment) -> bool:
-    """Whether a moment is the next of its kind for the same people. A team's roll is the next of each who is in it."""
+    """Whether a moment supersedes an earlier one: it is of the same kind, for the same people.
+
+    Two rolls need only share a roller.
+    """
     if moment.name != earlier.name:
         return False
     return (
@@ -145,12 +168,16 @@ def _follows(moment: Moment, earlier: Moment) -> bool:
 
 
 def _drop_if_empty(game: Game, question: Question) -> None:
+    """Remove a question that has no box left to tick."""
     if not open_boxes(game, question):
         game.traits.questions.remove(question)
 
 
 def lapse_with_the_scene(context: Context, *, whole_hunt: bool) -> None:
-    """Drop the questions of earlier actions, except that what a hunt begins with can be answered until it ends."""
+    """Drop the open questions as a scene ends.
+
+    Those from the hunt's start or a gained trait stay, unless the `whole_hunt` ends.
+    """
     earlier = {question.id for question in context.table.game.traits.questions}
     context.game.traits.questions = [
         question

@@ -1,4 +1,4 @@
-"""What traits do once a roll is really made: their own dice, their toll, and changes after the fact."""
+"""What traits do when a roll is made: they throw their own dice, charge stress, and change its result afterwards."""
 
 from functools import partial
 
@@ -39,6 +39,7 @@ def throw_for_traits(context: Context, terms: Terms) -> None:
 
 
 def spend_on_roll(context: Context, terms: Terms) -> None:
+    """Charge the stress that traits take for a roll, and use up the effects that applied to it."""
     for active, modifier in terms.tolls:
         _take_toll(context, active, modifier, terms.facts)
     taken = (*terms.taken, *(modifier for _, modifier in terms.tolls))
@@ -51,7 +52,7 @@ def spend_on_roll(context: Context, terms: Terms) -> None:
 
 
 def follow_dice(context: Context, terms: Terms, record: RollRecord) -> None:
-    """Apply the effects that had to see the dice first."""
+    """Apply to a finished roll the effects that depend on how its dice fell."""
     for actives in _by_trait([active for active in terms.late if fits_dice(active.clause, record)]):
         report = Report(context, actives[0].holder, actives[0].clause.held)
         report.attempt(partial(change_rolled, report, actives, record))
@@ -59,7 +60,10 @@ def follow_dice(context: Context, terms: Terms, record: RollRecord) -> None:
 
 
 def still_to_offer(terms: Terms, record: RollRecord) -> list[str]:
-    """Return the effects that a box on the roll's card could add. Whether a threat has landed is past changing."""
+    """Return the references of the effects that a box on the roll's card could still add.
+
+    A roll to negate a threat gets none, since its outcome is final.
+    """
     if record.purpose == "negate":
         return []
     open_to_it = (
@@ -71,6 +75,7 @@ def still_to_offer(terms: Terms, record: RollRecord) -> list[str]:
 
 
 def change_rolled(report: Report, actives: list[InForce], record: RollRecord) -> None:
+    """Apply these effects to a roll that has been made already, and use them up."""
     context = report.context
     facts = facts_of(context.game, record)
     thrown = _thrown(report, actives, facts)
@@ -87,6 +92,7 @@ def change_rolled(report: Report, actives: list[InForce], record: RollRecord) ->
 
 
 def _thrown(report: Report, actives: list[InForce], facts: RollFacts) -> list[tuple[InForce, list[Modifier]]]:
+    """Throw the dice that these effects need, and return those that apply, each with its modifiers for the roll."""
     context, found = report.context, []
     for active in actives:
         if report.passes(active.clause, active.gate):
@@ -100,6 +106,7 @@ def _thrown(report: Report, actives: list[InForce], facts: RollFacts) -> list[tu
 
 
 def _take_toll(context: Context, active: InForce, modifier: Modifier, facts: RollFacts) -> None:
+    """Deal the stress that an effect charges for making a roll."""
     sheet = victim_of(context.game, active, facts) or facts.team[0]
     toll = active.modifier("stress", modifier.by)
     toll.effect = ""  # it is spent with the roll, and not with the hit
@@ -107,6 +114,7 @@ def _take_toll(context: Context, active: InForce, modifier: Modifier, facts: Rol
 
 
 def _by_trait(actives: list[InForce]) -> list[list[InForce]]:
+    """Group effects by the trait that they belong to."""
     grouped: dict[HeldTrait, list[InForce]] = {}
     for active in actives:
         grouped.setdefault(active.clause.held, []).append(active)

@@ -66,7 +66,10 @@ def use_without_roll(
     note: str,
     declined: Sequence[str] = (),
 ) -> None:
-    """`declined` has the boxes that its user was shown and left empty, which the card does not ask again."""
+    """Use a trait that makes no roll now: pay for it, set off its effects, and ask what is left open.
+
+    `declined` has the boxes that its user was shown and left empty, which are not asked again.
+    """
     game, holder = context.game, holder_of(context.game, sheet)
     boosts = cat_changes(game, sheet, (), ticked) if held.trait.kind == "power" else []
     use.cat = sum(active.amount(game, "cat") for active in boosts)
@@ -116,7 +119,9 @@ def apply_use(
 
 
 def finish_uses(context: Context, record: RollRecord, question: Question) -> None:
-    """Settle the traits that a roll was made with, now that its dice are down."""
+    """Set off the traits that were used with a roll, now that its dice are known, and charge costs due on a
+    success.
+    """
     for holder, held, use in _used_on(context, record):
         settle_cost(context, holder, held, use, record)
         use.successes = record.successes
@@ -179,6 +184,7 @@ def _follow_applied(report: Report, clause: Clause, record: RollRecord, moment: 
 
 
 def _take_back(report: Report, applied: Applied, amount: int) -> bool:
+    """Undo `amount` of a change that a roll's old dice set off, and return whether that worked."""
     kind, sheet = instant_change(applied.key), sheet_by_key(report.context.game, applied.on)
     if sheet is None or (kind.is_amount and not amount):
         return True
@@ -189,10 +195,12 @@ def _take_back(report: Report, applied: Applied, amount: int) -> bool:
 
 
 def _for_use(moment: Moment, use: TraitUse) -> Moment:
+    """Return a copy of a moment with this use's ally, CAT and defiance."""
     return replace(moment, ally=use.ally, cat=use.cat, defiance=use.defiance)
 
 
 def _used_on(context: Context, record: RollRecord) -> list[tuple[Holder, HeldTrait, TraitUse]]:
+    """Return the traits that were used with a roll and are still held, each with its holder and use."""
     known = [(index_of(context.game).trait(use.trait), use) for use in record.uses]
     return [(*found, use) for found, use in known if found]
 
