@@ -12,6 +12,7 @@ from rules.catalogue.entries import CatalogueEntry, find, granted, spelling
 from rules.dice import Rollable
 from rules.documents.character import GROUP_OF, Character
 from rules.documents.effect import LARGEST, Effect, Period
+from rules.documents.scale import Scale
 from rules.documents.trait import Cost, Kind, Trait
 
 Key = TypeVar("Key", bound=str)
@@ -20,7 +21,7 @@ LibraryIndex = Mapping[tuple[Kind, str], Trait]  # from `index_library`
 NO_LIBRARY: LibraryIndex = MappingProxyType({})
 
 _KEYS = frozenset(
-    ("cost", "only_on_success", "uses", "per", "consumed", "unique", "roll", "skip_roll", "effects")
+    ("scale", "cost", "only_on_success", "uses", "per", "consumed", "unique", "roll", "skip_roll", "effects")
 )
 
 
@@ -30,8 +31,10 @@ class Resolved(Struct, frozen=True):
     id: str
     name: str
     kind: Kind
+    gist: str
     text: str
     notes: str
+    scale: Scale
     cost: Cost
     only_on_success: bool
     uses: int  # 0: no limit
@@ -69,8 +72,10 @@ def _from_catalogue(kind: Kind, id: str, name: str, homebrew: bool) -> Resolved:
         id=id,
         name=name,
         kind=kind,
+        gist="",
         text="",
         notes="",
+        scale=Scale(),
         cost=Cost(bursts=1) if kind == "power" else Cost(),
         only_on_success=False,
         uses=0,
@@ -89,6 +94,8 @@ def _overlay(below: Resolved, trait: Trait) -> Resolved:
     given: dict[str, Any] = {
         key: value for key in _KEYS & trait.model_fields_set if (value := getattr(trait, key)) is not None
     }
+    if trait.gist or trait.text:
+        given["gist"] = trait.gist
     if trait.text:
         given["text"] = trait.text
     if trait.notes:

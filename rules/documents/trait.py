@@ -9,6 +9,7 @@ from rules import limits
 from rules.dice import Rollable
 from rules.documents.base import Named, Part, Prose, id_from_name
 from rules.documents.effect import HarmKind, Period, Phrase, SmallCount, UnsignedAmount, WrittenEffect
+from rules.documents.scale import Scale
 
 TEXT_LIMIT = 2000
 MOST_TRAITS = 60
@@ -38,8 +39,10 @@ class Cost(Part):
 class Trait(Named):
     """A trait as its writer gave it. `rules.catalogue.resolve` fills in each key that is None."""
 
+    gist: limits.Line = ""  # what it is for, in one line. Without one, a `text` replaces the inherited gist
     text: Annotated[str, Field(max_length=TEXT_LIMIT)] = ""
     notes: Prose = ""  # on a hunt's traits, for the Admin alone
+    scale: Scale | None = None
     cost: Cost | None = None
     only_on_success: bool | None = None  # the cost is paid only if the roll succeeds
     # It counts uses. In a trait with no effect of a use, it counts the actions in which its effects apply. 0: no limit.
