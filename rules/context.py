@@ -27,6 +27,8 @@ D = TypeVar("D", bound=Document)
 
 
 class Actor(NamedTuple):
+    """The Discord user who is acting."""
+
     id: int
     name: str
     manages_server: bool = False
@@ -53,6 +55,7 @@ class CastMember(NamedTuple):
 
 
 def find_sheet(game: Game, owner: int, actor: Actor) -> Sheet:
+    """Return a player's sheet at this table, or refuse in words that suit the actor."""
     sheet = game.sheets.get(owner)
     if sheet is not None:
         return sheet
@@ -62,7 +65,7 @@ def find_sheet(game: Game, owner: int, actor: Actor) -> Sheet:
 
 
 def own_sheet(game: Game, desk: Desk, actor: Actor, who: int | None) -> Sheet:
-    """The sheet that `actor` may change: their own, or anyone's for the Admin."""
+    """Return the sheet that `actor` may change: their own, or for an Admin that of `who`."""
     if who is not None and who != actor.id and actor.id not in desk.admins:
         raise Refusal("Only <@{who}> and the Admin can do that. You act for your own executioner.", who=who)
     if who is None and actor.id in desk.admins and actor.id not in game.sheets:
@@ -77,6 +80,8 @@ def check_alive(sheet: Sheet) -> Sheet:
 
 
 class Context:
+    """All that one action works with: its copy of the game, the actor, the dice, and the events and edits so far."""
+
     def __init__(self, table: Table, game: Game, actor: Actor, dice: Dice, request_id: int) -> None:
         self.table = table  # as it was before this action
         self.game = game
@@ -112,12 +117,12 @@ class Context:
         return halve(self.d6())
 
     def new_id(self) -> str:
-        """An id made from the request's: a counter would rewind on undo, and betray hidden actions."""
+        """Return a fresh id, made from the request's. A counter would rewind on undo, and betray hidden actions."""
         self._ids_made += 1
         return f"{self.request_id:x}{self._ids_made:02x}"
 
     def new_secret_id(self) -> str:
-        """It leaves no gap in the ids that the table can read."""
+        """Return a fresh id for something secret, leaving no gap in the ids that the table can read."""
         self._secret_ids_made += 1
         return f"{self.request_id:x}s{self._secret_ids_made:x}"
 
@@ -126,10 +131,11 @@ class Context:
         self.public.append(event)
 
     def lead_with(self, event: Public) -> None:
-        """Tell the table, ahead of the costs and conditions that came before it."""
+        """Tell the table of an event, placing it ahead of all that this action has emitted so far."""
         self.public.insert(0, event)
 
     def narrate(self, words: str) -> None:
+        """Tell the table the Admin's own words, unless they are empty."""
         if text := tidy_text(words):
             self.emit(Narrated(text=text))
 
@@ -142,7 +148,10 @@ class Context:
         self.receipts.append(event)
 
     def reach(self, name: MomentName, *about: Sheet, **details: Any) -> None:
-        """Note a moment. Traits answer it once the action is done."""
+        """Note that a moment such as "injury" has happened to these executioners.
+
+        Traits answer it once the action is done.
+        """
         self.moments.append(Moment(name=name, about=[sheet.character.id for sheet in about], **details))
 
     def then(self, step: Callable[[], object]) -> None:
@@ -150,13 +159,16 @@ class Context:
         self.steps.append(step)
 
     def edit_desk(self) -> Desk:
-        """The desk, whose fields are safe to set."""
+        """Return a copy of the desk that this action may change, and that is saved with it."""
         if self.desk is self.table.desk:
             self.desk = copy(self.desk)
         return self.desk
 
     def edit(self, document: D, *, by_play: bool = False) -> D:
-        """A copy of a document that is safe to change, and that play refers to from now on."""
+        """Return a copy of a document that this action may change, and that play refers to from now on.
+
+        `by_play` marks a side effect of play, which `/restore` does not list.
+        """
         draft = self.drafts.get(document.id)
         if draft and isinstance(draft.document, type(document)):
             draft.by_play &= by_play
@@ -180,12 +192,12 @@ class Context:
         return document
 
     def borrow(self, document: D, source: Table) -> D:
-        """A copy of another table's document, to write here. Its pictures come with it."""
+        """Return a copy of another table's document to write here, and have its pictures brought along."""
         self.borrowed_pictures.setdefault(source.id, set()).update(document.picture_ids())
         return document.model_copy(deep=True)
 
     def offer(self, document: Document, sheet: Sheet | None = None) -> str:
-        """Keep an upload while its writer is asked about it. Returns the id by which it is taken."""
+        """Set an uploaded document aside while its writer is asked to confirm it, and return the id to take it by."""
         key = self.new_id()
         document = document.model_copy(update={"id": key})
         numbers = replace(sheet, character=document) if sheet else None
@@ -193,7 +205,10 @@ class Context:
         return key
 
     def become_admin(self) -> None:
-        """Whoever first starts or prepares a hunt at a table is its Admin."""
+        """Make the actor the table's Admin, if it has none.
+
+        A thread's new table also takes its channel's preferences.
+        """
         if self.desk.admin is not None:
             return
         desk = self.edit_desk()
@@ -214,22 +229,30 @@ class Context:
 
     @property
     def hunt(self) -> Hunt:
+        """The running hunt. Reading it raises a `Refusal` if there is none."""
         return running_hunt(self.game, self.desk)
 
     @property
     def fight(self) -> Fight:
+        """The current fight. Reading it raises a `Refusal` if there is none."""
         return self.hunt.current_fight()
 
     def sheet(self, who: int | None) -> Sheet:
+        """Return the actor's own sheet, or that of `who` if the actor is an Admin."""
         return own_sheet(self.game, self.desk, self.actor, who)
 
     def executioner(self, who: int | None) -> Sheet:
-        """The actor's executioner, or whom the Admin names, alive and in the running hunt."""
+        """Return the actor's executioner, or the one that an Admin names, refusing unless they are alive and in the
+        running hunt.
+        """
         running_hunt(self.game, self.desk)
         return self.ally(self.sheet(who).owner)
 
     def ally(self, who: int) -> Sheet:
-        """Anyone's executioner, alive and in the hunt. One of the last squad joins it by taking part."""
+        """Return any player's executioner, refusing one who is dead or has left.
+
+        One of the last squad joins the hunt by this.
+        """
         sheet = check_alive(find_sheet(self.game, who, self.actor))
         if sheet.presence == "left":
             refusal = NotJoined if who == self.actor.id else Refusal
@@ -247,9 +270,11 @@ class Context:
 
     @property
     def after_a_hunt(self) -> bool:
+        """Whether a hunt has ended here and the next has yet to start."""
         return self.game.hunt is not None and self.game.running is None
 
     def fighter(self, who: int) -> Sheet:
+        """Return a player's executioner, refusing one who is out of the fight."""
         sheet = self.ally(who)
         if who in self.fight.outside:
             raise Refusal(

@@ -36,12 +36,15 @@ class Dice(Protocol):
 
 
 def halve(face: int) -> int:
-    """Half, rounded up: a d3 from a d6, and every other halving in the game."""
+    """Return half of a number, rounded up: a d3 from a d6, and every other halving in the game."""
     return (face + 1) // 2
 
 
 def roll_die(dice: Dice, faces: int) -> int:
-    """A fair die of any size, from d6s. A throw that does not divide evenly is made again."""
+    """Roll a fair die with any number of faces, using only d6s.
+
+    A throw that does not divide evenly is made again.
+    """
     throws = 1
     while 6**throws < faces:
         throws += 1
@@ -53,10 +56,12 @@ def roll_die(dice: Dice, faces: int) -> int:
 
 
 def lowest_success(hard: bool) -> int:
+    """Return the lowest face that counts as a success."""
     return 6 if hard else 4
 
 
 def count_successes(faces: Sequence[int], pool: int, hard: bool) -> int:
+    """Count a roll's successes. An empty pool throws two dice, and only the lower counts."""
     needed = lowest_success(hard)
     if pool == 0:
         return int(min(faces) >= needed)
@@ -68,12 +73,12 @@ def count_sixes(faces: Sequence[int], pool: int) -> int:
 
 
 def is_within(number: int, at_least: int, below: int) -> bool:
-    """A `below` of 0 is no bound."""
+    """Whether a number is at least `at_least` and under `below`. A `below` of 0 is no bound."""
     return number >= at_least and not (below and number >= below)
 
 
 def odds(pool: int, hard: bool) -> list[Fraction]:
-    """The exact chance of 0, 1, 2 ... successes."""
+    """Return the exact chance of each number of successes for a pool, from 0 up."""
     hit = Fraction(7 - lowest_success(hard), 6)
     if pool == 0:
         return [1 - hit**EMPTY_POOL_DICE, hit**EMPTY_POOL_DICE]
@@ -81,7 +86,7 @@ def odds(pool: int, hard: bool) -> list[Fraction]:
 
 
 def read_faces(typed: str) -> list[int]:
-    """Physical dice as someone types them: `6 4 1`, `6,4,1` or `641`."""
+    """Read the faces of physical dice as someone types them: `6 4 1`, `6,4,1` or `641`."""
     digits = re.sub(r"[\s,;/+]", "", typed)
     if not digits.isdecimal() or not all(1 <= int(digit) <= 6 for digit in digits):
         raise Refusal("“{typed}” is not a list of dice. Type faces from 1 to 6, like `6 4 1`.", typed=typed)
@@ -89,7 +94,10 @@ def read_faces(typed: str) -> list[int]:
 
 
 def read_own_dice(typed: str) -> tuple[list[int], int | None]:
-    """A roll's faces, and the risk die if it follows them: `6 4 1 risk 2`. Either may be missing."""
+    """Read a roll's typed faces, and the risk die if it follows them, as in `6 4 1 risk 2`.
+
+    Either may be missing.
+    """
     risk = _RISK_DIE.search(typed)
     faces = typed[: risk.start()].strip() if risk else typed
     return read_faces(faces) if faces else [], int(risk[1]) if risk else None

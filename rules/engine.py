@@ -41,6 +41,8 @@ class Place(NamedTuple):
 
 
 class Request(NamedTuple):
+    """One interaction: its id, where it came from, who sent it, and any pictures."""
+
     id: int  # the same request twice counts once
     place: Place
     actor: Actor
@@ -48,6 +50,8 @@ class Request(NamedTuple):
 
 
 class Outcome(Struct):
+    """The result of an intent: the table as it now is, and the events for the table, the Admin and the actor."""
+
     table: Table
     public: list[Public] = []
     prompts: list[Event] = []  # for the Admin
@@ -59,6 +63,8 @@ class Outcome(Struct):
 
 
 class Engine:
+    """Runs actions against tables, one at a time for each, and caches the tables that it has read."""
+
     def __init__(self, store: Store, dice: Dice) -> None:
         self.store = store
         self.dice = dice
@@ -66,6 +72,7 @@ class Engine:
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def play(self, request: Request, action: Action) -> Outcome:
+        """Check that the actor may do an action, apply it under its table's lock, commit it and return the outcome."""
         table = await self.table_for(request, action)
         action.authorize(table, request.actor)
         if (events := action.without_change(table, request.actor, self.dice)) is not None:
@@ -85,6 +92,7 @@ class Engine:
     async def _play_with_cast(
         self, request: Request, action: Action, table_id: int, guild: int, owner: int
     ) -> Outcome:
+        """Play an action that needs one player's characters across the server, locking every table where one sits."""
         async with self.cast_lock(guild), AsyncExitStack() as locks:
             tables = {
                 table_id,
@@ -106,6 +114,10 @@ class Engine:
     async def _apply(
         self, request: Request, action: Action, loaded: Loaded, context: Context, *others: Loaded
     ) -> Outcome:
+        """Apply an action, let traits answer, and commit what changed at this table and any `others`.
+
+        The caller holds their locks.
+        """
         action.apply(context)
         for played in (*context.elsewhere.values(), context) if action.logged else ():
             if played.public or played.drafts or played.moments or played.fired or played.put_away:
@@ -152,7 +164,7 @@ class Engine:
         return outcome
 
     def cached_table(self, place: Place, intent: Intent | None = None) -> Table | None:
-        """The table that a place plays at, if that is known without asking the store."""
+        """Return the table that a place plays at, or None if that cannot be known without asking the store."""
         own = self._cache.get(place.channel)
         if own is None or place.parent is None or own.table.founded:
             return own.table if own else None
@@ -160,9 +172,11 @@ class Engine:
         return _thread_table(place, intent, own.table, parent.table) if parent else None
 
     async def table_for(self, request: Request, intent: Intent) -> Table:
+        """Return the table that a request's intent acts on."""
         return await self.table_at(request.place, intent)
 
     async def table_at(self, place: Place, intent: Intent | None = None) -> Table:
+        """Return the table that a place plays at: its own, or for a thread perhaps its channel's."""
         if place.guild is None:
             return Table(place.channel)  # a DM has no table
         own = await self.table(place.channel, place.guild)
@@ -171,6 +185,7 @@ class Engine:
         return _thread_table(place, intent, own, await self.table(place.parent, place.guild))
 
     async def table(self, table_id: int, guild: int | None = None) -> Table:
+        """Return a table by id, from the cache or the store. An unknown id gives an empty table."""
         loaded = self._cache.get(table_id)
         if loaded is None:
             async with self.lock(table_id):
@@ -178,12 +193,17 @@ class Engine:
         return loaded.table
 
     async def tables_run_by(self, user: int, guild: int | None, *, besides: int) -> list[Table]:
+        """Return the other tables in a server at which this user is an Admin."""
         named = await self.store.tables_run_by(user, guild) if guild else []
         tables = [await self.table(each, guild) for each in named if each != besides]
         return [table for table in tables if user in table.desk.admins]
 
     async def cast(self, guild: int, owner: int | None = None, page: range | None = None) -> list[CastMember]:
-        """Characters as they stand: a player's or everyone's, the last played first, or one page by name."""
+        """Return a server's characters with their current numbers: one player's or everyone's, or one page of them
+        by name.
+
+        Without a page, the last played comes first.
+        """
         cast = []
         rows = await (self.store.cast_page(guild, page) if page else self.store.cast(guild, owner))
         for member in await read_cast(rows):
@@ -194,7 +214,10 @@ class Engine:
         return cast
 
     async def cast_names(self, guild: int, owner: int) -> list[CastMember]:
-        """A player's characters to pick from, the last played first. Of their words, only the names are read."""
+        """Return a player's characters to pick from, the last played first.
+
+        Of their words, only the names are read.
+        """
         return read_cast_names(await self.store.cast_names(guild, owner))
 
     # The rest is for whoever holds the table's lock: `play`, and the procedures.
@@ -206,7 +229,10 @@ class Engine:
         return lock
 
     def cast_lock(self, guild: int | None) -> asyncio.Lock:
-        """Held to seat a character anywhere in a server, or to lock several tables. It comes before theirs."""
+        """Return the server-wide lock, held to seat a character or to lock several tables.
+
+        Take it before any table's.
+        """
         return self.lock(-(guild or 0))
 
     @asynccontextmanager
@@ -219,6 +245,7 @@ class Engine:
                 self._cache.pop(table_id, None)
 
     async def load(self, table_id: int, guild: int | None) -> Loaded:
+        """Return a table with its stored game, from the cache or the store. The caller holds its lock."""
         loaded = self._cache.get(table_id)
         if loaded is not None:
             return loaded
@@ -228,6 +255,7 @@ class Engine:
         return self._keep(await load_table(self.store, self.dice, table_id, saved))
 
     def begin(self, loaded: Loaded, request: Request, intent: Intent) -> Context:
+        """Check again that the actor may do this, and return a fresh context to do it in."""
         if request.place.guild is None:
             raise Refusal("That needs a table. Use it in a server's channel; `/roll dice` works here too.")
         intent.authorize(loaded.table, request.actor)  # again: the Admin may have changed during the wait
@@ -245,6 +273,7 @@ class Engine:
         return Context(loaded.table, loaded.take_game(), request.actor, self.dice, request.id)
 
     def _finish(self, after: Loaded, context: Context, *, changed: bool = True) -> Outcome:
+        """Cache a table as an action has left it, and return the action's outcome."""
         after.table.game.index_slot.index = context.game.index_slot.index
         self._keep(after)
         return Outcome(
@@ -252,18 +281,23 @@ class Engine:
         )
 
     def _keep(self, loaded: Loaded) -> Loaded:
+        """Put a loaded table in the cache, and return it."""
         self._cache[loaded.table.id] = loaded
         return loaded
 
 
 def _thread_table(place: Place, intent: Intent | None, own: Table, parent: Table) -> Table:
-    """A thread plays at its channel's table until a hunt is begun in it, and for good once it has played there."""
+    """Choose between a thread's own table and its channel's.
+
+    It plays at its channel's until a hunt is begun in it, and for good once it has played there.
+    """
     if intent is None or place.channel in parent.desk.threads:
         return parent
     return own if intent.own_table or (intent.stays_private and place.private) else parent
 
 
 def _weight(loaded: Loaded) -> int:
+    """Estimate the bytes that a cached table takes in memory, for the cache's limit."""
     documents, sheets = loaded.table.documents, len(loaded.table.game.sheets)
     text = 4 * len(loaded.game) + 4 * documents.size
     size = ENTRY_OVERHEAD + SHEET_OVERHEAD * sheets + TRAIT_OVERHEAD * documents.traits + text
@@ -272,7 +306,7 @@ def _weight(loaded: Loaded) -> int:
 
 
 class Procedure(Intent):
-    """Like an action, but it works with the store itself, so it takes its own locks."""
+    """An intent that works on the store itself, such as an undo or an erasure, and so takes its own locks."""
 
     personal: ClassVar[bool] = False  # it concerns the actor and no table, so its button works from anywhere
 
@@ -281,13 +315,16 @@ class Procedure(Intent):
 
 
 async def perform(engine: Engine, request: Request, procedure: Procedure) -> Outcome:
+    """Check that the actor may ask for a procedure, and run it at their table."""
     table = await engine.table_for(request, procedure)
     procedure.authorize(table, request.actor)
     return await procedure.run(engine, request, table.id)
 
 
 async def place_of_control(engine: Engine, request: Request, made_for: int, intent: Intent) -> Place:
-    """The table that a control was made for, or the one that its campaign has moved to."""
+    """Return the place where a button or form should act: the table that it was made for, or where that campaign
+    has moved.
+    """
     origin = request.place
     local = made_for in (origin.channel, origin.parent)
     if (isinstance(intent, Procedure) and intent.personal) or (local and origin.guild is None):
@@ -309,7 +346,10 @@ async def place_of_control(engine: Engine, request: Request, made_for: int, inte
 
 
 def _check_reach(table: Table, request: Request) -> None:
-    """From elsewhere in the server a table's members may act on it, and from a DM only its Admin."""
+    """Refuse a control that is used away from its table by someone who may not.
+
+    Its members may from elsewhere in the server, and only its Admins from a DM.
+    """
     actor, guild = request.actor.id, request.place.guild
     if guild is None and actor not in table.desk.admins:
         raise Stale("You are no longer the Admin of that table, so its controls do not work for you.")

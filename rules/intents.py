@@ -26,6 +26,7 @@ class Intent(Struct, omit_defaults=True, forbid_unknown_fields=True):
     stays_private: ClassVar[bool] = False  # in a private thread, it is not for the thread's channel
 
     def authorize(self, table: Table, actor: Actor) -> None:
+        """Refuse an actor who lacks the role that this intent needs."""
         admin = table.desk.admin
         allowed = table.desk.may_host(actor.id) if self.role == "host" else actor.id in table.desk.admins
         if self.role == "anyone" or allowed:
@@ -36,11 +37,12 @@ class Intent(Struct, omit_defaults=True, forbid_unknown_fields=True):
         raise Refusal(f"Only the Admin{named} can do that. `/help` shows what you can do.", admin=admin)
 
     def is_live(self, table: Table) -> bool:
-        """Whether a posted button for this still answers something, for anyone. A refusal counts as no."""
+        """Whether a posted button for this intent is still of use to anyone. Raising a `Refusal` counts as no."""
         return True
 
 
 def still_live(intent: Intent, table: Table) -> bool:
+    """Whether an intent's posted button is still of use, taking a refusal for a no."""
     try:
         return intent.is_live(table)
     except Refusal:
@@ -48,20 +50,24 @@ def still_live(intent: Intent, table: Table) -> bool:
 
 
 def living_sheets(table: Table, who: int | None) -> list[Sheet]:
-    """Those that a button could be pressed for: the one that it names, or else anyone's."""
+    """Return the living sheet of the player `who`, in a list, or every living sheet if `who` is None."""
     return [each for each in table.game.sheets.values() if who in (None, each.owner) and each.life == "alive"]
 
 
 class Action(Intent):
+    """An intent that changes one table, by its `apply` method."""
+
     interlude: ClassVar[bool] = False  # happens between scenes, so a fresh scene stays fresh
     logged: ClassVar[bool] = True
 
     def without_change(self, table: Table, actor: Actor, dice: Dice) -> list[Public] | None:
-        """The whole result, if this action cannot change the table. That skips the lock and the store."""
+        """Return the action's whole result if it cannot change the table, which skips the lock and the store, or
+        else None.
+        """
         return None
 
     def cast_of(self, actor: Actor) -> int | None:
-        """The player whose characters, across the server, this needs in `context.cast`."""
+        """Return the player whose characters across the server this action needs in `context.cast`, or None."""
         return None
 
     def looks_elsewhere(self, table: Table) -> bool:
@@ -77,13 +83,14 @@ class AdminAction(Action):
 
 
 class SheetAction(Action, kw_only=True):
-    """Done to one's own sheet, or by the Admin to anyone's."""
+    """An action on one's own sheet, or by the Admin on anyone's."""
 
     who: int | None = None
     seen: int | None = None  # the sheet's stamp, when this comes from a button that must work once
     whose: str | None = None  # the stamp of the character that its form or button was drawn for
 
     def sheet(self, context: Context) -> Sheet:
+        """Return the sheet that this action is for, refusing if it has changed since the button was drawn."""
         sheet = context.sheet(self.who)
         if self.whose not in (None, character_stamp(sheet)):
             raise Stale(
@@ -95,31 +102,41 @@ class SheetAction(Action, kw_only=True):
         return sheet
 
     def living(self, context: Context) -> Sheet:
+        """Return the sheet that this action is for, refusing a dead executioner."""
         return check_alive(self.sheet(context))
 
     def executioner(self, context: Context) -> Sheet:
+        """Return the sheet that this action is for, refusing unless it is alive and in the running hunt."""
         context.hunt  # noqa: B018 (refuses when no hunt is running)
         return context.ally(self.sheet(context).owner)
 
     def acting(self, context: Context) -> Sheet:
-        """For what an executioner does, as against what is done to them."""
+        """Return the sheet for something that the executioner does themselves, refusing also while they are dying."""
         return check_not_dying(self.executioner(context))
 
 
 class PlanAction(AdminAction, kw_only=True):
+    """An Admin's secret action on the running hunt's plan, or on the `prepared` one that it names."""
+
     secret = True
 
     prepared: str | None = None
 
 
 def check_current(carried: str | None, current: str | None, what: str) -> None:
-    """A button carries the id of the scene, round or hunt that it was made for."""
+    """Refuse a button whose scene, round or hunt is over, by the id that it carries.
+
+    A command carries None, and passes.
+    """
     if carried is not None and carried != current:
         raise Stale(f"That button belongs to {what} that is over. The board shows where things stand.")
 
 
 def refuse_unused(why: str, /, **options: object) -> None:
-    """For options that would have no effect here. One that is None, False or empty was not given."""
+    """Refuse if any of these options was given, since it would have no effect here.
+
+    None, False and "" count as not given.
+    """
     given = [name for name, value in options.items() if not (value is None or value is False or value == "")]
     if given:
         named = ", ".join(f"`{name}`" for name in given)
@@ -133,6 +150,7 @@ def check_range(option: str, value: int, lowest: int, highest: int) -> int:
 
 
 def check_change(option: str, value: int, most: int) -> int:
+    """Return an option's change to a number, refusing 0 or more than `most` either way."""
     if value == 0:
         raise Refusal(f"`{option}` is 0, which changes nothing. Give a positive or a negative number.")
     return check_range(option, value, -most, most)

@@ -23,7 +23,10 @@ _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ"
 
 
 def tidy_text(text: str, limit: int = limits.TEXT) -> str:
-    """Prose, which may be empty and keeps its line breaks."""
+    """Clean typed prose of control characters and outer spaces, refusing it if too long.
+
+    It may be empty, and keeps its line breaks.
+    """
     text = unicodedata.normalize("NFC", _UNPRINTABLE.sub("", text)).strip()
     if len(text) > limit:
         raise Refusal(
@@ -36,15 +39,19 @@ def tidy_text(text: str, limit: int = limits.TEXT) -> str:
 
 
 def tidy_section(text: str) -> str:
-    """One of a hunt's texts, from a form."""
+    """Clean one of a hunt's texts from a form, which may be as long as the form's box."""
     return tidy_text(text, limits.FORM_TEXT)
 
 
 @lru_cache(maxsize=256)
 def named_in(text: str, names: tuple[str, ...]) -> frozenset[str]:
-    """Those that it has as whole words. One that is only part of a longer name there is not named."""
+    """Return those of `names` that a text mentions as whole words.
+
+    One that is only part of a longer name there does not count.
+    """
 
     def words(typed: str) -> str:
+        """Return a text's folded words, with a space on both sides of each."""
         return f" {' '.join(filter(None, map(fold, _WORD_OR_SIGN.findall(typed))))} "
 
     found, left = set(), words(text)
@@ -56,18 +63,18 @@ def named_in(text: str, names: tuple[str, ...]) -> frozenset[str]:
 
 
 def excerpt(text: str, limit: int = limits.TEXT) -> str:
-    """The text, or as much of its start as fits."""
+    """Return a text whole if it fits the limit, and otherwise its start with an ellipsis."""
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
 
 
 def tidy_line(text: str, limit: int = limits.LINE) -> str:
-    """One line, which may be empty."""
+    """Clean typed text into a single line, refusing it if too long. It may be empty."""
     words = (_UNPRINTABLE.sub("", word) for word in text.split())
     return tidy_text(" ".join(filter(None, words)), limit)
 
 
 def tidy_name(text: str) -> str:
-    """One short line that is not empty."""
+    """Clean a typed name into one short line, refusing an empty one."""
     name = tidy_line(text, limits.NAME)
     if not fold(name):
         raise Refusal("That name is empty. Give it at least one letter.")
@@ -76,17 +83,18 @@ def tidy_name(text: str) -> str:
 
 @lru_cache(maxsize=2048)
 def fold(text: str) -> str:
-    """What is left of a name without case, spaces, hyphens and accents."""
+    """Return a name in the form in which names are compared: without case, spaces, hyphens or accents."""
     letters = unicodedata.normalize("NFKD", _UNPRINTABLE.sub("", text)).casefold()
     return _IGNORED.sub("", letters).translate(_PLAIN_LETTERS)
 
 
 def name_hash(name: str) -> str:
-    """A short stand-in for a name, for where the name itself would not fit."""
+    """Return a short checksum that stands for a name where the name would not fit, such as in a button's id."""
     return f"~{zlib.crc32(name.encode(errors='replace')):x}"
 
 
 def is_id(typed: str) -> bool:
+    """Whether a value looks like an id or a name's hash, and not like something that a person typed."""
     return bool(_ID.fullmatch(typed))
 
 
@@ -102,10 +110,10 @@ def pick(
     *,
     unavailable: Iterable[str] = (),
 ) -> T:
-    """The candidate that `typed` means: its whole name or its hash, else a unique prefix, "The" aside.
+    """Return the candidate that `typed` means by its name, its hash or a unique prefix, or refuse.
 
-    `unavailable` has names that exist but cannot be chosen now. Such a name is never taken for the start of a longer
-    one. A refusal lists the candidates and owns up to the rest, so pass only those that the caller may know of.
+    `unavailable` has names that exist but cannot be chosen now, which are never taken for the start of a longer
+    one. A refusal lists the candidates and owns up to those, so pass only what the caller may know of.
     """
     named = list(candidates)
     key = fold(typed)
@@ -139,6 +147,7 @@ def pick(
 
 
 def _starting_with(key: str, named: list[tuple[str, T]]) -> list[tuple[str, T]]:
+    """Return the candidates whose folded name starts with `key`, or else those that do without their "The" or "A"."""
     return [pair for pair in named if key and fold(pair[0]).startswith(key)] or [
         pair for pair in named if key and fold(_ARTICLE.sub("", pair[0])).startswith(key)
     ]
@@ -152,7 +161,7 @@ def is_whole_name(typed: str, name: str) -> bool:
 def pick_one(
     typed: str | None, candidates: list[tuple[str, T]], what: str, *, unavailable: Iterable[str] = ()
 ) -> T:
-    """Like `pick`, but the only candidate needs no naming."""
+    """Return the candidate that `typed` names or, if nothing was typed, the only one there is."""
     if typed is not None:
         return pick(typed, candidates, what, unavailable=unavailable)
     if len(candidates) == 1:

@@ -67,6 +67,7 @@ class Loaded(Struct):
 
 
 async def load_table(store: Store, dice: Dice, table_id: int, saved: Saved) -> Loaded:
+    """Build a table from what the store has saved, repairing one that has fallen back to an earlier step."""
     documents = TableDocuments(saved.documents)
     if saved.desk:
         desk = decode(saved.desk, Desk, documents)
@@ -111,7 +112,10 @@ async def read_cast(rows: Sequence[tuple[Seat, StoredDocument]]) -> list[CastMem
 
 
 def read_cast_names(rows: Iterable[CastName]) -> list[CastMember]:
-    """Characters to pick from, whose words are only their names. Blank ones are left out."""
+    """Build characters to pick from out of stored rows, with only their names for words.
+
+    Blank ones are left out.
+    """
     members = []
     for seat, name, written in rows:
         member = _member(seat, TableDocuments(read={seat.character: Character(id=seat.character, name=name)}))
@@ -121,11 +125,15 @@ def read_cast_names(rows: Iterable[CastName]) -> list[CastMember]:
 
 
 def _member(seat: Seat, words: TableDocuments) -> CastMember:
+    """Decode a stored seat into one of its player's characters."""
     return CastMember(decode(seat.sheet, Sheet, words), seat.table, seat.retired, seat.request)
 
 
 def prepare(loaded: Loaded, context: Context, *, logged: bool = True) -> tuple[TableWrite, Loaded]:
-    """The write that an action needs, and the table as it will then be."""
+    """Return the write that stores an action, and the table as it will then be.
+
+    A result past a model's limits is refused.
+    """
     try:
         return _prepare(loaded, context, logged)
     except (msgspec.ValidationError, pydantic.ValidationError) as error:
@@ -134,6 +142,7 @@ def prepare(loaded: Loaded, context: Context, *, logged: bool = True) -> tuple[T
 
 
 def _prepare(loaded: Loaded, context: Context, logged: bool) -> tuple[TableWrite, Loaded]:
+    """Do the work of `prepare`, letting validation errors through."""
     before = loaded.table
     if before.damaged:
         _write_afresh(context)
@@ -193,6 +202,7 @@ def _log_entry(context: Context) -> LogEntry:
 
 
 def _versions(context: Context, logged: bool) -> Iterator[Version]:
+    """Yield a version to store for each document that an action has really changed."""
     for key, draft in context.drafts.items():
         stored = StoredDocument.of(draft.document, removed=draft.removed)
         document = draft.document = stored.read(key)  # proves that it will load again
@@ -220,6 +230,7 @@ def _versions(context: Context, logged: bool) -> Iterator[Version]:
 
 
 def _summary(draft: Draft, was: StoredDocument | None) -> Summary:
+    """Describe a draft's edit for the `/restore` list."""
     if draft.offered:
         return Summary("your upload", lossy=True)
     if draft.before is None or was is None or was.removed != draft.removed:
@@ -229,6 +240,7 @@ def _summary(draft: Draft, was: StoredDocument | None) -> Summary:
 
 
 def _owner(context: Context, draft: Draft) -> int | None:
+    """Return the player who owns a drafted character, or None for any other document."""
     if not isinstance(draft.document, Character):
         return None
     if draft.sheet:
@@ -241,6 +253,7 @@ def _owner(context: Context, draft: Draft) -> int | None:
 
 
 def _seats(context: Context) -> list[Seat]:
+    """Return a row to store for each character that an action has seated or put away."""
     seated = context.table.game.sheets
     seats = [
         Seat(key, member.sheet.owner, None, encode(member.sheet), member.retired, context.request_id)
@@ -256,7 +269,9 @@ def _seats(context: Context) -> list[Seat]:
 
 
 def _documents_after(context: Context, versions: list[Version], seats: list[Seat]) -> TableDocuments:
-    """The table's own documents and the words of whoever sits there, once these are written."""
+    """Return the table's documents as they will be after this write: its own, and those of the characters seated
+    there.
+    """
     sitting = {sheet.character.id: sheet.character for sheet in context.game.sheets.values()}
     changes: dict[str, StoredDocument | None] = {
         seat.character: StoredDocument.of(sitting[seat.character]) if seat.table else None for seat in seats
@@ -270,7 +285,10 @@ def _documents_after(context: Context, versions: list[Version], seats: list[Seat
 
 
 async def check_quotas(store: Store, change: TableWrite, *, moved_from: int | None = None) -> None:
-    """Refuse a change that has no room. `moved_from` is a table whose documents and pictures come with it."""
+    """Refuse a write that would take a table or a player past their storage limits.
+
+    `moved_from` is a table whose documents and pictures come with it.
+    """
     written: defaultdict[QuotaOwner, list[Version]] = defaultdict(list)
     for version in change.versions:
         written[version.keeper(change.guild, change.table)].append(version)
@@ -308,6 +326,7 @@ def _check_document(version: Version) -> None:
 
 
 def _check_pictures(keeper: QuotaOwner, kept: dict[str, int], brought: dict[str, int]) -> None:
+    """Refuse new pictures that would take a table or a player past their limit."""
     if keeper.owner:
         _check_size(_PORTRAITS_FULL, keeper, kept, brought, limits.PLAYER_PICTURE_BYTES)
     else:
@@ -315,6 +334,7 @@ def _check_pictures(keeper: QuotaOwner, kept: dict[str, int], brought: dict[str,
 
 
 def _check_writing(keeper: QuotaOwner, kept: dict[str, int], written: dict[str, int]) -> None:
+    """Refuse documents that would take a table or a player past their limit on text or on characters."""
     if not keeper.owner:
         _check_size(_TABLE_WRITING_FULL, keeper, kept, written, limits.TABLE_WRITING_BYTES)
     elif len(kept | written) > max(len(kept), limits.CHARACTERS):
@@ -326,6 +346,7 @@ def _check_writing(keeper: QuotaOwner, kept: dict[str, int], written: dict[str, 
 def _check_size(
     refusal: str, keeper: QuotaOwner, kept: Mapping[str, int], changed: Mapping[str, int], limit: int
 ) -> None:
+    """Refuse a change that would grow a total of bytes past `limit`. One that does not grow it always passes."""
     size = sum({**kept, **changed}.values())
     if size > max(limit, sum(kept.values())):
         raise Refusal(

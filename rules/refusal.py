@@ -69,7 +69,7 @@ class NoHuntChosen(Refusal):
 
 
 class NeverTold(Refusal):
-    """Sparing needs a trauma that was told to the anomaly, and one is known but unmarked."""
+    """The refusal to spare an anomaly when a trauma is known, but none is marked as told to it."""
 
 
 class Stale(Refusal):

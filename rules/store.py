@@ -17,11 +17,12 @@ _ID_LENGTH = 20
 
 
 def picture_id(data: bytes) -> str:
+    """Return a picture's id, which is a hash of its bytes."""
     return sha256(data).hexdigest()[:_ID_LENGTH]
 
 
 def file_name_of(picture: str) -> str:
-    """It says nothing of what the picture shows."""
+    """Return the file name that a picture is sent under, which says nothing of what it shows."""
     return f"{picture}.webp"
 
 
@@ -37,17 +38,19 @@ class PictureStore(Protocol):
     async def read(
         self, ids: Collection[str], guild: int | None, table: int, user: int | None = None
     ) -> dict[str, bytes]:
-        """Those that are the table's, a character's who sits there, or a character's of `user`."""
+        """Return those of these pictures that belong to the table, to a character seated there, or to a character
+        of `user`.
+        """
 
     async def reachable(self, guild: int | None, table: int, user: int | None = None) -> dict[str, int]:
-        """The size of each that `read` would give, by its id."""
+        """Return the size of every picture that `read` would give, by its id."""
 
     async def sizes(self, keeper: QuotaOwner) -> dict[str, int]:
-        """Likewise for those that count toward one owner's quota."""
+        """Return the size of each picture that counts toward one owner's quota, by its id."""
 
 
 class StoreFailed(Exception):
-    """Nothing was written."""
+    """The store could not do what was asked, and nothing was written."""
 
 
 class LogEntry(NamedTuple):
@@ -62,7 +65,7 @@ class LogEntry(NamedTuple):
 
 
 class Version(NamedTuple):
-    """What one edit made of a document."""
+    """One stored version of a document, with who wrote it and what it changed."""
 
     id: str
     document: str
@@ -77,11 +80,15 @@ class Version(NamedTuple):
     new_pictures: Pictures = {}  # those of them that came with it
 
     def keeper(self, guild: int | None, table: int) -> QuotaOwner:
+        """Return whose quota this version counts toward: a character's player's, or else the table's."""
         return QuotaOwner(guild, table) if self.owner is None else QuotaOwner(guild, owner=self.owner)
 
 
 class Seat(NamedTuple):
-    """Where a character is. While it sits at a table, that table's play has its numbers."""
+    """A stored record of where a character is.
+
+    While it sits at a table, that table's play has its current numbers.
+    """
 
     character: str
     owner: int
@@ -144,54 +151,63 @@ class Store(Protocol):
         """Write the changes all at once. False, with nothing written, if a table has logged the request before."""
 
     async def peek(self, table: int, step: int, *, redo: bool) -> Step | None:
-        """What undoing, or redoing, from `step` would take, if there is anything."""
+        """Return the step that an undo, or a redo, from `step` would take, or None if there is none."""
 
     async def rewind(self, change: TableWrite, request: int, actor: int, *, redo: bool) -> bool:
-        """Go to `change.step`, putting `change.game` there if there is one. False for a repeated request."""
+        """Commit an undo or a redo by moving to `change.step`, storing `change.game` there if it has one.
+
+        Return False for a repeated request.
+        """
 
     async def entries(self, table: int, hunt: str | None = None) -> list[LogEntry]:
-        """The log of one hunt or of the whole table, oldest first, without what was undone."""
+        """Return the log of one hunt or of the whole table, oldest first, without what was undone."""
 
     async def cast(
         self, guild: int, owner: int | None = None, table: int | None = None
     ) -> list[tuple[Seat, StoredDocument]]:
-        """A server's characters with their words: one player's, one table's or all. The last played come first."""
+        """Return a server's characters with their words: one player's, one table's or all.
+
+        The last played come first.
+        """
 
     async def cast_names(self, guild: int, owner: int) -> list[CastName]:
-        """A player's characters in a server, without their words. The last played come first."""
+        """Return a player's characters in a server, without their words. The last played come first."""
 
     async def writing_sizes(self, keeper: QuotaOwner) -> dict[str, int]:
-        """The bytes that each current document of a table, or character of a player, takes, by its id."""
+        """Return the size in bytes of each current document of a table, or character of a player, by its id."""
 
     async def cast_page(self, guild: int, places: range) -> list[tuple[Seat, StoredDocument]]:
-        """Some of a server's characters, in the order of their names."""
+        """Return one page of a server's characters, in the order of their names."""
 
     async def documents_among(self, guild: int, ids: Collection[str]) -> set[str]:
-        """Those of these ids that some document in a server has."""
+        """Return those of these ids that a document in this server already has."""
 
     async def tables_run_by(self, user: int, guild: int) -> list[int]:
-        """The tables whose desks name a user, the newest first."""
+        """Return the ids of a server's tables whose desks name this user, the newest first."""
 
     async def edits(self, guild: int, table: int, user: int, *, table_wide: bool) -> list[Version]:
-        """The edits that took something away and can be restored, latest first and without their bodies.
+        """Return the edits that removed something and that a user could restore, latest first and without their
+        bodies.
 
-        They are those to the user's characters, those that the user made at this table and, with
-        `table_wide`, all those to the table's own documents.
+        They are those to the user's characters, those that the user made at this table and, with `table_wide`,
+        all those to the table's own documents.
         """
 
     async def edit(
         self, guild: int, table: int, version: str
     ) -> tuple[Version, StoredDocument | None] | None:
-        """A version of a character or of one of this table's documents, and the one that it replaced."""
+        """Return a version of a character or of one of this table's documents, with the one that it replaced, or
+        None.
+        """
 
     async def last_edit(self, table: int, user: int) -> Version | None:
-        """The user's last step at this table, if that was writing."""
+        """Return the version that the user's last step at this table wrote, or None if that step was play."""
 
     async def move(self, source: TableWrite, destination: TableWrite) -> None:
         """Make both changes and hand the source's log and documents to the destination, all at once."""
 
     async def take_in(self, change: TableWrite, entries: list[LogEntry]) -> bool:
-        """Make a change and add entries to the log before it, all at once. False for a repeated request."""
+        """Commit an imported table together with its old log. Return False for a repeated request."""
 
     # An erasure counts whole or not at all.
 
@@ -202,15 +218,16 @@ class Store(Protocol):
         """Destroy a server's tables, and its characters."""
 
     async def forget(self, user: int, changes: Sequence[TableWrite], last_admin_of: Collection[int]) -> None:
-        """Make the changes, and destroy the steps before them and all that is the user's or names them.
+        """Erase a user: commit these changes, and destroy the steps before them and all that is the user's or names
+        them.
 
-        A last Admin's hunts go too.
+        The hunts of the tables in `last_admin_of` go too.
         """
 
     async def erase_character(self, guild: int, character: str) -> None:
         """Destroy a character and its earlier versions, unless it sits at a table."""
 
     async def tables_of(self, user: int, guild: int | None = None) -> list[int]:
-        """The tables that hold anything of a user's, in one server or in all."""
+        """Return the ids of the tables that hold anything of a user's, in one server or in all."""
 
     async def tables_in(self, guild: int) -> list[int]: ...

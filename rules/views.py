@@ -79,6 +79,9 @@ class BoardView(Struct):
 
 
 def public_tags(hunt: Hunt, settings: TableSettings) -> list[TagView]:
+    """Return the tags that players can see: tension, pressure, fought anomalies, and the rest unless hidden or
+    finished.
+    """
     tags = [
         TagView("tension", "Tension", hunt.tension, TENSION_LENGTH),
         TagView("pressure", "Pressure", hunt.pressure, PRESSURE_LENGTH),
@@ -97,7 +100,10 @@ def public_tags(hunt: Hunt, settings: TableSettings) -> list[TagView]:
 
 
 def without_public_slashes(hunt: Hunt) -> Hunt:
-    """For the Admin's DM: without what changes at every roll, which the board shows anyway."""
+    """Return a copy of a hunt without the numbers that change at every roll, for the Admin's DM.
+
+    The board shows those anyway.
+    """
     return replace(
         hunt,
         scene=Scene(id=hunt.id),
@@ -113,7 +119,10 @@ def without_public_slashes(hunt: Hunt) -> Hunt:
 
 
 def known_leads(hunt: Hunt) -> list[LeadView]:
-    """One that has been removed from the plan is known no more."""
+    """Return the leads that the table has found, as players see them.
+
+    One that was removed from the plan is left out.
+    """
     leads = {lead.id: lead for lead in hunt.plan.leads if lead.id in hunt.found}
     return [
         LeadView(
@@ -129,7 +138,7 @@ def known_leads(hunt: Hunt) -> list[LeadView]:
 
 
 def confided_leads(hunt: Hunt, user: int) -> list[LeadView]:
-    """For that player's eyes only."""
+    """Return the leads that were given to this player privately, for their eyes only."""
     return [
         LeadView(name=lead.name, kind=lead.kind, description=lead.description, through=[], opening=False)
         for lead in hunt.confided_to(user)

@@ -98,6 +98,8 @@ class Sentence(NamedTuple):
 
 
 class Description(NamedTuple):
+    """A trait in sentences: where it comes from, what the bot does with it, and what is left to the table."""
+
     facts: list[Sentence]  # where it comes from, and its price
     does: list[Sentence]
     leaves: list[Sentence]
@@ -128,10 +130,12 @@ def describe_changes(changes: Mapping[str, Any], until: Lasts | None = None) -> 
 
 
 def _as_words(value: Any) -> str:
+    """Return a change's value as text, with commas between the items of a list."""
     return value if isinstance(value, str) else ", ".join(value)
 
 
 def _lasting(words: str, until: Lasts) -> str:
+    """Add a duration, such as "for the scene", to the phrase for a change."""
     if until == "next harm" and words.endswith("from a hit"):
         return words.replace("from a hit", "from the next hit")
     if until == "next roll" and words.startswith("the roll is") and " and " not in words:
@@ -142,6 +146,7 @@ def _lasting(words: str, until: Lasts) -> str:
 
 
 def _facts(entry: CatalogueEntry) -> Iterator[str]:
+    """Yield sentences on where a catalogue entry comes from, and what it costs to buy."""
     if entry.group == EVERYONE:
         yield "Every executioner has it."
     elif entry.kind in _ORIGINS and entry.group != "location":
@@ -160,6 +165,7 @@ def _facts(entry: CatalogueEntry) -> Iterator[str]:
 
 
 def _terms(trait: Resolved) -> Iterator[str]:
+    """Yield sentences on a trait's cost, its limit on uses and its roll."""
     if price := _listed(_price(trait.cost), "and"):
         yield f"Costs {price}{', paid only on a success' * trait.only_on_success}."
     if trait.uses:
@@ -174,6 +180,7 @@ def _terms(trait: Resolved) -> Iterator[str]:
 
 
 def _price(cost: Cost) -> Iterator[str]:
+    """Yield a phrase for each part of a cost, such as "1 burst"."""
     if cost.up_to:
         yield f"{cost.bursts} to {cost.up_to} bursts"
     elif cost.bursts:
@@ -192,6 +199,7 @@ class _Quoted:
         self.arguments: dict[str, str] = {}
 
     def __call__(self, words: str) -> str:
+        """Return the placeholder that stands for these words in a template."""
         key = next(
             (key for key, known in self.arguments.items() if known == words), f"p{len(self.arguments)}"
         )
@@ -199,12 +207,13 @@ class _Quoted:
         return f"{{{key}}}"
 
     def sentence(self, template: str) -> Sentence:
+        """Make a template into a capitalised sentence, with the user's phrases that it uses."""
         used = {key: words for key, words in self.arguments.items() if f"{{{key}}}" in template}
         return Sentence(template[0].upper() + template[1:] + ".", used)
 
 
 def _sentences(effects: list[Effect], *, of_domain: bool) -> list[Sentence]:
-    """Say each thing once: effects with the same conditions share a sentence, and so do boxes that do the same."""
+    """Describe effects in sentences. Those with the same conditions share one, and so do boxes that do the same."""
     quoted = _Quoted()
     by_box: dict[tuple[str, str, str], list[Effect]] = {}
     for effect in effects:
@@ -231,7 +240,9 @@ def _sentences(effects: list[Effect], *, of_domain: bool) -> list[Sentence]:
 
 
 def _lead(effect: Effect, quoted: _Quoted, *, of_domain: bool) -> str:
-    """Return when an effect applies. A use goes without saying, unless the trait is a foe's."""
+    """Return the phrase that says when an effect applies. "On use" goes without saying, unless the trait is a
+    foe's.
+    """
     whose = _WHOSE["anyone" if of_domain and effect.by != "picked" else effect.by]
     moments = _listed((_MOMENTS[when].format(whose) for when in effect.when), "or")
     if effect.full_hook:
@@ -243,7 +254,7 @@ def _lead(effect: Effect, quoted: _Quoted, *, of_domain: bool) -> str:
 
 
 def _outcomes(effects: list[Effect], quoted: _Quoted, *, of_domain: bool) -> str:
-    """Join what several effects do, with those that hang on a d6 as one table."""
+    """Return one phrase for what several effects do, with those that depend on a d6 as a table."""
     targets = [_target(each, of_domain=of_domain) for each in effects]
     shared = targets[0] if len(set(targets)) == 1 else ""
     certain, by_face = list[str](), dict[tuple[int, ...], list[str]]()
@@ -259,11 +270,13 @@ def _outcomes(effects: list[Effect], quoted: _Quoted, *, of_domain: bool) -> str
 
 
 def _faces(faces: tuple[int, ...]) -> str:
+    """Put a die's faces into words, such as "1 to 3" or "1 or 6"."""
     is_a_run = len(faces) > 2 and sorted(faces) == [*range(min(faces), max(faces) + 1)]
     return f"{min(faces)} to {max(faces)}" if is_a_run else _listed(map(str, faces), "or")
 
 
 def _outcome(effect: Effect, quoted: _Quoted) -> str:
+    """Return the phrase for what one effect does, and for how long."""
     if effect.offer:
         return "its use is offered"
     now, held = list[str](), list[str]()
@@ -282,10 +295,12 @@ def _outcome(effect: Effect, quoted: _Quoted) -> str:
 
 
 def _count(number: int, noun: str) -> str:
+    """Return a number with its noun, in the plural where needed."""
     return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _target(effect: Effect, *, of_domain: bool) -> str:
+    """Return the phrase for whom an effect falls on, or "" if that goes without saying."""
     if not effect.changes:
         return ""
     if (effect.on, effect.lasts) == ("all", "next roll"):
@@ -296,6 +311,7 @@ def _target(effect: Effect, *, of_domain: bool) -> str:
 
 
 def _conditions(effect: Effect) -> Iterator[str]:
+    """Yield a phrase for each of an effect's conditions."""
     if effect.skill:
         yield "on " + _listed(map(str.title, effect.skill), "or")
     yield from (SITUATIONS[situation] for situation in effect.only)
@@ -308,9 +324,11 @@ def _conditions(effect: Effect) -> Iterator[str]:
 
 
 def _thresholds(bounds: Thresholds | None, words: str) -> Iterator[str]:
+    """Yield a phrase for each bound that is set, from the template `words`."""
     return (words.format(number, bound) for number, bound in bounds or () if bound)
 
 
 def _listed(phrases: Iterable[str], last_word: str) -> str:
+    """Join phrases with commas, and `last_word` before the last."""
     *first, last = [*phrases] or [""]
     return f"{', '.join(first)} {last_word} {last}" if first else last

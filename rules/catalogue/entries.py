@@ -42,7 +42,7 @@ class CatalogueEntry:
 
     @cached_property
     def trait(self) -> Trait:
-        """Shared, so never change it. A sheet stores `Trait(name=entry.name)`."""
+        """The entry as a trait. It is shared, so never change it: a sheet stores `Trait(name=entry.name)`."""
         return Trait(name=self.name, **self.keys)
 
 
@@ -87,22 +87,26 @@ def left_out(name: str, source: str) -> Refusal:
 
 
 def find(kind: Kind, name: str) -> CatalogueEntry | None:
-    """The entry of that name, whatever its case, spacing and punctuation."""
+    """Return the catalogue entry with this kind and name, whatever its case, spacing and punctuation, or None."""
     return _by_spelling(kind).get(spelling(name))
 
 
 def group(kind: Kind, name: str) -> tuple[CatalogueEntry, ...]:
-    """Such as `group("power", "Vector")`, `group("domain", "ogre")` or `group("mark", "location")`."""
+    """Return the entries of one kind that belong together, such as `group("power", "Vector")` for a defiance's
+    powers.
+    """
     return _by_group(kind).get(spelling(name), ())
 
 
 def roll_on(kind: Kind, name: str, face: int) -> CatalogueEntry | None:
-    """What a d6 picks from a group: a mark's location or ability, or a type's affliction."""
+    """Return the entry that a d6's face picks from a group, such as a mark's location or a type's affliction, or
+    None.
+    """
     return next((entry for entry in group(kind, name) if entry.face == face), None)
 
 
 def granted(defiances: Iterable[str], agenda: str = "") -> list[CatalogueEntry]:
-    """What an executioner holds without listing it: Blast, passives and the starting kit."""
+    """Return the entries that an executioner has without listing them: Blast, passives and the starting kit."""
     powers = [entry for name in (EVERYONE, *defiances) for entry in group("power", name)]
     offered = dict.fromkeys((*powers, *group("ability", agenda), *group("gear", EVERYONE)))
     return [entry for entry in offered if entry.granted]
@@ -110,7 +114,7 @@ def granted(defiances: Iterable[str], agenda: str = "") -> list[CatalogueEntry]:
 
 @lru_cache(maxsize=1024)
 def spelling(name: str) -> str:
-    """What is left of a name without its punctuation and a leading "The"."""
+    """Return a name in the form that the catalogue compares: folded, without punctuation or a leading "The"."""
     folded = fold(name[: limits.LINE].strip().casefold().removeprefix("the "))
     return "".join(filter(str.isalnum, folded)) or folded
 

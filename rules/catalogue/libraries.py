@@ -22,7 +22,7 @@ _ALIKE = 75  # per cent
 
 
 class KnownTrait(NamedTuple):
-    """A name that the catalogue or the library has."""
+    """The kind and name of a trait that the catalogue or the table's library defines."""
 
     kind: Kind
     name: str
@@ -31,7 +31,7 @@ class KnownTrait(NamedTuple):
 
     @property
     def what(self) -> str:
-        """Our own words, such as "power, Ardence"."""
+        """A short description of what sort of trait it is, such as "power, Ardence". It has no user's words."""
         if self.entry is None:
             return f"{self.kind}, from the library"
         belongs = self.kind in ("power", "ability", "mark", "affliction", "domain")
@@ -41,17 +41,18 @@ class KnownTrait(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def trait_key(kind: Kind, name: str) -> str:
+    """Return a short key for a trait's kind and name, which is the same for all of its spellings."""
     return name_hash("/".join(library_key(kind, name)))
 
 
 def check_not_a_key(typed: str) -> None:
-    """For what has matched nothing. A key is from an old control, and is nothing that the person has seen."""
+    """Refuse as stale a value that matched nothing and is a key from an old control, which nobody should be shown."""
     if typed.startswith("~"):
         raise Stale("That is no longer there to choose. Use the command again.")
 
 
 class KnownTraits:
-    """All that one table can name."""
+    """The traits that one table can name, from its library and the catalogue, with ways to search them."""
 
     def __init__(self, library: Library) -> None:
         self.index = index_library(library.traits())
@@ -71,7 +72,7 @@ class KnownTraits:
 
     @cached_property
     def _spelt(self) -> list[tuple[str, KnownTrait]]:
-        """In alphabetical order."""
+        """Every spelling of every known trait, with its trait, in alphabetical order."""
         names = (
             (name, each)
             for each in self.by_key.values()
@@ -80,18 +81,20 @@ class KnownTraits:
         return sorted(((spelling(name), each) for name, each in names), key=itemgetter(0))
 
     def resolved(self, known: KnownTrait) -> Resolved:
+        """Return a known trait's full definition at this table."""
         return resolve(Trait(name=known.name), known.kind, self.index)
 
     def says_the_same(self, trait: Resolved) -> bool:
-        """Whether a sheet's trait is no more than its name makes it."""
+        """Whether a sheet's trait is exactly what the library or catalogue defines under its name."""
         known = self.by_key.get(trait_key(trait.kind, trait.name))
         return known is not None and replace(self.resolved(known), id=trait.id, name=trait.name) == trait
 
     def own(self, kind: Kind) -> list[KnownTrait]:
+        """Return the library's traits of one kind that the catalogue does not have."""
         return [each for each in self._own if each.kind == kind]
 
     def named(self, typed: str, kinds: Collection[Kind] = KINDS) -> list[KnownTrait]:
-        """By a key, or by a whole name, which several kinds may share."""
+        """Return the traits that have this key or this whole name, which several kinds may share."""
         found = [self.by_key.get(typed), *(self.by_key.get(trait_key(kind, typed)) for kind in kinds)]
         return [each for each in found if each and each.kind in kinds]
 
@@ -108,7 +111,7 @@ class KnownTraits:
         yield from _core_first(_starting_with(key, self._grouped))
 
     def near(self, typed: str) -> list[KnownTrait]:
-        """For a misspelling, the likeliest first."""
+        """Return the traits whose names are close to a misspelling, the likeliest first."""
         found = process.extract(spelling(typed), self._spellings, scorer=fuzz.ratio, score_cutoff=_ALIKE)
         return [self._spelt[place][1] for _, _, place in found]
 
@@ -126,7 +129,7 @@ class KnownTraits:
 
     @cached_property
     def _grouped(self) -> list[tuple[str, KnownTrait]]:
-        """In the alphabetical order of their groups."""
+        """The catalogue's traits with their groups' spellings, in the alphabetical order of those."""
         grouped = ((spelling(each.entry.group), each) for each in self.by_key.values() if each.entry)
         return sorted(grouped, key=itemgetter(0))
 
@@ -142,6 +145,7 @@ def _core_first(found: Iterable[KnownTrait]) -> Iterator[KnownTrait]:
 
 
 def _starting_with(key: str, spelt: list[tuple[str, KnownTrait]]) -> Iterator[KnownTrait]:
+    """Yield the traits in a sorted list whose spelling starts with `key`."""
     for place in range(bisect_left(spelt, key, key=itemgetter(0)), len(spelt)):
         name, known = spelt[place]
         if not name.startswith(key):
@@ -182,7 +186,10 @@ def definitions_to_carry(
 
 
 def library_from(traits: Iterable[tuple[Kind, Trait]]) -> Library:
-    """Of two with the same name and kind, the later takes the earlier's place."""
+    """Build a library from these traits.
+
+    Of two with the same name and kind, the later takes the earlier's place.
+    """
     lists: dict[str, list[Trait]] = {}
     for (kind, _), trait in index_library(traits).items():
         lists.setdefault(LIST_OF[kind], []).append(trait)

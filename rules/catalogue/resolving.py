@@ -48,6 +48,7 @@ class Resolved(Struct, frozen=True):
 
 
 def resolve(trait: Trait, kind: Kind, library: LibraryIndex = NO_LIBRARY) -> Resolved:
+    """Fill in a trait's missing keys from the library, then the catalogue, then its kind's defaults."""
     shelved = library.get(library_key(kind, trait.name)) if library else None
     resolved = _from_catalogue(
         kind, trait.id, trait.name, trait.homebrew or bool(shelved and shelved.homebrew)
@@ -56,17 +57,19 @@ def resolve(trait: Trait, kind: Kind, library: LibraryIndex = NO_LIBRARY) -> Res
 
 
 def index_library(traits: Iterable[tuple[Kind, Trait]]) -> LibraryIndex:
-    """Of two with the same name and kind, the later counts."""
+    """Index traits by kind and spelling. Of two with the same name and kind, the later counts."""
     return {library_key(kind, trait.name): trait for kind, trait in traits}
 
 
 def library_key(kind: Kind, name: str) -> tuple[Kind, str]:
+    """Return the key of a trait in a library's index, which is the same for all of its spellings."""
     entry = find(kind, name)
     return kind, spelling(entry.name if entry else name)
 
 
 @lru_cache(maxsize=2048)
 def _from_catalogue(kind: Kind, id: str, name: str, homebrew: bool) -> Resolved:
+    """Resolve a trait's name from the catalogue and its kind's defaults alone."""
     entry = None if homebrew else find(kind, name)
     default = Resolved(
         id=id,
@@ -91,6 +94,7 @@ def _from_catalogue(kind: Kind, id: str, name: str, homebrew: bool) -> Resolved:
 
 
 def _overlay(below: Resolved, trait: Trait) -> Resolved:
+    """Return a resolved trait with the keys that `trait` sets written over it."""
     given: dict[str, Any] = {
         key: value for key in _KEYS & trait.model_fields_set if (value := getattr(trait, key)) is not None
     }

@@ -14,13 +14,17 @@ OptionalId = Annotated[str, Field(pattern=r"^[0-9a-z]{0,20}$")]
 
 
 def id_from_name(name: str) -> str:
+    """Return an id that is always the same for a name, whatever its case and spacing."""
     return blake2s(fold(name).encode(), digest_size=5).hexdigest()
 
 
 class Part(BaseModel):
-    """Defaults are left out when a part is stored, so they belong to the format.
+    """The base class of documents and of everything inside them.
 
-    An empty list is a `default_factory`: pydantic would deep-copy a `[]`, which triples the time to read a hunt.
+    Defaults are left out when a part is stored, so they belong to the format.
+
+    An empty list is a `default_factory`: pydantic would deep-copy a `[]`, which triples the time to read a
+    hunt.
     """
 
     model_config = ConfigDict(extra="forbid", defer_build=True)
@@ -34,14 +38,14 @@ class Named(Part):
 
     @model_validator(mode="after")
     def _fill_id(self) -> Self:
-        """A file has no ids, so loading it again must give the same ones."""
+        """Derive a missing id from the name, so that loading the same file again gives the same ids."""
         if not self.id:
             self.id = id_from_name(self.name)
         return self
 
 
 class Document(Part):
-    """What is stored and restored as one."""
+    """A piece of writing that is stored, versioned and restored as a whole, such as a character or a plan."""
 
     kind: ClassVar[str]
 
@@ -49,7 +53,7 @@ class Document(Part):
 
     @property
     def label(self) -> str:
-        """What its owner knows it by."""
+        """The name that its owner knows it by, in lists and messages."""
         raise NotImplementedError
 
     def picture_ids(self) -> set[str]:

@@ -19,7 +19,10 @@ class Clue(Part):
 
 
 class Notebook(Document):
-    """It stays with the table, and is its writer's to change, restore and have erased."""
+    """One player's clues at a table.
+
+    It stays with the table, and is its writer's to change, restore and have erased.
+    """
 
     kind = "notebook"
 

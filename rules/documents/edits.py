@@ -27,6 +27,7 @@ class Summary(NamedTuple):
 
 
 def summarise(before: Document, after: Document) -> Summary:
+    """Describe what changed between two versions of a document, for the `/restore` list."""
     differences = list(_differences(before.model_dump(), after.model_dump(), (), ""))
     differences.sort(key=lambda each: (each.new is not _ABSENT, not _held_something(each.old)))
     parts = list(dict.fromkeys(each.part for each in differences))
@@ -39,7 +40,7 @@ def summarise(before: Document, after: Document) -> Summary:
 
 
 def take_back(before: D, after: D, current: D) -> D:
-    """`current`, with what changed from `before` to `after` put back. Later edits to other parts stay."""
+    """Return `current` with the edit from `before` to `after` reversed. Later edits to other parts stay."""
     merged = _merge(before.model_dump(), after.model_dump(), current.model_dump())
     return current.model_validate({**merged, "id": current.id})
 
@@ -51,6 +52,7 @@ class _Difference(NamedTuple):
 
 
 def _differences(old: Any, new: Any, path: KeyPath, part: str) -> Iterator[_Difference]:
+    """Yield each value that differs between two dumped documents, with a readable name for its part."""
     if old == new:
         return
     old_parts, new_parts = _parts(old), _parts(new)
@@ -65,7 +67,7 @@ def _differences(old: Any, new: Any, path: KeyPath, part: str) -> Iterator[_Diff
 
 
 def _part_name(path: KeyPath, key: str | int, value: Any) -> str:
-    """What to call an item of a list, or nothing for a mere field."""
+    """Return a readable name for an item of a list, such as `lead “The quay”`, or "" for a mere field."""
     group = str(path[-1]) if path else ""
     kind = _SINGULAR.get(group, group.removesuffix("s")).replace("_", " ")
     if group == "traumas":
@@ -78,16 +80,19 @@ def _part_name(path: KeyPath, key: str | int, value: Any) -> str:
 
 
 def _field_name(path: KeyPath) -> str:
+    """Return a readable name for the field at a path, such as "the anomaly's CAT"."""
     if path[0] == "anomalies":
         return "the second anomaly" if len(path) == 2 else f"the anomaly's {_field_name(path[2:])}"
     return "CAT" if path[-1] == "cat" else str(path[-1]).replace("_", " ")
 
 
 def _held_something(value: Any) -> bool:
+    """Whether a value is present and not empty."""
     return value is not _ABSENT and value not in ("", None, [], {})
 
 
 def _words(value: Any) -> Iterator[str]:
+    """Yield the prose in a dumped part, to quote what an edit removed."""
     if isinstance(value, dict):
         for key in ("text", "description", "notes", "host"):
             yield from _words(value.get(key) or "")
@@ -96,7 +101,7 @@ def _words(value: Any) -> Iterator[str]:
 
 
 def _parts(value: Any) -> dict[Any, Any] | None:
-    """A container's items by what identifies them: a key, an id, the text itself, or else the position."""
+    """Return a dict's or list's items by key, id, text or position, or None for any other value."""
     if isinstance(value, dict):
         return value
     if not isinstance(value, list):
@@ -108,6 +113,7 @@ def _parts(value: Any) -> dict[Any, Any] | None:
 
 
 def _merge(before: Any, after: Any, current: Any) -> Any:
+    """Reverse in `current` whatever changed from `before` to `after`, part by part."""
     if before == after:
         return current
     old, new, now = _parts(before), _parts(after), _parts(current)

@@ -119,6 +119,8 @@ _PLURAL = {ending: ending for ending in _SINGULAR}
 
 
 class Sum(NamedTuple):
+    """An amount such as "1d3+CAT+2", split into its dice, its CATs and its fixed number."""
+
     dice: int = 0  # negative: they are subtracted
     sides: int = 6
     cats: int = 0
@@ -131,6 +133,7 @@ class Sum(NamedTuple):
 
     @property
     def sign(self) -> int:
+        """The direction of the amount, by its first term: 1, -1 or 0."""
         lead = self.dice or self.cats or self.flat
         return (lead > 0) - (lead < 0)
 
@@ -146,7 +149,7 @@ class Sum(NamedTuple):
 
 @lru_cache(maxsize=256)
 def as_sum(amount: int | str) -> Sum:
-    """Raises ValueError for text that is no sum. The size is not checked."""
+    """Parse an amount such as 2 or "1d3+CAT", raising ValueError if it is not one. Its size is not checked."""
     if isinstance(amount, int):
         return Sum(flat=amount)
     text = "".join(amount.lower().replace("−", "-").split())
@@ -164,6 +167,7 @@ def as_sum(amount: int | str) -> Sum:
 
 
 def _check(given: object) -> int | str:
+    """Validate a written amount and return it in its standard form, suggesting the nearest if it is too large."""
     if type(given) is not int and not (isinstance(given, str) and len(given) <= limits.NAME):
         raise ValueError(_FORMS)
     total = as_sum(given)
@@ -196,7 +200,10 @@ UnsignedAmount = Annotated[int | str, BeforeValidator(_check_not_negative)]
 
 
 class Thresholds(Part):
-    """The numbers of whomever the effect falls on, the hunt's pressure and the 6s of the roll. 0: any."""
+    """Bounds for an effect's `at_least` or `below`: on its target's numbers, on pressure and on a roll's 6s.
+
+    A 0 is no bound.
+    """
 
     stress: SmallCount = 0
     strain: SmallCount = 0
@@ -301,7 +308,7 @@ class Effect(Part):
 
     @property
     def changes(self) -> dict[str, Any]:
-        """The changes that it has, with their values. For a reminder: what is left to the table."""
+        """The changes that this effect makes, by key. For a reminder, they are what is left to the table."""
         given = self.model_fields_set
         return {
             key: value
@@ -311,10 +318,12 @@ class Effect(Part):
 
     @property
     def is_use(self) -> bool:
+        """Whether the effect is set off by using its trait, and not by a moment."""
         return not USES.isdisjoint(self.when)
 
     @property
     def needs_the_dice(self) -> bool:
+        """Whether the effect depends on a roll's outcome or its 6s."""
         return "success" in self.only or "failure" in self.only or bool(self.at_least and self.at_least.sixes)
 
     @model_validator(mode="after")
@@ -326,7 +335,10 @@ class Effect(Part):
         return self
 
     def _fill_timing(self, kinds: list[ChangeKind]) -> None:
-        """A standing number alone is always on. Set off by something, it lasts the hunt."""
+        """Fill in the `when` and `lasts` that the writer left out.
+
+        A standing number alone is always on, and one that something sets off lasts the hunt.
+        """
         if "divert" in self.changes and self.model_fields_set.isdisjoint(("on", "lasts")):
             self.on, self.lasts = "ally", "next harm"
         if self.lasts or "always" in self.when:
@@ -341,6 +353,7 @@ class Effect(Part):
             self.lasts = "next roll"
 
     def _mistakes(self, kinds: list[ChangeKind]) -> Iterator[str]:
+        """Yield advice for each combination of this effect's keys that makes no sense."""
         changes = {kind.key for kind in kinds}
         instant = [kind.key for kind in kinds if kind.occasion is None]
         on_a_roll = any(kind.occasion == "roll" for kind in kinds)
@@ -413,7 +426,7 @@ class Effect(Part):
 
 @cache
 def effect_model() -> type[Effect]:
-    """The model of an effect as it is written: a key for each kind of change, and the qualifiers."""
+    """Return the model of an effect as it is written: its qualifiers, and a key for each kind of change."""
     keys: dict[str, Any] = {key: (kind.takes, kind.unset) for key, kind in CHANGES.items()}
     return create_model("Effect", __base__=Effect, **keys)
 

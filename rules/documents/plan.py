@@ -54,7 +54,10 @@ _AROUND_TYPE = re.compile(r"^(?:the|an?) | (?:type|sin|anomaly)$|\.$", re.IGNORE
 
 
 def type_key(typed: str, insist: str = "If it is a type of your own, put its name in quotes.") -> str:
-    """One of the six types, or a homebrew type's name. A name in quotes is always homebrew."""
+    """Return the key of the anomaly type that was typed, or its tidied name if it is homebrew.
+
+    A near miss is refused, unless it is in quotes.
+    """
     name = tidy_name(typed)
     if quoted := _QUOTED.fullmatch(name):
         return fold(quoted[1]) if fold(quoted[1]) in TYPES else tidy_name(quoted[1])
@@ -69,11 +72,15 @@ def type_key(typed: str, insist: str = "If it is a type of your own, put its nam
 
 
 def paragraphs(*texts: str) -> str:
+    """Join texts with a blank line between them, leaving out empty ones."""
     return "\n\n".join(filter(None, (text.strip() for text in texts)))
 
 
 def trauma_number(position: int, index: int) -> int:
-    """Traumas count from 1, and a second anomaly's follow the first's."""
+    """Return the number of the trauma at `index` of the anomaly at `position`.
+
+    They count from 1, through both anomalies.
+    """
     return position * TRAUMAS + index + 1
 
 
@@ -144,7 +151,7 @@ class RandomTable(Entry):
         return sum(row.weight for row in self.rows)
 
     def numbered(self) -> Iterator[tuple[range, Row]]:
-        """Each row with the faces that give it, from 1."""
+        """Yield each row with the range of faces that give it, counting from 1."""
         first = 1
         for row in self.rows:
             yield range(first, first + row.weight), row
@@ -197,6 +204,7 @@ class Profile(Part):
 
     @property
     def archetype(self) -> AnomalyType:
+        """The game's data for this anomaly's type, or the defaults for a homebrew one."""
         return TYPES.get(self.type, HOMEBREW)
 
     @property
@@ -205,7 +213,7 @@ class Profile(Part):
 
     @property
     def type_as_typed(self) -> str:
-        """What to put in a form so that `type_key` gives this type back."""
+        """The text to put in a form so that `type_key` gives this type back."""
         try:
             plain = type_key(self.type_name) == self.type
         except Refusal:
@@ -213,6 +221,7 @@ class Profile(Part):
         return self.type_name if plain else f'"{self.type}"'
 
     def question(self, index: int) -> str:
+        """Return the question of the trauma at `index`: the hunt's own, or else the type's."""
         return self.traumas[index].question or self.archetype.questions[index]
 
 
@@ -270,6 +279,7 @@ class Passage(NamedTuple):
 
 
 def _passages(kind: str, parts: Sequence[Entry | Trait]) -> Iterator[Passage]:
+    """Yield a passage for each of these parts, labelled with their kind."""
     for part in parts:
         yield Passage(
             f"{kind} “{part.name}”", part.name, part, "text" if isinstance(part, Trait) else "description"
@@ -299,7 +309,7 @@ class Plan(Document):
 
     @property
     def label(self) -> str:
-        """What to call it in a list of the Admin's hunts."""
+        """The hunt's name in the Admin's lists: its title, or else its anomaly's name or type."""
         first = self.anomalies[0]
         return self.title or first.name or first.type_name
 
@@ -307,7 +317,7 @@ class Plan(Document):
         return next((lead for lead in self.leads if lead.id == id), None)
 
     def trails(self) -> dict[str, list[Lead]]:
-        """The leads that each lead points to, by its id."""
+        """Return, for each lead's id, the leads that it points to."""
         leads = {lead.id: lead for lead in self.leads}
         return {lead.id: [leads[key] for key in lead.leads_to if key in leads] for lead in self.leads}
 
@@ -318,7 +328,7 @@ class Plan(Document):
         return [*self.opponents, *(trace for profile in self.anomalies for trace in profile.traces)]
 
     def links_of(self, lead: Lead) -> dict[str, list[Entry]]:
-        """What each of a lead's lists of ids names."""
+        """Return the leads, opponents, clocks, tasks and tables that a lead links to, by the field that lists them."""
         lists: dict[str, Sequence[Entry]] = {
             "leads_to": self.leads,
             "opponents": self.all_opponents(),
@@ -333,7 +343,7 @@ class Plan(Document):
         return next((each for each in self.pressure_levels if each.level == level), None)
 
     def passages(self) -> Iterator[Passage]:
-        """Every place with a text that the players may come to read, the incident first."""
+        """Yield every place in the plan with a text that the players may come to read, the incident first."""
         yield Passage("the incident", "Incident", self, "incident", "incident_notes")
         for lead in self.leads:
             yield from _passages(lead.kind, [lead])
@@ -359,7 +369,7 @@ class Plan(Document):
             yield Passage(f"pressure {level.level}", f"Pressure {level.level}", level)
 
     def held_quotes(self) -> list[tuple[HeldQuote, Passage]]:
-        """The held-back quotes that are still in their parts' notes, each with its place."""
+        """Return the held-back quotes that are still in their parts' notes, each with its passage."""
         by_name: dict[str, list[Passage]] = {}
         for passage in self.passages() if self.held_back else ():
             by_name.setdefault(passage.name, []).append(passage)
@@ -370,7 +380,7 @@ class Plan(Document):
         ]
 
     def without_held_back(self, notes: str) -> str:
-        """Notes as a draft of something to post."""
+        """Return these notes with every held-back quote removed, as a draft of something to post."""
         for quote in self.held_back:
             notes = paragraphs(*notes.split(quote.words))
         return notes
@@ -401,7 +411,7 @@ class Plan(Document):
                 later.after = quote.words[-limits.NAME :]
 
     def pictured(self) -> list[Profile | Lead | PreparedOpponent]:
-        """The parts that can have a portrait."""
+        """Return the parts that can have a portrait: anomalies, leads and opponents."""
         return [*self.anomalies, *self.leads, *self.all_opponents()]
 
     def all_handouts(self) -> list[Handout]:
@@ -423,11 +433,14 @@ class Plan(Document):
             ]
 
     def critical_facts(self) -> list[Fact]:
+        """Return the facts that the players need to be able to find: the host, the palace and each trauma's answer."""
         answers: list[Fact] = ["answer1", "answer2", "answer3", "answer4", "answer5", "answer6"]
         return ["host", "palace", *answers[: TRAUMAS * len(self.anomalies)]]
 
     def unreachable_facts(self, known: frozenset[str] = frozenset()) -> list[Fact]:
-        """Critical facts that no trail reaches from an opening lead, or from one whose id is `known`."""
+        """Return the critical facts that no chain of leads reaches from an opening lead, or from one whose id is
+        `known`.
+        """
         unreached = {lead.id: lead for lead in self.leads}
         frontier = [lead.id for lead in self.leads if lead.opening or lead.id in known]
         found: set[Fact] = set()

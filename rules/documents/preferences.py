@@ -36,7 +36,10 @@ class Preferences(Document):
         return "This table"
 
     def add_topics(self, topics: dict[str, Handling]) -> None:
-        """The stricter handling wins. The list is sorted, so that its order says nothing of who added what."""
+        """Add topics to the safety list, where the stricter handling wins.
+
+        The list is sorted, so that its order says nothing of who added what.
+        """
         strict = {topic: how for topic, how in self.safety.items() if how == "leave_out"}
         self.safety = dict(sorted((self.safety | topics | strict).items()))
 

@@ -74,7 +74,9 @@ _LABEL_WORDS = 3
 
 
 def bare_lines(markdown: str) -> list[str]:
-    """The lines as they read: without escapes, bullets, pictures or addresses, and with stars for any style."""
+    """Split Markdown into lines as they read: without escapes, bullets, pictures or addresses, and with stars for
+    any style.
+    """
     text = _INVISIBLE.sub("", unescape(unescape(markdown.replace("\\", "")))).translate(_FULL_WIDTH)
     text = _BREAK.sub("\n", _ODD_SPACE.sub(" ", _RULE.sub("\n---\n", text)))
     text = _LINK.sub(r"\1\2", _PICTURE.sub("", text))
@@ -82,7 +84,7 @@ def bare_lines(markdown: str) -> list[str]:
 
 
 def doubt_about(markdown: str) -> Doubt | None:
-    """Why a quote's text is not plainly for the players, or None if it is."""
+    """Return the reason why a quote may not be meant for the players, or None if it plainly is."""
     lines = bare_lines(markdown)
     for line in lines:
         if is_marked(line) or _TABLE_TALK.search(line):
@@ -138,7 +140,7 @@ def is_styled_heading(line: str) -> bool:
 
 
 def is_title_in_quote(line: str) -> bool:
-    """Whether a bare line is a few words that are no sentence, nor the start of one."""
+    """Whether a bare line looks like a title: a few words that are neither a sentence nor the start of one."""
     return 0 < len(line.split()) <= 2 * _LABEL_WORDS and not ends_sentence(line) and line[-1] not in ",:—"
 
 
@@ -152,6 +154,7 @@ def _heads_more_text(lines: list[str], at: int) -> bool:
 
 
 def _labels(words: str) -> list[str]:
+    """Return the phrases in a line that stand before a colon."""
     return [found[1].strip() for found in _BEFORE_COLON.finditer(words)]
 
 

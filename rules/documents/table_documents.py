@@ -43,7 +43,7 @@ class StoredDocument(NamedTuple):
 
 
 class TableDocuments:
-    """A table's documents by id, which never changes once it is made.
+    """An unchanging set of a table's documents, by id.
 
     Each is parsed when it is first asked for, since a campaign has many old hunts.
     """
@@ -62,12 +62,15 @@ class TableDocuments:
 
     @cached_property
     def traits(self) -> int:
-        """How many traits its characters have in all."""
+        """The number of traits that the table's characters have in all."""
         characters = (self.get(Character, key) for key, _ in self.labels(Character))
         return sum(len(each.traits(group)) for each in characters for group in TRAIT_GROUPS)
 
     def get(self, shape: type[D], key: str) -> D:
-        """The document of that id. One that is gone gives a blank, so that any step of play still loads."""
+        """Return the document with this id.
+
+        One that is gone gives a blank, so that any step of play still loads.
+        """
         document = self._read.get(key)
         if document is None and key in self.stored:
             document = self._read[key] = self.stored[key].read(key)
@@ -78,7 +81,7 @@ class TableDocuments:
         return document
 
     def labels(self, shape: type[Document]) -> Sequence[tuple[str, str]]:
-        """The id and label of each that has not been removed, oldest first."""
+        """Return the id and label of each document of this kind that has not been removed, oldest first."""
         return self._labels.get(shape.kind, ())
 
     @cached_property
@@ -90,7 +93,7 @@ class TableDocuments:
         return by_kind
 
     def current(self) -> Iterator[Document]:
-        """Each document that has not been removed."""
+        """Yield each document that has not been removed."""
         return (self.get(KINDS[each.kind], key) for key, each in self.stored.items() if not each.removed)
 
     def picture_ids(self) -> set[str]:
@@ -99,7 +102,10 @@ class TableDocuments:
     def changed(
         self, changes: Mapping[str, StoredDocument | None], read: Mapping[str, Document] = {}
     ) -> "TableDocuments":
-        """A copy with these documents added or, for None, dropped. `read` has those that are parsed already."""
+        """Return a copy with these documents added or, for None, dropped.
+
+        `read` has those that are parsed already.
+        """
         stored = {key: each for key, each in {**self.stored, **changes}.items() if each}
         kept = {key: each for key, each in self._read.items() if key not in changes}
         return TableDocuments(stored, kept | {key: each for key, each in read.items() if changes.get(key)})

@@ -19,7 +19,7 @@ Kind = Literal["defiance", "power", "agenda", "ability", "mark", "gear", "afflic
 
 
 class Cost(Part):
-    """What each use takes. Strain can pay for a burst."""
+    """What each use of a trait costs. Strain can pay for a burst."""
 
     bursts: UnsignedAmount = 0
     strain: UnsignedAmount = 0
@@ -59,11 +59,12 @@ class Trait(Named):
     @model_validator(mode="before")
     @classmethod
     def _read_line(cls, given: Any) -> Any:
+        """Accept a trait that is written as one string, "name: text"."""
         return _split_line(given) if isinstance(given, str) else given
 
 
 def _split_line(line: str) -> dict[str, str]:
-    """A bare string as a name and a text, with every word kept."""
+    """Split a line into a trait's name and text, keeping every word even if it is too long for a name."""
     name, _, text = (part.strip() for part in line.partition(": "))
     if name and text and len(name) <= limits.NAME:
         return {"name": name, "text": text}
@@ -74,7 +75,7 @@ def _split_line(line: str) -> dict[str, str]:
 
 
 def tell_apart(traits: list[Trait]) -> list[Trait]:
-    """Give a repeated name an id of its own."""
+    """Give traits that share an id distinct ones, in place, and return the list."""
     taken = set()
     for trait in traits:
         while trait.id in taken:

@@ -1,20 +1,25 @@
+"""The base classes of events, and those of narration and undo."""
+
 from typing import ClassVar
 
 from msgspec import Struct
 
 
 class Event(Struct, tag=True, tag_field="event", omit_defaults=True):
-    """Subclassed directly by events that hold secrets, which `Context.emit` therefore rejects by type."""
+    """A record of something that happened.
+
+    One that holds a secret subclasses this directly, so that `Context.emit` rejects it by type.
+    """
 
 
 class Public(Event):
-    """Fit for the whole table."""
+    """An event that the whole table may see."""
 
     announced: ClassVar[bool] = False  # the table's own channel hears of it, even if it was done in a thread
 
 
 class Narrated(Public):
-    """The Admin's own words."""
+    """The Admin narrated something in their own words."""
 
     text: str
 
@@ -29,7 +34,10 @@ class Rewound(Public):
 
 
 class UndoAsked(Event):
-    """The Admin's last step was writing, which `/undo` leaves alone. Like `Rewound`, it is never logged."""
+    """The Admin is asked before an undo, since their last step was an edit that `/undo` leaves alone.
+
+    Like `Rewound`, it is never logged.
+    """
 
     edit: str
     label: str

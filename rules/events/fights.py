@@ -8,7 +8,10 @@ from rules.state.traits import ShownEffect
 
 
 class Forecast(Model):
-    """What a hit would come to. `changes` lead to `most`, and a die can bring it down to `least`."""
+    """The stress that a hit would deal to someone.
+
+    `changes` lead to `most`, and a die can bring it down to `least`.
+    """
 
     who: Who
     least: int
@@ -17,7 +20,10 @@ class Forecast(Model):
 
 
 class Offer(Model):
-    """What an open reaction may become right now, with the numbers for its die. None: not legal."""
+    """The options that the Admin has for an open reaction, with their figures.
+
+    None marks one that is not allowed.
+    """
 
     id: str
     number: int
@@ -44,7 +50,7 @@ class ReactionOpened(Public):
 
 
 class CounterPossible(Event):
-    """Why a reaction that the Admin rolled for has not landed yet."""
+    """Tells the Admin that the reaction they rolled waits, because the players could counter it."""
 
     reaction: int
 
@@ -57,6 +63,8 @@ class HeldAnswerDropped(Event):
 
 
 class SpecialReady(Event):
+    """Tells the Admin that a reaction's die allows an opponent's special move."""
+
     name: str
     special: str
 
@@ -71,6 +79,8 @@ class Countered(Public):
 
 
 class CounterWaived(Public):
+    """A player has declined to counter a reaction."""
+
     who: Who
     reaction: int
 
@@ -83,6 +93,8 @@ class ReactionAwaited(Public):
 
 
 class Reacted(Public):
+    """The Admin has answered a reaction. What it does follows as other events."""
+
     kind: ReactionKind
     number: int
     die: int
@@ -94,6 +106,8 @@ class Reacted(Public):
 
 
 class ReactionsLapsed(Public):
+    """A scene ended with reactions still unanswered."""
+
     count: int
 
 
@@ -102,6 +116,8 @@ class ReactionWithdrawn(Public):
 
 
 class StressSplit(Public):
+    """An attack's total stress, before it is shared among its victims."""
+
     amount: int
     changes: list[Change]
 
@@ -157,6 +173,8 @@ class SevereRolled(Public):
 
 
 class SevereChoiceDue(Public):
+    """An executioner has to choose what a severe attack costs them."""
+
     who: Who
 
 

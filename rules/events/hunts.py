@@ -18,6 +18,8 @@ class HuntBegan(Public):
 
 
 class AnomalyKnown(Public):
+    """The table learns an anomaly's type, theme and trauma questions."""
+
     type: str
     theme: str
     questions: list[str]
@@ -47,6 +49,8 @@ class AnomalyHealed(Public):
 
 
 class AnomalyLeftOut(Event):
+    """Tells the Admin that an anomaly has not joined a fight, because it is trapped or at the squad's mercy."""
+
     letter: str
     at_mercy: bool
 
@@ -69,6 +73,8 @@ class TraumaChanged(Public):
 
 
 class AnswerReady(Event):
+    """Gives the Admin a trauma's written answer, to post when they like."""
+
     number: int
     answer: str
 
@@ -86,6 +92,8 @@ class FactRevealed(Public):
 
 
 class EndingAsked(Public):
+    """A player asks the Admin to confirm executing or sparing an anomaly."""
+
     who: Who
     ending: Literal["executed", "spared"]
     hunt: str
@@ -103,7 +111,7 @@ class HuntEnded(Public):
 
 
 class SquadOpened(Public):
-    """A hunt has begun at a table where others have been played."""
+    """A new hunt has begun, and those who played in the last one are invited to join."""
 
     hunt: str
     joined: list[Who]
@@ -111,17 +119,19 @@ class SquadOpened(Public):
 
 
 class LeftOut(Public):
-    """Of the last squad, those who had no part in the hunt that has ended."""
+    """Names those of the last squad who had no part in the hunt that has ended."""
 
     hunt: str
     who: list[Who]
 
 
 class AddedLate(Public):
+    """An executioner was counted among a hunt's survivors after it ended."""
+
     who: Who
 
 
 class PaidAlready(Public):
-    """The hunt's end was undone after their player had taken its pay to another table."""
+    """A survivor is not paid again, since the hunt's end was undone after their player took its pay elsewhere."""
 
     who: Who

@@ -21,21 +21,27 @@ class LeadRevealed(Public):
 
 
 class LeadPassed(Public):
-    """All that the table learns of a `LeadConfided`."""
+    """Tells the table that some players were given a lead privately, without saying which."""
 
     to: list[Who]
 
 
 class LeadConfided(Event):
+    """The Admin gave a lead to some players alone."""
+
     name: str
     to: list[Who]
 
 
 class LeadShared(Public):
+    """A player shared with the table a lead that they were given privately."""
+
     who: Who
 
 
 class FactsUnreachable(Event):
+    """Warns the Admin that no chain of leads reaches these critical facts."""
+
     facts: list[Fact]
 
 

@@ -25,7 +25,10 @@ _DECODER = msgspec.json.Decoder(Union[tuple(KINDS)])  # noqa: UP007
 
 
 def read_events(stored: bytes, version: int) -> list[Event]:
-    """An event that no longer fits its class is skipped, so the classes stay free to change."""
+    """Decode a log entry's events, upgrading them from their format.
+
+    One that no longer fits its class is skipped, so the classes stay free to change.
+    """
     events = []
     for raw in decode(stored if version == FORMAT else upgrade_events(stored, version), list[msgspec.Raw]):
         try:
@@ -40,7 +43,7 @@ def read_public(stored: bytes, version: int) -> list[Public]:
 
 
 def secret_in(event: Event) -> Term | None:
-    """What it reveals, in words that give nothing away."""
+    """Return a spoiler-free name for the secret that an event revealed, such as "A lead", or None."""
     match event:
         case HuntBegan():
             return Term("The briefing")
@@ -66,6 +69,7 @@ def secret_in(event: Event) -> Term | None:
 
 
 def reveals_anything(events: Iterable[Event]) -> bool:
+    """Whether any of these events showed the table a secret, including by a redo."""
     return any(
         event.redo and reveals_anything(event.events) if isinstance(event, Rewound) else secret_in(event)
         for event in events

@@ -25,7 +25,7 @@ class PlanEdited(Event):
 
 
 class Described(Public):
-    """What the hunt's writer has given the players to read."""
+    """The table is shown a description that the hunt's writer prepared."""
 
     text: str
 
@@ -75,7 +75,7 @@ class EntriesPicked(Event):
 
 
 class Editing(Event):
-    """Which hunt an edit went to."""
+    """Tells the Admin which hunt their edit went to."""
 
     title: str
     running: bool = False
@@ -83,6 +83,8 @@ class Editing(Event):
 
 
 class ReplaceAsked(Event):
+    """Asks the Admin whether an uploaded hunt should replace the one with its title."""
+
     offer: str
     title: str
     running: bool = False
@@ -101,6 +103,8 @@ class HuntReplaced(Event):
 
 
 class ImportAsked(Event):
+    """Asks a player to confirm an uploaded sheet that would overwrite, displace or clash with a character."""
+
     offer: str
     name: str
     overwrites: bool = False  # the player has a character of this name
@@ -117,6 +121,8 @@ class FiledSheetKept(Event):
 
 
 class Restored(Event):
+    """An edit to a document was taken back."""
+
     label: str
     parts: str = ""
     removed: bool = False  # the edit had made it, so taking that back removes it
@@ -135,7 +141,7 @@ class HandoutShown(Public):
 
 
 class HandoutGiven(Event):
-    """To one player, who gets it as a DM."""
+    """A handout was sent to one player, by DM."""
 
     picture: str
     to: int
@@ -149,6 +155,8 @@ class PortraitSet(Event):
 
 
 class HandoutKept(Event):
+    """A handout was added to a hunt, to be shown later."""
+
     name: str
     picture: str
 

@@ -1,4 +1,4 @@
-"""Dice on the table."""
+"""Events of rolls: their dice and costs, calls for them, and amendments."""
 
 from typing import Literal
 
@@ -49,7 +49,7 @@ class RiskRolled(Public):
 
 
 class RolledInSecret(Event):
-    """It changes nothing, since the board would give it away."""
+    """A roll that only the Admin sees. It changes nothing, since the board would give it away."""
 
     roll: Rolled
     risk: RiskRolled | None = None
@@ -58,18 +58,21 @@ class RolledInSecret(Event):
 
 
 class Missed(Public):
-    """The pathos that a roll with no success gives them follows."""
+    """A roll had no success, so this executioner gains pathos."""
 
     who: Who
 
 
 class ConsequenceOffered(Public):
+    """A risk die fell with no foe to react, so the Admin may pick a consequence."""
+
     who: Who
     roll: str | None = None
 
 
 class JoinOffered(Public):
-    pass
+    """Someone without a sheet has rolled, and is invited to join."""
+
 
 
 class CostPaid(Public):
@@ -97,7 +100,7 @@ class SlashesChanged(Public):
 
 
 class NothingSlashed(Public):
-    """By a roll that succeeded."""
+    """A roll succeeded, but slashed no tag."""
 
     why: Literal["no_target", "target_gone", "stopped"]
     open_tags: list[str] = []
@@ -132,19 +135,21 @@ class CallWithdrawn(Public):
 
 
 class CallStillOpen(Public):
-    """A roll did not answer it."""
+    """A roll did not answer the Admin's call, which stays open."""
 
     call: RollCalled
 
 
 class GapHinted(Event):
+    """Tells the Admin that a roller and their target differ in CAT."""
+
     who: Who
     target: str
     gap: int  # the target's CAT, less the executioner's
 
     @property
     def far(self) -> bool:
-        """So far apart that a roll seldom makes sense."""
+        """Whether the two CATs are so far apart that a roll seldom makes sense."""
         return abs(self.gap) >= FAR_GAP
 
 

@@ -38,11 +38,15 @@ class MoveLost(Event):
 
 
 class PressureFelt(Event):
+    """Tells the Admin what an anomaly does to the world at the new pressure."""
+
     name: str
     effect: str
 
 
 class ControlChanged(Public):
+    """The hunt has gone out of control, or has come back under it."""
+
     lost: bool
 
 

@@ -11,6 +11,8 @@ XpQuestion = Literal["survived", "agenda", "bold", "hurt"]
 
 
 class Seated(Public):
+    """An executioner has joined or left the table, or their presence has changed."""
+
     who: Who
     how: Literal[
         "joined",
@@ -50,6 +52,8 @@ class SheetEdited(Event):
 
 
 class SheetHandedBack(Event):
+    """Gives a player the file of their sheet as it leaves play."""
+
     who: Who
     file: str
 
@@ -78,6 +82,8 @@ class BrinkReached(Public):
 
 
 class DeathLooms(Public):
+    """An executioner is dying, and has to choose between death and defying fate."""
+
     who: Who
 
 
@@ -169,7 +175,7 @@ class DebriefOpened(Public):
 
 
 class PayWaits(Public):
-    """The hunt has ended while they may still choose death."""
+    """A survivor's pay is held back, since the hunt ended while they may still choose death."""
 
     who: Who
 
@@ -180,6 +186,8 @@ class Debriefed(Public):
 
 
 class RemainsAsked(Public):
+    """Asks whether a fallen executioner's body was recovered."""
+
     id: str
     who: Who
 

@@ -36,7 +36,7 @@ class PauseCalled(Public):
 
 
 class FellBack(Public):
-    """Part of what was stored is damaged, so the table stands where it last was whole."""
+    """Part of what was stored is damaged, so the table has gone back to its last whole step."""
 
 
 class TableArrived(Public):
@@ -49,6 +49,8 @@ class TableErased(Public):
 
 
 class Forgotten(Event):
+    """A user's data was erased from these tables."""
+
     tables: list[int]
 
 

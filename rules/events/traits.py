@@ -45,7 +45,10 @@ class TraitUsedInSecret(Event):
 
 
 class CostSettled(Public):
-    """For a trait that is used with a roll. Some are paid for only on a success."""
+    """The cost of a trait that was used with a roll is charged, waived or returned.
+
+    Some are paid only on a success.
+    """
 
     who: Who
     name: str
@@ -59,6 +62,8 @@ class FreeBurstChanged(Public):
 
 
 class LastingChange(Model):
+    """A lasting effect that a trait has just started, as a card tells it."""
+
     changes: Changes
     until: Lasts
     on: list[Who] = []
@@ -70,7 +75,7 @@ class LastingChange(Model):
 
 
 class TraitFired(Public):
-    """The numbers that it moved follow as events of their own."""
+    """A trait's effects were set off. The numbers that they moved follow as events of their own."""
 
     name: str = ""  # empty: a secret
     who: Who | None = None
@@ -92,7 +97,7 @@ class TraitFiredInSecret(Event):
 
 
 class StandingChanged(Public):
-    """What an executioner's traits add to one of their maximums."""
+    """What an executioner's traits add to one of their maximums has changed."""
 
     who: Who
     number: str
@@ -101,6 +106,8 @@ class StandingChanged(Public):
 
 
 class Box(Model):
+    """A trait's condition, choice or use, as a card offers it to be ticked."""
+
     key: str
     trait: str
     label: str = ""  # empty: there is only someone to pick
@@ -114,6 +121,8 @@ class Box(Model):
 
 
 class TraitsAsked(Public):
+    """Traits have boxes for someone to tick."""
+
     question: str
     boxes: list[Box]
     about: list[Who] = []
@@ -132,6 +141,8 @@ class TraitsAskedInSecret(Event):
 
 
 class SceneBoxSet(Event):
+    """The Admin has answered a foe's condition for the rest of the scene."""
+
     box: Box
 
 
@@ -144,6 +155,8 @@ class HabitsSet(Event):
 
 
 class Diverted(Public):
+    """A defender suffers a harm in their ally's place."""
+
     who: Who
     ally: Who
     name: str
@@ -169,7 +182,7 @@ class BoughtFromOtherList(Public):
 
 
 class TraitDiscarded(Public):
-    """It was used up."""
+    """A trait that was used up has left its sheet."""
 
     who: Who
     name: str

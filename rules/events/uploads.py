@@ -33,6 +33,8 @@ RemarkKind = Literal[
 
 
 class Remark(Event):
+    """Something in an uploaded file that its owner should know about, such as a dead link."""
+
     kind: RemarkKind
     items: list[str]  # names or addresses from the file
     more: int = 0  # how many others there are
@@ -49,6 +51,8 @@ class StartPostponed(Event):
 
 
 class ImportReport(Model, kw_only=True):
+    """What could not be carried over exactly when another tool's sheet was converted."""
+
     tool: str
     noted: list[str] = []  # what had no place, and went into the notes
     cut: list[str] = []  # what the notes had no room for

@@ -14,6 +14,8 @@ from rules.state.hunt import Anomaly, Hunt, Revealable
 
 
 class MarkTrauma(AdminAction):
+    """Mark a trauma as discovered, as told to the anomaly ("unveiled"), or as hidden again."""
+
     number: int
     state: Literal["hidden", "discovered", "unveiled"]
 
@@ -35,6 +37,8 @@ class MarkTrauma(AdminAction):
 
 
 class PostAnswer(AdminAction):
+    """Post a discovered trauma's answer to the table."""
+
     number: int
     text: str = ""
 
@@ -73,6 +77,7 @@ class SlashAnomaly(AdminAction):
 
 
 def discovered_trauma(hunt: Hunt, number: int) -> tuple[Anomaly, int]:
+    """Return the anomaly and the index of the trauma with this number, refusing one that is still hidden."""
     anomaly, index = find_trauma(hunt, number)
     if anomaly.traumas[index] == "hidden":
         raise Refusal("Trauma {number} is not discovered yet. Use `/trauma reveal` first.", number=number)
@@ -80,7 +85,10 @@ def discovered_trauma(hunt: Hunt, number: int) -> tuple[Anomaly, int]:
 
 
 def _post(revealed: dict[str, str], key: str, typed: str, for_players: str) -> str:
-    """Note a text as posted, and return it in full."""
+    """Record a text as revealed under `key`, and return what to post.
+
+    One that is empty or posted already is refused.
+    """
     text = tidy_text(typed)
     if not text:
         raise Refusal("There is nothing to post. Write what the players learn.")
@@ -91,5 +99,5 @@ def _post(revealed: dict[str, str], key: str, typed: str, for_players: str) -> s
 
 
 def _whole(typed: str, for_players: str) -> str:
-    """The start of a long text that was written for the players stands for the whole of it."""
+    """Return the whole of a prepared text if `typed` is just the excerpt that a form showed, and otherwise `typed`."""
     return for_players if typed == excerpt(for_players) else typed

@@ -40,6 +40,7 @@ _NOT_DUE: dict[Choice, str] = {
 
 
 def is_due(sheet: Sheet, choice: Choice) -> bool:
+    """Whether a sheet's player has this choice to make now."""
     return {"dying": sheet.now.dying, "overflow": sheet.overflowing, "vitriol": sheet.now.vitriol}[choice]
 
 
@@ -50,7 +51,7 @@ def check_choice_due(sheet: Sheet, choice: Choice) -> Sheet:
 
 
 def loss_of(sheet: Sheet, choice: Choice) -> SheetAction:
-    """The answer to a choice that is the end of this executioner."""
+    """Return the action that answers a choice by giving this executioner up, such as accepting death."""
     if choice == "dying":
         return Defy(die=True, who=sheet.owner, seen=sheet.stamp)
     if choice == "overflow":
@@ -81,6 +82,8 @@ class Defy(SheetAction):
 
 
 class SettleOverflow(SheetAction):
+    """Resist a strain overflow and gain a mark, or give up and become an Imago."""
+
     interlude = True
 
     choice: Literal["resist", "give_up"] = "resist"
@@ -100,7 +103,7 @@ class SettleOverflow(SheetAction):
 
 
 class PlaceMark(SheetAction):
-    """After a 6 on the die for a mark's place."""
+    """Choose where a new strain mark goes, after its die left that to the player."""
 
     interlude = True
 
@@ -121,7 +124,7 @@ class PlaceMark(SheetAction):
 
 
 class ChooseCost(SheetAction):
-    """What a Centipede's severe attack takes, at its worst."""
+    """Choose the price of a Centipede's worst severe attack: death, an overflow, or an injury with scars."""
 
     cost: Literal["death", "overflow", "injury"]
 
@@ -142,6 +145,7 @@ class ChooseCost(SheetAction):
 
 
 def _resists(context: Context, sheet: Sheet) -> bool:
+    """Roll to resist an overflow, report the result, and return whether it passed."""
     limits.check_room(sheet.character.marks, MOST_TRAITS, "strain marks on a sheet")
     face, marks = context.d6(), len(marks_of(sheet))
     passed = sheet.strain_cap > 0 and (face == 1 or face + marks <= RESIST_UP_TO)
@@ -150,6 +154,7 @@ def _resists(context: Context, sheet: Sheet) -> bool:
 
 
 def _become_imago(context: Context, sheet: Sheet) -> None:
+    """Turn an executioner into an Imago, which joins the running hunt as an opponent."""
     die(context, sheet, imago=True)
     if hunt := context.game.running:
         imago = PRESETS["imago"]

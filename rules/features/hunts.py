@@ -70,6 +70,7 @@ class StartHunt(Action):
         context.receipts += self.remarks
 
     def _start(self, context: Context, plan: Plan) -> None:
+        """Put a plan in play as the table's new hunt, and brief the players."""
         game = context.game
         context.become_admin()
         anomalies = [Anomaly(key=letter) for letter in ANOMALY_KEYS[: len(plan.anomalies)]]
@@ -86,6 +87,7 @@ class StartHunt(Action):
         warn_of_gaps(context, plan)
 
     def _plan(self, context: Context) -> Plan:
+        """Return the plan to start: a quick one from `type`, the uploaded one, or a chosen one."""
         if self.type is not None:
             quick = Plan(anomalies=[new_profile(self.type, self.cat, self.name)], listed=False)
             return context.write(quick, by_play=True)
@@ -101,13 +103,17 @@ class StartHunt(Action):
         return self._adjusted(context.edit(plan, by_play=plan.id in context.drafts))
 
     def _adjusted(self, plan: Plan) -> Plan:
-        """The plan, changed to the CAT and the name that were given with the command."""
+        """Give a plan's first anomaly the CAT and the name from the command, and return the plan."""
         first = plan.anomalies[0]
         first.cat = first.cat if self.cat is None else check_cat(self.cat)
         first.name = tidy_line(self.name, limits.NAME) or first.name
         return plan
 
     def _chosen(self, context: Context) -> Plan:
+        """Return the plan that `prepared` names, copying it here if it is another table's or an example.
+
+        With no name, it is the table's only prepared one.
+        """
         table = context.table
         sources = {key: other for other in context.other_tables for key in other.prepared()}
         elsewhere = {key: other.documents.stored[key].label for key, other in sources.items()}
@@ -132,13 +138,15 @@ class StartHunt(Action):
 
 
 def _needs_a_look(table: Table, plan: Plan) -> bool:
-    """Whether a file has quotes that were held back, or would replace a prepared hunt."""
+    """Whether the Admin must review an uploaded hunt before it starts: it has held-back quotes, or would replace a
+    prepared one.
+    """
     old = same_title(table, plan.label)
     return bool(plan.held_back or (old and old != plan.model_copy(update={"id": old.id})))
 
 
 def _drop_false_starts(context: Context) -> None:
-    """A quick start that was undone, with nothing written in it, can no longer be redone."""
+    """Remove the leftover plans of quick starts that were undone, since those can no longer be redone."""
     table = context.table
     for key in dict(table.documents.labels(Plan)).keys() - table.plan_labels().keys():
         context.edit(table.documents.get(Plan, key), by_play=True)
@@ -172,7 +180,7 @@ class Summon(Action):
 
 
 class DecideFate(Action):
-    """Execute or spare what is at the executioners' mercy. From a player, it asks the Admin."""
+    """Execute or spare an anomaly that is at the executioners' mercy. From a player, it only asks the Admin."""
 
     ending: Literal["executed", "spared"]
     which: str | None = None
@@ -217,6 +225,7 @@ class DecideFate(Action):
             end_hunt(context, "spared" if "spared" in endings else "executed")
 
     def _check_trauma_told(self, context: Context, anomaly: Anomaly) -> None:
+        """Refuse to spare an anomaly that was told none of its traumas, or mark one as told on the Admin's word."""
         if "used" in anomaly.traumas or "unveiled" in anomaly.traumas:
             return
         if "discovered" not in anomaly.traumas:
@@ -249,11 +258,12 @@ class FailHunt(AdminAction):
 
 
 def awaiting_fate(anomalies: list[Anomaly]) -> list[Anomaly]:
-    """Those that are at the executioners' mercy, and are yet to be executed or spared."""
+    """Return the anomalies that are at the executioners' mercy, and are yet to be executed or spared."""
     return [anomaly for anomaly in anomalies if anomaly.at_mercy and not anomaly.ending]
 
 
 def _ask(context: Context, request: str) -> Who:
+    """Record a player's request to the Admin, refusing a repeat in this scene, and return who asked."""
     sheet = context.executioner(None)
     asked = context.hunt.scene.asked
     if request in asked:

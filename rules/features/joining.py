@@ -62,6 +62,7 @@ class Join(CastAction):
             context.emit(Seated(who=sheet.who, how="new", for_next=context.after_a_hunt))
 
     def _named(self, context: Context) -> CastMember | None:
+        """Return the actor's living character with the given id or name, or None."""
         if not self.name:
             return None
         cast = [each for each in context.cast if not each.sheet.blank and each.sheet.life == "alive"]
@@ -69,6 +70,7 @@ class Join(CastAction):
         return next(by_id, None) or namesake(cast, self.name, context.table.id)
 
     def _come_back(self, context: Context, sheet: Sheet, name: str) -> None:
+        """Bring the actor's seated character into the squad or back from away. A `name` renames a blank sheet."""
         if name and not sheet.blank:
             raise NameUnknown(
                 "You play {name} here, and have nobody called “{typed}”. Rename {name}, or make a new executioner?",
@@ -103,6 +105,7 @@ class Switch(CastAction):
         context.enlist(fetch(context, member, self.rename))
 
     def _member(self, context: Context) -> CastMember:
+        """Return the actor's character to switch to, by its name or the channel where it sits."""
         if self.channel is None:
             return member_of(context.cast, self.name or "") or _pick_own(context, self.name)
         if self.channel == context.table.id:
@@ -114,7 +117,10 @@ class Switch(CastAction):
 
 
 def _pick_own(context: Context, typed: str | None) -> CastMember:
-    """One of the actor's characters by name. Where two share it, the one that they are playing here is not meant."""
+    """Return the actor's character that `typed` names.
+
+    Where two share the name, the one at this table is not meant.
+    """
     cast = [each for each in context.cast if is_listed(each)]
     names = {fold(each.sheet.name): each.sheet.name for each in cast}
     name = pick_one(typed, [(each, each) for each in names.values()], "executioner of yours")
@@ -127,17 +133,19 @@ def _pick_own(context: Context, typed: str | None) -> CastMember:
 
 
 def playable(cast: list[CastMember]) -> list[CastMember]:
+    """Return the characters that are alive, not retired and not blank."""
     return [each for each in cast if each.sheet.life == "alive" and not (each.retired or each.sheet.blank)]
 
 
 def _join_with(context: Context, member: CastMember) -> None:
+    """Seat a character here and put it in the squad, refusing if it is in a running hunt elsewhere."""
     if member.table and is_busy(context, member):
         raise InAnotherHunt(member.sheet.character.id, member.sheet.name, member.table)
     context.enlist(fetch(context, member))
 
 
 def _own_name(context: Context) -> str:
-    """The player's name on Discord, with a number if someone here, or another of their characters, has it."""
+    """Return a default name for a new executioner: the player's on Discord, with a number if that is taken."""
     name = tidy_line(context.actor.name[: limits.NAME // 2])
     name = name if fold(name) else "Executioner"
     names = chain([name], (f"{name} {number}" for number in count(2)))
@@ -197,12 +205,15 @@ class RemovePlayer(AdminAction):
 
 
 def _hand_back(context: Context, sheet: Sheet, *, retired: bool = False) -> None:
+    """Take a character off the table, and give the actor its sheet as a file."""
     context.confirm(SheetHandedBack(who=sheet.who, file=write_sheet(sheet)))
     put_away(context, sheet, retired=retired)
     stop_waiting(context)
 
 
 class SameSquad(AdminAction):
+    """Bring everyone from the last hunt's squad into this one."""
+
     interlude = True
 
     hunt: str | None = None
@@ -264,6 +275,7 @@ class AddToSquad(AdminAction):
             pay_late(context, sheet, hunt)
 
     def _last_played_here(self, context: Context) -> Sheet:
+        """Seat the character that the player last had at this table, and return it, or refuse."""
         for member in playable(context.cast):
             if belongs_here(context, member):
                 return fetch(context, member)
@@ -279,12 +291,16 @@ def _is_paid_for(sheet: Sheet, hunt: Hunt) -> bool:
 
 
 def namesake(cast: list[CastMember], name: str, table: int) -> CastMember | None:
-    """The living character of that name. Copies from format 1 can share one, and then this table's comes first."""
+    """Return the living character with this name, or None.
+
+    Copies from format 1 can share one, and then this table's comes first.
+    """
     named = [each for each in cast if each.sheet.life == "alive" and fold(each.sheet.name) == fold(name)]
     return min(named, key=lambda each: each.table != table, default=None)
 
 
 def member_of(cast: list[CastMember], character: str) -> CastMember | None:
+    """Return the character with this id from a cast, or None."""
     return next((each for each in cast if each.sheet.character.id == character), None)
 
 
@@ -298,12 +314,12 @@ def belongs_here(context: Context, member: CastMember) -> bool:
 
 
 def may_change(context: Context, member: CastMember) -> bool:
-    """A player may change their characters wherever they are. An Admin's power stops at their own table."""
+    """Whether the actor may change this character: it is their own, or it belongs to this table."""
     return member.sheet.owner == context.actor.id or belongs_here(context, member)
 
 
 def context_at(context: Context, member: CastMember) -> Context:
-    """The context of the table where a character sits. Every change to one that is not here starts with this."""
+    """Return the context of the table where a character sits, refusing an actor who may not change it."""
     if not may_change(context, member):
         raise Refusal(
             "{name} is not at this table, so only <@{owner}> can change or move them.",
@@ -314,18 +330,19 @@ def context_at(context: Context, member: CastMember) -> Context:
 
 
 def is_busy(context: Context, member: CastMember) -> bool:
-    """Whether it is in a running hunt at another table."""
+    """Whether a character is in a running hunt at another table."""
     there = context_at(context, member)
     return there is not context and there.game.running is not None and member.sheet.in_hunt
 
 
 def check_settled(sheet: Sheet) -> None:
+    """Refuse a sheet whose player has yet to make a choice, such as whether to defy death."""
     if sheet.choosing:
         raise Refusal("{name} has a choice to settle first. `/sheet show` has it.", name=sheet.name)
 
 
 def make_room(context: Context, owner: int) -> None:
-    """Put away whoever this player has here."""
+    """Put away the character that this player has at the table, if any, so that another can be seated."""
     if old := context.game.sheets.get(owner):
         check_settled(old)
         if old.life == "alive" and not old.blank:
@@ -378,6 +395,6 @@ def _ask_open_choices(context: Context, sheet: Sheet) -> None:
 
 
 def stop_waiting(context: Context) -> None:
-    """Whoever has just gone may have been the last to vote, or to act."""
+    """Go on with a rest vote or a round that was waiting only for someone who has just gone."""
     rest_if_agreed(context)
     offer_round_end(context)

@@ -137,7 +137,10 @@ class RevealLead(AdminAction):
 
 
 class ConfideLead(AdminAction):
-    """For a split party. The table learns who has been given a lead, and not which."""
+    """Give a lead to some players alone, as in a split party.
+
+    The table learns who has been given one, and not which.
+    """
 
     secret = True
 
@@ -176,6 +179,7 @@ class ShareLead(Action):
 
 
 def _unknown_lead(hunt: Hunt, typed: str) -> Lead:
+    """Return the lead that `typed` names, refusing one that the table has found already."""
     lead = find_lead(hunt.plan, typed)
     if lead.id in hunt.found:
         raise Refusal(
@@ -185,10 +189,12 @@ def _unknown_lead(hunt: Hunt, typed: str) -> Lead:
 
 
 def _known_trails_to(hunt: Hunt, lead: Lead) -> list[Lead]:
+    """Return the leads that the table has found and that point to this one."""
     return [each for each in hunt.plan.leads if each.id in hunt.found and lead.id in each.leads_to]
 
 
 def _unused_name(plan: Plan, typed: str, own: Lead | None) -> str:
+    """Return a typed name for a lead, tidied, refusing it if any lead but `own` has it."""
     name = tidy_name(typed)
     if any(fold(lead.name) == fold(name) and lead is not own for lead in plan.leads):
         raise Refusal("There is a lead called “{name}”. Change it with `/lead edit`.", name=name)
@@ -196,20 +202,23 @@ def _unused_name(plan: Plan, typed: str, own: Lead | None) -> str:
 
 
 def waiting_key(part: Entry) -> str:
+    """Return the key by which a form names an opponent, clock, task or table that can wait at a lead."""
     return name_hash(_waiting_name(part))
 
 
 def _waiting_name(part: Entry) -> str:
+    """Return a part's name with its kind in brackets, which tells namesakes apart."""
     return f"{part.name} ({_list_of(part)})"
 
 
 def _list_of(part: Entry) -> str:
-    """Which of a lead's lists would name it."""
+    """Return the name of the field in which a lead links to this kind of part."""
     kinds = {Lead: "leads_to", PreparedOpponent: "opponents", PreparedClock: "clocks", PreparedTask: "tasks"}
     return next((field for kind, field in kinds.items() if isinstance(part, kind)), "tables")
 
 
 def _link(context: Context, plan: Plan, source: Lead, part: Entry) -> None:
+    """Link a lead to another lead or a prepared part, unless it is linked already."""
     if source is part:
         raise Refusal("A lead cannot lead to itself. Name two different leads.")
     field = _list_of(part)
@@ -250,7 +259,7 @@ class AddClue(Action):
 
 
 class EditClue(Action):
-    """None leaves a field as it is."""
+    """Change or remove one of the actor's own clues. None leaves a field as it is."""
 
     interlude = True
 
@@ -277,16 +286,19 @@ class EditClue(Action):
 
 
 def _text(typed: str) -> str:
+    """Tidy a clue's text, refusing an empty one."""
     if text := tidy_text(typed):
         return text
     raise Refusal("That clue is empty. Write what you found, or use `/clue remove`.")
 
 
 def _name(text: str) -> str:
+    """Return a clue's name, which is the start of its text."""
     return excerpt(tidy_line(text, limits.TEXT), limits.NAME)
 
 
 def _known_lead(hunt: Hunt, typed: str, writer: int) -> Lead | None:
+    """Return the found lead that a clue is to be filed under, or None if none was typed."""
     known = [(lead.name, lead) for lead in hunt.plan.leads if lead.id in hunt.found]
     if any(fold(lead.name) == fold(typed) for lead in hunt.confided_to(writer)):
         raise Refusal("Everyone reads the clues, and the table lacks that lead. Use `/lead share` first.")
@@ -294,13 +306,16 @@ def _known_lead(hunt: Hunt, typed: str, writer: int) -> Lead | None:
 
 
 def clues_of(table: Table, hunt: str) -> list[Clue]:
-    """Everyone's, the oldest first."""
+    """Return everyone's clues for one hunt, the oldest first."""
     clues = [clue for notebook in table.notebooks() for clue in notebook.clues if clue.hunt == hunt]
     return sorted(clues, key=_age)
 
 
 def own_clues(table: Table, user: int) -> list[tuple[Notebook, Clue]]:
-    """From every hunt, the latest first. Two tables that have merged can leave someone two notebooks."""
+    """Return a user's clues from every hunt with their notebooks, the latest first.
+
+    Two tables that have merged can leave someone two notebooks.
+    """
     own = [
         (notebook, clue)
         for notebook in table.notebooks()
@@ -319,4 +334,5 @@ def find_own_clue(table: Table, user: int, typed: str | None) -> tuple[Notebook,
 
 
 def _age(clue: Clue) -> tuple[int, str]:
+    """Return a key that sorts clues from the oldest to the newest."""
     return len(clue.id), clue.id

@@ -80,7 +80,10 @@ class RemoveHandout(PlanAction):
 
 
 def _keep(plan: Plan, picture: str, typed: str) -> str:
-    """Returns its name, with a number if that is taken: a phone calls every upload the same."""
+    """Add a picture to a plan's handouts, and return its name.
+
+    A name that is taken gets a number, since a phone calls every upload the same.
+    """
     limits.check_room(plan.handouts, MOST_PREPARED, "handouts of the hunt's own")
     name = wanted = tidy_name(typed)
     taken, number = {fold(each.name) for each in pictures_of(plan)}, 1
@@ -92,6 +95,7 @@ def _keep(plan: Plan, picture: str, typed: str) -> str:
 
 
 def _note(hunt: Hunt, handout: HandedOut) -> None:
+    """Record that a handout was sent, counting a repeat on its earlier record."""
     for earlier in hunt.handed_out:
         if (earlier.picture, earlier.to, earlier.caption) == (handout.picture, handout.to, handout.caption):
             earlier.times += 1
@@ -128,7 +132,7 @@ class SetPortrait(PlanAction):
 
 
 def subjects(plan: Plan, hunt: Hunt | None) -> dict[str, tuple[str, str, Pictured | Tag]]:
-    """What can have a portrait, each with its name and its kind, by a key that tells namesakes apart."""
+    """Return all that can be given a portrait, as (name, kind, part), by a key that tells namesakes apart."""
     found: dict[str, tuple[str, str, Pictured | Tag]] = {}
     for place, part in enumerate(plan.pictured()):
         kind = "anomaly" if isinstance(part, Profile) else "lead" if isinstance(part, Lead) else "opponent"
@@ -140,6 +144,7 @@ def subjects(plan: Plan, hunt: Hunt | None) -> dict[str, tuple[str, str, Picture
 
 
 def _find_subject(plan: Plan, hunt: Hunt | None, typed: str) -> Pictured | Tag:
+    """Return the anomaly, lead or opponent that `typed` names, to give it a portrait."""
     found = subjects(plan, hunt)
     if typed in found:
         return found[typed][2]
@@ -150,7 +155,7 @@ def _find_subject(plan: Plan, hunt: Hunt | None, typed: str) -> Pictured | Tag:
 
 
 def _write_down(context: Context, plan: Plan, tag: Tag) -> PreparedOpponent:
-    """An opponent that was made up in play joins the hunt's own, since play holds no pictures."""
+    """Add an opponent that was made up in play to the plan, and return it, since only a plan can hold its portrait."""
     limits.check_room(plan.opponents, MOST_PREPARED, "prepared opponents")
     opponent = PreparedOpponent(id=context.new_id(), name=tag.name, length=tag.length)
     if details := tag.opponent:
@@ -162,13 +167,14 @@ def _write_down(context: Context, plan: Plan, tag: Tag) -> PreparedOpponent:
 
 
 def _set(part: Pictured | Character, name: str, picture: str) -> None:
+    """Set a part's portrait, or remove it if `picture` is empty."""
     if not (picture or part.portrait):
         raise Refusal("{name} has no portrait to remove.", name=name)
     part.portrait = picture
 
 
 class AddMissingPictures(AdminAction):
-    """Gives the request's pictures to whichever of the table's documents name them."""
+    """Store the pictures from a further part of an export, for the table's documents that name them."""
 
     secret = True
     interlude = True

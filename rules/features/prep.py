@@ -67,6 +67,8 @@ def most_entries(group: Group) -> int:
 
 
 class Prepare(Action):
+    """Prepare a hunt for later, from a blank plan or an uploaded one."""
+
     role = "host"
     secret = True
     own_table = True
@@ -95,7 +97,10 @@ class Prepare(Action):
 
 
 def _type(chosen: str, homebrew: str) -> str:
-    """What is typed as a type of one's own is never taken for a misspelt one."""
+    """Return the anomaly type from a form: the homebrew name if there is one, or else the chosen type.
+
+    A homebrew name is put in quotes, so that it is not taken for a misspelling.
+    """
     return f'"{homebrew.strip()}"' if homebrew.strip() else chosen
 
 
@@ -124,7 +129,7 @@ class MakePublic(PlanAction):
 
 
 class EditPlan(PlanAction):
-    """None leaves a field as it is."""
+    """Change the texts and facts of a hunt and its anomaly. None leaves a field as it is."""
 
     which: str | None = None
     title: str | None = None
@@ -159,7 +164,7 @@ class EditPlan(PlanAction):
 
 
 def written_trauma(plan: Plan, number: int) -> tuple[Profile, int]:
-    """Whose trauma a number means, and its place among that anomaly's three."""
+    """Return the written anomaly that a trauma's number belongs to, and the trauma's index there."""
     position, index = divmod(check_range("number", number, 1, TRAUMAS * len(plan.anomalies)) - 1, TRAUMAS)
     return plan.anomalies[position], index
 
@@ -206,6 +211,7 @@ class EditEntry(PlanAction):
             self._pick_domains(context, profile)
 
     def _pick_domains(self, context: Context, profile: Profile) -> None:
+        """Give an anomaly the domains that were picked from its type's list, filling the rest at random if asked."""
         picks, had = self.picks.replace(",", " ").split(), len(profile.domains)
         for typed in sorted(picks, key=lambda each: each == AT_RANDOM):
             limits.check_room(profile.domains, DOMAINS, "domains")
@@ -221,6 +227,7 @@ class EditEntry(PlanAction):
         context.confirm(EntriesPicked(names=names, at_random=AT_RANDOM in picks))
 
     def _write(self, context: Context, entries: list[Entry | Trait]) -> None:
+        """Add, change or remove this action's entry in a list."""
         if self.old is None:
             limits.check_room(entries, most_entries(self.group), self.group)
             entry = _SHAPES[self.group](id=context.new_id(), name=tidy_name(self.name or ""))
@@ -262,6 +269,8 @@ class AddAnomaly(PlanAction):
 
 
 class PostRow(AdminAction):
+    """Post to the table the row of a random table that the Admin has rolled."""
+
     secret = True
 
     table: str

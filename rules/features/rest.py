@@ -22,7 +22,7 @@ SPENT_AT_ONCE = 2  # `Recover` has a field for each
 
 
 class Rest(Action):
-    """From the Admin it begins now. From a player it asks the group, and begins when all agree."""
+    """Begin a rest. The Admin's begins at once, and a player's asks the group and begins when all agree."""
 
     agree: bool = True
     vote: str | None = None
@@ -76,7 +76,7 @@ class Rest(Action):
 
 
 def begin_rest(context: Context) -> None:
-    """Time passes: pressure rises, and everyone rolls dice to recover with."""
+    """Begin a rest: pressure rises, and everyone present rolls dice to recover with."""
     scene = context.hunt.scene
     scene.rest_vote, scene.rest_votes = None, []
     context.emit(RestBegan())
@@ -97,6 +97,7 @@ def _roll_for_everyone(context: Context) -> None:
 
 
 def rest_if_agreed(context: Context) -> bool:
+    """Begin a rest if everyone present has voted for one, and return whether it began."""
     hunt = context.game.running
     present = context.game.present()
     agreed = bool(hunt and present and all(sheet.owner in hunt.scene.rest_votes for sheet in present))
@@ -148,7 +149,10 @@ def find_rest_dice(sheet: Sheet, key: str | None) -> RestDice:
 
 
 def _most_mended(sheet: Sheet, rest: RestDice, use: Hook | str) -> int:
-    """A die that would mend nothing is refused, so that it is not thrown away."""
+    """Return the most that rest dice can mend on stress, bursts or a hook.
+
+    If that is nothing it refuses, so that the die is not thrown away.
+    """
     key = use.id if isinstance(use, Hook) else use
     if most := mendable(sheet, rest).get(key):
         return most
@@ -168,6 +172,7 @@ def _most_mended(sheet: Sheet, rest: RestDice, use: Hook | str) -> int:
 
 
 def _use(sheet: Sheet, typed: str) -> Hook | str:
+    """Return what a rest die is to be spent on: "stress", "bursts" or one of the sheet's hooks."""
     for hook in sheet.now.hooks:
         if hook.id == typed:
             return hook

@@ -27,6 +27,7 @@ class NextScene(AdminAction):
         return self.scene in (None, table.hunt.scene.id) and self.stamp in (None, fight_stamp(table.hunt))
 
     def question(self, hunt: Hunt) -> FightRunning | None:
+        """Return the confirmation that the Admin must give before this cuts a running fight short, or None."""
         return None if self.kind == "ordinary" or self.stamp == fight_stamp(hunt) else running_fight(hunt)
 
     def apply(self, context: Context) -> None:
@@ -51,7 +52,10 @@ class NextScene(AdminAction):
 
 
 class EndFight(AdminAction):
-    """The button under the last foe's fall. Unlike `NextScene`, it stops if a foe has come since."""
+    """End a fight that has been won, from the button under the last foe's fall.
+
+    Unlike `NextScene`, it refuses if a foe has come since.
+    """
 
     scene: str | None = None
 

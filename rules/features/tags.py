@@ -28,7 +28,7 @@ CUSTOM_LENGTHS = (2, 4, 6, 8)  # by size
 
 
 class AddTag(AdminAction):
-    """With no length, it is one that the hunt has prepared."""
+    """Put a task or a clock in play. With no `length`, it is one that the hunt has prepared."""
 
     name: str
     length: int | None = None

@@ -30,6 +30,8 @@ class Enclosed(NamedTuple):
 
 
 class Enclosures:
+    """The picture files that came with an uploaded hunt, and which of them its text uses."""
+
     def __init__(self, remarks: Remarks) -> None:
         self.used: dict[str, Enclosed] = {}  # by the id that the plan has for it
         self._remarks = remarks
@@ -45,10 +47,13 @@ class Enclosures:
         self._paths.setdefault(_as_uploaded(path), []).append(path)
 
     def add_pages(self, paths: Iterable[str]) -> None:
+        """Note the folders that the hunt's pages are in, so that a picture is matched to its own page."""
         self._page_folders.update(dirname(_comparable(path)) for path in paths)
 
     def take_from(self, document: bytes) -> bytes:
-        """The document with a file name in place of each `data:` address."""
+        """Collect the pictures embedded in a document as `data:` addresses, and return it with file names in their
+        place.
+        """
         kept, taken, at = [], 0, 0
         while at < len(document):
             start = _DATA_ADDRESS.search(document, at, at + _STEP + _LONGEST_START)
@@ -63,7 +68,9 @@ class Enclosures:
         return b"".join([*kept, document[taken:]])
 
     def find(self, address: str, page: str) -> str | None:
-        """The path that an address on a page means: the file beside that page, or else the only one that fits."""
+        """Return the path of the file that an address on a page means: the one beside that page, or else the only
+        one that fits.
+        """
         folder = dirname(_comparable(page))
         for written in () if WEB_ADDRESS.match(address) else (address, unquote(address)):
             wanted = _comparable(written)
@@ -87,7 +94,11 @@ class Enclosures:
         return dirname(path) in self._page_folders and not (beside.startswith(own) or own.startswith(beside))
 
     def id_of(self, address: str, page: str) -> str:
-        """The picture's id, or nothing and a remark. One that an export left to another part keeps its id."""
+        """Return the id of the picture at an address and mark it as used, or return "" and add a remark if it is
+        missing.
+
+        One that an export left to another part keeps its id.
+        """
         path = self.find(address, page)
         if path is None and (exported := picture_at(address)):
             return exported
@@ -107,17 +118,17 @@ class Enclosures:
 
 
 def _comparable(path: str) -> str:
-    """A path without what differs between systems: slashes, case, and how accents and spaces are encoded."""
+    """Return a path without what differs between systems: slashes, case, and how accents and spaces are encoded."""
     return normpath(unicodedata.normalize("NFKC", path[: limits.TEXT].replace("\\", "/")).casefold())
 
 
 def _as_uploaded(path: str) -> str:
-    """What is sure to be left of a file's name once Discord has renamed it: `quay (1).png` is `quay_1.png`."""
+    """Reduce a file's name to the letters and digits that survive Discord's renaming of uploads."""
     return re.sub(r"[^a-z0-9]", "", fold_key(basename(path.replace("\\", "/"))))
 
 
 def _decode(document: bytes, at: int) -> tuple[bytes, int]:
-    """The bytes of the base64 that starts here, and where it ends."""
+    """Decode the base64 that starts at `at`, and return its bytes and where it ends."""
     pieces = []
     while (run := _BASE64.match(document, at, at + _STEP)) and run[0]:
         letters = run[0][: -1 if len(run[0]) % 4 == 1 else None]  # a lone last letter is less than a byte

@@ -39,7 +39,10 @@ class HuntFile(NamedTuple):
 
 
 def read_hunt_file(data: bytes, attached: Mapping[str, bytes] | None = None) -> HuntFile:
-    """`attached` has pictures, or zips of them, that were sent beside the file."""
+    """Read an uploaded hunt, in Markdown or TOML and perhaps zipped, into a plan with its pictures and remarks.
+
+    `attached` has pictures, or zips of them, that were sent beside it.
+    """
     check_size(len(data), limits.HUNT_UPLOAD_BYTES)
     remarks, mistakes = Remarks(), Mistakes()
     enclosures = Enclosures(remarks)
@@ -76,7 +79,7 @@ def read_hunt_file(data: bytes, attached: Mapping[str, bytes] | None = None) -> 
 
 
 def read_hunt(data: bytes) -> Plan:
-    """For a hunt that has no pictures with it."""
+    """Read a hunt's file into a plan alone, dropping any pictures and remarks."""
     return read_hunt_file(data).plan
 
 
@@ -96,17 +99,18 @@ def write_hunt(plan: Plan, format: HuntFormat = "markdown", paths: Mapping[str, 
 
 
 def format_of(exported: str) -> HuntFormat:
+    """Return the format in which `write_hunt` has written this text."""
     return "toml" if exported.startswith(f"# {_TOML_COMMENT}") else "markdown"
 
 
 def template(format: HuntFormat) -> str:
-    """A hunt file to fill in, which loads as it is."""
+    """Return a blank hunt file to fill in, which loads as it is."""
     return (_HERE / f"hunt_template.{ENDINGS[format]}").read_text(encoding="utf-8")
 
 
 @cache
 def examples() -> dict[str, Plan]:
-    """The hunts that come with the bot, by file stem. They are shared, so copy one before changing it."""
+    """Return the hunts that come with the bot, by file stem. They are shared, so copy one before changing it."""
     installed = _HERE / "examples"
     folder = installed if installed.is_dir() else _HERE.parents[1] / "examples"
     paths = sorted(path for ending in ENDINGS.values() for path in folder.glob(f"*.{ending}"))
@@ -130,6 +134,7 @@ def _read_markdown(
 
 
 def _members(name: str, data: bytes) -> dict[str, bytes]:
+    """Return the files in an upload by path: a zip's members, or else the upload itself under `name`."""
     if other_format(data) != "a zip":
         return {name: data}
     members = unzip(data)
@@ -141,6 +146,7 @@ def _members(name: str, data: bytes) -> dict[str, bytes]:
 
 
 def _texts(documents: Mapping[str, bytes]) -> dict[str, str]:
+    """Decode a hunt's documents into text, refusing if there are none, or they are empty or too large."""
     if not documents:
         raise Refusal("That zip holds no Markdown or TOML file. Export the hunt as Markdown, and zip that.")
     is_toml = len(documents) == 1 and _TOML_START.match(

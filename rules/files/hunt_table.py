@@ -1,4 +1,7 @@
-"""A hunt's keys and values to a plan, and back. A file has names and addresses where a plan has ids."""
+"""Converting between a hunt file's keys and values and a plan.
+
+A file has names and addresses where a plan has ids.
+"""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
@@ -22,6 +25,7 @@ _WHAT_WAITS = {"opponents": "opponent", "clocks": "clock", "tasks": "task", "tab
 
 @cache
 def _schema() -> Schema:
+    """Return the JSON schema of a hunt's file: a plan's, with names and addresses in place of ids."""
     schema = file_schema(Plan)
     parts = schema["$defs"]
     parts["Profile"]["properties"]["homebrew"] = {"type": "boolean"}
@@ -34,7 +38,10 @@ def _schema() -> Schema:
 
 
 def build_plan(typed: FileContents, picture_id: Callable[[str], str], mistakes: Mistakes) -> Plan:
-    """`picture_id` gives the id for a picture's address, or nothing if it is missing."""
+    """Validate a hunt file's keys and values into a plan, or refuse with every mistake.
+
+    `picture_id` gives the id for a picture's address, or "" if it is missing.
+    """
     draft = FileDraft(_without_headless_anomaly(typed, mistakes), Plan, _schema(), mistakes)
     table = draft.table
     profiles, leads = entries(table, "anomalies"), entries(table, "leads")
@@ -62,7 +69,7 @@ def build_plan(typed: FileContents, picture_id: Callable[[str], str], mistakes: 
 
 
 def plan_table(plan: Plan, paths: Mapping[str, str]) -> FileContents:
-    """`paths` has each picture's address, by its id."""
+    """Return a plan as the keys and values of its file. `paths` has each picture's address, by its id."""
     table = file_keys(plan)
     for profile, written in zip(plan.anomalies, table["anomalies"], strict=True):
         if profile.type not in TYPES:
@@ -83,7 +90,9 @@ def plan_table(plan: Plan, paths: Mapping[str, str]) -> FileContents:
 
 
 def _without_headless_anomaly(typed: FileContents, mistakes: Mistakes) -> FileContents:
-    """A `type` above every heading is one mistake, along with the anomaly's other keys beside it."""
+    """Return a file's contents without an anomaly's keys that stand above every heading, noting those as one
+    mistake.
+    """
     of_hunt = spellings(*_schema()["properties"])
     of_anomaly = spellings(*_schema()["$defs"]["Profile"]["properties"])
     misplaced = of_anomaly.keys() - of_hunt.keys()
@@ -98,15 +107,18 @@ def _without_headless_anomaly(typed: FileContents, mistakes: Mistakes) -> FileCo
 
 
 def _opponents(table: FileContents) -> list[FileContents]:
+    """Return a file's opponents and traces."""
     traces = (trace for profile in entries(table, "anomalies") for trace in entries(profile, "traces"))
     return [*entries(table, "opponents"), *traces]
 
 
 def _with_pictures(table: FileContents) -> list[FileContents]:
+    """Return the parts of a file that can have a portrait or handouts."""
     return [table, *entries(table, "anomalies"), *entries(table, "leads"), *_opponents(table)]
 
 
 def _find_pictures(part: FileContents, picture_id: Callable[[str], str]) -> None:
+    """Replace the addresses of a part's pictures with their ids, dropping handouts that are missing."""
     if (address := part.get("portrait")) and isinstance(address, str):
         part["portrait"] = picture_id(address)
     for handout in entries(part, "handouts"):
@@ -120,6 +132,9 @@ def _find_pictures(part: FileContents, picture_id: Callable[[str], str]) -> None
 
 
 def _settle_type(draft: FileDraft[Plan], profile: FileContents) -> None:
+    """Replace an anomaly's written type with its key, noting a mistake if it looks misspelt and is not marked
+    homebrew.
+    """
     homebrew, typed = profile.pop("homebrew", False), profile.get("type")
     if not isinstance(homebrew, bool):
         draft.mistakes.add(draft.where(profile, "homebrew"), "This takes true or false.")
@@ -132,7 +147,7 @@ def _settle_type(draft: FileDraft[Plan], profile: FileContents) -> None:
 
 
 def _link(draft: FileDraft[Plan], leads: list[FileContents]) -> None:
-    """Turn names into ids, and each `found_at` into a link from that lead."""
+    """Turn the names in leads' links into ids, and each `found_at` into a link from that lead."""
     links = [(lead, "leads_to", each) for lead in leads for each in _targets(draft, lead, "leads_to", leads)]
     links += [(each, "leads_to", lead) for lead in leads for each in _targets(draft, lead, "found_at", leads)]
     for key in _WHAT_WAITS:
@@ -147,6 +162,7 @@ def _link(draft: FileDraft[Plan], leads: list[FileContents]) -> None:
 def _targets(
     draft: FileDraft[Plan], lead: FileContents, key: str, parts: list[FileContents]
 ) -> Iterator[FileContents]:
+    """Remove one list of links from a lead, and yield the parts that it names, noting a mistake for each bad name."""
     written = lead.pop(key, [])
     if not written or len(parts) > limits.LEADS:  # too many parts is a mistake of its own
         return
@@ -171,6 +187,7 @@ def _targets(
 
 
 def _check_facts(draft: FileDraft[Plan], leads: list[FileContents]) -> None:
+    """Note a mistake for each lead that gives a second anomaly's answer, in a hunt with one anomaly."""
     facts = get_args(Fact)
     for lead in leads:
         for fact in lead.get("gives", ()):

@@ -32,7 +32,7 @@ _OF_THE_RISK = ("risky", "worse_risk", "risk_die")
 
 
 def slashes_for(hits: int, sixes: int, changes: list[Change]) -> tuple[int, list[Change]]:
-    """A roll's slashes, and the changes that made them differ from its successes."""
+    """Return the slashes that a roll with `hits` successes earns, and the changes that made the two differ."""
     counted = [
         replace(change, by=change.by * sixes) if change.each_six else change
         for change in changes
@@ -48,7 +48,9 @@ def slashes_for(hits: int, sixes: int, changes: list[Change]) -> tuple[int, list
 
 
 def earn_slashes(context: Context, record: RollRecord) -> int:
-    """What the roll puts on its target. The table is told why that differs from its successes."""
+    """Return the slashes that a roll earns against its target, telling the table why if that differs from its
+    successes.
+    """
     hits = record.successes
     if not (hits and record.target):
         return 0
@@ -70,6 +72,9 @@ def give_pathos_for_failure(context: Context, record: RollRecord) -> None:
 
 
 def follow_risk(context: Context, record: RollRecord, die: int) -> None:
+    """Apply a roll's risk die: a 1 slashes hooks and may raise tension, and any face opens a reaction or offers a
+    consequence.
+    """
     hunt = context.hunt
     scene = hunt.scene
     record.risk, team = die, [context.game.sheets[roller.id] for roller in record.rollers]
@@ -88,7 +93,10 @@ def follow_risk(context: Context, record: RollRecord, die: int) -> None:
 
 
 def reroll(context: Context, record: RollRecord, how: str) -> None:
-    """Throw "all" of a roll's action dice again, or "one die", the lowest, or add an "extra die"."""
+    """Throw a roll's dice again and judge it anew.
+
+    `how` is "all", "one die" for the lowest, or "extra die" to add one.
+    """
     _check_open(context, record)
     before, faces = record.successes, list(record.faces)
     if how == "extra die":
@@ -141,11 +149,13 @@ def change_roll(context: Context, record: RollRecord, changes: list[Change]) -> 
 
 
 def _room_for_dice(record: RollRecord) -> int:
+    """Return how many more advantage dice a recorded roll can take."""
     at_limit = record.most_dice is not None and record.pool >= record.most_dice
     return 0 if at_limit else MAX_ADVANTAGE - record.advantage
 
 
 def set_risky(context: Context, record: RollRecord, *, risky: bool) -> None:
+    """Make a finished roll risky by throwing its risk die, or not risky by withdrawing that die's results."""
     if risky and record.risk is None:
         die = context.d6()
         context.emit(RiskRolled(die=die))
@@ -155,7 +165,10 @@ def set_risky(context: Context, record: RollRecord, *, risky: bool) -> None:
 
 
 def flip_outcome(context: Context, record: RollRecord) -> None:
-    """Put right what follows from a roll that has turned into a success or a failure. Spent pathos stays spent."""
+    """Correct the pathos, setup and traits of a roll that has turned from a failure into a success, or back.
+
+    Spent pathos stays spent.
+    """
     succeeded = bool(record.successes)
     if succeeded:
         _take_back_pathos(context, record)
@@ -180,6 +193,7 @@ def _take_back_pathos(context: Context, record: RollRecord) -> None:
 
 
 def _tell_traits(context: Context, record: RollRecord, *, flipped: bool) -> None:
+    """Note the "new dice" moment for a changed roll, if any trait was used with it or set off by it."""
     if record.uses or record.applied:
         team = [context.game.sheets[roller.id] for roller in record.rollers]
         context.reach("new dice", *team, roll=record.id, ticked=record.ticked, flipped=flipped)
@@ -202,12 +216,13 @@ def _check_open(context: Context, record: RollRecord) -> None:
 
 
 def _has_healed(context: Context, target: str) -> bool:
+    """Whether a target is an anomaly that has retreated from this fight and healed since."""
     anomaly, fight = context.hunt.anomaly(target), context.hunt.scene.fight
     return bool(anomaly and fight and anomaly.key in fight.retreated and not anomaly.trapped)
 
 
 def _fitted(record: RollRecord, change: Change) -> Change | None:
-    """As much of a change as the roll has room for, which is noted on the roll."""
+    """Record on a roll as much of a change as it has room for, and return that part, or None."""
     if change.quantity == "dice":
         by = min(change.by, _room_for_dice(record))
         record.advantage += max(0, by)
@@ -224,7 +239,10 @@ def _fitted(record: RollRecord, change: Change) -> Change | None:
 
 
 def _resize(context: Context, record: RollRecord, pool: int) -> None:
-    """The first dice stay. Of an empty pool's two that is the first alone, which is as fair as any die."""
+    """Change a roll's pool size, keeping its first dice and throwing any new ones.
+
+    Of an empty pool's two dice only the first stays, which is as fair as any die.
+    """
     pool = max(0, min(MOST_DICE_THROWN, pool))
     if pool != record.pool:
         count = pool or EMPTY_POOL_DICE
@@ -233,6 +251,10 @@ def _resize(context: Context, record: RollRecord, pool: int) -> None:
 
 
 def _rejudge(context: Context, record: RollRecord, before: int, changes: list[Change]) -> None:
+    """Report a changed roll, and bring its pathos, traits and slashes in line.
+
+    `before` is its earlier number of successes.
+    """
     context.emit(
         RollChanged(
             roller=record.rollers[0],
@@ -254,6 +276,7 @@ def _rejudge(context: Context, record: RollRecord, before: int, changes: list[Ch
 
 
 def _worsen_risk(context: Context, record: RollRecord, first: int) -> None:
+    """Throw a second risk die for a roll, and use it in place of the first if it is lower."""
     second = context.d6()
     if second < first:
         _withdraw_risk(context, record)
@@ -263,6 +286,7 @@ def _worsen_risk(context: Context, record: RollRecord, first: int) -> None:
 
 
 def move_slashes(context: Context, record: RollRecord, old_target: str) -> None:
+    """Correct the tags after a roll's result or target has changed, taking back its old slashes and making the new."""
     hunt = context.hunt
     earned = earn_slashes(context, record)
     if (earned, record.target) == (record.slashes, old_target):
@@ -284,6 +308,7 @@ def move_slashes(context: Context, record: RollRecord, old_target: str) -> None:
 
 
 def untouched_reaction(context: Context, record: RollRecord) -> Reaction | None:
+    """Return the reaction that a roll opened, unless it has been countered or answered."""
     fight = context.hunt.scene.fight
     for reaction in fight.reactions if fight else ():
         if reaction.id == record.id and reaction.is_open and not reaction.countered:
@@ -299,6 +324,10 @@ def is_played_out(game: Game, record: RollRecord) -> bool:
 
 
 def _withdraw_risk(context: Context, record: RollRecord) -> None:
+    """Take back what a roll's risk die did: its reaction, tension and hook slashes.
+
+    It refuses once any of those has had consequences.
+    """
     if record.opposed:
         reaction = untouched_reaction(context, record)
         if reaction is None:

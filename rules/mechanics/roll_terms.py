@@ -1,4 +1,7 @@
-"""A roll's terms, worked out before anything is paid or thrown. A form's preview and the roll both ask here."""
+"""A roll's terms: its pool, whether it is hard or risky, and why.
+
+They are worked out before anything is paid or thrown, for a form's preview and for the roll alike.
+"""
 
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
@@ -42,7 +45,7 @@ _ON_THE_RECORD = frozenset((*AMENDABLE, "slashes_taken"))
 
 
 class Attempt(Struct):
-    """Who rolls against what, and all that they bring to it by choice."""
+    """A roll that is about to be made: who rolls against what, and all that they choose to bring to it."""
 
     team: list[Sheet]  # the roller first. Empty for a roll that is only dice
     skill: Rollable | None = None
@@ -64,11 +67,12 @@ class Attempt(Struct):
 
     @property
     def defiance(self) -> str:
-        """The defiance of the power that it is made with, if the catalogue knows."""
+        """The defiance of the power that this roll is made with, or "" if there is none that the catalogue knows."""
         return next((held.defiance for held in self.using if held.defiance), "")
 
     @property
     def armed(self) -> bool:
+        """Whether the roll is made with a weapon above CAT 0: as stated, or else as the team's sheets say."""
         return any(map(attrgetter("weapon"), self.team)) if self.weapon is None else self.weapon
 
 
@@ -91,6 +95,7 @@ class Terms:
 
     @property
     def advantage(self) -> int:
+        """The number of advantage dice taken so far, which count toward the cap."""
         return MAX_ADVANTAGE - self._room
 
     @property
@@ -110,12 +115,16 @@ class Terms:
         return is_on(self.taken, "risky")
 
     def pool(self, rating: int) -> int:
+        """Return the number of dice in the pool for a skill's rating, after every modifier and limit."""
         pool = max(0, max(0, rating + total(self.taken, "rating")) + self.extra_dice)
         most = limit(self.taken, "max_dice")
         return min(MOST_DICE_THROWN, pool if most is None else min(pool, most))
 
     def take(self, modifier: Modifier) -> bool:
-        """Advantage dice count as far as the cap, and Agony's are outside it."""
+        """Add a modifier as far as the caps on dice and rating allow, and return whether any of it fitted.
+
+        Agony's dice are outside the cap.
+        """
         if modifier.quantity == "dice" and modifier.by > 0 and modifier.source.kind != "agony":
             fits = min(modifier.by, self._room)
             self._room -= fits
@@ -133,15 +142,21 @@ class Terms:
         return True
 
     def take_trait(self, active: InForce, modifiers: list[Modifier], *, by_chance: bool = False) -> None:
-        """What lifts hard or risky is taken only where it is needed, so that it is not used up in vain."""
+        """Add an effect's modifiers to the roll.
+
+        One that removes hard or risky is taken only if needed, so that it is not used up in vain.
+        """
         for modifier in modifiers:
             if modifier.quantity == "stress_per_roll":
                 self.tolls.append((active, modifier))
-            elif not (_lifts(modifier) and self._is_needless(modifier)):
-                (self.choose if by_chance or _lifts(modifier) else self.take)(modifier)
+            elif not (_removes_hard_or_risky(modifier) and self._is_needless(modifier)):
+                (self.choose if by_chance or _removes_hard_or_risky(modifier) else self.take)(modifier)
 
     def would_change(self, modifier: Modifier) -> bool:
-        """Whether it is worth a box on the card. What has been paid for, or called for, stands."""
+        """Whether a modifier would make a difference to this roll, and so is worth a box on the card.
+
+        It cannot override what was paid for or called for.
+        """
         quantity = modifier.quantity
         if quantity in ("hard", "risky"):
             settled = ("setup", "bargain", "call") if modifier.by > 0 else ()
@@ -152,29 +167,36 @@ class Terms:
         return self.risky if quantity in ("worse_risk", "risk_die") else True
 
     def choose(self, modifier: Modifier) -> None:
+        """Add a modifier that someone chose, and list it among the chosen if it fitted."""
         if self.take(modifier):
             self.chosen.append(self.taken[-1])
 
     def buy(self, modifier: Modifier) -> None:
-        """Like `choose`, for what has a price: nobody pays for a change that would do nothing."""
+        """Add a modifier that has a price, or list it as unused if it would do nothing, so that nobody pays in
+        vain.
+        """
         if self._is_needless(modifier):
             self.unused.append(Unused(change=modifier.shown(), why="needless"))
         else:
             self.choose(modifier)
 
     def _is_needless(self, modifier: Modifier) -> bool:
+        """Whether a modifier would change nothing, given those taken so far."""
         if modifier.quantity == "slashes":
             return not self.attempt.target
         if modifier.quantity == "dice":
             most = limit(self.taken, "max_dice")
             if modifier.by and most is not None:
                 return self.pool(self.attempt.rating or 0) >= most
-            return modifier.by == 0 and any(map(_powers, self.taken))
+            return modifier.by == 0 and any(map(_powers_a_mental_roll, self.taken))
         return is_on(self.taken, modifier.quantity) == (modifier.by > 0)
 
 
 def roll_terms(game: Game, attempt: Attempt) -> Terms:
-    """Traits judge the roll as it would be without them."""
+    """Work out the modifiers that an attempted roll would have, without changing anything.
+
+    Traits' conditions are tested against the roll as it would be without traits.
+    """
     plain = _terms(game, attempt, [])
     if game.running is None or not attempt.team:
         return plain
@@ -186,6 +208,7 @@ def roll_terms(game: Game, attempt: Attempt) -> Terms:
 
 
 def _with_traits(game: Game, plain: Terms, actives: list[InForce]) -> Terms:
+    """Return a roll's terms with these effects sorted in: applied now, waiting for dice, or offered as boxes."""
     attempt, facts = plain.attempt, plain.facts
     certain, taken, waiting, idle = [], [], [], []
     held = held_boxes(game, attempt.team[0])
@@ -211,6 +234,7 @@ def _with_traits(game: Game, plain: Terms, actives: list[InForce]) -> Terms:
 
 
 def _facts(attempt: Attempt, taken: list[Modifier]) -> RollFacts:
+    """Return the situations that traits can test on a roll, such as "hard" or "teamwork", given its modifiers."""
     unbought = [each for each in taken if each.source.kind not in ("setup", "bargain")]
     hard, teamwork = is_on(unbought, "hard"), len(attempt.team) > 1
     together = teamwork or attempt.setup or attempt.edge is not None
@@ -231,14 +255,17 @@ def _facts(attempt: Attempt, taken: list[Modifier]) -> RollFacts:
 
 
 def _terms(game: Game, attempt: Attempt, traits: list[tuple[InForce, list[Modifier]]]) -> Terms:
-    """Dice are taken cheapest first. On hard and risky, each step overrules those before it."""
+    """Gather an attempt's modifiers in order, with these traits' among them.
+
+    Dice are taken cheapest first. On hard and risky, each step overrules those before it.
+    """
     terms = Terms(attempt)
     if not 0 <= attempt.bonus <= MAX_ADVANTAGE:
         raise Refusal("`bonus` runs from 0 to {most}.", most=MAX_ADVANTAGE)
     if attempt.bonus:
         terms.choose(Modifier(quantity="dice", by=attempt.bonus, source=Source(kind="bonus")))
     for active, modifiers in traits:
-        terms.take_trait(active, [each for each in modifiers if not _lifts(each)])
+        terms.take_trait(active, [each for each in modifiers if not _removes_hard_or_risky(each)])
     for modifier in _standing(game, attempt, attempt.target):
         terms.take(modifier)
     called = _stated(attempt.call, "call") if attempt.call else []
@@ -250,7 +277,7 @@ def _terms(game: Game, attempt: Attempt, traits: list[tuple[InForce, list[Modifi
     for modifier in called:
         terms.choose(modifier)
     for active, modifiers in traits:
-        terms.take_trait(active, list(filter(_lifts, modifiers)))
+        terms.take_trait(active, list(filter(_removes_hard_or_risky, modifiers)))
     if (hunt := game.running) and attempt.team:
         for modifier in _bought(hunt, attempt):
             terms.buy(modifier)
@@ -258,7 +285,10 @@ def _terms(game: Game, attempt: Attempt, traits: list[tuple[InForce, list[Modifi
 
 
 def standing_by_target(game: Game, terms: Terms, hunt: Hunt) -> dict[str, list[Change]]:
-    """For `RollRecord.standing`: a later change of target is judged by how things stood for the roll."""
+    """Return the changes that a roll would have had against each possible target, with "" for any other.
+
+    The record keeps them, so that a later change of target is judged as things stood.
+    """
     attempt = terms.attempt
     traits = [active for active in terms.traits if not _ON_THE_RECORD.isdisjoint(active.clause.changes)]
 
@@ -270,7 +300,10 @@ def standing_by_target(game: Game, terms: Terms, hunt: Hunt) -> dict[str, list[C
                 [*standing, *(each for each in terms.chosen if not each.effect)],
             )
             standing[:0] = [
-                each for active in traits for each in bearing_on(game, active, facts) if not _lifts(each)
+                each
+                for active in traits
+                for each in bearing_on(game, active, facts)
+                if not _removes_hard_or_risky(each)
             ]
         return for_the_record(standing)
 
@@ -282,7 +315,10 @@ def standing_by_target(game: Game, terms: Terms, hunt: Hunt) -> dict[str, list[C
 
 
 def for_the_record(modifiers: list[Modifier]) -> list[Change]:
-    """A record names no helper, since it may outlast one who asks to be forgotten."""
+    """Return the amendable modifiers as changes to store with a roll.
+
+    They name no ally, since a record may outlast one who asks to be forgotten.
+    """
     return [
         replace(each, source=replace(each.source, who=None)).shown()
         for each in modifiers
@@ -291,6 +327,7 @@ def for_the_record(modifiers: list[Modifier]) -> list[Change]:
 
 
 def weapon_matters(game: Game, attempt: Attempt) -> bool:
+    """Whether having a weapon would change this roll's modifiers."""
     armed, unarmed = (
         _standing(game, replace(attempt, weapon=each), attempt.target) for each in (True, False)
     )
@@ -303,6 +340,7 @@ def check_agony(hunt: Hunt, sheet: Sheet) -> None:
 
 
 def why_no_agony(hunt: Hunt, sheet: Sheet) -> str:
+    """Return a refusal's template that says why a sheet cannot use Extreme Agony now, or "" if it can."""
     if sheet.agony_used:
         return "{name} has used Extreme Agony this session."
     if hunt.scene.agony_used:
@@ -311,6 +349,7 @@ def why_no_agony(hunt: Hunt, sheet: Sheet) -> str:
 
 
 def _standing(game: Game, attempt: Attempt, target: str) -> list[Modifier]:
+    """Return the modifiers that the situation puts on a roll against `target`, apart from traits and choices."""
     team = attempt.team
     if not team:
         return []
@@ -320,6 +359,7 @@ def _standing(game: Game, attempt: Attempt, target: str) -> list[Modifier]:
 
 
 def _stated(terms: Attempt | Call, by: SourceKind) -> list[Modifier]:
+    """Return modifiers for the `hard` and `risky` that a roller or a call has stated."""
     if terms.hard is None and terms.risky is None:
         return []
     stated: dict[Quantity, bool | None] = {"hard": terms.hard, "risky": terms.risky}
@@ -331,6 +371,7 @@ def _stated(terms: Attempt | Call, by: SourceKind) -> list[Modifier]:
 
 
 def _bought(hunt: Hunt, attempt: Attempt) -> Iterator[Modifier]:
+    """Yield the modifiers that a roll pays for: a setup, a bargain, a burst or strain, and Agony."""
     if attempt.edge:
         if not hunt.setups:
             raise Refusal("No setup is waiting. Someone has to succeed with `/roll setup:True` first.")
@@ -349,21 +390,30 @@ def _bought(hunt: Hunt, attempt: Attempt) -> Iterator[Modifier]:
 
 
 def _gain(attempt: Attempt, what: BargainGain, source: Source) -> Modifier:
+    """Return the modifier that a setup, a bargain or a burst gives.
+
+    A burst that powers a Mental roll gives no die.
+    """
     quantity, by = GAINS[what]
     powers = what == "burst" and attempt.skill == "mental"  # in place of giving a die
     return Modifier(quantity=quantity, by=0 if powers else by, source=source)
 
 
-def _lifts(modifier: Modifier) -> bool:
+def _removes_hard_or_risky(modifier: Modifier) -> bool:
+    """Whether a modifier removes hard or risky."""
     return modifier.quantity in ("hard", "risky") and modifier.by < 0
 
 
-def _powers(modifier: Modifier) -> bool:
+def _powers_a_mental_roll(modifier: Modifier) -> bool:
+    """Whether a modifier is a burst that powers a Mental roll, and so adds no die."""
     return modifier.quantity == "dice" and modifier.by == 0
 
 
 def terms_by_skill(game: Game, attempt: Attempt) -> dict[Rollable, Terms]:
-    """Skills that no rule or trait singles out differ only in their ratings, and so share their terms."""
+    """Return an attempt's terms for each skill that could be rolled.
+
+    Skills with equal ratings that no rule or trait singles out share one result.
+    """
     sheet = attempt.team[0]
     actives = in_force_for_roll(game, sheet, attempt.using)
     singled_out = {"mental", *(skill for active in actives for skill in active.clause.effect.skill)}
@@ -377,7 +427,11 @@ def terms_by_skill(game: Game, attempt: Attempt) -> dict[Rollable, Terms]:
 
 
 def terms_stamp(game: Game, sheet: Sheet, *, meets_calls: bool) -> str | None:
-    """Of all that bears on a roll without being chosen, apart from an ally's gift of a die."""
+    """Return a checksum of all that bears on a sheet's roll without being chosen, to detect changes while a form is
+    open.
+
+    An ally's gift of a die is left out. It is None when no hunt is running.
+    """
     if (hunt := game.running) is None:
         return None
     by_skill = terms_by_skill(game, Attempt(team=[sheet]))
@@ -394,11 +448,15 @@ def terms_stamp(game: Game, sheet: Sheet, *, meets_calls: bool) -> str | None:
 
 
 def _against_any_target(game: Game, hunt: Hunt, terms: Terms) -> list[str]:
-    """Without which target has which, so that one foe's fall does not stop a roll against another."""
+    """Return a checksum of each distinct set of changes that a roll could have by its target.
+
+    Targets are not named, so that one foe's fall does not stop a roll against another.
+    """
     return sorted({stamp_of(changes) for changes in standing_by_target(game, terms, hunt).values()})
 
 
 def terms_changed(hunt: Hunt, now: Terms) -> Stale:
+    """Build the refusal that says a roll's terms changed while its form was open, and what they are now."""
     attempt = now.attempt
     words = [Term("hard" if now.hard else "not hard"), Term("risky" if now.risky else "not risky")]
     return Stale(

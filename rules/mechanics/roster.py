@@ -21,6 +21,7 @@ _SHARE = re.compile(r"(.+?)\s*[\s:=>](\d{1,3})")
 
 
 def check_name_free(game: Game, name: str, owner: int) -> None:
+    """Refuse a name that another player's living executioner has at this table."""
     if name_taken(game, name, owner):
         raise Refusal(
             "Another player's executioner here is called {name}. Use another name, or ask them to change "
@@ -53,6 +54,7 @@ def is_listed(member: CastMember) -> bool:
 
 
 def name_taken(game: Game, name: str, owner: int) -> bool:
+    """Whether another player's living executioner at this table has this name."""
     others = (sheet for sheet in game.sheets.values() if sheet.owner != owner and sheet.life == "alive")
     return any(fold(sheet.name) == fold(name) for sheet in others)
 
@@ -66,7 +68,10 @@ def check_squad_size(game: Game) -> None:
 
 
 def seat(context: Context, sheet: Sheet) -> None:
-    """Put a sheet on the roster, where its player has none."""
+    """Add a sheet to the table's roster, for a player who has none there.
+
+    If the roster is full, a character outside the hunt is put away.
+    """
     sheets = context.game.sheets
     if len(sheets) >= limits.SEATS and (idle := [each for each in sheets.values() if not each.in_hunt]):
         put_away(context, min(idle, key=lambda each: each.may_act))
@@ -95,7 +100,10 @@ def inherit_payments(game: Game, sheet: Sheet, cast: Iterable[CastMember]) -> No
 
 
 def closing_session(hunt: Hunt) -> str:
-    """The id of the session that ends with a hunt, if none was open. It is the same however often that is undone."""
+    """Return the id for the session that ends with a hunt, when none was open.
+
+    It stays the same however often that ending is undone.
+    """
     return id_from_name(f"end of {hunt.id}")
 
 
@@ -106,7 +114,7 @@ def put_away(context: Context, sheet: Sheet, *, retired: bool = False) -> Sheet:
 
 
 def keep_for_player(context: Context, sheet: Sheet, *, retired: bool = False) -> Sheet:
-    """Record as put away a character that the roster no longer has."""
+    """Record as put away a character that has left the roster, and return the sheet as it is kept."""
     kept, hunt = sheet.between_tables(), context.game.hunt
     kept.last_table, kept.last_hunt = context.table.id, hunt.id if hunt else None
     context.put_away[sheet.character.id] = CastMember(kept, None, retired, context.request_id)
@@ -131,6 +139,7 @@ def unseat(context: Context, who: int) -> None:
 
 
 def arrive(game: Game, sheet: Sheet) -> None:
+    """Give a sheet its condition for the running hunt, if there is one."""
     if hunt := game.running:
         sheet.enter(hunt.id)
 
@@ -154,14 +163,14 @@ def withdraw(context: Context, who: int) -> None:
 
 
 def call_off_severe(hunt: Hunt, reaction: Reaction) -> None:
-    """A severe attack that was announced and never rolled is not spent."""
+    """Give an anomaly its severe attack back, if this reaction announced it and it was never rolled."""
     for anomaly in hunt.anomalies:
         if reaction.severe and anomaly.key in reaction.foes:
             anomaly.severe_used = False
 
 
 def drop_from_records(context: Context, who: int) -> None:
-    """For someone who is no longer in the hunt: what they rolled can no longer fall on them."""
+    """Remove a player who has left the hunt from the scene's calls, rolls, votes and reactions."""
     withdraw(context, who)
     hunt = context.game.hunt
     if hunt is None:
@@ -180,7 +189,7 @@ def drop_from_records(context: Context, who: int) -> None:
 
 
 def named_sheet(context: Context, typed: str) -> Sheet:
-    """An executioner in the hunt, by a mention of their player or by their own name."""
+    """Return the executioner in the hunt that `typed` names, by a mention of their player or by their own name."""
     if mention := _MENTION.fullmatch(typed):
         return context.ally(int(mention[1] or mention[2]))
     sheets = [(sheet.name, sheet) for sheet in context.game.sheets.values() if sheet.may_act]
@@ -190,11 +199,12 @@ def named_sheet(context: Context, typed: str) -> Sheet:
 
 
 def named_sheets(context: Context, typed: str) -> list[Sheet]:
+    """Return the executioners that a typed list such as `Ada, Bo` names."""
     return [sheet for sheet, _ in named_shares(context, typed)]
 
 
 def named_shares(context: Context, typed: str) -> list[tuple[Sheet, int | None]]:
-    """Read `Ada 2, Bo`: executioners, each with a number or without."""
+    """Read a list such as `Ada 2, Bo` into executioners, each with their number or None."""
     names = {sheet.name for sheet in context.game.sheets.values()}
     shares: dict[int, tuple[Sheet, int | None]] = {}
     for part in [typed] if typed in names else filter(None, _SEPARATOR.split(typed.strip())):
@@ -209,7 +219,9 @@ def named_shares(context: Context, typed: str) -> list[tuple[Sheet, int | None]]
 
 
 def open_squad(context: Context, last: Hunt | None) -> None:
-    """Whoever joined since the last hunt is in. Its squad waits, and everyone else is put away."""
+    """Set up a new hunt's squad: those who joined since the `last` hunt are in, its squad waits, and the rest are
+    put away.
+    """
     game = context.game
     for sheet in list(game.sheets.values()):
         if sheet.in_hunt:
@@ -220,6 +232,7 @@ def open_squad(context: Context, last: Hunt | None) -> None:
 
 
 def offer_last_squad(context: Context) -> None:
+    """Show who has joined the new hunt, and invite those of the last squad who have not."""
     game = context.game
     if waiting := game.waiting():
         joined, last_time = ([sheet.who for sheet in sheets] for sheets in (game.squad(), waiting))
@@ -227,7 +240,7 @@ def offer_last_squad(context: Context) -> None:
 
 
 def bring_forward(context: Context, sheet: Sheet, last: Hunt | None) -> None:
-    """To the running hunt, from one that is over."""
+    """Carry a sheet into the running hunt. One that played in the `last` hunt waits until its player joins."""
     if last and sheet.hunt == last.id and sheet.in_hunt:
         sheet.presence = "waiting"
     arrive(context.game, sheet)

@@ -40,6 +40,7 @@ def next_scene(
 
 
 def begin_fight(context: Context, anomalies: list[Anomaly], party: list[Sheet] | None = None) -> None:
+    """Start a fight in the current scene against these anomalies. With a `party`, everyone else is outside it."""
     hunt = context.hunt
     scene = hunt.scene
     scene.fight = Fight(context.new_id())
@@ -59,6 +60,10 @@ def begin_fight(context: Context, anomalies: list[Anomaly], party: list[Sheet] |
 
 
 def _end_scene(context: Context, counts: bool) -> None:
+    """Close the current scene: lapse its reactions, clear its tags, tick clocks and check for overflow.
+
+    It raises tension if it `counts`.
+    """
     scene = context.hunt.scene
     if scene.fight and scene.fight.reactions:
         context.emit(ReactionsLapsed(count=len(scene.fight.reactions)))
@@ -74,7 +79,10 @@ def _end_scene(context: Context, counts: bool) -> None:
 
 
 def spend_action(context: Context, sheets: list[Sheet]) -> None:
-    """One action, by one executioner or a team. Acting twice in a round is flagged, never blocked."""
+    """Count one action by an executioner or a team: tick action clocks, and mark them as having acted this round.
+
+    Acting twice in a round is flagged, never blocked.
+    """
     hunt = context.hunt
     fight = hunt.scene.fight
     tick_clocks(context, "action")
@@ -89,7 +97,7 @@ def spend_action(context: Context, sheets: list[Sheet]) -> None:
 
 
 def offer_round_end(context: Context) -> None:
-    """Or the fight's, once no foe is left."""
+    """Offer the Admin the end of the round once everyone has acted, or of the fight once no foe is left."""
     hunt = context.game.running
     if hunt is None or (fight := hunt.scene.fight) is None:
         return

@@ -21,14 +21,17 @@ LAST_CONDITION = "The anomaly is hindered"
 
 
 def conditions(attack: SevereAttack) -> list[str]:
+    """Return the conditions that each take a die off a severe attack."""
     return [*attack.conditions, LAST_CONDITION]
 
 
 def attack_of(hunt: Hunt, reaction: Reaction) -> SevereAttack:
+    """Return the severe attack of the anomaly that makes this reaction."""
     return hunt.profile(_attacker(hunt, reaction)).archetype.severe
 
 
 def _attacker(hunt: Hunt, reaction: Reaction) -> Anomaly:
+    """Return the anomaly that makes a reaction, or refuse if its foe is not one."""
     foe = reacting(hunt, reaction)
     if not isinstance(foe, Anomaly):
         raise Refusal("Only an anomaly has a severe attack. Pick another reaction, or another `foe`.")
@@ -36,6 +39,10 @@ def _attacker(hunt: Hunt, reaction: Reaction) -> Anomaly:
 
 
 def pending_severe(fight: Fight, key: str | None) -> tuple[Reaction, Severe]:
+    """Return the severe attack that waits to be rolled, with its reaction, or refuse.
+
+    `key` picks a reaction by id.
+    """
     for reaction in fight.reactions:
         if reaction.severe and key in (None, reaction.id):
             return reaction, reaction.severe
@@ -43,6 +50,7 @@ def pending_severe(fight: Fight, key: str | None) -> tuple[Reaction, Severe]:
 
 
 def check_severe_ready(hunt: Hunt, reaction: Reaction) -> Anomaly:
+    """Return the reaction's anomaly, or refuse if it has made its one severe attack."""
     anomaly = _attacker(hunt, reaction)
     if anomaly.severe_used:
         raise Refusal(
@@ -52,13 +60,16 @@ def check_severe_ready(hunt: Hunt, reaction: Reaction) -> Anomaly:
 
 
 def begin_severe(context: Context, reaction: Reaction, target: Sheet) -> None:
+    """Announce a severe attack on `target` and mark it as used. Allies can help before it is rolled."""
     check_severe_ready(context.hunt, reaction).severe_used = True
     reaction.severe = Severe(target=target.owner)
     context.emit(severe_warning(context.game, context.hunt, reaction, reaction.severe))
 
 
 def severe_warning(game: Game, hunt: Hunt, reaction: Reaction, severe: Severe) -> SevereBegan:
-    """What it would do now with all its dice, to its target and to each ally who helped."""
+    """Build the event that announces a severe attack, with its worst case for the target and each ally who could
+    help.
+    """
     attack, target = attack_of(hunt, reaction), game.sheets[severe.target]
     allies = [
         sheet
@@ -79,11 +90,12 @@ def severe_warning(game: Game, hunt: Hunt, reaction: Reaction, severe: Severe) -
 
 
 def roll_stamp(warning: SevereBegan, severe: Severe) -> str:
-    """For the form that rolls it, which also shows who has stepped in."""
+    """Return the stamp for the form that rolls a severe attack, which covers its numbers and its helpers."""
     return stamp_of(warning.stamp, severe.helpers)
 
 
 def land_severe(context: Context, reaction: Reaction, severe: Severe, met: list[str]) -> None:
+    """Roll a severe attack, with a die fewer for each condition `met`, and apply its stress and effects."""
     attack = attack_of(context.hunt, reaction)
     context.fight.reactions.remove(reaction)
     faces = [context.d6() for _ in range(SEVERE_DICE - len(met))]
@@ -101,6 +113,7 @@ def land_severe(context: Context, reaction: Reaction, severe: Severe, met: list[
 
 
 def _suffer(context: Context, reaction: Reaction, sheet: Sheet, effect: SevereEffect) -> None:
+    """Apply to a sheet one of a severe attack's extra effects, such as an injury or an affliction."""
     if effect.injury:
         take_injury(context, sheet)
     if effect.stress:

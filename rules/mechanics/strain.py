@@ -18,6 +18,7 @@ Payment = Literal["burst", "strain"]
 
 
 def pay(context: Context, sheet: Sheet, payment: Payment) -> None:
+    """Pay for one mental burst: with a free burst, one of the sheet's own, or 1d3 strain."""
     if payment == "strain":
         strain = context.d3()
         context.emit(CostPaid(who=sheet.who, strain=strain))
@@ -32,7 +33,7 @@ def pay(context: Context, sheet: Sheet, payment: Payment) -> None:
 
 
 def overflow_the_strained(context: Context) -> None:
-    """Called when a scene ends."""
+    """Make everyone present whose strain has reached their cap overflow, as a scene ends."""
     for sheet in context.game.present():
         overflow_if_strained(context, sheet)
 
@@ -44,15 +45,20 @@ def overflow_if_strained(context: Context, sheet: Sheet) -> None:
 
 
 def overflow(context: Context, sheet: Sheet) -> None:
+    """Start a strain overflow for a sheet, whose player must then resist or give up. The others gain pathos."""
     if sheet.overflowing:
         raise Refusal("{name} is overflowing already. Settle that first, with `/overflow`.", name=sheet.name)
     sheet.overflowing = True
     context.emit(Overflowed(who=sheet.who))
-    _shake_the_others(context, sheet)
+    _give_others_pathos(context, sheet)
     context.reach("overflow", sheet)
 
 
 def die(context: Context, sheet: Sheet, *, imago: bool = False) -> None:
+    """Kill an executioner, or turn them into an Imago, and take them out of the hunt.
+
+    A death leaves a body and gives the others pathos.
+    """
     sheet.life = "imago" if imago else "dead"
     sheet.overflowing = sheet.now.dying = sheet.now.vitriol = False
     sheet.now.rest = None
@@ -73,16 +79,18 @@ def die(context: Context, sheet: Sheet, *, imago: bool = False) -> None:
         return
     if not imago:  # an Imago leaves no body, and its overflow has already given pathos
         _leave_body(context, hunt, sheet)
-        _shake_the_others(context, sheet)
+        _give_others_pathos(context, sheet)
     if not any(other.in_hunt for other in context.game.sheets.values()):
         context.emit(AllFallen(hunt=hunt.id))
 
 
 def _leave_body(context: Context, hunt: Hunt, sheet: Sheet) -> None:
+    """Add a dead executioner to the hunt's fallen, whose bodies can be recovered."""
     hunt.fallen = [*hunt.fallen[1 - limits.FALLEN :], Fallen(id=context.new_id(), who=sheet.who)]
 
 
-def _shake_the_others(context: Context, sheet: Sheet) -> None:
+def _give_others_pathos(context: Context, sheet: Sheet) -> None:
+    """Give 1 pathos to everyone else who is present, after an overflow or a death."""
     if context.game.running:
         for other in context.game.present():
             if other is not sheet:

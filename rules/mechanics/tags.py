@@ -21,6 +21,7 @@ RESERVED = frozenset(map(fold, (*_RULES_OWN, "none")))
 
 
 def add_tag(context: Context, tag: Tag) -> Tag:
+    """Put a tag in play and show it, refusing a name that is taken."""
     hunt = context.hunt
     _take_name(hunt, tag, tag.name)
     if len(hunt.tags) >= limits.TAGS:
@@ -33,7 +34,10 @@ def add_tag(context: Context, tag: Tag) -> Tag:
 
 
 def set_out(context: Context, tag: Tag, part: PreparedTask) -> None:
-    """A prepared clock or task. A hidden one keeps its description until it is revealed."""
+    """Put a prepared clock or task in play, with its description and the Admin's notes.
+
+    A hidden one keeps its description until it is revealed.
+    """
     add_tag(context, tag)
     if not tag.hidden:
         describe(context, part.description)
@@ -47,7 +51,10 @@ def rename_tag(context: Context, tag: Tag, name: str) -> None:
 
 
 def resize_tag(context: Context, tag: Tag, length: int) -> None:
-    """Slashes that no longer fit are lost. A task that is left full resolves, and one with room reopens."""
+    """Change a tag's length.
+
+    Slashes that no longer fit are lost. A task that is left full resolves, and one with room reopens.
+    """
     if tag.worsens and tag.done:
         raise Refusal("“{name}” is finished, so its length no longer matters.", name=tag.name)
     before, length_before = tag.slashes, tag.length
@@ -60,7 +67,7 @@ def resize_tag(context: Context, tag: Tag, length: int) -> None:
 
 
 def _take_name(hunt: Hunt, tag: Tag, name: str) -> None:
-    """A finished tag gives its name up."""
+    """Give a tag a name, refusing one that is reserved or in use. A finished tag with that name is removed."""
     if fold(name) in RESERVED:
         raise Refusal("“{name}” already means something to the bot. Pick another name.", name=name)
     namesakes = [old for old in hunt.tags if old is not tag and fold(old.name) == fold(name)]
@@ -71,7 +78,7 @@ def _take_name(hunt: Hunt, tag: Tag, name: str) -> None:
 
 
 def free_name(hunt: Hunt, wanted: str) -> str:
-    """`wanted`, with a number after it if a tag has that name."""
+    """Return `wanted`, with a number after it if a tag already has that name."""
     taken = {fold(tag.name) for tag in hunt.tags if not tag.done} | RESERVED
     name = wanted[: limits.NAME].strip()
     number = 1
@@ -88,7 +95,7 @@ def find_tag(
     what: str = "tag",
     advice: str = "`/tag add` sets one out.",
 ) -> Tag:
-    """The tag that the Admin means, by its id or its name."""
+    """Return the tag that the Admin means by an id or a name, or refuse."""
     tags = hunt.tags if among is None else among
     for tag in tags:
         if tag.id == typed:
@@ -98,6 +105,7 @@ def find_tag(
 
 
 def show_tag(context: Context, tag: Tag, *, was_hidden: bool = False) -> None:
+    """Report a tag as it stands, with its opponent's portrait if it has one."""
     event = TagShown(
         kind=tag.kind,
         name=tag.name,
@@ -114,6 +122,7 @@ def show_tag(context: Context, tag: Tag, *, was_hidden: bool = False) -> None:
 def report_complication(
     context: Context, tag: Tag, details: Complication, victims: Iterable[Sheet] = ()
 ) -> None:
+    """Tell the table what a complication does, and to whom."""
     only = [context.game.sheets[owner].who for owner in details.only]
     event = ComplicationSet(
         tag=tag.id, name=tag.name, effect=details.effect, active=details.active, only=only
@@ -124,12 +133,12 @@ def report_complication(
 
 
 def ticks_to_fire(length: int) -> int:
-    """A clock goes off on the slash past its length."""
+    """Return how many ticks it takes for a clock of this length to go off, which is one past its length."""
     return length + 1
 
 
 def slash_tag(context: Context, tag: Tag, change: int) -> int:
-    """Returns how many slashes fitted."""
+    """Add or erase slashes on a tag, finishing or reopening it as needed, and return how many fitted."""
     before = tag.slashes
     tag.slashes = max(0, min(tag.length, before + change))
     _report_slashes(context, tag, before)
@@ -153,6 +162,7 @@ def remove_tag(context: Context, tag: Tag) -> None:
 
 
 def tick_clocks(context: Context, ticks: Ticks) -> None:
+    """Slash every running clock that ticks on this occasion."""
     for tag in context.hunt.tags:
         if tag.ticks == ticks and not tag.done:
             slash_tag(context, tag, 1)
@@ -184,6 +194,7 @@ def _report_slashes(context: Context, tag: Tag, before: int, length_before: int 
 
 
 def _reopen(context: Context, tag: Tag) -> None:
+    """Make a finished tag unfinished again. A complication comes back inactive if another now has its effect."""
     if (
         tag.complication
         and not tag.complication.stacks
@@ -194,6 +205,7 @@ def _reopen(context: Context, tag: Tag) -> None:
 
 
 def _set_done(context: Context, tag: Tag, done: bool) -> None:
+    """Mark a tag and any clock that goes with it as finished or reopened, and report that."""
     tag.done = done
     _tell(
         context,
@@ -217,6 +229,7 @@ def _set_done(context: Context, tag: Tag, done: bool) -> None:
 
 
 def _tell(context: Context, tag: Tag, event: Public) -> None:
+    """Report an event about a tag: to the table, or to the Admin alone if the tag is hidden."""
     if not tag.hidden:
         context.emit(event)
     elif isinstance(event, TagEnded) and event.how == "fired":
@@ -226,11 +239,11 @@ def _tell(context: Context, tag: Tag, event: Public) -> None:
 
 
 class FightRunning(Refusal):
-    """Another fight would cut this one short, so the Admin is asked first."""
+    """A refusal that asks the Admin to confirm first, since a new fight would cut the running one short."""
 
 
 def running_fight(hunt: Hunt) -> FightRunning | None:
-    """The question, if a foe or a reaction is left."""
+    """Return the question to ask before replacing the running fight, or None if no foe or reaction is left in it."""
     fight = hunt.scene.fight
     if fight is None or not (fight.reactions or hunt.opposed()):
         return None
@@ -242,17 +255,21 @@ def running_fight(hunt: Hunt) -> FightRunning | None:
 
 
 def fight_stamp(hunt: Hunt) -> str:
-    """Of what that question says: which fight, and the reactions that would lapse."""
+    """Return a checksum of the running fight and its open reactions, for the button that confirms replacing it."""
     reactions = hunt.scene.fight.reactions if hunt.scene.fight else []
     return stamp_of(hunt.scene.id, [reaction.number for reaction in reactions])
 
 
 def fight_is_won(hunt: Hunt) -> bool:
-    """Never in the palace, where what follows is the anomaly's fate."""
+    """Whether a conflict scene has no foe left.
+
+    It is never true in an execution scene, which ends with the anomaly's fate.
+    """
     return hunt.scene.kind == "conflict" and hunt.scene.fight is not None and not hunt.opposed()
 
 
 def offer_fight_end(context: Context) -> None:
+    """Offer the Admin the end of a fight that has no foe left, once in an action."""
     hunt = context.game.running
     if hunt and fight_is_won(hunt) and not any(isinstance(event, NoFoeLeft) for event in context.public):
         context.emit(NoFoeLeft(scene=hunt.scene.id, admin=context.desk.admin))

@@ -14,7 +14,7 @@ _TAG_ID = re.compile("[0-9a-f]{12,20}")
 
 
 def targets(hunt: Hunt, in_fight: bool) -> dict[str, str]:
-    """What a roll can slash right now: keys, by name. Hidden tags are as good as absent."""
+    """Return the keys of the tags that a roll can slash now, by name. Hidden tags are left out."""
     found = {hunt.execution_name(anomaly): str(anomaly.key) for anomaly in hunt.fighting() if in_fight}
     for tag in hunt.tags:
         if not (tag.hidden or tag.done or tag.ticks):
@@ -23,7 +23,10 @@ def targets(hunt: Hunt, in_fight: bool) -> dict[str, str]:
 
 
 def find_target(hunt: Hunt, typed: str, in_fight: bool) -> str:
-    """A target's key, or "" for none."""
+    """Return the key of the target that `typed` names, or "" for "none".
+
+    One that cannot be rolled against is refused with the reason.
+    """
     legal = targets(hunt, in_fight)
     if typed in legal.values():
         return typed
@@ -43,7 +46,7 @@ def find_target(hunt: Hunt, typed: str, in_fight: bool) -> str:
 
 
 def main_foes(hunt: Hunt, in_fight: bool) -> list[str]:
-    """The anomalies that a roller is fighting, or else the opponents."""
+    """Return the keys of the anomalies that a roller is fighting, or else of the visible opponents."""
     if not in_fight:
         return []
     anomalies = [str(anomaly.key) for anomaly in hunt.fighting()]
@@ -51,7 +54,7 @@ def main_foes(hunt: Hunt, in_fight: bool) -> list[str]:
 
 
 def implied_target(hunt: Hunt, in_fight: bool) -> str:
-    """What a roll that names no target is against."""
+    """Return the target of a roll that names none: the only main foe, or else "". With two anomalies it refuses."""
     foes = main_foes(hunt, in_fight)
     if len(foes) > 1 and hunt.fighting():
         raise Refusal(
@@ -61,11 +64,12 @@ def implied_target(hunt: Hunt, in_fight: bool) -> str:
 
 
 def chosen_target(hunt: Hunt, typed: str | None, in_fight: bool) -> str:
+    """Return the key of the target that was typed, or the implied one if none was."""
     return implied_target(hunt, in_fight) if typed is None else find_target(hunt, typed, in_fight)
 
 
 def likely_target(hunt: Hunt, in_fight: bool) -> str:
-    """What a form preselects. Unlike a command it shows its guess, so it may also guess the only open task."""
+    """Return the target that a roll's form preselects: the only main foe or the only open task, or else ""."""
     likely = main_foes(hunt, in_fight) or [
         tag.id for tag in hunt.tags if tag.kind == "task" and not (tag.hidden or tag.done or tag.left_by)
     ]
@@ -73,6 +77,7 @@ def likely_target(hunt: Hunt, in_fight: bool) -> str:
 
 
 def slash_target(context: Context, key: str, change: int) -> int:
+    """Slash the anomaly or tag with this key, and return how many slashes fitted."""
     hunt = context.hunt
     if anomaly := hunt.anomaly(key):
         return slash_anomaly(context, anomaly, change)
@@ -82,6 +87,7 @@ def slash_target(context: Context, key: str, change: int) -> int:
 
 
 def _explain_illegal_target(hunt: Hunt, key: str, in_fight: bool) -> None:
+    """Refuse with the reason, if a folded name is that of an anomaly or tag that cannot be rolled against now."""
     for anomaly in hunt.anomalies:
         is_a_tag = any(fold(tag.name) == key for tag in hunt.tags if not tag.hidden)
         if key and fold(hunt.execution_name(anomaly)).startswith(key) and not is_a_tag:

@@ -16,7 +16,10 @@ from rules.state.hunt import PRESSURE_LENGTH, TENSION_LENGTH, Hunt
 
 
 def raise_tension(context: Context, spare_hooks: Collection[str] = ()) -> bool:
-    """One slash. Returns whether it filled the tag."""
+    """Slash tension once, and return whether that filled it.
+
+    Filling it raises pressure, slashes every hook outside `spare_hooks`, and gives the Admin a move.
+    """
     hunt = context.hunt
     before = hunt.tension
     fills_at = TENSION_LENGTH + (context.settings.tension_fills == "fourth")
@@ -35,6 +38,7 @@ def raise_tension(context: Context, spare_hooks: Collection[str] = ()) -> bool:
 
 
 def _gain_move(context: Context) -> None:
+    """Give the Admin a tension move to spend, dropping the oldest if they have too many."""
     hunt = context.hunt
     hunt.moves.append(context.new_id())
     context.prompt(MoveGained(id=hunt.moves[-1], custom=[move.name for move in hunt.plan.moves()]))
@@ -50,6 +54,9 @@ def lower_tension(context: Context, slashes: int) -> None:
 
 
 def raise_pressure(context: Context) -> None:
+    """Raise pressure by one, with all that follows: trapped anomalies heal and go free, tags lengthen, and clocks
+    tick.
+    """
     hunt = context.hunt
     before = hunt.pressure
     after = min(PRESSURE_LENGTH, before + 1)
@@ -92,6 +99,7 @@ def lower_pressure(context: Context, slashes: int) -> None:
 
 
 def pressure_effect(hunt: Hunt, profile: Profile) -> str:
+    """Return the text that says what an anomaly does to the world at the current pressure."""
     if hunt.out_of_control:
         return profile.out_of_control or profile.archetype.out_of_control
     steps = profile.archetype.pressure

@@ -1,1 +1,1 @@
-"""What a table remembers. These models are a stored format: see `formats` before changing one."""
+"""The models of play, which are a stored format: read `rules.state.base` before changing one."""

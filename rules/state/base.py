@@ -25,7 +25,9 @@ _encode_play = msgspec.json.Encoder(enc_hook=lambda part: getattr(part, "id", No
 
 
 class Model(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
-    """Defaults are left out when a model is stored, so they are part of the format.
+    """The base class of everything that play stores.
+
+    Defaults are left out when a model is stored, so they are part of the format.
 
     Models form trees, never cycles, so the garbage collector need not watch them.
     """
@@ -42,6 +44,7 @@ class Who(Model):
 
 
 def _reference(value: Any) -> str:
+    """Encode a document as its id, which is how stored play refers to one."""
     if isinstance(value, Document):
         return value.id
     raise NotImplementedError(type(value))
@@ -51,7 +54,7 @@ encode = msgspec.json.Encoder(enc_hook=_reference).encode
 
 
 def fingerprint(documents: TableDocuments, *play: object) -> int:
-    """A hash that changes with that play or with any document, so that what has not changed is not drawn again."""
+    """Return a hash of these parts of play and of every document, so that what has not changed is not drawn again."""
     return hash((documents.digest, _encode_play(play)))
 
 

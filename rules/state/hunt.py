@@ -26,6 +26,8 @@ Revealable = Literal["name", "cat", "form", "host", "palace", "domains"]
 
 
 class Complication(Model):
+    """The details that make a tag a complication: what it does, and to whom."""
+
     effect: ComplicationEffect
     active: bool = True
     only: list[UserId] = []  # empty: it hits everyone in the fight
@@ -34,7 +36,7 @@ class Complication(Model):
 
 
 class Opponent(Model):
-    """Only the Admin sees these details."""
+    """The details that make a tag an opponent, which only the Admin sees."""
 
     kind: OpponentKind = "human"
     cat: Count = 0
@@ -48,7 +50,10 @@ class Opponent(Model):
 
 
 class Tag(Model):
-    """A task, or else whichever of a clock (`ticks`), a complication or an opponent is set."""
+    """A track of slashes in play.
+
+    It is a task, unless `ticks`, `complication` or `opponent` makes it a clock or one of those.
+    """
 
     id: Id
     name: Name
@@ -72,7 +77,7 @@ class Tag(Model):
 
 
 class Anomaly(Model):
-    """What has happened to the plan's anomaly at the same position."""
+    """An anomaly in play: what has happened to the one at the same position in the plan."""
 
     key: Literal["A", "B"]
     slashes: Count = 0
@@ -95,9 +100,11 @@ class Anomaly(Model):
         return ANOMALY_KEYS.index(self.key)
 
     def trauma_number(self, index: int) -> int:
+        """Return the number that players know this anomaly's trauma at `index` by."""
         return trauma_number(self.index, index)
 
     def usable_traumas(self) -> list[int]:
+        """Return the numbers of the traumas that have been discovered and not yet used to counter."""
         return [
             self.trauma_number(index)
             for index, state in enumerate(self.traumas)
@@ -106,18 +113,24 @@ class Anomaly(Model):
 
 
 class Setup(Model):
+    """A successful setup roll, which waits for an ally's roll to use it."""
+
     id: Id
     by: Who
     keeps_risk: bool = False  # it cannot make a roll not risky
 
 
 class Fallen(Model):
+    """An executioner who died in the hunt, whose body may be recovered for pay."""
+
     id: Id
     who: Who
     recovered: bool = False
 
 
 class HandedOut(Model):
+    """A record that a picture was sent to the table or to one player."""
+
     picture: Id
     to: UserId | None = None  # None: the table
     times: int = 1  # so that sending it again is a step of play too, which can be undone
@@ -125,6 +138,8 @@ class HandedOut(Model):
 
 
 class Hunt(Model):
+    """A hunt in play: its plan, and all that has happened to it."""
+
     id: Id
     plan: Plan
     anomalies: Annotated[list[Anomaly], Meta(min_length=1, max_length=MAX_ANOMALIES)]
@@ -146,22 +161,25 @@ class Hunt(Model):
     ending: Ending | None = None
 
     def confided_to(self, user: int) -> list[Lead]:
-        """The leads that a player has and the table has not."""
+        """Return the leads that this player was given privately, and that the table does not have."""
         theirs = {key for key, told in self.confided.items() if any(who.id == user for who in told)}
         return [lead for lead in self.plan.leads if lead.id in theirs]
 
     def profile(self, anomaly: Anomaly) -> Profile:
+        """Return what the plan has written about an anomaly."""
         return self.plan.anomalies[anomaly.index]
 
     def cat(self, anomaly: Anomaly) -> int:
+        """Return an anomaly's current CAT, which is one higher while the hunt is out of control."""
         return self.profile(anomaly).cat + self.out_of_control
 
     def execution_length(self, anomaly: Anomaly, base: int) -> int:
+        """Return the length of an anomaly's execution tag, from the table's `base`, its CAT, pressure and traits."""
         length = base + self.cat(anomaly) + self.pressure
         return max(1, (halve(length) if len(self.anomalies) > 1 else length) + anomaly.from_traits)
 
     def letter(self, anomaly: Anomaly) -> str:
-        """What tells it from the other anomaly, if there is another."""
+        """Return "A" or "B" for an anomaly in a hunt with two, and otherwise ""."""
         return anomaly.key if len(self.anomalies) > 1 else ""
 
     def execution_name(self, anomaly: Anomaly) -> str:
@@ -180,19 +198,20 @@ class Hunt(Model):
         return None
 
     def tag_name(self, key: str) -> str:
-        """An execution tag's name by its anomaly's key, or another tag's by its id."""
+        """Return the name of the tag with this id, or of the execution tag of the anomaly with this key, or ""."""
         if anomaly := self.anomaly(key):
             return self.execution_name(anomaly)
         tag = self.tag(key)
         return tag.name if tag else ""
 
     def current_fight(self) -> Fight:
+        """Return the scene's fight, or refuse if there is none."""
         if self.scene.fight is None:
             raise Refusal("There is no fight on. The Admin begins one with `/scene kind:conflict`.")
         return self.scene.fight
 
     def fighting(self) -> list[Anomaly]:
-        """The anomalies that can be struck now, and that react."""
+        """Return the anomalies in the fight that can be struck now, and that react."""
         fight = self.scene.fight
         if fight is None:
             return []
@@ -210,11 +229,11 @@ class Hunt(Model):
         return [tag for tag in self.tags if tag.left_by and tag.kind == "task" and not tag.done]
 
     def traces(self) -> list[Tag]:
-        """Traces that fight beside an anomaly."""
+        """Return the traces in the fight, provided that an anomaly is fighting beside them."""
         return [tag for tag in self.opponents() if tag.opponent and tag.opponent.trace and self.fighting()]
 
     def opposed(self) -> bool:
-        """Whether anyone is left to react. A fight that never had a tag to beat is always opposed."""
+        """Whether the fight has any foe left to react. One that never had a foe with a tag is always opposed."""
         fight = self.scene.fight
         if fight is None:
             return False
@@ -222,7 +241,7 @@ class Hunt(Model):
         return untracked or bool(self.fighting() or self.opponents())
 
     def complication(self, effect: ComplicationEffect, on: int | None = None) -> Tag | None:
-        """The complication with this effect that is in force, for executioner `on` if one is given."""
+        """Return the active complication with this effect, or None. With `on`, it must fall on that player."""
         for tag in self.tags:
             found = tag.complication
             if found and found.effect == effect and found.active and not (tag.done or found.stacks):

@@ -46,6 +46,8 @@ SourceKind = Literal[
 
 
 class Source(Model):
+    """Where a modifier comes from, as a card names it."""
+
     kind: SourceKind
     name: str = ""  # of the thing, such as a complication
     who: Who | None = None  # the ally who gives it
@@ -65,6 +67,8 @@ class Change(Model):
 
 
 class Modifier(Model):
+    """A change to one quantity of a roll, a hit or a rest, with its source, which may be secret."""
+
     quantity: Quantity
     source: Source
     by: int = 0
@@ -76,10 +80,14 @@ class Modifier(Model):
 
     @property
     def sizes(self) -> tuple[int, ...]:
+        """Every size that it could have: one for each face of its die, or else its only one."""
         return self.by_die or (self.by,)
 
     def shown(self, by: int | None = None, die: int | None = None) -> Change:
-        """`by` is what it came to, where that is not its own size."""
+        """Return this modifier as the table may see it, without a secret source.
+
+        `by` and `die` give what it came to, if that is not its own size.
+        """
         source = None if self.secret else self.source
         return Change(
             quantity=self.quantity,
@@ -92,6 +100,7 @@ class Modifier(Model):
 
 
 def total(modifiers: Iterable[Modifier | Change], quantity: Quantity) -> int:
+    """Return the sum of the modifiers to one quantity."""
     found = 0
     for each in modifiers:  # a roll asks this many times, of lists too short to pay for a generator
         if each.quantity == quantity:
@@ -100,12 +109,13 @@ def total(modifiers: Iterable[Modifier | Change], quantity: Quantity) -> int:
 
 
 def limit(modifiers: Iterable[Modifier | Change], quantity: Quantity) -> int | None:
+    """Return the lowest cap that these modifiers put on a quantity, or None if they put none."""
     limits = [each.by for each in modifiers if each.quantity == quantity]
     return min(limits) if limits else None
 
 
 def is_on(modifiers: Sequence[Modifier | Change], switch: Quantity) -> bool:
-    """The last word on a switch stands, however many came before it."""
+    """Whether these modifiers leave a switch such as "hard" on. The last one that sets it decides."""
     for each in reversed(modifiers):
         if each.quantity == switch:
             return each.by > 0

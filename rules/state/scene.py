@@ -29,7 +29,7 @@ class SettledBoxes(Model):
 
 
 class Answer(Model):
-    """What the Admin makes of a reaction, apart from whom it falls on."""
+    """The Admin's choice of what a reaction does, apart from whom it falls on."""
 
     kind: ReactionKind
     shares: list[Count | None] = []  # one for each executioner who was named, with their number if any
@@ -46,6 +46,8 @@ class Answer(Model):
 
 
 class Threat(Model):
+    """A reaction that has been announced as a threat, and has yet to land or be negated."""
+
     targets: list[UserId]
     outcome: ThreatOutcome = "harm"
     amount: Count | None = None  # the Admin's, in place of the die's
@@ -55,6 +57,8 @@ class Threat(Model):
 
 
 class Severe(Model):
+    """A severe attack that has been announced and not yet rolled."""
+
     target: UserId
     helpers: list[UserId] = []
 
@@ -78,6 +82,7 @@ class Reaction(Model):
 
     @property
     def is_open(self) -> bool:
+        """Whether the reaction is still unanswered: it has become neither a threat nor a severe attack."""
         return self.threat is None and self.severe is None
 
     @property
@@ -85,9 +90,11 @@ class Reaction(Model):
         return self.protected is not None
 
     def held_as(self, kind: ReactionKind) -> Answer:
+        """Return the answer that the Admin has waiting, if it is of this kind, or else a plain one of this kind."""
         return self.held if self.held and self.held.kind == kind else Answer(kind=kind)
 
     def is_aimed_at(self, who: int) -> bool:
+        """Whether this player is a target of the reaction's threat or severe attack, or else rolled to draw it."""
         if self.threat:
             return who in self.threat.targets
         return self.severe.target == who if self.severe else any(roller.id == who for roller in self.rollers)
@@ -109,7 +116,10 @@ class Fight(Model):
     opponent_removed: bool = False
 
     def leave(self, who: int) -> None:
-        """They stop defending and helping. Whatever is aimed at them already still is."""
+        """Take a player out of the fight, so that they stop defending and helping.
+
+        Whatever is aimed at them already still is.
+        """
         if who not in self.outside:
             self.outside.append(who)
         self.defenders = {ally: by for ally, by in self.defenders.items() if who not in (ally, by)}
@@ -168,6 +178,7 @@ class RollRecord(Model):
 
     @property
     def changes(self) -> list[Change]:
+        """The changes to this roll's hardness and slashes against its current target."""
         return [*self.standing.get(self.target, self.standing.get("", [])), *self.chosen]
 
     @property
@@ -193,5 +204,5 @@ class Scene(Model):
 
     @property
     def raises_tension(self) -> bool:
-        """When it ends, unless the Admin says otherwise."""
+        """Whether ending this scene raises tension, unless the Admin says otherwise."""
         return self.kind == "ordinary" and not self.untouched

@@ -54,6 +54,7 @@ class Career(Model, kw_only=True):
 
     @property
     def mental(self) -> int:
+        """The rating for Mental rolls: half of CAT, rounded up."""
         return halve(self.cat)
 
     def rating(self, skill: Rollable) -> int:
@@ -67,6 +68,7 @@ class Hook(Model):
 
     @property
     def due(self) -> bool:
+        """Whether the hook is full, so that its consequence happens."""
         return self.slashes == HOOK_LENGTH
 
 
@@ -165,6 +167,7 @@ class Sheet(Career, kw_only=True):
         return self.character.name
 
     def held(self, group: TraitGroup) -> list[Trait]:
+        """Return the traits of one group that this sheet has now, after what play has given and taken away."""
         return [
             trait
             for trait in self.character.traits(group)
@@ -181,7 +184,7 @@ class Sheet(Career, kw_only=True):
 
     @property
     def blank(self) -> bool:
-        """Made by joining, and not written in, advanced or harmed since."""
+        """Whether this sheet was made by joining, and has not been written in, advanced or harmed since."""
         now = self.now
         if not self.unfinished or now.stress or now.injuries or now.hooks or now.afflictions:
             return False
@@ -190,15 +193,19 @@ class Sheet(Career, kw_only=True):
         return self.character == words and self.same_career(fresh)
 
     def same_career(self, other: "Sheet") -> bool:
+        """Whether two sheets agree on everything that lasts from hunt to hunt, apart from their words."""
         lasting = (*Career.__struct_fields__, "life", "debriefs", "payout", "gained", "given_up", "used_up")
         return all(getattr(self, number) == getattr(other, number) for number in lasting)
 
     def between_tables(self) -> "Sheet":
-        """A copy without what only means something at the table where it sits."""
+        """Return a copy without rest dice, assists and amendable harms, which only mean something at its table."""
         return replace(self, now=replace(self.now, rest=None, assists=[], harms=[]))
 
     def enter(self, hunt: str) -> None:
-        """A hunt finds it as it left that one, or else whole, except for a choice that it has yet to make."""
+        """Switch this sheet to its condition in a hunt: as it left that one, or else fresh.
+
+        A choice that it has yet to make, such as defying death, comes along.
+        """
         if self.hunt == hunt:
             return
         kept, now = dict(self.left_behind), self.between_tables().now
@@ -209,7 +216,10 @@ class Sheet(Career, kw_only=True):
         self.now = replace(found, dying=now.dying, vitriol=now.vitriol)
 
     def first_payment(self, source: str) -> bool:
-        """Note a payment, and say whether it is due. A character can leave, and outlive an undo of its pay."""
+        """Record that a hunt, session or body has paid this sheet, and return False if it had already.
+
+        A character can leave the table and so outlive an undo of its pay.
+        """
         if source in self.paid:
             return False
         self.paid = [*self.paid[1 - REMEMBERED_PAYMENTS :], source]
@@ -221,11 +231,12 @@ class Sheet(Career, kw_only=True):
 
     @property
     def stamp(self) -> int:
-        """Changes with the sheet, so that a button can tell whether it was drawn for this state."""
+        """A checksum of the whole sheet, so that a button can tell whether it has changed since."""
         return zlib.crc32(encode(self))
 
     @property
     def choosing(self) -> bool:
+        """Whether its player has a choice to make first: about dying, an overflow or a severe attack's price."""
         return self.now.dying or self.now.vitriol or self.overflowing
 
     @property
@@ -234,7 +245,7 @@ class Sheet(Career, kw_only=True):
 
     @property
     def may_act(self) -> bool:
-        """In the hunt, or joins it by acting."""
+        """Whether this executioner is in the hunt, or would join it by acting."""
         return self.life == "alive" and self.presence != "left"
 
     @property
@@ -243,13 +254,16 @@ class Sheet(Career, kw_only=True):
 
     @property
     def stress_cap(self) -> int:
+        """The stress at which this executioner takes their next injury."""
         return self.stress_cap_at(self.now.injuries)
 
     def stress_cap_at(self, injuries: int) -> int:
+        """Return the maximum stress that this sheet would have with this many injuries."""
         return max(1, self.max_stress - max(0, injuries - self.from_traits.get("light_injuries", 0)))
 
     @property
     def on_brink(self) -> bool:
+        """Whether this executioner has the most injuries they can take, so that the next harm kills."""
         return self.now.injuries >= self.max_injuries
 
     @property

@@ -24,6 +24,8 @@ REMEMBERED_THREADS = 25
 
 
 class Desk(Model):
+    """Who runs a table, with its preferences and threads. `/undo` leaves it alone."""
+
     admin: UserId | None = None
     coadmins: list[UserId] = []
     preferences: Preferences = field(default_factory=lambda: DEFAULT_PREFERENCES)
@@ -35,7 +37,7 @@ class Desk(Model):
         return [] if self.admin is None else [self.admin, *self.coadmins]
 
     def may_host(self, user: int) -> bool:
-        """An Admin may, and so may anyone while the table has none."""
+        """Whether a user may prepare or start hunts here: an Admin may, and so may anyone while the table has none."""
         return self.admin is None or user in self.admins
 
     @property
@@ -48,7 +50,7 @@ class Desk(Model):
 
 
 class PastHunt(Model):
-    """Enough to find a finished hunt's log and plan."""
+    """A finished hunt, with enough to find its log and its plan."""
 
     id: Id
     type: Name
@@ -88,16 +90,20 @@ class Game(Model, dict=True, gc=True):
         return [sheet for sheet in self.sheets.values() if sheet.present]
 
     def squad(self) -> list[Sheet]:
-        """The running hunt's, or else those who have joined for the next."""
+        """Return the running hunt's executioners, or else those who have joined for the next hunt."""
         over = self.hunt.id if self.hunt and self.hunt.ending else ""
         return [sheet for sheet in self.sheets.values() if sheet.in_hunt and sheet.hunt != over]
 
     def waiting(self) -> list[Sheet]:
+        """Return the executioners of the last squad who have yet to join the new hunt."""
         return [sheet for sheet in self.sheets.values() if sheet.may_act and not sheet.in_hunt]
 
 
 class Table(Struct):
-    """A committed table. Nothing changes one: an action works on a copy."""
+    """One channel's campaign as last committed: its game, desk and documents.
+
+    Nothing changes one, since an action works on a copy.
+    """
 
     id: int
     guild: int | None = None
@@ -116,26 +122,29 @@ class Table(Struct):
 
     @property
     def founded(self) -> bool:
-        """Whether it is more than settings and a safety list that wait for a first hunt."""
+        """Whether anything has been played here or the table has an Admin, beyond mere settings and a safety list."""
         return self.step > 0 or self.desk.admin is not None
 
     @property
     def hunt(self) -> Hunt:
+        """The running hunt. Reading it raises a `Refusal` if there is none."""
         return running_hunt(self.game, self.desk)
 
     def plan_labels(self) -> dict[str, str]:
-        """Every hunt that can be read, by its plan's id: the running one, those prepared, then those played."""
+        """Return the label of every hunt that can be read, by plan id: the running one, those prepared, then those
+        played.
+        """
         labels = dict(self.documents.labels(Plan))
         running = [hunt.plan.id] if (hunt := self.game.running) else []
         played = [past.plan for past in reversed(self.game.past)]
         return {key: labels[key] for key in (*running, *self.prepared(), *played) if key and key in labels}
 
     def prepared(self) -> dict[str, Plan]:
-        """The hunts that are still to play."""
+        """Return the plans that have yet to be played, by id."""
         return {plan.id: plan for plan in self.each_prepared()}
 
     def each_prepared(self) -> Iterator[Plan]:
-        """Each is read only when it is come to."""
+        """Yield the plans that have yet to be played, parsing each only when it is reached."""
         started = {past.plan for past in self.game.past}
         if self.game.hunt:
             started.add(self.game.hunt.plan.id)
@@ -148,10 +157,12 @@ class Table(Struct):
         return [self.documents.get(Notebook, key) for key, _ in self.documents.labels(Notebook)]
 
     def members(self) -> frozenset[int]:
+        """Return the ids of everyone with a sheet, clues or an Admin's role at this table."""
         return frozenset((*self.game.sheets, *self.desk.admins, *(each.writer for each in self.notebooks())))
 
 
 def running_hunt(game: Game, desk: Desk) -> Hunt:
+    """Return the running hunt, or refuse if there is none or the campaign has moved."""
     hunt = game.hunt
     if hunt is not None and hunt.ending is None:
         return hunt
@@ -165,6 +176,7 @@ def check_not_moved(desk: Desk) -> None:
 
 
 def faults(game: Game) -> Iterator[str]:
+    """Yield a description of each way in which a game is inconsistent, as one from a damaged file could be."""
     for owner, sheet in game.sheets.items():
         if sheet.owner != owner:
             yield "a sheet is filed under another player"

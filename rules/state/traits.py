@@ -67,7 +67,7 @@ class Lasting(Model):
 
 
 class Kept(Model):
-    """A result that a trait has rolled or chosen, and remembers."""
+    """A result that a trait has rolled or chosen, and remembers for a time."""
 
     words: ShortText
     until: Lasts = "hunt"
@@ -87,7 +87,7 @@ class ShownEffect(Model):
 
 
 class TraitState(Model):
-    """All that one hunt has left on one trait of one holder."""
+    """What play has left on one holder's trait in a hunt: uses spent, lasting effects and remembered results."""
 
     used: dict[Period, Count] = {}  # since the period began
     used_in: list[Period] = []  # the periods in which it has been used, for `again`
@@ -145,7 +145,7 @@ class Applied(Model):
 
 
 class TraitPlay(Model):
-    """What traits leave with a hunt, and not with a character. It begins afresh with each hunt."""
+    """The state of traits that belongs to a hunt and not to a character: the foes' traits, and the open questions."""
 
     foes: dict[str, dict[str, TraitState]] = {}  # by foe, and then by trait
     ended: dict[Lasts, Count] = {}  # how often each period has, for characters that come back
@@ -153,6 +153,7 @@ class TraitPlay(Model):
     questions: Annotated[list[Question], Meta(max_length=MOST_QUESTIONS)] = []
 
     def for_the_scene(self) -> Question | None:
+        """Return the question that keeps the Admin's answers to foes' conditions for this scene, or None."""
         return next((each for each in self.questions if each.moment.name == "scene boxes"), None)
 
     def question(self, key: str) -> Question | None:

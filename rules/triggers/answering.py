@@ -87,7 +87,7 @@ def _tick(context: Context, group: list[OpenBox], payment: Payment, *, whole: bo
     if question.moment.name == "option":
         _pick_option(report, box)
     else:
-        _apply(report, group)
+        _set_off_ticked(report, group)
     report.tell(introduced=uses)
     if uses:
         note_use(context.game, held)
@@ -132,7 +132,7 @@ def _begin_offered_use(context: Context, box: OpenBox, payment: Payment) -> None
     question.moment = replace(question.moment, offered=[*question.moment.offered, *late])
 
 
-def _apply(report: Report, group: list[OpenBox]) -> None:
+def _set_off_ticked(report: Report, group: list[OpenBox]) -> None:
     """Set off the effects behind a group of ticked boxes, and take them off their question."""
     box, game = group[0], report.context.game
     question, held, ticks = box.question, box.held, [each.box for each in group]

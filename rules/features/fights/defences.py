@@ -19,6 +19,8 @@ from rules.state.table import Table
 
 
 class Counter(Action):
+    """Spend a discovered trauma to soften an anomaly's open reaction, and slash its tag."""
+
     trauma: int | None = None
     protect: int | None = None
     roll: str | None = None
@@ -61,6 +63,7 @@ class Counter(Action):
         context.emit(ReactionAwaited(offer=offer(context.game, hunt, reaction), admin=context.desk.admin))
 
     def _trauma(self, context: Context, reaction: Reaction) -> int:
+        """Return the number of the trauma to counter with: the one given, or else the only usable one."""
         usable = counter_traumas(context.hunt, reaction)
         if self.trauma is None:
             if not usable:
@@ -80,7 +83,7 @@ class Counter(Action):
 
 
 class WaiveCounter(Action):
-    """Tells an Admin who plays by post that they need not wait."""
+    """Decline to counter a reaction, so that an Admin who plays by post need not wait."""
 
     roll: str | None = None
     who: int | None = None
@@ -106,7 +109,10 @@ class WaiveCounter(Action):
 
 
 def _reaction_to_counter(context: Context, typed: str | None, caller: int) -> Reaction:
-    """The one named, else the caller's own, else the oldest, skipping any that cannot be countered."""
+    """Return the open reaction that a counter is for: the one named, else the caller's own, else the oldest.
+
+    Those that can be countered come first.
+    """
     hunt = context.hunt
     waiting = [reaction for reaction in context.fight.reactions if reaction.is_open]
     if typed is not None:
@@ -140,6 +146,7 @@ class Negate(Roll):
         super().apply(context)
 
     def _resolve(self, context: Context, record: RollRecord, attempt: Attempt) -> None:
+        """End the threat, which lands only if this roll failed."""
         reaction, threat = pending_threat(context.fight, self.reaction)
         end_threat(context, reaction, threat, lands=not record.successes)
 
@@ -185,6 +192,8 @@ class HelpTarget(SheetAction):
 
 
 class RollSevere(AdminAction):
+    """Roll an announced severe attack, with a die fewer for each condition that is met."""
+
     reaction: str | None = None
     met: str = ""  # the numbers of the conditions that are met
     stamp: str | None = None

@@ -67,6 +67,8 @@ class Flee(SheetAction):
 
 
 class SplitParty(AdminAction):
+    """Say which executioners are in the fight. The rest are outside it."""
+
     fighters: str = ""  # empty: everyone
 
     def apply(self, context: Context) -> None:
@@ -88,6 +90,8 @@ class SplitParty(AdminAction):
 
 
 class SwitchComplication(AdminAction):
+    """Turn a complication on or off, or limit it to some executioners."""
+
     name: str | None = None
     active: bool | None = None  # with neither this nor `only`, it flips
     only: str | None = None  # names, or "all"

@@ -1,4 +1,4 @@
-"""A threat that was not stopped."""
+"""Threats in a fight: finding the one that waits, forecasting it, and ending it."""
 
 from rules.context import Context
 from rules.events.fights import ThreatEnded, Threatened
@@ -18,6 +18,7 @@ PERSONAL = ("harm", "separation", "affliction")  # the outcomes that fall on som
 
 
 def pending_threat(fight: Fight, key: str | None) -> tuple[Reaction, Threat]:
+    """Return the threat that waits to land, with its reaction, or refuse. `key` picks a reaction by id."""
     for reaction in fight.reactions:
         if reaction.threat and key in (None, reaction.id):
             return reaction, reaction.threat
@@ -54,6 +55,7 @@ def has_nobody_left(threat: Threat) -> bool:
 
 
 def end_threat(context: Context, reaction: Reaction, threat: Threat, *, lands: bool) -> None:
+    """Remove a threat from the fight and, if it `lands`, apply its outcome to its targets."""
     context.fight.reactions.remove(reaction)
     nobody_left = lands and has_nobody_left(threat)
     context.emit(
@@ -80,7 +82,7 @@ def end_threat(context: Context, reaction: Reaction, threat: Threat, *, lands: b
 
 
 def _afflict_if_possible(context: Context, sheet: Sheet, name: str) -> None:
-    """A threat that has landed is over, even if its victim cannot take the affliction."""
+    """Give a threat's victim its affliction, or say why they cannot take it. The threat is over either way."""
     try:
         afflict(context, sheet, name)
     except Refusal as refusal:
@@ -88,5 +90,6 @@ def _afflict_if_possible(context: Context, sheet: Sheet, name: str) -> None:
 
 
 def _hits(game: Game, reaction: Reaction, threat: Threat) -> list[Hit]:
+    """Return the hits that a threat would deal, which are none unless its outcome is stress."""
     victims = [game.sheets[owner] for owner in threat.targets]
     return threat_hits(game, reaction, victims, threat.amount) if threat.outcome == "harm" else []

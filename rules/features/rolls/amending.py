@@ -64,6 +64,7 @@ class AmendRoll(AdminAction):
             announce_open(context, reaction)
 
     def _record(self, context: Context, scene: Scene) -> RollRecord:
+        """Return the roll to amend: the one named by id or by its roller, or else the latest."""
         if self.roll is None or self.roll[:1].isdigit() or any(each.id == self.roll for each in scene.rolls):
             record = find_roll(scene, self.roll, self.who)
         else:
@@ -88,7 +89,10 @@ class AmendHarm(AdminAction):
 
 
 def find_roll(scene: Scene, key: str | None, who: int | None) -> RollRecord:
-    """By its id, or else the latest: anyone's, or one of `who`."""
+    """Return the scene's roll with this id or, with no id, the latest by `who` or by anyone.
+
+    It refuses if there is none.
+    """
     for record in reversed(scene.rolls):
         if record.id == key if key else who in (None, *(roller.id for roller in record.rollers)):
             return record
@@ -100,6 +104,7 @@ def find_roll(scene: Scene, key: str | None, who: int | None) -> RollRecord:
 
 
 def find_harm(sheet: Sheet, key: str | None) -> Harm:
+    """Return the sheet's amendable hit with this id, or else its latest. It refuses if there is none."""
     for harm in reversed(sheet.now.harms):
         if harm.kind != "healing" and key in (None, harm.id):
             return harm
@@ -110,6 +115,7 @@ def find_harm(sheet: Sheet, key: str | None) -> Harm:
 
 
 def _check_may_flip(context: Context, record: RollRecord) -> None:
+    """Refuse to turn a roll's outcome if it settled a threat, or if the pathos that it gave has been spent."""
     if record.purpose == "negate":
         raise Refusal("That would change whether the threat landed. Use `/undo`, or amend the harm itself.")
     if record.successes and not all(context.game.sheets[owner].pathos for owner in record.pathos):

@@ -51,6 +51,7 @@ class CallForRoll(AdminAction):
                     context.confirm(GapHinted(who=roller, target=event.target, gap=gap))
 
     def _called(self, context: Context, target: str) -> list[int | None]:
+        """Return the ids of the players who are called, or `[None]` for a call to anyone."""
         if self.who is not None:
             if self.everyone:
                 raise Refusal("Call one player with `who`, or `everyone`, but not both.")
@@ -84,6 +85,7 @@ class WithdrawCall(AdminAction):
         hunt.scene.calls = [call for call in hunt.scene.calls if call not in withdrawn]
 
     def _calls(self, context: Context) -> list[Call]:
+        """Return the open calls that this action's `call` names."""
         calls, word = context.hunt.scene.calls, fold(self.call)
         if word == "all":
             return calls
@@ -99,6 +101,7 @@ class WithdrawCall(AdminAction):
 
 
 def _cat_of(hunt: Hunt, key: str) -> int | None:
+    """Return the CAT of the anomaly or opponent with this key, or None for any other target."""
     if anomaly := hunt.anomaly(key):
         return hunt.cat(anomaly)
     tag = hunt.tag(key)

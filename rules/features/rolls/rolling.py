@@ -83,6 +83,8 @@ def check_can_roll(sheet: Sheet) -> Sheet:
 
 
 class Roll(Action):
+    """Make an action roll: pay for it, throw the dice, and apply the result."""
+
     negates: ClassVar[bool] = False
 
     skill: Rollable | None = None
@@ -157,6 +159,7 @@ class Roll(Action):
         )  # a trait may change the reaction's numbers
 
     def _follow(self, context: Context, terms: Terms, record: RollRecord, risk: RiskRolled | None) -> None:
+        """Finish a roll once traits have answered it: apply its risk die and late effects, and count the action."""
         team = terms.attempt.team
         if risk:
             context.emit(risk)
@@ -168,7 +171,7 @@ class Roll(Action):
             spend_action(context, team)
 
     def terms(self, game: Game, team: list[Sheet]) -> Terms:
-        """What this roll would be if `team` made it now. Asking changes nothing."""
+        """Return the terms that this roll would have if `team` made it now, without changing anything."""
         if bool(self.bargain) != bool(self.hook):
             raise Refusal("A bargain needs both `bargain`, for what you gain, and `hook`, for what it costs.")
         risky = True if self.risky is None and self._own_dice()[1] is not None else self.risky
@@ -206,18 +209,22 @@ class Roll(Action):
         return roll_terms(game, attempt)
 
     def stamp_for(self, game: Game, sheet: Sheet) -> str | None:
+        """Return the checksum of a sheet's roll terms that this roll's form carries, to detect a change."""
         return terms_stamp(game, sheet, meets_calls=not (self.call or self.negates))
 
     def _check_as_shown(self, context: Context) -> None:
+        """Refuse a roll from a form if its terms have changed since the form was opened."""
         team = self._team(context)
         before = context.table.game  # as the form saw it: rolling may have joined the hunt
         if self.shown != self.stamp_for(before, before.sheets[team[0].owner]):
             raise terms_changed(context.hunt, self.terms(context.game, team))
 
     def _ticked(self, game: Game, sheet: Sheet, extra: tuple[TraitBox, ...] = ()) -> list[TraitBox]:
+        """Return the boxes that `tick` names, among the sheet's own and the `extra` ones."""
         return read_ticks(self.tick, [*extra, *roll_boxes(game, sheet)]) if self.tick else []
 
     def _use_of(self, game: Game, held: HeldTrait) -> TraitUse:
+        """Return how this roll uses a trait, such as how it is paid for."""
         return TraitUse(trait=held.ref, payment=self.pay or "burst")
 
     def _declined(self, game: Game, sheet: Sheet, ticked: Sequence[str]) -> list[str]:
@@ -225,6 +232,7 @@ class Roll(Action):
         return []
 
     def _use_traits(self, context: Context, terms: Terms) -> list[tuple[TraitUse, TraitUsed]]:
+        """Pay for each trait that is used with this roll, and return the uses with their events."""
         attempt, uses = terms.attempt, []
         bargained = attempt.bargain == "burst" and attempt.skill == "mental"
         for held in attempt.using:
@@ -238,16 +246,21 @@ class Roll(Action):
         return uses
 
     def _is_only_dice(self, game: Game, actor: Actor) -> bool:
-        """Outside a hunt, or by someone who has not joined it, unless it asks for what only a hunt has."""
+        """Whether this roll only throws dice and changes nothing, because the roller is in no running hunt.
+
+        One that asks for what only a hunt has is never only dice.
+        """
         sheet = game.sheets.get(actor.id)
         if self.negates or (game.running and sheet and sheet.may_act) or self.who not in (None, actor.id):
             return False
         return not self._table_options() and (self.target is None or fold(self.target) == NO_TARGET)
 
     def _table_options(self) -> list[str]:
+        """Return the names of the given options that spend or leave something on the table."""
         return [option for option in TABLE_OPTIONS if getattr(self, option)]
 
     def _throw_only_dice(self, table: Table, actor: Actor, dice: Dice) -> tuple[Rolled, RiskRolled | None]:
+        """Throw a roll that changes nothing, and return its event and its risk die's."""
         sheet = table.game.sheets.get(actor.id)
         team = [sheet] if sheet and sheet.may_act else []
         if not team and self.skill and self.dice is None and not self.rolled:
@@ -283,6 +296,7 @@ class Roll(Action):
             context.prompt(event)
 
     def _team(self, context: Context) -> list[Sheet]:
+        """Return the roller and their teammates, refusing any who cannot take part."""
         sheet = context.executioner(self.who)
         mates = named_sheets(context, self.teamwork) if self.teamwork else []
         team = [sheet, *(mate for mate in mates if mate is not sheet)]
@@ -297,7 +311,7 @@ class Roll(Action):
         return team
 
     def _aim(self, hunt: Hunt, team: list[Sheet], risky: bool | None) -> tuple[Call | None, str]:
-        """The call that this roll answers, and its target's key."""
+        """Return the call that this roll answers, if any, and its target's key."""
         roller = team[0].owner
         stated = None if self.target is None else find_target(hunt, self.target, hunt.in_fight(roller))
         if self.negates or self.setup:
@@ -318,6 +332,7 @@ class Roll(Action):
         return call, called
 
     def _own_dice(self) -> tuple[list[int], int | None]:
+        """Return the faces and the risk die that the player typed from physical dice."""
         faces, risk = read_own_dice(self.rolled) if self.rolled else ([], None)
         if self.risk is None:
             return faces, risk
@@ -326,7 +341,7 @@ class Roll(Action):
         return faces, check_range("risk", self.risk, 1, 6)
 
     def _rating(self, terms: Terms, faces: list[int]) -> tuple[int, Who | None]:
-        """The pool before its changes, and in a team whose skill that is."""
+        """Return the pool's size before modifiers and, for a team, whose skill gives it."""
         team = terms.attempt.team
         if self.dice is not None:
             return check_range("dice", self.dice, 0, MAX_RATING), None
@@ -338,6 +353,7 @@ class Roll(Action):
         raise Refusal("Say what to roll: a `skill`, or a number of `dice`.")
 
     def _throw(self, dice: Dice, game: Game, who: Who, terms: Terms) -> tuple[Rolled, RiskRolled | None]:
+        """Throw the action dice and any risk die, or take those that were typed, and return their events."""
         attempt = terms.attempt
         own, own_risk = self._own_dice()
         if own_risk and not terms.risky:
@@ -376,6 +392,7 @@ class Roll(Action):
         return rolled, _throw_risk(dice, terms, own_risk) if terms.risky else None
 
     def _resolve(self, context: Context, record: RollRecord, attempt: Attempt) -> None:
+        """Apply a roll's result: slash its target, ready its setup, or say why nothing was slashed."""
         hunt, roller = context.hunt, record.rollers[0]
         if record.target:
             record.slashes = earn_slashes(context, record)
@@ -392,6 +409,7 @@ class Roll(Action):
 
 
 def _throw_risk(dice: Dice, terms: Terms, own: int | None) -> RiskRolled:
+    """Return the risk die's event: the player's `own` face, a trait's, or a fresh throw, with any worse second die."""
     risk = RiskRolled(die=own or limit(terms.taken, "risk_die") or dice.d6(), by_hand=bool(own))
     if total(terms.taken, "worse_risk"):
         risk.die, risk.dropped = sorted((risk.die, dice.d6()))
@@ -399,7 +417,10 @@ def _throw_risk(dice: Dice, terms: Terms, own: int | None) -> RiskRolled:
 
 
 def pay_for(context: Context, terms: Terms, hook: str) -> list[str]:
-    """Returns the key of a hook that a bargain slashed."""
+    """Pay for a roll's assists, setup, bargain, burst and Agony.
+
+    Return the key of a hook that the bargain slashed, in a list.
+    """
     hunt, attempt = context.hunt, terms.attempt
     sheet = attempt.team[0]
     slashed = []
@@ -421,6 +442,7 @@ def pay_for(context: Context, terms: Terms, hook: str) -> list[str]:
 
 
 def record_roll(context: Context, rolled: Rolled, terms: Terms, price: list[str]) -> RollRecord:
+    """Store a roll in the scene so that it can be amended, and return its record."""
     hunt, attempt = context.hunt, terms.attempt
     rating = max(0, (rolled.rating or 0) + total(terms.taken, "rating"))
     record = RollRecord(

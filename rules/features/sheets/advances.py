@@ -46,6 +46,8 @@ _UNLISTED_GEAR = "For other gear, pay with `/scrip`, and add it with `/sheet lea
 
 
 class Advance(SheetAction):
+    """Spend XP or scrip on a skill, a trait, a weapon or another purchase."""
+
     interlude = True
 
     buy: Purchase
@@ -89,6 +91,7 @@ class Advance(SheetAction):
             report_number(context, sheet, "max_strain", cap)
 
     def _trait(self, context: Context, kind: TraitPurchase) -> Trait:
+        """Return the trait that is being bought: a known one by its name or key, or a new one as typed."""
         library = context.game.library
         if not (line := tidy_line(self.name)):
             raise Refusal("Give what you are buying a `name`.")
@@ -124,13 +127,14 @@ class ChangeScrip(SheetAction):
 
 
 def offers(library: Library, sheet: Sheet, buy: Purchase, settings: TableSettings) -> list[KnownTrait]:
-    """From the catalogue and the library."""
+    """Return the traits from the catalogue and the library that a sheet could buy with this kind of purchase."""
     if buy == "gear":
         return for_sale(library, sheet, settings)
     return on_offer(library, sheet, buy, settings) if buy in ("ability", "power", "defiance") else []
 
 
 def _check_open(sheet: Sheet, kind: TraitPurchase, name: str) -> None:
+    """Refuse to buy a trait that the sheet has, that comes free, or that is beyond its CAT or scrip."""
     entry = find(kind, name)
     if listed(sheet, kind, name):
         problem = "{name} has “{trait}” already. Buy another."
@@ -155,7 +159,7 @@ def _check_open(sheet: Sheet, kind: TraitPurchase, name: str) -> None:
 
 
 def why_not(sheet: Sheet, buy: Purchase, skill: Skill | None = None) -> Refusal | None:
-    """The refusal that a purchase would meet, if any."""
+    """Return the refusal that a purchase would meet, or None if the sheet can make it."""
     cost = advance_cost(sheet)
     rating = sheet.skills[skill] if skill else 0
     at_top = sum(sheet.skills[each] >= TOP_SKILL for each in SKILLS)

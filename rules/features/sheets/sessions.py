@@ -52,6 +52,7 @@ class RecoverRemains(AdminAction):
         return bool(self._lost(table.game.hunt))
 
     def _lost(self, hunt: Hunt | None) -> list[Fallen]:
+        """Return the fallen whose bodies are not yet recovered, or only the one that this action's `id` names."""
         return (
             [each for each in hunt.fallen if not each.recovered and self.id in (None, each.id)]
             if hunt
@@ -77,7 +78,10 @@ class RecoverRemains(AdminAction):
 
 
 def find_debrief(sheet: Sheet, session: str | None) -> Debrief:
-    """That session's unanswered questions, or else the oldest."""
+    """Return a sheet's unanswered XP questions for a session or, with none given, the oldest.
+
+    It refuses if there are none.
+    """
     for debrief in sheet.debriefs:
         if session in (None, debrief.id):
             return debrief

@@ -59,7 +59,7 @@ class EraseCharacter(Procedure):
         return Outcome(await engine.table(table_id), receipts=[CharacterErased(name=name)])
 
     async def name(self, engine: Engine, guild: int, actor: Actor) -> str:
-        """The name of the character to erase. Refuses unless it is the actor's, and put away."""
+        """Return the name of the character to erase, refusing unless it is the actor's and is put away."""
         for each in await engine.store.cast_names(guild, actor.id):
             if each.seat.character == self.character and each.seat.table is None:
                 return each.name
@@ -90,6 +90,7 @@ class ForgetMe(Procedure):
     def _forget(
         self, engine: Engine, request: Request, loaded: Loaded, names: set[str]
     ) -> tuple[TableWrite, Table]:
+        """Return the write that removes the actor from one table, and the table as it will then be."""
         table, user = loaded.table, request.actor.id
         context = engine.begin(loaded, request._replace(place=Place(table.id, table.guild)), self)
         if sheet := context.game.sheets.get(user):
@@ -131,6 +132,7 @@ async def erase_server(engine: Engine, guild: int) -> None:
 
 @asynccontextmanager
 async def _writing(engine: Engine, guilds: Iterable[int], tables: Iterable[int]) -> AsyncIterator[None]:
+    """Hold the locks of these servers and tables, taken in a fixed order."""
     async with AsyncExitStack() as locks:
         for guild in sorted(guilds):
             await locks.enter_async_context(engine.cast_lock(guild))
@@ -141,6 +143,7 @@ async def _writing(engine: Engine, guilds: Iterable[int], tables: Iterable[int])
 
 @asynccontextmanager
 async def _writing_tables_of(engine: Engine, user: int) -> AsyncIterator[list[int]]:
+    """Lock every table that holds anything of a user's, and yield their ids."""
     while True:  # a campaign can move or be erased before the locks are had
         tables = await engine.store.tables_of(user)
         guilds = {(await engine.table(each)).guild or 0 for each in tables}

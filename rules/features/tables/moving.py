@@ -91,6 +91,7 @@ class ImportTable(Procedure):
     async def _import(
         self, engine: Engine, request: Request, table_id: int, casts: dict[int, list[CastMember]]
     ) -> Outcome:
+        """Fill an empty table from the file, seat its characters, and commit it with its log."""
         async with engine.writing(table_id):
             loaded = await engine.load(table_id, request.place.guild)
             context = engine.begin(loaded, request, self)
@@ -123,7 +124,7 @@ class ImportTable(Procedure):
             return Outcome(after.table, context.public, receipts=context.receipts, changed=True)
 
     def _people_named(self) -> set[int]:
-        """Everyone whom the file names, whether or not they come to sit here, so that `/forget-me` finds them."""
+        """Return the id of everyone whom the file names, seated here or not, so that `/forget-me` finds them."""
         texts = (
             encode(self.file.game),
             *(text for each in self.file.log for text in (each.public, each.private)),
@@ -133,7 +134,10 @@ class ImportTable(Procedure):
         } | self.file.game.sheets.keys()
 
     def _write_documents(self, context: Context) -> None:
-        """Under new ids, since the table that they were exported from may still be there."""
+        """Write the file's plans, clues, preferences and library to this table.
+
+        Plans and clues get new ids, since the table that they came from may still exist.
+        """
         documents, game = self.file.documents, context.game
         plans = {
             key: context.write(documents.get(Plan, key).model_copy(), by_play=True)
@@ -190,7 +194,7 @@ def _admit(
 
 
 def _offer_if_different(context: Context, filed: Sheet, live: Sheet) -> None:
-    """The file may be the later of the two, or hold someone else of that name."""
+    """Offer a player the table file's version of their character, if it differs from the one that they have."""
     words = filed.character.model_copy(update={"name": live.name})  # by which an upload finds its character
     offered = replace(filed.between_tables(), character=words, presence="present")
     if filed.life == live.life == "alive" and not is_as_filed(live, offered):
@@ -199,17 +203,19 @@ def _offer_if_different(context: Context, filed: Sheet, live: Sheet) -> None:
 
 
 def _same_numbers(live: Sheet, filed: Sheet) -> bool:
+    """Whether two sheets have the same lasting numbers, whichever traits they hold."""
     return live.same_career(replace(filed, gained=live.gained, given_up=live.given_up))
 
 
 def _adopt_preferences(context: Context, theirs: Preferences) -> None:
-    """Their settings, and every topic of both safety lists."""
+    """Take an arriving campaign's settings, and join its safety list to this table's."""
     preferences = context.edit(context.desk.preferences, by_play=True)
     preferences.settings = theirs.settings
     preferences.add_topics(theirs.safety)
 
 
 def _merge(leaving: Context, arriving: Context) -> None:
+    """Move one table's sheets, hunts, Admins, preferences and library into another, refusing where the two clash."""
     old, new = leaving.game, arriving.game
     if old.running and new.running:
         raise Refusal("A hunt is running in both channels. End one of them first, or `/undo` its start.")
@@ -247,7 +253,7 @@ def _merge(leaving: Context, arriving: Context) -> None:
 
 
 def _merge_admins(old: Desk, arriving: Context) -> None:
-    """Nobody comes to see the secrets of a table that they did not run."""
+    """Make the mover the merged table's Admin, keeping only the co-Admins who would see no new table's secrets."""
     desk, mover = arriving.edit_desk(), arriving.actor.id
     if desk.admin not in (None, mover):
         raise Refusal("Only this table's Admin, <@{admin}>, can move a campaign here.", admin=desk.admin)

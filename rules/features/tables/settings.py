@@ -18,7 +18,7 @@ from rules.state.table import Desk, Table, check_not_moved
 
 
 def check_in_charge(desk: Desk, actor: Actor) -> None:
-    """For what decides whose table it is, which a co-Admin cannot."""
+    """Refuse anyone but the main Admin or a member with Manage Server. A co-Admin is refused too."""
     if actor.id != desk.admin and not actor.manages_server:
         raise Refusal(
             "Only the Admin, <@{admin}>, or a member with Manage Server can do that.", admin=desk.admin
@@ -43,7 +43,7 @@ class AppointAdmin(Action):
 
 
 class SetCoadmin(Action):
-    """A co-Admin may also step down."""
+    """Add or remove a co-Admin. One may also remove themselves."""
 
     interlude = True
 
@@ -102,6 +102,8 @@ class Pause(Action):
 
 
 class LimitTopic(Action):
+    """Add a topic to the table's safety list, anonymously."""
+
     secret = True
     stays_private = True
     interlude = True
@@ -125,6 +127,8 @@ class LimitTopic(Action):
 
 
 class LiftLimit(AdminAction):
+    """Take a topic off the table's safety list."""
+
     interlude = True
     logged = False
 
@@ -138,6 +142,7 @@ class LiftLimit(AdminAction):
 
 @contextmanager
 def changing_preferences(context: Context, *, by_play: bool = False) -> Iterator[Preferences]:
+    """Yield the table's preferences to edit, and then announce each setting and safety topic that changed."""
     check_not_moved(context.desk)
     before = context.desk.preferences
     with resizing(context):

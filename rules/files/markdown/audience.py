@@ -40,6 +40,8 @@ _TITLE_WORDS = 5
 
 
 class Placed(NamedTuple):
+    """A block of Markdown, with the reason why it may not reach the players, if there is one."""
+
     block: SyntaxTreeNode
     doubt: Doubt | None  # why nothing in it may reach the players
 
@@ -49,7 +51,7 @@ class Placed(NamedTuple):
 
 
 def place_blocks(chapter: Chapter) -> Iterator[Placed]:
-    """Each block above the chapter's first subheading, with any doubt about it."""
+    """Yield each block above a chapter's first subheading, with any doubt that it is for the players."""
     context = _Context(chapter.source, chapter.doubt)
     for block in chapter.blocks:
         yield Placed(block, context.read(block))
@@ -65,6 +67,9 @@ class _Context:
     last_line: str = ""
 
     def read(self, block: SyntaxTreeNode) -> Doubt | None:
+        """Return the doubt that the next block is for the players, or None, and note what it means for those after
+        it.
+        """
         lines = self.source.lines_of(block)
         doubt: Doubt | None
         if self.source.is_wrapped(block):
@@ -82,6 +87,9 @@ class _Context:
         return doubt
 
     def _read_quote(self, lines: list[str]) -> Doubt | None:
+        """Return the doubt that a quote is for the players, or None, and note what it means for the blocks after
+        it.
+        """
         doubt = self.lasting or _doubt_about_quote("\n".join(lines).strip())
         doubt = doubt or ("continues" if self.goes_on else None)
         is_title = len(lines) == 1 and is_title_in_quote(_bare(lines[0])[0])
@@ -91,7 +99,10 @@ class _Context:
         return doubt
 
     def _read_notes(self, block: SyntaxTreeNode, lines: list[str]) -> Doubt | None:
-        """The doubt is about the block's pictures and settings, since its words are the Admin's anyway."""
+        """Return the doubt about the pictures and settings in a block that is no quote.
+
+        Its words are the Admin's anyway.
+        """
         doubt = self.lasting
         if self.source.runs_on_from_quote(block):
             doubt, self.goes_on = doubt or ("continues" if self.goes_on else None), True
@@ -105,7 +116,7 @@ class _Context:
         return doubt or ("marked" if any(map(_is_marked_picture, lines)) else None)
 
     def _heading_in(self, block: SyntaxTreeNode, lines: list[str]) -> int | None:
-        """The place of the block's first line that looks like a heading."""
+        """Return the index of a block's first line that looks like a heading, or None."""
         if block.type == "hr" and not self.last_line:  # it underlines the chapter's own heading
             return None
         in_list = block.type == "bullet_list" or len(lines) > 1
@@ -116,12 +127,13 @@ class _Context:
 
 
 def known_heading_in(line: str) -> str:
-    """The text of a line that would be a known heading, if it were written as one."""
+    """Return a line's words if they would be a known heading when written as one, and otherwise ""."""
     words = " ".join(bare_lines(line)).replace("*", "").strip("#: ")
     return words if read_heading(words) and not is_setting(line) else ""
 
 
 def _doubt_about_quote(text: str) -> Doubt | None:
+    """Return why a quote may not be for the players, judging by its callout and its words, or None."""
     first, _, _ = text.partition("\n")
     if SECRET_CALLOUT.match(text):
         return "marked"
@@ -152,6 +164,7 @@ def _ends_in_comment(source: MarkdownSource, block: SyntaxTreeNode) -> bool:
 
 
 def _bare(markdown: str) -> list[str]:
+    """Split Markdown into lines as they read, without comments."""
     return bare_lines(COMMENT_MARK.sub("", markdown))
 
 
@@ -161,6 +174,7 @@ def _is_data(line: str) -> bool:
 
 
 def _is_marked_picture(line: str) -> bool:
+    """Whether a line has a picture that is labelled as a secret or a spoiler."""
     if not _PICTURE.search(line):
         return False
     words = re.sub(r"\([^()]*\)|[!\[\]<>=]", " ", COMMENT_MARK.sub("", line)) + " "
@@ -179,7 +193,11 @@ def _starts_something(source: MarkdownSource, above: str, line: str, *, in_list:
 
 
 def _is_title(line: str, unstyled_too: bool) -> bool:
-    """`unstyled_too` is false where a few words are more likely a list's item or a picture's caption."""
+    """Whether a bare line looks like a title for what follows.
+
+    `unstyled_too` also counts a few plain words, and is false where those are more likely a list's item or a
+    caption.
+    """
     words = line.replace("*", "").strip()
     if _CUE.fullmatch(words):
         return False
