@@ -11,9 +11,11 @@ from zlib import crc32
 import msgspec
 import pydantic
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules import limits
 from rules.documents.base import id_from_name
+from rules.documents.plan import Plan
 from rules.documents.table_documents import KINDS, StoredDocument, TableDocuments
 from rules.events.log import read_events, read_public
 from rules.files.reading import check_size, without_fence
@@ -28,6 +30,7 @@ from rules.upgrades.format_1 import filed_plans, upgrade_table
 MAX_VALUES = 200_000  # in the desk, the game, one document or one log entry
 MAX_LOG_ENTRIES = 50_000
 MAX_DOCUMENTS = 1000
+_FRAME_BYTES = 100  # more than a file's own keys take
 
 _VALUE = re.compile(rb'"(?:[^"\\]++|\\.)*+"|[\[{]|[\w.+-]++')
 _Request = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
@@ -68,6 +71,22 @@ class TableFile(NamedTuple):
     log: list[LogEntry]
 
 
+def without_excess_hunts(table: Table) -> tuple[Table, list[str]]:
+    """The table with as many of its hunts as one file holds, and the labels of the rest, which are the largest."""
+    stored = {key: each for key, each in table.documents.stored.items() if not each.removed}
+    sizes = {key: len(key) + len(each.body) + len('"":,') for key, each in stored.items()}
+    room = limits.TABLE_FILE_BYTES - len(encode(table.desk)) - len(encode(table.game)) - 2 * _FRAME_BYTES
+    current = table.game.hunt and table.game.hunt.plan.id
+    spare = sorted((key for key, _ in table.documents.labels(Plan) if key != current), key=sizes.__getitem__)
+    left_out: dict[str, None] = {}
+    while spare and (sum(sizes.values()) > room or len(sizes) > MAX_DOCUMENTS):
+        del sizes[spare[-1]]
+        left_out[spare.pop()] = None
+    return replace(table, documents=table.documents.changed(left_out)), [
+        stored[key].label for key in left_out
+    ]
+
+
 def write_table(table: Table, log: Sequence[LogEntry]) -> tuple[bytes, int]:
     """The file, and how many of the oldest log entries had to be left out to keep it importable."""
     desk, game = encode(table.desk), encode(table.game)
@@ -75,9 +94,12 @@ def write_table(table: Table, log: Sequence[LogEntry]) -> tuple[bytes, int]:
     for key, stored in table.documents.stored.items():
         if not stored.removed:
             documents.setdefault(stored.kind, {})[key] = msgspec.Raw(stored.body)
-    room = limits.TABLE_FILE_BYTES - len(desk) - len(game) - len(encode(documents)) - 100
+    room = limits.TABLE_FILE_BYTES - len(desk) - len(game) - len(encode(documents)) - _FRAME_BYTES
     if room < 0 or sum(map(len, documents.values())) > MAX_DOCUMENTS:
-        raise Refusal("This table is too large for one file. Export and discard some of its hunts first.")
+        raise Refusal(
+            "This table's latest hunt, library, sheets and clues are together too large for one file. "
+            "`/hunt export`, `/library export` and `/sheet export` save them one by one."
+        )
     rows = []
     for request, actor, hunt, public, private, version in reversed(log[-MAX_LOG_ENTRIES:]):
         row = encode(_Row(request, actor, hunt, msgspec.Raw(public), msgspec.Raw(private), version))

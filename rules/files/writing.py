@@ -61,8 +61,9 @@ def table_lines(table: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
 def _assignment(key: str, value: object) -> str:
     room = WIDTH - len(f"{key} = ")
     if isinstance(value, list):
-        line = f"[{', '.join(map(_literal, value))}]"
-        return f"{key} = {line if len(line) <= room else _literal(value)}"
+        entries = list(map(_list_entry, value))
+        line, lines = f"[{', '.join(entries)}]", "".join(f"    {entry},\n" for entry in entries)
+        return f"{key} = {line}" if len(line) <= room else f"{key} = [\n{lines}]"
     if not isinstance(value, str) or (
         "\n" not in value and len(value) < room and len(_literal(value)) <= room
     ):
@@ -72,7 +73,12 @@ def _assignment(key: str, value: object) -> str:
 
 
 def _literal(value: object) -> str:
-    literal = tomli_w.dumps({"key": value}).removeprefix("key = ").removesuffix("\n")
+    return tomli_w.dumps({"key": value}).removeprefix("key = ").removesuffix("\n")
+
+
+def _list_entry(value: object) -> str:
+    """Escape curly quotes that would be refused as two entries run together. Elsewhere that only swells a file."""
+    literal = _literal(value)
     return (
         literal.replace("”", r"\u201d").replace("“", r"\u201c") if MIXED_QUOTES.search(literal) else literal
     )

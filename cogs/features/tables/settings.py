@@ -34,7 +34,7 @@ from rules.events.tables import (
 from rules.features.tables.erasing import EraseTable, ForgetMe
 from rules.features.tables.moving import MoveHere
 from rules.features.tables.settings import ChangeSettings
-from rules.files.table_file import write_table
+from rules.files.table_file import without_excess_hunts, write_table
 from rules.refusal import Refusal
 
 # For each setting, what each of its values means.
@@ -248,17 +248,23 @@ async def _offer_campaigns(viewer: Viewer, card: Card) -> bool:
 @draws
 async def _export_table(viewer: Viewer, screen: ExportTable) -> Card:
     log = await viewer.engine.store.entries(viewer.table.id)
-    data, left_out = await asyncio.to_thread(write_table, viewer.table, log)
+    table, hunts = await asyncio.to_thread(without_excess_hunts, viewer.table)
+    data, left_out = await asyncio.to_thread(write_table, table, log)
     card = viewer.secret_card()
     card.line(
         "Here is the whole table, secrets and all. `/table import` reads it in any channel, on any host."
     )
+    if hunts:
+        card.line(
+            "⚠️ These hunts did not fit: {hunts}. Save each with `/hunt export`, for `/hunt load`.",
+            hunts=hunts,
+        )
     if left_out:
         card.line(
             "⚠️ Its oldest {entries} did not fit. `/hunt recap` saves past hunts as text.",
             entries=count(left_out, "log entry", "log entries"),
         )
-    sizes = await kept_sizes(viewer, await asyncio.to_thread(viewer.table.documents.picture_ids))
+    sizes = await kept_sizes(viewer, await asyncio.to_thread(table.documents.picture_ids))
     await attach_export(viewer, card, screen, Upload("table.json", data), sizes)
     return card
 

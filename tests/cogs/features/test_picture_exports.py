@@ -135,3 +135,27 @@ async def test_a_backup_has_the_pictures(room, tmp_path):
     room.database = tmp_path / "copy.sqlite3"
     await room.restart()
     assert await kept(room) == ALL
+
+
+async def test_a_table_with_more_hunts_than_a_file_holds_is_exported_in_files_that_load(room):
+    page = "Rain on the quay. " * 5_500
+
+    def hunt(title, pages):
+        sections = "".join(f'[[sections]]\nheading = "P{n}"\nnotes = "{page}"\n' for n in range(pages))
+        return "hunt.toml", f'title = "{title}"\n[[anomalies]]\ntype = "ogre"\n{sections}'.encode()
+
+    for title, pages in (("Running", 60), ("Large", 40), ("Small", 1)):  # 5.9, 4 and 0.1 MB
+        await room.admin("hunt load", file=hunt(title, pages))
+    await room.begin(prepared="Running")
+    exported = await room.admin("table export")
+    assert "These hunts did not fit: Large." in text(exported)
+
+    there = room.guild.create_text_channel("there")
+    await room.admin("table import", file=await file_of(exported), channel=there)
+    large = await file_of(await room.admin("hunt export", prepared="Large"))
+    await room.admin("hunt load", file=large, channel=there)
+    tables = await room.table(), await room.table(there)
+    here, moved = (
+        {plan.label: plan.sections for plan in t.documents.current() if plan.kind == "plan"} for t in tables
+    )
+    assert moved == here

@@ -83,3 +83,10 @@ def test_a_table_whose_log_has_the_longest_events():
     asked = ReplaceAsked(offer="a", title="Hunt", removed=["section"] * MOST_SECTIONS)
     log = [LogEntry(1, 1, None, encode([told]), encode([asked]), FORMAT)]
     assert read_table(write_table(Table(1), log)[0]).log == log
+
+
+def test_a_hunt_whose_curly_quotes_look_like_a_list():
+    notes = ("“Go”, “No”, " + "”, “" * 11_990).strip()
+    plan = Plan(anomalies=OGRE, sections=[{"heading": f"Page {n}", "notes": notes} for n in range(62)])
+    assert 5_900_000 < len(StoredDocument.of(plan).body) <= limits.DOCUMENT_BYTES
+    assert read_hunt(write_hunt(plan, "toml").encode()) == plan
