@@ -19,6 +19,7 @@ from rules.documents.plan import TRAUMAS
 from rules.engine import Outcome
 from rules.events.prep import HuntPrepared, HuntReplaced
 from rules.events.sheets import Seated
+from rules.features.condition import AddAffliction
 from rules.features.hunts import DecideFate, StartHunt
 from rules.features.joining import Join, Switch
 from rules.features.leads import ConfideLead, RevealLead, WriteLead
@@ -150,8 +151,8 @@ def refusal_card(table: Table, refusal: Refusal, intent: Intent | None) -> Card:
             refusal.strain_pays and replace(intent, name=refusal.key, who=None) == again
         ):  # no id has room for more
             card.button("Pay with strain", replace(again, pay="strain"), Style.MAIN)
-    elif isinstance(refusal, NearMiss) and isinstance(intent, Advance | LearnTrait):
-        verb = "Buy" if isinstance(intent, Advance) else "Learn"
+    elif isinstance(refusal, NearMiss) and isinstance(intent, Advance | LearnTrait | AddAffliction):
+        verb = {Advance: "Buy", LearnTrait: "Learn", AddAffliction: "Gain"}[type(intent)]
         for key, name in refusal.meant.items():
             card.button(f"{verb} {{name}}", replace(intent, name=key), name=name)
     elif isinstance(refusal, NoHuntChosen):

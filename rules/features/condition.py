@@ -10,6 +10,7 @@ from rules.mechanics.harm import heal_stress, take_injury
 from rules.mechanics.hits import Hit, land
 from rules.mechanics.hooks import (
     afflict,
+    affliction_meant,
     clear_affliction,
     gain_hook,
     has_affliction,
@@ -147,7 +148,7 @@ class AddAffliction(SheetAction):
     name: str
 
     def apply(self, context: Context) -> None:
-        sheet, name = self.executioner(context), tidy_name(self.name)
+        sheet, name = self.executioner(context), affliction_meant(context, self.name)
         if has_affliction(sheet, name):
             raise Refusal("{name} has that affliction already.", name=sheet.name)
         afflict(context, sheet, name)

@@ -9,7 +9,7 @@ from rules.documents.plan import PreparedClock, Ticks
 from rules.events.scenes import MoveSpent, SceneBegan, TagShown
 from rules.intents import Action, AdminAction, check_change, check_current, check_range, refuse_unused
 from rules.mechanics.anomaly import afflictions_of
-from rules.mechanics.hooks import afflict, gain_hook, has_affliction
+from rules.mechanics.hooks import afflict, affliction_meant, gain_hook, has_affliction
 from rules.mechanics.opponents import Size, bring_in, find_preset, preset_tag, usual_minions
 from rules.mechanics.prepared_parts import describe, tag_from
 from rules.mechanics.reactions import announce_open, draw_reaction
@@ -186,7 +186,9 @@ class SpendMove(AdminAction):
                 raise Refusal("Give the hook a `name`.")
             gain_hook(context, sheet, name, tidy_text(self.consequence))
             return
-        if not name:
+        if self.name:
+            name = affliction_meant(context, self.name)
+        elif not name:
             unbeaten = [anomaly for anomaly in hunt.anomalies if not anomaly.ending]
             name = random_affliction(context, (hunt.fighting() or unbeaten or hunt.anomalies)[0])
             if has_affliction(sheet, name):

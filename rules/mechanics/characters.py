@@ -158,6 +158,13 @@ def take_agenda(words: Character, typed: str) -> None:
             items.append(item)
 
 
+def take_typed_agenda(library: Library, words: Character, typed: str) -> None:
+    """Take an agenda from a form, unless it is a new bare name that looks like a slip for a known one."""
+    if typed and typed != words.agenda and ":" not in typed and len(typed) <= limits.NAME:
+        check_not_a_slip(library, "agenda", typed)
+    take_agenda(words, typed)
+
+
 def drop_agenda(words: Character) -> None:
     """Remove a character's agenda, with both of the items that it brought."""
     if old := find("agenda", words.agenda):
@@ -249,6 +256,9 @@ def write_lines(context: Context, sheet: Sheet, group: TraitGroup, lines: list[s
             if not known.named(now.name, [kind]):
                 typed[new] = with_inherited_keys(typed[new], resolve(was, kind, known.index))
             context.confirm(TraitWritten(who=sheet.who, how="reworded", kind=kind, name=now.name))
+    for new, trait in enumerate(typed):
+        if new not in origins and not trait.text:
+            check_not_a_slip(context.game.library, kind, trait.name)
     for old, trait in enumerate(held):
         if old not in origins.values():
             context.confirm(TraitWritten(who=sheet.who, how="forgotten", kind=kind, name=trait.name))

@@ -3,20 +3,24 @@
 from collections.abc import Collection, Iterable
 
 from msgspec.structs import replace
+from rapidfuzz import fuzz, process
 
 from rules import limits
 from rules.catalogue import describe
+from rules.catalogue.entries import entries
 from rules.context import Context
 from rules.events.prep import AfflictionExplained, ConsequenceKept, NotesDue
 from rules.events.sheets import Cleared, Gained, HookChanged, HookDue
 from rules.mechanics.numbers import gain_pathos
 from rules.mechanics.rest_dice import drop_mended
 from rules.mechanics.stamps import character_stamp
-from rules.names import excerpt, fold
-from rules.refusal import Refusal
+from rules.names import excerpt, fold, is_name_hash, is_whole_name, name_hash, pick, tidy_name
+from rules.refusal import NearMiss, Refusal
 from rules.state.sheet import HOOK_LENGTH, Hook, Sheet
 from rules.state.table import Game
 from rules.traits.index import affliction_named
+
+_ALIKE = 80  # per cent
 
 
 def slash_hook(context: Context, sheet: Sheet, hook: Hook, change: int = 1) -> None:
@@ -100,6 +104,32 @@ def gain_hook(context: Context, sheet: Sheet, name: str, consequence: str = "") 
         keep_consequence(context, sheet, sheet.now.hooks[-1], consequence)
     context.reach("hook", sheet)
     return []
+
+
+def affliction_meant(context: Context, typed: str) -> str:
+    """The affliction that someone has typed. A slip for a known one is refused, and a name in quotes is their own.
+
+    Only an Admin is told of the hunt's and the library's.
+    """
+    name, game = tidy_name(typed), context.game
+    if len(name) > 2 and name[0] in '"“' and name[-1] in '"”':
+        return tidy_name(name[1:-1])
+    profiles = game.hunt.plan.anomalies if game.hunt else []
+    written = [each.name for part in (*profiles, game.library) for each in part.afflictions]
+    own = [each.name for sheet in game.sheets.values() for each in sheet.character.afflictions]
+    shipped = [entry.name for entry in entries("affliction")]
+    if any(fold(name) == fold(each) for each in (*written, *own, *shipped)):
+        return name
+    offered = {each: each for each in (*(written if context.by_admin else ()), *shipped)}
+    if is_name_hash(name) or any(is_whole_name(name, each) for each in offered):
+        return pick(name, offered.items(), "affliction")
+    if near := process.extract(name, list(offered), scorer=fuzz.ratio, processor=fold, score_cutoff=_ALIKE):
+        raise NearMiss(
+            "No affliction is called “{typed}”. The nearest: {names}. For one of your own, put its name in quotes.",
+            name,
+            {name_hash(each): each for each, _, _ in near},
+        )
+    return name
 
 
 def afflict(context: Context, sheet: Sheet, name: str) -> None:

@@ -214,3 +214,41 @@ async def test_restoring_names_a_library_trait_once_and_brings_its_definition_ba
     assert "**Ada: ability “Oak Heart”**" in text(listed)
     await room.ada.press(listed, "Oak Heart")
     assert (await room.table(other)).game.sheets[room.ada.id].max_stress == 8
+
+
+@pytest.mark.parametrize(
+    ("part", "field", "slip", "meant"),
+    [
+        ("powers", "powers", "Flnig", "Fling"),
+        ("powers", "defiances", "Tensoin", "Tension"),
+        ("story", "agenda", "Gaurdian", "Guardian"),
+    ],
+)
+async def test_a_slip_in_a_sheets_form_is_refused_with_the_name_meant(room, part, field, slip, meant):
+    await room.begin()
+    before = (await sheet(room)).character
+    refusal = await room.ada.fill(await room.ada("sheet edit", part=part), **{field: slip})
+    assert is_refusal(refusal)
+    assert f"The nearest: {meant}" in text(refusal)
+    assert (await sheet(room)).character == before
+    own = await room.ada.fill(await room.ada("sheet edit", part=part), **{field: f"{slip}: my own"})
+    assert not is_refusal(own)
+
+
+async def test_a_slip_for_an_affliction_offers_the_one_meant_and_quotes_insist(room):
+    await room.begin()
+    refusal = await room.ada("affliction add", name="Black Lngs")
+    assert is_refusal(refusal)
+    await room.ada.press(refusal, "Gain Black Lungs")
+    await room.ada("affliction add", name='"Black Lngs"')
+    assert (await sheet(room)).now.afflictions == ["Black Lungs", "Black Lngs"]
+
+
+async def test_only_the_admin_is_told_of_an_affliction_that_the_hunt_has_written(room):
+    await room.begin()
+    await room.admin("anomaly entry", kind="afflictions", name="Barnacled")
+    await room.admin("tension", change=3)
+    for command, options in (("affliction add", {}), ("move", {"move": "afflict"})):
+        refusal = await room.admin(command, name="Barnacld", who=room.ada, **options)
+        assert "The nearest: Barnacled" in text(refusal)
+    assert "Barnacled" not in text(await room.ada("affliction add", name="Barnacld"))

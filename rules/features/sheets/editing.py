@@ -12,7 +12,7 @@ from rules.events.sheets import Seated, SheetEdited
 from rules.features.joining import create, namesake
 from rules.features.sheets.advances import TOP_SKILL
 from rules.intents import SheetAction
-from rules.mechanics.characters import check_not_a_slip, rename, take_agenda, write_lines
+from rules.mechanics.characters import check_not_a_slip, rename, take_typed_agenda, write_lines
 from rules.mechanics.numbers import NUMBERS, bounds, read_number, report_number, write_number
 from rules.mechanics.roster import check_name_free
 from rules.names import fold, pick, tidy_line, tidy_name, tidy_text
@@ -49,9 +49,7 @@ class CreateSheet(SheetAction):
         words = context.edit(sheet.character, by_play=sheet.character.id in context.drafts)
         words.name = tidy_name(self.name)
         if agenda := tidy_line(self.agenda):
-            if ":" not in agenda and len(agenda) <= limits.NAME:
-                check_not_a_slip(context.game.library, "agenda", agenda)
-            take_agenda(words, agenda)
+            take_typed_agenda(context.game.library, words, agenda)
         held = {fold(trait.name) for trait in sheet.held("defiances")}
         typed = list(map(Trait.model_validate, _lines(self.defiance, "defiances")))
         for trait in typed:
@@ -144,7 +142,7 @@ class EditSheet(SheetAction):
             elif field in LISTS:
                 setattr(words, field, _lines(text, field))
             elif field == "agenda":
-                take_agenda(words, tidy_line(text))
+                take_typed_agenda(context.game.library, words, tidy_line(text))
             else:
                 words.notes = tidy_text(text, limits.FORM_TEXT)
         if sheet.strain_cap != cap:
