@@ -48,6 +48,8 @@ class Injure(SheetAction):
 
 
 class Burst(SheetAction):
+    """Spend a mental burst, or strain in its place, outside any roll."""
+
     payment: Payment = "burst"
 
     def apply(self, context: Context) -> None:
@@ -81,6 +83,8 @@ class Strain(SheetAction):
 
 
 class DrawKit(SheetAction):
+    """Spend kit points on an item, or give some back with a negative number."""
+
     points: int
     item: str = ""
 
@@ -164,4 +168,5 @@ class ClearAffliction(SheetAction):
 
 
 def _hook(sheet: Sheet, typed: str | None) -> Hook:
+    """Return the sheet's hook that `typed` names, or its only one if nothing was typed."""
     return pick_one(typed, [(hook.name, hook) for hook in sheet.now.hooks], "hook")

@@ -37,7 +37,7 @@ _OPTIONS = {
 
 
 class Tension(Action):
-    """Without `change`, a scene has passed. A player is only shown the tags."""
+    """Move tension by `change` or, without one, pass to the next scene. A player is only shown the tags."""
 
     interlude = True
 
@@ -94,7 +94,10 @@ class ChosenMove(NamedTuple):
 
 
 def choose_move(hunt: Hunt, typed: str) -> ChosenMove:
-    """A key always means the standard move. Of two with one name, the name means the Admin's own."""
+    """Return the tension move that `typed` names.
+
+    A key always means a standard move, and a shared name means the Admin's own.
+    """
     standard = {key: ChosenMove(key, move.name, move.hint) for key, move in MOVES.items()}
     if typed in standard:
         return standard[typed]
@@ -106,7 +109,7 @@ def choose_move(hunt: Hunt, typed: str) -> ChosenMove:
 
 
 def find_move(hunt: Hunt, key: str | None) -> str:
-    """The unspent tension move that a control was made for, or else the oldest."""
+    """Return the id of the unspent tension move that a control was made for, or else of the oldest."""
     if key is not None and key not in hunt.moves:
         raise Stale("That tension move has been spent. `/move` shows any that are left.")
     if not hunt.moves:
@@ -154,10 +157,12 @@ class SpendMove(AdminAction):
         context.confirm(MoveSpent(name=name, notes=notes, left=len(hunt.moves), unseen=not context.public))
 
     def _minions(self, context: Context) -> None:
+        """Bring in the named opponent, or else the anomaly's usual minions."""
         preset = find_preset(context.hunt, self.name) if self.name else usual_minions(context.hunt)
         bring_in(context, preset_tag(context, preset, self.size, None))
 
     def _ambush(self, context: Context) -> None:
+        """Turn the current scene into a fight with the anomaly, which may strike first."""
         hunt = context.hunt
         scene = hunt.scene
         if scene.fight:
@@ -172,6 +177,7 @@ class SpendMove(AdminAction):
             context.then(lambda: announce_open(context, draw_reaction(context, self.who)))
 
     def _afflict(self, context: Context) -> None:
+        """Give an executioner a named or random affliction, or a hook."""
         if self.who is None:
             raise Refusal("Say who is afflicted with `who`. Leave out `name` to roll for the affliction.")
         if self.name and self.listed:
@@ -197,6 +203,7 @@ class SpendMove(AdminAction):
         afflict(context, sheet, name)
 
     def _domain(self, context: Context) -> None:
+        """Use the anomaly's named domain as this tension move."""
         if not self.name:
             refuse_unused("With no domain in `name`, this move is only your words.", who=self.who)
             return
@@ -207,6 +214,7 @@ class SpendMove(AdminAction):
         play_move(context, move.key, "move", [] if self.who is None else [context.ally(self.who)], settled)
 
     def _clock(self, context: Context) -> None:
+        """Slash the named clock if it is ticking, and otherwise set it out."""
         if not self.name:
             raise Refusal("Give the clock a `name`: a new one, or one that is ticking already.")
         for tag in context.hunt.tags:

@@ -41,11 +41,13 @@ _SYNONYMS = {
 
 
 def fold_key(text: str) -> str:
-    """No key or choice is long, and `fold` would keep a long text in its cache."""
+    """Fold a file's key or choice for comparison, cutting it short so that `fold` never caches a long text."""
     return fold(text[: limits.LINE])
 
 
 class Mistakes:
+    """Collects all that is wrong with a file, to refuse it once with the whole list."""
+
     def __init__(self, of: str = "file") -> None:
         self._of = of
         self._found: list[Refusal] = []
@@ -54,7 +56,9 @@ class Mistakes:
         self._found.append(Refusal("{where}: " + problem if where else problem, where=where, **arguments))
 
     def add_unknown(self, where: str, problem: str, typed: str, known: Mapping[str, str]) -> None:
-        """Add the name that `typed` probably meant, or else the choices if they are few."""
+        """Add a mistake about an unknown name, with the one that was probably meant, or else the choices if they
+        are few.
+        """
         guess = closest(typed, known)
         choices = list(dict.fromkeys(known.values()))
         if guess:
@@ -66,7 +70,7 @@ class Mistakes:
     def add_repeats(
         self, where: str, names: Iterable[str], key: Callable[[str], Hashable] = fold_key
     ) -> None:
-        """Commands match names loosely, so two that fold alike could not be told apart."""
+        """Add a mistake for each name that folds like an earlier one, since commands could not tell the two apart."""
         seen: dict[Hashable, str] = {}
         for name in names:
             if key(name) in seen:
@@ -81,6 +85,7 @@ class Mistakes:
             raise self._as_one()
 
     def _as_one(self) -> Refusal:
+        """Join the mistakes into one refusal that lists them."""
         lines = [f"That {self._of} has {{count}} mistakes:"]
         arguments: dict[str, object] = {"count": len(self._found), "more": len(self._found) - MOST_MISTAKES}
         for number, mistake in enumerate(self._found[:MOST_MISTAKES]):
@@ -92,6 +97,8 @@ class Mistakes:
 
 
 class Remarks:
+    """Collects what a file's owner should know about it, where that is no reason to refuse it."""
+
     def __init__(self) -> None:
         self._items: dict[RemarkKind, dict[str, None]] = {}
 
@@ -107,7 +114,7 @@ class Remarks:
 
 @cache
 def spellings(*names: str) -> dict[str, str]:
-    """Each name by its folded spellings, singular ones included."""
+    """Map every accepted spelling of these names, folded, to its name. Synonyms and singulars are included."""
     found = {}
     for name in names:
         for words in product(*([word, *_SYNONYMS.get(word, ())] for word in name.split("_"))):
@@ -117,7 +124,7 @@ def spellings(*names: str) -> dict[str, str]:
 
 
 def closest(typed: str, known: Mapping[str, str], likeness: int = 60) -> str | None:
-    """The name whose folded spelling in `known` is most like `typed`, if any is `likeness` per cent alike."""
+    """Return the name in `known` that is most like `typed`, or None if none is `likeness` per cent alike."""
     folded = fold(shorten(typed))
     alike = [
         match[0] for match in process.extract(folded, list(known), scorer=fuzz.ratio, score_cutoff=likeness)
@@ -128,6 +135,6 @@ def closest(typed: str, known: Mapping[str, str], likeness: int = 60) -> str | N
 
 
 def shorten(text: str) -> str:
-    """Enough of a file's text to recognise it, on one line."""
+    """Return enough of a file's text to recognise it, on one line."""
     start = "".join(char if char.isprintable() else " " for char in text[: limits.NAME])
     return start + "…" if len(text) > limits.NAME else start

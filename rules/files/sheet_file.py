@@ -30,6 +30,7 @@ _FILED_AS = {"strain_cap": "base_strain_cap"}
 
 @cache
 def _file_model() -> tuple[type[Character], Schema]:
+    """Return the pydantic model of a sheet's file, with words and numbers together, and its schema."""
     fields = fields_of(Sheet, _LASTING) | fields_of(Condition, _PASSING)
     fields |= {f"{pool}_left": fields[f"{pool}_spent"] for pool in _POOLS}
     fields["afflictions"] = (Annotated[list[Trait], Field(max_length=limits.ENTRIES)], [])
@@ -45,7 +46,7 @@ def write_sheet(sheet: Sheet) -> str:
 
 
 def filed_values(sheet: Sheet) -> FileContents:
-    """All that its file would hold."""
+    """Return a sheet as the keys and values that its file would hold."""
     table: FileContents = {
         **_fields(sheet.character, WORD_FIELDS),
         **{str(group): trait_list(sheet.held(group)) for group in TRAIT_GROUPS},
@@ -90,7 +91,7 @@ def read_sheet(data: bytes, owner: int) -> Sheet:
 
 
 def _afflictions(sheet: Sheet) -> list[str] | list[FileContents]:
-    """Those that it has, with its own words for any."""
+    """Return a sheet's afflictions for its file: as names, or as sections if it has its own words for any."""
     own = {fold(each.name): file_keys(each) for each in sheet.character.afflictions}
     had = sheet.now.afflictions
     return [own.get(fold(name), {"name": name}) for name in had] if own.keys() & map(fold, had) else had
@@ -101,7 +102,10 @@ def _fields(model: object, keys: Iterable[str]) -> dict[str, Any]:
 
 
 def _check_sums(table: FileContents, mistakes: Mistakes) -> None:
-    """Numbers that must agree with each other. One that is no number is left to validation."""
+    """Add a mistake for each of a sheet file's numbers that is past its maximum or contradicts another.
+
+    It also works out what is spent from what is left.
+    """
     usual = Career()
     maxima = {
         key: table.get(key, getattr(usual, key)) for key in usual.__struct_fields__ if key.startswith("max_")
@@ -109,6 +113,7 @@ def _check_sums(table: FileContents, mistakes: Mistakes) -> None:
     numbers = {key: value for key, value in (maxima | table).items() if type(value) is int and value >= 0}
 
     def fits(key: str, maximum: str) -> bool:
+        """Whether a number is within its maximum, adding a mistake if it is past it."""
         if maximum in numbers and numbers.get(key, 0) > numbers[maximum]:
             problem = "{count} is more than this sheet's {key}, which is {maximum}."
             mistakes.add(key, problem, count=numbers[key], key=maximum, maximum=numbers[maximum])
@@ -140,7 +145,7 @@ def _check_sums(table: FileContents, mistakes: Mistakes) -> None:
 
 
 def fields_of(struct: type[Struct], names: Iterable[str]) -> dict[str, Any]:
-    """Arguments for `create_model`."""
+    """Return these fields of a msgspec struct as pydantic field definitions, for `create_model`."""
     shape = inspect.type_info(struct)
     assert isinstance(shape, inspect.StructType)
     fields = {field.name: field for field in shape.fields}
@@ -148,12 +153,14 @@ def fields_of(struct: type[Struct], names: Iterable[str]) -> dict[str, Any]:
 
 
 def _default(field: inspect.Field) -> Any:
+    """Return a msgspec field's default in the form that pydantic takes."""
     if field.default_factory is not NODEFAULT:
         return Field(default_factory=field.default_factory)
     return ... if field.required else field.default
 
 
 def _annotation(shape: inspect.Type) -> Any:
+    """Return the pydantic annotation that matches a msgspec type, with its bounds."""
     match shape:
         case inspect.BoolType():
             return bool

@@ -88,7 +88,7 @@ def without_excess_hunts(table: Table) -> tuple[Table, list[str]]:
 
 
 def write_table(table: Table, log: Sequence[LogEntry]) -> tuple[bytes, int]:
-    """The file, and how many of the oldest log entries had to be left out to keep it importable."""
+    """Return a table's export file, and how many of the oldest log entries were left out to keep it importable."""
     desk, game = encode(table.desk), encode(table.game)
     documents: dict[str, dict[str, msgspec.Raw]] = {}
     for key, stored in table.documents.stored.items():
@@ -144,6 +144,7 @@ def read_table(data: bytes) -> TableFile:
 
 
 def _changed(reason: str) -> Refusal:
+    """Build the refusal for a file that is no table export, or has been edited."""
     template = "That is not a file from `/table export`, or it has been changed: {reason}."
     return Refusal(template, reason=reason[: limits.LINE])
 
@@ -179,7 +180,7 @@ def _from_format_2(file: _File) -> _File:
 
 @contextmanager
 def _upgrading() -> Iterator[None]:
-    """An upgrade works on JSON that no model has checked, so a changed file can fail in any of these ways."""
+    """Turn the errors that an upgrade raises on malformed JSON into a refusal."""
     try:
         yield
     except (LookupError, TypeError, AttributeError) as error:
@@ -187,6 +188,7 @@ def _upgrading() -> Iterator[None]:
 
 
 def _plain(raw: msgspec.Raw) -> Data:
+    """Decode raw JSON into plain dicts and lists, refusing far too many values."""
     return msgspec.json.decode(_bounded(raw), type=Data)
 
 
@@ -210,12 +212,14 @@ def _read_documents(file: _File) -> TableDocuments:
 
 
 def _missing(game: Game, documents: TableDocuments) -> Iterator[str]:
+    """Yield a fault if the game names a character or a plan that the file lacks."""
     named = [*(sheet.character for sheet in game.sheets.values()), *([game.hunt.plan] if game.hunt else [])]
     if any(each.id not in dict(documents.labels(type(each))) for each in named):
         yield "a character or the hunt's plan is missing"
 
 
 def _bounded(raw: msgspec.Raw) -> bytes:
+    """Return raw JSON as bytes, refusing it if it has far more values than any table."""
     data = bytes(raw)
     if len(data) > MAX_VALUES and next(islice(_VALUE.finditer(data), MAX_VALUES, None), None):
         raise msgspec.ValidationError("it has far more entries than any table")
@@ -223,7 +227,7 @@ def _bounded(raw: msgspec.Raw) -> bytes:
 
 
 def _read_row(row: _Row) -> LogEntry:
-    """The events are written afresh, so that the log holds only what is known to read back."""
+    """Validate one row of a file's log, and encode its events afresh in the current format."""
     public, private = _bounded(row.public), _bounded(row.private)
     for events in (public, private):
         decode(events, list[_AnyEvent])
@@ -234,7 +238,10 @@ def _read_row(row: _Row) -> LogEntry:
 
 
 def implausibilities(*values: object, field: str = "", logged: bool = False) -> Iterator[str]:
-    """What is out of bounds in these. An event that is `logged` may quote a file, or name every part of a hunt."""
+    """Yield a fault for each text, number or list in these values that is out of bounds.
+
+    `logged` allows more, since an event may quote a file or name every part of a hunt.
+    """
     for value in values:
         if isinstance(value, str):
             if len(value) > (limits.SHEET_FILE_BYTES if logged else limits.PROSE):

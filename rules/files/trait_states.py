@@ -42,7 +42,7 @@ class _InPlay(Model):
 
 
 def write_in_play(sheet: Sheet) -> FileContents:
-    """Return the section, which is empty for a sheet whose traits have nothing to remember."""
+    """Return the `[in_play]` section of a sheet's file, which is empty if its traits have nothing to remember."""
     states = (
         {} if sheet.hunt in sheet.paid else sheet.now.traits
     )  # what a finished hunt has left means nothing
@@ -62,7 +62,10 @@ def write_in_play(sheet: Sheet) -> FileContents:
 
 
 def read_in_play(sheet: Sheet, contents: FileContents) -> None:
-    """Put the section on a sheet that has just been read. What it says of a trait that the sheet lacks is left out."""
+    """Apply a file's `[in_play]` section to the sheet just read.
+
+    What it says of a trait that the sheet lacks is ignored.
+    """
     try:
         section = msgspec.convert(contents, _InPlay)
     except msgspec.ValidationError as error:

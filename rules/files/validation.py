@@ -35,7 +35,7 @@ _KEY_LIKENESS = 75  # enough to go on checking its value as that key's
 
 
 class Headed(dict[str, Any]):
-    """A section of a document, whose mistakes are placed by its heading."""
+    """The keys of one section of a Markdown document, with the heading by which its mistakes are located."""
 
     def __init__(self, place: str, /, **keys: object) -> None:
         super().__init__(keys)
@@ -54,7 +54,9 @@ def _schema_of(model: type[BaseModel]) -> Schema:
 
 
 def file_schema(model: type[BaseModel]) -> Schema:
-    """A copy of the model's schema without what is only stored, for a reader to add its own keys to."""
+    """Return a copy of a model's JSON schema without the fields that are only stored, for a reader to add its own
+    keys to.
+    """
     schema = deepcopy(_schema_of(model))
     for part in (schema, *schema.get("$defs", {}).values()):
         for key in STORED_ONLY:
@@ -63,17 +65,19 @@ def file_schema(model: type[BaseModel]) -> Schema:
 
 
 def whole_number(value: object) -> int | None:
+    """Return a value as an int if it is a whole number or the text of one, and otherwise None."""
     match = _WHOLE_NUMBER.fullmatch(str(value)) if type(value) in (str, int, float) else None
     return int(match[1]) if match else None
 
 
 def entries(table: FileContents, key: str) -> list[FileContents]:
-    """The entries of a respelt list that are sections. Validation reports any others."""
+    """Return the sections in the list under `key`. Any other entries are left for validation to report."""
     found = table.get(key)
     return [entry for entry in found if isinstance(entry, dict)] if isinstance(found, list) else []
 
 
 def names(listed: list[FileContents]) -> list[str]:
+    """Return the names of those of these sections that have one."""
     return [entry["name"] for entry in listed if isinstance(entry.get("name"), str)]
 
 
@@ -91,14 +95,15 @@ class FileDraft(Generic[M]):
         self.table: FileContents = self._respell(typed, schema, (), "", frozenset())
 
     def where(self, section: FileContents, key: str) -> str:
-        """The place of a key in one of `table`'s sections, as its writer would look for it."""
+        """Return the place of a key in one of `table`'s sections, worded as its writer would look for it."""
         return _inside(self._sections[id(section)][1], key)
 
     def is_headed(self, section: FileContents) -> bool:
+        """Whether a section came from under a Markdown heading, and not from TOML."""
         return isinstance(self._sections[id(section)][0], Headed)
 
     def finish(self) -> M:
-        """The model, or a refusal with every mistake."""
+        """Validate the contents and return the model, or refuse with every mistake."""
         try:
             built = self._model.model_validate(self.table, strict=True)
         except ValidationError as error:
@@ -114,6 +119,7 @@ class FileDraft(Generic[M]):
         return built
 
     def _options(self, schema: Schema) -> list[Schema]:
+        """Return the alternatives that a schema allows, with references resolved and null left out."""
         if "$ref" in schema:
             return [self._definitions[schema["$ref"].rpartition("/")[2]]]
         if "anyOf" in schema:
@@ -125,7 +131,10 @@ class FileDraft(Generic[M]):
     def _respell(
         self, value: object, schema: Schema, path: KeyPath, where: str, outer: frozenset[str]
     ) -> Any:
-        """What cannot be respelt is left for validation to report."""
+        """Return a typed value in the spelling and type that its schema wants.
+
+        What cannot be converted is left for validation to report.
+        """
         options = self._options(schema)
         where = value.place if isinstance(value, Headed) else where
         self._places[path] = _Place(where, options, value)
@@ -152,6 +161,7 @@ class FileDraft(Generic[M]):
     def _respell_list(
         self, value: object, schema: Schema, path: KeyPath, where: str, outer: frozenset[str]
     ) -> list[Any]:
+        """Respell each entry of a list, taking a single value for a list of one."""
         if isinstance(value, str) and schema.get("type") == "integer":
             value = value.split("/")  # "3/2/1"
         listed = value if isinstance(value, list) else [value]
@@ -164,6 +174,7 @@ class FileDraft(Generic[M]):
     def _respell_section(
         self, typed: FileContents, schema: Schema, path: KeyPath, where: str, outer: frozenset[str]
     ) -> FileContents:
+        """Respell a section's keys and values, adding a mistake for each key that is unknown or repeated."""
         known = spellings(*schema["properties"])
         keys: dict[str, str] = {}
         for key in sorted(typed, key=lambda key: fold_key(key) not in known):
@@ -186,7 +197,7 @@ class FileDraft(Generic[M]):
         return section
 
     def _unknown_key(self, key: str, known: dict[str, str], where: str, outer: frozenset[str]) -> str | None:
-        """Report it, and return the key that it plainly stands for."""
+        """Add a mistake for an unknown key, and return the known one that it plainly stands for, or None."""
         if fold_key(key) in ("mental", "psyche"):
             self.mistakes.add(where, "Mental is worked out from CAT. Remove “{key}”.", key=shorten(key))
         elif fold_key(key) in outer:
@@ -200,6 +211,7 @@ class FileDraft(Generic[M]):
         return None
 
     def _explain(self, place: _Place, details: list[ErrorDetails]) -> None:
+        """Add a mistake that puts pydantic's errors for one place into plain words."""
         where, options, typed = place
         detail, add = details[0], self.mistakes.add
         limit = detail.get("ctx", {}).get("max_length")
@@ -227,22 +239,24 @@ class FileDraft(Generic[M]):
 
 
 def build(typed: FileContents, model: type[M]) -> M:
-    """Keys and values as someone typed them, to a model such as `Trait`, or a refusal with every mistake."""
+    """Validate keys and values as someone typed them into a model such as `Trait`, or refuse with every mistake."""
     return FileDraft(typed, model, file_schema(model), Mistakes(of=model.__name__.lower())).finish()
 
 
 def _inside(where: str, key: str) -> str:
+    """Return the place of a key inside the place `where`, for a mistake's message."""
     return f"{where}{', ' if where.endswith('”') else '.'}{key}" if where else key
 
 
 def _label(entry: object) -> str:
-    """An entry of a list goes by its name, if it has one."""
+    """Return the name of a list's entry, to locate a mistake by, or "" if it has none."""
     pairs = entry.items() if isinstance(entry, dict) else ()
     name = next((value for key, value in pairs if fold_key(key) == "name"), "")
     return shorten(name).strip() if isinstance(name, str) else ""
 
 
 def _tidy(text: str, schema: Schema) -> str:
+    """Clean a file's text as its schema wants it: as one of the choices, as one line or as prose."""
     if "enum" in schema:
         return spellings(*schema["enum"]).get(fold_key(text), text)
     limit = schema.get("maxLength", limits.LINE)
@@ -257,6 +271,7 @@ def _tidy(text: str, schema: Schema) -> str:
 
 
 def _wanted(schema: Schema) -> str:
+    """Say in words what a schema accepts, such as "true or false"."""
     match schema.get("type"):
         case "integer":
             return f"a whole number from {schema.get('minimum', 0)} to {schema.get('maximum', limits.NUMBER)}"

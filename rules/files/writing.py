@@ -23,13 +23,13 @@ def write_toml(table: Mapping[str, Any], comment: str) -> str:
 
 
 def file_keys(part: Part) -> dict[str, Any]:
-    """A part as a plain table, without its defaults and without what is only stored."""
+    """Return a part as a plain dict for a file, without its defaults and without what is only stored."""
     table: dict[str, Any] = _without_stored(part.model_dump(exclude_defaults=True))
     return table
 
 
 def trait_list(traits: list[Trait]) -> list[str] | list[dict[str, Any]]:
-    """Bare names if that is all there is to them."""
+    """Return traits for a file: as bare names if that is all there is to them, and otherwise as sections."""
     tables = [file_keys(trait) for trait in traits]
     bare = [trait.name for trait in traits]
     as_bare = (file_keys(Trait.model_validate(name)) for name in bare)
@@ -37,13 +37,17 @@ def trait_list(traits: list[Trait]) -> list[str] | list[dict[str, Any]]:
 
 
 def _without_stored(value: Any) -> Any:
+    """Return dumped data without the keys that are only stored, such as ids, at any depth."""
     if isinstance(value, dict):
         return {key: _without_stored(each) for key, each in value.items() if key not in STORED_ONLY}
     return list(map(_without_stored, value)) if isinstance(value, list) else value
 
 
 def table_lines(table: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
-    """Values come before sections, since a key belongs to the last heading above it."""
+    """Yield a dict as lines of TOML.
+
+    Values come before sections, since a key belongs to the last heading above it.
+    """
     sections: list[tuple[str, str, Mapping[str, Any]]] = []
     for key, value in table.items():
         path = prefix + key
@@ -59,6 +63,7 @@ def table_lines(table: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
 
 
 def _assignment(key: str, value: object) -> str:
+    """Return `key = value` in TOML, wrapping a long text or list over several lines."""
     room = WIDTH - len(f"{key} = ")
     if isinstance(value, list):
         entries = list(map(_list_entry, value))
@@ -73,6 +78,7 @@ def _assignment(key: str, value: object) -> str:
 
 
 def _literal(value: object) -> str:
+    """Return a value as a TOML literal."""
     return tomli_w.dumps({"key": value}).removeprefix("key = ").removesuffix("\n")
 
 

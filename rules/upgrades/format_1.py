@@ -29,7 +29,9 @@ class Upgraded(NamedTuple):
 
 
 def filed_plans(entries: Iterable[tuple[str | None, bytes]]) -> dict[str, Data]:
-    """The plans that finished hunts left in the log, from each entry's hunt and private events."""
+    """Return the plans that finished hunts left in a format 1 log, by hunt id, from each entry's hunt and private
+    events.
+    """
     return {
         hunt: event["plan"]
         for hunt, private in entries
@@ -42,9 +44,10 @@ def filed_plans(entries: Iterable[tuple[str | None, bytes]]) -> dict[str, Data]:
 def upgrade_table(
     desk: Data, games: list[Data], current: int, filed: Mapping[str, Data], new_id: Callable[[str], str] = str
 ) -> Upgraded:
-    """Changes each of `games` in place. They are the steps in order, and `current` is an index, or -1.
+    """Convert a format 1 table, returning its desk and its documents' histories, and changing its `games` in place.
 
-    Words that only other steps hold become earlier versions. `new_id` can keep two tables' ids apart.
+    `games` are the steps in order, and `current` is an index, or -1. Words that only other steps hold become
+    earlier versions. `new_id` can keep two tables' ids apart.
     """
     plans, characters = PlanHistories(new_id), CharacterHistories(lambda key: new_id(id_from_name(key)))
     shown = {key: plans.add(key, plan) for key, plan in desk.get("prepared", {}).items()}
@@ -82,10 +85,12 @@ def upgrade_table(
 
 
 def _changes(versions: list[Document]) -> list[Document]:
+    """Return a document's versions without those that equal the one before."""
     return [new for old, new in zip([None, *versions], versions, strict=False) if new != old]
 
 
 def _upgrade_play(game: Data, plans: Mapping[str, str]) -> None:
+    """Convert one step's play from format 1, in place. `plans` has each past hunt's plan id."""
     game["library"] = EMPTY_LIBRARY.id
     for past in game.get("past", ()):
         past.pop("prepared_as", None)
@@ -102,6 +107,8 @@ def _upgrade_play(game: Data, plans: Mapping[str, str]) -> None:
 
 
 def _upgrade_roll(roll: Data) -> None:
+    """Turn a format 1 roll's flags into the changes that later formats list, in place."""
+
     def change(quantity: str, by: int, source: str) -> Data:
         return {"quantity": quantity, "by": by, "source": {"kind": source}}
 
@@ -118,16 +125,19 @@ class _History(Struct):
 
 
 class CharacterHistories:
+    """Works out which sheets in format 1's successive steps are the same character."""
+
     def __init__(self, new_id: Callable[[str], str]) -> None:
         self._new_id = new_id
         self._histories: list[_History] = []
         self._before: dict[int, _History] = {}
 
     def follow(self, sheets: list[Data]) -> None:
-        """Take in one step's sheets. The steps come in order."""
+        """Match one step's sheets to the characters seen so far. Call it for each step in order."""
         self._before = {sheet["owner"]: self._add(sheet) for sheet in sheets}
 
     def _add(self, sheet: Data) -> _History:
+        """Add a sheet to its character's history, starting one for a new character, and return that."""
         history = self._recognise(sheet)
         if history is None:
             history = _History(self._new_id(f"{sheet['owner']} {len(self._histories)}"))
@@ -138,7 +148,10 @@ class CharacterHistories:
         return history
 
     def _recognise(self, sheet: Data) -> _History | None:
-        """Only from one step to the next. One that left and a later one of its name stay two characters."""
+        """Return the character of the step before that this sheet continues, or None.
+
+        One that left and a later one of its name stay two characters.
+        """
         last = self._before.get(sheet["owner"])
         if last is None:
             return None
@@ -149,23 +162,27 @@ class CharacterHistories:
         return last if fold(was["name"]) == fold(sheet["name"]) or was.get("unfinished") or renamed else None
 
     def lift(self) -> Iterator[tuple[str, list[tuple[Data, Character]]]]:
-        """Each character's id, and each of its sheets with the words that are now taken out of it."""
+        """Take the words out of every sheet, and yield each character's id with its (sheet, words) for each step."""
         for history in self._histories:
             yield history.id, [(sheet, _lift(history, sheet)) for sheet in history.sheets]
 
 
 def _numbers(sheet: Data) -> Data:
+    """Return a format 1 sheet without its words."""
     return {key: value for key, value in sheet.items() if key not in WORD_FIELDS}
 
 
 def _words(sheet: Data) -> Character:
+    """Build a character document from a format 1 sheet's words."""
     words = {key: sheet[key] for key in WORD_FIELDS if key in sheet}
     lines = {group: [line for line in sheet.get(group, ()) if line.strip()] for group in TRAIT_GROUPS}
     return Character.model_validate(words | lines)
 
 
 def _note_purchases(history: _History, before: Data, after: Data) -> None:
-    """What came or went in a step that cost XP or strain cap was play, so undo has to go on taking it back."""
+    """Mark as earned the traits that came or went in a step that cost XP or strain cap, so that undo goes on taking
+    them back.
+    """
     paid = before.get("xp", 0) > after.get("xp", 0)
     if not (paid or before.get("base_strain_cap", 10) > after.get("base_strain_cap", 10)):
         return
@@ -177,6 +194,7 @@ def _note_purchases(history: _History, before: Data, after: Data) -> None:
 
 
 def _lift(history: _History, sheet: Data) -> Character:
+    """Remove the words from a format 1 sheet, in place, and return them as a character document."""
     words, gained = _words(sheet), []
     if added := added_to(words, MAXIMUMS):  # tables kept these by hand, so each is a total already
         sheet["from_traits"] = added
@@ -195,13 +213,15 @@ def _lift(history: _History, sheet: Data) -> Character:
 
 
 class PlanHistories:
+    """Collects the versions of each plan from format 1's steps, giving their leads lasting ids."""
+
     def __init__(self, new_id: Callable[[str], str]) -> None:
         self._new_id = new_id
         self.versions: dict[str, list[Plan]] = {}  # by the prepared hunt's key, or else by the hunt's id
         self._last: dict[str, Data] = {}
 
     def add(self, key: str, old: Data) -> Plan:
-        """Take in a version. Those of one plan come in order."""
+        """Convert a format 1 plan, record it as the next version under `key` if it has changed, and return it."""
         versions = self.versions.setdefault(key, [])
         if self._last.get(key) != old:
             self._last[key] = old
@@ -216,7 +236,9 @@ class PlanHistories:
 
 
 def _lead_ids(names: list[str], earlier: list[Plan]) -> dict[str, str]:
-    """A lead keeps its id from the version before: by its name or, through a rename, by its place."""
+    """Return an id for each lead's name, keeping that of the version before by name or, through a rename, by
+    position.
+    """
     before = earlier[-1].leads if earlier else []
     ids = {lead.name: lead.id for lead in before if lead.name in names}
     if len(before) == len(names):
@@ -234,7 +256,10 @@ def _lead_ids(names: list[str], earlier: list[Plan]) -> dict[str, str]:
 
 
 def found_by_id(plan: Plan, found: dict[str, str]) -> dict[str, list[str]]:
-    """Format 1 named no source for a lead that several known leads pointed to."""
+    """Convert format 1's found leads from names to ids, each with the leads that it was found through.
+
+    Format 1 named no source where several known leads pointed to one.
+    """
     leads = {lead.name: lead for lead in plan.leads}
     by_id: dict[str, list[str]] = {}
     for name, through in found.items():
@@ -245,7 +270,7 @@ def found_by_id(plan: Plan, found: dict[str, str]) -> dict[str, list[str]]:
 
 
 def upgrade_events(stored: bytes, version: int) -> bytes:
-    """One action's events, from format `version` to the current one."""
+    """Convert one action's stored events from format `version` to the current one."""
     events = msgspec.json.decode(stored, type=list[Data])
     if version == 1:
         events = _from_format_1(events)
@@ -254,7 +279,7 @@ def upgrade_events(stored: bytes, version: int) -> bytes:
 
 
 def _from_format_1(old: list[Data]) -> list[Data]:
-    """Format 1 had an event for each thing that changed a roll or a harm. Format 2 lists them as changes."""
+    """Convert one action's events to format 2, which lists as changes what format 1 told in events of their own."""
     events: list[Data] = []
     reductions: dict[int, list[Data]] = {}  # by whose next harm they reduce
     hazard = None
@@ -290,10 +315,12 @@ def _from_format_1(old: list[Data]) -> list[Data]:
 
 
 def _change(quantity: str, by: object, **source: object) -> Data:
+    """Build the JSON of a `Change` to a quantity."""
     return {"quantity": quantity, "by": by, "source": source}
 
 
 def _upgrade_rolled(event: Data, sources: list[object]) -> None:
+    """Turn a format 1 roll event's sources of dice into its rating and changes, in place."""
     changes = event["changes"] = []
     for source in sources:
         match source:
@@ -308,4 +335,5 @@ def _upgrade_rolled(event: Data, sources: list[object]) -> None:
 
 
 def _who(source: dict[Any, Any]) -> Data | None:
+    """Return the JSON of a `Who` for the ally that a source of dice names, or None."""
     return {"id": source.get("owner") or 0, "name": source["name"]} if source.get("name") else None

@@ -45,7 +45,9 @@ def upgrade_game(game: Data, documents: Mapping[str, Data]) -> None:
 
 
 def _note_format_1_pay(game: Data) -> None:
-    """Format 1 kept no list of what had paid a sheet, so one that left before an undo could be paid again."""
+    """List on each survivor's sheet what a hunt that ended in format 1 has paid it, so that an undo cannot pay it
+    again.
+    """
     hunt = game.get("hunt") or {}
     if not hunt.get("ending") or hunt.get("last_session"):  # which every later format records
         return
@@ -96,7 +98,7 @@ def upgrade_document(body: Data, kind: str, library: Data) -> None:
 
 
 def _hold_back_secrets(body: Data) -> None:
-    """Format 2's reader took a quote for the players' text even if it was marked as the Admin's."""
+    """Move text that is marked as the Admin's out of a plan's public texts, where format 2's reader had left it."""
     try:
         plan = Plan.model_validate(body)
     except ValidationError:

@@ -28,7 +28,7 @@ _PAIR = re.compile(r"(\D+?)[\s:=]*(\d{1,4})")
 
 
 class CreateSheet(SheetAction):
-    """A new executioner from `best` and `worst`, or an existing one from `numbers`."""
+    """Create an executioner: a new one from their `best` and `worst` skills, or an existing one from typed numbers."""
 
     interlude = True
 
@@ -63,7 +63,10 @@ class CreateSheet(SheetAction):
         context.emit(Seated(who=sheet.who, how="created"))
 
     def _sheet_to_fill(self, context: Context, name: str) -> Sheet:
-        """The one that joining made, or else a new one."""
+        """Return the unfinished sheet that joining made, or else seat a new one.
+
+        A name that is taken is refused.
+        """
         here = context.game.sheets.get(context.actor.id)
         same = namesake([each for each in context.cast if not each.sheet.blank], name, context.table.id)
         fills = here is not None and here.life == "alive" and here.unfinished
@@ -87,7 +90,7 @@ class CreateSheet(SheetAction):
 
 
 def _with_advances(sheet: Sheet, starting: dict[Skill, int]) -> dict[Skill, int]:
-    """Skills that were bought before the sheet was filled in stay bought."""
+    """Return starting skills with the advances added that were bought before the sheet was filled in."""
     raised = {
         skill: max(0, rating - 1) if sheet.skill_advances else 0 for skill, rating in sheet.skills.items()
     }
@@ -111,7 +114,7 @@ class SetNumber(SheetAction):
 
 
 class EditSheet(SheetAction):
-    """The player's own text. Lists are one entry a line, and None leaves a field as it is."""
+    """Change the words on a sheet. Lists are one entry a line, and None leaves a field as it is."""
 
     name: str | None = None
     agenda: str | None = None
@@ -151,6 +154,7 @@ class EditSheet(SheetAction):
 
 
 def _find_field(typed: str) -> str:
+    """Return the name of the sheet's number that `typed` means."""
     for alias, field in _ALIASES.items():
         if fold(alias) == fold(typed):
             return field
@@ -158,7 +162,10 @@ def _find_field(typed: str) -> str:
 
 
 def _read_pairs(text: str) -> list[tuple[str, int]]:
-    """Read `force 2, cat: 3`. Maximums come first, since they bound the rest."""
+    """Read text such as `force 2, cat: 3` into names and values.
+
+    Maximums are put first, since they bound the rest.
+    """
     pairs = []
     for part in filter(None, map(str.strip, re.split(r"[,;\n]|(?<=\d)\s", text))):
         pair = _PAIR.fullmatch(part)
@@ -171,6 +178,7 @@ def _read_pairs(text: str) -> list[tuple[str, int]]:
 
 
 def _set_number(sheet: Sheet, field: str, value: int) -> None:
+    """Set a sheet's number by hand, refusing a value out of range, and keep the others within their maximums."""
     lowest, highest = bounds(sheet, field)
     if not lowest <= value <= highest:
         raise Refusal(
@@ -193,6 +201,7 @@ def _set_number(sheet: Sheet, field: str, value: int) -> None:
 
 
 def _lines(text: str, field: str, most: int = limits.ENTRIES) -> list[str]:
+    """Split a form's text into tidy lines that are not empty, refusing more than `most`."""
     lines = [line for typed in text.splitlines() if (line := tidy_line(typed))]
     if len(lines) > most:
         raise Refusal(

@@ -88,6 +88,7 @@ _LASTING = (*_COMMENTS, "details", "aside", "div", "section", "secret", "spoiler
 
 
 def _wiki_link(state: StateInline, silent: bool) -> bool:
+    """Parse a `[[wiki link]]` at the current position, as an inline rule of markdown-it."""
     match = _WIKI_LINK.match(state.src, state.pos, state.posMax)
     if match is None:
         return False
@@ -111,7 +112,10 @@ _INLINE.inline.ruler.before("link", "wiki_link", _wiki_link)
 
 
 class MarkdownSource:
-    """A document's blocks. Their text is parsed on demand, once a reader has taken out the lines that it knows."""
+    """One Markdown document, repaired and parsed into blocks.
+
+    Their text is parsed on demand, once a reader has taken out the lines that it knows.
+    """
 
     def __init__(self, path: str, text: str, remarks: Remarks) -> None:
         self.path = path
@@ -139,6 +143,7 @@ class MarkdownSource:
         self.blocks = SyntaxTreeNode(tokens).children
 
     def inline(self, text: str) -> list[Token]:
+        """Parse a paragraph's Markdown into inline tokens, refusing one that is far too long."""
         if len(text) > 2 * limits.PROSE:
             problem = "The paragraph that starts “{start}” is too long: a section takes {limit} characters."
             raise Refusal(problem, start=shorten(text), limit=limits.PROSE)
@@ -146,35 +151,42 @@ class MarkdownSource:
         return _INLINE.parseInline(text, self._env)[0].children or []
 
     def gap_before(self, block: SyntaxTreeNode) -> str:
+        """Return what separates a block from the one above in the source: one line break, or two."""
         above = self._lines[block.map[0] - 1] if block.map and block.map[0] else ""
         return "\n" if above.strip(" \t>") else "\n\n"
 
     def lines_of(self, block: SyntaxTreeNode) -> list[str]:
-        """The block's lines as they were written, without the empty ones."""
+        """Return a block's lines as they were written, without the empty ones."""
         return [line for line in self._lines[slice(*_span(block))] if line.strip()] or [""]
 
     def is_wrapped(self, block: SyntaxTreeNode) -> bool:
+        """Whether any of a block lies inside a wrapper that could hide it, such as `<details>` or a spoiler."""
         return any(self._wrapped[slice(*_span(block))])
 
     def unwrapped_lines(self, block: SyntaxTreeNode) -> list[str]:
+        """Return a block's lines that lie outside every wrapper that could hide them."""
         return [self._lines[at] for at in range(*_span(block)) if not self._wrapped[at]]
 
     def is_in_unclosed_comment(self, block: SyntaxTreeNode) -> bool:
         return self._unclosed_comment is not None and _span(block)[0] >= self._unclosed_comment
 
     def runs_on_from_quote(self, block: SyntaxTreeNode) -> bool:
+        """Whether a block stood directly below a quote, with no empty line between them."""
         return _span(block)[0] in self._run_on
 
     def is_followed_closely(self, block: SyntaxTreeNode) -> bool:
+        """Whether text follows a block with no empty line between them."""
         return any(map(str.strip, self._lines[_span(block)[1] : _span(block)[1] + 1]))
 
     def comment(self, mark: str) -> str:
-        """The text that a `COMMENT_MARK` stands for."""
+        """Return the text of the comment that a `COMMENT_MARK` stands for."""
         number = int(mark.strip("<!->"))
         return self._comments[number] if number < len(self._comments) else ""
 
     def _set_aside(self, comment: re.Match[str]) -> str:
-        """Put a mark in a comment's place: it may span paragraphs, and nothing in it is a heading or a quote."""
+        """Store a comment's text, and return a mark to put in its place, so that nothing in it is read as a heading
+        or a quote.
+        """
         found = comment.groupdict()
         if found.get("unclosed") is not None:
             return comment[0]
@@ -187,6 +199,9 @@ class MarkdownSource:
         return f"<!--{len(self._comments) - 1}-->" + ("\n" if splits else "")
 
     def _add_repaired(self, lines: list[str], remarks: Remarks) -> None:
+        """Store the document's lines with editors' quirks repaired, and with each quote cut off from a line that
+        runs on below it.
+        """
         fence, quoting = "", False
         lines = [line if len(line) > limits.PROSE else _repair(line) for line in lines]
         for number, line in enumerate(lines):
@@ -215,10 +230,12 @@ def unescape(markdown: str) -> str:
 
 
 def _span(block: SyntaxTreeNode) -> tuple[int, int]:
+    """Return the number of a block's first line, and of the line after its last."""
     return block.map or (0, 0)
 
 
 def check_complexity(texts: Collection[str]) -> None:
+    """Refuse documents with so many lines or Markdown marks that parsing them would be slow."""
     if sum(max(text.count("\n"), text.count("\r")) for text in texts) > MOST_LINES:
         raise Refusal("That file has more than {limit} lines, which is the limit.", limit=MOST_LINES)
     # A piece at a time, since no other thread runs during a search.
@@ -229,6 +246,7 @@ def check_complexity(texts: Collection[str]) -> None:
 
 
 def _repair(line: str) -> str:
+    """Rewrite a line that an editor has mangled, or a lead's heading typed in bold, as standard Markdown."""
     for pattern, repair in _REPAIRS:
         line = pattern.sub(repair, line)
     bold = _BOLD_LINE.fullmatch(line)
@@ -238,7 +256,7 @@ def _repair(line: str) -> str:
 
 
 def _closed_below(lines: list[str], number: int) -> bool:
-    """Notion marks only a quote's first line, and ends it with a bare `> ` and an empty line."""
+    """Whether a line is still inside a Notion quote, which marks only its first line and ends with a bare `> `."""
     below = [*lines[number : number + 30], ""]
     end = next(at for at, line in enumerate(below) if not line.strip() or line.startswith((">", "#")))
     return below[end : end + 2] == ["> ", ""]
@@ -250,6 +268,7 @@ class Wrapped(NamedTuple):
 
 
 def find_wrapped(lines: Sequence[str]) -> Wrapped:
+    """Work out which lines lie inside a wrapper that could hide them, such as an HTML tag, a spoiler or a comment."""
     opened: dict[str, list[int]] = {}
     spans, headings = [], []
     for number, line in enumerate(lines):
@@ -276,7 +295,7 @@ def find_wrapped(lines: Sequence[str]) -> Wrapped:
 
 
 def _marks(line: str) -> Iterator[tuple[str, bool]]:
-    """Each mark's kind, and whether it opens."""
+    """Yield the kind of each wrapper mark or heading on a line, and whether it opens a wrapper."""
     line = line.replace("\\", "").replace("&lt;", "<").replace("&gt;", ">")
     in_table = bool(_TABLE_ROW.search(line))
     for mark in _WRAPPER_MARK.finditer(line):
