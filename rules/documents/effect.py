@@ -211,6 +211,7 @@ class Thresholds(Part):
     afflictions: SmallCount = 0
     pressure: SmallCount = 0
     sixes: SmallCount = 0
+    rating: SmallCount = 0  # the lowest of theirs among the effect's `skill`
 
 
 class ChangeKind:
@@ -416,6 +417,10 @@ class Effect(Part):
             (
                 self.charges and not (on_a_roll and self.lasts),
                 "`charges` is for a change to rolls that `lasts`.",
+            ),
+            (
+                not self.skill and any(each and each.rating for each in (self.at_least, self.below)),
+                "A `rating` is that of a skill. Add `skill`.",
             ),
             (self.repeat and not can_last, "`repeat` is for something that lasts. Leave it out."),
             (self.keep_up_to != 1 and "keep" not in changes, "`keep_up_to` needs `keep`."),

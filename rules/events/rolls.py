@@ -74,7 +74,6 @@ class JoinOffered(Public):
     """Someone without a sheet has rolled, and is invited to join."""
 
 
-
 class CostPaid(Public):
     who: Who
     strain: int = 0  # the d3, when strain paid in place of a burst

@@ -127,6 +127,8 @@ def fits_numbers(game: Game, clause: Clause, sheet: Sheet | None, pressure: int 
     for name, at_least, below in clause.bounds:
         if name == "pressure":
             value = (game.hunt.pressure if game.hunt else 0) if pressure is None else pressure
+        elif name == "rating":
+            value = min(map(sheet.rating, clause.effect.skill)) if sheet else 0
         else:
             value = _OF_A_SHEET[name](sheet) if sheet else 0
         if not is_within(value, at_least, below):

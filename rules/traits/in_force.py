@@ -16,7 +16,7 @@ from rules.traits.amounts import Thrower, bounded, sizes_by_face, without_dice
 from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.conditions import fits_numbers, fits_scene
 from rules.traits.index import Holder, index_of
-from rules.traits.uses import count_time, count_use, is_worn_out, state_of
+from rules.traits.uses import count_time, count_use, is_worn_out, picked_for, state_of
 
 
 class InForce(Struct):
@@ -175,7 +175,7 @@ def falls_on(game: Game, active: InForce, sheet: Sheet) -> bool:
         return reached and fits_scene(game, clause, sheet)
     on = clause.effect.on
     if on == "picked":
-        reached = state_of(game, clause.held).picked == sheet.character.id
+        reached = picked_for(game, clause.held) == sheet.character.id
     elif holder.sheet is sheet:
         reached = on != "ally"
     else:

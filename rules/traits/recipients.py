@@ -20,7 +20,7 @@ from rules.traits.conditions import (
 )
 from rules.traits.in_force import defender_of, diverting
 from rules.traits.index import Holder, sheet_by_key, sheets_by_key
-from rules.traits.uses import state_of
+from rules.traits.uses import picked_for
 
 _IN_A_FIGHT = ("round", "threat", "complication", "reaction", "tag full")
 _FOR_THE_ABSENT_TOO = ("hunt end", "session end")
@@ -30,7 +30,7 @@ def is_theirs(game: Game, holder: Holder, clause: Clause, moment: Moment) -> boo
     """Whether a holder's effect should answer this moment, given whom the moment is about and who is present."""
     if holder.key in moment.skips:
         return False
-    if clause.effect.by == "picked" and state_of(game, clause.held).picked not in moment.about:
+    if clause.effect.by == "picked" and picked_for(game, clause.held) not in moment.about:
         return False
     if holder.sheet is None:
         return not (moment.foe and isinstance(holder.foe, Anomaly)) or moment.foe == holder.key
@@ -53,8 +53,9 @@ def targets_of(game: Game, holder: Holder, clause: Clause, moment: Moment) -> li
     if on == "roller":
         record = find_record(game, moment.roll) or latest_record(game, None)
         return [game.sheets[record.rollers[0].id]] if record else []
-    if on == "picked" and (remembered := sheet_by_key(game, state_of(game, clause.held).picked)):
-        return [remembered] if remembered.present else []
+    if on == "picked" and (remembered := sheet_by_key(game, picked_for(game, clause.held))):
+        is_another = holder.sheet and picked not in (None, remembered)
+        return [remembered] if remembered.present and not is_another else []
     if on == "picked" and not holder.sheet:
         return subjects or ([picked] if picked else None)
     if on in ("ally", "picked"):
@@ -76,7 +77,8 @@ def targets_of(game: Game, holder: Holder, clause: Clause, moment: Moment) -> li
 def candidates(game: Game, holder: Holder, clause: Clause, moment: Moment) -> list[Sheet]:
     """Return the executioners present who could be picked as an effect's target, before its conditions are checked."""
     excluded = [holder.key] if holder.sheet else moment.about
-    sheets = [s for s in game.present() if clause.effect.on != "ally" or s.character.id not in excluded]
+    others_only = clause.effect.on == "ally" or (clause.effect.on == "picked" and holder.sheet)
+    sheets = [s for s in game.present() if not others_only or s.character.id not in excluded]
     if "divert" in clause.changes:
         return [
             s

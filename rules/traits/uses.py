@@ -40,6 +40,21 @@ def _sheet_of(game: Game, held: HeldTrait) -> Sheet | None:
     return sheet if sheet and sheet.character.id == held.holder else None
 
 
+def picked_for(game: Game, held: HeldTrait) -> str:
+    """Return the id of the character whom a trait remembers, or "".
+
+    An agenda's abilities share the pick of its passive, as with a rival or a ward.
+    """
+    picked, entry = state_of(game, held).picked, held.trait.entry
+    if picked or entry is None or entry.kind != "ability":
+        return picked
+    traits = index_of(game).holders[held.holder].traits
+    passives = (
+        each for each in traits if (own := each.trait.entry) and own.granted and own.group == entry.group
+    )
+    return next((picked for each in passives if (picked := state_of(game, each).picked)), "")
+
+
 def uses_left(game: Game, held: HeldTrait) -> int | None:
     """Return how many more times a trait can be used, or None if it has no limit."""
     if not held.trait.uses:

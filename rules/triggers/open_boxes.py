@@ -15,7 +15,7 @@ from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.conditions import facts_of, find_hit, find_record, fits_dice
 from rules.traits.in_force import InForce, falls_on, in_force, left_by, still_in_force
 from rules.traits.index import Holder, index_of, sheets_by_key
-from rules.traits.recipients import is_set_off, is_theirs, pickable, reached_by
+from rules.traits.recipients import is_set_off, is_theirs, pickable, reached_by, targets_of
 from rules.traits.rolling import bearing_on
 from rules.traits.uses import is_worn_out, uses_left
 from rules.triggers.costs import can_use
@@ -211,6 +211,12 @@ def _subjects(game: Game, holder: Holder, held: HeldTrait, moment: Moment) -> li
         if clause.effect.offer:
             fits = is_theirs(game, holder, clause, moment) and is_set_off(game, holder, clause, moment, user)
             sheets = sheets if fits else []
+        elif clause.effect.on == "picked":
+            sheets = [
+                each
+                for each in sheets
+                if targets_of(game, holder, clause, replace(moment, ally=each.character.id))
+            ]
         else:
             sheets = [each for each in sheets if clause.effect.on != ("ally" if each is user else "self")]
         if clause.undoes:

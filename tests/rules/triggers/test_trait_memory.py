@@ -4,8 +4,8 @@ import pytest
 
 from rules.documents.trait import Trait
 from rules.events.rolls import RiskRolled
-from rules.events.traits import TraitFired
-from rules.features.condition import AddHook, SlashHook
+from rules.events.traits import TraitFired, TraitFiredInSecret
+from rules.features.condition import AddAffliction, AddHook, SlashHook, Stress
 from rules.features.fights.rounds import EndRound
 from rules.features.joining import Join, Leave
 from rules.features.rest import Rest
@@ -15,8 +15,8 @@ from rules.features.trait_use import Use
 from rules.intents import Action
 from rules.traits.index import holder_of
 from tests.support.engine_table import ADA, ADMIN, BO
-from tests.support.rules_table import d3
-from tests.support.trait_play import domain, knack, learn, left, tick, use
+from tests.support.rules_table import CY, RulesTable, d3
+from tests.support.trait_play import boxes, domain, haunt, knack, learn, left, offers, tick, use
 
 
 def kept(table):
@@ -64,6 +64,89 @@ def test_an_effect_can_answer_only_the_one_who_was_picked(hunt):
     for player in (ADA, BO):
         hunt.roll(player, 4)
     assert hunt.sheet(ADA).xp == 1
+
+
+@pytest.fixture
+def trio():
+    return RulesTable().start(players=(ADA, BO, CY)).scene()
+
+
+@pytest.mark.parametrize(
+    ("name", "faces", "stress"),
+    [("Seethe", (6, 6), 2), ("Violent Jealousy", (6, 6), 1), ("Despair", (1, 2), 1)],
+)
+def test_an_affliction_asks_for_its_ally_once_and_then_follows_their_rolls(trio, name, faces, stress):
+    trio.admin(AddAffliction(name=name, who=ADA.id))
+    assert set(boxes(trio)) == {">Bo", ">Cy"}
+    tick(trio, ADA, ">Cy")
+    for other in (ADA, BO):
+        trio.roll(other, *faces)
+        assert (trio.harm(ADA), boxes(trio)) == ((0, 0), {})
+    trio.roll(CY, *faces)
+    assert trio.harm(ADA) == (stress, 0)
+
+
+def test_using_such_an_affliction_picks_again(trio):
+    trio.admin(AddAffliction(name="Seethe", who=ADA.id))
+    tick(trio, ADA, ">Cy")
+    use(trio, ADA, name="Seethe", ally=BO.id)
+    trio.roll(CY, 6)
+    trio.roll(BO, 6)
+    assert trio.harm(ADA) == (1, 0)
+
+
+def test_acting_alone_stresses_the_infatuated_with_nothing_to_tick(hunt):
+    hunt.admin(AddAffliction(name="Infatuated", who=ADA.id))
+    hunt.roll(ADA, 4)
+    assert hunt.harm(ADA) == (1, 0)
+
+
+def test_fascination_follows_the_risk_dice_of_one_ally(trio):
+    learn(trio, ADA, "Fascination")
+    tick(trio, ADA, ">Bo")
+    for player, risk, stress in ((CY, 1, 0), (BO, 1, 1), (CY, 6, 1), (BO, 6, 0)):
+        trio.roll(player, 4, risk=risk)
+        assert trio.harm(ADA) == (stress, 0)
+
+
+def test_an_agendas_abilities_know_the_rival_that_its_passive_named(trio):
+    learn(trio, ADA, "Shadow", group="agenda")
+    tick(trio, ADA, ">Cy")
+    learn(trio, ADA, "You Can't Die Now")
+    for player, offered in ((ADA, []), (BO, []), (CY, ["You Can't Die Now"])):
+        trio.admin(Stress(amount=6, who=player.id))
+        assert list(offers(trio)) == offered
+    trio.refuses(ADA, Use(name="You Can't Die Now", ally=BO.id), "would do nothing")
+    use(trio, ADA, 1, 1, name="You Can't Die Now")
+    assert (trio.harm(BO), trio.harm(CY)) == ((0, 1), (5, 0))
+
+
+def test_jack_offers_only_the_untrained_skills_and_raises_the_one_picked(hunt):
+    hunt.set(ADA, force=0, covert=0)
+    learn(hunt, ADA, "Jack!")
+    assert set(boxes(hunt)) == {"Force", "Covert"}
+    tick(hunt, ADA, "Covert")
+    for skill, faces, pool in (("covert", (4,), 1), ("force", (4, 4), 0), ("authority", (4,), 1)):
+        hunt.play(ADA, Roll(skill=skill), *faces)
+        assert hunt.hunt.scene.rolls[-1].pool == pool
+
+
+@pytest.mark.parametrize(
+    ("box", "dice", "weakness"), [("Iron", (), "Iron"), ("Roll its weakness", (5,), "Water")]
+)
+def test_a_weakness_is_chosen_or_rolled_in_secret(hunt, box, dice, weakness):
+    haunt(hunt, "The Measured Weight of Death")
+    tick(hunt, ADMIN, box, *dice)
+    [event] = hunt.whispered(TraitFiredInSecret)
+    assert [each.words for each in event.fired.kept] == [weakness]
+    assert weakness not in str(hunt.outcome.public)
+
+
+def test_resonance_is_rolled_for_the_hunt_and_a_burst_buys_another(hunt):
+    learn(hunt, ADA, "Sympathy", group="defiances", dice=(d3(2), 2))
+    assert kept(hunt) == ["Guns"]
+    use(hunt, ADA, d3(3), 6, name="Resonance")
+    assert (kept(hunt), hunt.sheet(ADA).bursts) == (["Gloves"], 2)
 
 
 def test_omens_risk_die_is_the_one_that_was_rolled_beforehand(hunt):
