@@ -1,4 +1,4 @@
-"""What the owner of an uploaded hunt or sheet is told about the file. None of it is logged."""
+"""What the owner of an uploaded hunt, library or sheet is told about the file. None of it is logged."""
 
 from typing import Literal
 
@@ -14,6 +14,8 @@ RemarkKind = Literal[
     "unmarked line",
     "nearly a heading",
     "nearly a key",
+    "nearly a name",
+    "private aside",
     "no setting",
     "no opponent",
     "renumbered",
@@ -50,6 +52,32 @@ class StartPostponed(Event):
     """A hunt's file was only prepared, since its Admin has something to decide first."""
 
 
+class TextRemarks(Model, kw_only=True):
+    """What could not be taken as it stands from Foundry's items or a pasted text."""
+
+    left_out: list[str] = []  # what is no trait, or is of no known kind
+    more_left_out: int = 0
+    shared_names: list[str] = []  # left out, since several kinds of trait have that name
+    renamed: list[str] = []  # since another in the file has the same name
+    too_long: list[str] = []  # the end of its text is in its notes
+
+
+class TextsLoaded(Event):
+    """A file's texts have joined the library."""
+
+    matched: int  # entries of the catalogue that have a new text
+    own: dict[str, list[str]]  # the names that the catalogue lacks, by the library's list
+    unchanged: int
+    kept: list[str]  # the table has other words or terms for these
+    offer: str  # by which the file's take their place
+    total: int
+    remarks: TextRemarks
+
+
+class TextsReplaced(Event):
+    names: list[str]
+
+
 class ImportReport(Model, kw_only=True):
     """What could not be carried over exactly when another tool's sheet was converted."""
 
@@ -58,6 +86,7 @@ class ImportReport(Model, kw_only=True):
     cut: list[str] = []  # what the notes had no room for
     unmatched: list[str] = []  # traits that the catalogue does not have
     unnamed: dict[str, int] = {}  # how many entries of each sort the file only points to
+    unknown_ids: list[str] = []  # of those entries
     raised: dict[str, int] = {}  # maximums above the usual ones
     had_portrait: bool = False
 
