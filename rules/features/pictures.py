@@ -18,9 +18,9 @@ from rules.mechanics.prepared_parts import (
     Pictured,
     find_picture,
     known_parts,
+    opponent_written_as,
     part_name,
     pictures_of,
-    prepared_opponent,
 )
 from rules.names import fold, pick, tidy_name, tidy_text
 from rules.refusal import Refusal
@@ -138,7 +138,7 @@ def subjects(plan: Plan, hunt: Hunt | None) -> dict[str, tuple[str, str, Picture
         kind = "anomaly" if isinstance(part, Profile) else "lead" if isinstance(part, Lead) else "opponent"
         found[f"{kind}:{place if isinstance(part, Profile) else part.id}"] = part_name(plan, part), kind, part
     for tag in hunt.opponents() if hunt else ():
-        if prepared_opponent(plan, tag) is None:
+        if opponent_written_as(plan, tag) is None:
             found[f"tag:{tag.id}"] = tag.name, "opponent", tag
     return found
 

@@ -158,12 +158,6 @@ def _identity(plan: Plan, part: Pictured) -> tuple[type, str | bool]:
     return type(part), part is plan.anomalies[0] if isinstance(part, Profile) else fold(part.name)
 
 
-def prepared_opponent(plan: Plan, tag: Tag) -> PreparedOpponent | None:
-    """Return the prepared opponent that a tag was set out from, or None."""
-    key = tag.opponent and tag.opponent.prepared
-    return next((each for each in plan.all_opponents() if each.id == key), None) if key else None
-
-
 def portrait_of(part: Pictured | None, name: str = "", *, captioned: bool = False) -> list[PortraitShown]:
     """Return the event that shows a part's portrait, in a list of one or none.
 
@@ -186,7 +180,7 @@ def known_parts(hunt: Hunt) -> Iterator[tuple[Pictured, str]]:
     yield from ((hunt.profile(anomaly), "") for anomaly in hunt.anomalies if has_been_seen(anomaly))
     yield from ((lead, lead.name) for lead in hunt.plan.leads if lead.id in hunt.found)
     for tag in hunt.tags:
-        if not tag.hidden and (opponent := prepared_opponent(hunt.plan, tag)):
+        if not tag.hidden and (opponent := opponent_written_as(hunt.plan, tag)):
             yield opponent, tag.name
 
 

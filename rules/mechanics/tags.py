@@ -9,7 +9,7 @@ from rules.events.base import Public
 from rules.events.fights import ComplicationSet, NoFoeLeft
 from rules.events.prep import NotesDue
 from rules.events.scenes import TagChanged, TagEnded, TagRenamed, TagShown
-from rules.mechanics.prepared_parts import describe, portrait_of, prepared_opponent, written_as
+from rules.mechanics.prepared_parts import describe, opponent_written_as, portrait_of, written_as
 from rules.mechanics.stamps import stamp_of
 from rules.names import fold, pick
 from rules.refusal import Refusal, Term
@@ -115,7 +115,7 @@ def show_tag(context: Context, tag: Tag, *, was_hidden: bool = False) -> None:
         hidden=tag.hidden,
         was_hidden=was_hidden,
     )
-    for each in (event, *portrait_of(prepared_opponent(context.hunt.plan, tag), tag.name)):
+    for each in (event, *portrait_of(opponent_written_as(context.hunt.plan, tag), tag.name)):
         _tell(context, tag, each)
 
 
