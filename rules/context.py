@@ -93,7 +93,7 @@ class Context:
         self.receipts: list[Event] = []
         self.drafts: dict[str, Draft] = {}
         self.taken_offer: str | None = None
-        self.pictures: Pictures = {}  # that came with the request
+        self.pictures: Pictures = {}  # those that came with the request
         self.put_away: dict[str, CastMember] = {}  # by their characters' ids
         self.cast: list[CastMember] = []  # for an action that asks for it, the last played first
         self.elsewhere: dict[int, Context] = {}  # the other tables at which that cast sits
@@ -101,12 +101,12 @@ class Context:
             Table
         ] = []  # for an action that asks: those that its actor runs, to read only
         self.borrowed_pictures: dict[int, set[str]] = {}  # by the table that has them
-        self.inherited = DEFAULT_PREFERENCES  # in a thread, its channel's
+        self.inherited = DEFAULT_PREFERENCES  # in a thread, the preferences of its channel's table
         self.clears_undo = False
         self.unseen = False  # the table must not learn that anything was done
         self.discreet = False  # like `Intent.secret`, where that depends on what the action finds
-        self.moments: list[Moment] = []  # that traits have yet to answer
-        self.steps: list[Callable[[], object]] = []  # of the action, which wait until they have
+        self.moments: list[Moment] = []  # those that traits have yet to answer
+        self.steps: list[Callable[[], object]] = []  # the rest of the action, which waits for traits
         self.fired = set[str]()  # the effects that have had their one go, and the traits that spent a use
         self.topic = f"{request_id:x}"[-10:]  # names its card, for later answers to be written into
         game.index_slot.index = table.game.index_slot.index
@@ -242,8 +242,9 @@ class Context:
         return own_sheet(self.game, self.desk, self.actor, who)
 
     def executioner(self, who: int | None) -> Sheet:
-        """Return the actor's executioner, or the one that an Admin names, refusing unless they are alive and in the
-        running hunt.
+        """Return the actor's executioner, or the one that an Admin names.
+
+        It refuses unless they are alive and in the running hunt.
         """
         running_hunt(self.game, self.desk)
         return self.ally(self.sheet(who).owner)
@@ -283,5 +284,6 @@ class Context:
         return sheet
 
     def fighters(self) -> list[Sheet]:
+        """Return the executioners who are present and in the current fight."""
         outside = self.fight.outside
         return [sheet for sheet in self.game.present() if sheet.owner not in outside]

@@ -199,10 +199,9 @@ class Engine:
         return [table for table in tables if user in table.desk.admins]
 
     async def cast(self, guild: int, owner: int | None = None, page: range | None = None) -> list[CastMember]:
-        """Return a server's characters with their current numbers: one player's or everyone's, or one page of them
-        by name.
+        """Return a server's characters with their current numbers, the last played first.
 
-        Without a page, the last played comes first.
+        `owner` limits them to one player's, and `page` gives one page in the order of their names.
         """
         cast = []
         rows = await (self.store.cast_page(guild, page) if page else self.store.cast(guild, owner))
@@ -270,6 +269,7 @@ class Engine:
         return context
 
     def _context(self, loaded: Loaded, request: Request) -> Context:
+        """Return a context for this request, with a fresh copy of the table's game."""
         return Context(loaded.table, loaded.take_game(), request.actor, self.dice, request.id)
 
     def _finish(self, after: Loaded, context: Context, *, changed: bool = True) -> Outcome:
@@ -322,9 +322,7 @@ async def perform(engine: Engine, request: Request, procedure: Procedure) -> Out
 
 
 async def place_of_control(engine: Engine, request: Request, made_for: int, intent: Intent) -> Place:
-    """Return the place where a button or form should act: the table that it was made for, or where that campaign
-    has moved.
-    """
+    """Return the place where a button or form acts: the table that it was made for, or its campaign's new one."""
     origin = request.place
     local = made_for in (origin.channel, origin.parent)
     if (isinstance(intent, Procedure) and intent.personal) or (local and origin.guild is None):

@@ -61,8 +61,9 @@ class Action(Intent):
     logged: ClassVar[bool] = True
 
     def without_change(self, table: Table, actor: Actor, dice: Dice) -> list[Public] | None:
-        """Return the action's whole result if it cannot change the table, which skips the lock and the store, or
-        else None.
+        """Return the action's whole result if it cannot change the table, and otherwise None.
+
+        A result here skips the lock and the store.
         """
         return None
 

@@ -269,9 +269,7 @@ def _seats(context: Context) -> list[Seat]:
 
 
 def _documents_after(context: Context, versions: list[Version], seats: list[Seat]) -> TableDocuments:
-    """Return the table's documents as they will be after this write: its own, and those of the characters seated
-    there.
-    """
+    """Return the table's documents as they will be after this write, with those of its seated characters."""
     sitting = {sheet.character.id: sheet.character for sheet in context.game.sheets.values()}
     changes: dict[str, StoredDocument | None] = {
         seat.character: StoredDocument.of(sitting[seat.character]) if seat.table else None for seat in seats

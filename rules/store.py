@@ -38,9 +38,7 @@ class PictureStore(Protocol):
     async def read(
         self, ids: Collection[str], guild: int | None, table: int, user: int | None = None
     ) -> dict[str, bytes]:
-        """Return those of these pictures that belong to the table, to a character seated there, or to a character
-        of `user`.
-        """
+        """Return those of these pictures that belong to the table, a character seated there, or one of `user`'s."""
 
     async def reachable(self, guild: int | None, table: int, user: int | None = None) -> dict[str, int]:
         """Return the size of every picture that `read` would give, by its id."""
@@ -186,8 +184,7 @@ class Store(Protocol):
         """Return the ids of a server's tables whose desks name this user, the newest first."""
 
     async def edits(self, guild: int, table: int, user: int, *, table_wide: bool) -> list[Version]:
-        """Return the edits that removed something and that a user could restore, latest first and without their
-        bodies.
+        """Return the edits that removed something and that a user could restore, latest first, without bodies.
 
         They are those to the user's characters, those that the user made at this table and, with `table_wide`,
         all those to the table's own documents.
@@ -196,9 +193,7 @@ class Store(Protocol):
     async def edit(
         self, guild: int, table: int, version: str
     ) -> tuple[Version, StoredDocument | None] | None:
-        """Return a version of a character or of one of this table's documents, with the one that it replaced, or
-        None.
-        """
+        """Return a stored version and the one that it replaced, or None unless it is a character's or this table's."""
 
     async def last_edit(self, table: int, user: int) -> Version | None:
         """Return the version that the user's last step at this table wrote, or None if that step was play."""
@@ -218,8 +213,7 @@ class Store(Protocol):
         """Destroy a server's tables, and its characters."""
 
     async def forget(self, user: int, changes: Sequence[TableWrite], last_admin_of: Collection[int]) -> None:
-        """Erase a user: commit these changes, and destroy the steps before them and all that is the user's or names
-        them.
+        """Erase all that is a user's or names them, committing these changes and destroying the steps before them.
 
         The hunts of the tables in `last_admin_of` go too.
         """

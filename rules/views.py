@@ -79,9 +79,7 @@ class BoardView(Struct):
 
 
 def public_tags(hunt: Hunt, settings: TableSettings) -> list[TagView]:
-    """Return the tags that players can see: tension, pressure, fought anomalies, and the rest unless hidden or
-    finished.
-    """
+    """Return the tags that players can see: tension, pressure, fought anomalies and all other open, unhidden ones."""
     tags = [
         TagView("tension", "Tension", hunt.tension, TENSION_LENGTH),
         TagView("pressure", "Pressure", hunt.pressure, PRESSURE_LENGTH),

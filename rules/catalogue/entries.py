@@ -92,16 +92,12 @@ def find(kind: Kind, name: str) -> CatalogueEntry | None:
 
 
 def group(kind: Kind, name: str) -> tuple[CatalogueEntry, ...]:
-    """Return the entries of one kind that belong together, such as `group("power", "Vector")` for a defiance's
-    powers.
-    """
+    """Return the entries of one kind in a group, such as `group("power", "Vector")` for a defiance's powers."""
     return _by_group(kind).get(spelling(name), ())
 
 
 def roll_on(kind: Kind, name: str, face: int) -> CatalogueEntry | None:
-    """Return the entry that a d6's face picks from a group, such as a mark's location or a type's affliction, or
-    None.
-    """
+    """Return the entry that a d6's face picks from a group, such as a type's afflictions, or None."""
     return next((entry for entry in group(kind, name) if entry.face == face), None)
 
 

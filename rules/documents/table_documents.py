@@ -30,6 +30,7 @@ class StoredDocument(NamedTuple):
 
     @classmethod
     def of(cls, document: Document, *, removed: bool = False) -> "StoredDocument":
+        """Encode a document for storage."""
         body = document.model_dump_json(exclude_defaults=True, exclude={"id"})
         return cls(document.kind, document.label, body.encode(), removed)
 
@@ -86,6 +87,7 @@ class TableDocuments:
 
     @cached_property
     def _labels(self) -> dict[str, list[tuple[str, str]]]:
+        """The id and label of each document that has not been removed, by kind."""
         by_kind: dict[str, list[tuple[str, str]]] = {}
         for key in sorted(self.stored, key=lambda key: (len(key), key)):
             if not (stored := self.stored[key]).removed:

@@ -35,7 +35,7 @@ class Offer(Model):
     complication: int | None
     threat: ThreatHarm | None
     severe: bool
-    traumas: list[int]  # that can counter it
+    traumas: list[int]  # the traumas that can counter it
     could_counter: list[int] = []  # the traumas that would, once discovered
     others: dict[str, str] = {}  # who else could take it: names by key
     hits: list[Forecast] = []  # of an attack with no changes
@@ -128,8 +128,8 @@ class ComplicationSet(Public):
     effect: ComplicationEffect
     active: bool
     only: list[Who]
-    does: list[ShownEffect] = []  # by a foe's own trait
-    victims: list[Who] = []  # of those of its effects that are not for everyone
+    does: list[ShownEffect] = []  # what a foe's own trait does
+    victims: list[Who] = []  # whom it hits with the effects that are not for everyone
 
 
 class Threatened(Public):

@@ -54,7 +54,7 @@ class RolledInSecret(Event):
     roll: Rolled
     risk: RiskRolled | None = None
     target: str = ""
-    slashes: int = 0  # that it would have made
+    slashes: int = 0  # the slashes that it would have made
 
 
 class Missed(Public):

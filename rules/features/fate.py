@@ -45,6 +45,7 @@ def is_due(sheet: Sheet, choice: Choice) -> bool:
 
 
 def check_choice_due(sheet: Sheet, choice: Choice) -> Sheet:
+    """Return the sheet, refusing unless it is alive and has this choice to make."""
     if not is_due(check_alive(sheet), choice):
         raise Refusal(_NOT_DUE[choice], name=sheet.name)
     return sheet

@@ -62,7 +62,7 @@ class StartHunt(Action):
             raise Refusal("A hunt is running here. End it first, with `/execute`, `/spare` or `/hunt fail`.")
         if sum(source is not None for source in (self.type, self.prepared, self.plan)) > 1:
             raise Refusal("Give only one of `type`, `prepared` and `file`.")
-        if self.plan and _needs_a_look(context.table, self.plan):
+        if self.plan and _needs_review(context.table, self.plan):
             context.confirm(StartPostponed())
             load_plan(context, self._adjusted(self.plan.model_copy(deep=True)))
         else:
@@ -137,10 +137,8 @@ class StartHunt(Action):
         return table.documents.get(Plan, key)
 
 
-def _needs_a_look(table: Table, plan: Plan) -> bool:
-    """Whether the Admin must review an uploaded hunt before it starts: it has held-back quotes, or would replace a
-    prepared one.
-    """
+def _needs_review(table: Table, plan: Plan) -> bool:
+    """Whether an uploaded hunt needs review before it starts: it has held-back quotes, or replaces another."""
     old = same_title(table, plan.label)
     return bool(plan.held_back or (old and old != plan.model_copy(update={"id": old.id})))
 
@@ -174,7 +172,10 @@ class Summon(Action):
         else:
             context.emit(
                 SummonAsked(
-                    who=_ask(context, self.means), means=self.means, scene=scene.id, admin=context.desk.admin
+                    who=_record_request(context, self.means),
+                    means=self.means,
+                    scene=scene.id,
+                    admin=context.desk.admin,
                 )
             )
 
@@ -208,7 +209,7 @@ class DecideFate(Action):
             for anomaly in beaten:
                 self._check_trauma_told(context, anomaly)
         if not context.by_admin:
-            who = _ask(context, self.ending + "".join(anomaly.key for anomaly in beaten))
+            who = _record_request(context, self.ending + "".join(anomaly.key for anomaly in beaten))
             context.emit(
                 EndingAsked(
                     who=who, ending=self.ending, hunt=hunt.id, which=self.which, admin=context.desk.admin
@@ -262,7 +263,7 @@ def awaiting_fate(anomalies: list[Anomaly]) -> list[Anomaly]:
     return [anomaly for anomaly in anomalies if anomaly.at_mercy and not anomaly.ending]
 
 
-def _ask(context: Context, request: str) -> Who:
+def _record_request(context: Context, request: str) -> Who:
     """Record a player's request to the Admin, refusing a repeat in this scene, and return who asked."""
     sheet = context.executioner(None)
     asked = context.hunt.scene.asked

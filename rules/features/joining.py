@@ -385,7 +385,10 @@ def fetch(context: Context, member: CastMember, new_name: str = "") -> Sheet:
 
 
 def _ask_open_choices(context: Context, sheet: Sheet) -> None:
-    """An unanswered choice travels with a character, since its old channel may be deleted or closed to its player."""
+    """Ask again here any choice that an arriving character has yet to make, such as whether to defy death.
+
+    Its old channel may be deleted, or closed to its player.
+    """
     if sheet.now.dying:
         context.emit(DeathLooms(who=sheet.who))
     if sheet.now.vitriol:

@@ -241,7 +241,7 @@ class AddClue(Action):
         hunt, writer = context.game.hunt or context.hunt, context.actor.id
         is_admin_alone = context.by_admin and writer not in context.game.sheets
         by = "Admin" if is_admin_alone else find_sheet(context.game, writer, context.actor).name
-        text, lead = _text(self.text), _known_lead(hunt, self.lead, writer)
+        text, lead = _clue_text(self.text), _known_lead(hunt, self.lead, writer)
         own = next((each for each in context.table.notebooks() if each.writer == writer), None)
         notebook = context.edit(own) if own else context.write(Notebook(writer=writer))
         limits.check_room(notebook.clues, limits.CLUES, "clues of your own at a table")
@@ -275,7 +275,7 @@ class EditClue(Action):
         if self.remove:
             notebook.clues.remove(clue)
         if self.text is not None and not self.remove:
-            clue.text = _text(self.text)
+            clue.text = _clue_text(self.text)
             clue.name = _name(clue.text)
         if self.lead is not None and not self.remove:
             lead = _known_lead(context.game.hunt or context.hunt, self.lead, context.actor.id)
@@ -285,7 +285,7 @@ class EditClue(Action):
         context.confirm(ClueChanged(how="removed" if self.remove else "edited"))
 
 
-def _text(typed: str) -> str:
+def _clue_text(typed: str) -> str:
     """Tidy a clue's text, refusing an empty one."""
     if text := tidy_text(typed):
         return text

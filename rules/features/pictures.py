@@ -48,7 +48,9 @@ class SendHandout(AdminAction):
             if self.picture not in plan.picture_ids():
                 _keep(plan, self.picture, self.keep_as)
         picture = find_picture(hunt.plan, self.picture).id
-        _note(hunt, HandedOut(picture=picture, to=self.to, caption="" if self.to is None else caption))
+        _record_handout(
+            hunt, HandedOut(picture=picture, to=self.to, caption="" if self.to is None else caption)
+        )
         if self.to is None:
             context.emit(HandoutShown(picture=picture, caption=caption))
         else:
@@ -94,7 +96,7 @@ def _keep(plan: Plan, picture: str, typed: str) -> str:
     return name
 
 
-def _note(hunt: Hunt, handout: HandedOut) -> None:
+def _record_handout(hunt: Hunt, handout: HandedOut) -> None:
     """Record that a handout was sent, counting a repeat on its earlier record."""
     for earlier in hunt.handed_out:
         if (earlier.picture, earlier.to, earlier.caption) == (handout.picture, handout.to, handout.caption):
@@ -111,7 +113,7 @@ class SetOwnPortrait(SheetAction):
 
     def apply(self, context: Context) -> None:
         character = context.edit(self.sheet(context).character)
-        _set(character, character.name, self.picture)
+        _set_portrait(character, character.name, self.picture)
         context.confirm(PortraitSet(name=character.name, picture=self.picture, seen="sheet"))
 
 
@@ -124,9 +126,9 @@ class SetPortrait(PlanAction):
         hunt = context.hunt if running else None
         part = _find_subject(plan, hunt, self.of)
         if isinstance(part, Tag):
-            part = _write_down(context, plan, part)
+            part = _add_to_plan(context, plan, part)
         name = part_name(plan, part)
-        _set(part, name, self.picture)
+        _set_portrait(part, name, self.picture)
         known = hunt is not None and any(each is part for each, _ in known_parts(hunt))
         context.confirm(PortraitSet(name=name, picture=self.picture, seen="already" if known else "later"))
 
@@ -154,7 +156,7 @@ def _find_subject(plan: Plan, hunt: Hunt | None, typed: str) -> Pictured | Tag:
     return pick(typed, named, "anomaly, lead or opponent")
 
 
-def _write_down(context: Context, plan: Plan, tag: Tag) -> PreparedOpponent:
+def _add_to_plan(context: Context, plan: Plan, tag: Tag) -> PreparedOpponent:
     """Add an opponent that was made up in play to the plan, and return it, since only a plan can hold its portrait."""
     limits.check_room(plan.opponents, MOST_PREPARED, "prepared opponents")
     opponent = PreparedOpponent(id=context.new_id(), name=tag.name, length=tag.length)
@@ -166,7 +168,7 @@ def _write_down(context: Context, plan: Plan, tag: Tag) -> PreparedOpponent:
     return opponent
 
 
-def _set(part: Pictured | Character, name: str, picture: str) -> None:
+def _set_portrait(part: Pictured | Character, name: str, picture: str) -> None:
     """Set a part's portrait, or remove it if `picture` is empty."""
     if not (picture or part.portrait):
         raise Refusal("{name} has no portrait to remove.", name=name)

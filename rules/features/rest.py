@@ -51,6 +51,7 @@ class Rest(Action):
             self._vote(context)
 
     def _decline(self, context: Context) -> None:
+        """Call off the vote for a rest."""
         scene = context.hunt.scene
         if scene.rest_vote is None:
             raise Refusal("Nobody is asking for a rest.")
@@ -58,6 +59,7 @@ class Rest(Action):
         scene.rest_vote, scene.rest_votes = None, []
 
     def _vote(self, context: Context) -> None:
+        """Count the actor's vote for a rest, and begin it if that was the last one needed."""
         scene = context.hunt.scene
         sheet = context.executioner(None)
         if not sheet.present:
@@ -87,6 +89,7 @@ def begin_rest(context: Context) -> None:
 
 
 def _roll_for_everyone(context: Context) -> None:
+    """Discard any old rest dice, and roll new ones for everyone present."""
     for sheet in context.game.sheets.values():
         sheet.now.rest = None
         for harm in sheet.now.harms:
@@ -125,7 +128,7 @@ class Recover(SheetAction):
             refuse_unused("There is only one die to spend.", second=self.second)
         elif self.second is None:
             raise Refusal("Say where the `second` die goes too. It may be the same.")
-        uses = [_use(sheet, typed) for typed in (self.first, self.second) if typed is not None]
+        uses = [_find_use(sheet, typed) for typed in (self.first, self.second) if typed is not None]
         spent = [(uses[0], sum(dice))] if uses[0] == uses[-1] else zip(uses, dice, strict=True)
         mended = [(use, min(die, _most_mended(sheet, rest, use))) for use, die in spent]
         sheet.now.rest = RestDice(context.new_id(), left, rest.marked, rest.bonus) if left else None
@@ -171,7 +174,7 @@ def _most_mended(sheet: Sheet, rest: RestDice, use: Hook | str) -> int:
     )
 
 
-def _use(sheet: Sheet, typed: str) -> Hook | str:
+def _find_use(sheet: Sheet, typed: str) -> Hook | str:
     """Return what a rest die is to be spent on: "stress", "bursts" or one of the sheet's hooks."""
     for hook in sheet.now.hooks:
         if hook.id == typed:

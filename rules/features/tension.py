@@ -235,6 +235,7 @@ class SpendMove(AdminAction):
         add_tag(context, Tag(id=context.new_id(), name=name, length=length, hidden=self.hidden, ticks=ticks))
 
     def _prepared_clock(self, hunt: Hunt) -> PreparedClock | None:
+        """Return the hunt's prepared clock that this move names, or None."""
         named = [(clock.name, clock) for clock in hunt.plan.clocks]
         if is_name_hash(self.name):
             return pick(self.name, named, "prepared clock")

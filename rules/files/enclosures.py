@@ -51,9 +51,7 @@ class Enclosures:
         self._page_folders.update(dirname(_comparable(path)) for path in paths)
 
     def take_from(self, document: bytes) -> bytes:
-        """Collect the pictures embedded in a document as `data:` addresses, and return it with file names in their
-        place.
-        """
+        """Collect the pictures that a document embeds as `data:` addresses, and return it with file names instead."""
         kept, taken, at = [], 0, 0
         while at < len(document):
             start = _DATA_ADDRESS.search(document, at, at + _STEP + _LONGEST_START)
@@ -68,8 +66,9 @@ class Enclosures:
         return b"".join([*kept, document[taken:]])
 
     def find(self, address: str, page: str) -> str | None:
-        """Return the path of the file that an address on a page means: the one beside that page, or else the only
-        one that fits.
+        """Return the path of the file that an address on a page means, or None.
+
+        It is the file beside that page, or else the only one that fits.
         """
         folder = dirname(_comparable(page))
         for written in () if WEB_ADDRESS.match(address) else (address, unquote(address)):
@@ -94,10 +93,9 @@ class Enclosures:
         return dirname(path) in self._page_folders and not (beside.startswith(own) or own.startswith(beside))
 
     def id_of(self, address: str, page: str) -> str:
-        """Return the id of the picture at an address and mark it as used, or return "" and add a remark if it is
-        missing.
+        """Return the id of the picture at an address, and mark it as used.
 
-        One that an export left to another part keeps its id.
+        A missing one gives "" and a remark, but one that an export left to another part keeps its id.
         """
         path = self.find(address, page)
         if path is None and (exported := picture_at(address)):
@@ -114,6 +112,7 @@ class Enclosures:
         return self._ids[path]
 
     def unused(self) -> dict[str, bytes]:
+        """Return the picture files that the hunt's text never refers to, by path."""
         return {path: data for path, data in self._files.items() if path not in self._ids}
 
 
@@ -138,4 +137,5 @@ def _decode(document: bytes, at: int) -> tuple[bytes, int]:
 
 
 def _too_many() -> Refusal:
+    """Build the refusal for a hunt with too many pictures."""
     return Refusal("A hunt can have {limit} pictures, and that file has more.", limit=limits.HUNT_PICTURES)

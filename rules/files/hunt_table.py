@@ -90,9 +90,7 @@ def plan_table(plan: Plan, paths: Mapping[str, str]) -> FileContents:
 
 
 def _without_headless_anomaly(typed: FileContents, mistakes: Mistakes) -> FileContents:
-    """Return a file's contents without an anomaly's keys that stand above every heading, noting those as one
-    mistake.
-    """
+    """Return a file's contents without the anomaly's keys above its first heading, noting them as a mistake."""
     of_hunt = spellings(*_schema()["properties"])
     of_anomaly = spellings(*_schema()["$defs"]["Profile"]["properties"])
     misplaced = of_anomaly.keys() - of_hunt.keys()
@@ -132,9 +130,7 @@ def _find_pictures(part: FileContents, picture_id: Callable[[str], str]) -> None
 
 
 def _settle_type(draft: FileDraft[Plan], profile: FileContents) -> None:
-    """Replace an anomaly's written type with its key, noting a mistake if it looks misspelt and is not marked
-    homebrew.
-    """
+    """Replace an anomaly's written type with its key, noting a mistake if it looks misspelt."""
     homebrew, typed = profile.pop("homebrew", False), profile.get("type")
     if not isinstance(homebrew, bool):
         draft.mistakes.add(draft.where(profile, "homebrew"), "This takes true or false.")

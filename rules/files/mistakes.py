@@ -56,9 +56,7 @@ class Mistakes:
         self._found.append(Refusal("{where}: " + problem if where else problem, where=where, **arguments))
 
     def add_unknown(self, where: str, problem: str, typed: str, known: Mapping[str, str]) -> None:
-        """Add a mistake about an unknown name, with the one that was probably meant, or else the choices if they
-        are few.
-        """
+        """Add a mistake about an unknown name, with the likeliest one, or else the choices if they are few."""
         guess = closest(typed, known)
         choices = list(dict.fromkeys(known.values()))
         if guess:
@@ -106,6 +104,7 @@ class Remarks:
         self._items.setdefault(kind, {})[item] = None
 
     def listed(self) -> list[Remark]:
+        """Return one remark of each kind, with its first items and a count of the rest."""
         return [
             Remark(kind=kind, items=list(items)[:MOST_REMARKS], more=max(0, len(items) - MOST_REMARKS))
             for kind, items in self._items.items()

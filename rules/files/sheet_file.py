@@ -98,6 +98,7 @@ def _afflictions(sheet: Sheet) -> list[str] | list[FileContents]:
 
 
 def _fields(model: object, keys: Iterable[str]) -> dict[str, Any]:
+    """Return these attributes of an object as a dict."""
     return {key: getattr(model, key) for key in keys}
 
 

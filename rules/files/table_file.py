@@ -72,7 +72,7 @@ class TableFile(NamedTuple):
 
 
 def without_excess_hunts(table: Table) -> tuple[Table, list[str]]:
-    """The table with as many of its hunts as one file holds, and the labels of the rest, which are the largest."""
+    """Return the table with as many hunts as one file holds, and the labels of the rest, which are the largest."""
     stored = {key: each for key, each in table.documents.stored.items() if not each.removed}
     sizes = {key: len(key) + len(each.body) + len('"":,') for key, each in stored.items()}
     room = limits.TABLE_FILE_BYTES - len(encode(table.desk)) - len(encode(table.game)) - 2 * _FRAME_BYTES
@@ -135,15 +135,15 @@ def read_table(data: bytes) -> TableFile:
             decode(_bounded(file.game), Game, documents),
         )
     except pydantic.ValidationError as error:
-        raise _changed(error.errors()[0]["msg"]) from error
+        raise _not_an_export(error.errors()[0]["msg"]) from error
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise _changed(str(error)) from error
+        raise _not_an_export(str(error)) from error
     if fault := next(chain(_missing(game, documents), faults(game), implausibilities(desk, game)), None):
         raise Refusal("That table file has been changed, and does not add up: {reason}.", reason=fault)
     return TableFile(desk, game, documents, log)
 
 
-def _changed(reason: str) -> Refusal:
+def _not_an_export(reason: str) -> Refusal:
     """Build the refusal for a file that is no table export, or has been edited."""
     template = "That is not a file from `/table export`, or it has been changed: {reason}."
     return Refusal(template, reason=reason[: limits.LINE])
@@ -184,7 +184,7 @@ def _upgrading() -> Iterator[None]:
     try:
         yield
     except (LookupError, TypeError, AttributeError) as error:
-        raise _changed("a part of it is missing, or of the wrong kind") from error
+        raise _not_an_export("a part of it is missing, or of the wrong kind") from error
 
 
 def _plain(raw: msgspec.Raw) -> Data:
@@ -193,6 +193,7 @@ def _plain(raw: msgspec.Raw) -> Data:
 
 
 def _raw(data: Data) -> msgspec.Raw:
+    """Encode plain data as raw JSON."""
     return msgspec.Raw(encode(data))
 
 

@@ -54,9 +54,7 @@ def _schema_of(model: type[BaseModel]) -> Schema:
 
 
 def file_schema(model: type[BaseModel]) -> Schema:
-    """Return a copy of a model's JSON schema without the fields that are only stored, for a reader to add its own
-    keys to.
-    """
+    """Return a copy of a model's JSON schema, without the fields that are stored but never in a file."""
     schema = deepcopy(_schema_of(model))
     for part in (schema, *schema.get("$defs", {}).values()):
         for key in STORED_ONLY:

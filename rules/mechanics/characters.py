@@ -25,7 +25,7 @@ from rules.traits.index import library_of
 
 STARTING_POWERS = 2
 _MOST_SUGGESTED = 4
-_SHORTEST_PART = 3  # letters of a name that say which one is meant
+_SHORTEST_PART = 3  # the fewest letters that count as part of a name
 _CONDITIONAL = "special"  # the agendas that nobody starts with
 
 _KIND_OF = {group: kind for kind, group in GROUP_OF.items()}
@@ -73,9 +73,7 @@ def check_not_a_slip(library: Library, kind: Kind, typed: str, advice: str = "")
 
 
 def origins(sheet: Sheet, kind: Kind) -> list[str]:
-    """Return the names that a sheet's traits of this kind come from: its defiances for a power, and otherwise its
-    agenda.
-    """
+    """Return the names of a sheet's defiances if `kind` is "power", and otherwise the name of its agenda."""
     if kind == "power":
         return [each.name for each in sheet.held("defiances")]
     return [agenda] if (agenda := sheet.character.agenda.partition(":")[0]) else []

@@ -82,9 +82,7 @@ def _forecast(hit: Hit, modifiers: Sequence[Modifier]) -> Forecast:
 
 
 def land(context: Context, hit: Hit) -> Harm:
-    """Deal a hit: apply its modifiers, mark the stress on whoever takes it, and use up the protections that
-    applied.
-    """
+    """Deal a hit: apply its modifiers, mark the stress on whoever takes it, and use up any protection."""
     hit = hit.taken_by(divert(context, hit.sheet)) if hit.can_be_diverted else hit
     sheet = hit.sheet
     amount, applied = _work_out(hit.base, _all_modifiers(context.game, hit), lambda _: context.d6())
@@ -120,9 +118,7 @@ def _all_modifiers(game: Game, hit: Hit) -> list[Modifier]:
 
 
 def _excess_dropped_by(context: Context, sheet: Sheet, amount: int) -> list[Modifier]:
-    """Return the first modifier that keeps this hit's stress from carrying over an injury, in a list of one or
-    none.
-    """
+    """Return the modifier that keeps this hit's stress from carrying over an injury, in a list of one or none."""
     if sheet.now.stress + amount > sheet.stress_cap:
         for modifier in modifiers_for(context.game, CarryingOver(sheet=sheet)):
             if modifier.by_die[context.d6() - 1] if modifier.by_die else modifier.by:
@@ -169,9 +165,7 @@ _USED_UP: dict[str, Callable[[Context, Hit, Change], None]] = {
 
 
 def bearer(game: Game, sheet: Sheet) -> Sheet:
-    """Return who would suffer this executioner's next harm: a defender who takes their place, or else they
-    themselves.
-    """
+    """Return who would suffer this executioner's next harm: they, or a defender who takes their place."""
     active = diverting(game, sheet)
     return active.holder.sheet if active and active.holder.sheet else sheet
 
@@ -281,6 +275,7 @@ def threat_hits(game: Game, reaction: Reaction, victims: list[Sheet], amount: in
 
 
 def _foe(game: Game, reaction: Reaction) -> Anomaly | Tag | None:
+    """Return the foe that makes a reaction, or None if there is no hunt or no such foe."""
     return reacting(game.hunt, reaction) if game.hunt else None
 
 

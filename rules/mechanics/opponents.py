@@ -18,9 +18,7 @@ SIZES: tuple[Size, ...] = get_args(Size)
 
 
 def presets(hunt: Hunt) -> list[Preset]:
-    """Return the ready-made opponents that the Admin can add: this hunt's own, its type's traces, then the
-    catalogue's.
-    """
+    """Return the ready-made opponents that the Admin can add: the hunt's own, its type's, then the rest."""
     own = [
         Preset(
             name=each.name,
@@ -39,12 +37,12 @@ def presets(hunt: Hunt) -> list[Preset]:
 
 
 def usual_minions(hunt: Hunt) -> Preset:
-    """Return the opponent to suggest as the anomaly's minions: the hunt's own traces, its type's, or else the first
-    preset.
-    """
+    """Return the opponent to suggest as the anomaly's minions: its traces, or else the first preset."""
     known = presets(hunt)
     theirs = {PRESETS[key].name for profile in hunt.plan.anomalies if (key := profile.archetype.trace)}
-    traces = (each for each in known if each.trace and (each.name in theirs or _written(hunt, each.name)))
+    traces = (
+        each for each in known if each.trace and (each.name in theirs or _prepared_named(hunt, each.name))
+    )
     return next(traces, known[0])
 
 
@@ -54,11 +52,11 @@ def find_preset(hunt: Hunt, typed: str) -> Preset:
 
 def prepared_id(hunt: Hunt, name: str) -> str | None:
     """Return the id of the hunt's prepared opponent with this name, or None."""
-    written = _written(hunt, name)
+    written = _prepared_named(hunt, name)
     return written.id if written else None
 
 
-def _written(hunt: Hunt, name: str) -> PreparedOpponent | None:
+def _prepared_named(hunt: Hunt, name: str) -> PreparedOpponent | None:
     """Return the hunt's prepared opponent with this name, or None."""
     return next((each for each in hunt.plan.all_opponents() if fold(each.name) == fold(name)), None)
 
@@ -67,7 +65,7 @@ def preset_tag(context: Context, preset: Preset, size: Size | None, cat: int | N
     """Build the tag for a ready-made opponent at this size and CAT, without putting it in play."""
     lowest, highest = preset.cats
     if cat is None:
-        cat = written.cat if (written := _written(context.hunt, preset.name)) else lowest
+        cat = written.cat if (written := _prepared_named(context.hunt, preset.name)) else lowest
     if not lowest <= cat <= highest:
         raise Refusal("{name} can be CAT {low} to {high}.", name=preset.name, low=lowest, high=highest)
     position = SIZES.index(size or "solo") if len(preset.lengths) > 1 else 0

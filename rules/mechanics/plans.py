@@ -60,8 +60,7 @@ def pick_plan(labels: Mapping[str, str], typed: str) -> str:
 
 
 def find_plan(table: Table, prepared: str | None, *, or_last: bool = False) -> tuple[str | None, Plan]:
-    """Return the key and plan that a command means: the one named, else the running one, else the only prepared
-    one.
+    """Return the key and plan that a command means: the named one, the running one, or the only prepared one.
 
     The running hunt's key is None. `or_last` falls back to the hunt that has just ended.
     """
@@ -325,10 +324,10 @@ def _lists(old: Plan, new: Plan) -> Iterator[tuple[str, list[Any], list[Any], in
 
 
 def _inherit_ids(had: Sequence[Named], has: Sequence[Named]) -> dict[str, str]:
-    """Give each new part the id of its old namesake, so that play still refers to it, and return a map of the
-    changes.
+    """Give each new part the id of its old namesake, and return a map from its id in the file to that one.
 
-    A file's ids come from its names, so a part that was renamed in Discord is matched by its id.
+    Play then still refers to it. A file's ids come from its names, so a part that was renamed in Discord is
+    matched by its id.
     """
     by_name = {fold(part.name): part.id for part in had}
     taken = {by_name[fold(part.name)] for part in has if fold(part.name) in by_name}

@@ -174,8 +174,9 @@ def has_been_seen(anomaly: Anomaly) -> bool:
 
 
 def known_parts(hunt: Hunt) -> Iterator[tuple[Pictured, str]]:
-    """Yield each anomaly, lead and opponent that the players have met, with the name they know it by ("" for an
-    anomaly).
+    """Yield each anomaly, lead and opponent that the players have met, with the name that they know it by.
+
+    For an anomaly the name is "".
     """
     yield from ((hunt.profile(anomaly), "") for anomaly in hunt.anomalies if has_been_seen(anomaly))
     yield from ((lead, lead.name) for lead in hunt.plan.leads if lead.id in hunt.found)

@@ -42,9 +42,7 @@ def foes_facing(hunt: Hunt) -> list[str]:
 
 
 def foes_answering(hunt: Hunt, foes: list[str], target: str) -> list[str]:
-    """Return which of these foes may react to a roll against `target`: the target first, and never the other
-    anomaly.
-    """
+    """Return the foes that may react to a roll against `target`: that one first, and never the other anomaly."""
     if target not in foes:
         return list(foes)
     rivals = [anomaly.key for anomaly in hunt.anomalies] if hunt.anomaly(target) else [target]
@@ -84,9 +82,7 @@ def find_foe(hunt: Hunt, keys: list[str], typed: str) -> str:
 
 
 def announce_open(context: Context, reaction: Reaction, *, free: bool = False) -> None:
-    """Show the table an open reaction with its options, and prompt the Admin with any special move that its die
-    allows.
-    """
+    """Show the table an open reaction's options, and tell the Admin of any special move that its die allows."""
     legal = offer(context.game, context.hunt, reaction)
     reaction.stamp = legal.stamp
     context.emit(ReactionOpened(offer=legal, admin=context.desk.admin, free=free))
@@ -102,9 +98,7 @@ def announce_open(context: Context, reaction: Reaction, *, free: bool = False) -
 
 
 def restamp_reactions(context: Context) -> None:
-    """Refresh the stamp of each reaction that was open already, so that buttons showing outdated numbers are taken
-    off.
-    """
+    """Refresh the stamp of each reaction that was open already, so that outdated buttons are taken off."""
     hunt, was = context.game.running, context.table.game.running
     if not (hunt and hunt.scene.fight and was and was.scene.fight and was.scene.fight.reactions):
         return

@@ -106,9 +106,7 @@ def mendable(sheet: Sheet, rest: RestDice) -> dict[str, int]:
 
 
 def drop_mended(sheet: Sheet) -> None:
-    """Lower what a sheet's rest dice can mend to what is still marked, so that they cannot mend a later mark
-    instead.
-    """
+    """Lower what a sheet's rest dice can mend to what is still marked, so that they never mend a later mark."""
     if rest := sheet.now.rest:
         rest.marked = mendable(sheet, rest)
 

@@ -48,9 +48,7 @@ def slashes_for(hits: int, sixes: int, changes: list[Change]) -> tuple[int, list
 
 
 def earn_slashes(context: Context, record: RollRecord) -> int:
-    """Return the slashes that a roll earns against its target, telling the table why if that differs from its
-    successes.
-    """
+    """Return the slashes that a roll earns on its target, telling the table of anything that changed them."""
     hits = record.successes
     if not (hits and record.target):
         return 0
@@ -72,8 +70,9 @@ def give_pathos_for_failure(context: Context, record: RollRecord) -> None:
 
 
 def follow_risk(context: Context, record: RollRecord, die: int) -> None:
-    """Apply a roll's risk die: a 1 slashes hooks and may raise tension, and any face opens a reaction or offers a
-    consequence.
+    """Apply a roll's risk die, which opens a reaction or offers a consequence.
+
+    A 1 also slashes hooks, and may raise tension.
     """
     hunt = context.hunt
     scene = hunt.scene
@@ -183,7 +182,7 @@ def flip_outcome(context: Context, record: RollRecord) -> None:
         else:
             raise Refusal("That setup has been used since. Amend the roll that used it, or use `/undo`.")
         context.emit(SetupChanged(by=setup.by, how="ready" if succeeded else "withdrawn"))
-    _tell_traits(context, record, flipped=True)
+    _reach_new_dice(context, record, flipped=True)
 
 
 def _take_back_pathos(context: Context, record: RollRecord) -> None:
@@ -192,7 +191,7 @@ def _take_back_pathos(context: Context, record: RollRecord) -> None:
     record.pathos = []
 
 
-def _tell_traits(context: Context, record: RollRecord, *, flipped: bool) -> None:
+def _reach_new_dice(context: Context, record: RollRecord, *, flipped: bool) -> None:
     """Note the "new dice" moment for a changed roll, if any trait was used with it or set off by it."""
     if record.uses or record.applied:
         team = [context.game.sheets[roller.id] for roller in record.rollers]
@@ -271,7 +270,7 @@ def _rejudge(context: Context, record: RollRecord, before: int, changes: list[Ch
     if bool(before) != bool(record.successes):
         flip_outcome(context, record)
     else:
-        _tell_traits(context, record, flipped=False)
+        _reach_new_dice(context, record, flipped=False)
     move_slashes(context, record, record.target)
 
 

@@ -82,12 +82,12 @@ class Terms:
     def __init__(self, attempt: Attempt) -> None:
         self.attempt = attempt
         self.taken: list[Modifier] = []
-        self.chosen: list[Modifier] = []  # those of them that people added
+        self.chosen: list[Modifier] = []  # those of `taken` that people chose
         self.unused: list[Unused] = []
         self.traits: list[InForce] = []  # those that apply whatever is thrown
         self.tolls: list[tuple[InForce, Modifier]] = []  # stress for making the roll
         self.chancy: list[InForce] = []  # they need dice of their own
-        self.late: list[InForce] = []  # they need the roll's
+        self.late: list[InForce] = []  # they need to see the roll's dice
         self.offered: list[InForce] = []  # they need a box ticked
         self.idle_traits: list[str] = []  # a box of theirs is ticked, and has no bearing on this roll
         self.facts = RollFacts(attempt.team, attempt.skill, attempt.target, frozenset())
@@ -172,9 +172,7 @@ class Terms:
             self.chosen.append(self.taken[-1])
 
     def buy(self, modifier: Modifier) -> None:
-        """Add a modifier that has a price, or list it as unused if it would do nothing, so that nobody pays in
-        vain.
-        """
+        """Add a modifier that has a price, or list it as unused and unpaid if it would do nothing."""
         if self._is_needless(modifier):
             self.unused.append(Unused(change=modifier.shown(), why="needless"))
         else:
@@ -293,6 +291,7 @@ def standing_by_target(game: Game, terms: Terms, hunt: Hunt) -> dict[str, list[C
     traits = [active for active in terms.traits if not _ON_THE_RECORD.isdisjoint(active.clause.changes)]
 
     def against(target: str) -> list[Change]:
+        """Return the unchosen changes that the roll would have against one target."""
         standing = _standing(game, attempt, target)
         if traits:
             facts = _facts(
@@ -427,10 +426,9 @@ def terms_by_skill(game: Game, attempt: Attempt) -> dict[Rollable, Terms]:
 
 
 def terms_stamp(game: Game, sheet: Sheet, *, meets_calls: bool) -> str | None:
-    """Return a checksum of all that bears on a sheet's roll without being chosen, to detect changes while a form is
-    open.
+    """Return a checksum of a sheet's standing roll terms, to detect changes while its form is open.
 
-    An ally's gift of a die is left out. It is None when no hunt is running.
+    It leaves out what the roller chooses, and an ally's gift of a die. It is None when no hunt is running.
     """
     if (hunt := game.running) is None:
         return None

@@ -219,8 +219,9 @@ def named_shares(context: Context, typed: str) -> list[tuple[Sheet, int | None]]
 
 
 def open_squad(context: Context, last: Hunt | None) -> None:
-    """Set up a new hunt's squad: those who joined since the `last` hunt are in, its squad waits, and the rest are
-    put away.
+    """Set up a new hunt's squad from those who have joined since the `last` hunt.
+
+    That hunt's squad waits to be asked, and everyone else is put away.
     """
     game = context.game
     for sheet in list(game.sheets.values()):

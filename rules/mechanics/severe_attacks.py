@@ -67,9 +67,7 @@ def begin_severe(context: Context, reaction: Reaction, target: Sheet) -> None:
 
 
 def severe_warning(game: Game, hunt: Hunt, reaction: Reaction, severe: Severe) -> SevereBegan:
-    """Build the event that announces a severe attack, with its worst case for the target and each ally who could
-    help.
-    """
+    """Build the event that announces a severe attack, with its worst case for the target and each helper."""
     attack, target = attack_of(hunt, reaction), game.sheets[severe.target]
     allies = [
         sheet

@@ -54,9 +54,7 @@ def lower_tension(context: Context, slashes: int) -> None:
 
 
 def raise_pressure(context: Context) -> None:
-    """Raise pressure by one, with all that follows: trapped anomalies heal and go free, tags lengthen, and clocks
-    tick.
-    """
+    """Raise pressure by one, which frees and heals trapped anomalies, lengthens their tags and ticks clocks."""
     hunt = context.hunt
     before = hunt.pressure
     after = min(PRESSURE_LENGTH, before + 1)

@@ -32,7 +32,7 @@ class Complication(Model):
     active: bool = True
     only: list[UserId] = []  # empty: it hits everyone in the fight
     stacks: bool = False  # it does only what a foe's own trait says, so it is in no other's way
-    does: list[ShownEffect] = []  # by that trait
+    does: list[ShownEffect] = []  # what that trait does
 
 
 class Opponent(Model):
@@ -46,7 +46,7 @@ class Opponent(Model):
     reactions: Text = ""
     special: Line = ""
     prepared: Id | None = None  # the plan's opponent whose traits it has
-    from_traits: int = 0  # of its tag's length
+    from_traits: int = 0  # what traits have added to its tag's length
 
 
 class Tag(Model):
@@ -97,6 +97,7 @@ class Anomaly(Model):
 
     @property
     def index(self) -> int:
+        """This anomaly's position in the hunt and its plan: 0 or 1."""
         return ANOMALY_KEYS.index(self.key)
 
     def trauma_number(self, index: int) -> int:
@@ -157,7 +158,7 @@ class Hunt(Model):
     fallen: list[Fallen] = []
     survivors: list[UserId] = []
     moved_on: list[Id] = []  # the survivors' characters that have left the table since
-    last_session: Id | None = None  # the one that it ended in
+    last_session: Id | None = None  # the session in which it ended
     ending: Ending | None = None
 
     def confided_to(self, user: int) -> list[Lead]:

@@ -78,7 +78,7 @@ class Reaction(Model):
     threat: Threat | None = None
     severe: Severe | None = None
     held: Answer | None = None  # given with the die, and waiting while the players may counter
-    stamp: str = ""  # of its plain attack's numbers, by which the button that names them is live
+    stamp: str = ""  # a checksum of its plain attack's numbers. A button with another is out of date
 
     @property
     def is_open(self) -> bool:
@@ -167,7 +167,7 @@ class RollRecord(Model):
     rating: int = 0
     advantage: int = 0
     most_dice: int | None = None
-    spare_dice: int = 0  # that `most_dice` held back. Below 0: how far penalties went past an empty pool
+    spare_dice: int = 0  # dice that `most_dice` held back. Below 0: penalties past an empty pool
     rerolls: int = 0
     ticked: list[str] = []
     uses: list[TraitUse] = []

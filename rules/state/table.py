@@ -80,10 +80,12 @@ class Game(Model, dict=True, gc=True):
 
     @cached_property
     def index_slot(self) -> IndexSlot:
+        """The place where this game's index of traits is cached."""
         return IndexSlot()
 
     @property
     def running(self) -> Hunt | None:
+        """The hunt that is running, or None if there is none or it has ended."""
         return self.hunt if self.hunt and self.hunt.ending is None else None
 
     def present(self) -> list[Sheet]:
@@ -131,9 +133,7 @@ class Table(Struct):
         return running_hunt(self.game, self.desk)
 
     def plan_labels(self) -> dict[str, str]:
-        """Return the label of every hunt that can be read, by plan id: the running one, those prepared, then those
-        played.
-        """
+        """Return the label of every readable hunt by plan id: the running one, those prepared, then those played."""
         labels = dict(self.documents.labels(Plan))
         running = [hunt.plan.id] if (hunt := self.game.running) else []
         played = [past.plan for past in reversed(self.game.past)]
@@ -189,6 +189,7 @@ def faults(game: Game) -> Iterator[str]:
 
 
 def _hunt_faults(hunt: Hunt, game: Game) -> Iterator[str]:
+    """Yield a description of each way in which a hunt is inconsistent."""
     if tuple(anomaly.key for anomaly in hunt.anomalies) != ANOMALY_KEYS[: len(hunt.plan.anomalies)]:
         yield "the anomalies in play are not those of the plan"
     if any(tag.slashes > tag.length for tag in hunt.tags):

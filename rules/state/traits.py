@@ -44,7 +44,7 @@ class Moment(Model):
     flipped: bool = False  # its roll has turned from a failure into a success, or back
     late: list[str] = []  # those who missed it, on whom alone an effect on everyone now falls
     skips: list[str] = []  # those who have had it before, whose traits stay out of it
-    sixes_counted: int = 0  # of its roll's, those that effects have been set off for already
+    sixes_counted: int = 0  # how many of its roll's 6s have set off effects already
     ally: str = ""  # whom the holder has picked
     cat: int = 0  # added to the holder's, for the power that is being used
     defiance: str = ""  # of that power
@@ -109,7 +109,7 @@ class Question(Model):
     waiting: list[str] = []  # effects that are set off once their boxes are ticked
     secret: bool = False
     offers: bool = False  # traits can be used in answer to it
-    used: list[str] = []  # those that have been
+    used: list[str] = []  # the traits that have been used in answer
     closed: list[str] = []  # the boxes that it had, and no longer has
     picked: dict[str, str] = {}  # by trait, the executioner who is picked for all its effects
     counted: list[str] = []  # the traits that have spent a use on it
@@ -129,7 +129,7 @@ class TraitUse(Model):
     cat: int = 0
     defiance: str = ""
     paid: dict[str, int] = {}
-    successes: Count = 0  # of its roll, as far as they have earned charges
+    successes: Count = 0  # how many of its roll's successes have earned charges
 
 
 class Applied(Model):
@@ -139,7 +139,7 @@ class Applied(Model):
     key: str
     on: str = ""  # the executioner
     amount: int = 0  # what it came to
-    sixes: Count = 0  # that it was for, in an effect for each 6
+    sixes: Count = 0  # how many 6s it was for, in an effect for each 6
     harm: str = ""  # the id of the hit that it dealt
     ally: str = ""
 

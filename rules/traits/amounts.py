@@ -16,6 +16,7 @@ class Thrower:
         self._totals: dict[tuple[int, int], int] = {}
 
     def d6(self) -> int:
+        """Roll a d6, and keep its face for the card."""
         self.faces.append(self._dice.d6())
         return self.faces[-1]
 
@@ -31,6 +32,7 @@ class Thrower:
         return bounded((rolled + without_dice(amount, self._cat)) * times)
 
     def values(self, sums: dict[str, Sum], times: int = 1) -> dict[str, int]:
+        """Roll several amounts, and return each one's total by its key."""
         return {key: self.value(amount, times) for key, amount in sums.items()}
 
 

@@ -35,9 +35,7 @@ class TraitBox(NamedTuple):
 
 
 def roll_boxes(game: Game, sheet: Sheet) -> list[TraitBox]:
-    """Return the boxes that an executioner can tick for their next roll: conditions first, then traits to use with
-    it.
-    """
+    """Return the boxes that an executioner can tick for their next roll: conditions, then traits to use."""
     if game.running is None:
         return []
     boxes: dict[str, TraitBox] = {}

@@ -144,9 +144,7 @@ def _has_charges(lasting: Lasting) -> bool:
 
 
 def _holds_now(game: Game, lasting: Lasting) -> bool:
-    """Whether a lasting effect holds now: it has begun, has charges, and any complication that it came with is
-    active.
-    """
+    """Whether a lasting effect has begun and has charges, and any complication that it came with is active."""
     if lasting.waits or not _has_charges(lasting):
         return False
     tag = game.hunt.tag(lasting.complication) if lasting.complication and game.hunt else None

@@ -246,9 +246,7 @@ def library_of(game: Game) -> LibraryIndex:
 
 
 def affliction_named(game: Game, name: str, sheet: Sheet | None = None) -> Resolved:
-    """Return an affliction's full definition, from the hunt, or else its victim's sheet, the library or the
-    catalogue.
-    """
+    """Return an affliction's definition from the hunt, or else its victim's sheet, the library or the catalogue."""
     profiles = game.hunt.plan.anomalies if game.hunt else []
     lists = [*(profile.afflictions for profile in profiles), sheet.character.afflictions if sheet else []]
     key, library = fold(name), library_of(game)
@@ -313,9 +311,7 @@ def _held(sheet: Sheet, traits: Iterable[Resolved]) -> list[HeldTrait]:
 
 
 def _known_to(sheet: Sheet | None, library: LibraryIndex) -> LibraryIndex:
-    """Return the trait definitions that apply to a sheet: the table's library, then those brought from other
-    tables.
-    """
+    """Return the trait definitions for a sheet: the table's library, over those brought from other tables."""
     brought = sheet.character.from_library if sheet else None
     return {**index_library(brought.traits()), **library} if brought else library
 

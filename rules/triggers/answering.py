@@ -229,6 +229,7 @@ def _note_for_the_scene(box: OpenBox) -> None:
     question, added = box.question, box.scope in ("hold", "repeat")
 
     def changed(keys: list[str], key: str) -> list[str]:
+        """Return a list of keys with this one added or removed, as the box's scope says."""
         return [*keys, key] if added else [each for each in keys if each != key]
 
     if box.scope in ("repeat", "quiet"):

@@ -69,9 +69,7 @@ def answer_moments(context: Context) -> None:
 
 
 def _handle_moment(context: Context, moment: Moment) -> None:
-    """Handle one moment: end the durations that it ends, set off the traits that wait for it, and ask what is left
-    open.
-    """
+    """End the durations that a moment ends, set off the traits that wait for it, and ask what is left open."""
     game = context.game
     if moment.late:
         _catch_up(context, moment)

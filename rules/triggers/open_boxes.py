@@ -38,10 +38,12 @@ class OpenBox(Struct):
 
     @property
     def key(self) -> str:
+        """The short checksum by which a button names this box."""
         return name_hash(f"{self.question.id}/{self.box}/{self.pick.owner if self.pick else ''}{self.scope}")
 
     @property
     def name(self) -> str:
+        """The box's label as people see it, without the name of a trait that is secret."""
         hidden = self.holder.hides(self.held) and not self.question.secret
         words = ": ".join(filter(None, ("" if hidden else self.held.name, self.label)))
         aside = ", ".join(filter(None, (SCOPE_WORDS[self.scope], self.pick.name if self.pick else "")))

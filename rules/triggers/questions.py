@@ -17,9 +17,7 @@ from rules.triggers.open_boxes import OpenBox, conditions, open_boxes, uses_on_o
 
 
 def ask(context: Context, question: Question) -> None:
-    """Store the boxes that a moment leaves open, and show them: the players' to the table, and the foes' to the
-    Admin.
-    """
+    """Store the boxes that a moment leaves open, and show the players' to the table and the foes' to the Admin."""
     game, moment = context.game, question.moment
     index = index_of(game)
     if game.traits.questions:

@@ -29,9 +29,7 @@ class Upgraded(NamedTuple):
 
 
 def filed_plans(entries: Iterable[tuple[str | None, bytes]]) -> dict[str, Data]:
-    """Return the plans that finished hunts left in a format 1 log, by hunt id, from each entry's hunt and private
-    events.
-    """
+    """Return the plans that finished hunts left in a format 1 log's private events, by hunt id."""
     return {
         hunt: event["plan"]
         for hunt, private in entries
@@ -180,8 +178,9 @@ def _words(sheet: Data) -> Character:
 
 
 def _note_purchases(history: _History, before: Data, after: Data) -> None:
-    """Mark as earned the traits that came or went in a step that cost XP or strain cap, so that undo goes on taking
-    them back.
+    """Mark as earned the traits that came or went in a step that cost XP or strain cap.
+
+    Undo then goes on taking them back.
     """
     paid = before.get("xp", 0) > after.get("xp", 0)
     if not (paid or before.get("base_strain_cap", 10) > after.get("base_strain_cap", 10)):
@@ -236,9 +235,7 @@ class PlanHistories:
 
 
 def _lead_ids(names: list[str], earlier: list[Plan]) -> dict[str, str]:
-    """Return an id for each lead's name, keeping that of the version before by name or, through a rename, by
-    position.
-    """
+    """Return an id for each lead's name, keeping the last version's by name or, after a rename, by position."""
     before = earlier[-1].leads if earlier else []
     ids = {lead.name: lead.id for lead in before if lead.name in names}
     if len(before) == len(names):

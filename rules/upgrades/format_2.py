@@ -45,9 +45,7 @@ def upgrade_game(game: Data, documents: Mapping[str, Data]) -> None:
 
 
 def _note_format_1_pay(game: Data) -> None:
-    """List on each survivor's sheet what a hunt that ended in format 1 has paid it, so that an undo cannot pay it
-    again.
-    """
+    """List on each survivor's sheet what a format 1 hunt has paid it, so that an undo cannot pay it again."""
     hunt = game.get("hunt") or {}
     if not hunt.get("ending") or hunt.get("last_session"):  # which every later format records
         return

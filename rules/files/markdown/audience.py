@@ -67,9 +67,7 @@ class _Context:
     last_line: str = ""
 
     def read(self, block: SyntaxTreeNode) -> Doubt | None:
-        """Return the doubt that the next block is for the players, or None, and note what it means for those after
-        it.
-        """
+        """Return why the next block may not be for the players, or None, and remember it for the blocks after."""
         lines = self.source.lines_of(block)
         doubt: Doubt | None
         if self.source.is_wrapped(block):
@@ -87,9 +85,7 @@ class _Context:
         return doubt
 
     def _read_quote(self, lines: list[str]) -> Doubt | None:
-        """Return the doubt that a quote is for the players, or None, and note what it means for the blocks after
-        it.
-        """
+        """Return why a quote may not be for the players, or None, and remember it for the blocks after."""
         doubt = self.lasting or _doubt_about_quote("\n".join(lines).strip())
         doubt = doubt or ("continues" if self.goes_on else None)
         is_title = len(lines) == 1 and is_title_in_quote(_bare(lines[0])[0])

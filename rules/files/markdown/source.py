@@ -101,6 +101,7 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
 
 class _Parser(MarkdownIt):
     def normalizeLink(self, url: str) -> str:  # noqa: N802
+        """Return a link's address unchanged, where markdown-it would percent-encode it."""
         return url  # addresses are only shown, or looked for in the upload
 
 
@@ -184,8 +185,9 @@ class MarkdownSource:
         return self._comments[number] if number < len(self._comments) else ""
 
     def _set_aside(self, comment: re.Match[str]) -> str:
-        """Store a comment's text, and return a mark to put in its place, so that nothing in it is read as a heading
-        or a quote.
+        """Store a comment's text, and return a mark to put in its place.
+
+        Nothing in the comment can then be read as a heading or a quote.
         """
         found = comment.groupdict()
         if found.get("unclosed") is not None:
@@ -199,9 +201,7 @@ class MarkdownSource:
         return f"<!--{len(self._comments) - 1}-->" + ("\n" if splits else "")
 
     def _add_repaired(self, lines: list[str], remarks: Remarks) -> None:
-        """Store the document's lines with editors' quirks repaired, and with each quote cut off from a line that
-        runs on below it.
-        """
+        """Store the document's lines with editors' quirks repaired, and each quote cut off from the line below it."""
         fence, quoting = "", False
         lines = [line if len(line) > limits.PROSE else _repair(line) for line in lines]
         for number, line in enumerate(lines):
@@ -225,7 +225,7 @@ class MarkdownSource:
 
 
 def unescape(markdown: str) -> str:
-    """The text without its backslash escapes and character references."""
+    """Return Markdown text without its backslash escapes and character references."""
     return _ESCAPE.sub(lambda escape: escape[1] or html.unescape(escape[0]), markdown)
 
 
