@@ -13,7 +13,7 @@ _HOMES = {"Settings": "bot.settings", "create_bot": "bot.client"}
 
 
 def __getattr__(name: str) -> object:
-    """On first use, or `cain-bot --help` would load the whole bot."""
+    """Import a public name on first use, so that `cain-bot --help` does not load the whole bot."""
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(_HOMES[name]), name)

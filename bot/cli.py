@@ -16,7 +16,7 @@ _CHANNEL = re.compile(r"(?:<#|https://[\w.]+/channels/\d+/)?([0-9]{1,20})(?:>|/\
 
 
 class WithoutTokens(logging.Formatter):
-    """The library logs some network errors whole, and an interaction's address holds its token."""
+    """Formats log records without interactions' tokens, which the library's network errors can hold."""
 
     def format(self, record: logging.LogRecord) -> str:
         return _TOKEN_IN_ADDRESS.sub(r"\1TOKEN", super().format(record))

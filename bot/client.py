@@ -54,7 +54,7 @@ def invite_link(application: int) -> str:
 
 
 def _as_discord_has_it(command: app_commands.Command[Any, ..., Any] | app_commands.Group) -> list[object]:
-    """All that Discord stores of a command or a group, to tell whether it has changed."""
+    """Return all that Discord stores of a command or a group, to tell whether it has changed."""
     options = [
         (
             *(each.display_name, each.description, each.type, each.required, each.autocomplete),
@@ -71,6 +71,8 @@ def _as_discord_has_it(command: app_commands.Command[Any, ..., Any] | app_comman
 
 
 class CainBot(commands.AutoShardedBot):
+    """The Discord client, holding the database, the engine, the responder and delivery."""
+
     def __init__(self, settings: Settings, dice: Dice, shard_count: int | None) -> None:
         super().__init__(
             command_prefix=(),
@@ -96,7 +98,7 @@ class CainBot(commands.AutoShardedBot):
         self._closing: asyncio.Task[None] | None = None
 
     def resend_commands(self) -> None:
-        """Call it before the start, if Discord's are no longer those that it was last sent."""
+        """Have the commands sent to Discord at the start, even if they have not changed since it was last sent them."""
         self._must_send_commands = True
 
     async def setup_hook(self) -> None:
@@ -109,7 +111,7 @@ class CainBot(commands.AutoShardedBot):
             await self.add_cog(cog(self.responder))
 
     async def close(self) -> None:
-        """Finish what is under way first. Whoever calls this waits for the same one shutdown."""
+        """Finish what is under way, and shut down. Whoever calls this waits for the same one shutdown."""
         self._closing = self._closing or asyncio.create_task(self._shut_down())
         await asyncio.shield(self._closing)
 
@@ -119,7 +121,7 @@ class CainBot(commands.AutoShardedBot):
         await self.housekeeper.note_interaction(interaction.guild_id)
 
     async def _on_command_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
-        """For what fails before a command has an intent: it is answered like any other failure."""
+        """Answer an error that is raised before a command has made its intent, like any other failure."""
 
         async def fail(exchange: Exchange) -> Intent:
             if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
@@ -158,5 +160,5 @@ class CainBot(commands.AutoShardedBot):
 
 
 def create_bot(settings: Settings, dice: Dice | None = None, *, shard_count: int | None = 1) -> CainBot:
-    """A client that is not yet connected. With no `shard_count`, Discord says how many shards to run."""
+    """Create a client that is not yet connected. With no `shard_count`, Discord says how many shards to run."""
     return CainBot(settings, dice or SystemDice(), shard_count)

@@ -7,7 +7,7 @@ _BATCH = 512
 
 
 class SystemDice:
-    """The operating system's randomness, fetched a batch at a time."""
+    """Dice that use the operating system's randomness, fetched a batch at a time."""
 
     def __init__(self) -> None:
         self._faces: list[int] = []

@@ -30,6 +30,8 @@ _BEHIND = "boards_behind"
 
 
 class Housekeeper:
+    """Does the bot's background work: catching up after a crash, and an hourly sweep of old data."""
+
     def __init__(
         self, client: discord.Client, engine: Engine, delivery: Delivery, database: Database
     ) -> None:
@@ -92,7 +94,7 @@ class Housekeeper:
             await self._database.vacuum()
 
     async def _erase_departed_servers(self, now: int) -> None:
-        """A server keeps its tables for a while, in case the bot was removed by mistake."""
+        """Erase the tables of servers that removed the bot, after a grace period in case that was a mistake."""
         played, self._playing = self._playing, set()
         await self._records.mark_departures([*played, *(guild.id for guild in self._client.guilds)], now)
         for guild in await self._records.departed_before(now - GRACE_DAYS * DAY):

@@ -35,6 +35,7 @@ _GET_A_TOKEN = (
 
 
 def need_token(settings: Settings) -> str:
+    """Return the Discord token, or raise a `SetupProblem` that says how to set one."""
     if not settings.token and Path(".env.txt").exists():
         raise SetupProblem(
             "DISCORD_TOKEN is not set, but there is a file named .env.txt.", "Rename it to .env"
@@ -48,7 +49,7 @@ def need_token(settings: Settings) -> str:
 
 @contextmanager
 def reaching_discord() -> Iterator[None]:
-    """Turns what can go wrong between the bot and Discord into advice."""
+    """Turn a failure to reach or log in to Discord inside this block into a `SetupProblem` with advice."""
     try:
         yield
     except discord.LoginFailure as error:
@@ -85,7 +86,10 @@ def _untrusted(error: Exception) -> SetupProblem:
 
 
 def on_stop_signal(stop: Callable[[], object]) -> None:
-    """`signal.signal`, since the loop's own handlers do not exist on Windows."""
+    """Call `stop` on Ctrl-C or SIGTERM.
+
+    It uses `signal.signal`, since the loop's own handlers do not exist on Windows.
+    """
     loop = asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
@@ -93,7 +97,10 @@ def on_stop_signal(stop: Callable[[], object]) -> None:
 
 @contextmanager
 def sole_use(database: Path) -> Iterator[None]:
-    """Each process caches tables, so two on one database would overwrite each other's play."""
+    """Lock the database against any other bot process.
+
+    Each process caches tables, so two on one database would overwrite each other's play.
+    """
     database = database.resolve()
     lock = FileLock(database.with_name(f"{database.name}.lock"), blocking=False, mode=0o600)
     try:
@@ -112,6 +119,7 @@ def sole_use(database: Path) -> Iterator[None]:
 
 
 def shorten_pauses() -> None:
+    """Tune the garbage collector and thread switching, so that neither holds up the event loop for long."""
     # A collection stalls all play. So the young ones stay small, and those that scan every cached table rare.
     gc.freeze()
     gc.set_threshold(
@@ -128,6 +136,7 @@ def _give_large_blocks_back() -> None:
 
 
 def serve(settings: Settings, *, send_commands: bool = False) -> None:
+    """Run the bot until it is told to stop."""
     token = need_token(settings)
     _give_large_blocks_back()
     with sole_use(settings.database):

@@ -142,9 +142,10 @@ def _env_file_text() -> str:
 
 
 def _meant_for_the_bot(filed: dict[str, str]) -> dict[str, Any]:
-    """The values by their fields. One under a wrong name is passed on too, so that `Settings` refuses it.
+    """Collect the bot's settings from `.env` and the environment, by their fields.
 
-    Other programs share the environment and may share the file, so a wrong name is one that looks like ours.
+    One under a wrong name is passed on too, so that `Settings` refuses it. Other programs share the environment and
+    may share the file, so a wrong name is one that looks like ours.
     """
     fields = {variable: field for field, variable in VARIABLES.items()}
     values: dict[str, Any] = {}

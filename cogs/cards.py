@@ -30,6 +30,8 @@ LONGEST_LABEL = 60  # of a button that still reads on a phone
 
 
 class Upload(NamedTuple):
+    """A file that goes with a card: its bytes, or the id of a stored picture."""
+
     name: str
     data: bytes
     alt_text: str = ""  # a file that has one is a picture, and is shown inside the card
@@ -37,6 +39,7 @@ class Upload(NamedTuple):
 
 
 def stored_picture(picture: str, alt_text: str) -> Upload:
+    """Name a stored picture as an upload. Its bytes are fetched only when it is sent."""
     return Upload(file_name_of(picture), b"", excerpt(alt_text, MOST_ALT_TEXT), picture)
 
 
@@ -93,7 +96,7 @@ class Card:
         self._keyed: list[tuple[str, slice, slice]] = []  # each section's key, lines and hints
 
     def head(self, template: str, /, **arguments: object) -> None:
-        """The card's title, or a heading if it has begun already."""
+        """Set the card's title or, if it has begun already, add a bold heading."""
         text = self.voice.fill(template, arguments)
         if self.title or self.lines:
             self.gap()
@@ -103,7 +106,7 @@ class Card:
 
     @contextmanager
     def field(self, name: str, /, *, inline: bool = False, **arguments: object) -> Iterator[None]:
-        """The lines written inside it become an embed field. With none, there is no field."""
+        """Make the lines written inside this block an embed field. With none, there is no field."""
         outside, self.lines, self.open_line = self.lines, [], None
         yield
         if value := "\n".join(self.lines).strip("\n"):
@@ -126,7 +129,7 @@ class Card:
                 control.key = key
 
     def sections(self) -> list[CardSection]:
-        """All its lines and hints in order, with an empty key for those outside any section."""
+        """Return all the card's lines and hints by section, with an empty key for those outside any."""
         sections, line, hint = [], 0, 0
         for key, lines, hints in self._keyed:
             sections.append(CardSection("", self.lines[line : lines.start], self.hints[hint : hints.start]))
@@ -136,6 +139,7 @@ class Card:
         return [section for section in sections if any(section)]
 
     def gap(self) -> None:
+        """Add an empty line, unless the card is empty or ends with one."""
         if self.lines and self.lines[-1]:
             self.lines.append("")
 
@@ -143,15 +147,16 @@ class Card:
         self.lines.append(self.voice.fill(template, arguments))
 
     def hint(self, template: str, /, **arguments: object) -> None:
-        """Small print about what to do next. It goes in the footer, which shows no markup."""
+        """Add small print about what to do next. It goes in the footer, which shows no markup."""
         self.hints.append(self.voice.fill(template.replace("`", ""), arguments, str))
 
     def quote(self, text: str) -> None:
+        """Add users' text as a block quote, if there is any."""
         if text:
             self.lines.append("> " + self.voice.say("{text}", text=text).replace("\n", "\n> "))
 
     def portrait(self, picture: str, name: str, *, captioned: bool = False) -> None:
-        """Beside the text, unless that place is taken or the card is about something else."""
+        """Show a portrait beside the text or, if it is `captioned` or that place is taken, below it with its name."""
         if not picture or self.settings.plain or (self.thumbnail and self.thumbnail.picture == picture):
             return
         upload = stored_picture(picture, self.voice.label("Portrait: {name}", name=name))
@@ -161,11 +166,12 @@ class Card:
             self.thumbnail = upload
 
     def about(self, who: Who, template: str, /, **arguments: object) -> None:
-        """A line about one executioner, which the changes to their numbers then join."""
+        """Add a line about one executioner. Changes to their numbers that follow are added to the same line."""
         self.line(template, who=who.name, **arguments)
         self.open_line = who.id, len(self.lines)
 
     def tally(self, who: Who, change: str) -> None:
+        """Add a change in an executioner's numbers to the line about them, or on a new line if the last is not."""
         if self.open_line == (who.id, len(self.lines)):
             self.lines[-1] += f" · {change}"
         else:
@@ -178,24 +184,26 @@ class Card:
     def later_button(
         self, label: str, intent: Intent, style: Style = Style.QUIET, /, **arguments: object
     ) -> None:
-        """A button that the posted card gains if its intent becomes live while another of its controls is."""
+        """Add a button that appears on the posted card once its intent becomes live, while another control still is."""
         self.later_buttons.append(Button(self.voice.fill(label, arguments, str), intent, style))
 
     def new_row(self) -> None:
         self.controls.append(None)
 
     def menu(self, placeholder: str, options: list[Option], /, **arguments: object) -> None:
+        """Add a menu of these options, or several if one cannot hold them."""
         for start in range(0, len(options), MOST_OPTIONS):
             self.controls.append(
                 Menu(self.voice.fill(placeholder, arguments, str), options[start : start + MOST_OPTIONS])
             )
 
     def option(self, label: str, intent: Intent, description: str = "", /, **arguments: object) -> Option:
+        """Return a menu option in the table's vocabulary, without adding it to the card."""
         fill = self.voice.fill
         return Option(fill(label, arguments, str), intent, fill(description, arguments, str))
 
     def ping(self, *users: int | None) -> None:
-        """Call whoever must act next, at a table that plays by post."""
+        """Mention whoever must act next, if the table plays by post."""
         if self.settings.pace == "post":
             self.pings += [user for user in users if user is not None and user not in self.pings]
 
@@ -204,12 +212,13 @@ TELLERS: dict[type[Event], Callable[[Card, Any], None]] = {}
 
 
 def tells(teller: Callable[[Card, E], None]) -> Callable[[Card, E], None]:
-    """Register a function for the type of its `event`."""
+    """Register a function as the one that writes its type of `event` on a card."""
     TELLERS[teller.__annotations__["event"]] = teller
     return teller
 
 
 def tell(card: Card, events: Iterable[Event]) -> Card:
+    """Write each event on the card with its `@tells` function, and then tidy the card's controls."""
     for event in events:
         TELLERS[type(event)](card, event)
     tidy_controls(card)
@@ -217,11 +226,12 @@ def tell(card: Card, events: Iterable[Event]) -> Card:
 
 
 def public_card(events: Iterable[Public], settings: TableSettings) -> Card:
-    """Takes only public events, so that a leak is a type error."""
+    """Write events on a card for the whole table. It takes only public events, so that a leak is a type error."""
     return tell(Card(settings), events)
 
 
 def private_card(events: Iterable[Event], settings: TableSettings) -> Card:
+    """Write events, secret or not, on a card for one person."""
     return tell(Card(settings, AMBER), events)
 
 
@@ -266,6 +276,6 @@ def _fold(card: Card, group: Button | str) -> None:
 
 
 def show_handout(card: Card, picture: str, caption: str = "") -> None:
-    """Even in plain text, where it comes as a file: the picture is all that was sent."""
+    """Put a handout and its caption on a card. Even a plain-text card carries it, as a file."""
     card.quote(caption)
     card.upload = stored_picture(picture, caption or "A handout from the Admin")

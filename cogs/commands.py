@@ -42,6 +42,8 @@ Names = Iterable[str]
 
 
 class FeatureCog(commands.Cog):
+    """The base of every feature's cog. Its commands make an intent and pass it to `self.answer`."""
+
     def __init__(self, responder: Responder) -> None:
         self.answer = responder.answer
         # Discord goes by `contexts`, which `guild_only` does not always set.
@@ -53,7 +55,7 @@ class FeatureCog(commands.Cog):
     async def answer_file(
         self, interaction: Interaction, file: discord.Attachment, limit: int, read: Callable[[bytes], Intent]
     ) -> None:
-        """The reading is kept off the event loop."""
+        """Download an attachment, `read` it into an intent off the event loop, and answer that."""
 
         async def receive(exchange: Exchange) -> Intent:
             return await asyncio.to_thread(read, await download(exchange, file, limit))
@@ -78,6 +80,8 @@ def command_group(name: str, description: str) -> app_commands.Group:
 
 
 class _Person(Transformer):
+    """An option that names a member who is not a bot, and gives their id."""
+
     @property
     def type(self) -> discord.AppCommandOptionType:
         return discord.AppCommandOptionType.user
@@ -89,6 +93,8 @@ class _Person(Transformer):
 
 
 class _Channel(Transformer):
+    """An option that names a channel, and gives its id."""
+
     @property
     def type(self) -> discord.AppCommandOptionType:
         return discord.AppCommandOptionType.channel
@@ -102,13 +108,16 @@ Channel = Transform[int, _Channel]
 
 
 class Suggested(Transformer):
-    """Free text with autocomplete. Discord runs no checks for that, so each source minds who is asking."""
+    """A text option with autocomplete, whose `source` gives pairs of a value and its label.
+
+    Discord runs no checks for autocomplete, so each source must mind who is asking.
+    """
 
     def __init__(self, source: Callable[[Viewer], Pairs | Awaitable[Pairs]]) -> None:
         self._source, self._waits = source, iscoroutinefunction(source)
 
     async def transform(self, interaction: Interaction, value: str, /) -> str:
-        """A client may send a suggestion's label in place of its value, as when a command is pasted."""
+        """Return the value that was picked. A client may send its label instead, as when a command is pasted."""
         if is_name_hash(value):
             return value
         try:
@@ -139,6 +148,7 @@ class Suggested(Transformer):
             return await self.matching(viewer, typed)
 
     async def matching(self, viewer: Viewer, typed: str) -> Pairs:
+        """Return the suggestions whose labels hold what has been typed."""
         key, pairs = fold(typed), self._source(viewer)
         return (
             pair for pair in (await pairs if isinstance(pairs, Awaitable) else pairs) if key in fold(pair[1])
@@ -146,7 +156,7 @@ class Suggested(Transformer):
 
 
 class Listed(Suggested):
-    """Each suggestion is its own value, so what is sent needs no reading back."""
+    """A text option whose suggestions are plain names, each its own value."""
 
     def __init__(self, names: Callable[[Viewer], Names]) -> None:
         super().__init__(lambda viewer: ((name, name) for name in dict.fromkeys(names(viewer))))
@@ -156,7 +166,7 @@ class Listed(Suggested):
 
 
 class Searched(Suggested):
-    """Its source does the matching itself."""
+    """A text option whose source is given what has been typed, and does the matching itself."""
 
     def __init__(self, source: Callable[[Viewer, str], Pairs]) -> None:
         self._search, self._waits = source, False
@@ -166,6 +176,8 @@ class Searched(Suggested):
 
 
 def for_admin(source: Callable[[Viewer], Iterable[T]]) -> Callable[[Viewer], Iterable[T]]:
+    """Make a source of suggestions offer nothing to anyone but an Admin."""
+
     @wraps(source)
     def guarded(viewer: Viewer) -> Iterable[T]:
         return source(viewer) if viewer.by_admin else ()

@@ -1,4 +1,4 @@
-"""Which function draws which screen, and what it has to work from."""
+"""Finds the function that draws a screen, and gives it a `Viewer` to work from."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any, Protocol, TypeVar
@@ -24,11 +24,13 @@ Drawn = Card | ModalForm
 
 
 class NamesPlan(Protocol):
+    """Any screen that is about one hunt's plan."""
+
     prepared: str | None  # a prepared hunt's title or id. None: the running hunt
 
 
 class Viewer(Struct):
-    """Someone looking at a table."""
+    """Someone looking at a table: all that a screen or an autocomplete has to work from."""
 
     table: Table
     actor: Actor
@@ -45,16 +47,19 @@ class Viewer(Struct):
         return voice_of(settings.vocabulary, settings.plain)
 
     def card(self, home: Home = "") -> Card:
+        """Begin an empty card in the table's settings."""
         return Card(self.table.desk.settings, INK, home)
 
     def secret_card(self, home: Home = "") -> Card:
+        """Begin an empty card in the colour that marks the Admin's secrets."""
         return Card(self.table.desk.settings, AMBER, home)
 
     def sheet(self, who: int | None) -> Sheet:
+        """Return the viewer's own sheet or, for an Admin, the one that `who` names."""
         return own_sheet(self.table.game, self.table.desk, self.actor, who)
 
     def plan(self, screen: NamesPlan) -> tuple[str | None, Plan]:
-        """The plan that a screen names, and its key unless it is the running hunt's.
+        """Return the key and the plan that a screen names. The running hunt's key is None.
 
         The key is also put on the screen, so that no button made from it holds a typed title.
         """
@@ -68,12 +73,13 @@ PAGES: dict[type[Screen], Callable[[Viewer, Any], Drawn | Awaitable[Drawn]]] = {
 def draws(
     page: Callable[[Viewer, S], Drawn | Awaitable[Drawn]],
 ) -> Callable[[Viewer, S], Drawn | Awaitable[Drawn]]:
-    """Register a function for the type of its `screen`."""
+    """Register a function as the one that draws its type of `screen`."""
     PAGES[page.__annotations__["screen"]] = page
     return page
 
 
 async def draw(viewer: Viewer, screen: Screen) -> Drawn:
+    """Check that the viewer may see a screen, and draw it as a card or a form."""
     screen.authorize(viewer.table, viewer.actor)
     drawn = PAGES[type(screen)](viewer, screen)
     drawn = drawn if isinstance(drawn, Card | ModalForm) else await drawn
@@ -83,7 +89,7 @@ async def draw(viewer: Viewer, screen: Screen) -> Drawn:
 
 
 def _subject_of(form: ModalForm, table: Table) -> dict[str, str]:
-    """While a form is open, the running hunt or a player's executioner can become another one."""
+    """Return the fields that tie a form to its executioner or hunt, which could be replaced while it is open."""
     who, hunt = form.fixed.get("who"), table.game.running
     if issubclass(form.kind, SheetAction) and isinstance(who, int) and who in table.game.sheets:
         return {"whose": character_stamp(table.game.sheets[who])}

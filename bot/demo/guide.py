@@ -39,6 +39,8 @@ STEPS = ("A roll", "A secret", "The fight", "A power", "A counter", "The reactio
 
 
 class Guide:
+    """Posts the guide's card again after each interaction, so that it stays last in the channel."""
+
     def __init__(
         self, client: CainBot, channel: simcord.ChannelHandle, people: Sequence[simcord.MemberActor]
     ) -> None:
@@ -59,11 +61,12 @@ class Guide:
             self._client.add_listener(self._after_interaction, event)
 
     async def follow(self, remark: str = "") -> None:
+        """Post the guide's card for the table as it is now, with a warning if there is a `remark`."""
         self._remark = remark
         await self._post()
 
     async def clear_away(self) -> None:
-        """Its old cards go, and so does Discord's note that the board was pinned."""
+        """Delete the guide's old cards, and Discord's note that the board was pinned."""
         for message in self._channel.history():
             if message.type is discord.MessageType.pins_add:
                 await message.delete()
@@ -76,7 +79,7 @@ class Guide:
         await self.follow()
 
     async def _post(self) -> None:
-        """Unless the same card is everyone's last message already."""
+        """Post the guide's card, unless the same card is everyone's last message already."""
         table = self._channel.id
         async with self._posting:
             message = lay_out(guide_card(await self._client.engine.table(table), self._remark), table)[0]
@@ -89,6 +92,7 @@ class Guide:
 
 
 def guide_card(table: Table, remark: str = "") -> Card:
+    """Draw the guide's card for the step that the table has reached."""
     card = Card(table.desk.settings, BLURPLE)
     if remark:
         card.line("⚠️ {remark}", remark=remark)
@@ -186,7 +190,7 @@ def _fight(card: Card, table: Table, hunt: Hunt) -> None:
 
 
 def _power(card: Card, table: Table, sheet: Sheet) -> None:
-    """Blast, which everyone has, if they have no power of their own that rolls."""
+    """Write the step that uses a power: one of the executioner's own that rolls, or else Blast."""
     rolling = [held for held in holder_of(table.game, sheet).traits if held.trait.roll]
     power = min(rolling, key=lambda held: held.name == "Blast")
     _step(card, "A power", sheet.name, "One press pays the burst, rolls the dice and slashes the tag.")

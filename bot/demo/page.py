@@ -36,6 +36,7 @@ _MENTION = re.compile(r"<@(\d+)>")
 
 @asynccontextmanager
 async def demo_page(port: int = 0, dice: Dice | None = None) -> AsyncIterator[simcord.Preview]:
+    """Run the bot on a simulated Discord with a hunt set up, and yield the page that shows it."""
     with TemporaryDirectory() as folder:
         client = create_bot(Settings(database=Path(folder) / "demo.sqlite3", board_seconds=0), dice)
         env = simcord.Env(client, check_errors=False)
@@ -99,7 +100,7 @@ async def _open_the_scene(
 
 
 class PlainMentions(CommandLinks):
-    """Links no command, and writes out each person's name."""
+    """Stands in for `CommandLinks` in the demo. It links no command, and writes out each person's name."""
 
     def __init__(self, names: dict[int, str]) -> None:
         super().__init__((), {})

@@ -16,7 +16,7 @@ _FROM_THE_LIST = "Type only the command's name, and pick it from the list that o
 
 
 class NotRunnable(Exception):
-    """Its message tells the person what to do."""
+    """A typed command that cannot be run. Its message tells the person what to do."""
 
 
 async def run_command(
@@ -34,7 +34,7 @@ async def run_command(
 def read_command(
     tree: app_commands.CommandTree[CainBot], line: str, people: Sequence[simcord.MemberActor]
 ) -> tuple[str, dict[str, object]]:
-    """`/roll skill:covert bonus:1` as its name and its options."""
+    """Read a line such as `/roll skill:covert bonus:1` into a command's name and its options."""
     head, *pairs = _OPTION.split(line.strip().removeprefix("/"))
     name = " ".join(head.lower().split())
     command = next((each for each in tree.walk_commands() if each.qualified_name == name), None)

@@ -18,7 +18,10 @@ PAGE_POLL_SECONDS = 0.6  # the page asks for what it did not cause twice a secon
 
 
 class HeldChannels(Channels):
-    """SimCord's page stops following new messages if one above them changes in the same update."""
+    """Holds back delivery's edits until the page has drawn the reply.
+
+    SimCord's page stops following new messages if one above them changes in the same update.
+    """
 
     def __init__(self, client: CainBot, env: simcord.Env) -> None:
         super().__init__(client, client.engine.store.pictures, paced=False)
@@ -29,7 +32,7 @@ class HeldChannels(Channels):
         self.holding = False
 
     async def send(self, channel: int, message: Message, nonce: str) -> int:
-        """A picture changes height as it loads, so only a board that `/hunt board` posts has one."""
+        """Send a message without its picture, which would change height as it loads and move the page."""
         sent = await super().send(channel, replace(message, upload=None), nonce)
         self._without_pictures.add(sent)
         return sent
@@ -57,6 +60,7 @@ class HeldChannels(Channels):
 async def keep_up(
     page: simcord.Preview, people: Sequence[simcord.MemberActor], guide: Guide, channels: HeldChannels
 ) -> None:
+    """Watch the demo for as long as it runs: run typed commands, release held edits, and clear old guide cards away."""
     typists = {person.id: person for person in people}
     seen = page.channel.history()[-1].id
     while True:
@@ -94,7 +98,7 @@ async def _redraw(page: simcord.Preview) -> None:
 
 
 async def _wait_until_idle(page: simcord.Preview) -> None:
-    """SimCord does one thing at a time, and refuses another while the page has it busy."""
+    """Wait until SimCord is free. It does one thing at a time, and refuses another while the page has it busy."""
     while True:
         try:
             await page.env.settle()

@@ -22,7 +22,7 @@ TOKEN_SECONDS = 15
 
 
 def examine(channel: int | None = None) -> bool:
-    """Prints a finding for each check, and no token. Returns whether all is well."""
+    """Run every check, print a finding for each, and return whether all is well. It prints no token."""
     report = Findings()
     report.ok(
         "Versions",
@@ -59,7 +59,10 @@ def _check_database(settings: Settings) -> str:
 
 
 async def _check_discord(report: Findings, token: str, channel: int | None) -> None:
-    """It stays off the gateway, where it could take interactions away from a running bot."""
+    """Check the token, the application and, if one is given, a channel.
+
+    It stays off the gateway, where it could take interactions away from a running bot.
+    """
     async with discord.Client(
         intents=discord.Intents.none(),
         allowed_mentions=discord.AllowedMentions.none(),

@@ -13,6 +13,7 @@ MOST_NAMED = 5
 
 
 def check_portal(report: Findings, application: discord.AppInfo) -> None:
+    """Report the switches in the developer portal that would hinder the bot or expose it."""
     if application.bot_public:
         report.warn(
             "Portal",
@@ -32,6 +33,7 @@ def check_portal(report: Findings, application: discord.AppInfo) -> None:
 
 
 async def check_commands(client: discord.Client, bot: CainBot) -> str:
+    """Compare the commands that Discord has with the bot's own."""
     ours = {
         f"/{command.qualified_name}": {option.display_name: option.type for option in command.parameters}
         for command in bot.tree.walk_commands()
@@ -54,7 +56,7 @@ async def check_commands(client: discord.Client, bot: CainBot) -> str:
 def _outline(
     commands: Iterable[app_commands.AppCommand | app_commands.AppCommandGroup], group: str = "/"
 ) -> Iterator[tuple[str, object]]:
-    """Each of Discord's commands as it is typed, with its options' names and types."""
+    """Yield each of Discord's commands as it is typed, with its options' names and types."""
     for command in commands:
         name = group + command.name
         if below := [each for each in command.options if isinstance(each, app_commands.AppCommandGroup)]:

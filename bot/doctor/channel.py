@@ -30,6 +30,7 @@ _NOTE = "A test by the bot's host. It is deleted in a moment."
 
 
 async def find_chat(client: discord.Client, channel_id: int) -> Chat:
+    """Fetch the channel to try, or raise a `SetupProblem` that says why it cannot be used."""
     try:
         channel = await client.fetch_channel(channel_id)
     except discord.NotFound as error:
@@ -50,7 +51,10 @@ async def find_chat(client: discord.Client, channel_id: int) -> Chat:
 
 
 class ChannelTrial:
-    """Like the bot, it goes on without embeds, files or pins once they fail, so each fault is told once."""
+    """Tries each sample card in one channel.
+
+    Like the bot, it goes on without embeds, files or pins once they fail, so each fault is told once.
+    """
 
     def __init__(self, chat: Chat, report: Findings) -> None:
         self._chat, self._report = chat, report
@@ -117,7 +121,10 @@ class ChannelTrial:
         return posted
 
     async def _send(self, message: Message) -> discord.Message:
-        """A send whose answer was lost, or that Ctrl-C cut short, may have left a message that must be found."""
+        """Post a sample.
+
+        If the answer is lost or Ctrl-C cuts in, send it again by its nonce, to learn which message to delete.
+        """
         nonce = token_hex(8)
 
         async def send() -> discord.Message:

@@ -7,6 +7,8 @@ from bot.problems import SetupProblem
 
 
 class Findings:
+    """Prints each check's result, and remembers whether any has failed."""
+
     def __init__(self) -> None:
         self.healthy = True
 
@@ -14,7 +16,7 @@ class Findings:
         _print("ok  ", step, finding)
 
     def warn(self, step: str, finding: str) -> None:
-        """For what the bot works with, and the host may well have meant."""
+        """Report something that the bot works with, and that the host may well have meant."""
         _print("warn", step, finding)
 
     def fail(self, step: str, problem: SetupProblem) -> None:
@@ -23,7 +25,7 @@ class Findings:
 
     @contextmanager
     def step(self, name: str) -> Iterator[None]:
-        """A problem ends this step, and not the examination."""
+        """Run one check. A `SetupProblem` inside it is reported as its failure, and the other checks go on."""
         try:
             yield
         except SetupProblem as problem:

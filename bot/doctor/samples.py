@@ -30,7 +30,7 @@ ADMIN, PLAYER = Actor(2, "Sample Admin"), Actor(3, "Sample player")
 
 
 async def sample_cards(engine: Engine) -> dict[str, Message]:
-    """In an order in which each needs at most one permission more than those before it."""
+    """Draw one of each kind of card, in an order in which each needs at most one more permission."""
     requests = count(1)
 
     async def play(actor: Actor, action: Action) -> Outcome:

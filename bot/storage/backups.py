@@ -60,6 +60,7 @@ def expire_backups(path: Path) -> None:
 
 
 def create_private(path: Path) -> None:
+    """Create an empty file that only its owner can read, and its folder."""
     path.parent.mkdir(parents=True, exist_ok=True)
     path.touch(mode=0o600, exist_ok=False)
 

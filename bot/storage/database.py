@@ -24,6 +24,8 @@ _BUSY_MILLISECONDS = 5000  # Python's default
 
 
 class Database:
+    """The bot's one connection to its SQLite file, which runs one transaction at a time."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self._connection: aiosqlite.Connection | None = None
@@ -93,7 +95,7 @@ class Database:
         await self._scrub(vacuum=False)
 
     async def vacuum_due_since(self) -> int | None:
-        """When the oldest erasure that still waits for a VACUUM was made, in Unix time."""
+        """Return the Unix time of the oldest erasure that still waits for a VACUUM, if one does."""
         rows = await self.run("SELECT CAST(value AS INTEGER) FROM notes WHERE name = 'vacuum due'")
         return rows[0][0] if rows else None
 

@@ -22,12 +22,13 @@ SHRINK_PREDECESSOR = """UPDATE versions AS old
 
 
 def delta(body: bytes, base: bytes) -> bytes:
+    """Compress a document's version as its difference from `base`."""
     options: dict[int, int] = {zstd.CompressionParameter.enable_long_distance_matching: True}
     return zstd.compress(body, options=options, zstd_dict=zstd.ZstdDict(base, is_raw=True).as_prefix)
 
 
 def apply_deltas(body: bytes, deltas: Iterable[bytes]) -> bytes | None:
-    """The version that these deltas lead back to from a whole one, or None if one of them cannot be read."""
+    """Rebuild an old version from a whole one and the deltas that lead back from it. None if one cannot be read."""
     try:
         for each in deltas:
             body = zstd.decompress(each, zstd_dict=zstd.ZstdDict(body, is_raw=True).as_prefix)

@@ -30,11 +30,13 @@ _SEATED = """characters CROSS JOIN versions INDEXED BY latest_versions ON versio
 
 
 class DocumentReader:
+    """The store's queries for documents, their edits, and where characters sit."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     async def documents(self, table: int) -> tuple[dict[str, StoredDocument], bool]:
-        """The latest whole version of each of a table's documents, and whether a later one was damaged."""
+        """Return the latest whole version of each of a table's documents, and whether a later one was damaged."""
         columns = f"document, checksum, previous, {_STORED}"
         rows = await self._database.run(
             f"""SELECT {columns} FROM versions WHERE table_id = ?1 AND standing = 'latest'
@@ -46,7 +48,7 @@ class DocumentReader:
         return {key: stored for key, stored in found.items() if stored}, damaged
 
     async def _whole(self, row: SqlRow) -> StoredDocument | None:
-        """That version or, if it is damaged, the nearest before it that is not."""
+        """Return a row's version or, if it is damaged, the nearest before it that is not."""
         checksum, previous, kind, label, body, removed = row
         if crc32(body) == checksum:
             return StoredDocument(kind, label, body, bool(removed))
@@ -57,7 +59,7 @@ class DocumentReader:
         return None
 
     async def _numbered(self, number: int | None) -> StoredDocument | None:
-        """That version. For a damaged one it is the nearest before it, and for a delta that is lost, None."""
+        """Read a version by its number. A damaged one gives the nearest before it, and a lost delta gives None."""
         rows = await self._database.run(
             f"SELECT base, checksum, previous, {_STORED} FROM versions WHERE number = ?", (number,)
         )
@@ -69,7 +71,7 @@ class DocumentReader:
         return None
 
     async def _body(self, number: int | None) -> bytes | None:
-        """A version's body, rebuilt from the nearest whole one after it. None if that fails its checksum."""
+        """Rebuild a version's body from the nearest whole one after it. None if that fails its checksum."""
         chain = await self._database.run(
             """WITH RECURSIVE chain (link) AS (
                 SELECT ? UNION SELECT base FROM versions JOIN chain ON number = link

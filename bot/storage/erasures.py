@@ -20,7 +20,10 @@ _BY_NAME = """instr(value, '"Imago of ' || substr(name, 2)) OR instr(value, '"Sh
 
 
 def of_table(table: int) -> Iterator[Statement]:
-    """Its characters are put away. Its delivery record keeps only the ids of the messages to take down."""
+    """Yield the statements that erase a table.
+
+    Its characters are put away. Its delivery record keeps only the ids of the messages to take down.
+    """
     yield "DELETE FROM tables WHERE id = ?", (table,)
     yield "UPDATE characters SET table_id = NULL WHERE table_id = ?", (table,)
     for name in ("log", "versions", "snapshots", "members"):
@@ -35,22 +38,29 @@ def of_table(table: int) -> Iterator[Statement]:
 
 
 def of_put_away_characters(condition: str, *parameters: object) -> Iterator[Statement]:
-    """The condition may name `guild` and `owner`. Uploads that wait for those players' word go too."""
+    """Yield the statements that erase the put-away characters that meet a condition.
+
+    The condition may name `guild` and `owner`. Uploads that wait for those players' word go too.
+    """
     yield f"DELETE FROM characters WHERE {condition} AND table_id IS NULL", parameters
     yield from of_words_without_character(condition, *parameters)
 
 
 def of_words_without_character(condition: str, *parameters: object) -> Iterator[Statement]:
+    """Yield the statement that erases the versions that meet a condition and belong to no character any more."""
     yield f"DELETE FROM versions WHERE {condition} AND {_WITHOUT_CHARACTER}", parameters
 
 
 def of_authorship(user: int) -> Iterator[Statement]:
-    """What someone wrote in others' documents stays, without their id."""
+    """Yield the statement that takes someone's id off what they wrote in others' documents. The words stay."""
     yield "UPDATE versions SET actor = NULL WHERE actor = ?", (user,)
 
 
 def of_member(table: int, user: int, *, last_admin: bool) -> Iterator[Statement]:
-    """A person's traces at a table whose latest step no longer names them. A last Admin's hunts and log go too."""
+    """Yield the statements that erase a person from a table whose latest step no longer names them.
+
+    A last Admin's hunts and log go too.
+    """
     yield "DELETE FROM members WHERE user = ? AND table_id = ?", (user, table)
     yield "UPDATE deliveries SET wipe_due = 1 WHERE table_id = ?", (table,)
     yield (
@@ -76,7 +86,10 @@ def of_member(table: int, user: int, *, last_admin: bool) -> Iterator[Statement]
 
 
 def _of_log_mentions(table: int, user: int) -> Iterator[Statement]:
-    """Their own actions, and each event that names them. An entry too damaged to tell apart is emptied."""
+    """Yield the statements that erase from a log a person's own actions, and each event that names them.
+
+    An entry too damaged to tell apart is emptied.
+    """
     yield "DELETE FROM log WHERE table_id = ? AND actor = ?", (table, user)
     for column in ("public", "private"):
         events = f"CAST({column} AS TEXT)"

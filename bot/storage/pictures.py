@@ -21,6 +21,8 @@ _OF_THOSE_SEATED = """SELECT picture FROM characters CROSS JOIN versions INDEXED
 
 
 class SqlitePictures:
+    """Reads pictures from SQLite. `rules.store.PictureStore` says what each method does."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

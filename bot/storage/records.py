@@ -7,6 +7,8 @@ from rules.state.base import encode
 
 
 class Records:
+    """The queries for what the bot stores beside the game: delivery's records, notes and departed servers."""
+
     def __init__(self, database: Database) -> None:
         self._run = database.run
         self._erasure = database.erasure
@@ -26,11 +28,14 @@ class Records:
                 await run("DELETE FROM deliveries WHERE table_id = ?", (table,))
 
     async def deliveries_to_wipe(self) -> list[int]:
-        """The tables whose messages and record have yet to follow an erasure."""
+        """Return the tables whose messages and record have yet to follow an erasure."""
         return [table for (table,) in await self._run("SELECT table_id FROM deliveries WHERE wipe_due")]
 
     async def played_last(self) -> list[int]:
-        """The tables of the log's last five minutes. A request's id holds milliseconds, from bit 22 up."""
+        """Return the tables that played in the log's last five minutes.
+
+        A request's id holds milliseconds, from bit 22 up.
+        """
         rows = await self._run(
             """SELECT DISTINCT table_id FROM (SELECT table_id, request FROM log ORDER BY id DESC LIMIT 5000)
             WHERE request > (SELECT request FROM log ORDER BY id DESC LIMIT 1) - (300000 << 22)"""
@@ -38,6 +43,7 @@ class Records:
         return [table for (table,) in rows]
 
     async def note(self, name: str) -> str | None:
+        """Return the value that the bot has stored for itself under a name."""
         rows = await self._run("SELECT value FROM notes WHERE name = ?", (name,))
         return rows[0][0] if rows else None
 
@@ -56,6 +62,7 @@ class Records:
         )
 
     async def departed_before(self, moment: int) -> list[int]:
+        """Return the servers that have been without the bot since before this Unix time."""
         return [
             guild for (guild,) in await self._run("SELECT guild FROM departures WHERE since < ?", (moment,))
         ]

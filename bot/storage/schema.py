@@ -51,7 +51,10 @@ def reading(path: Path) -> closing[sqlite3.Connection]:
 
 
 def beside(path: Path, suffix: str) -> Path:
-    """One of SQLite's own files for a database. If the path is a link, they lie next to its target."""
+    """Return the path of one of SQLite's own files for a database, such as `-wal`.
+
+    For a link, it is next to the target.
+    """
     return Path(f"{path.resolve()}{suffix}")
 
 
@@ -90,7 +93,10 @@ def check_sqlite() -> None:
 
 
 def check_file(path: Path, *, thorough: bool = False) -> int:
-    """The schema version of a file that the bot can use, or else a `SetupProblem`. `thorough` reads every page."""
+    """Return a database's schema version, or raise a `SetupProblem` if the bot cannot use it.
+
+    `thorough` reads every page.
+    """
     if not _size_of(path) and _size_of(beside(path, "-wal")):  # SQLite would delete that, unread
         raise SetupProblem(
             f"The database {path} is empty or gone, yet its -wal file is there, with the latest actions.",
@@ -129,6 +135,7 @@ def _size_of(path: Path) -> int:
 
 
 def empty(path: Path) -> SetupProblem:
+    """Return the `SetupProblem` for a database file that is empty."""
     return SetupProblem(
         f"The database {path} is empty, as a copy that failed would be.",
         f"If it should hold tables: {_RESTORE} If not, delete it, and the next start makes a new one.",
@@ -136,4 +143,5 @@ def empty(path: Path) -> SetupProblem:
 
 
 def unwritable(path: Path, error: Exception) -> SetupProblem:
+    """Return the `SetupProblem` for a database that cannot be written."""
     return SetupProblem(f"The database {path} cannot be written ({error}).", CHECK_PATH)

@@ -54,6 +54,8 @@ def _unless_repeated() -> Iterator[None]:
 
 
 class SqliteStore(DocumentReader):
+    """Stores tables in SQLite. `rules.store.Store` says what each method does."""
+
     def __init__(self, database: Database) -> None:
         super().__init__(database)
         self.pictures: PictureStore = SqlitePictures(database)

@@ -1,4 +1,4 @@
-"""Clicks, picks and submitted forms, read back into intents."""
+"""Reads clicks, menu picks and submitted forms back into intents, and has them answered."""
 
 from contextlib import suppress
 from typing import Any, cast
@@ -16,6 +16,8 @@ from rules.refusal import Refusal, Stale
 
 
 class Router:
+    """Passes every click, menu pick and submitted form to the responder, as the intent that its id holds."""
+
     def __init__(self, responder: Responder) -> None:
         self._responder = responder
 
@@ -49,7 +51,7 @@ class Router:
         exchange.request = request._replace(place=place)
 
     async def _check_still_in_server(self, place: Place, admin: int) -> None:
-        """A DM outlasts its reader's place in the server."""
+        """Refuse a click in a DM if the Admin, or the bot, has since left the table's server."""
         try:
             if await self._responder.delivery.channels.is_member(place.guild, admin):
                 return

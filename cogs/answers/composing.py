@@ -28,12 +28,16 @@ from rules.store import StoreFailed
 
 
 class DirectMessage(NamedTuple):
+    """What an action sends to one player alone, such as a handout."""
+
     to: int
     messages: list[Message]
     otherwise: str  # the command by which they get it, if their DMs are closed
 
 
 class Outgoing(Struct, kw_only=True):
+    """Everything that answers one interaction, sorted by who may see it and ready to send."""
+
     table: Table
     form: discord.ui.Modal | None = None
     public: list[Message] = []
@@ -49,6 +53,7 @@ class Outgoing(Struct, kw_only=True):
 
 
 async def for_outcome(exchange: Exchange, intent: Intent, outcome: Outcome) -> Outgoing:
+    """Compose the answer to an action: the table's card, the caller's private one, and any DMs."""
     table, actor, reply = outcome.table, exchange.request.actor.id, exchange.reply
     outgoing = Outgoing(
         table=table, secret=intent.secret or outcome.discreet, private_in_place=reply.from_private_card
@@ -95,6 +100,7 @@ def _choose_pings(card: Card, table: Table, actor: int) -> None:
 
 
 async def for_screen(exchange: Exchange, table: Table, screen: Screen) -> Outgoing:
+    """Compose the answer to a screen, which is a card or a form."""
     viewer, reply, home = exchange.viewer(table), exchange.reply, exchange.home
     drawn = await draw(viewer, screen)
     if isinstance(drawn, ModalForm):
@@ -123,6 +129,7 @@ async def for_screen(exchange: Exchange, table: Table, screen: Screen) -> Outgoi
 
 
 async def for_refusal(exchange: Exchange, refusal: Refusal, intent: Intent | None) -> Outgoing:
+    """Compose the private answer to a refusal, with whatever was typed and a way to try again."""
     place = exchange.request.place
     table = exchange.engine.cached_table(place, intent) or Table(place.channel, place.guild)
     card = exchange.navigation.refusal_card(table, refusal, intent)
@@ -140,7 +147,7 @@ async def for_refusal(exchange: Exchange, refusal: Refusal, intent: Intent | Non
 
 
 def for_bug(exchange: Exchange) -> Outgoing:
-    """It draws nothing of the table, since that may be what failed."""
+    """Compose the apology for an unexpected error. It draws nothing of the table, since that may be what failed."""
     table = Table(0)
     card = Card(table.desk.settings, RED)
     card.line(
@@ -180,7 +187,7 @@ async def _screen_under(exchange: Exchange, table: Table, notice: Card, screen: 
 
 
 async def _with_the_form_again(exchange: Exchange, table: Table, refusal: Card) -> list[Message]:
-    """A refused form is gone from the screen. This offers it again, with all that was entered."""
+    """Lay out a form's refusal with a button that reopens the form as it was filled in. Empty if none can."""
     if not (submitted := exchange.data.get("components")):
         return []
     address = read_address(exchange.data["custom_id"])
@@ -204,6 +211,7 @@ def _typed_text(exchange: Exchange) -> list[Message]:
 
 
 def direct_messages_in(receipts: Iterable[Event], table: Table) -> Iterator[DirectMessage]:
+    """Yield a DM for each handout that these events give to one player."""
     for event in receipts:
         if isinstance(event, Rewound) and event.redo:
             yield from direct_messages_in(event.events, table)

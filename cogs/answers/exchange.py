@@ -27,7 +27,7 @@ MOST_WAITING = 50  # more could outlast the quarter of an hour for which an inte
 
 
 class Navigation(NamedTuple):
-    """What the features say about where a person goes next."""
+    """The features' functions that say where a person goes after an action or a refusal."""
 
     refusal_card: Callable[[Table, Refusal, Intent | None], Card]
     home_screen: Callable[[Home, Intent], Screen | None]  # the one that an action was done from
@@ -35,7 +35,10 @@ class Navigation(NamedTuple):
 
 
 class UploadQueue:
-    """One large upload and one small one are worked on at a time, so a sheet never waits behind an album."""
+    """Makes uploads take turns, to bound the memory that they use.
+
+    One large upload and one small one are worked on at a time, so a sheet never waits behind an album.
+    """
 
     def __init__(self) -> None:
         self._large, self._small = asyncio.Lock(), asyncio.Lock()
@@ -52,11 +55,14 @@ class UploadQueue:
             held.append(lane)
 
     def leave(self, request: int) -> None:
+        """End a request's turn, if it had one."""
         for lane in self._turns.pop(request, ()):
             lane.release()
 
 
 class Exchange(Struct, kw_only=True):
+    """One interaction while it is being answered: its request, its reply, and the services that answer it."""
+
     engine: Engine
     delivery: Delivery
     uploads: UploadQueue
@@ -74,20 +80,22 @@ class Exchange(Struct, kw_only=True):
         return cast(dict[str, Any], self.reply.interaction.data)
 
     def enclose(self, pictures: Iterable[StoredPicture]) -> None:
-        """They are committed with the action, if a document that it writes names them."""
+        """Attach uploaded pictures to the request. They are stored if a document that the action writes names them."""
         self.request = self.request._replace(pictures={picture.id: picture.data for picture in pictures})
 
     def viewer(self, table: Table) -> Viewer:
         return Viewer(table, self.request.actor, self.engine, self.reply.interaction)
 
     def is_at(self, table: Table) -> bool:
+        """Whether the interaction came from the table's channel or from one of its threads."""
         return table.id in (self.origin.channel, self.origin.parent)
 
     def channel_for(self, table: Table) -> int:
-        """Where the table sees the result."""
+        """Return the channel to post the result in: the caller's if that is at the table, or else the table's own."""
         return self.origin.channel if self.is_at(table) else table.id
 
     def lay_out(self, card: Card, table: Table, page_of: Screen | None = None) -> list[Message]:
+        """Turn a card into the messages that show it in this channel."""
         return lay_out(self.fit(card, table, page_of), table.id)
 
     def fit(self, card: Card, table: Table, page_of: Screen | None) -> Card:
@@ -105,7 +113,7 @@ def actor_of(interaction: Interaction) -> Actor:
 
 
 def people_in(interaction: Interaction) -> dict[int, str]:
-    """The names of the caller and of whoever a command's options name."""
+    """Return the display names, by id, of the caller and of whoever a command's options name."""
     resolved = cast(dict[str, Any], interaction.data).get("resolved", {})
     nicknames = {key: member.get("nick") for key, member in resolved.get("members", {}).items()}
     named = {
@@ -116,6 +124,7 @@ def people_in(interaction: Interaction) -> dict[int, str]:
 
 
 def place_of(interaction: Interaction) -> Place:
+    """Return the channel and server that an interaction came from and, for a thread, its parent channel."""
     channel = interaction.channel
     parent, private = None, False
     if isinstance(channel, discord.Thread) and not isinstance(channel.parent, discord.ForumChannel):

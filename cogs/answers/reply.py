@@ -1,4 +1,4 @@
-"""Answering one interaction within Discord's three seconds, whatever the disk or the lock does."""
+"""Sends the reply to one interaction, and defers it if Discord's three seconds would otherwise run out."""
 
 import asyncio
 import logging
@@ -22,7 +22,7 @@ _DID_NOT_GET_THROUGH = "⚠️ This reply did not get through."
 
 
 class Placeholder(NamedTuple):
-    """What a deferral leaves to be filled in, which fixes who sees it."""
+    """The message that a deferral leaves to be filled in. Who can see it is fixed when it is made."""
 
     private: bool
     in_place: bool  # it is the card that was clicked
@@ -62,28 +62,30 @@ class Reply:
 
     @property
     def is_first(self) -> bool:
-        """Only a first response can be a form or an edit."""
+        """Whether nothing has been sent yet. Only a first response can be a form or an edit."""
         return self._state == "fresh"
 
     @property
     def is_owed(self) -> bool:
+        """Whether the caller still waits for an answer, deferred or not."""
         return self._state in ("fresh", "deferred")
 
     def close(self) -> None:
+        """Stop the timer that would defer the reply."""
         self._timer.cancel()
 
     async def acknowledge(self) -> None:
-        """Before work that may take long, such as a download."""
+        """Defer now, before work that may take long, such as a download."""
         if self.is_first:
             await self._defer()
 
     def menu_to_clear(self) -> list[ControlRow]:
-        """The controls of a card that still shows a choice, and that the bot can edit by its own authority."""
+        """Return the clicked public card's controls if its menu still shows the pick, so that an edit can reset it."""
         source = self.interaction.message
         return rows_of(source) if source and self._menu_holds_choice and not self.from_private_card else []
 
     async def public(self, messages: list[Message], *, in_place: bool = False) -> list[Message]:
-        """Returns the messages that did not get through."""
+        """Send messages that the whole channel sees, and return those that did not get through."""
         for sent, message in enumerate(messages):
             self.message_id = None
             if not await self._send(message, private=False, in_place=in_place):
@@ -101,12 +103,14 @@ class Reply:
         self._menu_holds_choice = False
 
     async def private(self, messages: list[Message], *, in_place: bool = False) -> bool:
+        """Send messages that only the caller sees, and return whether all of them got through."""
         for message in messages:
             if not await self._send(message, private=True, in_place=in_place):
                 return False
         return True
 
     async def form(self, modal: discord.ui.Modal) -> None:
+        """Answer by opening a form."""
         await self._respond(self.interaction.response.send_modal(modal))
         self._state = "lost"  # no message can follow a form
         if self._menu_holds_choice and self.from_private_card:
@@ -116,7 +120,7 @@ class Reply:
                 await self.interaction.edit_original_response(view=self._source_view())
 
     async def _send(self, message: Message, *, private: bool, in_place: bool) -> bool:
-        """Every message of the reply goes through here, and is seen by the caller alone if it is `private`."""
+        """Send one message of the reply, to the caller alone if it is `private`. Return whether it got through."""
         interaction, message = self.interaction, self._channels.links.add_to(message)
         in_place = in_place and private == self.from_private_card  # an edit keeps the card's audience
         if has_files := bool(message.files):
@@ -170,7 +174,7 @@ class Reply:
         return await self._respond(response.send_message(ephemeral=private, **sending(message)))
 
     async def _answer_then_add_portrait(self, message: Message, *, private: bool, in_place: bool) -> bool:
-        """The words need not wait for a large one."""
+        """Answer without the portrait and then edit it in, so that the words do not wait for a large upload."""
         if not await self._answer(replace(message, thumbnail=None), private=private, in_place=in_place):
             return False
         whole = editing(message)

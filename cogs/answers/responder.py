@@ -32,6 +32,8 @@ _NOT_SAVED = (
 
 
 class Responder:
+    """Answers every command, click and form in the same way, and knows no feature."""
+
     def __init__(self, engine: Engine, delivery: Delivery, navigation: Navigation) -> None:
         self.engine = engine
         self.delivery = delivery
@@ -41,6 +43,7 @@ class Responder:
         self._uploads = UploadQueue()
 
     async def answer(self, interaction: Interaction, asked: Intent | Reader, home: Home = "") -> None:
+        """Carry out an intent and send its result, its refusal, or an apology for an error."""
         if interaction.id in self._under_way:
             return  # delivered twice, and the first is still being answered
         exchange, intent = self._begin(interaction, home), None

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 async def send(exchange: Exchange, outgoing: Outgoing) -> bool:
-    """Returns whether the private part got through."""
+    """Send every part of a composed answer, and return whether its private part got through."""
     reply, unposted, seen = exchange.reply, outgoing.public, True
     if outgoing.form:
         await reply.form(outgoing.form)
@@ -71,7 +71,10 @@ async def _rewrite(exchange: Exchange, rewrite: Rewrite) -> bool:
 
 
 def _may_be_the_reply(exchange: Exchange, outgoing: Outgoing) -> bool:
-    """A new reply shows who caused it, and an edit does not."""
+    """Whether the public part can be the interaction's own reply.
+
+    A new reply shows who caused it, and an edit does not.
+    """
     reply = exchange.reply
     if not reply.is_first or reply.from_private_card:
         return False
@@ -81,7 +84,7 @@ def _may_be_the_reply(exchange: Exchange, outgoing: Outgoing) -> bool:
 async def _post(
     exchange: Exchange, channel: int, messages: list[Message], attempt: str = ""
 ) -> list[Message]:
-    """Such messages show neither the caller nor their options. Returns those that did not get through."""
+    """Post messages as the bot's own, which show neither the caller nor their options. Return those that failed."""
     for number, message in enumerate(messages):
         try:
             exchange.reply.posted += await exchange.delivery.channels.post(
@@ -132,7 +135,11 @@ def _done(exchange: Exchange, outgoing: Outgoing) -> list[Message]:
 
 
 async def _find_another_way(exchange: Exchange, outgoing: Outgoing, unposted: list[Message]) -> list[Message]:
-    """Returns what to tell the caller. Replies work even where the bot may not post."""
+    """Deal with a result that the bot may not post, and return what to tell the caller.
+
+    An urgent one is posted nearby. Any other comes back with a button that shows it, since replies work even where
+    the bot may not post.
+    """
     table, channel = outgoing.table, exchange.reply.interaction.channel
     card = Card(table.desk.settings, AMBER)
     reached = await _post_nearby(exchange, outgoing, unposted) if outgoing.urgent else []
@@ -148,7 +155,7 @@ async def _find_another_way(exchange: Exchange, outgoing: Outgoing, unposted: li
 
 
 async def _post_nearby(exchange: Exchange, outgoing: Outgoing, messages: list[Message]) -> list[str]:
-    """In the channel above a thread, and in each Admin's DM. Returns the places that it reached."""
+    """Post messages in a thread's parent channel and in each Admin's DM. Return the places that they reached."""
     shut, parent = exchange.channel_for(outgoing.table), exchange.origin.parent
     messages = [replace(messages[0], content=f"In <#{shut}>:\n{messages[0].content}"), *messages[1:]]
     reached = []
@@ -164,7 +171,10 @@ async def _post_nearby(exchange: Exchange, outgoing: Outgoing, messages: list[Me
 
 
 def _offer_to_show(message: Message, table: int) -> Message:
-    """Its pictures are plain attachments, since only those can be fetched again from a clicked message."""
+    """Add to a message a button that repeats it in public.
+
+    Its pictures are plain attachments, since only those can be fetched again from a clicked message.
+    """
     message = replace(message, pings=[], embeds_pictures=False)
     label = "The bot cannot post here: show this as from me"
     button = MessageButton(prefix(table, "") + SHOW, label, Style.MAIN)

@@ -42,7 +42,7 @@ class Checkbox(NamedTuple):
 
 
 class Checkboxes(Struct):
-    """Checkboxes, each for a field of its own. Only those that were changed are submitted."""
+    """A form's group of checkboxes, each for a field of its own. Only those that were changed are submitted."""
 
     label: str
     ticks: list[Checkbox]
@@ -50,10 +50,12 @@ class Checkboxes(Struct):
 
     @property
     def options(self) -> dict[str, str]:
+        """Each box's label, by the `field=value` that ticking it submits."""
         return {f"{box.name}={box.value}": box.label for box in self.ticks}
 
     @property
     def chosen(self) -> list[str]:
+        """The `field=value` of each box that starts ticked."""
         return [f"{box.name}={box.value}" for box in self.ticks if box.on]
 
 
@@ -61,7 +63,10 @@ Input = TextBox | Dropdown | Checkboxes
 
 
 class ModalForm(Struct):
-    """Submitting it makes an intent of `kind`, from what was filled in and whatever in `fixed` is not None."""
+    """A form to fill in.
+
+    Submitting it makes an intent of `kind`, from the answers and whatever in `fixed` is not None.
+    """
 
     title: str
     kind: type[Intent]

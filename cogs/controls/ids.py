@@ -26,21 +26,28 @@ _UNKNOWN = "That control is from another version of the bot. Use the command ins
 
 
 class Address(NamedTuple):
+    """A control's id in its parts: its table, the screen that it is on, and its intent as text."""
+
     table: int
     home: Home
     call: str
 
 
 def prefix(table: int, home: Home) -> str:
+    """Return the start of a control's id, which names its table and its home screen."""
     return f"{table:x}:{home}:"
 
 
 def write_intent(intent: Intent) -> str:
+    """Write an intent as text for a control's id, such as `Rest:agree=false`."""
     return write_call(type(intent), intent)
 
 
 def write_call(kind: type[Intent], fields: Intent | Mapping[str, object]) -> str:
-    """The fields' JSON without its punctuation, which is the quickest way to those that are not defaults."""
+    """Write an intent's class and fields as `Kind:field=value,…`.
+
+    The fields are their JSON without its punctuation, which is the quickest way to those that are not defaults.
+    """
     pairs = encode(fields).translate(_COLON_TO_EQUALS, b'{}"')
     return f"{kind.__name__}:{pairs.decode()}"
 
@@ -58,6 +65,7 @@ def read_address(custom_id: str) -> Address:
 
 
 def read_intent(call: str, filled: Mapping[str, object]) -> Intent:
+    """Read an intent from a control's id and the answers `filled` into its form. Refuse one that does not fit."""
     name, fields = _read_call(call)
     kind = _kinds().get(name)
     if kind is None:
@@ -76,7 +84,10 @@ def read_intent(call: str, filled: Mapping[str, object]) -> Intent:
 
 
 def input_ids(form: ModalForm, screen: Screen) -> list[str]:
-    """The shortest also names the screen, without the fields that the form's own id has."""
+    """Return the ids of a form's inputs.
+
+    The shortest also names the screen that drew it, so that it can be reopened.
+    """
     ids = list(map(_field_id, form.fields))
     own = {name: value for name, value in msgspec.to_builtins(screen).items() if form.fixed.get(name) is None}
     shortest = ids.index(min(ids, key=len))
@@ -87,7 +98,7 @@ def input_ids(form: ModalForm, screen: Screen) -> list[str]:
 
 
 def _field_id(field: Input) -> str:
-    """A form's fields describe themselves, so that a form opened before a restart still submits."""
+    """Return an input's id. It describes the input, so that a form opened before a restart still submits."""
     if isinstance(field, Checkboxes):
         return "ticks:" + ",".join(tick.name for tick in field.ticks if tick.on)
     shape = "one" if isinstance(field, TextBox) else field.gives
@@ -95,6 +106,7 @@ def _field_id(field: Input) -> str:
 
 
 def read_form(components: list[dict[str, Any]]) -> dict[str, object]:
+    """Return a submitted form's answers by field, without those that were left empty or unchanged."""
     filled: dict[str, object] = {}
     for shape, name, before, values in _submitted(components):
         if shape == "ticks":
@@ -106,7 +118,7 @@ def read_form(components: list[dict[str, Any]]) -> dict[str, object]:
 
 
 def screen_behind(call: str, components: list[dict[str, Any]]) -> Screen | None:
-    """The screen that opens a submitted form again, for the very things that the form was about."""
+    """Return the screen that opens a submitted form again, for the very things that the form was about."""
     drawn_by = "".join(each["custom_id"].partition(_DRAWN_BY)[2] for each in inputs(components))
     if (kind := _kinds().get(_read_call(drawn_by)[0])) is None:
         return None
@@ -120,7 +132,7 @@ def screen_behind(call: str, components: list[dict[str, Any]]) -> Screen | None:
 
 
 def changed_answers(form: ModalForm, components: list[dict[str, Any]]) -> dict[int, list[str]]:
-    """What was entered, by its input's place in the form as it is drawn now, unless that is what it shows."""
+    """Return the submitted answers that differ from what the form shows now, by their inputs' places in it."""
     places: dict[str, list[int]] = defaultdict(list)
     for place, field in enumerate(form.fields):
         places["" if isinstance(field, Checkboxes) else field.name].append(place)
@@ -136,7 +148,9 @@ def changed_answers(form: ModalForm, components: list[dict[str, Any]]) -> dict[i
 
 
 def _ticks_carried_over(now: Checkboxes, were_on: set[str], ticked: list[str]) -> list[str]:
-    """A box that was left alone is as the form has it now, which may not be as it was then."""
+    """Return the boxes to tick in a reopened form: those that were changed as submitted, and the rest as they are
+    now.
+    """
 
     def was_on(tick: str) -> bool:
         return tick.partition("=")[0] in were_on
@@ -146,11 +160,12 @@ def _ticks_carried_over(now: Checkboxes, were_on: set[str], ticked: list[str]) -
 
 
 def inputs(components: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    """Yield each input of a submitted form, as Discord sent it."""
     return (label["component"] for label in components if "component" in label)
 
 
 def _submitted(components: list[dict[str, Any]]) -> Iterator[tuple[str, str, str, list[str]]]:
-    """Each input's shape, its name, the digest of what it showed if it edits, and what it holds now."""
+    """Yield each input's shape, its name, the digest of what it showed if it edits, and what it holds now."""
     for component in inputs(components):
         shape, _, rest = component["custom_id"].partition(_DRAWN_BY)[0].partition(":")
         name, _, before = rest.partition(":")

@@ -31,6 +31,7 @@ _TROUBLES: dict[Trouble, str] = {
 
 
 def news_card(table: Table, prompts: list[Prompt], troubles: list[Trouble]) -> Card:
+    """Return the card that gives an Admin their waiting prompts, and any trouble with the bot's permissions."""
     card = private_card([event for prompt in prompts for event in prompt.read()], table.desk.settings)
     card.controls = [control for control in card.controls if _still_wanted(control, table)]
     for trouble in dict.fromkeys(troubles):
@@ -46,7 +47,10 @@ def _still_wanted(control: Button | Menu | None, table: Table) -> bool:
 
 
 async def follow_admins(channels: Channels, state: DeliveryState, record: Record, table: Table) -> None:
-    """A former Admin's hidden sheet and buttons are taken back, and a new one hears of the troubles again."""
+    """Bring the record's Admins into line with the table's.
+
+    A former Admin's hidden sheet and buttons are taken back, and a new one hears of the troubles again.
+    """
     admins = table.desk.admins
     for former in record.dms.keys() - admins:
         await take_sheet_back(channels, state, record, former)
@@ -57,6 +61,7 @@ async def follow_admins(channels: Channels, state: DeliveryState, record: Record
 
 
 async def take_sheet_back(channels: Channels, state: DeliveryState, record: Record, admin: int) -> None:
+    """Delete the hidden sheet from an Admin's DM."""
     dm = record.dms[admin]
     await channels.delete(dm.channel, dm.sheet)
     state.forget(dm.sheet)
@@ -67,7 +72,10 @@ async def take_sheet_back(channels: Channels, state: DeliveryState, record: Reco
 async def keep_admins_told(
     cards: KeptCards, channels: Channels, state: DeliveryState, record: Record, table: Table
 ) -> None:
-    """An Admin who could not be reached is tried again only when there is something new to say."""
+    """Update each Admin's DM with the hidden sheet and their new prompts.
+
+    An Admin who could not be reached is tried again only when there is something new to say.
+    """
     prompted, acted, troubles = state.prompted, state.acted, record.untold[:]
     state.prompted, state.acted = False, set()
     owed = {admin: record.prompts_for(admin) for admin in record.dms}  # later ones are newer than `table`
@@ -88,7 +96,7 @@ class _HasLeft(Exception):
 
 
 class _AdminUpdate:
-    """One delivery to one Admin."""
+    """One update of one Admin's DM: the hidden sheet, and then any news."""
 
     def __init__(
         self,
@@ -170,7 +178,10 @@ class _AdminUpdate:
         self._state_of.sent(purpose)
 
     async def _open(self) -> int:
-        """Discord lets a bot write to someone who has been removed from the server, so that is asked first."""
+        """Return the id of the Admin's DM channel, after checking that they are still in the server.
+
+        Discord would let the bot write to someone who has been removed.
+        """
         channels, dm = self._channels, self._dm
         if not self._in_server:
             await channels.wait_turn()
@@ -184,7 +195,7 @@ class _AdminUpdate:
         return dm.channel
 
     def _addressed(self, card: Card) -> Card:
-        """An Admin may run several tables."""
+        """Head a card with its server and channel, since an Admin may run several tables."""
         template = "{server} · " * bool(self._server) + "#{channel} · " * bool(self._channel) + "<#{table}>"
         line = card.voice.say(template, server=self._server, channel=self._channel, table=self._table.id)
         card.lines.insert(0, line)
@@ -192,12 +203,14 @@ class _AdminUpdate:
 
 
 def has_notices(state: DeliveryState, record: Record) -> bool:
+    """Whether the table's channel has yet to be told of something that nobody asked for there."""
     return bool(state.announcements) or any(dm.unreachable != dm.announced for dm in record.dms.values())
 
 
 async def keep_channel_told(
     cards: KeptCards, channels: Channels, state: DeliveryState, record: Record, table: Table
 ) -> None:
+    """Post the channel's waiting announcements, and say so if an Admin cannot be reached."""
     while state.announcements:
         await _post(channels, state, state.announcements[0])
         del state.announcements[0]

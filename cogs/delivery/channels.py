@@ -1,4 +1,4 @@
-"""Sending and editing outside an interaction: paced, and tried again when the fault is not ours."""
+"""Sends and edits messages outside an interaction, within the rate limit, and tries again after a passing fault."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection
@@ -31,6 +31,8 @@ TOKEN_SECONDS = 14 * 60  # of the 15 minutes for which an interaction's token wo
 
 
 class Sent(NamedTuple):
+    """A message that has been posted, with its controls and, for a reply, the webhook that can edit it."""
+
     channel: int
     id: int
     rows: list[ControlRow]
@@ -38,12 +40,15 @@ class Sent(NamedTuple):
 
 
 def is_passing(failure: BaseException) -> bool:
+    """Whether a failed call is worth trying again: a network error, a rate limit, or a fault of Discord's."""
     if not isinstance(failure, discord.HTTPException):
         return True
     return failure.status == 429 or failure.status >= 500 or failure.code == OPENING_DMS_TOO_FAST
 
 
 class Channels:
+    """The bot's own calls to Discord's channels, as against its replies to interactions."""
+
     def __init__(self, client: discord.Client, pictures: PictureStore, *, paced: bool) -> None:
         self.client = client
         self.pictures = pictures
@@ -74,13 +79,15 @@ class Channels:
         return channel not in self._without_embeds
 
     async def wait_turn(self) -> None:
-        """Keeps all the tables' background calls together under the global rate limit."""
+        """Wait until the next background call may be made, which keeps all tables together under the global rate
+        limit.
+        """
         if self._gap:
             await self._queue.acquire()
             asyncio.get_running_loop().call_later(self._gap, self._queue.release)
 
     async def send(self, channel: int, message: Message, nonce: str) -> int:
-        """The nonce makes a repeated attempt count once."""
+        """Send a message and return its id. The nonce makes a repeated attempt count once."""
         target, message = self.client.get_partial_messageable(channel), self.links.add_to(message)
         message = await with_pictures(self.pictures, message)
         sent = await self._persist("send", channel, lambda: target.send(nonce=nonce, **sending(message)))
@@ -89,7 +96,7 @@ class Channels:
     async def edit(
         self, channel: int, message_id: int, message: Message, *, keep: Collection[MessagePart] = ()
     ) -> bool:
-        """False if it has to be sent anew. The parts to `keep` are as the message has them, and are not sent."""
+        """Edit a message, apart from the parts to `keep`. Return False if it has to be sent anew."""
         target = self._message(channel, message_id)
         changed = self.links.add_to(replace(message, rows=[]) if "view" in keep else message)
         if "attachments" not in keep:
@@ -121,13 +128,13 @@ class Channels:
         ]
 
     def keep_token(self, sent: Sent) -> Sent:
-        """Returns the same without it."""
+        """Remember in memory the token that can edit a reply, and return the reply without it, fit to be stored."""
         if sent.webhook:
             self._webhooks[sent.id] = sent.webhook
         return Sent(sent.channel, sent.id, sent.rows)
 
     def rest_after_edit(self, message_id: int) -> float:
-        """How long to wait after editing this card, so that the board's next edit is not throttled."""
+        """Return the seconds to wait after editing this card, so that the board's next edit is not throttled."""
         return CARD_EDIT_SECONDS if self._gap and message_id not in self._webhooks else 0
 
     async def set_controls(self, channel: int, message_id: int, rows: list[ControlRow]) -> None:
@@ -149,7 +156,7 @@ class Channels:
         await self._persist("pin", channel, self._message(channel, message_id).pin)
 
     async def pinned(self, channel: int) -> list[discord.Message]:
-        """The bot's own. Without Read Message History it finds none."""
+        """Return the bot's own pinned messages in a channel. Without Read Message History it finds none."""
 
         async def call() -> list[discord.Message]:
             pins = self.client.get_partial_messageable(channel).pins()
@@ -159,7 +166,10 @@ class Channels:
         return await self._persist("pins", channel, call)
 
     async def delete(self, channel: int | None, message_id: int | None) -> bool:
-        """Whether it is gone. A passing fault is raised, so that the caller keeps the id and tries again."""
+        """Delete a message, and return whether it is gone.
+
+        A passing fault is raised, so that the caller tries again.
+        """
         if not (channel and message_id) or await self._by_token(
             message_id, lambda hook: hook.delete_message(message_id)
         ):
@@ -174,7 +184,10 @@ class Channels:
         return True
 
     async def is_member(self, guild: int | None, user: int) -> bool:
-        """Asked each time: without a privileged intent, the bot hears nothing when someone is removed."""
+        """Ask Discord whether someone is still in a server.
+
+        Without a privileged intent, the bot hears of no removal.
+        """
         server = self.client.get_guild(guild or 0)
         if server is None:
             return False
@@ -188,7 +201,10 @@ class Channels:
         return (await self._persist("open", 0, lambda: self.client.create_dm(discord.Object(user)))).id
 
     async def _by_token(self, message_id: int, call: Callable[[discord.Webhook], Awaitable[object]]) -> bool:
-        """False if it has to be done with the bot's own authority."""
+        """Make a call with the token of the interaction that posted a message.
+
+        Return False if there is none that works.
+        """
         if webhook := self._webhooks.get(message_id):
             with suppress(*FAILURES):
                 await call(webhook)
@@ -202,7 +218,7 @@ class Channels:
     async def _persist(self, kind: str, target: int, call: Callable[[], Awaitable[T]]) -> T:
         if seconds := self._limits.get((kind, target)):
             raise discord.RateLimited(seconds)  # without asking: Discord bans for too many refusals
-        pauses = iter(RETRY_SECONDS)
+        delays = iter(RETRY_SECONDS)
         while True:
             try:
                 return await call()
@@ -210,6 +226,6 @@ class Channels:
                 self._limits[kind, target] = limit.retry_after
                 raise
             except FAILURES as failure:
-                if not is_passing(failure) or (pause := next(pauses, None)) is None:
+                if not is_passing(failure) or (delay := next(delays, None)) is None:
                     raise
-            await asyncio.sleep(pause)
+            await asyncio.sleep(delay)

@@ -1,4 +1,4 @@
-"""The controls of a posted card: stored, and asked one by one whether they are still live."""
+"""Stores the controls of a posted card, and finds which of them still answer something."""
 
 from contextlib import suppress
 from functools import lru_cache
@@ -21,12 +21,12 @@ _EMPTY_TABLE = Table(0)
 
 
 def is_perishable(intent: Intent) -> bool:
-    """One that is live even at an empty table depends on nothing, and need not be watched."""
+    """Whether a button for this intent can go out of date. One that is live even at an empty table cannot."""
     return not still_live(intent, _EMPTY_TABLE)
 
 
 class Control(NamedTuple):
-    """A button, or with `items` a menu. It is stored, so new fields go last."""
+    """A posted button, or with `items` a menu, as it is stored. New fields go last."""
 
     row: int
     custom_id: str
@@ -38,7 +38,7 @@ class Control(NamedTuple):
 
 
 class Watched(Struct):
-    """A control of a posted card, read back. An open card is asked again after every action."""
+    """A stored control with its intents read back, so that it can be checked after every action."""
 
     control: Control
     questions: list[Intent] | None  # its intents. None: one of them is always live
@@ -70,7 +70,7 @@ class Watched(Struct):
         return verdict
 
     def as_it_stands(self, table: Table) -> Control:
-        """A menu without the options that are settled."""
+        """Return the control as it should be now: a menu loses the options that are settled."""
         items = self.control.items
         if self.questions is None or len(self.questions) != len(items):
             return self.control
@@ -82,6 +82,7 @@ _DECODER = msgspec.json.Decoder(list[Control])
 
 
 def controls_in(rows: list[ControlRow]) -> list[Control]:
+    """Flatten a message's rows into controls that can be stored."""
     controls = []
     for number, row in enumerate(rows):
         if isinstance(row, MessageMenu):
@@ -116,7 +117,7 @@ def as_rows(controls: list[Control]) -> list[ControlRow]:
 
 
 def _without_repeats(controls: list[Control]) -> list[Control]:
-    """A control that is offered again keeps its first place, and takes its latest label."""
+    """Drop repeated controls. One that is offered again keeps its first place, and takes its latest label."""
     found: dict[object, Control] = {}
     for control in controls:
         first = found.setdefault(same := control.items or control.custom_id, control)

@@ -32,6 +32,7 @@ FORMS: tuple[BoardForm, ...] = get_args(BoardForm)
 async def keep_board(
     cards: KeptCards, channels: Channels, state: DeliveryState, record: Record, table: Table
 ) -> None:
+    """Post the table's board, or edit it if what it shows has changed."""
     if state.adopted:
         adopted, state.adopted = state.adopted, None
         state.board_form, state.shut_out = "whole", False
@@ -52,6 +53,7 @@ async def pin_board(
 
 
 async def take_board_down(channels: Channels, state: DeliveryState, record: Record) -> None:
+    """Delete the table's board, and forget it."""
     await channels.delete(state.table, record.board)
     state.forget(record.board)
     record.board, state.board_form, state.shut_out = None, "whole", False
@@ -125,7 +127,10 @@ def _message(cards: KeptCards, table: Table, view: BoardView, form: BoardForm, *
 
 
 async def _with_picture(message: Message, tags: tuple[StripTag, ...], keep: list[MessagePart]) -> Message:
-    """One that the board has already is only named, so it is neither drawn nor uploaded."""
+    """Add the picture of the tags to the board's message.
+
+    One that the board has already is neither drawn nor uploaded.
+    """
     if not tags:
         return message
     alt_text = "Paper tags: " + ", ".join(f"{tag.name} {tag.slashes} of {tag.length}" for tag in tags)
@@ -141,7 +146,10 @@ async def _replace(channels: Channels, state: DeliveryState, record: Record, boa
 
 
 async def _delete_stray_boards(cards: KeptCards, channels: Channels, record: Record, table: int) -> None:
-    """A restored backup knows nothing of a board that was posted after it was taken."""
+    """Delete any other board that is pinned in the channel.
+
+    A restored backup knows nothing of a board that was posted after it was taken.
+    """
     only_on_a_board = prefix(table, "") + write_intent(cards.only_on_a_board)
     with suppress(*FAILURES):
         for message in await channels.pinned(table):

@@ -130,12 +130,16 @@ def note_rewrite(rewrite: Rewrite, *, sent: bool) -> None:
 
 
 def adopt(record: Record, sent: Sent) -> None:
+    """Begin to watch a posted card that the record does not have, such as one from before a crash."""
     if sent.rows and sent.id not in (*record.cards, *record.messages()):
         remember(record, sent, 0, 0)
 
 
 def rewind(record: Record, request: int, step: int, *, redo: bool) -> None:
-    """In the channel the Redone card takes the place of the first one. A prompt in a DM is not sent again."""
+    """Mark the cards of an action as undone or redone, so that their words and buttons follow.
+
+    In the channel the Redone card takes the place of the first one. A prompt in a DM is not sent again.
+    """
     record.rewind(request, redo=redo)
     dms = {dm.channel for dm in record.dms.values()}
     for card in record.cards.values():
@@ -163,7 +167,10 @@ def withdraw_prompts(record: Record, dm: int | None) -> None:
 
 
 def end_pause(record: Record, clicked: int | None, *, redrawn: bool) -> bool:
-    """False if there is none. A card that is `redrawn` loses its buttons by the click's own response."""
+    """Mark the pause as over, so that its cards lose their buttons. Return False if there is no pause.
+
+    A card that is `redrawn` loses its buttons by the click's own response.
+    """
     source = record.cards.get(clicked or 0)
     # A channel with no table stores nothing, so after a restart only the card itself knows of its pause.
     if source.withdrawn if source else not (clicked or record.paused):
@@ -177,7 +184,10 @@ def end_pause(record: Record, clicked: int | None, *, redrawn: bool) -> bool:
 
 
 def drop_names(record: Record, table: Table) -> None:
-    """A label can name someone who is now forgotten. A live question never does, since their sheet is gone."""
+    """Clear a record of the words and labels that could name someone who is now forgotten.
+
+    Only live controls are kept. They never name that person, whose sheet is gone.
+    """
     for message, card in list(record.cards.items()):
         if not card.is_open and card.wanted == card.shown and not card.withdrawn:
             del record.cards[message]  # no undo reaches past an erasure
@@ -212,10 +222,12 @@ def _must_come_down(card: PostedCard) -> bool:
 
 
 def has_take_downs(record: Record) -> bool:
+    """Whether an undone action's message has to be deleted."""
     return bool(record.undone) and any(map(_must_come_down, record.cards.values()))
 
 
 def has_edits(record: Record) -> bool:
+    """Whether a posted card is out of date."""
     return any(map(_is_due, record.cards.values()))
 
 
@@ -284,6 +296,7 @@ async def _redraw(channels: Channels, record: Record, message: int, card: Posted
 
 
 def part_of(card: Card, request: int) -> CardPart:
+    """Return what one action wrote on a card, in the form that is stored."""
     upload = card.upload and card.upload._replace(data=b"")  # an edit only names the file that it keeps
     # `str`, since a line may be of a subclass that cannot be stored.
     sections = [
@@ -310,7 +323,7 @@ def may_join_another(card: Card) -> bool:
 
 
 def card_about(record: Record, topic: str) -> int | None:
-    """The newest message that tells this topic and is not undone."""
+    """Return the id of the newest message that tells this topic and is not undone."""
     for message, card in reversed(record.cards.items()):
         if not card.withdrawn and any(topic in part.topics and not part.undone for part in card.parts):
             return message
@@ -318,7 +331,7 @@ def card_about(record: Record, topic: str) -> int | None:
 
 
 def words_of(posted: PostedCard, table: Table) -> list[Message]:
-    """The card as it should read now, without its controls."""
+    """Put a posted card together from its parts as it should read now, without its controls."""
     first, *later = posted.parts
     card = Card(table.desk.settings, first.colour)
     card.title, card.content, card.pings, card.as_text = (
@@ -345,7 +358,7 @@ def words_of(posted: PostedCard, table: Table) -> list[Message]:
 
 
 def _joined(earlier: list[CardSection], later: list[CardSection]) -> list[CardSection]:
-    """A later section takes the place of the earlier ones that have its key. The others go at the end."""
+    """Merge two lists of sections. A later one replaces the earlier ones with its key, or else goes at the end."""
     keys = {section.key for section in later if section.key}
     joined = []
     for section in earlier:

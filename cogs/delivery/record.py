@@ -28,6 +28,8 @@ class DeliveryRecords(Protocol):
 
 
 class AdminDm(Struct, omit_defaults=True):
+    """One Admin's DM: its channel, the hidden sheet's message, and whether they can be reached."""
+
     channel: int | None = None
     sheet: int | None = None
     unreachable: Unreachable | None = None
@@ -35,7 +37,7 @@ class AdminDm(Struct, omit_defaults=True):
 
 
 class Prompt(Struct):
-    """One action's prompts, until every Admin has had them."""
+    """What one action has to tell the Admins, kept until each of them has had it."""
 
     request: int
     format: int
@@ -82,16 +84,20 @@ class PostedCard(Struct, array_like=True, gc=False):
 
     @property
     def parts_wanted(self) -> int:
+        """The parts that the card should show, as one bit for each."""
         if self.withdrawn or not self.parts:
             return 0
         return sum(1 << place for place, part in enumerate(self.parts) if not part.undone)
 
     @property
     def is_open(self) -> bool:
+        """Whether the card can still change, and so has to be checked after each action."""
         return self.watched or (self.kind == "pause" and not self.withdrawn)
 
 
 class Record(Struct, omit_defaults=True):
+    """What delivery stores for one table: its board, its Admins' DMs, their unread prompts and the posted cards."""
+
     hunt: str | None = None
     board: int | None = None
     to_pin: bool = False
@@ -104,15 +110,17 @@ class Record(Struct, omit_defaults=True):
     paused: bool = False
 
     def notice(self, trouble: Trouble) -> None:
+        """Note a trouble with the bot's permissions, to tell the Admin once in a hunt."""
         if trouble not in self.noticed:
             self.noticed.append(trouble)
             self.untold.append(trouble)
 
     def told(self, troubles: list[Trouble]) -> None:
+        """Note that the Admin has been told of these troubles."""
         self.untold = [trouble for trouble in self.untold if trouble not in troubles]
 
     def begin_hunt(self, hunt: str | None) -> None:
-        """Whatever went wrong in the last one is tried, and reported, afresh."""
+        """Start the record of a new hunt. Whatever went wrong in the last one is tried, and reported, afresh."""
         self.hunt, self.noticed, self.untold = hunt, [], []
         for dm in self.dms.values():
             dm.unreachable = dm.announced = None
@@ -122,11 +130,11 @@ class Record(Struct, omit_defaults=True):
             dm.unreachable = "left"
 
     def messages(self) -> list[int]:
-        """The board and the hidden sheets."""
+        """Return the ids of the board's message and of the hidden sheets'."""
         return [message for message in (self.board, *(dm.sheet for dm in self.dms.values())) if message]
 
     def pass_prompts_to(self, admins: list[int]) -> None:
-        """What a former Admin never had goes to those who run the table now."""
+        """Readdress the prompts that a former Admin never had to those who run the table now."""
         for prompt in self.prompts:
             if not set(prompt.owed_to) <= set(admins):
                 prompt.owed_to = admins
@@ -137,15 +145,17 @@ class Record(Struct, omit_defaults=True):
         del self.prompts[:-MOST_PROMPTS]
 
     def prompts_for(self, admin: int) -> list[Prompt]:
-        """Those of an undone action wait, in case it is redone."""
+        """Return the prompts that an Admin has yet to get. Those of an undone action wait, in case it is redone."""
         return [each for each in self.prompts if admin in each.owed_to and each.request not in self.undone]
 
     def hand_over(self, prompts: list[Prompt], admin: int) -> None:
+        """Note that an Admin has had these prompts, and drop those that every Admin now has."""
         for prompt in prompts:
             prompt.owed_to = [other for other in prompt.owed_to if other != admin]
         self.prompts = [prompt for prompt in self.prompts if prompt.owed_to]
 
     def rewind(self, request: int, *, redo: bool) -> None:
+        """Note that a request's action was undone or redone."""
         self.undone = [other for other in self.undone if other != request] + [request] * (not redo)
         if len(self.undone) > limits.UNDO_DEPTH:
             past_redo = self.undone.pop(0)
@@ -153,7 +163,7 @@ class Record(Struct, omit_defaults=True):
 
 
 class _OneAdminRecord(Struct):
-    """As it was stored while a table had one Admin."""
+    """A record as it was stored while a table could have only one Admin."""
 
     admin: int
     hunt: str | None = None
@@ -167,6 +177,7 @@ class _OneAdminRecord(Struct):
 
 
 def read_record(stored: bytes) -> Record:
+    """Read a stored record, in today's form or in that of a table with one Admin."""
     fields = msgspec.json.decode(stored)
     if "admin" not in fields:
         return msgspec.convert(fields, Record, str_keys=True)

@@ -22,7 +22,7 @@ PARTS: tuple[MessagePart, ...] = get_args(MessagePart)
 
 
 def digests(message: Message, source: int, pictures: Hashable) -> dict[str, int]:
-    """Of what a kept message is drawn from, of all that it shows, and of each part that an edit can leave out."""
+    """Hash what a kept message is drawn from, all that it shows, and each part that an edit can leave out."""
     return {
         "source": source,
         "text": hash(encode(message)),
@@ -45,6 +45,8 @@ class KeptCards(NamedTuple):
 
 
 class DeliveryState(Struct, weakref=True):
+    """One table's delivery in memory: its record, the work that is due, and what its messages show now."""
+
     table: int
     record: Record | None = None  # None until it has been read from the store
     stored: int = 0  # a digest of the record as the store has it
@@ -65,19 +67,21 @@ class DeliveryState(Struct, weakref=True):
     nonces: dict[str, str] = field(default_factory=dict)
 
     def apply_changes(self, record: Record) -> None:
+        """Make the changes that were waiting for the record to be read."""
         changes, self.changes = self.changes, []
         for change in changes:
             change(record)
 
     def nonce(self, purpose: str) -> str:
-        """The same until `sent`, so that trying again after a lost answer cannot post twice."""
+        """Return the nonce for a send. It is the same until `sent`, so that trying again cannot post twice."""
         return self.nonces.setdefault(purpose, token_hex(8))
 
     def sent(self, purpose: str) -> None:
+        """Note that a send has got through, so that the next gets a new nonce."""
         del self.nonces[purpose]
 
     def known(self, message: int | None) -> dict[str, int]:
-        """What a message shows. That is forgotten while it is being edited, as the answer may be lost."""
+        """Return the digests of what a message shows. They are forgotten during an edit, whose answer may be lost."""
         return self.shows.get(message or 0, {})
 
     def forget(self, message: int | None) -> None:
@@ -86,7 +90,10 @@ class DeliveryState(Struct, weakref=True):
     async def send_anew(
         self, purpose: str, send: Callable[[str], Awaitable[int]], shows: dict[str, int]
     ) -> int:
-        """After an earlier attempt whose answer was lost, Discord gives back that attempt's message."""
+        """Send a new board or hidden sheet, note what it shows, and return its id.
+
+        After an attempt whose answer was lost, Discord gives back that attempt's message, so it is edited next.
+        """
         retried = purpose in self.nonces
         message = await send(self.nonce(purpose))
         self.sent(purpose)

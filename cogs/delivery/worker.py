@@ -49,7 +49,7 @@ Keeper = Callable[[Channels, DeliveryState, Record, Table], Awaitable[float | No
 
 
 class Answered(NamedTuple):
-    """How a request was answered."""
+    """How a request was answered: where, with which messages, and whether an Admin saw its prompts."""
 
     request: Request
     channel: int  # where its public part went
@@ -59,11 +59,15 @@ class Answered(NamedTuple):
 
     @property
     def pauses(self) -> bool:
+        """Whether the answer was a card that interrupts play, as a safety pause does."""
         return self.card is not None and self.card.interrupts
 
 
 class Delivery:
-    """Everything is drawn from committed state, so one refresh makes up for any that were missed."""
+    """Keeps every table's board, Admins' DMs and posted cards up to date in the background.
+
+    Everything is drawn from committed state, so one refresh makes up for any that were missed.
+    """
 
     def __init__(
         self,
@@ -89,6 +93,7 @@ class Delivery:
         self._gave_up = False
 
     def follow(self, outcome: Outcome, answer: Answered) -> None:
+        """Schedule the updates that an action's outcome calls for, at its table and any other that it changed."""
         if outcome.changed or outcome.prompts or answer.pauses:
             note_outcome(self.channels, self._refresh(outcome.table.id), outcome, answer)
         for there in outcome.elsewhere:
@@ -101,18 +106,19 @@ class Delivery:
                     self.follow_erasure(table)
 
     def catch_up(self, table: int) -> None:
-        """For a table that has changed without an outcome to follow."""
+        """Schedule an update for a table that has changed without an outcome to follow."""
         self._refresh(table)
 
     def follow_erasure(self, table: int) -> None:
-        """Its record may name someone who is now forgotten. It is tried until the table can be read."""
+        """Schedule the removal of a forgotten person's name from a table's record. It is tried until it works."""
         self._refresh(table).wipe = True
 
     def adopt_board(self, table: int, message: int) -> None:
+        """Make a message that was just posted the table's pinned board."""
         self._refresh(table).adopted = message
 
     def adopt_card(self, table: int, clicked: discord.Message) -> None:
-        """A card that the record lacks, as after a crash or a move, follows the state once it is clicked."""
+        """Begin to watch a clicked card that the record lacks, as after a crash or a move."""
         state = self._state_of(table)
         if not (clicked.flags.ephemeral or (state.record and clicked.id in state.record.cards)):
             sent = Sent(clicked.channel.id, clicked.id, rows_of(clicked))
@@ -131,7 +137,7 @@ class Delivery:
             return None
 
     async def recall(self, table: int) -> Record:
-        """The table's record with every change so far. It stays in memory, even if the table is then erased."""
+        """Return the table's record with every change so far. It stays in memory, even if the table is then erased."""
         state = self._state_of(table)
         state.apply_changes(record := await self._record_in(state))
         return record
@@ -144,7 +150,7 @@ class Delivery:
         return state.record
 
     async def pass_on_unread(self, table: Table, admin: int, send: Callable[[Card], Awaitable[bool]]) -> None:
-        """What no DM could bring an Admin goes by `send`, which says whether it got through."""
+        """Give an Admin whose DMs are closed their waiting prompts by `send`, which says whether they got through."""
         state = self._state_of(table.id)
         record = await self._record_in(state)
         if (dm := record.dms.get(admin)) is None or dm.unreachable is None:
@@ -163,7 +169,7 @@ class Delivery:
             await asyncio.wait(self._workers)
 
     async def close(self, patience: float) -> bool:
-        """Makes the edits that are still due at once. Returns whether all of them were made."""
+        """Make the edits that are still due, within `patience` seconds, and stop. Return whether all were made."""
         self._closing.set()
         with suppress(TimeoutError):
             async with asyncio.timeout(patience):
@@ -201,7 +207,10 @@ class Delivery:
         return worker
 
     async def _call_up(self) -> None:
-        """A table gets no task until its turn, so a long line is small and holds up no delivery that has begun."""
+        """Start a delivery for each table that is due, as the rate limit allows.
+
+        A table gets no task until its turn, so a long line is small and holds up no delivery that has begun.
+        """
         async with asyncio.TaskGroup() as turns:
             while self._due:
                 await self.channels.wait_turn()
@@ -210,7 +219,7 @@ class Delivery:
     async def _work(self, state: DeliveryState) -> None:
         state.stale = False
         if not await self._attempt(state, self._deliver(state)):
-            await self._pause(self._seconds)
+            await self._sleep(self._seconds)
         state.under_way = False
         if state.stale:
             self._line_up(state)
@@ -231,18 +240,21 @@ class Delivery:
             log.exception("Table %d: a card, the board or a DM could not be drawn.", state.table)
             return False
         if rest is not None:
-            await self._pause(rest)
+            await self._sleep(rest)
             self._refresh(state.table)
         return rest is not None
 
-    async def _pause(self, seconds: float) -> None:
+    async def _sleep(self, seconds: float) -> None:
         if seconds:
             with suppress(TimeoutError):
                 async with asyncio.timeout(seconds):
                     await self._closing.wait()
 
     async def _deliver(self, state: DeliveryState) -> None:
-        """The board and the DMs go first, side by side. Old cards can wait, and Discord throttles their edits."""
+        """Bring one table's messages up to date.
+
+        The board and the DMs go first, side by side. Old cards can wait, and Discord throttles their edits.
+        """
         wipe = state.wipe
         record, table = await self._read(state)
         if _needs_clearing(record, table):
@@ -311,7 +323,7 @@ class Delivery:
             del state.keepers[keeper]
 
     async def _clear_away(self, state: DeliveryState, record: Record, table: Table) -> None:
-        """A new hunt gets a new board and new sheets, and an erased table neither."""
+        """Delete the messages that are no longer wanted: a former Admin's, the last hunt's, or an erased table's."""
         await follow_admins(self.channels, state, record, table)
         if _starts_afresh(record, table):
             await take_board_down(self.channels, state, record)
@@ -337,7 +349,10 @@ def _starts_afresh(record: Record, table: Table) -> bool:
 
 
 def note_outcome(channels: Channels, state: DeliveryState, outcome: Outcome, answer: Answered) -> None:
-    """The changes wait in the box, since the record may have to be read first."""
+    """Queue the changes that an outcome makes to a table's record: its new cards, its prompts and any undo.
+
+    They wait in `state`, since the record may have to be read first.
+    """
     table, actor = outcome.table, answer.request.actor.id
     step, admins, prompts = table.step, table.desk.admins, outcome.prompts
     told = (*outcome.public, *outcome.receipts)
@@ -372,7 +387,7 @@ def note_outcome(channels: Channels, state: DeliveryState, outcome: Outcome, ans
 
 
 def note_departure(channels: Channels, state: DeliveryState, outcome: Outcome, request: Request) -> None:
-    """For a table that a command given at another one has changed, so that no reply tells it."""
+    """Queue the news of a change that a command at another table made here, since no reply tells it."""
     unanswered = Answered(request, outcome.table.id, posted=[], prompts_seen=False)
     note_outcome(channels, state, outcome, unanswered)
     if outcome.public:

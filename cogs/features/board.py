@@ -55,7 +55,10 @@ def _show_board(viewer: Viewer, screen: ShowBoard) -> Card:
 
 
 def board_card(view: BoardView, pictured: bool = False) -> Card:
-    """If it is `pictured`, the picture shows the tags' slashes, so the text gives only their numbers."""
+    """Draw the board.
+
+    If it is `pictured`, the picture shows the tags' slashes, so the text gives only their numbers.
+    """
     hunt = view.hunt
     card = Card(view.settings, RED if hunt and hunt.fight else INK)
     card.page_of = ShowBoard()
@@ -86,6 +89,7 @@ def board_card(view: BoardView, pictured: bool = False) -> Card:
 
 
 def scene_lines(card: Card, hunt: HuntView) -> None:
+    """Add the scene's name and, in a fight, its round."""
     scene = "Briefing" if hunt.scene_kind == "briefing" else f"Scene {hunt.scene_number}"
     card.line("**{scene}: {name}**" if hunt.scene_name else "**{scene}**", scene=scene, name=hunt.scene_name)
     if hunt.fight:
@@ -93,7 +97,7 @@ def scene_lines(card: Card, hunt: HuntView) -> None:
 
 
 def waiting_lines(card: Card, view: BoardView, hunt: HuntView) -> None:
-    """Who has yet to act, and what is open."""
+    """Add what the table waits for: who has yet to act, open reactions, calls for rolls and setups."""
     if hunt.fight or hunt.calls or hunt.setups:
         card.gap()
     named = {sheet.owner: sheet.name for sheet in view.sheets}

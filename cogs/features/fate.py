@@ -97,7 +97,10 @@ class FateCommands(FeatureCog, name="Death and overflow"):
 
 
 def asking_first(action: SheetAction, loss: Choice | None, *, sure: bool) -> Intent:
-    """`loss` is the choice that `action` settles, if it settles it by letting them go."""
+    """Return a confirmation in place of an action that would end an executioner, unless the player is `sure`.
+
+    `loss` is the choice that the action settles by letting them go, or None if it does not.
+    """
     if loss is None:
         refuse_unused("That choice asks no question.", sure=sure)
     return ConfirmLoss(way=loss, who=action.who) if loss and not sure else action
@@ -123,6 +126,7 @@ def _confirm_loss(viewer: Viewer, screen: ConfirmLoss) -> Card:
 
 
 def vitriol_buttons(card: Card, who: Who, whose: str | None = None) -> None:
+    """Add a button for each price that an executioner can pay for Vitriol."""
     label = f"{{who}}: an injury and {VITRIOL_SCARS} scars"
     card.button(label, ChooseCost(cost="injury", who=who.id, whose=whose), Style.MAIN, who=who.name)
     card.button("{who}: strain overflow", ChooseCost(cost="overflow", who=who.id, whose=whose), who=who.name)
@@ -130,11 +134,13 @@ def vitriol_buttons(card: Card, who: Who, whose: str | None = None) -> None:
 
 
 def dying_buttons(card: Card, who: Who, whose: str | None = None) -> None:
+    """Add the buttons by which a dying executioner defies fate or accepts death."""
     card.button("{who}: defy fate", Defy(who=who.id, whose=whose), Style.MAIN, who=who.name)
     card.button("{who}: accept death…", ConfirmLoss(way="dying", who=who.id), Style.DANGER, who=who.name)
 
 
 def overflow_buttons(card: Card, who: Who, whose: str | None = None) -> None:
+    """Add the buttons by which an overflowing executioner resists or gives up."""
     card.button("{who}: resist", SettleOverflow(who=who.id, whose=whose), Style.MAIN, who=who.name)
     card.button("{who}: give up…", ConfirmLoss(way="overflow", who=who.id), Style.DANGER, who=who.name)
 

@@ -55,12 +55,13 @@ class HelpCommands(FeatureCog, name="Help"):
 
 @cache
 def commands_of(tree: CommandTree[Any]) -> dict[str, AnyCommand]:
+    """Return every runnable command by its full name, such as `/hunt start`."""
     return {f"/{each.qualified_name}": each for each in tree.walk_commands() if isinstance(each, Command)}
 
 
 @cache
 def help_index(tree: CommandTree[Any]) -> HelpIndex:
-    """Rules and commands. Either vocabulary finds them, whichever the table uses."""
+    """Build the search index of rules and commands. Either vocabulary finds them, whichever the table uses."""
     pages = [
         SearchedPage(key, names_of(key), [topic.text, to_book(topic.text)]) for key, topic in topics().items()
     ]
@@ -71,7 +72,7 @@ def help_index(tree: CommandTree[Any]) -> HelpIndex:
 
 
 def search(tree: CommandTree[Any], voice: Voice, typed: str) -> dict[str, str]:
-    """Topics and commands that `typed` may mean, the best first: their titles by key."""
+    """Return the titles, by key, of the topics and commands that `typed` may mean, the best first."""
     index = help_index(tree)
     return {key: voice.own(_title(key)) for key in index.search(typed) or index.spelt_most_like(typed)}
 
@@ -86,6 +87,7 @@ def _help(viewer: Viewer, screen: Help) -> Card:
 
 
 def help_page(viewer: Viewer, screen: Help) -> Card:
+    """Draw the help for a topic or, with none, what this person can do now."""
     card = viewer.card()
     if screen.topic.strip():
         screen.topic = _look_up(viewer, card, screen.topic)  # a page's buttons must not hold what was typed
@@ -106,7 +108,7 @@ def help_page(viewer: Viewer, screen: Help) -> Card:
 
 
 def _look_up(viewer: Viewer, card: Card, typed: str) -> str:
-    """Writes the best page, with buttons for the next best. Returns its key, or "" if there is none."""
+    """Write the page that best matches, with buttons for the next best. Return its key, or "" if there is none."""
     tree = viewer.interaction.client.tree
     index = help_index(tree)
     found, *others = index.named(typed)[:1] or index.search(typed) or ["", *index.spelt_most_like(typed)]
@@ -144,6 +146,7 @@ def _command(card: Card, name: str, command: AnyCommand) -> None:
 
 
 def next_steps(viewer: Viewer, card: Card) -> None:
+    """Write what this person can do now, given the state of the table."""
     table = viewer.table
     hunt, sheet = table.game.running, table.game.sheets.get(viewer.actor.id)
     card.head("What you can do now")

@@ -309,7 +309,7 @@ class HuntCommands(FeatureCog, name="Hunts"):
 
 @asynccontextmanager
 async def _showing_the_board(exchange: Exchange) -> AsyncIterator[None]:
-    """A board that is posted in the table's own channel becomes the pinned one."""
+    """Make a board that is posted in the table's own channel the pinned one."""
     table = await exchange.engine.table_for(exchange.request, ShowBoard())
     yield
     if (posted := exchange.reply.posted) and posted[-1].channel == table.id:
@@ -317,7 +317,7 @@ async def _showing_the_board(exchange: Exchange) -> AsyncIterator[None]:
 
 
 def hunt_chooser(card: Card, table: Table, cat: int | None, elsewhere: Mapping[str, str] = {}) -> None:
-    """Only for the Admin, or for anyone at a table that has none: it names the prepared hunts."""
+    """Add the menus that start a hunt. They name the prepared hunts, so show them only to someone who may host."""
     options = [
         card.option("{title}", StartHunt(prepared=key, cat=cat), source, title=plan.label)
         for plans, source in (

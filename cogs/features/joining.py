@@ -41,8 +41,8 @@ _SEATED = {
 }
 
 
-def summary(viewer: Viewer, member: CastMember) -> str:
-    """For a menu or a suggestion, which cannot mention a channel."""
+def cat_and_seat(viewer: Viewer, member: CastMember) -> str:
+    """Describe a character's CAT and where it sits, for a menu or a suggestion, which cannot mention a channel."""
     channel = getattr(viewer.interaction.client.get_channel(member.table or 0), "name", "")
     where = "retired" if member.retired else "put away"
     if member.table:
@@ -83,7 +83,7 @@ async def _show_cast(viewer: Viewer, screen: ShowCast) -> Card:
             Switch(name=each.sheet.character.id),
             "{about}",
             name=each.sheet.name,
-            about=summary(viewer, each),
+            about=cat_and_seat(viewer, each),
         )
         for each in cast
         if each.sheet.life == "alive" and each.table != viewer.table.id and not each.sheet.blank
@@ -114,7 +114,7 @@ def _offer_to_erase(viewer: Viewer, card: Card, cast: list[CastMember]) -> None:
             ConfirmEraseCharacter(character=each.sheet.character.id),
             "{about}",
             name=each.sheet.name,
-            about=summary(viewer, each),
+            about=cat_and_seat(viewer, each),
         )
         for each in reversed(cast)
         if each.table is None
@@ -137,7 +137,7 @@ async def _confirm_erase_character(viewer: Viewer, screen: ConfirmEraseCharacter
 
 
 async def _server_cast(viewer: Viewer, start: int) -> Card:
-    """One more than a page is read, to tell whether another follows."""
+    """Draw a page of all the server's executioners. One more than a page is read, to tell whether another follows."""
     cast = await viewer.engine.cast(viewer.table.guild or 0, page=range(start, start + CAST_A_PAGE + 1))
     card = viewer.card()
     card.head("The server's executioners")
@@ -180,7 +180,7 @@ async def _whereabouts(viewer: Viewer, member: CastMember) -> Markup:
 
 
 def _may_read(viewer: Viewer, table: int) -> bool:
-    """What is public at a table is so only for those who can read its channel."""
+    """Whether the viewer can read a table's channel, and so may see what is public there."""
     if table == viewer.table.id:
         return True
     guild, user = viewer.interaction.guild, viewer.interaction.user
@@ -225,7 +225,7 @@ def _new_name() -> TextBox:
 async def _suggest_own_executioners(viewer: Viewer) -> Pairs:
     cast = await viewer.engine.cast_names(viewer.table.guild or 0, viewer.actor.id)
     living = [each for each in cast if each.sheet.life == "alive"]
-    return [(each.sheet.character.id, f"{each.sheet.name} · {summary(viewer, each)}") for each in living]
+    return [(each.sheet.character.id, f"{each.sheet.name} · {cat_and_seat(viewer, each)}") for each in living]
 
 
 OwnExecutioner = Transform[str, Suggested(_suggest_own_executioners)]

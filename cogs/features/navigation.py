@@ -57,6 +57,7 @@ _OF_A_SHEET: dict[Home, type[SheetScreen]] = {
 
 
 def home_screen(home: Home, intent: Intent) -> Screen | None:
+    """Return the screen that an action was done from, at the same page, so that it can be drawn again."""
     where, _, page = home.partition(".")
     screen = _screen_at(where[:1], where[1:], intent)
     if screen:
@@ -69,7 +70,10 @@ def _number(digits: str) -> int:
 
 
 def _screen_at(home: str, subject: str, intent: Intent) -> Screen | None:
-    """An id has little room for the screen's own fields, so most are read from the action."""
+    """Return the screen that a home's letter stands for.
+
+    An id has little room, so most of its fields come from the action.
+    """
     prepared, which = getattr(intent, "prepared", None), getattr(intent, "which", None)
     match home:
         case "s" | "f" | "k" | "r":
@@ -98,7 +102,7 @@ def _screen_at(home: str, subject: str, intent: Intent) -> Screen | None:
 
 
 def sequel(intent: Intent, outcome: Outcome) -> Screen | None:
-    """What starting or preparing a hunt, making a sheet or revealing a lead opens, wherever it was done from."""
+    """Return the screen that an action opens wherever it was done from, such as a new sheet's first picks."""
     if isinstance(intent, StartHunt) and outcome.changed and outcome.table.game.running:
         return Welcome()
     if isinstance(intent, CreateSheet) and intent.skills is None:
@@ -118,6 +122,7 @@ def sequel(intent: Intent, outcome: Outcome) -> Screen | None:
 
 
 def refusal_card(table: Table, refusal: Refusal, intent: Intent | None) -> Card:
+    """Draw a refusal, with a button for the next step where there is one."""
     card = Card(table.desk.settings, RED)
     card.line(refusal.template, **refusal.arguments)
     if isinstance(refusal, NotJoined):

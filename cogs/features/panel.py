@@ -136,7 +136,7 @@ def _waiting(viewer: Viewer, card: Card, hunt: Hunt) -> list[Option]:
 
 
 def _secret_boxes(viewer: Viewer, card: Card) -> list[Option]:
-    """What a foe's traits are asking, which would otherwise be in the Admin's DM alone."""
+    """List the boxes that foes' traits ask the Admin about, and return the options that tick them."""
     game = viewer.table.game
     boxes = [box for box in boxes_open_to(game, viewer.actor.id, by_admin=True) if box.question.secret]
     boxes = [box for box in boxes if not box.scope or box.scope == "drop" or box.pick is None]
@@ -175,7 +175,7 @@ def _next_steps(viewer: Viewer, card: Card, hunt: Hunt) -> None:
 
 
 def _prepared(viewer: Viewer, card: Card, hunt: Hunt) -> list[Option]:
-    """What is one click away. The last option has whatever does not fit."""
+    """Return the options that use a foe's trait or a prepared part. The last leads to any that do not fit."""
     parts = playable_parts(hunt.plan)
     options = [
         card.option(

@@ -207,7 +207,10 @@ class PictureCommands(FeatureCog, name="Pictures"):
 def _with_picture(
     file: discord.Attachment, using: Callable[[str], Intent], side: int = LONGEST_SIDE
 ) -> Reader:
-    """`using` makes the intent from the picture's id. Whoever may not use it is refused before any download."""
+    """Return a reader that downloads a picture and makes an intent of its id, with `using`.
+
+    Whoever may not use that intent is refused before any download.
+    """
 
     async def receive(exchange: Exchange) -> Intent:
         request, unfinished = exchange.request, using("")
@@ -230,7 +233,7 @@ def _name_of(file: discord.Attachment) -> str:
 
 
 class ShowPictures(Screen):
-    """All of them for the Admin, and for anyone else those that they have been shown."""
+    """Lists a hunt's pictures: all of them for the Admin, and for anyone else those that they have been shown."""
 
     prepared: str | None = None
     start: int = 0
@@ -291,7 +294,7 @@ def _known_name(card: Card, picture: KnownPicture) -> str:
 
 
 def _plan(viewer: Viewer, screen: ShowPictures | ShowPicture) -> tuple[Plan, Hunt | None]:
-    """With its hunt, if that is running."""
+    """Return the plan whose pictures a screen lists, and its hunt if that is running."""
     screen.prepared, plan = find_plan(viewer.table, screen.prepared, or_last=True)
     return plan, None if screen.prepared else viewer.table.hunt
 
@@ -351,7 +354,7 @@ def _what(picture: HuntPicture) -> str:
 
 
 def _audiences(hunt: Hunt | None) -> dict[str, Markup]:
-    """Who has seen each picture, by its id."""
+    """Say who has seen each picture, by its id."""
     if hunt is None:
         return {}
     players: dict[str, list[str]] = {}
@@ -362,7 +365,7 @@ def _audiences(hunt: Hunt | None) -> dict[str, Markup]:
 
 
 def _page(screen: ShowPictures, count: int) -> slice:
-    """A menu holds only so many."""
+    """Return the slice of the pictures that is on the screen's page, which is as many as a menu holds."""
     screen.start = max(0, min(screen.start, count - 1)) // MOST_OPTIONS * MOST_OPTIONS
     return slice(screen.start, screen.start + MOST_OPTIONS)
 

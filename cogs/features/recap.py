@@ -71,7 +71,7 @@ Actions = Iterable[list[Event]]
 
 
 def hunts(game: Game) -> dict[str, str]:
-    """Every hunt's name by its id, the latest first. Titles and types are public."""
+    """Return every hunt's name by its id, the latest first. Titles and types are public."""
     named = {
         past.id: f"{n}. {past.title or past.type} ({past.ending})" for n, past in enumerate(game.past, 1)
     }
@@ -146,12 +146,13 @@ def _retell(viewer: Viewer, card: Card, key: str, entries: list[LogEntry], secre
         card.lines += secrets.lines
         secrets.lines.insert(0, "## The secrets")
     card.upload = Upload(
-        "recap.md", markdown(card.settings, card.title, actions, [*clues.lines, *secrets.lines]).encode()
+        "recap.md",
+        recap_as_markdown(card.settings, card.title, actions, [*clues.lines, *secrets.lines]).encode(),
     )
 
 
 def story_lines(card: Card, actions: Actions) -> None:
-    """Scene by scene, with the rolls only counted."""
+    """Retell a hunt's actions on a card, scene by scene, with the rolls only counted."""
     rolled = 0
     for event in (event for events in actions for event in events):
         if isinstance(event, SceneBegan):
@@ -164,7 +165,8 @@ def story_lines(card: Card, actions: Actions) -> None:
     _count_rolls(card, rolled)
 
 
-def markdown(settings: TableSettings, title: str, actions: Actions, appendix: list[str]) -> str:
+def recap_as_markdown(settings: TableSettings, title: str, actions: Actions, appendix: list[str]) -> str:
+    """Write a hunt's whole log as a Markdown document."""
     paragraphs = [f"# {title}"]
     for events in actions:
         lines = _lines(settings, events)

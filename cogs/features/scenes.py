@@ -60,7 +60,7 @@ class SceneForm(AdminScreen):
 
 @draws
 def _scene_form(viewer: Viewer, screen: SceneForm) -> ModalForm:
-    """In a fight it is also the question before another."""
+    """Draw the form that begins the next scene. In a fight it also warns of what another fight would end."""
     hunt, scene = viewer.table.hunt, viewer.table.hunt.scene
     asked, screen.asked = screen.asked or NextScene(), None
     kinds = {"ordinary": "Ordinary", "conflict": "Conflict", "execution": "Execution, inside the palace"}

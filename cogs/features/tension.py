@@ -35,7 +35,7 @@ from rules.triggers.foes import find_move_of_foe, open_moves
 
 @for_admin
 def _suggest_move_subjects(viewer: Viewer) -> Names:
-    """What `name` can be for the move that has been chosen."""
+    """Suggest what `name` can be for the tension move that has been chosen."""
     hunt, typed = viewer.table.hunt, viewer.interaction.namespace.move
     names: list[str] = []
     match next((key for key, move in MOVES.items() if typed in (key, move.name)), None):
@@ -288,6 +288,7 @@ def _victim(viewer: Viewer) -> Dropdown:
 
 
 def move_menu(card: Card, move_id: str, custom: list[str]) -> None:
+    """Add the menu of tension moves, with the hunt's own."""
     options = [
         card.option(move.name, MoveForm(move=key, id=move_id), move.hint) for key, move in MOVES.items()
     ]

@@ -12,7 +12,7 @@ FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSE
 
 
 def describe(failure: BaseException) -> str:
-    """For the log. A network error's own text may hold an address with a token in it."""
+    """Describe a failed call for the log, without its own text, which may hold an address with a token in it."""
     if isinstance(failure, discord.HTTPException):
         return f"HTTP {failure.status}, code {failure.code}"
     return type(failure).__name__

@@ -13,13 +13,13 @@ _NAMED = re.compile(r"(?<![\\`])`/([a-z -]+)`")
 
 
 class CommandLinks:
-    """`ids` are those that Discord gave the top-level commands."""
+    """Makes the commands that a message names clickable. `ids` are those that Discord gave the top-level commands."""
 
     def __init__(self, commands: Iterable[str], ids: dict[str, int]) -> None:
         self._links = {name: f"</{name}:{ids[top]}>" for name in commands if (top := name.split()[0]) in ids}
 
     def add_to(self, message: Message) -> Message:
-        """A link is longer than the name, so a message that is too full for them keeps its names."""
+        """Return the message with its commands as links, or as it is if they would make it too long."""
         if not (
             "`/" in message.text
             or "`/" in message.content

@@ -1,4 +1,4 @@
-"""What was entered in a refused form. The refusal itself keeps it, and the form is filled in again from there."""
+"""Keeps what was entered in a refused form in the refusal's own embed, and fills the form in again from there."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -21,7 +21,7 @@ _SHOWN = 100  # of a label
 
 
 def keep_draft(refusal: Message, form: ModalForm, draft: FormDraft, voice: Voice) -> list[Message]:
-    """The refusal with each answer that it has room for. Any others follow it, to be copied."""
+    """Add a refused form's answers to its refusal. Any that it has no room for follow it, to be copied."""
     left_over = []
     for place, values in draft.items():
         field = form.fields[place]
@@ -43,22 +43,26 @@ def keep_draft(refusal: Message, form: ModalForm, draft: FormDraft, voice: Voice
 
 
 def kept_answer(label: str, text: str) -> list[EmbedField]:
-    """On a card, it fills the box of that label in any form that the card opens."""
+    """Return embed fields that keep one answer on a card.
+
+    It fills the box of that label in any form that the card opens.
+    """
     return list(_pieces(_HEADING + label, text))
 
 
 def give_back(typed: list[str], colour: int) -> list[Message]:
-    """For a form that can no longer be opened."""
+    """Return messages that hold what was typed into a form that can no longer be opened, to be copied."""
     pieces = [piece for number, text in enumerate(typed, 1) for piece in _pieces(f"Box {number}", text)]
     return _to_copy("What you typed, to copy:", pieces, colour)
 
 
 def has_draft(fields: Iterable[EmbedField]) -> bool:
+    """Whether a card's fields keep the answers of a refused form."""
     return any(field.name.startswith(_HEADING) for field in fields)
 
 
 def read_draft(fields: Iterable[EmbedField], form: ModalForm, voice: Voice) -> FormDraft:
-    """From the fields of the card that was clicked."""
+    """Read a refused form's answers back from the fields of the card that was clicked."""
     kept: dict[str, str] = defaultdict(str)
     for name, value, _ in fields:
         kept[name] += "" if value == _EMPTY else value.removeprefix(_OPEN).removesuffix(_CLOSE)
@@ -80,7 +84,7 @@ def _heading(field: Input, voice: Voice) -> str:
 
 
 def _pieces(heading: str, text: str) -> Iterator[EmbedField]:
-    """In blocks of code, where Discord changes nothing."""
+    """Yield a text as embed fields, in blocks of code, where Discord changes nothing."""
     text = text.replace("`", _BACKTICK)
     if not text:
         yield EmbedField(heading, _EMPTY)

@@ -41,7 +41,7 @@ _UNNAMED = re.compile(r"(?<!\()<@(\d+)>")  # users' own angle brackets are escap
 
 
 def lay_out(card: Card, table: int) -> list[Message]:
-    """The messages that show a card: nearly always one. The controls follow the last of the text."""
+    """Turn a card into the messages that show it: nearly always one. The controls follow the last of the text."""
     title, footer = fit(card.title, TITLE), _footer(card)
     messages = []
     for text, fields in paginate(card.lines, card.fields, EMBED - len(title) - len(footer)):
@@ -67,7 +67,10 @@ def lay_out(card: Card, table: int) -> list[Message]:
 
 
 def in_text(message: Message) -> list[Message]:
-    """The same with no embed. Its `content` only stood in for the embed, so it goes, and portraits do too."""
+    """Turn a message into plain ones with no embed.
+
+    Its `content` only stood in for the embed, so it goes, as do portraits.
+    """
     if not message.has_embed:
         return [] if message.portraits else [message]
     title = message.title and f"**{message.title}**"
@@ -148,7 +151,7 @@ def _menu(menu: Menu, custom_id: str) -> MessageMenu:
 
 
 def distinct_label(taken: set[str], label: str, limit: int) -> str:
-    """Two things can share a name. Their controls are then numbered, in the order in which the card has them."""
+    """Return a label that is not yet `taken`, numbering it if need be, and add it to those."""
     shown, number = fit(label, limit), 1
     while shown.casefold() in taken:
         number += 1

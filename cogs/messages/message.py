@@ -46,6 +46,8 @@ ControlRow = list[MessageButton] | MessageMenu
 
 
 class Message(Struct, kw_only=True):
+    """One message as plain data, already within Discord's limits."""
+
     title: str = ""
     text: str = ""
     fields: list[EmbedField] = []
@@ -63,7 +65,7 @@ class Message(Struct, kw_only=True):
 
     @property
     def files(self) -> list[Upload]:
-        """Those that have to be uploaded with it."""
+        """The files that have to be uploaded with the message."""
         if self.keeps_files or not (self.upload or self.thumbnail or self.portraits):
             return []
         uploads = (self.upload, self.thumbnail, *(upload for _, upload in self.portraits))
@@ -79,7 +81,7 @@ class Message(Struct, kw_only=True):
 
 
 def paginate(lines: list[str], fields: list[EmbedField], room: int) -> list[Page]:
-    """The fields follow the last of the text. A page has `room` characters for both."""
+    """Divide lines and embed fields into pages of `room` characters. The fields follow the last of the text."""
     pages: list[Page] = [(text, []) for text in split(lines, min(room, DESCRIPTION))]
     if not fields:
         return pages
@@ -96,6 +98,7 @@ def paginate(lines: list[str], fields: list[EmbedField], room: int) -> list[Page
 
 
 def as_lines(fields: Iterable[EmbedField]) -> Iterator[str]:
+    """Yield embed fields as plain text, for a message with no embed."""
     for name, value, inline in fields:
         heading = f"**{name}**" if name.strip(BLANK) else ""
         gap = " " if inline and "\n" not in value else "\n"
@@ -103,6 +106,7 @@ def as_lines(fields: Iterable[EmbedField]) -> Iterator[str]:
 
 
 def split(lines: list[str], limit: int) -> list[str]:
+    """Join lines into pages of at most `limit` characters, breaking at the end of a line where it can."""
     text = _spaced("\n".join(lines).strip("\n"))
     pages, start = [], 0
     while len(text) - start > limit:
@@ -124,7 +128,10 @@ def _within_limits(fields: list[EmbedField]) -> Iterator[EmbedField]:
 
 
 def _spaced(text: str) -> str:
-    """Markdown renderers differ: some drop an empty line, and some need one to end a quote or a list."""
+    """Make a text's empty lines show alike in every client.
+
+    Some drop one, and some need one to end a quote or a list.
+    """
     text = text.replace("\n\n", "\n\u200b\n")
     return (
         _END_OF_BLOCK.sub("\\1\n\n", text)

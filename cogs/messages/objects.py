@@ -34,7 +34,10 @@ _MISSING = "⚠️ The picture is missing from the bot's store. The Admin can up
 
 
 def sending(message: Message) -> dict[str, Any]:
-    """The arguments of a send. Fresh for each attempt, since sending uses a file up."""
+    """Return discord.py's arguments for sending a message.
+
+    Make them afresh for each attempt, since sending uses a file up.
+    """
     arguments: dict[str, Any] = {}
     if message.has_embed:
         arguments["embed"] = _embed(message)
@@ -60,7 +63,7 @@ def sending(message: Message) -> dict[str, Any]:
 
 
 def editing(message: Message) -> dict[str, Any]:
-    """The arguments of an edit that replaces whatever the message had, apart from files that it keeps."""
+    """Return discord.py's arguments for an edit that replaces all of a message but the files that it keeps."""
     arguments = {"content": None, "embed": None, "view": None} | sending(message)
     if "embeds" in arguments:
         del arguments["embed"]
@@ -74,7 +77,7 @@ def view_of(rows: list[ControlRow]) -> ui.View | None:
 
 
 def rows_of(source: discord.Message) -> list[ControlRow]:
-    """The controls of a message that was clicked."""
+    """Read the controls of a posted message back into our own rows."""
     rows: list[ControlRow] = []
     for row in source.components:
         match getattr(row, "children", None):
@@ -96,6 +99,7 @@ def fields_of(source: discord.Message | None) -> list[EmbedField]:
 def modal(
     form: ModalForm, screen: Screen, draft: FormDraft, *, table: int, home: Home, voice: Voice
 ) -> ui.Modal:
+    """Build discord.py's modal for a form, filled in with a `draft` of earlier answers if there is one."""
     fixed = {name: value for name, value in form.fixed.items() if value is not None}
     built = ui.Modal(
         title=fit(voice.own(form.title), FORM_LABEL),
@@ -193,7 +197,7 @@ def _input(field: Input, custom_id: str, entered: list[str] | None) -> ui.Item[u
 async def with_pictures(
     store: PictureStore, message: Message, guild: int | None = None, user: int | None = None
 ) -> Message:
-    """A portrait that is missing is left out, and a handout says so."""
+    """Fetch the bytes of a message's stored pictures. A portrait that is missing is left out, and a handout says so."""
     wanted = {upload.picture for upload in message.files if upload.picture and not upload.data}
     if not wanted:
         return message
@@ -220,7 +224,7 @@ async def with_pictures(
 
 
 def shows_already(source: discord.Message | None, message: Message) -> bool:
-    """Whether it has just that message's stored pictures. A file's name is its picture's id."""
+    """Whether a posted message has just this message's stored pictures, so that none need be uploaded."""
     files = message.files
     if source is None or not files or not all(upload.picture for upload in files):
         return False
@@ -235,6 +239,7 @@ def shows_already(source: discord.Message | None, message: Message) -> bool:
 
 
 def is_quick(message: Message) -> bool:
+    """Whether a message's files are stored pictures that are small enough to send without deferring."""
     files = message.files
     return (
         all(upload.picture for upload in files) and sum(len(upload.data) for upload in files) <= QUICK_BYTES

@@ -11,11 +11,12 @@ _ONE_AT_A_TIME = ThreadPoolExecutor(1, "pictures")  # a large map's canvas is te
 
 
 async def strip_picture(tags: tuple[StripTag, ...]) -> bytes:
+    """Draw the board's picture of its tags, as a PNG."""
     return await asyncio.get_running_loop().run_in_executor(_ONE_AT_A_TIME, _strip, tags)
 
 
 async def map_picture(leads: Sequence[MapLead]) -> tuple[bytes, list[tuple[int, str]]]:
-    """The PNG, and the names that it shows as numbers."""
+    """Draw the map of leads. Return the PNG, and the names that it shows as numbers because the font lacks them."""
     return await asyncio.get_running_loop().run_in_executor(_ONE_AT_A_TIME, _map, tuple(leads))
 
 

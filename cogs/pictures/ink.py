@@ -29,7 +29,7 @@ _NEAREST_MAIN_TONE = [min(range(4), key=lambda at: abs(_MAIN_TONES[at] - value))
 
 
 def stencil(size: tuple[int, int], *polygons: Polygon) -> Image.Image:
-    """A smooth-edged mask of polygons whose corners are fractions of `size`."""
+    """Draw a smooth-edged mask of polygons whose corners are fractions of `size`."""
     width, height = size[0] * OVERSAMPLING, size[1] * OVERSAMPLING
     mask = Image.new("L", (width, height))
     pen = ImageDraw.Draw(mask)
@@ -43,7 +43,7 @@ def to_png(sheet: Image.Image) -> bytes:
 
 
 def to_small_png(sheet: Image.Image) -> bytes:
-    """In four tones, so two bits a pixel, and packed by runs: a quarter fewer bytes, in a fifth of the time."""
+    """Save a picture as a PNG in four tones, packed by runs: a quarter fewer bytes, in a fifth of the time."""
     return _saved(sheet.point(_NEAREST_MAIN_TONE), _MAIN_PALETTE, compress_type=zlib.Z_RLE)
 
 

@@ -39,6 +39,8 @@ _ICONS: dict[str, list[Polygon]] = {
 
 
 class _Card(NamedTuple):
+    """The words on one lead's card in the map, already wrapped into lines."""
+
     lead: MapLead
     heading: list[str]
     name: list[str]
@@ -55,7 +57,7 @@ class _Card(NamedTuple):
 
 
 def draw_map(leads: Sequence[MapLead]) -> bytes:
-    """A PNG of the leads. Links too tangled for an arrow are written on their card, by number."""
+    """Draw the leads as a PNG. Links too tangled for an arrow are written on their card, by number."""
     index_of = {lead.name: index for index, lead in enumerate(leads)}
     links = {(index, index_of[name]) for index, lead in enumerate(leads) for name in lead.leads_to}
     grid = arrange([lead.opening for lead in leads], {link for link in links if link[0] != link[1]})
@@ -136,7 +138,9 @@ def _write_lines(sheet: Image.Image, left: int, top: int, lines: list[str], size
 
 @lru_cache(maxsize=16)
 def _blank_card(kind: str, known: bool, opening: bool, size: tuple[int, int]) -> Image.Image:
-    """Known cards are solid black, unknown ones a dashed outline, and openings are framed in red."""
+    """Draw a lead's card without words: solid black if known, a dashed outline if not, and framed in red for an
+    opening.
+    """
     card = Image.new("L", (size[0] * OVERSAMPLING, size[1] * OVERSAMPLING), PAPER)
     inset = 0
     if opening:

@@ -20,7 +20,7 @@ def drawable(text: str) -> bool:
 
 
 def label(name: str, position: int) -> str:
-    """The name, or its number in the message's list if it cannot be drawn."""
+    """Return a name to draw or, if the font cannot draw it, its number in the message's list."""
     return _tidy(name) if drawable(name) else f"#{position}"
 
 
@@ -30,6 +30,7 @@ def line_height(size: int) -> int:
 
 @lru_cache(maxsize=1024)
 def measure(text: str, size: int) -> int:
+    """Return a text's width in pixels."""
     return round(_font(size).getlength(text))
 
 
@@ -48,6 +49,7 @@ def wrap(text: str, size: int, width: int) -> list[str]:
 
 
 def shorten(text: str, size: int, width: int) -> str:
+    """Cut a text to a width in pixels, with an ellipsis."""
     if measure(text, size) <= width:
         return text
     return text[: _fitting(text, size, width - measure("…", size))].rstrip() + "…"
@@ -67,12 +69,12 @@ def _line_mask(text: str, size: int, margin: int) -> Image.Image:
 
 
 def _fitting(text: str, size: int, width: int) -> int:
-    """How many characters fit in `width`; never none. An accent has no width, so it stays with its letter."""
+    """Count the characters that fit in `width`, at least one. An accent has no width, so it stays with its letter."""
     return max(1, bisect(range(1, len(text) + 1), width, key=lambda count: measure(text[:count], size)))
 
 
 def _tidy(text: str) -> str:
-    """Without what has no shape: extra spaces, control characters, joiners and direction marks."""
+    """Remove what has no shape from a text: extra spaces, control characters, joiners and direction marks."""
     kept = (
         char
         for char in unicodedata.normalize("NFC", text)

@@ -80,6 +80,7 @@ def arrange(openings: Sequence[bool], links: set[Link]) -> Grid:
 
 
 def lay_out(grid: Grid, heights: Sequence[int]) -> Layout:
+    """Turn a grid into pixel positions for the cards and arrows, now that the cards' heights are known."""
     legs = {link: _legs(route) for link, route in grid.routes.items()}
     sizes: list[Counter[int]] = [Counter(), Counter()]
     for (x, y), height in zip(grid.cells, heights, strict=True):
@@ -110,7 +111,7 @@ def lay_out(grid: Grid, heights: Sequence[int]) -> Layout:
 
 
 def _centres(sizes: Counter[int]) -> tuple[list[int], int]:
-    """The middle of each grid line along one axis, and the length of them all."""
+    """Return the middle of each grid line along one axis, and the length of them all."""
     last = max(sizes, default=0)
     spans = [sizes[line] or 2 * _GUTTER_MARGIN for line in range(last + last % 2 + 1)]
     return [end - span // 2 for end, span in zip(accumulate(spans), spans, strict=True)], sum(spans)
@@ -186,7 +187,7 @@ def _route(cells: list[GridPoint], links: list[Link]) -> dict[Link, list[GridPoi
 def _steps_if_open(
     corners: list[GridPoint], cards: set[GridPoint], traffic: Counter[Step]
 ) -> list[Step] | None:
-    """Those between a way's ends. In a tangled web most ways are blocked within a step or two."""
+    """Return the grid steps of a route, or None if a card or too many other arrows block it."""
     steps = []
     for step, _ in pairwise(islice(_steps(corners), 1, None)):
         if step[1] in cards or traffic.get(step, 0) >= _MOST_SIDE_BY_SIDE:
@@ -196,7 +197,7 @@ def _steps_if_open(
 
 
 def _ways(start: GridPoint, end: GridPoint) -> Iterator[list[GridPoint]]:
-    """The corners of the routes worth trying, which have up to three bends."""
+    """Yield the corners of each route worth trying between two cards. A route has up to three bends."""
     (x1, y1), (x2, y2) = start, end
     if x1 == x2 or y1 == y2:
         yield [start, end]
@@ -281,7 +282,7 @@ def _stack(bundle: list[_Leg]) -> None:
 
 
 def _pull(leg: _Leg, other: _Leg) -> int:
-    """The side of `other` that `leg` should lie on to turn off without crossing it."""
+    """Return the side of `other` that `leg` should lie on to turn off without crossing it."""
     low, high = sorted(place for place, _ in other.ends)
     return sum(side for place, side in leg.ends if low <= place <= high)
 

@@ -6,6 +6,8 @@ from rules.views import BoardView
 
 
 class StripTag(NamedTuple):
+    """One tag, as the board's picture draws it."""
+
     name: str
     slashes: int
     length: int
@@ -13,6 +15,8 @@ class StripTag(NamedTuple):
 
 
 class MapLead(NamedTuple):
+    """One lead, as the map draws it."""
+
     name: str
     kind: str  # person, place or thing
     known: bool
@@ -22,7 +26,7 @@ class MapLead(NamedTuple):
 
 
 def strip_tags(view: BoardView) -> tuple[StripTag, ...]:
-    """What the picture under the board shows, if it has one."""
+    """Return the tags that the board's picture shows. Empty if the board has no picture."""
     if view.settings.plain or view.hunt is None or view.hunt.ending:
         return ()
     return tuple(StripTag(tag.name, tag.slashes, tag.length, tag.kind) for tag in view.hunt.tags)

@@ -50,7 +50,7 @@ _MARKS: dict[str, tuple[int, list[Polygon]]] = {
 
 
 def draw_strip(tags: Sequence[StripTag]) -> bytes:
-    """A PNG of the first `MOST_TAGS` tags, and "+N" for the rest."""
+    """Draw the first `MOST_TAGS` tags as a PNG, with "+N" for the rest."""
     shown = tags[:MOST_TAGS]
     columns = 2 if len(shown) > 1 else 1
     rows = max(1, ceil(len(shown) / columns))
@@ -103,7 +103,7 @@ def _draw_slashes(paper: Image.Image, tag: StripTag, right: int, top: int, botto
 
 @lru_cache(maxsize=128)
 def _slash(variant: int, width: int, height: int) -> Image.Image:
-    """A brush stroke pulled down to the left, with a stray bristle's trail beside it."""
+    """Draw one slash: a brush stroke pulled down to the left, with a stray bristle's trail beside it."""
     hand = Random(variant)
     start, end = hand.uniform(0.7, 0.86), hand.uniform(0.04, 0.2)
     bow, weight = hand.uniform(-0.08, 0.06), hand.uniform(3.6, 4.8) * min(1, width / 28) / width

@@ -56,7 +56,7 @@ class StoredPicture(NamedTuple):
 
 
 async def accept_picture(upload: bytes, name: str, side: int = LONGEST_SIDE) -> StoredPicture:
-    """Raises a `Refusal` that calls the file by `name`. A stored picture's bytes come back unchanged."""
+    """Make an uploaded picture fit to keep, or refuse it by `name`. A stored picture's bytes come back unchanged."""
     check_upload_size(len(upload), name)
     opened = await asyncio.to_thread(_open, upload, name)  # a refusal need not wait behind other pictures
     return await asyncio.get_running_loop().run_in_executor(
@@ -65,7 +65,10 @@ async def accept_picture(upload: bytes, name: str, side: int = LONGEST_SIDE) -> 
 
 
 def check_upload_size(size: int, name: str) -> None:
-    """Also for before a download, since Discord states an attachment's size."""
+    """Refuse a picture that is empty or too large.
+
+    Discord states an attachment's size, so this can precede the download.
+    """
     if not size:
         raise Refusal("“{name}” is empty. Upload it again.", name=name)
     if size > MOST_UPLOADED_BYTES:
@@ -77,7 +80,7 @@ def check_upload_size(size: int, name: str) -> None:
 
 
 def _open(upload: bytes, name: str) -> "Image":
-    """Reads the header, and no pixels."""
+    """Open a picture by its header alone, and refuse one that is unreadable or has too many pixels."""
     from PIL import Image
 
     with _refusing_unreadable(upload, name):
@@ -155,7 +158,7 @@ def _small_and_upright(opened: "Image", side: int) -> "Image":
 
 
 def _narrowed(opened: "Image", size: tuple[int, int]) -> "Image":
-    """The picture in RGB or RGBA, at its final width and nearer its final height.
+    """Scale a picture to its final width and nearer its final height, in RGB or RGBA.
 
     It is scaled band by band, so the whole is never copied.
     """

@@ -62,6 +62,8 @@ _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|es|ed|(?<!s)s|e|y)$")
 
 
 class Topic(BaseModel):
+    """One page of `/help`."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     title: str
@@ -77,12 +79,13 @@ class Topic(BaseModel):
 
 @cache
 def topics() -> dict[str, Topic]:
+    """Return the pages of `help.toml` by their keys."""
     pages = tomllib.loads((files("cogs.text") / "help.toml").read_text(encoding="utf-8"))
     return {key: Topic.model_validate(page) for key, page in pages.items()}
 
 
 def names_of(key: str) -> list[str]:
-    """Every name of a topic, in both vocabularies."""
+    """Return every name of a help topic, in both vocabularies."""
     names = [key, topics()[key].title, *topics()[key].aliases]
     return list(dict.fromkeys([*names, *map(to_book, names)]))
 
@@ -95,7 +98,7 @@ class SearchedPage(NamedTuple):
 
 
 def _words(text: str) -> list[str]:
-    """Without filler or endings, so that "injuries" meets "injury"."""
+    """Split a text into words for searching, without filler or endings, so that "injuries" meets "injury"."""
     words = (fold(word) for word in re.findall(r"[^\W_]+(?:['’][^\W_]+)?", text))
     return [re.sub(r"([^\Ws\d])\1$", r"\1", _ENDING.sub("", word)) for word in words if word not in _FILLER]
 
@@ -105,7 +108,7 @@ def _pairs(words: list[str]) -> list[str]:
 
 
 def _count_terms(page: SearchedPage) -> Counter[str]:
-    """Words and pairs of words. One that both vocabularies share is not counted twice."""
+    """Count a page's words and pairs of words. One that both vocabularies share is not counted twice."""
     in_text, in_names = Counter[str](), Counter[str]()
     for words in map(_words, page.wordings):
         in_text |= Counter(words + _pairs(words))
@@ -118,7 +121,7 @@ _MEANINGS = {word: _words(ours) for theirs, ours in _EVERYDAY.items() for word i
 
 
 class HelpIndex:
-    """Each method returns the keys of pages, the best first."""
+    """Searches the help pages. Each method returns the keys of pages, the best first."""
 
     def __init__(self, pages: Sequence[SearchedPage]) -> None:
         self._names = [(fold(name), page.key) for page in pages for name in page.names]
@@ -136,17 +139,19 @@ class HelpIndex:
         ]
 
     def named(self, typed: str) -> list[str]:
+        """Find the pages that have exactly this name."""
         key = fold(typed)
         return [page for name, page in self._names if name == key]
 
     def search(self, typed: str) -> list[str]:
+        """Find the pages whose names or words match what was typed."""
         key = fold(typed)
         begun = [page for name, page in self._names if name.startswith(key)]
         within = [page for name, page in self._names if key in name]
         return list(dict.fromkeys([*self.named(typed), *begun, *self._about(typed), *within]))
 
     def spelt_most_like(self, typed: str) -> list[str]:
-        """Never empty: for when `search` finds nothing."""
+        """Find the pages whose names are spelt most like what was typed. It always finds some."""
         names = [name for name, _ in self._names]
         nearest = process.extract(fold(typed), names, scorer=fuzz.ratio, limit=25)
         return list(dict.fromkeys(self._names[place][1] for *_, place in nearest))
@@ -167,7 +172,7 @@ class HelpIndex:
         return sorted(totals, key=lambda page: -totals[page])
 
     def _readings(self, word: str) -> list[str]:
-        """The pages' words that a typed one may stand for."""
+        """Return the pages' words that a typed one may stand for."""
         known = [each for each in (word, *_MEANINGS.get(word, ())) if each in self._scores]
         if known or len(word) <= _SHORTEST_FRAGMENT:
             return known

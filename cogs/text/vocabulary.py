@@ -35,6 +35,7 @@ _WORD = re.compile(
 
 
 def to_book(text: str) -> str:
+    """Replace the handbook's words in our own text with the book's, such as "anomaly" with "Sin"."""
     return _WORD.sub(_swap, text)
 
 
@@ -60,13 +61,16 @@ _CATALOGUE = frozenset(
 
 
 def catalogued(text: str) -> str:
-    """For text that is either the game's or the Admin's replacement: only the game's follows the vocabulary."""
+    """Mark a text as ours if it is the game's own, so that it follows the vocabulary.
+
+    An Admin's replacement does not.
+    """
     return Term(text) if text in _CATALOGUE else text
 
 
 @lru_cache(maxsize=1024)
 def trait_phrase(text: str) -> str:
-    """The same, for a trait's box or reminder."""
+    """Mark a trait's box or reminder as ours if it is the catalogue's, so that it follows the vocabulary."""
     return Term(text) if _WORD.search(text) and text in _trait_phrases() else text
 
 

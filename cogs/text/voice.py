@@ -34,6 +34,7 @@ class Markup(str):
 
 @lru_cache(maxsize=2048)
 def escape(text: str) -> str:
+    """Escape users' text so that Discord shows it as it was typed, with no markup or mention."""
     text = _LIST_MARKER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", text))
     if _RIGHT_TO_LEFT.search(text):
         # Isolated, or the digits beside a name would be drawn on its other side.
@@ -42,26 +43,30 @@ def escape(text: str) -> str:
 
 
 class Voice:
+    """Fills our templates in one table's vocabulary. Users' text comes in the arguments, and is escaped."""
+
     def __init__(self, vocabulary: Vocabulary, plain: bool) -> None:
         self.book = vocabulary == "book"
         self.plain = plain
         self.own = lru_cache(maxsize=2048)(self._own)
 
     def _own(self, text: str) -> str:
-        """Text of ours, as this table reads it."""
+        """Put text of ours into this table's vocabulary, and drop its emoji in plain mode."""
         text = to_book(text) if self.book else text
         return _EMOJI.sub("", text) if self.plain else text
 
     def say(self, template: str, /, **arguments: object) -> Markup:
+        """Fill a template, and mark the result so that it is not escaped again as another's argument."""
         return Markup(self.fill(template, arguments))
 
     def label(self, template: str, /, **arguments: object) -> str:
-        """For buttons, menus and forms, which Discord shows without markup."""
+        """Fill a template without escaping, for buttons, menus and forms, which Discord shows without markup."""
         return self.fill(template, arguments, str)
 
     def fill(
         self, template: str, arguments: dict[str, object], protect: Callable[[str], str] = escape
     ) -> str:
+        """Fill a template, passing users' text in its arguments through `protect`."""
         if not arguments:
             return self.own(template)
         shown = arguments.copy()
@@ -73,6 +78,7 @@ class Voice:
         return self.own(template).format_map(shown)
 
     def bar(self, slashes: int, length: int) -> str:
+        """Return a tag's progress bar, or nothing in plain mode or for a long tag."""
         return "" if self.plain or length > LONGEST_BAR else " " + "▰" * slashes + "▱" * (length - slashes)
 
     def _show(self, value: object, protect: Callable[[str], str]) -> str:
@@ -90,6 +96,7 @@ voice_of = cache(Voice)
 
 
 def count(number: int, one: str, many: str = "") -> Term:
+    """Return a number with its noun, such as `1 die` or `2 dice`."""
     return Term(f"{number} {one if number == 1 else many or one + 's'}")
 
 
@@ -98,8 +105,10 @@ def one_line(text: str) -> str:
 
 
 def fit(text: str, limit: int) -> str:
+    """Cut a text to `limit` characters, with an ellipsis."""
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
 def shorten(text: str, limit: int) -> str:
+    """Put a text on one line, and cut it to `limit` characters."""
     return fit(one_line(text), limit)

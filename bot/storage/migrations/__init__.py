@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 
 class Migration(NamedTuple):
+    """One step in building the database: an SQL script, and any Python that converts its rows."""
+
     script: str
     convert: Callable[[sqlite3.Connection], None] | None = None
 
     def apply(self, database: sqlite3.Connection) -> None:
-        """Inside the caller's transaction, which `executescript` would commit."""
+        """Run the step a statement at a time, since `executescript` would commit the caller's transaction."""
         for statement in _statements(self.script):
             database.execute(statement)
         if self.convert:

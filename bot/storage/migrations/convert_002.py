@@ -30,7 +30,10 @@ def convert(database: sqlite3.Connection) -> None:
 
 
 def _ids_unique_in(taken: set[str], table: int) -> Callable[[str], str]:
-    """Two tables of a server that came from one file have the same ids, and can yet be merged."""
+    """Return a function that makes documents' ids unique in a server.
+
+    Two tables of a server that came from one file have the same ids, and can yet be merged.
+    """
 
     def new_id(wanted: str) -> str:
         while wanted in taken:
@@ -44,7 +47,10 @@ def _ids_unique_in(taken: set[str], table: int) -> Callable[[str], str]:
 def _convert_table(
     database: sqlite3.Connection, table: int, guild: int, new_id: Callable[[str], str]
 ) -> None:
-    """A row that is damaged keeps its checksum of -1, so that the table falls back from it when it loads."""
+    """Convert one table from format 1.
+
+    A row that is damaged keeps its checksum of -1, so that the table falls back from it when it loads.
+    """
     [(stored,)] = database.execute("SELECT CAST(desk AS BLOB) FROM tables WHERE id = ?", (table,))
     [(request,)] = database.execute("SELECT ifnull(max(request), 0) FROM log WHERE table_id = ?", (table,))
     entries = database.execute(
@@ -110,7 +116,10 @@ def _whole_desk(stored: bytes) -> Data:
 
 
 def _whole_game(stored: bytes, plan: bytes | None) -> Data:
-    """A trial upgrade of the step alone, through to the current format, shows that it is whole."""
+    """Return a stored step with its plan put in, after a trial upgrade has shown that it is whole.
+
+    Raise if it is not.
+    """
     copies = [msgspec.json.decode(stored) for _ in range(2)]
     for game in copies:
         if game.get("hunt"):

@@ -31,7 +31,7 @@ def convert(database: sqlite3.Connection) -> None:
 
 
 def _take_back_unfinished_arrivals(database: sqlite3.Connection) -> None:
-    """Format 2 imported or moved a log in batches, and noted each until the last. A kill may have left some."""
+    """Reverse any import or move of a log that a kill left half done. Format 2 made them in batches, and noted each."""
     for (note,) in database.execute(
         "DELETE FROM notes WHERE name GLOB 'unfinished *' RETURNING value"
     ).fetchall():
@@ -46,7 +46,7 @@ def _take_back_unfinished_arrivals(database: sqlite3.Connection) -> None:
 
 
 def _finish_erasures(database: sqlite3.Connection) -> None:
-    """Format 2 noted an erasure first, and then deleted its rows in batches. A kill may have left some."""
+    """Complete any erasure that a kill left half done. Format 2 noted one first, and then deleted in batches."""
     notes = database.execute("DELETE FROM notes WHERE name GLOB 'erasing *' RETURNING name, value")
     for name, note in notes.fetchall():
         _, scope, whose = name.split()
@@ -71,7 +71,7 @@ def _read(stored: bytes | None, checksum: int | None = None) -> Data | None:
 
 
 class _Format2:
-    """Looks up what a row depends on."""
+    """Looks up the steps and documents, still in format 2, that a row's upgrade depends on."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
@@ -85,7 +85,7 @@ class _Format2:
         }
 
     def documents(self, table: int) -> dict[str, Data]:
-        """A table's own, by id."""
+        """Return the latest version of each of a table's own documents, by id."""
         keys = self._database.execute(
             "SELECT document, number FROM versions WHERE table_id = ? AND standing = 'latest'", (table,)
         )
@@ -110,7 +110,7 @@ class _Format2:
         return self._whole(row and row[0])
 
     def _whole(self, number: int | None) -> Data:
-        """That version or, if it is damaged, the nearest before it that is not."""
+        """Return a version or, if it is damaged, the nearest before it that is not."""
         query = "SELECT CAST(body AS BLOB), checksum, previous FROM versions WHERE number = ?"
         while row := self._database.execute(query, (number,)).fetchone():
             body, checksum, number = row
@@ -121,7 +121,9 @@ class _Format2:
     def _last_seat(
         self, guild: int, key: str, owner: int, table: int | None, request: int
     ) -> tuple[int | None, int | None]:
-        """The table where a character last sat, and the last step there that holds it, as far as they are known."""
+        """Return the table where a character last sat, and the last step there that holds it, as far as they are
+        known.
+        """
         theirs = "SELECT id FROM members JOIN tables ON id = table_id WHERE user = ?1 AND guild = ?2"
         found = self._database.execute(
             f"""SELECT table_id, step FROM snapshots
@@ -157,7 +159,10 @@ def _convert_seats(database: sqlite3.Connection, old: _Format2) -> None:
 
 
 def _convert_sheets_of_edits(database: sqlite3.Connection, old: _Format2) -> None:
-    """An offered sheet goes with its own version's words, and a replaced one with those before the edit."""
+    """Upgrade the sheets that are kept with edits.
+
+    An offered sheet goes with its own version's words, and a replaced one with those before the edit.
+    """
     rows = database.execute(
         """SELECT edit.number, edit.written_at, CAST(edit.sheet AS BLOB), CAST(words.body AS BLOB), words.checksum
         FROM versions AS edit
@@ -202,7 +207,10 @@ def _convert_desks(database: sqlite3.Connection) -> None:
 
 
 def _convert_documents(database: sqlite3.Connection, old: _Format2) -> None:
-    """Libraries go last, and the latest version of each last of all, since the others depend on it."""
+    """Upgrade every version of every document.
+
+    Libraries go last, and the latest version of each last of all, since the others depend on it.
+    """
     versions = database.execute(
         """SELECT number, guild, table_id, document, kind FROM versions
         ORDER BY kind = 'library', standing = 'latest', ifnull(table_id, written_at)"""

@@ -24,26 +24,30 @@ DIGITS = 4
 def number(
     name: str, label: str, value: int | None = None, *, hint: str = "", required: bool = False
 ) -> TextBox:
+    """Return a text box for a whole number."""
     shown = "" if value is None else str(value)
     return TextBox(name=name, label=label, most=DIGITS, value=shown, hint=hint, required=required)
 
 
 def short(name: str, label: str, *, hint: str = "", required: bool = False) -> TextBox:
+    """Return a one-line text box for a name."""
     return TextBox(name=name, label=label, most=limits.NAME, hint=hint, required=required)
 
 
 def prose(name: str, label: str, *, hint: str = "") -> TextBox:
+    """Return an empty text box of several lines."""
     return TextBox(name=name, label=label, most=limits.TEXT, long=True, hint=hint)
 
 
 def edit(name: str, label: str, value: str, most: int = limits.TEXT, *, hint: str = "") -> TextBox:
+    """Return a text box that starts with a value, and is submitted only if that is changed."""
     return TextBox(
         name=name, label=label, most=most, value=value, long=most > limits.LINE, hint=hint, edits=True
     )
 
 
 def section(name: str, label: str, value: str, *, hint: str = "") -> TextBox:
-    """One of a hunt's texts. One from a file may be more than a form holds."""
+    """Return a box that edits one of a hunt's texts. A text that is too long for a form can only be replaced."""
     if len(value) <= limits.FORM_TEXT:
         return edit(name, label, value, limits.FORM_TEXT, hint=hint)
     hint = "Too long to edit here. Leave this empty to keep it, or type what replaces it."
@@ -53,7 +57,7 @@ def section(name: str, label: str, value: str, *, hint: str = "") -> TextBox:
 def choose(
     viewer: Viewer, name: str, label: str, options: Mapping[Any, str], chosen: str | None = None
 ) -> Dropdown:
-    """One of our own options. It needs an answer if it comes with one."""
+    """Return a menu of our own options, in the table's vocabulary. It needs an answer if one is preselected."""
     worded = {value: viewer.voice.own(text) for value, text in options.items()}
     return Dropdown(
         name=name, label=label, options=worded, chosen=[chosen] if chosen else [], required=bool(chosen)
@@ -63,6 +67,7 @@ def choose(
 def executioners(
     name: str, label: str, sheets: Iterable[Sheet], chosen: Iterable[int] = (), *, several: bool = False
 ) -> Dropdown:
+    """Return a menu for picking one of these executioners, or `several`. Refuse if there is none."""
     options = {str(sheet.owner): sheet.name for sheet in sheets}
     if not options:
         raise Refusal("No executioner is here for that. Players get in with `/hunt join`.")
@@ -72,6 +77,7 @@ def executioners(
 
 
 def target(viewer: Viewer, in_fight: bool, chosen: str | None) -> Dropdown:
+    """Return a menu of the tags that a roll can be made against."""
     legal = {key: name for name, key in targets(viewer.table.hunt, in_fight).items()}
     options = dict([*legal.items()][: MOST_OPTIONS - 1]) | {NO_TARGET: "Nothing"}
     picked = [chosen] if chosen in options else []
@@ -80,6 +86,7 @@ def target(viewer: Viewer, in_fight: bool, chosen: str | None) -> Dropdown:
 
 
 def preset(viewer: Viewer, name: str) -> Dropdown:
+    """Return a menu of the ready-made and prepared opponents."""
     known = presets(viewer.table.hunt)
     options = {name_hash(each.name): each.name for each in known[:MOST_OPTIONS]}
     hint = "/opponent add has the rest." if len(known) > MOST_OPTIONS else ""
@@ -87,6 +94,7 @@ def preset(viewer: Viewer, name: str) -> Dropdown:
 
 
 def size(viewer: Viewer) -> Dropdown:
+    """Return a menu for how large a group of opponents is."""
     return choose(viewer, "size", "How many?", {each: each.title() for each in SIZES})
 
 
@@ -104,15 +112,20 @@ def trait_boxes(viewer: Viewer, boxes: list[TraitBox]) -> Dropdown:
 
 
 def in_hunt(viewer: Viewer) -> list[Sheet]:
+    """Return the sheets of the executioners who are in the hunt."""
     return [sheet for sheet in viewer.table.game.sheets.values() if sheet.in_hunt]
 
 
 def words(name: str = "say") -> TextBox:
+    """Return a box for the Admin's own words, which are posted with the result."""
     return prose(name, "Your words", hint="Posted to the table with the result.")
 
 
 def words_for(move: FoeMove) -> TextBox:
-    """A secret domain's text is only offered, since it could give the domain away."""
+    """Return the box of words for a foe's move, filled with its unposted text.
+
+    The Admin can cut what would give it away.
+    """
     box = words()
     if move.unposted_text:
         box.value = excerpt(move.unposted_text)
@@ -121,20 +134,23 @@ def words_for(move: FoeMove) -> TextBox:
 
 
 def about(viewer: Viewer, move: FoeMove, how: UseKind) -> str:
-    """The text above a form that uses it."""
+    """Return the text above a form that uses a foe's move: its name, its notes and what it does."""
     gist, notes = excerpt(move_gist(viewer.voice, move, how), 500), excerpt(move.notes)
     template = "**{name}**" + "\n{notes}" * bool(notes) + "\n{gist}" * bool(gist)
     return viewer.voice.say(template, name=move.name, notes=notes, gist=gist)
 
 
 def consequence() -> TextBox:
+    """Return a box for what happens when a hook fills."""
     return prose("consequence", "Its consequence", hint="Only the Admin is told it, when the hook fills.")
 
 
 def ticks(viewer: Viewer, chosen: str | None) -> Dropdown:
+    """Return a menu for when a clock is slashed."""
     options = {key: when.capitalize() for key, when in TICKS.items()}
     return choose(viewer, "ticks", "As a clock, it is slashed", options, chosen)
 
 
 def hidden() -> Checkboxes:
+    """Return the checkbox that hides a tag from the players."""
     return Checkboxes("Who sees it?", [Checkbox("Hide it from the players", "hidden")])

@@ -102,7 +102,7 @@ async def _further_part(exchange: Exchange, pictures: Mapping[str, bytes]) -> Ad
 
 
 async def _accept_all(pictures: Mapping[str, bytes]) -> list[StoredPicture]:
-    """One that is damaged then counts as missing."""
+    """Make an export's pictures fit to keep. One that is damaged is left out, and so counts as missing."""
     accepted = []
     for path, upload in pictures.items():
         with suppress(Refusal):
@@ -144,7 +144,7 @@ async def accept_hunt(file: HuntFile) -> UploadedHunt:
 
 
 async def kept_sizes(viewer: Viewer, ids: Collection[str]) -> dict[str, int]:
-    """Of those pictures that the table has."""
+    """Return the size in bytes of each of these pictures that the table has."""
     table = viewer.table
     sizes = await viewer.engine.store.pictures.reachable(table.guild, table.id) if ids else {}
     return {key: size for key, size in sizes.items() if key in ids}
@@ -157,7 +157,7 @@ async def attach_export(
     document: Upload,
     sizes: Mapping[str, int],
 ) -> None:
-    """With no pictures, it is the document alone."""
+    """Attach an export to a card: the document alone or, with pictures, the screen's part of the zips."""
     if not sizes:
         card.upload = document
         return

@@ -50,16 +50,18 @@ def _suggest_open_reactions(viewer: Viewer) -> Pairs:
 
 
 def named_player(viewer: Viewer) -> int | None:
+    """Return the id in the `who` option of the command that is being typed, if it has one."""
     who = viewer.interaction.namespace.who
     return who.id if who else None
 
 
 def sheet_meant(viewer: Viewer) -> Sheet:
+    """Return the sheet that the command being typed is for: the named player's, or else the typist's own."""
     return viewer.sheet(named_player(viewer))
 
 
 def played_hunts(table: Table) -> dict[str, str]:
-    """Their plans' ids, the latest first, each with a label that tells it from a prepared hunt of its title."""
+    """Return a label for each played hunt by its plan's id, the latest first. It differs from a prepared hunt's."""
     labels = table.plan_labels()
     played = {past.plan: number for number, past in enumerate(table.game.past, 1)}
     if hunt := table.game.running:
@@ -70,6 +72,7 @@ def played_hunts(table: Table) -> dict[str, str]:
 def search_traits(
     viewer: Viewer, typed: str, kinds: Collection[Kind], first: Iterable[KnownTrait] = ()
 ) -> Pairs:
+    """Suggest the traits of these kinds that match what is typed or, failing that, are spelt like it."""
     known, name = known_traits(viewer.table.game.library), name_in_label(typed)
     searches: tuple[Callable[[str], Iterable[KnownTrait]], ...] = (known.search, known.near)
     found: dict[str, str] = {}
@@ -83,12 +86,12 @@ def search_traits(
 
 
 def name_in_label(typed: str) -> str:
-    """A pasted command has a suggestion's whole label."""
+    """Return the name at the start of a suggestion's label, since a pasted command has the whole label."""
     return typed.rpartition(" · ")[0] or typed
 
 
 class SuggestedBoxes(Suggested):
-    """Several in one option: after a `+`, each suggestion repeats those before it."""
+    """An option for several of a trait's boxes. After a `+`, each suggestion repeats those before it."""
 
     async def matching(self, viewer: Viewer, typed: str) -> Pairs:
         before, plus, last = typed.rpartition("+")
@@ -98,6 +101,7 @@ class SuggestedBoxes(Suggested):
 
 
 def box_pairs(viewer: Viewer, found: Iterable[boxes.TraitBox | OpenBox]) -> Pairs:
+    """Return traits' boxes as suggestions: each one's key and its name."""
     return {box.key: box_name(viewer.voice.label, box.name, box.label) for box in found}.items()
 
 

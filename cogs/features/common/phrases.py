@@ -103,12 +103,13 @@ def harm_words(harm: ThreatHarm) -> Term:
 
 
 def tag_text(voice: Voice, kind: TagKind, name: str, slashes: int, length: int, was: str = "") -> Markup:
+    """Return a tag as cards show it: its name, `slashes/length` and a bar."""
     shown = name if kind in _OWN_TAGS else escape(name)
     return Markup(f"**{shown} {slashes}/{length}**{was}{voice.bar(slashes, length)}")
 
 
 def dice_text(faces: Sequence[int], pool: int, hard: bool) -> str:
-    """Successes are bold. Of an empty pool's two dice, the one that is dropped is struck out."""
+    """Return a roll's faces with the successes in bold. Of an empty pool's two dice, the dropped one is struck out."""
     needed = lowest_success(hard)
     shown = [f"**{face}**" if face >= needed else str(face) for face in faces]
     if pool == 0:
@@ -133,17 +134,19 @@ def list_safety(card: Card, topics: dict[str, Handling]) -> None:
 
 
 def warn_unreachable(card: Card, facts: list[Fact]) -> None:
+    """Add a warning that no trail of leads reaches these facts."""
     template = "⚠️ No trail from the opening leads reaches: **{facts}**."
     card.line(template, facts=[fact_name(fact) for fact in facts])
 
 
 def for_the_players(card: Card, text: str) -> None:
+    """Add, on an Admin's card, the text that is written for the players to hear."""
     if text:
         card.quote(card.voice.say("*For the players:* {text}", text=text))
 
 
 def part_terms(part: Entry) -> Term:
-    """Such as `clock of 3, each scene`. It is all our own text."""
+    """Describe a prepared part in a few words of our own, such as `clock of 3, each scene`."""
     match part:
         case PreparedOpponent():
             kind = "trace" if isinstance(part, Trace) else "opponent"
@@ -158,10 +161,12 @@ def part_terms(part: Entry) -> Term:
 
 
 def part_line(card: Card, part: Entry) -> None:
+    """Add a prepared part's name and its terms."""
     card.line("**{name}** · {terms}", name=part.name, terms=part_terms(part))
 
 
 def part_details(card: Card, part: Entry) -> None:
+    """Add all that is written of a prepared part, for the Admin."""
     for_the_players(card, part.description)
     if isinstance(part, PreparedOpponent):
         opponent_lines(card, briefing_on(part))
@@ -173,6 +178,7 @@ def part_details(card: Card, part: Entry) -> None:
 
 
 def opponent_lines(card: Card, brief: OpponentBriefed) -> None:
+    """Add an opponent's notes, attack and reactions, for the Admin."""
     card.quote(brief.notes)
     stress = Markup("/".join(map(str, brief.attack)))
     card.line("Attack: {stress} stress, on a risk die of 1, 2-3 and 4-6.", stress=stress)
@@ -185,11 +191,13 @@ def opponent_lines(card: Card, brief: OpponentBriefed) -> None:
 
 
 def level_lines(card: Card, level: PressureLevel) -> None:
+    """Add the players' text and the Admin's notes for one level of pressure."""
     for_the_players(card, level.description)
     card.quote(level.notes)
 
 
 def part_steps(card: Card, hunt: Hunt, parts: Iterable[Entry], lead: str | None = None) -> Iterator[Option]:
+    """Yield the options that bring these prepared parts into play."""
     for part in parts:
         name, terms = name_hash(part.name), part_terms(part)
         if isinstance(part, PreparedOpponent) and len(part.lengths) > 1:
@@ -205,6 +213,7 @@ def part_steps(card: Card, hunt: Hunt, parts: Iterable[Entry], lead: str | None 
 
 
 def offer_steps(card: Card, steps: list[Option]) -> None:
+    """Add next steps to a card as buttons or, if there are many, as a menu."""
     if len(steps) > MOST_STEP_BUTTONS:
         card.menu("Next steps…", steps)
     else:

@@ -54,6 +54,7 @@ _GO_WITHOUT_SAYING = ("roller", "fight")
 
 
 def source_words(fill: Fill, change: Change) -> Markup:
+    """Name where a change to a roll or a hit came from, unless that is hidden."""
     source = change.source
     if source is None:
         return Markup(fill("something hidden"))
@@ -65,6 +66,7 @@ def source_words(fill: Fill, change: Change) -> Markup:
 
 
 def change_words(fill: Fill, change: Change) -> Markup:
+    """Put one change to a roll or a hit into words, with its source."""
     if change.quantity == "dice":
         what = (
             f"{'+' if change.by > 0 else '-'}{count(abs(change.by), 'die', 'dice')}"
@@ -84,7 +86,7 @@ def change_words(fill: Fill, change: Change) -> Markup:
 
 
 def pool_words(fill: Fill, base: str, changes: list[Change]) -> str:
-    """Such as `2 Force + 1 from Bo + 1 burst`."""
+    """Show how a dice pool adds up, such as `2 Force + 1 from Bo + 1 burst`."""
     for change in changes:
         if change.quantity in ("dice", "rating") and change.by:
             named = change.source is None or change.source.name or change.source.who
@@ -97,13 +99,14 @@ def pool_words(fill: Fill, base: str, changes: list[Change]) -> str:
 
 
 def deciding(changes: list[Change], switch: Quantity) -> list[Change]:
-    """Those that leave a switch as it ends up. None, if it is off and nothing would have had it on."""
+    """Return the changes that settled whether a roll is hard, or risky. Empty if nothing would have made it so."""
     on, given = is_on(changes, switch), [change for change in changes if change.quantity == switch]
     last = list(takewhile(lambda change: (change.by > 0) == on, reversed(given)))[::-1]
     return last if on or len(last) < len(given) else []
 
 
 def switch_notes(voice: Voice, changes: list[Change], hard: bool) -> list[str]:
+    """Return the small print on why a roll was or was not hard, and risky."""
     notes = []
     for switch in ("hard", "risky"):
         why = [
@@ -123,6 +126,7 @@ def switch_notes(voice: Voice, changes: list[Change], hard: bool) -> list[str]:
 
 
 def unused_notes(voice: Voice, unused: list[Unused]) -> list[str]:
+    """Return the small print on the changes that a roll could not use, and why."""
     return [
         voice.say(template, changes=[change_words(voice.say, each.change) for each in found])
         for why, template in _UNUSED.items()
@@ -131,7 +135,7 @@ def unused_notes(voice: Voice, unused: list[Unused]) -> list[str]:
 
 
 def preview_words(voice: Voice, changes: list[Change], *quantities: Quantity) -> list[str]:
-    """For a form: what a roll would be, in the order of `quantities`."""
+    """Describe for a form the changes that a roll would have, in the order of `quantities`."""
     return [
         change_words(voice.label, change)
         for quantity in quantities
@@ -144,10 +148,12 @@ def preview_words(voice: Voice, changes: list[Change], *quantities: Quantity) ->
 
 
 def called_words(call: RollCalled) -> object:
+    """Name whom a call for a roll is to."""
     return call.who or (call.awaited if call.everyone else Term("anyone"))
 
 
 def call_terms(fill: Fill, call: RollCalled) -> Markup:
+    """Put the terms of a call for a roll into words, such as `hard, against the door`."""
     stated = {"hard": call.hard, "risky": call.risky}
     terms = [f"{'' if on else 'not '}{term}" for term, on in stated.items() if on is not None]
     if call.target:
@@ -156,21 +162,24 @@ def call_terms(fill: Fill, call: RollCalled) -> Markup:
 
 
 def stress_range(hits: Sequence[Forecast]) -> Term:
-    """For a label: `3 stress`, `1 to 2 stress`, `3 stress each`."""
+    """Put the stress of some hits into a label: `3 stress`, `1 to 2 stress` or `3 stress each`."""
     least, most = min(hit.least for hit in hits), max(hit.most for hit in hits)
     amount = most if least == most else f"{least} to {most}"
     return Term(f"{amount} stress" + " each" * (len(hits) > 1))
 
 
 def workings(fill: Fill, amount: int, changes: Sequence[Change], *, thrown: bool = True) -> Markup:
-    """` (3, +1 Frenzy, -2 the counter)`, or nothing if the number stood. `thrown`: its dice have fallen."""
+    """Show how a hit's stress adds up, as ` (3, +1 Frenzy, -2 the counter)`.
+
+    `thrown` says that its dice have fallen.
+    """
     base = amount - sum(change.by for change in changes)
     parts = [str(base)] * bool(base) + [_change(fill, change, thrown) for change in changes]
     return Markup(f" ({', '.join(parts)})" if changes else "")
 
 
 def forecast_lines(fill: Fill, hits: Sequence[Forecast]) -> list[Markup]:
-    """`4 stress for Ada (3, +1 Frenzy)`: one for each different hit."""
+    """Return a line for each different hit that would land, such as `4 stress for Ada (3, +1 Frenzy)`."""
     alike: dict[tuple[Term, Markup], list[Forecast]] = {}
     for hit in hits:
         key = stress_range([hit]), workings(fill, hit.most, hit.changes, thrown=False)

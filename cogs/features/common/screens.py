@@ -19,7 +19,7 @@ NamedPurchase = Literal["ability", "power", "defiance", "evolve", "gear"]
 
 
 class RollFollowUp(AdminScreen, kw_only=True):
-    """Its button on a roll's card lasts as long as that roll can be amended."""
+    """A form that the Admin opens from a roll's card. Its button lasts as long as that roll can be amended."""
 
     roll: str | None = None
 
@@ -118,7 +118,7 @@ class ExportHunt(PlanScreen):
 
 
 class ShowSection(PlanScreen):
-    """Notes under a heading of the Admin's own."""
+    """Shows the notes that a hunt has under a heading of the Admin's own."""
 
     number: int
 
@@ -132,7 +132,7 @@ class ShowOffers(SheetScreen):
 
 
 class UseForm(Screen):
-    """Asks all that a use needs, before anything is paid."""
+    """The form that asks all that a trait's use needs, before anything is paid."""
 
     name: str  # the trait's key
     who: int | None = None

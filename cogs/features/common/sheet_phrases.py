@@ -1,4 +1,4 @@
-"""An executioner: in a line for the board, and in full."""
+"""An executioner in words: one line for the board, and the whole sheet."""
 
 from cogs.cards import Card
 from cogs.features.common.trait_phrases import trait_terms
@@ -27,6 +27,7 @@ LISTS = {
 
 
 def status(sheet: Sheet) -> str:
+    """Return the words that follow an executioner's name if they are dead, dying, away or the like."""
     states = {
         "dead": sheet.life == "dead",
         "an Imago": sheet.life == "imago",
@@ -43,6 +44,7 @@ def status(sheet: Sheet) -> str:
 
 
 def condition_line(card: Card, sheet: Sheet) -> None:
+    """Add an executioner's one-line summary, as the board shows it."""
     now = sheet.now
     parts = [card.voice.say("**{name}**", name=sheet.name) + status(sheet)]
     if sheet.life == "alive":
@@ -59,7 +61,7 @@ def condition_line(card: Card, sheet: Sheet) -> None:
 
 
 def sheet_lines(card: Card, game: Game, sheet: Sheet) -> None:
-    """Few fields with several lines each, since a phone stacks inline ones."""
+    """Write a whole sheet on a card. It has few fields with several lines each, since a phone stacks inline ones."""
     card.head("{name}{status}", name=sheet.name, status=Markup(status(sheet)))
     card.portrait(sheet.character.portrait, sheet.name)
     card.lines.append(f"CAT {sheet.cat} · Missions {sheet.missions}")
@@ -95,7 +97,7 @@ def _agenda_lines(card: Card, words: Character) -> None:
 
 
 def _trait_lines(card: Card, game: Game, traits: list[HeldTrait]) -> None:
-    """A short text is shown, and `/lookup` has a long one. `/kit` lists the gear that everyone has."""
+    """Add a line for each trait, with its text if that is short. Gear that everyone has is left to `/kit`."""
     for held in traits:
         trait = held.trait
         if trait.kind == "gear" and trait.entry and trait.entry.granted and not trait.text:
@@ -144,7 +146,7 @@ def _passing_lines(card: Card, game: Game, sheet: Sheet) -> None:
 
 
 def _in_force(game: Game, sheet: Sheet) -> list[str]:
-    """The traits that have been set off for this executioner and still last, apart from a foe's secret ones."""
+    """Name the traits that have been set off for this executioner and still last, apart from a foe's secret ones."""
     found = [each for each in lasting_effects(game, holders(game)) if falls_on(game, each, sheet)]
     return list(dict.fromkeys(each.clause.held.name for each in found if not each.secret))
 
@@ -161,7 +163,7 @@ def _kept(game: Game, sheet: Sheet) -> list[str]:
 
 
 def _skill_lines(card: Card, sheet: Sheet) -> None:
-    """A line for each rating, the best first."""
+    """Add the skills, with a line for each rating and the best first."""
     for rating in sorted(set(sheet.skills.values()), reverse=True):
         rated = [f"{skill.title()} {rating}" for skill in SKILLS if sheet.skills[skill] == rating]
         card.lines.append(", ".join(rated))

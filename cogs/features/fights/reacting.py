@@ -184,7 +184,7 @@ class ShowReaction(AdminScreen):
 
 @draws
 def _show_reaction(viewer: Viewer, screen: ShowReaction) -> Card:
-    """Offers only what is legal now, with its numbers for this die."""
+    """Show the Admin an open reaction, with only the answers that are legal now and their numbers for this die."""
     game, hunt, foe = viewer.table.game, viewer.table.hunt, screen.foe
     reaction = reaction_as_taken(viewer.table, screen.roll, foe)
     legal = offer(game, hunt, reaction)
@@ -235,7 +235,7 @@ def _show_reaction(viewer: Viewer, screen: ShowReaction) -> Card:
 
 
 def _offer_boxes(viewer: Viewer, card: Card, reaction: Reaction) -> None:
-    """What the foes' traits ask of the roll that drew it, and of its roller for the scene."""
+    """Offer the boxes that foes' traits ask about the roll behind a reaction, and about its roller for the scene."""
     game, leader = viewer.table.game, [roller.id for roller in reaction.rollers[:1]]
     boxes = [
         box
@@ -253,7 +253,7 @@ def _offer_boxes(viewer: Viewer, card: Card, reaction: Reaction) -> None:
 
 
 def _recall_notes(card: Card, hunt: Hunt, reaction: Reaction) -> None:
-    """A hunt that was not written for the bot has an opponent's reactions in its notes."""
+    """Quote the reacting opponent's notes, where a hunt that was not written for the bot keeps its reactions."""
     foe = reacting(hunt, reaction)
     if isinstance(foe, Tag) and (written := opponent_written_as(hunt.plan, foe)):
         card.quote(excerpt(written.notes, RECALLED_NOTES))
@@ -262,7 +262,7 @@ def _recall_notes(card: Card, hunt: Hunt, reaction: Reaction) -> None:
 
 
 def _offer_own_moves(viewer: Viewer, card: Card, reaction: Reaction, legal: Offer) -> None:
-    """The domains, traits and written reactions that this die allows."""
+    """Offer the foe's domains, traits and written reactions that this die allows."""
     game = viewer.table.game
     barred = {"threat": not legal.threat, "complication": not legal.complication}
     moves = [
@@ -286,7 +286,7 @@ def _offer_own_moves(viewer: Viewer, card: Card, reaction: Reaction, legal: Offe
 
 
 def _threat_size(viewer: Viewer, reaction: Reaction) -> Term:
-    """Stress depends on whom it falls on, so a die that is aimed at nobody shows none."""
+    """Return the harm of a threat for its button's label. A die that is aimed at nobody shows no stress."""
     game, amount = viewer.table.game, reaction.held_as("threat").amount
     if threat_harm(reaction, amount) == "injury":
         return Term(f" ({harm_words('injury')})")
@@ -405,7 +405,7 @@ def _victims(label: str, reachable: list[Sheet], legal: Offer) -> Dropdown:
 
 
 def _stress(viewer: Viewer, label: str, held: Answer, usual: list[Hit]) -> TextBox:
-    """Left empty, the rules work it out for whoever is picked, and the box shows how."""
+    """Return the box for a reaction's stress. Left empty, the rules work it out, and its placeholder shows how."""
     hint = "Before any counter or defence. Leave it empty for what the rules say."
     box = fields.number("amount", label, hint=hint if held.amount is None else "")
     lines = forecast_lines(viewer.voice.label, [forecast_dealt(hit) for hit in usual])
@@ -414,14 +414,17 @@ def _stress(viewer: Viewer, label: str, held: Answer, usual: list[Hit]) -> TextB
 
 
 def _holding(box: TextBox, held: str | int | None) -> TextBox:
-    """What has waited with the reaction comes filled in. An emptied box would bring it back, so it is needed."""
+    """Fill a box with the answer that has waited with the reaction.
+
+    It is then required, since an empty one would bring that back.
+    """
     if held not in (None, ""):
         box.value, box.required = str(held), True
     return box
 
 
 def answer_buttons(card: Card, offer: Offer, foe: str | None = None) -> None:
-    """The answers that need no form, and the workings of an attack whose number is not the die's."""
+    """Add the buttons that answer a reaction without a form, and the workings of an attack that traits change."""
     if offer.held not in (None, "attack", "dismiss"):
         go_ahead = React(kind=offer.held, roll=offer.id, foe=foe)
         card.button(f"Go ahead with the {_HELD[offer.held]}", go_ahead, Style.DANGER)

@@ -66,7 +66,7 @@ _LEAD_EDITED = {
 
 
 def _known(viewer: Viewer, *, for_all: bool = False) -> tuple[list[LeadView], list[LeadView]]:
-    """What the table knows, and what this player alone does."""
+    """Return the leads that the table knows, and those that this player alone does. Refuse if there are none."""
     hunt = viewer.table.game.hunt or viewer.table.hunt
     leads, own = known_leads(hunt), [] if for_all else confided_leads(hunt, viewer.actor.id)
     if not (leads or own):
@@ -224,7 +224,7 @@ def _whole_web(viewer: Viewer, screen: ShowMap) -> list[MapLead]:
 
 
 def _known_web(shared: list[LeadView], own: list[LeadView]) -> list[MapLead]:
-    """Only the links that the players have followed."""
+    """Return the known leads for the map, with only the links that the players have followed."""
     leads = [*shared, *own]
     return [
         MapLead(
@@ -253,6 +253,7 @@ def _show_lead(viewer: Viewer, screen: ShowLead) -> Card:
 
 
 def lead_card(viewer: Viewer, key: str | None, plan: Plan, lead: Lead) -> Card:
+    """Draw one lead for the Admin: its notes, all that follows from it, and a control for each next step."""
     hunt = None if key else viewer.table.hunt
     found = hunt.found if hunt else {}
     card = viewer.secret_card("d" + name_hash(lead.id))
@@ -355,7 +356,7 @@ def _linked(card: Card, key: str | None, plan: Plan, lead: Lead, trails: list[En
 
 
 def _named_in_notes(plan: Plan, lead: Lead) -> list[Lead]:
-    """Prose that was not written for the bot names other leads without linking to them."""
+    """Return the other leads that a lead's notes name. Prose that was not written for the bot has no links."""
     notes = f" {_words(lead.notes)} "
     names = ((each, _words(each.name).removeprefix("the ")) for each in plan.leads if each.id != lead.id)
     return [each for each, name in names if name and f" {name} " in notes]

@@ -73,6 +73,7 @@ def clue_lines(card: Card, clues: Iterable[Clue]) -> None:
 
 
 def clue_controls(viewer: Viewer, card: Card, hunt: Hunt) -> None:
+    """Add the controls by which a player adds a clue, or changes one of their own."""
     own = [clue for _, clue in own_clues(viewer.table, viewer.actor.id) if clue.hunt == hunt.id]
     edits = [card.option("{name}", ClueForm(name=clue.id, edits=True), name=clue.name) for clue in own]
     card.menu("Change or remove a clue of yours", edits[:MOST_OPTIONS])
@@ -103,7 +104,7 @@ def _clue_form(viewer: Viewer, screen: ClueForm) -> ModalForm:
 
 
 def _lead_menu(hunt: Hunt, chosen: str) -> list[Dropdown]:
-    """Its own lead, and the latest that were found."""
+    """Return a menu of the leads that a clue can be about: its own, and the latest that were found."""
     known = [lead for key in reversed(hunt.found) if (lead := hunt.plan.lead(key))]
     shown = sorted(known, key=lambda lead: lead.id != chosen)[:MOST_OPTIONS]
     menu = Dropdown(

@@ -278,7 +278,7 @@ def _links_form(viewer: Viewer, screen: LinksForm) -> ModalForm:
 
 
 def _nearest(plan: Plan, lead: Lead) -> list[Lead]:
-    """The others. Where a menu cannot hold them all, those that were written closest to it come first."""
+    """Return a plan's other leads. If a menu cannot hold them all, those written closest to this one come first."""
     place = plan.leads.index(lead)
     others = [(at, each) for at, each in enumerate(plan.leads) if at != place]
     if len(others) > MOST_OPTIONS:

@@ -62,7 +62,7 @@ _TOLD_WHEN = {
 
 
 def plan_and_anomaly(viewer: Viewer, screen: PlanScreen) -> tuple[Plan, Profile, dict[str, object]]:
-    """The plan, the anomaly that is meant, and the fields that lead an action to both."""
+    """Return the plan and the anomaly that a screen means, and the fields that lead an action to both."""
     key, plan = viewer.plan(screen)
     screen.which = screen.which and screen.which.upper()  # commands give it in lower case
     where: dict[str, object] = {"prepared": key, "which": screen.which}

@@ -49,7 +49,10 @@ def plan_card(
     public_slashes: bool = True,
     played: bool = False,
 ) -> Card:
-    """For the running `hunt`, or else for the prepared hunt under `key`. The buttons edit anomaly `which`."""
+    """Draw the hidden sheet of the running `hunt`, or else of the one prepared under `key`.
+
+    Its buttons edit anomaly `which`.
+    """
     card = Card(settings, AMBER, "p")
     card.head(
         "Hidden sheet: {title}" if hunt else "Played: {title}" if played else "Preparing: {title}",
@@ -63,13 +66,14 @@ def plan_card(
 
 
 def hidden_sheet_for_dm(settings: TableSettings, hunt: Hunt) -> Card:
-    """The running hunt's hidden sheet as an Admin's DM keeps it, without the slashes that the board shows."""
+    """Draw the running hunt's hidden sheet for an Admin's DM, without the slashes that the board shows."""
     card = plan_card(settings, hunt.plan, hunt, None, None, public_slashes=False)
     card.page_of = ShowPlan()
     return card
 
 
 def plan_lines(card: Card, plan: Plan, hunt: Hunt | None, *, public_slashes: bool = True) -> None:
+    """Write all of a plan for the Admin and, if its hunt is running, where its anomalies stand."""
     for index, profile in enumerate(plan.anomalies):
         anomaly = hunt.anomalies[index] if hunt else None
         name_line(card, plan, index, hunt)
@@ -108,6 +112,7 @@ def plan_lines(card: Card, plan: Plan, hunt: Hunt | None, *, public_slashes: boo
 
 
 def name_line(card: Card, plan: Plan, index: int, hunt: Hunt | None) -> None:
+    """Add an anomaly's name, type, form and CAT."""
     profile = plan.anomalies[index]
     card.line(
         "**{it}: {name}** · {type} · {form} · CAT {cat}",
@@ -120,6 +125,7 @@ def name_line(card: Card, plan: Plan, index: int, hunt: Hunt | None) -> None:
 
 
 def state_line(card: Card, hunt: Hunt, anomaly: Anomaly, *, public_slashes: bool = True) -> None:
+    """Add an anomaly's execution tag, and whether it is hidden, trapped or healing."""
     length = hunt.execution_length(anomaly, card.settings.execution_base)
     states = {
         "hidden until the first fight": not anomaly.fought,
@@ -140,7 +146,7 @@ def _on_the_board(card: Card, name: str) -> Markup:
 
 
 def hidden_tag_lines(card: Card, hunt: Hunt, *, public_slashes: bool = True) -> None:
-    """Hidden tags, and what only the Admin knows of opponents."""
+    """Add the hidden tags, and what only the Admin knows of opponents."""
     for tag in hunt.tags:
         if tag.done or not (tag.hidden or tag.opponent):
             continue
@@ -161,6 +167,7 @@ def hidden_tag_lines(card: Card, hunt: Hunt, *, public_slashes: bool = True) -> 
 
 
 def entry_lines(card: Card, entries: list[Entry | Trait]) -> None:
+    """Add a line and the texts for each of an anomaly's domains, afflictions, moves or traces."""
     for entry in entries:
         card.line(
             f"• {{name}} (tag {entry.length})" if isinstance(entry, Trace) else "• {name}", name=entry.name
@@ -187,7 +194,7 @@ def _pressure_lines(card: Card, profile: Profile, hunt: Hunt | None) -> None:
 
 
 def _next_step(plan: Plan, key: str | None, letter: str | None) -> tuple[str, Intent] | None:
-    """The first of the seven steps that is unfinished. Type, form and CAT come with every plan."""
+    """Return a label and a form for the first of the seven steps of preparing that is unfinished, if any is."""
     index = int(letter == "B")
     profile = plan.anomalies[index]
     if not ((profile.host or profile.host_description) and plan.incident):
@@ -252,7 +259,7 @@ def _buttons(card: Card, plan: Plan, key: str | None, letter: str | None) -> Non
 
 
 def sections_menu(card: Card, plan: Plan, key: str | None, after: int = 0) -> None:
-    """As many of the Admin's own sections as a menu holds. Each one's page offers those that follow it."""
+    """Add a menu of the Admin's own sections of notes. Each one's page offers those that follow it."""
     sections = [
         card.option("{heading}", ShowSection(number=number, prepared=key), heading=section.heading)
         for number, section in enumerate(plan.sections[after : after + MOST_OPTIONS], after + 1)

@@ -64,7 +64,7 @@ class RandomTableCommands(FeatureCog, name="Random tables"):
 
 
 class ShowParts(PlanScreen):
-    """Opponents, clocks, tasks, random tables and levels of pressure."""
+    """Lists a hunt's prepared opponents, clocks, tasks, random tables and levels of pressure."""
 
 
 @draws

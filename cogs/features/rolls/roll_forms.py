@@ -117,7 +117,10 @@ def _call_form(viewer: Viewer, screen: CallForm) -> ModalForm:
 
 
 def _with_traits(viewer: Viewer, sheet: Sheet, form: ModalForm, call: Call | None) -> ModalForm:
-    """A full form makes room for them: a call's terms become the skill's hint, or else the note goes."""
+    """Add a menu of the sheet's trait boxes to a roll's form.
+
+    A full form makes room for it: a call's terms become the skill's hint, or else the note goes.
+    """
     game, label = viewer.table.game, viewer.voice.label
     boxes = roll_boxes(game, sheet)
     shown = boxes[:MOST_OPTIONS]
@@ -169,7 +172,7 @@ def _skill(viewer: Viewer, sheet: Sheet, roll: Roll) -> Dropdown:
 
 
 def _aimed(viewer: Viewer, sheet: Sheet, roll: Roll, call: Call | None) -> tuple[Roll, list[Input]]:
-    """The roll against the preselected tag, and the menu of tags if there is any to pick."""
+    """Return the roll aimed at the preselected tag, and the menu of tags if there is any to pick."""
     hunt = viewer.table.hunt
     called = called_target(hunt, call, sheet.owner) if call else None
     menu = _target(viewer, hunt.in_fight(sheet.owner), called)
@@ -195,7 +198,7 @@ def _against(viewer: Viewer, sheet: Sheet, roll: Roll) -> str:
 
 
 def _term_boxes(viewer: Viewer, sheet: Sheet, roll: Roll, call: Call | None) -> list[Checkbox]:
-    """Those that the Admin has not set."""
+    """Return the checkboxes for hard and risky, apart from any that the Admin's call has set."""
     hunt = viewer.table.game.running
     may_be_hard = hunt is not None and (hunt.in_fight(sheet.owner) or bool(hunt.opponents()))
     boxes = _hard_boxes(may_be_hard=may_be_hard) if call is None or call.hard is None else []
@@ -205,7 +208,7 @@ def _term_boxes(viewer: Viewer, sheet: Sheet, roll: Roll, call: Call | None) -> 
 
 
 def _hard_boxes(*, may_be_hard: bool) -> list[Checkbox]:
-    """Where the rules can make a roll hard, an empty box cannot mean that it is not."""
+    """Return the Hard checkbox and, where the rules could make a roll hard, one for Not hard."""
     easy = Checkbox("Not hard, even where the rules would make it so", "hard", "false")
     return [Checkbox("Hard", "hard"), *[easy] * may_be_hard]
 

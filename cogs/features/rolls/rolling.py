@@ -234,6 +234,7 @@ def _throw_in_secret(viewer: Viewer, screen: ThrowInSecret) -> Card:
 
 
 def roll_result(faces: list[int], pool: int, hard: bool, successes: int) -> str:
+    """Return a roll's faces and its number of successes, as its card shows them."""
     outcome = f"{successes} successes" if successes > 1 else "1 success" if successes else "no success"
     return f"{dice_text(faces, pool, hard)} → **{outcome}**"
 

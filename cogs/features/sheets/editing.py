@@ -80,6 +80,7 @@ def _sheet_form(viewer: Viewer, screen: SheetForm) -> ModalForm:
 
 
 def sheet_form(viewer: Viewer, sheet: Sheet, part: str) -> ModalForm:
+    """Return the form that changes one part of a sheet, such as its stress or its story."""
     whose: dict[str, object] = {"who": sheet.owner}
     match part:
         case "stress":

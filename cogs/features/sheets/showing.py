@@ -56,7 +56,7 @@ NumberName = Transform[str, Suggested(_suggest_numbers)]
 
 
 def _suggest_learnable_traits(viewer: Viewer, typed: str) -> Pairs:
-    """Before anything is typed, those of the sheet's own agenda and defiances."""
+    """Suggest traits to learn. Before anything is typed, they are those of the sheet's own agenda and defiances."""
     game, asked = viewer.table.game, viewer.interaction.namespace.kind
     sheet = None if typed else game.sheets.get(viewer.actor.id)
     kinds: tuple[Kind, ...] = ("power", "ability")

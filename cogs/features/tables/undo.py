@@ -122,6 +122,7 @@ def _rewound(card: Card, event: base.Rewound) -> None:
 
 
 def edit_name(label: str, parts: str) -> str:
+    """Name an edit by its document and the parts that it changed."""
     return f"{label}: {parts}" if parts else label
 
 
