@@ -172,7 +172,7 @@ def definitions_to_carry(
     `dropped` has the keys of those that this table's library has just lost. The Admin's notes never travel.
     """
     brought = index_library(character.from_library.traits()) if character.from_library else {}
-    gifts = granted([trait.name for trait in character.defiances], character.agenda.partition(":")[0])
+    gifts = granted([trait.name for trait in character.defiances], character.agenda_name)
     named: list[tuple[Kind, str]] = [
         *((kind, trait.name) for kind, group in GROUP_OF.items() for trait in character.traits(group)),
         *((entry.kind, entry.name) for entry in gifts),

@@ -119,7 +119,7 @@ def added_to(character: Character, keys: Iterable[Key]) -> dict[Key, int]:
     listed = [
         resolve(trait, kind, library) for kind, group in GROUP_OF.items() for trait in character.traits(group)
     ]
-    gifts = granted([trait.name for trait in character.defiances], character.agenda.partition(":")[0])
+    gifts = granted([trait.name for trait in character.defiances], character.agenda_name)
     unlisted = [entry for entry in gifts if all(trait.entry is not entry for trait in listed)]
     effects = [
         effect

@@ -45,6 +45,11 @@ class Character(Document):
     def label(self) -> str:
         return self.name
 
+    @property
+    def agenda_name(self) -> str:
+        """The agenda's name, without any description that its player has written after a colon."""
+        return self.agenda.partition(":")[0]
+
     def picture_ids(self) -> set[str]:
         return {self.portrait} if self.portrait else set()
 

@@ -45,7 +45,9 @@ class PostAnswer(AdminAction):
     def apply(self, context: Context) -> None:
         anomaly, index = discovered_trauma(context.hunt, self.number)
         profile = context.hunt.profile(anomaly)
-        text = _post(anomaly.revealed, str(self.number), self.text, profile.traumas[index].description)
+        text = _record_revealed(
+            anomaly.revealed, str(self.number), self.text, profile.traumas[index].description
+        )
         context.emit(AnswerPosted(number=self.number, question=profile.question(index), answer=text))
 
 
@@ -59,12 +61,12 @@ class RevealFact(AdminAction):
         anomaly = which_anomaly(context.hunt, self.which)
         profile = context.hunt.profile(anomaly)
         for_players = {"host": profile.host_description, "palace": context.hunt.plan.palace_description}
-        text = _post(anomaly.revealed, self.what, self.text, for_players.get(self.what, ""))
+        text = _record_revealed(anomaly.revealed, self.what, self.text, for_players.get(self.what, ""))
         context.emit(FactRevealed(letter=context.hunt.letter(anomaly), what=self.what, text=text))
         if self.what == "name":
             context.public += portrait_of(profile)
             typed = excerpt(profile.description) if self.description is None else tidy_text(self.description)
-            describe(context, _whole(typed, profile.description))
+            describe(context, _expand_excerpt(typed, profile.description))
 
 
 class SlashAnomaly(AdminAction):
@@ -84,7 +86,7 @@ def discovered_trauma(hunt: Hunt, number: int) -> tuple[Anomaly, int]:
     return anomaly, index
 
 
-def _post(revealed: dict[str, str], key: str, typed: str, for_players: str) -> str:
+def _record_revealed(revealed: dict[str, str], key: str, typed: str, for_players: str) -> str:
     """Record a text as revealed under `key`, and return what to post.
 
     One that is empty or posted already is refused.
@@ -95,9 +97,9 @@ def _post(revealed: dict[str, str], key: str, typed: str, for_players: str) -> s
     if revealed.get(key) == text:
         raise Refusal("That has been posted already. The board and `/hunt recap` keep it.")
     revealed[key] = text
-    return _whole(text, for_players)
+    return _expand_excerpt(text, for_players)
 
 
-def _whole(typed: str, for_players: str) -> str:
+def _expand_excerpt(typed: str, for_players: str) -> str:
     """Return the whole of a prepared text if `typed` is just the excerpt that a form showed, and otherwise `typed`."""
     return for_players if typed == excerpt(for_players) else typed

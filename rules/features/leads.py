@@ -248,7 +248,7 @@ class AddClue(Action):
         notebook.clues.append(
             Clue(
                 id=context.new_id(),
-                name=_name(text),
+                name=_clue_name(text),
                 text=text,
                 hunt=hunt.id,
                 by=by,
@@ -276,7 +276,7 @@ class EditClue(Action):
             notebook.clues.remove(clue)
         if self.text is not None and not self.remove:
             clue.text = _clue_text(self.text)
-            clue.name = _name(clue.text)
+            clue.name = _clue_name(clue.text)
         if self.lead is not None and not self.remove:
             lead = _known_lead(context.game.hunt or context.hunt, self.lead, context.actor.id)
             clue.lead = lead.id if lead else ""
@@ -292,7 +292,7 @@ def _clue_text(typed: str) -> str:
     raise Refusal("That clue is empty. Write what you found, or use `/clue remove`.")
 
 
-def _name(text: str) -> str:
+def _clue_name(text: str) -> str:
     """Return a clue's name, which is the start of its text."""
     return excerpt(tidy_line(text, limits.TEXT), limits.NAME)
 

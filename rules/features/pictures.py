@@ -46,7 +46,7 @@ class SendHandout(AdminAction):
         if self.keep_as:
             plan = context.edit(hunt.plan, by_play=True)
             if self.picture not in plan.picture_ids():
-                _keep(plan, self.picture, self.keep_as)
+                _add_handout(plan, self.picture, self.keep_as)
         picture = find_picture(hunt.plan, self.picture).id
         _record_handout(
             hunt, HandedOut(picture=picture, to=self.to, caption="" if self.to is None else caption)
@@ -65,7 +65,7 @@ class AddHandout(PlanAction):
         plan, _ = edit_plan(context, self.prepared)
         if same := next((each for each in plan.all_handouts() if each.picture == self.picture), None):
             raise Refusal("That picture is a handout already, called “{name}”.", name=same.name)
-        context.confirm(HandoutKept(name=_keep(plan, self.picture, self.name), picture=self.picture))
+        context.confirm(HandoutKept(name=_add_handout(plan, self.picture, self.name), picture=self.picture))
 
 
 class RemoveHandout(PlanAction):
@@ -81,7 +81,7 @@ class RemoveHandout(PlanAction):
         context.confirm(HandoutRemoved(name=picture.name))
 
 
-def _keep(plan: Plan, picture: str, typed: str) -> str:
+def _add_handout(plan: Plan, picture: str, typed: str) -> str:
     """Add a picture to a plan's handouts, and return its name.
 
     A name that is taken gets a number, since a phone calls every upload the same.

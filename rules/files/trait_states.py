@@ -84,7 +84,7 @@ def read_in_play(sheet: Sheet, contents: FileContents) -> None:
 
 def _traits_of(sheet: Sheet) -> Iterator[tuple[str, Kind, str, int]]:
     """Yield the key, the kind and the name of each trait that a sheet holds, and which of that name it is."""
-    gifts = granted([each.name for each in sheet.held("defiances")], sheet.character.agenda.partition(":")[0])
+    gifts = granted([each.name for each in sheet.held("defiances")], sheet.character.agenda_name)
     unlisted: list[tuple[Kind, str]] = [(entry.kind, entry.name) for entry in gifts]
     unlisted += [("affliction", name) for name in sheet.now.afflictions]
     unlisted += [("mark", mark.words) for mark in sheet.now.passing_marks]

@@ -236,11 +236,6 @@ class FileDraft(Generic[M]):
             add(where, problem, typed=shorten(str(typed)))
 
 
-def build(typed: FileContents, model: type[M]) -> M:
-    """Validate keys and values as someone typed them into a model such as `Trait`, or refuse with every mistake."""
-    return FileDraft(typed, model, file_schema(model), Mistakes(of=model.__name__.lower())).finish()
-
-
 def _inside(where: str, key: str) -> str:
     """Return the place of a key inside the place `where`, for a mistake's message."""
     return f"{where}{', ' if where.endswith('”') else '.'}{key}" if where else key

@@ -39,7 +39,7 @@ _LOCATIONS = "location"
 
 def agenda_of(sheet: Sheet) -> CatalogueEntry | None:
     """Return the catalogue's entry for a sheet's agenda, or None if it has none there."""
-    return find("agenda", sheet.character.agenda.partition(":")[0])
+    return find("agenda", sheet.character.agenda_name)
 
 
 def chosen(sheet: Sheet, kind: Kind) -> list[Trait]:
@@ -76,7 +76,7 @@ def origins(sheet: Sheet, kind: Kind) -> list[str]:
     """Return the names of a sheet's defiances if `kind` is "power", and otherwise the name of its agenda."""
     if kind == "power":
         return [each.name for each in sheet.held("defiances")]
-    return [agenda] if (agenda := sheet.character.agenda.partition(":")[0]) else []
+    return [agenda] if (agenda := sheet.character.agenda_name) else []
 
 
 def is_foreign(sheet: Sheet, entry: CatalogueEntry) -> bool:

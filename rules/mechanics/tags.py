@@ -46,7 +46,7 @@ def set_out(context: Context, tag: Tag, part: PreparedTask) -> None:
 
 
 def rename_tag(context: Context, tag: Tag, name: str) -> None:
-    _tell(context, tag, TagRenamed(before=tag.name, after=name))
+    _report(context, tag, TagRenamed(before=tag.name, after=name))
     _take_name(context.hunt, tag, name)
 
 
@@ -116,7 +116,7 @@ def show_tag(context: Context, tag: Tag, *, was_hidden: bool = False) -> None:
         was_hidden=was_hidden,
     )
     for each in (event, *portrait_of(opponent_written_as(context.hunt.plan, tag), tag.name)):
-        _tell(context, tag, each)
+        _report(context, tag, each)
 
 
 def report_complication(
@@ -155,7 +155,7 @@ def remove_tag(context: Context, tag: Tag) -> None:
     hunt = context.hunt
     for gone in [each for each in hunt.tags if tag.id in (each.id, each.worsens)]:
         hunt.tags.remove(gone)
-        _tell(context, gone, TagEnded(kind=gone.kind, name=gone.name, how="removed"))
+        _report(context, gone, TagEnded(kind=gone.kind, name=gone.name, how="removed"))
     if tag.opponent and hunt.scene.fight:
         hunt.scene.fight.opponent_removed = True
         offer_fight_end(context)
@@ -177,7 +177,7 @@ def sweep_tags(context: Context) -> None:
         if not (tag.done or leaves or tag.complication or tag.worsens):
             kept.append(tag)
         elif not tag.done:
-            _tell(context, tag, TagEnded(kind=tag.kind, name=tag.name, how="left"))
+            _report(context, tag, TagEnded(kind=tag.kind, name=tag.name, how="left"))
     hunt.tags = kept
 
 
@@ -190,7 +190,7 @@ def _report_slashes(context: Context, tag: Tag, before: int, length_before: int 
         length=tag.length,
         length_before=length_before,
     )
-    _tell(context, tag, event)
+    _report(context, tag, event)
 
 
 def _reopen(context: Context, tag: Tag) -> None:
@@ -207,7 +207,7 @@ def _reopen(context: Context, tag: Tag) -> None:
 def _set_done(context: Context, tag: Tag, done: bool) -> None:
     """Mark a tag and any clock that goes with it as finished or reopened, and report that."""
     tag.done = done
-    _tell(
+    _report(
         context,
         tag,
         TagEnded(
@@ -217,7 +217,7 @@ def _set_done(context: Context, tag: Tag, done: bool) -> None:
     for clock in context.hunt.tags:
         if clock.worsens == tag.id:
             clock.done = done
-            _tell(
+            _report(
                 context,
                 clock,
                 TagEnded(kind=clock.kind, name=clock.name, how="removed" if done else "reopened"),
@@ -228,7 +228,7 @@ def _set_done(context: Context, tag: Tag, done: bool) -> None:
         offer_fight_end(context)
 
 
-def _tell(context: Context, tag: Tag, event: Public) -> None:
+def _report(context: Context, tag: Tag, event: Public) -> None:
     """Report an event about a tag: to the table, or to the Admin alone if the tag is hidden."""
     if not tag.hidden:
         context.emit(event)

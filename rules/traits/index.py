@@ -324,7 +324,7 @@ def _listed(sheet: Sheet, library: LibraryIndex) -> Iterator[Resolved]:
     ]
     yield from listed
     defiances = [trait.name for trait in sheet.held("defiances")]
-    for entry in granted(defiances, sheet.character.agenda.partition(":")[0]):
+    for entry in granted(defiances, sheet.character.agenda_name):
         if all(trait.entry is not entry for trait in listed):
             yield resolve(Trait(name=entry.name), entry.kind, library)
 

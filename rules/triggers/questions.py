@@ -53,7 +53,7 @@ def _ask_the_table(context: Context, question: Question) -> None:
     else:
         boxes, behind = open_boxes(game, question), []
     if boxes or behind or (moment.name == "roll" and moment.offered):
-        _keep(context, question)
+        _store(context, question)
         boxes = [box for box in boxes if not _is_never_asked(box)]
         if boxes or behind:
             show_boxes(context, question, boxes, list(dict.fromkeys(behind)))
@@ -87,7 +87,7 @@ def _ask_the_admin(context: Context, question: Question) -> None:
     game, moment = context.game, question.moment
     boxes = open_boxes(game, question) if question.waiting or moment.offered else []
     if boxes:
-        _keep(context, question)
+        _store(context, question)
     for_the_scene = game.traits.for_the_scene()
     if moment.name == "roll" and for_the_scene:
         each_time = for_the_scene.on_every_roll
@@ -95,7 +95,7 @@ def _ask_the_admin(context: Context, question: Question) -> None:
     if boxes:
         show_boxes(context, question, boxes)
     if moment.name == "roll" and for_the_scene is None and (boxes or _has_struck_a_weakness(game, moment)):
-        _keep(context, for_the_scene := Question(moment=Moment(name="scene boxes"), secret=True))
+        _store(context, for_the_scene := Question(moment=Moment(name="scene boxes"), secret=True))
         if boxes := [box for box in open_boxes(game, for_the_scene) if box.pick is None]:
             show_boxes(context, for_the_scene, boxes)
 
@@ -127,7 +127,7 @@ def show_boxes(
         context.emit(event)
 
 
-def _keep(context: Context, question: Question) -> None:
+def _store(context: Context, question: Question) -> None:
     """Give a question an id and store it, dropping the oldest if there are too many."""
     play = context.game.traits
     question.id = context.new_secret_id() if question.secret else context.new_id()

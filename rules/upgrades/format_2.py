@@ -66,7 +66,7 @@ def upgrade_sheet(sheet: Data, surroundings: Surroundings) -> None:
         return
     words = Character.model_validate(character)
     library = index_library(Library.model_validate(surroundings.library).traits())
-    gifts = granted([trait.name for trait in words.defiances], words.agenda.partition(":")[0])
+    gifts = granted([trait.name for trait in words.defiances], words.agenda_name)
     held = [(kind, trait) for kind, group in GROUP_OF.items() for trait in words.traits(group)]
     held += [(entry.kind, Trait(name=entry.name)) for entry in gifts]
     held += [("affliction", Trait(name=name)) for name in sheet.get("now", {}).get("afflictions", [])]

@@ -9,8 +9,10 @@ from pydantic import TypeAdapter
 
 from rules.documents.effect import CHANGES, Lasts, Situation, Thresholds, When, as_sum, effect_model
 from rules.documents.trait import Cost, Trait, Traits
-from rules.files.validation import build
+from rules.files.mistakes import Mistakes
+from rules.files.validation import FileDraft, file_schema
 from rules.refusal import Refusal
+from rules.traits.amounts import Thrower
 from tests.support.catalogue_count import PAGE
 from tests.support.dice import FakeDice
 
@@ -20,7 +22,7 @@ Effect = effect_model()
 def mistakes(**keys):
     """What its writer is told, by place."""
     with pytest.raises(Refusal) as refusal:
-        build({"name": "Glass Needle", **keys}, Trait)
+        FileDraft({"name": "Glass Needle", **keys}, Trait, file_schema(Trait), Mistakes("trait")).finish()
     lines = re.sub(r"\AThat trait has \d+ mistakes:\n", "", str(refusal.value)).split("\n")
     return {line.removeprefix("• ").partition(": ")[0]: line for line in lines}
 
@@ -80,7 +82,7 @@ def test_only_the_keys_that_were_given_are_stored(keys):
     ],
 )
 def test_amounts_are_rolled(amount, faces, total):
-    assert as_sum(Effect(stress=amount).stress).roll(FakeDice(faces), cat=3) == total
+    assert Thrower(FakeDice(faces), cat=3).value(as_sum(Effect(stress=amount).stress)) == total
 
 
 @pytest.mark.parametrize(
