@@ -115,7 +115,8 @@ def affliction_meant(context: Context, typed: str) -> str:
     if len(name) > 2 and name[0] in '"“' and name[-1] in '"”':
         return tidy_name(name[1:-1])
     profiles = game.hunt.plan.anomalies if game.hunt else []
-    written = [each.name for part in (*profiles, game.library) for each in part.afflictions]
+    lists = [*(profile.afflictions for profile in profiles), game.library.afflictions]
+    written = [each.name for listed in lists for each in listed]
     own = [each.name for sheet in game.sheets.values() for each in sheet.character.afflictions]
     shipped = [entry.name for entry in entries("affliction")]
     if any(fold(name) == fold(each) for each in (*written, *own, *shipped)):
