@@ -22,6 +22,7 @@ MAX_WEAPON = 3
 MAX_MAXIMUM = 30
 MOST_REST_DICE = 10
 REMEMBERED_HUNTS = 3  # that a character has left unfinished
+REMEMBERED_IMPORTS = 25  # of an older one, `/restore` brings back only the words
 REMEMBERED_PAYMENTS = 12  # more than the undo history can take back
 
 Standing = Literal["max_stress", "max_injuries", "max_bursts", "max_kit", "strain_cap", "light_injuries"]
@@ -157,6 +158,8 @@ class Sheet(Career, kw_only=True):
     payout: Payout | None = None
     # The latest hunts, sessions and recovered bodies, so that none pays twice.
     paid: Annotated[list[Id], Meta(max_length=REMEMBERED_PAYMENTS)] = []
+    # The latest imports and restores whose changes are in these numbers, so that none is taken back twice.
+    imports: Annotated[list[Id], Meta(max_length=REMEMBERED_IMPORTS)] = []
     gained: list[Id] = []  # the character's earned traits that it holds
     given_up: list[Id] = []  # its other traits that play has taken away
     used_up: list[str] = []  # consumed traits, by kind and id, which leave the sheet when a hunt ends

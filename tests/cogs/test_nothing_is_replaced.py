@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.discord_table import form_fields, is_refusal, text
+from tests.support.discord_table import controls_of, form_fields, is_refusal, text
 from tests.support.trait_play import write
 
 NEEDLE = {"name": "Glas Needle", "text": "Ours.", "cost": {"stress": 1}, "effects": [{"dice": 2}]}
@@ -252,3 +252,40 @@ async def test_only_the_admin_is_told_of_an_affliction_that_the_hunt_has_written
         refusal = await room.admin(command, name="Barnacld", who=room.ada, **options)
         assert "The nearest: Barnacled" in text(refusal)
     assert "Barnacled" not in text(await room.ada("affliction add", name="Barnacld"))
+
+
+async def test_a_threat_does_not_take_a_slip_for_an_affliction(room):
+    await room.begin()
+    await room.admin("scene", kind="conflict")
+    await room.ada("roll", 1, 2, skill="force")
+    refusal = await room.admin("reaction", kind="threat", outcome="affliction", name="Black Lngs")
+    assert "The nearest: Black Lungs" in text(refusal)
+
+
+async def scrip_after_restoring(room, place):
+    """`place` is the edit's in the list, which has the latest first."""
+    [(message, menu)] = controls_of(await room.ada("restore"))
+    await room.ada.member.select(message, [menu["options"][place]["value"]], custom_id=menu["custom_id"])
+    return (await sheet(room)).scrip
+
+
+async def import_over_four_scrip(room):
+    await room.begin()
+    await room.ada("scrip", amount=4)
+    asked = await room.ada("sheet import", file=("ada.toml", b'name = "Ada"\nnotes = "From the file"'))
+    await room.ada.press(asked, "Import Ada")
+
+
+async def test_restoring_an_import_that_was_undone_brings_back_its_words_and_pays_nothing(room):
+    await import_over_four_scrip(room)
+    await room.admin("undo")
+    assert await scrip_after_restoring(room, 0) == 4
+    assert (await sheet(room)).character.notes == ""
+
+
+async def test_an_import_is_taken_back_only_once_unless_that_is_taken_back(room):
+    await import_over_four_scrip(room)
+    assert await scrip_after_restoring(room, -1) == 4
+    assert await scrip_after_restoring(room, -1) == 4
+    assert await scrip_after_restoring(room, 0) == 0  # the restoring itself
+    assert await scrip_after_restoring(room, -1) == 4

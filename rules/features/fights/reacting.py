@@ -9,6 +9,7 @@ from rules.events.fights import CounterPossible, HeldAnswerDropped, Offer, React
 from rules.features.fights.threats import PERSONAL, threat_warning
 from rules.intents import AdminAction, check_current, check_range, refuse_unused
 from rules.mechanics.hits import aimed_at, attack_hits, land, reacting, stress_on_a_tag
+from rules.mechanics.hooks import affliction_meant
 from rules.mechanics.reactions import (
     COMPLICATION_LENGTH,
     COMPLICATIONS_PER_SCENE,
@@ -113,6 +114,8 @@ class React(AdminAction):
             check_offer(before, self.stamp, offer(before.game, before.hunt, as_drawn))
         named = self._named(context, reaction)
         answer = self._answer(reaction.held_as(self.kind), [share for _, share in named])
+        if self.name.strip() and answer.outcome == "affliction":
+            answer.name = affliction_meant(context, self.name)
         if self.using and self.kind in USED_AS:
             move = find_move_of_foe(context.game, self.using, USED_AS[self.kind], reaction)
             self._answer_with(context, reaction, answer, move)

@@ -25,7 +25,7 @@ from rules.mechanics.roster import (
 )
 from rules.names import fold, tidy_name
 from rules.refusal import Refusal
-from rules.state.sheet import MAX_MAXIMUM, REMEMBERED_PAYMENTS, Career, Condition, Sheet
+from rules.state.sheet import MAX_MAXIMUM, REMEMBERED_IMPORTS, REMEMBERED_PAYMENTS, Career, Condition, Sheet
 
 S = TypeVar("S", Sheet, Condition)
 
@@ -136,6 +136,10 @@ class Overwritten(Sheet, kw_only=True):
 
     by: Sheet | None = None  # as the import left it, to tell later changes from the import's. Not in format 2
 
+    def still_counts_in(self, sheet: Sheet) -> bool:
+        """Whether the import's numbers are in that sheet, and not taken back by `/undo` or an earlier `/restore`."""
+        return self.by is None or set(self.by.imports[-1:]) <= set(sheet.imports)
+
 
 def overwrite(context: Context, old: Sheet, filed: Sheet) -> Sheet:
     """Give a seated character a file's words and numbers. What it had is kept for `/restore`."""
@@ -146,6 +150,7 @@ def overwrite(context: Context, old: Sheet, filed: Sheet) -> Sheet:
         was_retired=old.was_retired,
         hunt=old.hunt,
         left_behind=old.left_behind,
+        imports=old.imports,
         hurt=old.hurt,
         agony_used=old.agony_used,
         paid=list(dict.fromkeys((*old.paid, *filed.paid)))[-REMEMBERED_PAYMENTS:],
@@ -161,7 +166,7 @@ def take_back_import(
     sheet = _with_untouched_parts_back(before, after, current)
     sheet.character = take_back(before.character, after.character, current.character)
     sheet.presence, sheet.hunt, sheet.paid = current.presence, current.hunt, current.paid
-    for key in ("gained", "given_up", "debriefs"):
+    for key in ("gained", "given_up", "debriefs", "imports"):
         setattr(sheet, key, _reverse_list(*(getattr(each, key) for each in (before, after, current))))
     _reverse_career(sheet, before, after, current)
     sheet.now = (
@@ -179,6 +184,7 @@ def _put_in_place(context: Context, there: Context, old: Sheet, new: Sheet) -> S
     if fold(new.name) != fold(old.name):
         check_new_name(context, old, new.name)
     drop_from_records(there, old.owner)
+    new.imports = [*new.imports, context.new_id()][-REMEMBERED_IMPORTS:]
     new.character = there.write(new.character.model_copy(deep=True), old.character)
     there.game.sheets[old.owner] = new
     there.drafts[new.character.id].sheet = Overwritten(**asdict(old.between_tables()), by=new)

@@ -239,8 +239,8 @@ class RestoreVersion(Action):
         if member is None or self.earlier is None:
             raise Stale(GONE)
         sheet, there = member.sheet, context_at(context, member)
-        if edit.sheet and sheet.life == "alive":
-            before = decode(edit.sheet, Overwritten, self._before())
+        before = decode(edit.sheet, Overwritten, self._before()) if edit.sheet else None
+        if before and sheet.life == "alive" and before.still_counts_in(sheet):
             sheet = sheet if member.table else fetch(context, member)
             after = replace(before.by or sheet, character=written)
             sheet = take_back_import(context, there, sheet, before, after)
