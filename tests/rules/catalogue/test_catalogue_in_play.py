@@ -90,10 +90,10 @@ def gaining(entry, **keys):
     return [Write(group=GROUPS[entry.kind], traits=[trait], who=ADA.id)]
 
 
-def tour(entry):
+def tour(entry, skill=None):
     """A hunt that reaches every moment and situation. The Admin does it all, and tries the trait at each stage."""
     effects = entry.trait.effects or []
-    skill = next((effect.skill[0] for effect in effects if effect.skill), "force")
+    skill = skill or next((effect.skill[0] for effect in effects if effect.skill), "force")
     hooks = [hook for effect in effects if (hook := effect.hook or effect.full_hook)] or ["Debt"]
     ada, bo = {"who": ADA.id}, {"who": BO.id}
 
@@ -168,12 +168,9 @@ def seen(table):
     two_dice = [event for event in outcome.public if getattr(event, "dropped", None)]
     hits = [event.amount for event in table.told(Harmed)]
     tags = [(tag.slashes, tag.length) for tag in game.hunt.tags]
-    kept = [
-        each.words
-        for sheet in game.sheets.values()
-        for state in sheet.now.traits.values()
-        for each in state.kept
-    ]
+    states = [*(sheet.now.traits for sheet in game.sheets.values()), *game.traits.foes.values()]
+    kept = [each.words for held in states for state in held.values() for each in state.kept]
+    kept += [who.name for event in fired for who in event.remembered.values()]
     cats = [used.cat for used in table.told(TraitUsed) if used.cat is not None]
     return (
         (sheets, kept, cats),
@@ -185,12 +182,17 @@ def seen(table):
     )
 
 
-def play(entry, way, **keys):
-    """Yields what is seen after each step of the tour, with the boxes that it left ticked."""
+def play(entry, way, aim=None, **keys):
+    """Yields what is seen after each step of the tour, with the boxes that it left ticked.
+
+    It aims at an effect by ticking its box first, and by rolling its skill untrained.
+    """
     first_box, *faces = way
     dice = Loaded(*faces)
     table, tried = RulesTable(dice).start(), set()
-    for action in (*gaining(entry, **keys), *tour(entry)):
+    skill = aim.skill[0] if aim and aim.skill else None
+    untrained = [Patch(numbers={skill: 0})] if skill else []
+    for action in (*untrained, *gaining(entry, **keys), *tour(entry, skill)):
         sights = []
         while action:
             dice.first = faces[0]
@@ -198,6 +200,7 @@ def play(entry, way, **keys):
                 table.admin(action)
                 sights.append(seen(table))
             waiting = [box for box in boxes_open_to(table.table.game, ADMIN.id, True) if box.key not in tried]
+            waiting = [box for box in waiting if aim and box.label == (aim.choice or aim.ask)] or waiting
             action = waiting and TickBox(box=waiting[min(first_box, len(waiting) - 1)].key)
             tried.add((action and action.box) or "")
         yield seen(table)[:-1], [words for sight in sights for words in sight[-1]]
@@ -224,7 +227,9 @@ def test_play_goes_otherwise_without_any_one_of_its_effects(entry):
             )
             for way in WAYS
         )
-        assert any(differs), effect
+        aim = entry.trait.effects[position]
+        aimed = zip(play(entry, WAYS[0], aim, effects=others), play(entry, WAYS[0], aim), strict=True)
+        assert any(one != other for one, other in aimed) or any(differs), effect
 
 
 @pytest.mark.parametrize("entry", [entry for entry in ENTRIES if entry.kind != "domain"], ids=named)
