@@ -84,6 +84,8 @@ class LookupCommands(FeatureCog, name="Looking things up"):
 
 
 class Findable(Struct):
+    """Something that `/lookup` can find by name, with the function that draws its page."""
+
     key: str  # a name's hash or an id. Of two with the same key, only the first is offered
     name: str
     what: str  # such as "power, Ardence", as the table reads it
@@ -97,13 +99,16 @@ _SOURCES: list[Finder] = []
 
 
 def findable(source: Finder) -> Finder:
-    """What it gives comes before the library, the catalogue and the rules. It runs for every key that is typed."""
+    """Register a function that gives things for `/lookup` to find.
+
+    They come before the library, the catalogue and the rules. It runs for every key that is typed.
+    """
     _SOURCES.append(source)
     return source
 
 
 def find_by_name(viewer: Viewer, typed: str) -> list[Findable]:
-    """The best first, or failing all, those that are spelt most like it."""
+    """Return what `typed` may name, the best first or, failing all, what is spelt most like it."""
     known, key = known_traits(viewer.table.game.library), spelling(typed)
     at_table, again = tee(each for source in _SOURCES for each in source(viewer))
     if typed.startswith("~"):
@@ -126,7 +131,7 @@ def _mentioning(among: Iterable[Findable], typed: str) -> Iterator[Findable]:
 
 
 def _has_subheading(found: Findable, typed: str) -> bool:
-    """In notes, that is a line with nothing else on it."""
+    """Whether something's texts have `typed` as a subheading, which is a line with nothing else on it."""
     line = re.compile(rf"^(?:the )?{re.escape(typed.strip())}s?:?$", re.IGNORECASE | re.MULTILINE)
     return any(map(line.search, found.texts))
 
@@ -168,7 +173,7 @@ def _look_up(viewer: Viewer, screen: LookUp) -> Card:
 
 @findable
 def _on_sheets(viewer: Viewer) -> Iterator[Findable]:
-    """One's own, and for the Admin whatever a player has written for themselves."""
+    """Yield the viewer's own traits and, for the Admin, those that players have written for themselves."""
     game, voice = viewer.table.game, viewer.voice
     if own := game.sheets.get(viewer.actor.id):
         for held in holder_of(game, own).traits:
@@ -194,7 +199,7 @@ def _home_made(game: Game, sheet: Sheet) -> list[HeldTrait]:
 
 @findable
 def _of_the_foes(viewer: Viewer) -> Iterator[Findable]:
-    """For a player: the domains that are revealed, and the afflictions that someone has."""
+    """Yield the hunt's domains and afflictions. A player gets only those that are revealed, or that someone has."""
     game = viewer.table.game
     for holder in index_of(game).foes:
         for held in holder.traits if holder.foe else ():
@@ -255,7 +260,7 @@ def _listed_page(viewer: Viewer, known: KnownTrait) -> Card:
 
 
 def _trait_page(viewer: Viewer, trait: Resolved, held: HeldTrait | None = None) -> Card:
-    """With `held`, it is on the viewer's own sheet."""
+    """Draw a trait's page. With `held`, it is on the viewer's own sheet, and has buttons to use and reword it."""
     game = viewer.table.game
     secret = viewer.by_admin and (trait.notes or trait.kind not in SHEET_KINDS)
     card = viewer.secret_card() if secret else viewer.card()
@@ -313,7 +318,7 @@ def _written(viewer: Viewer, key: str | None, plan: Plan) -> Iterator[Findable]:
 
 
 def _passages(viewer: Viewer, plan: Plan) -> Iterator[tuple[str, str, str, str]]:
-    """The texts that are no part's: a name, what it is, the players' words and the Admin's."""
+    """Yield a plan's texts that belong to no part: a name, what it is, the players' words and the Admin's."""
     own, here = viewer.voice.own, "in this hunt"
     yield "Incident", here, plan.incident, plan.incident_notes
     yield own("Palace"), here, plan.palace_description, plan.palace
