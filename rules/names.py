@@ -134,7 +134,7 @@ def pick(
         return matches[0][1]
     if is_id(typed):  # from a control or a suggestion, and nothing that the person has seen
         gone = "That {what} is no longer there to choose." + (" Choose from: {names}." if named else "")
-        raise Stale(gone, what=Term(what), names=[name for name, _ in named])
+        raise Stale(gone, what=Term(what), names=_first_names(named))
     typed = typed[: limits.NAME]
     if matches:
         raise Refusal(
@@ -143,7 +143,15 @@ def pick(
             names=[name for name, _ in matches],
         )
     template = "No {what} is called “{typed}”. " + ("Choose from: {names}. " if named else "") + advice
-    raise Refusal(template.strip(), what=Term(what), typed=typed, names=[name for name, _ in named])
+    raise Refusal(template.strip(), what=Term(what), typed=typed, names=_first_names(named))
+
+
+def _first_names(named: list[tuple[str, T]]) -> list[str]:
+    """Name each candidate once, although it may answer to several names."""
+    first: dict[int, str] = {}
+    for name, value in named:
+        first.setdefault(id(value), name)
+    return list(first.values())
 
 
 def _starting_with(key: str, named: list[tuple[str, T]]) -> list[tuple[str, T]]:

@@ -10,6 +10,7 @@ from cogs.commands import Channel, FeatureCog, Pairs, Searched, command_group
 from cogs.controls.buttons import MOST_OPTIONS, Screen, Style
 from cogs.controls.forms import ModalForm
 from cogs.features.common.options import name_in_label, search_traits
+from cogs.features.common.trait_phrases import sentence_lines
 from cogs.features.sheets.learning import trait_inputs
 from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
@@ -188,6 +189,7 @@ def _library_changed(card: Card, event: LibraryChanged) -> None:
             new=event.added,
             replaced=event.replaced,
         )
+    sentence_lines(card, event.does)
     if event.with_catalogue_names:
         card.line(
             "The catalogue knows {known}, and fills in each key that you left out.",

@@ -31,6 +31,7 @@ from cogs.screens import Viewer, draws
 from cogs.text.vocabulary import trait_phrase
 from cogs.text.voice import Markup, count
 from rules import limits
+from rules.catalogue.describing import skill_words
 from rules.context import check_alive
 from rules.dice import Rollable
 from rules.events import traits
@@ -333,7 +334,8 @@ def _trait_fired(card: Card, event: traits.TraitFired) -> None:
     if event.faces:
         parts.append(say("rolls {faces}", faces=_bold(event.faces)))
     for lasting in event.lasting:
-        words = "{what}" + ", for {on}" * bool(lasting.on) + ", if “{ask}”" * bool(lasting.ask)
+        words = "{what}" + f", {skill_words(lasting.skill)}" * bool(lasting.skill)
+        words += ", for {on}" * (lasting.on not in ([], [event.who])) + ", if “{ask}”" * bool(lasting.ask)
         words += (
             ", if the Admin says so" * (lasting.unsure and not lasting.ask)
             + ", after the next roll" * lasting.waits
@@ -354,7 +356,9 @@ def _trait_fired(card: Card, event: traits.TraitFired) -> None:
     parts += [say("not applied: {why}", why=why) for why in event.failures]
     if event.uses:
         parts.append(Markup(uses_words(event.uses)))
-    card.lines.append(" · ".join(parts))
+    named_last = next((line for line in reversed(card.lines) if line.startswith("✨")), "")
+    if len(parts) > 1 or named_last.partition(" · ")[0] != parts[0]:
+        card.lines.append(" · ".join(parts))
 
 
 @tells
@@ -365,10 +369,10 @@ def _trait_fired_in_secret(card: Card, event: traits.TraitFiredInSecret) -> None
 @tells
 def _standing_changed(card: Card, event: traits.StandingChanged) -> None:
     number = Term(number_name(event.number).lower())
-    if not (event.now or event.sources):
-        card.about(event.who, "No trait changes {who}'s {number} any more", number=number)
-    elif not event.now:
-        template = "✨ {who}: the changes to {number} from {sources} cancel out"
+    if not event.now:
+        template = "No trait changes {who}'s {number} any more"
+        if event.sources:
+            template = "✨ {who}: the changes to {number} from {sources} cancel out"
         card.about(event.who, template, number=number, sources=event.sources)
         return
     change = f"{event.now:+} {{number}} from {{sources}}"

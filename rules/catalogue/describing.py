@@ -79,7 +79,7 @@ _TARGETS = {
     "picked": "for the chosen one",
     "traces": "for its traces",
 }
-_REPEATS = {"six": "for each 6", "time": "times how often it has happened this hunt"}
+_REPEATS = {"six": "for each 6", "time": "and that much more each time this hunt"}
 _ORIGINS = {
     "power": "A power of {}.",
     "ability": "An ability of the {} agenda.",
@@ -107,7 +107,7 @@ class Description(NamedTuple):
 
 def describe(trait: Resolved) -> Description:
     """Put a trait into sentences. They repeat each `ask`, so a domain's are as secret as the domain."""
-    does = [Sentence(line, {}) for line in _terms(trait)]
+    does = [Sentence(line, {}) for line in describe_terms(trait)]
     if trait.roll and trait.skip_roll:
         does.append(Sentence("Makes no roll if “{box}”.", {"box": trait.skip_roll}))
     of_domain = trait.kind == "domain"
@@ -115,11 +115,15 @@ def describe(trait: Resolved) -> Description:
     leaves = _sentences([each for each in trait.effects if each.remind], of_domain=of_domain)
     if not does:
         does.append(Sentence("Changes no number.", {}))
-    source = "Its text says the rest." if trait.text or trait.notes else "The rest is up to the table."
+    source = "Its text says the rest." if trait.text else "The rest is up to the table."
     leaves.append(Sentence("The book has the rest." if trait.entry and not trait.text else source, {}))
     return Description(
         [Sentence(line, {}) for line in _facts(trait.entry)] if trait.entry else [], does, leaves
     )
+
+
+def describe_effect(effect: Effect, *, of_domain: bool) -> Sentence:
+    return _sentences([effect], of_domain=of_domain)[0]
 
 
 def describe_changes(changes: Mapping[str, Any], until: Lasts | None = None) -> Sentence:
@@ -164,11 +168,14 @@ def _facts(entry: CatalogueEntry) -> Iterator[str]:
     yield f"From {SOURCES[entry.source]}."
 
 
-def _terms(trait: Resolved) -> Iterator[str]:
+def describe_terms(trait: Resolved) -> Iterator[str]:
+    """Yield a sentence each for a trait's cost, its uses and its roll. It is all our own text."""
     """Yield sentences on a trait's cost, its limit on uses and its roll."""
     if price := _listed(_price(trait.cost), "and"):
         yield f"Costs {price}{', paid only on a success' * trait.only_on_success}."
-    if trait.uses:
+    if trait.uses and trait.consumed and trait.per == "hunt":
+        yield f"Has {_count(trait.uses, 'use')}."
+    elif trait.uses:
         times = {1: "once", 2: "twice"}.get(trait.uses, f"{trait.uses} times")
         yield f"Works {times} {'between rests' if trait.per == 'rest' else f'a {trait.per}'}."
     if trait.uses and trait.consumed:
@@ -305,7 +312,9 @@ def _target(effect: Effect, *, of_domain: bool) -> str:
         return ""
     if (effect.on, effect.lasts) == ("all", "next roll"):
         return "whoever makes it"
-    if of_domain and effect.on == "self" and any(CHANGES[key].personal for key in effect.changes):
+    if of_domain and effect.on == "ally":
+        return "for another executioner"
+    if of_domain and effect.on in ("self", "anyone") and any(CHANGES[key].personal for key in effect.changes):
         return "" if "always" in effect.when else "for one executioner"
     return _TARGETS.get(effect.on, "")
 
@@ -313,19 +322,26 @@ def _target(effect: Effect, *, of_domain: bool) -> str:
 def _conditions(effect: Effect) -> Iterator[str]:
     """Yield a phrase for each of an effect's conditions."""
     if effect.skill:
-        yield "on " + _listed(map(str.title, effect.skill), "or")
+        yield skill_words(effect.skill)
     yield from (SITUATIONS[situation] for situation in effect.only)
-    yield from _thresholds(effect.at_least, "with {} at {} or more")
-    yield from _thresholds(effect.below, "with {} below {}")
+    yield from _thresholds(effect.at_least or Thresholds(), effect.below or Thresholds())
     if effect.again:
         yield f"if it has been used {'since a rest' if effect.again == 'rest' else f'this {effect.again}'}"
     if effect.risk < 6:
         yield f"on a risk die of {effect.risk}{' or less' * (effect.risk > 1)}"
 
 
-def _thresholds(bounds: Thresholds | None, words: str) -> Iterator[str]:
-    """Yield a phrase for each bound that is set, from the template `words`."""
-    return (words.format(number, bound) for number, bound in bounds or () if bound)
+def skill_words(skills: Iterable[str]) -> str:
+    return "on " + _listed(map(str.title, skills), "or")
+
+
+def _thresholds(at_least: Thresholds, below: Thresholds) -> Iterator[str]:
+    """Yield a phrase for each number that has a bound."""
+    for (number, least), (_, limit) in zip(at_least, below, strict=True):
+        if least and limit:
+            yield f"with {number} at {least}" + f" to {limit - 1}" * (limit - 1 != least)
+        elif least or limit:
+            yield f"with {number} at {least} or more" if least else f"with {number} below {limit}"
 
 
 def _listed(phrases: Iterable[str], last_word: str) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from rules.catalogue import Sentence
 from rules.documents.trait import Kind
 from rules.events.base import Event, Public
 from rules.state.base import Who
@@ -75,6 +76,7 @@ class HarmAmended(Public):
     who: Who
     before: int
     after: int
+    healing: bool = False
 
 
 class BrinkReached(Public):
@@ -143,6 +145,7 @@ class TraitWritten(Event):
     how: Literal["learnt", "reworded", "forgotten"]
     kind: Kind
     name: str
+    does: list[Sentence] = []  # what the bot has made of the form's words
 
 
 class HookChanged(Public):

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from rules.catalogue import Sentence
+from rules.dice import Rollable
 from rules.documents.effect import Lasts, Period
 from rules.events.base import Event, Public
 from rules.state.base import Model, Who
@@ -67,6 +69,7 @@ class LastingChange(Model):
     changes: Changes
     until: Lasts
     on: list[Who] = []
+    skill: list[Rollable] = []  # of the only rolls that it changes
     ask: str = ""
     unsure: bool = False  # it needs a box ticked each time, even if `ask` is kept from the table
     waits: bool = False  # it begins after the next roll
@@ -195,3 +198,4 @@ class LibraryChanged(Event):
     name: str = ""  # of the one trait, if that is all
     with_catalogue_names: int = 0  # of those added or replaced
     total: int = 0
+    does: list[Sentence] = []  # what the bot has made of a trait that was written in the form

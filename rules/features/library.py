@@ -1,13 +1,15 @@
 """The Admin's changes to the table's library."""
 
-from rules.catalogue import find
+from collections.abc import Sequence
+
+from rules.catalogue import NO_LIBRARY, Sentence, find
 from rules.catalogue.libraries import known_traits, trait_key
 from rules.catalogue.resolving import library_key
 from rules.context import Context
 from rules.documents.library import LIST_OF, Library
 from rules.documents.trait import Kind, Trait
 from rules.events.traits import LibraryChanged
-from rules.files.trait_formats import TypedTrait, read_trait
+from rules.files.trait_formats import TypedTrait, read_form
 from rules.intents import Action
 from rules.mechanics.characters import write_library
 from rules.names import pick
@@ -65,11 +67,11 @@ class WriteLibraryTrait(LibraryAction):
             raise Refusal("Say what kind of trait it is.")
         was = known.index.get(library_key(kind, old.name)) if old else None
         typed = TypedTrait(self.name, self.text, self.terms, self.effects)
-        trait = read_trait(typed, was, known.resolved(old) if old else None)
+        trait, does = read_form(typed, kind, was, known.resolved(old) if old else None, NO_LIBRARY)
         there = known.index.get(library_key(kind, trait.name))
         if there and there is not was:
             raise Refusal("The library has “{name}” already. Pick it in `/library edit`.", name=there.name)
-        add_to_library(context, [(kind, trait)], instead_of=was)
+        add_to_library(context, [(kind, trait)], instead_of=was, does=does)
 
 
 class RemoveLibraryTrait(LibraryAction):
@@ -86,7 +88,10 @@ class RemoveLibraryTrait(LibraryAction):
 
 
 def add_to_library(
-    context: Context, traits: list[tuple[Kind, Trait]], instead_of: Trait | None = None
+    context: Context,
+    traits: list[tuple[Kind, Trait]],
+    instead_of: Trait | None = None,
+    does: Sequence[Sentence] = (),
 ) -> None:
     check_not_moved(context.desk)
     before = context.game.library
@@ -109,5 +114,6 @@ def add_to_library(
             name=changed[0][1].name if len(changed) == 1 else "",
             with_catalogue_names=sum(find(kind, trait.name) is not None for kind, trait in changed),
             total=total,
+            does=list(does),
         )
     )

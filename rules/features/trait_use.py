@@ -56,7 +56,7 @@ class Use(Roll, kw_only=True):
         if self.allow and not context.by_admin:
             raise Refusal("Only the Admin can `allow` a use.")
         if not held.usable or (holder.foe and held.effects and not held.at("use")):
-            raise Refusal(_why_not_by_use(held), trait=held.name)
+            raise Refusal(_why_not_by_use(context, held), trait=held.name)
         if self.in_secret:
             raise Refusal("A use shows on the sheet, so it cannot be secret.")
         if holder.sheet is None:
@@ -253,13 +253,12 @@ class DrawGear(Use):
         return holder, pick(self.name, gear, "gear", advice, unavailable=sheet_traits_named(game, self.name))
 
 
-def _why_not_by_use(held: HeldTrait) -> str:
-    ways = [how for how in ("move", "threat", "complication", "reaction") if held.at(how)]
-    return (
-        "{trait} works by itself. `/lookup` says when."
-        if not ways
-        else "{trait} is for `/move` or `/reaction`."
-    )
+def _why_not_by_use(context: Context, held: HeldTrait) -> str:
+    if any(held.at(how) for how in ("move", "threat", "complication", "reaction")):
+        return "{trait} is for `/move` or `/reaction`."
+    if any(box.held is held for box in boxes_open_to(context.game, context.actor.id, context.by_admin)):
+        return "{trait} has a box waiting on a card. Press it there, or use `/tick`."
+    return "{trait} works by itself. `/lookup` says when."
 
 
 class TickBox(Action):

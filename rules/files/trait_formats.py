@@ -9,11 +9,12 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from rules import limits
-from rules.catalogue import Resolved, find, resolve
+from rules.catalogue import LibraryIndex, Resolved, Sentence, describe, find, resolve
+from rules.catalogue.describing import describe_effect, describe_terms
 from rules.catalogue.resolving import library_key
-from rules.documents.effect import Effect, effect_model
+from rules.documents.effect import CHANGES, Effect, effect_model
 from rules.documents.library import LIST_OF, Library
-from rules.documents.trait import Cost, Trait
+from rules.documents.trait import Cost, Kind, Trait
 from rules.files.mistakes import Mistakes, closest, fold_key, shorten, spellings
 from rules.files.reading import read_text, read_toml
 from rules.files.trait_words import EFFECTS, TERMS, Phrases
@@ -75,11 +76,21 @@ def read_library_file(data: bytes) -> Library:
 
 def write_terms(trait: Resolved) -> str:
     terms = {key: value for key in _TERMS if (value := getattr(trait, key)) and (key != "per" or trait.uses)}
-    return ", ".join([*(list(_pairs(file_keys(trait.cost))) or [FREE]), *_pairs(terms)])
+    keys = ", ".join([*(list(_pairs(file_keys(trait.cost))) or [FREE]), *_pairs(terms)])
+    words = " ".join(describe_terms(trait))
+    words += f" Makes no roll if “{trait.skip_roll}”." * bool(trait.skip_roll)
+    return _plainer(words or FREE, keys, "terms")
 
 
 def write_effects(effects: Iterable[Effect]) -> str:
-    return "\n".join(", ".join(_pairs(file_keys(effect))) for effect in effects)
+    return "\n".join(
+        _plainer(
+            str(describe_effect(effect, of_domain=False)),
+            ", ".join(_pairs(file_keys(effect))),
+            "effects",
+        )
+        for effect in effects
+    )
 
 
 class TypedTrait(NamedTuple):
@@ -89,6 +100,18 @@ class TypedTrait(NamedTuple):
     text: str | None
     terms: str | None
     effects: str | None
+
+
+def _plainer(words: str, keys: str, box: str) -> str:
+    """Return what a box of the form should show: a card's words if they read back as the keys do, or else the keys."""
+    try:
+        plain, exact = (
+            read_trait(TypedTrait("Trait", None, None, None)._replace(**{box: each}))
+            for each in (words, keys)
+        )
+    except Refusal:
+        return keys
+    return words if resolve(plain, "ability") == resolve(exact, "ability") else keys
 
 
 def read_trait(typed: TypedTrait, written: Trait | None = None, shown: Resolved | None = None) -> Trait:
@@ -106,6 +129,50 @@ def read_trait(typed: TypedTrait, written: Trait | None = None, shown: Resolved 
         if lines := [line for line in effects.splitlines() if line.strip()]:
             table["effects"] = [] if fold_key(effects) == NO_EFFECTS else list(map(_read_effect, lines))
     return FileDraft(table, Trait, file_schema(Trait), _FormMistakes("trait")).finish()
+
+
+def read_form(
+    typed: TypedTrait, kind: Kind, written: Trait | None, shown: Resolved | None, library: LibraryIndex
+) -> tuple[Trait, list[Sentence]]:
+    """Return the trait that a form has been filled in for, and what the bot does with it, for its writer to check.
+
+    "+1D on Force rolls" in a trait with no cost, no limit and nothing else to use it for always holds.
+    """
+    trait = read_trait(typed, written, shown)
+    was_for_use = shown is not None and _is_free_change_to_rolls(shown)
+    if (
+        typed.effects
+        and trait.effects
+        and not was_for_use
+        and _is_free_change_to_rolls(resolve(trait, kind, library))
+    ):
+        trait.effects = [
+            each if "when" in each.model_fields_set or not each.is_use else _always(each)
+            for each in trait.effects
+        ]
+    if not (typed.terms or typed.effects):
+        return trait, []
+    said = describe(resolve(trait, kind, library))
+    return trait, [*said.does, *said.leaves[:-1]]
+
+
+def _is_free_change_to_rolls(trait: Resolved) -> bool:
+    of_a_use = [each for each in trait.effects if "use" in each.when]
+    return (
+        bool(of_a_use)
+        and not (trait.uses or trait.roll or trait.cost != Cost())
+        and all(
+            each.changes
+            and each.on in ("self", "all")
+            and not (each.lasts or each.choice or each.again or each.repeat or each.remind or each.risk < 6)
+            and all(CHANGES[key].occasion == "roll" for key in each.changes)
+            for each in of_a_use
+        )
+    )
+
+
+def _always(effect: Effect) -> Effect:
+    return effect_model().model_validate(effect.model_dump(exclude_unset=True) | {"when": "always"})
 
 
 def with_inherited_keys(renamed: Trait, was: Resolved) -> Trait:
@@ -184,7 +251,8 @@ def _read_parts(line: str, keys: Collection[str], phrases: Phrases) -> Iterator[
             yield from said
             continue
         [(key, value)] = _read_pairs(part, keys)
-        if key not in keys and not _is_a_slip(part, key, known):
+        turned = _AMOUNT_FIRST.fullmatch(part)
+        if (turned and value != turned[1]) or (key not in keys and not _is_a_slip(part, key, known)):
             raise _not_understood(part, phrases)
         yield key, value
 

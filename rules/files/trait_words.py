@@ -39,7 +39,7 @@ _PARTS = {
     "INJURIES": r"injur(?:y|ies)",
     "ROLLS": r"(?:(?:the|your) roll is|rolls are)",
 }
-_BETWEEN = re.compile(r"(?:[\s:;.·()]|(?:and|then|you|also)\b)*", re.IGNORECASE)
+_BETWEEN = re.compile(r"(?:[\s:;.·()]|(?:and|then|you|also|to(?= (?:gain|get|add) ))\b)*", re.IGNORECASE)
 _PLAIN = str.maketrans({"−": "-", "–": "-", "\u2019": "'", "\u00a0": " "})
 
 
@@ -105,6 +105,11 @@ def _skills(match: re.Match[str]) -> dict[str, list[str]]:
     return {"skill": re.findall(_SKILL, match["skills"].lower())}
 
 
+def _other_skills(match: re.Match[str]) -> dict[str, list[str]]:
+    left_out = re.findall(_SKILL, match["skills"].lower().replace("psyche", "mental"))
+    return {"skill": [skill for skill in get_args(Rollable) if skill not in left_out]}
+
+
 def _moment(name: str) -> Meaning:
     def keys(match: re.Match[str]) -> dict[str, Any]:
         whose = (match.groupdict().get("whose") or "").lower()
@@ -127,11 +132,11 @@ _STRESS_OF_A_KIND = "<N> (?P<harm>nonlethal|irreducible|fatal) stress"
 
 TERMS = Phrases(
     {
-        "free(?: to use)?|no cost|costs nothing": {},
-        "(?:it )?(?:costs?|spends?|pay|takes?|works)": {},
+        "free(?: to use)?|no cost|costs nothing|passive": {},
+        "(?:it )?(?:costs?|spends?|pay|takes?|works|has)": {},
         r"<N> to (?P<most>\d\d?) <BURSTS>": lambda match: {"bursts": N, "up_to": match["most"]},
         r"\d+/<N> left": {"uses": N},
-        "<N> <BURSTS>": {"bursts": N},
+        "<N> <BURSTS>(?: or (?:1d3 )?<STRAIN>)?": {"bursts": N},
         _STRESS_OF_A_KIND: lambda match: {"stress": N, "harm": match["harm"]},
         "<N> stress": {"stress": N},
         "<N> <STRAIN>": {"strain": N},
@@ -146,6 +151,7 @@ TERMS = Phrases(
         r"<N>(?: uses?| times?| ?[x×]|(?<=ce)|(?= ?/| per\b))": {"uses": N},
         "(?:makes )?no roll if <TEXT>(?: is ticked)?[.]?$": {"skip_roll": TEXT},
         "no roll": {"roll": "none"},
+        "only one executioner has it at a time": {"unique": True},
         "rolls? (?P<skill>[a-z]+)": lambda match: {"roll": match["skill"]},
         "(?:an? )?<SKILLS>(?: roll)?": lambda match: {"roll": match["skills"]},
         **_HARMS,
@@ -175,6 +181,7 @@ _CHANGES: dict[str, Meaning] = {
     "<GAIN><N> ?<MORE><DICE>(?! of the)(?: (?:on|to) (?:the|a|your) roll)?": {"dice": N},
     r"dice (?P<n>[+-]?\d)": {"dice": N},
     "<N> to the skill": {"rating": N},
+    r"(?P<n>[+-]\d)(?= (?:to )?<SKILLS>\.?$)": {"rating": N},
     "a pool of <N> at most": {"max_dice": N},
     "slashes capped at <N>": {"max_slashes": N},
     "it takes <N> <SLASHES> more": {"slashes_taken": N},
@@ -205,6 +212,7 @@ _CHANGES: dict[str, Meaning] = {
     "<GAIN><N> <STRAIN> cap": {"strain_cap": N},
     "maximum stress ignores <N> of the injuries": {"light_injuries": N},
     "re-?roll (?:one|1|a) die": {"reroll": "one die"},
+    "re-?roll (?:the|a|your) (?:failed roll|failure|miss)": {"reroll": True, "only": ["failure"]},
     "re-?roll (?:the|a|your) (?:latest |last )?roll": {"reroll": True},
     "<ERASE>all stress": {"clear": "stress"},
     "(?:end |cure |<ERASE>)(?:one|an|1) affliction": {"clear": "affliction"},
@@ -297,14 +305,16 @@ _MOMENTS = {
     "when (?:a|the) hunt ends|at the end of (?:a|the|each|every) hunt": "hunt end",
 }
 _OTHER_QUALIFIERS: dict[str, Meaning] = {
+    "(?:on|to|for) (?:all|any|every) rolls? (?:except|but) <SKILLS>": _other_skills,
+    "(?:on|to|for) (?:all|any|every) rolls?": {},
     "(?:(?:on|to|for|with|when rolling|or) )?(?:(?:an?|your|all) )?<SKILLS>(?: rolls?)?": _skills,
     "(?:for|on|to) (?:you|yourself) or an ally": {"on": "anyone"},
-    "(?:for|on|to|from) (?:an|one) ally|an ally(?= [a-z]+s )": {"on": "ally"},
-    "(?:for|on|to|from) everyone|everyone(?= [a-z]+s )": {"on": "all"},
+    "(?:for|on|to|from) (?:an|one) ally|an ally(?= [a-z]+s )|(?:give|grant)s? an ally": {"on": "ally"},
+    "(?:for|on|to|from) everyone|everyone(?= [a-z]+s )|(?:give|grant)s? everyone": {"on": "all"},
     "for whoever rolls": {"on": "roller"},
     "for its traces": {"on": "traces"},
     "(?:for (?:each|every)|per) (?:6|six)(?: rolled)?": {"each": "six"},
-    "times how often it has happened this hunt": {"each": "time"},
+    "that much more each time this hunt": {"each": "time"},
     r"with (?P<what>[a-z]+) at (?P<bound>\d\d?) or more": lambda match: {
         "at_least": f"{match['what']} {match['bound']}"
     },
@@ -325,7 +335,8 @@ _OTHER_QUALIFIERS: dict[str, Meaning] = {
 # Any other condition is a box to tick. After "when" it takes three words, so that a misspelt moment is refused.
 _CONDITIONS: dict[str, Meaning] = {
     "(?:only )?(?:if |while |when(?:ever)? (?=(?:[^ /]+ ){2}[^ /]+(?![^:]*/)))(?P<text>.+?)<THEN>": _box,
-    "(?P<text>(?:against|unless) .+?)<THEN>": _box,
+    "(?P<text>against .+?)<THEN>": _box,
+    "unless (?P<text>.+?)<THEN>": lambda match: {"ask": f"It is not true that {match['text']}"},
 }
 
 EFFECTS = Phrases(

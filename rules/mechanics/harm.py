@@ -75,7 +75,7 @@ def amend_harm(context: Context, sheet: Sheet, harm: Harm, amount: int) -> None:
     since = now.harms[now.harms.index(harm) :]
     before = now.stress, now.injuries, now.dying
     pathos_given = sum(entry.pathos_gained for entry in since)
-    context.emit(HarmAmended(who=sheet.who, before=harm.amount, after=amount))
+    context.emit(HarmAmended(who=sheet.who, before=harm.amount, after=amount, healing=harm.kind == "healing"))
     harm.amount = amount
     rewind_harms(sheet, since)
     now.stress, now.injuries, now.dying = harm.stress_before, harm.injuries_before, harm.dying_before

@@ -12,6 +12,7 @@ from rules.catalogue import CatalogueEntry, Resolved
 from rules.catalogue.entries import EVERYONE
 from rules.documents.effect import (
     CHANGES,
+    MAXIMUMS,
     USES,
     Effect,
     Lasts,
@@ -154,6 +155,11 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
         time.
         """
         return self._only_changes("slashes_taken", 1) and not (self.ask or self.choice or self.effect.die)
+
+    @property
+    def only_lowers_maximums(self) -> bool:
+        """Whether it is a trait's drawback, and nothing that the trait is used for."""
+        return bool(self.changes) and all(key in MAXIMUMS and self.sums[key].sign < 0 for key in self.changes)
 
     def _only_changes(self, key: str, sign: int) -> bool:
         """Whether this is a used effect whose only standing change moves `key` in the direction of `sign`."""

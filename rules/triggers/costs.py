@@ -53,7 +53,8 @@ def check_usable(game: Game, sheet: Sheet, held: HeldTrait, use: TraitUse) -> No
     check_uses(game, held)
     if lock := lock_on(game, sheet, held):
         then = _RESETS.get(lock.lasting.until, "") if lock.lasting else ""
-        why = "{name} cannot use {trait}" + " until {then}" * bool(then) + ", because of {source}."
+        why = "{name} cannot use {trait}" + " until {then}" * bool(then)
+        why += "." if lock.clause.held is held else ", because of {source}."
         source = Term("something hidden") if lock.secret else lock.clause.held.name
         raise NotAllowed(held, why, name=sheet.name, then=Term(then), source=source)
     cost = held.trait.cost
@@ -87,11 +88,13 @@ def pay_cost(context: Context, sheet: Sheet, held: HeldTrait, use: TraitUse) -> 
     if thrower.faces:
         context.emit(TraitFired(name=held.name, who=sheet.who, faces=thrower.faces))
     before = _numbers(sheet)
-    for _ in range((due["bursts"] if use.bursts is None else use.bursts) - use.bargained):
-        if use.payment == "strain" or sheet.bursts_to_spend:
-            pay(context, sheet, use.payment)
-        elif not use.allowed:
-            pay(context, sheet, "strain")
+    bursts = max(0, (due["bursts"] if use.bursts is None else use.bursts) - use.bargained)
+    if use.payment == "burst":
+        for _ in range(free := min(bursts, sheet.now.free_bursts)):
+            pay(context, sheet, "burst")
+        bursts += change_number(context, sheet, "bursts", free - bursts) - free
+    for _ in range(bursts if use.payment == "strain" or not use.allowed else 0):
+        pay(context, sheet, "strain")
     change_number(context, sheet, "strain", due["strain"])
     spend_kit(context, sheet, due["kit"])
     change_number(context, sheet, "scrip", -due["scrip"])

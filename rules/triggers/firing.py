@@ -229,6 +229,7 @@ def _make_last(
             changes={key: amounts.get(key, clause.changes[key]) for key in clause.standing},
             until=until,
             on=[sheet.who for sheet in named],
+            skill=list(effect.skill),
             ask=effect.ask if clause.asks_later and not lasting.ticked else "",
             unsure=bool(effect.ask) and clause.asks_later and not lasting.ticked,
             waits=lasting.waits,

@@ -33,9 +33,9 @@ from rules.mechanics.characters import locations
 from rules.mechanics.harm import avert_harm, change_harm, erase_injuries, heal_stress, take_injury
 from rules.mechanics.hits import Hit, dealt_by, land
 from rules.mechanics.hooks import afflict, clear_affliction, gain_hook, has_affliction, slash_hook
-from rules.mechanics.numbers import change_number
+from rules.mechanics.numbers import bounds, change_number, read_number
 from rules.mechanics.opponents import prepared_id
-from rules.mechanics.rest_dice import add_rest_die, reroll_rest_dice
+from rules.mechanics.rest_dice import add_rest_die, marks, reroll_rest_dice
 from rules.mechanics.roll_results import give_up, reroll
 from rules.mechanics.tags import add_tag, free_name, remove_tag, slash_tag
 from rules.names import fold
@@ -99,6 +99,10 @@ class InstantChange(ChangeKind):
         """
         raise Refusal("What the old dice set off stays. The Admin can correct it.")
 
+    def left_to_mend(self, sheet: Sheet, value: Any) -> int | None:
+        """Return how much there is on this sheet for the change to mend, or None if mending is not what it does."""
+        return None
+
     def options(self, game: Game, sheet: Sheet, clause: Clause) -> list[str]:
         """Return the options that a player can pick from, after `Firing.ask_which`."""
         return []
@@ -119,6 +123,12 @@ class NumberChange(InstantChange):
     """Adds its amount to the sheet's number of the same name, within that number's range."""
 
     takes: ClassVar[Any] = Amount
+    mends_by: ClassVar[int] = 0  # the sign of an amount that brings the number back to where it began
+
+    def left_to_mend(self, sheet: Sheet, value: Any) -> int | None:
+        if as_sum(value).sign != self.mends_by:
+            return None
+        return abs(bounds(sheet, self.key)[self.mends_by > 0] - read_number(sheet, self.key))
 
     def apply(self, firing: Firing) -> None:
         firing.applied.amount = change_number(firing.context, firing.sheet, self.key, firing.amount)
@@ -182,6 +192,9 @@ class StressChange(InstantChange):
     def describe(self, value: Any, effect: Effect | None = None) -> str:
         return super().describe(value) + harm_aside(effect)
 
+    def left_to_mend(self, sheet: Sheet, value: Any) -> int | None:
+        return sheet.now.stress if as_sum(value).sign < 0 else None
+
     def apply(self, firing: Firing) -> None:
         context, sheet = firing.context, firing.sheet
         if firing.amount > 0:
@@ -219,16 +232,19 @@ class StressChange(InstantChange):
 class StrainChange(NumberChange):
     key = "strain"
     words = "gain {} strain", "erase {} strain"
+    mends_by = -1
 
 
 class BurstsChange(NumberChange):
     key = "bursts"
     words = "regain {} burst{s}", "lose {} burst{s}"
+    mends_by = 1
 
 
 class KitChange(NumberChange):
     key = "kit"
     words = "regain {} kit", "lose {} kit"
+    mends_by = 1
 
 
 class ScripChange(NumberChange):
@@ -246,6 +262,9 @@ class InjuriesChange(InstantChange):
     takes = Few
     words = "take {} injur{ies}", "erase {} injur{ies}"
 
+    def left_to_mend(self, sheet: Sheet, value: Any) -> int | None:
+        return sheet.now.injuries if value < 0 else None
+
     def apply(self, firing: Firing) -> None:
         for _ in range(min(firing.amount, firing.sheet.max_injuries + 1)):
             take_injury(firing.context, firing.sheet)
@@ -259,6 +278,9 @@ class RecoveryDie(InstantChange):
     key = "recover"
     takes = UnsignedAmount
     words = "{} to spend like a rest die"
+
+    def left_to_mend(self, sheet: Sheet, value: Any) -> int | None:
+        return sum(marks(sheet).values())
 
     def apply(self, firing: Firing) -> None:
         add_rest_die(firing.context, firing.sheet, firing.amount)
@@ -277,6 +299,11 @@ class Clear(InstantChange):
         "hooks": "erase 1 slash from each hook",
         "itself": "it ends",
     }
+
+    def left_to_mend(self, sheet: Sheet, value: Any) -> int | None:
+        now = sheet.now
+        slashes = sum(hook.slashes for hook in now.hooks if not hook.due)
+        return {"stress": now.stress, "affliction": len(now.afflictions), "hooks": slashes}.get(value)
 
     def apply(self, firing: Firing) -> None:
         context, sheet, now = firing.context, firing.sheet, firing.sheet.now
@@ -371,11 +398,11 @@ class PassingMark(OnOrOff, InstantChange):
 
     def pick(self, firing: Firing, option: str) -> None:
         """Roll an ability for the mark's location, and give it to the executioner for the effect's duration."""
-        ability, marks = roll_on("mark", option, firing.thrower.d6()), firing.sheet.now.passing_marks
+        ability, passing = roll_on("mark", option, firing.thrower.d6()), firing.sheet.now.passing_marks
         assert ability is not None
-        limits.check_room(marks, limits.ENTRIES, "passing marks on a sheet")
-        marks.append(Kept(ability.name, firing.clause.lasts or "hunt"))
-        firing.event.kept.append(marks[-1])
+        limits.check_room(passing, limits.ENTRIES, "passing marks on a sheet")
+        passing.append(Kept(ability.name, firing.clause.lasts or "hunt"))
+        firing.event.kept.append(passing[-1])
 
 
 class Remember(Naming, InstantChange):

@@ -7,7 +7,7 @@ from typing import get_args
 
 from rules import limits
 from rules.context import Context
-from rules.events.traits import StandingChanged
+from rules.events.traits import StandingChanged, TraitFired
 from rules.mechanics.anomaly import resizing
 from rules.mechanics.numbers import change_number, report_number
 from rules.mechanics.tags import resize_tag
@@ -99,9 +99,18 @@ def _fit_sheet(context: Context, sheet: Sheet, actives: list[InForce]) -> None:
         if not added + change:
             del sheet.from_traits[key]
         names = [each.clause.held.name for each in actives if key in each.clause.changes and not each.secret]
-        event = StandingChanged(who=sheet.who, number=key, now=added + change, sources=names)
-        context.public.insert(start, event)
+        event = StandingChanged(
+            who=sheet.who, number=key, now=added + change, sources=[*dict.fromkeys(names)]
+        )
+        if key == "light_injuries" or len(names) != 1 or not _is_announced(context, sheet, key):
+            context.public.insert(start, event)
     _fit_harm(context, sheet)
+
+
+def _is_announced(context: Context, sheet: Sheet, key: str) -> bool:
+    """Whether a trait's own line in this action says already that it changes this maximum."""
+    lines = (event for event in context.public if isinstance(event, TraitFired))
+    return any(key in each.changes and sheet.who in each.on for line in lines for each in line.lasting)
 
 
 def _fit_foes(context: Context, hunt: Hunt, actives: list[InForce]) -> None:

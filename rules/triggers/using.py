@@ -15,18 +15,21 @@ from rules.mechanics.characters import give_up_trait
 from rules.names import tidy_line
 from rules.state.scene import RollRecord
 from rules.state.sheet import Sheet
+from rules.state.table import Game
 from rules.state.traits import Applied, Moment, Question, TraitUse
 from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.conditions import fits_dice
 from rules.traits.in_force import left_by, spend
 from rules.traits.index import Holder, holder_of, holders, index_of, sheet_by_key
-from rules.traits.recipients import reached_by
+from rules.traits.recipients import pickable, reached_by
 from rules.traits.rolling import cat_changes
 from rules.traits.uses import count_use, is_used_up, note_use, shown_uses, state_of
 from rules.triggers.costs import NotAllowed, check_usable, pay_cost, return_cost
 from rules.triggers.firing import Report, set_off, would_only_renew
 from rules.triggers.instant_changes import instant_change
 from rules.triggers.questions import ask
+
+_NONE_TICKED = "{trait} would do nothing with none of its boxes ticked."
 
 
 def begin_use(context: Context, sheet: Sheet, held: HeldTrait, use: TraitUse, *, rolls: bool) -> TraitUsed:
@@ -96,12 +99,41 @@ def _check_not_in_vain(
     if effects and not reaching:
         raise NotAllowed(held, "{trait} would do nothing now. `/lookup` says when it works.")
     if effects and all(each.softens_a_hit and set(each.boxes_to_fire) & {*declined} for each in effects):
-        raise NotAllowed(held, "{trait} would do nothing with none of its boxes ticked.")
+        raise NotAllowed(held, _NONE_TICKED)
+    _check_something_to_mend(context.game, holder, held, moment, declined)
     renewed = [each for each in reaching if would_only_renew(context, holder, each, moment)]
     if any(each.changes_own_roll for each in renewed):
         raise NotAllowed(held, "{trait} is waiting for the next roll already, and does not stack.")
     if renewed and renewed == reaching:
         raise NotAllowed(held, "{trait} is in force already, and does not stack.")
+
+
+def _check_something_to_mend(
+    game: Game, holder: Holder, held: HeldTrait, moment: Moment, declined: Sequence[str]
+) -> None:
+    """Refuse the use of a trait that only mends, if it would be spent and mend nothing.
+
+    One with words of its own may be wanted for what those say, so it is let through unless it gets used up.
+    """
+    if held.trait.text and not held.trait.consumed:
+        return
+    effects = [each for each in held.open_at("use", moment.ticked) if not each.only_lowers_maximums]
+    for clause in effects:
+        if clause.standing or not clause.instant or not clause.personal:
+            return
+        reached = reached_by(game, holder, clause, moment)
+        sheets = pickable(game, holder, clause, moment) if reached is None else filter(None, reached)
+        left = [
+            instant_change(key).left_to_mend(sheet, clause.changes[key])
+            for sheet in sheets
+            for key in clause.instant
+        ]
+        if None in left or (any(left) and not set(clause.boxes_to_fire) & {*declined}):
+            return
+    if effects and all(set(each.boxes_to_fire) & {*declined} for each in effects):
+        raise NotAllowed(held, _NONE_TICKED)
+    if effects:
+        raise NotAllowed(held, "{trait} has nothing to mend now, so it is not spent.")
 
 
 def apply_use(

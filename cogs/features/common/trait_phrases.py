@@ -12,7 +12,7 @@ from cogs.features.common.roll_phrases import Fill
 from cogs.text.vocabulary import trait_phrase
 from cogs.text.voice import Markup, Voice, count
 from rules.catalogue import CatalogueEntry, Resolved, Sentence, describe, describe_changes, group
-from rules.catalogue.describing import SITUATIONS
+from rules.catalogue.describing import SITUATIONS, skill_words
 from rules.documents.effect import CHANGES, HARM_WORDS, Lasts, UseKind
 from rules.documents.plan import PreparedReaction
 from rules.documents.trait import Cost, Kind
@@ -69,7 +69,9 @@ def box_option_words(voice: Voice, box: Box, *, mine: int | None = None) -> tupl
     """Return a box's label and what it does, for a button or a menu. The player `mine` need not be named."""
     label = voice.label
     asked, pick = label("{words}", words=trait_phrase(box.label)), box.pick.name if box.pick else ""
-    does = [box.trait * bool(asked), "by a d6: " * box.by_die + changes_words(label, box.changes)]
+    is_anothers = mine is not None and box.holder is not None and box.holder.id != mine
+    trait = label("{name} ({who})", name=box.trait, who=box.holder) if is_anothers else box.trait
+    does = [trait * bool(asked), "by a d6: " * box.by_die + changes_words(label, box.changes)]
     if box.scope:
         words = f"{scope_words(box)}: {asked or box.trait}"
     elif box.cost is not None and box.holder:
@@ -93,7 +95,7 @@ def effect_words(fill: Fill, effect: ShownEffect, whom: object, *, timed: bool) 
     until = effect.until if timed or effect.until != "complication" else None
     words = changes_words(fill, [effect.changes], until).replace("the roll is", "rolls are", until is None)
     parts = [words + (f" ({HARM_WORDS[effect.harm]})" if effect.harm else "")]
-    parts += ["on " + " or ".join(map(str.title, effect.skill))] * bool(effect.skill)
+    parts += [skill_words(effect.skill)] * bool(effect.skill)
     parts += [fill(SITUATIONS[each]) for each in effect.only]
     parts += ["if a d6 shows " + " or ".join(map(str, effect.die))] * bool(effect.die)
     if personal and (whom or (timed and effect.everyone)):
@@ -156,10 +158,14 @@ def trait_lines(card: Card, trait: Resolved, *, with_notes: bool) -> None:
             ("Left to the table", description.leaves),
         ):
             with card.field(title):
-                card.lines += [f"• {line}" for line in _said(card.voice.say, sentences)]
+                sentence_lines(card, sentences)
     if with_notes:
         with card.field("The Admin's notes"):
             card.quote(trait.notes)
+
+
+def sentence_lines(card: Card, sentences: Iterable[Sentence]) -> None:
+    card.lines += [f"• {line}" for line in _said(card.voice.say, sentences)]
 
 
 def members_of(trait: Resolved) -> tuple[CatalogueEntry, ...]:

@@ -198,7 +198,9 @@ def _threatened(card: Card, event: Threatened) -> None:
 def _threat_ended(card: Card, event: ThreatEnded) -> None:
     if event.landed:
         card.colour = RED
-        what = "" if event.outcome == "harm" else THREATS[event.outcome]  # harm has lines of its own
+        what = (
+            "" if event.outcome in ("harm", "change") else THREATS[event.outcome]
+        )  # these have lines of their own
         card.line("**The threat lands:** {what}." if what else "**The threat lands.**", what=what)
     elif event.nobody_left:
         card.line("**The threat comes to nothing:** nobody is left for it to fall on.")

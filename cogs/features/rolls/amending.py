@@ -117,8 +117,12 @@ def _consequence_form(viewer: Viewer, screen: ConsequenceForm) -> ModalForm:
 def _roll_amended(card: Card, event: rolls.RollAmended) -> None:
     card.head("{who}'s roll is amended", who=event.roller)
     result = Markup(roll_result(event.faces, event.pool, event.hard, event.successes))
-    card.line("🎲 {result} (was {before})", result=result, before=event.successes_before)
-    terms = f"Now {'' if event.hard else 'not '}hard and {'' if event.risky else 'not '}risky, "
+    was = " (was {before})" * (event.successes != event.successes_before)
+    card.line("🎲 {result}" + was, result=result, before=event.successes_before)
+    if event.hard:
+        terms = f"Now hard {'and' if event.risky else 'but not'} risky, "
+    else:
+        terms = f"Now {'risky but not hard' if event.risky else 'neither hard nor risky'}, "
     card.line(terms + ("against {target}." if event.target else "with no target."), target=event.target)
     hardness = [change for change in event.changes if change.quantity == "hard"]
     if notes := switch_notes(card.voice, hardness, event.hard):
@@ -128,7 +132,7 @@ def _roll_amended(card: Card, event: rolls.RollAmended) -> None:
 @tells
 def _harm_amended(card: Card, event: sheets.HarmAmended) -> None:
     card.head(
-        "{who}'s harm is amended from {before} to {after}",
+        f"{{who}}'s {'healing' if event.healing else 'harm'} is amended from {{before}} to {{after}}",
         who=event.who,
         before=event.before,
         after=event.after,

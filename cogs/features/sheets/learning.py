@@ -7,7 +7,7 @@ from cogs.controls.buttons import MOST_OPTIONS, Option, SheetScreen, Style
 from cogs.controls.forms import Input, ModalForm
 from cogs.features.common import fields
 from cogs.features.common.screens import ShowOffers, ShowSheet, UseForm
-from cogs.features.common.trait_phrases import trait_option, trait_terms
+from cogs.features.common.trait_phrases import sentence_lines, trait_option, trait_terms
 from cogs.features.sheets.editing import SheetForm
 from cogs.screens import Viewer, draws
 from rules import limits
@@ -227,3 +227,4 @@ def trait_inputs(
 def _trait_written(card: Card, event: sheets.TraitWritten) -> None:
     template = _WRITTEN[event.how].replace("{kind}", event.kind)
     card.line(template, who=event.who, name=event.name)
+    sentence_lines(card, event.does)

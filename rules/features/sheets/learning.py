@@ -10,7 +10,7 @@ from rules.context import Context
 from rules.documents.character import GROUP_OF, SHEET_KINDS, Character
 from rules.documents.trait import MOST_TRAITS, Kind, Trait
 from rules.events.sheets import TraitWritten
-from rules.files.trait_formats import TypedTrait, read_trait
+from rules.files.trait_formats import TypedTrait, read_form
 from rules.intents import SheetAction
 from rules.mechanics.characters import agenda_of, check_not_a_slip, drop_agenda, take_agenda
 from rules.mechanics.numbers import report_number
@@ -18,7 +18,7 @@ from rules.names import pick, tidy_name
 from rules.refusal import Refusal, Term
 from rules.state.sheet import Sheet
 from rules.state.table import Game
-from rules.traits.index import holder_of
+from rules.traits.index import holder_of, library_of
 
 
 class LearnTrait(SheetAction):
@@ -75,7 +75,8 @@ class WriteTrait(SheetAction):
         if kind is None or kind not in GROUP_OF:
             raise Refusal("Say what kind of trait it is.")
         was = _as_listed(sheet, old) if old else None
-        trait = read_trait(TypedTrait(self.name, self.text, self.terms, self.effects), was, old)
+        typed = TypedTrait(self.name, self.text, self.terms, self.effects)
+        trait, does = read_form(typed, kind, was, old, library_of(context.game))
         if old is None or trait_key(kind, trait.name) != trait_key(kind, old.name):
             _check_new(context.game, sheet, kind, trait.name)
         if was:
@@ -86,7 +87,9 @@ class WriteTrait(SheetAction):
         else:
             _add(context, sheet, kind, trait)
         context.confirm(
-            TraitWritten(who=sheet.who, how="reworded" if old else "learnt", kind=kind, name=trait.name)
+            TraitWritten(
+                who=sheet.who, how="reworded" if old else "learnt", kind=kind, name=trait.name, does=does
+            )
         )
 
 

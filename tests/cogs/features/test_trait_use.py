@@ -175,6 +175,7 @@ async def test_a_cost_that_is_left_open_says_what_was_paid(door):
 
 async def test_maximums_that_cancel_out_name_their_traits(door):
     await write(door, "gear", "Private Room", "Adrenal Pill", who=door.ada)
+    await door.ada("stress", amount=2)
     used = plain(await door.ada("use", 1, 1, name="Adrenal Pill"))
     assert "from Private Room, Adrenal Pill cancel out" in used
     assert "Max stress 6 (was 7)" in used

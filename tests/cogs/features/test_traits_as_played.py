@@ -309,3 +309,135 @@ class TestQuietCards:
         page = plain(await hunt.ada("lookup", name="Aegis"))
         assert page.count("roll a d6") == 1
         assert "For each of “Close enough”, “There is cover” and “You mean it” that holds" in page
+
+
+async def write_in_form(player, name, terms, effects, kind="ability"):
+    return await player.fill(await player("sheet trait"), kind=kind, name=name, terms=terms, effects=effects)
+
+
+class TestNothingIsSpentInVain:
+    @pytest.mark.parametrize(
+        ("group", "name"),
+        [("gear", "Green Herb"), ("gear", "Adrenal Pill"), ("gear", "Black Body"), ("abilities", "Care")],
+    )
+    async def test_what_only_mends_is_refused_with_nothing_to_mend(self, hunt, group, name):
+        await write(hunt, group, name, who=hunt.ada)
+        before = await sheet(hunt, hunt.ada)
+        assert "nothing to mend" in text(await hunt.ada("use", name=name))
+        assert await sheet(hunt, hunt.ada) == before
+
+    async def test_it_is_the_recipient_who_must_have_something_to_mend(self, hunt):
+        await write(hunt, "gear", "Green Herb", who=hunt.ada)
+        await hunt.bo("stress", amount=3)
+        assert is_refusal(await hunt.ada("use", name="Green Herb", ally=hunt.cy))
+        await hunt.ada("use", 3, name="Green Herb", ally=hunt.bo)
+        assert await stress(hunt, hunt.bo) == [1]
+
+    async def test_a_choice_of_cures_needs_one_that_cures(self, hunt):
+        cures = [{"choice": "Calm", "stress": -2}, {"choice": "Charge", "bursts": 1}]
+        await write(hunt, "abilities", {"name": "Tonic", "cost": {"kit": 1}, "effects": cures}, who=hunt.ada)
+        await hunt.ada("stress", amount=3)
+        assert "none of its boxes" in text(await hunt.ada.fill(await hunt.ada("use", name="Tonic")))
+        assert "nothing to mend" in text(await hunt.ada("use", name="Tonic", tick="Charge"))
+        await hunt.ada("use", name="Tonic", tick="Calm")
+        ada = await sheet(hunt, hunt.ada)
+        assert (ada.now.stress, ada.now.kit_spent) == (1, 1)
+
+    async def test_a_power_may_be_wanted_for_what_its_words_say(self, hunt):
+        blink = {"name": "Blink", "text": "Step through a wall.", "effects": [{"stress": -1}]}
+        await write(hunt, "powers", blink, who=hunt.ada)
+        await hunt.ada("use", name="Blink")
+        assert (await sheet(hunt, hunt.ada)).bursts == 2
+
+
+class TestWrittenInTheForm:
+    async def test_a_free_die_holds_by_itself_and_the_reply_says_what_was_understood(self, hunt):
+        lines = "+1D on Force rolls\n+1D on Covert rolls if the target is alone"
+        saved = await write_in_form(hunt.ada, "Prowler", "", lines)
+        assert "• On Force: +1D." in text(saved)
+        assert "+ 1 from Prowler" in text(await hunt.ada("roll", 1, 1, skill="force"))
+        rolled = await hunt.ada("roll", 1, skill="covert")
+        await answer(hunt.ada, rolled, "The target is alone", dice=[6])
+        assert "1 success" in text(rolled)
+
+    @pytest.mark.parametrize(
+        ("kind", "terms", "effects"),
+        [
+            ("power", "", "+1D on Force rolls"),
+            ("ability", "once a scene", "+1D on Force rolls"),
+            ("ability", "free", "on use, +1D on Force rolls"),
+            ("ability", "free", "+1D on Force rolls\ntake 1 stress"),
+        ],
+    )
+    async def test_a_die_with_a_price_or_a_limit_waits_to_be_used(self, hunt, kind, terms, effects):
+        await write_in_form(hunt.ada, "Heave", terms, effects, kind)
+        assert "Heave" not in text(await hunt.ada("roll", 1, skill="force"))
+        assert "+1D on the next roll, on Force" in text(await hunt.ada("use", name="Heave"))
+
+    async def test_the_librarys_form_says_what_was_understood(self, hunt):
+        form = await hunt.admin("library edit")
+        saved = await hunt.admin.fill(form, kind="affliction", name="Limp", effects="-1D on Conditioning")
+        assert "• On Conditioning: -1D." in text(saved)
+
+    async def test_it_opens_again_in_plain_words(self, hunt):
+        await write_in_form(hunt.ada, "Balm", "1 kit, twice per hunt", "heal 1d3 stress for an ally")
+        shown = form_fields(await hunt.ada("sheet trait", name="Balm"))
+        assert shown["terms"]["value"] == "Costs 1 kit. Works twice a hunt."
+        assert shown["effects"]["value"] == "Erase 1d3 stress, for an ally."
+
+
+class TestEachThingIsSaidOnce:
+    async def test_a_maximum_that_rises_and_falls_back(self, hunt):
+        await write(hunt, "gear", "Ambrosia", who=hunt.ada)
+        assert plain(await hunt.ada("use", name="Ambrosia")).splitlines()[-2:] == [
+            "✨ Ambrosia (Ada) · +1 maximum burst for the hunt",
+            "Ada: Max bursts 4 (was 3)",
+        ]
+        ended = plain(await hunt.admin("hunt fail"))
+        assert "No trait changes Ada's max bursts any more · Max bursts 3 (was 4)" in ended
+        assert "hidden" not in ended
+
+    async def test_several_bursts(self, hunt):
+        await write(hunt, "powers", {"name": "Surge", "cost": {"bursts": 3}}, who=hunt.ada)
+        assert plain(await hunt.ada("use", name="Surge")).endswith("Ada: Bursts 0/3 (was 3)")
+
+    async def test_a_cure_that_an_amended_roll_takes_back(self, hunt):
+        effects = [{"stress": -1, "only": "success", "on": "ally"}, {"strain": 1, "only": "failure"}]
+        await write(hunt, "powers", {"name": "Mend", "roll": "mental", "effects": effects}, who=hunt.ada)
+        await hunt.bo("stress", amount=2)
+        await hunt.ada("use", 4, name="Mend", ally=hunt.bo)
+        amended = plain(await hunt.admin("amend", hard=True))
+        assert "Now hard but not risky" in amended
+        assert "Bo's healing is amended from 1 to 0" in amended
+        assert amended.count("✨ Mend") == 1
+
+    async def test_a_box_in_a_refusal(self, hunt):
+        await write(hunt, "gear", "Field Kit", who=hunt.ada)
+        assert text(await hunt.ada("use", name="Field Kit", tick="yurt")).count("Draw the tent") == 1
+
+
+class TestWhoseItIs:
+    async def test_two_players_boxes_of_one_power_are_told_apart(self, hunt):
+        for player in (hunt.ada, hunt.bo):
+            await write(hunt, "powers", "Blind", who=player)
+            await player("use", name="Blind")
+        form = await hunt.bo.press(await hunt.bo("roll", 1, dice=1), "Blind…")
+        described = {option["description"] for option in form_fields(form)["boxes"]["options"]}
+        assert described == {"Blind (Ada) · +1D", "Blind · +1D"}
+
+    async def test_a_domain_has_no_allies(self, hunt):
+        effects = [
+            {"when": "threat", "stress": 2, "on": "anyone"},
+            {"when": "move", "strain": 1, "on": "ally"},
+        ]
+        await write(hunt, "domains", {"name": "Brine", "effects": effects})
+        page = text(await hunt.admin("lookup", name="Brine"))
+        assert "take 2 stress, for one executioner" in page
+        assert "gain 1 strain, for another executioner" in page
+
+    async def test_using_a_trait_whose_box_is_waiting_points_to_the_box(self, hunt):
+        await write(hunt, "abilities", "Second Wind", who=hunt.ada)
+        assert "works by itself" in text(await hunt.ada("use", name="Second Wind"))
+        await hunt.ada("stress", amount=2)
+        await hunt.admin("pressure", change=4)
+        assert "has a box waiting" in text(await hunt.ada("use", name="Second Wind"))

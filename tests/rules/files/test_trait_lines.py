@@ -6,6 +6,7 @@ import pytest
 
 from rules.catalogue import KINDS, entries, resolve
 from rules.catalogue.describing import describe_changes
+from rules.dice import SKILLS
 from rules.documents.trait import Cost, Trait
 from rules.files.trait_formats import TypedTrait, read_trait, write_effects, write_terms
 from rules.refusal import Refusal
@@ -62,6 +63,8 @@ def test_empty_boxes_inherit_and_free_and_none_switch_off():
         ("1 burst · Mental · 1/2 left this hunt", "bursts 1, roll mental, uses 2, per hunt"),
         ("2 uses a hunt", "uses 2, per hunt"),
         ("3 times per mission", "uses 3, per hunt"),
+        ("1 burst or 1d3 strain", "bursts 1"),
+        ("passive", "free"),
         ("1/scene", "uses 1, per scene"),
         ("Costs a psyche burst and 1d3 sin", "bursts 1, strain 1d3"),
         ("Costs 1 to 3 bursts, paid only on a success.", "bursts 1, up to 3, only on success"),
@@ -103,6 +106,12 @@ def test_terms_are_read_as_cards_and_players_say_them(words, keys):
             {"stress": 1, "harm": "nonlethal", "when": "injury", "by": "ally"},
         ),
         ("+1 slash for each 6", {"slashes": 1, "each": "six"}),
+        ("Reroll a failed roll", {"reroll": True, "only": "failure"}),
+        ("Give an ally +1D on their next roll", {"dice": 1, "on": "ally", "lasts": "next roll"}),
+        ("Take 2 stress to gain +1D", {"dice": 1, "stress": 2}),
+        ("+1 Force", {"rating": 1, "skill": "force"}),
+        ("+1D on all rolls except Force", {"dice": 1, "skill": [*SKILLS[1:], "mental"]}),
+        ("+1D unless it is dark", {"dice": 1, "ask": "It is not true that it is dark"}),
         ("+1 max stress", {"max_stress": 1}),
         ("take 1 less stress until a rest, for everyone", {"stress_taken": -1, "lasts": "rest", "on": "all"}),
         ("the roll is not hard, with injuries at 2 or more", {"hard": False, "at_least": {"injuries": 2}}),
@@ -132,6 +141,7 @@ def test_every_change_in_the_catalogue_reads_back_from_the_words_of_its_card():
         ("+1D", None, "belongs in the box “What it does to the numbers”"),
         (None, "+1D, once a scene", "belongs in the box “Cost, uses and roll”"),
         (None, "set the room on fire", "start with “remind”"),
+        (None, "+1D on ghosts", "on ghosts”. Write it like"),
         (None, "max strss 1", "max stress"),
         (None, "+1D\ndise 1", "Effect 2: The bot does not know the word “dise”. Did you mean “dice”?"),
         (None, "+9D", "Effect 1, dice: This takes a whole number from -3 to 3"),

@@ -276,7 +276,7 @@ class TestChanges:
 
     def test_the_victim_chooses_which_affliction_ends(self, hunt):
         learn(hunt, BO, "White Body", group="gear")
-        hunt.refuses(BO, Use(name="White Body", ally=ADA.id), "no affliction to end")
+        hunt.refuses(BO, Use(name="White Body", ally=ADA.id), "nothing to mend")
         for name in ("Mud", "Fog"):
             hunt.play(ADA, AddAffliction(name=name))
         use(hunt, BO, name="White Body", ally=ADA.id)
@@ -306,6 +306,8 @@ class TestChanges:
 
     def test_a_maximum_can_be_lost_for_good(self, hunt):
         learn(hunt, ADA, "Black Body", group="gear")
+        knack(hunt, ADA, {"strain": 3})
+        use(hunt, ADA)
         use(hunt, ADA, 1, 1, 1, name="Black Body")
         hunt.admin(FailHunt())
         assert hunt.start().sheet(ADA).strain_cap == 9
