@@ -8,12 +8,13 @@ from pydantic import Field
 from rules.documents.base import Document, OptionalId, Part
 from rules.documents.trait import Kind, Trait
 
-MOST_IN_LIBRARY = 600
+MOST_IN_LIBRARY = 1200
 
 # The list that holds each kind, in a library or on a sheet.
 LIST_OF: dict[Kind, str] = {
     "defiance": "defiances",
     "power": "powers",
+    "agenda": "agendas",
     "ability": "abilities",
     "mark": "marks",
     "gear": "gear",
@@ -29,6 +30,7 @@ class TraitLists(Part):
 
     defiances: _Traits = Field(default_factory=list)
     powers: _Traits = Field(default_factory=list)
+    agendas: _Traits = Field(default_factory=list)
     abilities: _Traits = Field(default_factory=list)
     marks: _Traits = Field(default_factory=list)
     gear: _Traits = Field(default_factory=list)

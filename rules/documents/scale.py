@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal, cast, get_args
 
 from pydantic import BeforeValidator
 
@@ -40,6 +40,7 @@ _BY_CAT: dict[Measure, tuple[str, ...]] = {
 }
 
 _CAT_SUM = re.compile(r"\bCAT\b(?: *(/) *2\b)?(?: *([+−-]) *(\d)\b)?", re.IGNORECASE | re.ASCII)
+_MARK = re.compile(rf"\{{{_CAT_SUM.pattern} +(?P<measure>{'|'.join(MEASURES)})\}}", _CAT_SUM.flags)
 _FORMS = 'Write "CAT", "CAT+2", "CAT-1", "CAT/2", a CAT from 0 to 7, or a few words such as "short".'
 
 
@@ -50,8 +51,19 @@ def measure_words(measure: Measure, cat: int) -> str:
 
 def _total(written: re.Match[str], cat: int) -> int:
     """Work out a sum such as "CAT+2". Half a CAT is rounded up."""
-    halved, sign, step = written.groups()
+    halved, sign, step = written.group(1, 2, 3)
     return max(0, ((cat + 1) // 2 if halved else cat) + int(step or 0) * (1 if sign == "+" else -1))
+
+
+def worked_out(text: str, cat: int | None) -> str:
+    """Return a trait's text with each mark such as `{CAT+2 range}` in words, for this CAT if it is known."""
+
+    def in_words(mark: re.Match[str]) -> str:
+        measure = cast(Measure, mark["measure"].lower())
+        written = mark[0][1:-1].removesuffix(" people")  # the text goes on to say of whom
+        return written if cat is None else f"{written} ({measure_words(measure, _total(mark, cat))})"
+
+    return _MARK.sub(in_words, text)
 
 
 def _check_extent(given: object) -> object:

@@ -26,10 +26,10 @@ _PICTURE_FIRST = re.compile(rb"PK\x03\x04.{26}" + _PICTURE_PATH.pattern.encode()
 _ZIP_OVERHEAD = 200  # for each member
 
 
-def unzip(data: bytes) -> dict[str, bytes]:
-    """Each member by its path, without folders and hidden files."""
-    if sum(data.count(_MEMBER_MARK, at, at + _STEP) for at in range(0, len(data), _STEP)) > MOST_MEMBERS:
-        raise Refusal("That zip holds more than {limit} files. Zip only the hunt.", limit=MOST_MEMBERS)
+def unzip(data: bytes, *, most: int = MOST_MEMBERS) -> dict[str, bytes]:
+    """Return each member by its path, without folders and hidden files."""
+    if sum(data.count(_MEMBER_MARK, at, at + _STEP) for at in range(0, len(data), _STEP)) > most:
+        raise Refusal("That zip holds more than {limit} files. Zip only those to load.", limit=most)
     try:
         with _opened(data) as archive:
             members = {member.filename.replace("\\", "/"): member for member in archive.infolist()}
@@ -40,7 +40,7 @@ def unzip(data: bytes) -> dict[str, bytes]:
                 if not _CLUTTER.search(path.removeprefix("./"))
             }
     except (BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError):
-        raise Refusal("That zip is damaged. Zip the hunt again.") from None
+        raise Refusal("That zip is damaged. Zip the files again.") from None
 
 
 def zipped(members: Mapping[str, bytes]) -> bytes:
@@ -62,9 +62,9 @@ def _opened(data: bytes) -> ZipFile:
 def _check(members: Mapping[str, ZipInfo], size: int) -> None:
     for path, member in members.items():
         if _CLIMBING.search(path):
-            raise Refusal("“{path}” points outside that zip. Zip the hunt's own folder.", path=shorten(path))
+            raise Refusal("“{path}” points outside that zip. Zip the files' own folder.", path=shorten(path))
         if member.flag_bits & 1:
-            raise Refusal("That zip has a password. Zip the hunt without one.")
+            raise Refusal("That zip has a password. Zip the files without one.")
         if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             raise Refusal("That zip is packed in an unusual way. Zip it again with the method Deflate.")
     room = min(max(MOST_SWELLING * size, 2 * limits.HUNT_FILE_BYTES), 2 * limits.HUNT_UPLOAD_BYTES)

@@ -15,6 +15,10 @@ ACCEPTED_SHEETS = (
     "A sheet is a TOML file, as from `/sheet export`, or the JSON that is exported by Foundry's CAIN system,"
     " CAIN-Keeper, the exorcist builder or cain-sheets."
 )
+ACCEPTED_LIBRARIES = (
+    "A library is a TOML file, as from `/library export`; Foundry's items, as JSON or a zip; or Markdown or plain"
+    " text in UTF-8, in which each trait's name has a line to itself."
+)
 
 FileKind = Literal["sheet", "hunt", "library"]
 
@@ -25,7 +29,7 @@ _TELLTALE_KEYS: dict[FileKind, dict[str, str]] = {
 _SAVE_AS = {
     "hunt": "Export it as Markdown, or save it as plain text in UTF-8.",
     "sheet": ACCEPTED_SHEETS,
-    "library": "A library is a TOML file. Save it as plain text in UTF-8.",
+    "library": ACCEPTED_LIBRARIES,
 }
 _OTHER_FORMATS = {
     "a PDF": rb"%PDF-",

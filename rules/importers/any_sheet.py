@@ -1,17 +1,15 @@
 """Reads whatever is given to `/sheet import`: this bot's own file, or another tool's JSON."""
 
-import re
 from collections import Counter
 from typing import Any, Protocol
-
-from pydantic_core import from_json
 
 from rules import limits
 from rules.events.uploads import ImportReport
 from rules.files.reading import ACCEPTED_SHEETS, JSON, check_size, other_format, without_fence
 from rules.files.sheet_file import read_sheet
 from rules.importers import cain_sheets, exorcist_builder, foundry, keeper
-from rules.importers.assembly import Assembly, Fields
+from rules.importers.assembly import Assembly
+from rules.importers.fields import Fields, parse_json
 from rules.names import fold, pick_one, tidy_line
 from rules.refusal import Refusal
 from rules.state.sheet import Sheet
@@ -19,6 +17,7 @@ from rules.state.sheet import Sheet
 
 class Importer(Protocol):
     TOOL: str
+    NAMES: str  # its table in `tool_names.toml`
     NAME: str  # the key of the character's name
 
     def recognises(self, file: Fields, /) -> bool: ...
@@ -29,7 +28,6 @@ class Importer(Protocol):
 
 
 _IMPORTERS: tuple[Importer, ...] = (foundry, keeper, exorcist_builder, cain_sheets)
-_STRING_OR_COMMENT = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|(?P<comment>/[/*])')
 
 
 def read_any_sheet(data: bytes, owner: int, name: str | None = None) -> tuple[Sheet, ImportReport | None]:
@@ -39,25 +37,12 @@ def read_any_sheet(data: bytes, owner: int, name: str | None = None) -> tuple[Sh
         sheet = read_sheet(data, owner)
         return pick_one(name, [(sheet.name, sheet)], "executioner in that file"), None
     check_size(len(data), limits.FOREIGN_SHEET_BYTES)
-    importer, file, called = pick_one(name, _characters(_parse(bare)), "executioner in that file")
-    assembly = Assembly(called, owner)
+    importer, file, called = pick_one(name, _characters(parse_json(bare)), "executioner in that file")
+    assembly = Assembly(called, owner, importer.NAMES)
     importer.read_traits(file, assembly)
     assembly.raise_maximums()
     importer.read_numbers(file, assembly)
     return assembly.finish(importer.TOOL)
-
-
-def _parse(data: bytes) -> Any:
-    try:
-        return from_json(data.decode("utf-8-sig"), allow_inf_nan=False)
-    except ValueError as error:
-        if comment := next((each for each in _STRING_OR_COMMENT.finditer(data) if each["comment"]), None):
-            line = data.count(b"\n", 0, comment.start()) + 1
-            problem = (
-                "Line {line} of that JSON has a comment, which JSON does not allow. Remove its comments."
-            )
-            raise Refusal(problem, line=line) from None
-        raise Refusal("That JSON cannot be read: {why}. Export the sheet again.", why=str(error)) from None
 
 
 def _characters(document: Any) -> list[tuple[str, tuple[Importer, Fields, str]]]:

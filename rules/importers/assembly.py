@@ -3,25 +3,21 @@
 Whatever is left, or does not fit, goes into the sheet's notes.
 """
 
-import re
-from collections import Counter
-from collections.abc import Iterator
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from rules import catalogue, limits
+from rules.catalogue import CatalogueEntry
 from rules.catalogue.resolving import added_to
 from rules.documents.character import GROUP_OF, Character, TraitGroup
-from rules.documents.trait import MOST_TRAITS, TEXT_LIMIT, Cost, Trait
+from rules.documents.trait import MOST_TRAITS, TEXT_LIMIT, Cost, Kind, Trait
 from rules.events.uploads import ImportReport
 from rules.files.mistakes import shorten
-from rules.files.validation import whole_number
+from rules.importers.fields import Fields
+from rules.importers.tool_names import catalogue_name
 from rules.mechanics.debrief import advance_cost
 from rules.mechanics.numbers import bounds, read_number, write_number
 from rules.names import fold, tidy_line, tidy_text
-from rules.refusal import Refusal
 from rules.state.sheet import HOOK_LENGTH, Hook, Sheet, Standing
-
-T = TypeVar("T")
 
 _KIND_OF_GROUP = {group: kind for kind, group in GROUP_OF.items()}
 # Each maximum, and the key of an effect that raises it.
@@ -35,91 +31,15 @@ _RAISED_BY: dict[str, Standing] = {
 _ANY_LENGTH = 4 * limits.FOREIGN_SHEET_BYTES
 _MOST_REPORTED = 30
 
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
-
-
-class Fields:
-    """A key may be a path, such as `stress.value`. One that is absent or null gives the default."""
-
-    def __init__(self, values: dict[str, Any], where: str = "") -> None:
-        self._values = values
-        self._where = where
-
-    def has(self, *keys: str) -> bool:
-        return all(key in self._values for key in keys)
-
-    def part(self, key: str) -> "Fields":
-        head, _, tail = key.partition(".")
-        inner = Fields(self._typed(head, self._values.get(head), dict, "an object"), f"{self._where}{head}.")
-        return inner.part(tail) if tail else inner
-
-    def each(self, key: str, bare: str = "name") -> list["Fields"]:
-        """The entries of a list. One that is no object is read as the value of `bare`."""
-        listed = self._typed(key, self._peek(key), list, "a list")
-        listed[:] = [entry if isinstance(entry, dict) else {bare: entry} for entry in listed]
-        return [Fields(entry, f"{self._where}{key}[{index}].") for index, entry in enumerate(listed)]
-
-    def number(self, key: str, default: int = 0) -> int:
-        value = self._take(key)
-        if value is None or value == "":
-            return default
-        if (number := whole_number(value)) is None:
-            raise self._wrong(key, value, "a whole number")
-        return number
-
-    def text(self, key: str) -> str:
-        value = self._take(key)
-        return self._typed(key, str(value) if type(value) in (int, float) else value, str, "text").strip()
-
-    def texts(self, key: str) -> list[str]:
-        return [text for entry in self.each(key) if (text := entry.text("name"))]
-
-    def flag(self, key: str) -> bool:
-        return self._typed(key, self._take(key), bool, "true or false")
-
-    def ticks(self, key: str) -> int:
-        """How many boxes of a row are ticked."""
-        return sum(box.flag("ticked") for box in self.each(key, "ticked"))
-
-    def drop(self, *keys: str) -> bool:
-        """Pass over what is not about the character, and say whether any of it was filled in."""
-        return any([self._take(key) for key in keys])  # noqa: C419 (every key must be taken)
-
-    def rest(self) -> Iterator[tuple[str, str]]:
-        """Take all that is filled in and still unread, with a label for each."""
-        yield from _leaves(self._values, "")
-        self._values.clear()
-
-    def _holder(self, key: str) -> tuple[dict[str, Any], str]:
-        path, _, last = key.rpartition(".")
-        return (self.part(path) if path else self)._values, last
-
-    def _peek(self, key: str) -> object:
-        values, last = self._holder(key)
-        return values.get(last)
-
-    def _take(self, key: str) -> object:
-        values, last = self._holder(key)
-        return values.pop(last, None)
-
-    def _typed(self, key: str, value: object, kind: type[T], wanted: str) -> T:
-        if value is None:
-            return kind()
-        if not isinstance(value, kind):
-            raise self._wrong(key, value, wanted)
-        return value
-
-    def _wrong(self, key: str, value: object, wanted: str) -> Refusal:
-        problem = "{where}: This takes " + wanted + ", not “{value}”. Export the sheet again, or correct it."
-        return Refusal(problem, where=self._where + key, value=shorten(str(value)))
-
 
 class Assembly:
     """Give it the traits first, then the maximums, injuries and stress: each bounds the next."""
 
-    def __init__(self, name: str, owner: int) -> None:
+    def __init__(self, name: str, owner: int, names: str) -> None:
+        """`names` is the tool's table in `tool_names.toml`."""
+        self._names = names
         self.sheet = Sheet(character=Character(name="-"), owner=owner)
-        self.unnamed: Counter[str] = Counter()  # entries that the file only points to, by what they are
+        self._unknown_ids: dict[str, list[str]] = {}  # by what they point to
         self.had_portrait = False
         self._own_notes: list[tuple[str, str]] = []
         self._placeless: list[tuple[str, str]] = []
@@ -127,12 +47,22 @@ class Assembly:
         self._usual: dict[str, int] = {}  # the maximums of a new sheet with these traits
         self.sheet.character.name = self._fit("Name", name, limits.NAME)
 
+    def entry(self, kind: Kind, name: str) -> CatalogueEntry | None:
+        """Return the catalogue's entry for one of this tool's names or ids."""
+        return catalogue.find(kind, catalogue_name(self._names, kind, name) or name)
+
+    def unknown_id(self, what: str, key: str) -> None:
+        """Report something that the file only points to."""
+        self._unknown_ids.setdefault(what, []).append(shorten(key))
+
     def agenda(self, name: str, items: list[str] | None = None, bold: list[str] | None = None) -> None:
         """With no `items`, the agenda brings the catalogue's."""
-        character, entry = self.sheet.character, catalogue.find("agenda", name)
+        character, entry = self.sheet.character, self.entry("agenda", name)
         character.agenda = entry.name if entry else self._fit("Agenda", name, limits.LINE)
         if entry and items is None:
             items, bold = [entry.item], [entry.bold_item, *(bold or ())]
+        if character.agenda and not entry:
+            self._unmatched.append(character.agenda)
         for lines, label, given in (
             (character.agenda_items, "Agenda item", items),
             (character.bold_items, "Bold item", bold),
@@ -147,7 +77,7 @@ class Assembly:
         if len(traits) >= most or not fold(name[: limits.LINE]):
             self.note(kind.title(), ": ".join(filter(None, (name, text))))
             return
-        entry = catalogue.find(kind, name)
+        entry = self.entry(kind, name)
         if entry and entry.granted and not text:
             return
         name = entry.name if entry else self._fit(kind.title(), name, limits.NAME)
@@ -160,11 +90,12 @@ class Assembly:
     def gear(self, name: str, text: str, kit: int) -> None:
         self.trait("gear", name, text, cost=Cost(kit=min(kit, self.sheet.max_kit)) if kit > 0 else None)
 
-    def mark(self, location: int, face: int) -> None:
-        """A mark's ability, by the two d6 that roll it."""
-        place = catalogue.roll_on("mark", "location", location)
-        entry = place and catalogue.roll_on("mark", place.name, face)
+    def mark(self, location: int, face: int, **keys: Any) -> None:
+        """Add a mark's ability by the two d6 that roll it. `keys` are where this tool differs from the catalogue."""
+        place, marks = catalogue.roll_on("mark", "location", location), self.sheet.character.marks
+        entry, had = place and catalogue.roll_on("mark", place.name, face), len(marks)
         self.trait("marks", entry.name if entry else f"{place.name if place else 'Mark'} {face}")
+        marks[had:] = [Trait(name=mark.name, **keys) for mark in marks[had:]]
 
     def number(self, number: str, value: int) -> None:
         lowest, highest = bounds(self.sheet, number)
@@ -242,7 +173,8 @@ class Assembly:
             noted=_few(noted),
             cut=_few(cut),
             unmatched=_few(self._unmatched),
-            unnamed=dict(+self.unnamed),
+            unnamed={what: len(ids) for what, ids in self._unknown_ids.items()},
+            unknown_ids=_few([key for ids in self._unknown_ids.values() for key in ids]),
             raised={
                 number: value
                 for number, usual in self._usual.items()
@@ -269,19 +201,3 @@ class Assembly:
 def _few(labels: list[str]) -> list[str]:
     distinct = list(dict.fromkeys(labels))
     return distinct if len(distinct) <= _MOST_REPORTED else [*distinct[:_MOST_REPORTED], "…"]
-
-
-def _leaves(value: object, label: str) -> Iterator[tuple[str, str]]:
-    if isinstance(value, dict):
-        for key, inner in value.items():
-            yield from _leaves(inner, f"{label} {_WORD_BREAK.sub(' ', shorten(key))}")
-    elif text := _inline(value):
-        yield label.strip().capitalize(), text
-
-
-def _inline(value: object) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{label.lower()} {text}" for label, text in _leaves(value, ""))
-    if isinstance(value, list):
-        return "; ".join(filter(None, map(_inline, value)))
-    return "yes" if value is True else str(value or "").strip()

@@ -1,20 +1,21 @@
-"""An exorcist from cain-sheets (LPfontes/cain-sheets). It counts the bursts and kit that are left."""
+"""An exorcist from cain-sheets (LPfontes/cain-sheets). It counts the bursts and kit that are left.
+
+Its names are English or Portuguese, as the player chose, and most of its ids are Portuguese.
+"""
 
 import re
 
+from rules.catalogue import entries
 from rules.dice import SKILLS
-from rules.importers.assembly import Assembly, Fields
-from rules.mechanics.debrief import MISSIONS_FOR_CAT
+from rules.importers.assembly import Assembly
+from rules.importers.fields import Fields
+from rules.mechanics.debrief import ADVANCE_XP, MISSIONS_FOR_CAT
+from rules.names import fold
 
 TOOL = "cain-sheets"
+NAMES = "cain_sheets"
 NAME = "name"
 
-# Its ids are Portuguese, whichever language the player uses.
-_DEFIANCES = {
-    "ardencia": "Ardence", "assombracao": "Jaunt", "editar": "Edit", "fluxo": "Flux", "palacio": "Palace",
-    "portao": "Gate", "simpatia": "Sympathy", "sufoco": "Smother", "sussurro": "Whisper", "tensao": "Tension",
-    "vetor": "Vector", "vinculo": "Bind",
-}  # fmt: skip
 _LOCATIONS = {"olhos": 1, "mandibula": 2, "costas_peito": 3, "maos_bracos": 4, "pele_cabelo_pernas": 5}
 _MARK = re.compile(rf"({'|'.join(_LOCATIONS)})_([1-6])")
 _USUAL_KIT = 5
@@ -30,12 +31,11 @@ def read_numbers(file: Fields, sheet: Assembly) -> None:
         sheet.number(skill, file.number(f"skills.{skill.title()}"))
     sheet.number("cat", cat := file.number("cat", 1))
     sheet.number("missions", file.ticks("missionsChecked") or max(MISSIONS_FOR_CAT[: max(1, cat)]))
-    for number, key in (
-        ("xp", "xp"),
-        ("scrip", "scrip"),
-        ("pathos", "piedadeCurrent"),
-        ("strain", "sinCurrent"),
-    ):
+    earned = file.number("xp")  # a running total. Its bar has what is not yet an advance
+    sheet.number("xp", unspent := min(earned, file.number("xpBar", earned % ADVANCE_XP)))
+    if earned > unspent:
+        sheet.note("XP earned in all", str(earned))
+    for number, key in (("scrip", "scrip"), ("pathos", "piedadeCurrent"), ("strain", "sinCurrent")):
         sheet.number(number, file.number(key))
     lost = _CAP_LOST_TO_A_MARK * len(sheet.sheet.character.marks) + sheet.sheet.extra_defiances
     sheet.maximum("max_strain", file.number("sinMax", 10) - lost)
@@ -55,15 +55,13 @@ def read_numbers(file: Fields, sheet: Assembly) -> None:
     for page in ("journal", "mission"):
         sheet.notes(file.text(f"notes.{page}"))
     sheet.had_portrait = file.drop("portrait")
-    file.drop("id", "xpBar", "piedadeMax", "rollHistory", "agendaNormalChecked", "agendaBoldChecked")
+    file.drop("id", "skills.Psique", "piedadeMax", "rollHistory", "agendaNormalChecked", "agendaBoldChecked")
     sheet.note_rest(file.part("notes"), file)
 
 
 def read_traits(file: Fields, sheet: Assembly) -> None:
-    typed, picked = file.text("agendaText"), file.text("agendaType")
-    sheet.agenda(typed or picked, file.texts("agendaNormal") or None, file.texts("agendaBold"))
-    sheet.trait("abilities", file.text("agendaSkill"))
-    defiances = [_DEFIANCES.get(key) or _from_id(key) for key in file.texts("blasphemies")]
+    _read_agenda(file, sheet)
+    defiances = [_from_id(key) for key in file.texts("blasphemies")]
     typed = file.text("blasfemiaText")
     for name in defiances or [typed]:
         sheet.trait("defiances", name)
@@ -80,6 +78,17 @@ def read_traits(file: Fields, sheet: Assembly) -> None:
             sheet.mark(_LOCATIONS[rolled[1]], int(rolled[2]))
         else:
             sheet.trait("marks", mark.text("name") or _from_id(key), mark.text("desc"))
+
+
+def _read_agenda(file: Fields, sheet: Assembly) -> None:
+    """Read the agenda and its one ability. A change of agenda there keeps the first one's name, so the rest decides."""
+    typed, picked, ability = file.text("agendaText"), file.text("agendaType"), file.text("agendaSkill")
+    name, items, chosen = typed or picked, file.texts("agendaNormal"), sheet.entry("ability", ability)
+    if sheet.entry("agenda", name):
+        by_item = [each.name for each in entries("agenda") if fold(each.item) in map(fold, items)]
+        name = next(iter(by_item), chosen.group if chosen and not chosen.granted else name)
+    sheet.agenda(name, items or None, file.texts("agendaBold"))
+    sheet.trait("abilities", ability)
 
 
 def _from_id(key: str) -> str:

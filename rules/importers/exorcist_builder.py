@@ -3,19 +3,33 @@
 The book's traits are ids such as "dark-age". Only a player's own have a name and a text.
 """
 
+import re
 from bisect import bisect_right
 from typing import Any
 
 from rules.dice import SKILLS
-from rules.documents.effect import effect_model
+from rules.documents.scale import MEASURES
 from rules.documents.trait import Cost
-from rules.importers.assembly import Assembly, Fields
+from rules.importers.assembly import Assembly
+from rules.importers.fields import Fields
+from rules.importers.tool_names import name_in_group
 from rules.mechanics.debrief import MISSIONS_FOR_CAT
 
 TOOL = "the exorcist builder"
+NAMES = "exorcist_builder"
 NAME = "name"
 
 _LOCATIONS = {"eyes": 1, "jaw": 2, "back": 3, "arms": 4, "skin": 5}
+# The catalogue has an earlier printing's ability for this location and face.
+_MARKS_THAT_DIFFER: dict[tuple[int, int], dict[str, Any]] = {
+    (_LOCATIONS["back"], 3): {
+        "gist": "Shed an affliction as you rest, for a little strain.",
+        "effects": [
+            {"clear": "affliction", "strain": 1, "when": "rest", "ask": "Pay strain to shed an affliction"}
+        ],
+    }
+}
+_SCALED = re.compile(r"\{(?:(?P<half>half)cat|cat(?P<step>[+-]\d)?)(?::(?P<measure>\w++))?}")
 _BURSTS: dict[str, dict[str, Any]] = {
     "none": {"cost": Cost()},
     "multiple": {"cost": Cost(bursts=1, up_to=3)},
@@ -84,7 +98,9 @@ def _read_powers(file: Fields, sheet: Assembly) -> None:
         key = held.text("id")
         own = defiances.get(key, Fields({}))
         sheet.trait("defiances", own.text("name") or _from_id(key), own.text("summary"))
-        sheet.trait("powers", own.text("passive.name"), own.text("passive.text"), cost=Cost())
+        sheet.trait("powers", own.text("passive.name"), _text(own.part("passive")), cost=Cost())
+        quirk = _from_id(held.text("quirk"))
+        sheet.trait("powers", name_in_group("power", quirk, key))
         powers = _by_id(own.each("powers"))
         for power in held.texts("powers"):
             burst = powers[power].text("burst") if power in powers else ""
@@ -102,10 +118,11 @@ def _read_gear_and_marks(file: Fields, sheet: Assembly) -> None:
     for mark in file.each("sinMarks"):
         location = _LOCATIONS.get(mark.text("mark"), 0)
         for ability in mark.each("abilities", "roll"):
-            sheet.mark(location, ability.number("roll"))
-            if (skill := ability.text("skill")) in SKILLS:  # this printing lets the player pick it
-                raised = effect_model().model_validate({"rating": 1, "when": "always", "skill": skill})
-                sheet.sheet.character.marks[-1].effects = [raised]
+            face, skill = ability.number("roll"), ability.text("skill")
+            keys = _MARKS_THAT_DIFFER.get((location, face), {})
+            if skill in SKILLS:  # this printing lets the player pick it
+                keys = {"effects": [{"rating": 1, "when": "always", "skill": skill}]}
+            sheet.mark(location, face, **keys)
 
 
 def _by_id(entries: list[Fields]) -> dict[str, Fields]:
@@ -113,7 +130,17 @@ def _by_id(entries: list[Fields]) -> dict[str, Fields]:
 
 
 def _words(key: str, own: dict[str, Fields]) -> tuple[str, str]:
-    return (own[key].text("name"), own[key].text("text")) if key in own else (_from_id(key), "")
+    return (own[key].text("name"), _text(own[key])) if key in own else (_from_id(key), "")
+
+
+def _text(trait: Fields) -> str:
+    """Take a trait's text, with each of the builder's marks, such as `{cat+2:range}`, as ours."""
+
+    def rewrite(mark: re.Match[str]) -> str:
+        cat = "CAT/2" if mark["half"] else f"CAT{mark['step'] or ''}"
+        return f"{{{cat} {mark['measure']}}}" if mark["measure"] in MEASURES else cat
+
+    return _SCALED.sub(rewrite, trait.text("text"))
 
 
 def _from_id(key: str) -> str:

@@ -1,38 +1,28 @@
 """An actor from Foundry's CAIN system (diabeatz96/cain). It counts the bursts and kit that are left."""
 
-import re
-import tomllib
-from functools import cache
-from html import unescape
-from importlib.resources import files
-
 from rules.dice import SKILLS
-from rules.documents.character import TraitGroup
-from rules.documents.trait import Cost
-from rules.importers.assembly import Assembly, Fields
+from rules.documents.character import GROUP_OF, TraitGroup
+from rules.documents.scale import worked_out
+from rules.documents.trait import Kind
+from rules.importers.assembly import Assembly
+from rules.importers.fields import Fields
+from rules.importers.foundry_items import TASK, plain_text, read_item
+from rules.importers.tool_names import catalogue_name
 from rules.mechanics.debrief import MISSIONS_FOR_CAT
 from rules.names import fold
 
 TOOL = "Foundry's CAIN system"
+NAMES = "foundry"
 NAME = "name"
 
-# An item's type: where it goes, and the key of its text.
-_ITEMS: dict[str, tuple[TraitGroup, str]] = {
-    "blasphemy": ("defiances", "description"),
-    "blasphemyPower": ("powers", "powerDescription"),
-    "agendaAbility": ("abilities", "abilityDescription"),
-    "sinMarkAbility": ("marks", "abilityDescription"),
-}
 # Lists of ids, each of an item in the file, or of one that stays in the Foundry world.
-_POINTERS: dict[TraitGroup, tuple[str, str]] = {
+_POINTERS: dict[TraitGroup, tuple[str, Kind]] = {
     "defiances": ("currentBlasphemies", "defiance"),
     "powers": ("currentBlasphemyPowers", "power"),
     "abilities": ("currentAgendaAbilities", "ability"),
     "marks": ("sinMarkAbilities", "mark"),
 }
-_SCALED = re.compile(r"\{<(CAT(?:/2)?)> (\w+) (-?\d{1,2})\}")
-_BREAK = re.compile(r"<br ?/?>|</(?:p|li|div|h\d)>|<[ou]l>")
-_TAG = re.compile(r"</?[a-z][^<>]*>")
+_TASKS = {"item": "currentUnboldedAgendaTasks", "bold_item": "currentBoldedAgendaTasks"}
 
 
 def recognises(actor: Fields) -> bool:
@@ -65,68 +55,60 @@ def read_numbers(actor: Fields, sheet: Assembly) -> None:
         name, slashes = tag.text("name"), tag.number("currMarkAmount")
         if name != "Execution" or slashes:  # every actor starts with that one
             sheet.hook(name, slashes, tag.number("maxMarkAmount", 6))
-    sheet.notes(_plain(system.text("biography")))
+    sheet.notes(worked_out(plain_text(system.text("biography")), None))
     sheet.had_portrait = "mystery-man" not in (actor.text("img") or "mystery-man")
-    sheet.unnamed["bonds"] = len(system.each("bonds"))
-    system.drop("skills", "xp", "advancements", "divineAgony", "talismans", "bonds", "psyche", "extraDice")
-    system.drop(
-        "health", "power", "attributes", "hideFromTracker", "currentAgenda", "currentSinMarks", "sinMarks"
-    )
+    system.drop("skills", "xp", "advancements", "divineAgony", "talismans", "psyche", "extraDice")
+    system.drop("health", "power", "attributes", "hideFromTracker", "currentSinMarks", "sinMarks")
     sheet.note_rest(system)
 
 
 def read_traits(actor: Fields, sheet: Assembly) -> None:
-    system, embedded = actor.part("system"), set()
+    system, embedded = actor.part("system"), {}
     for item in actor.each("items"):
-        embedded.add(item.text("_id"))
-        _read_item(item.text("type"), item.text("name"), item.part("system"), sheet)
+        key = item.text("_id")
+        embedded[key] = _read_item(key, item, sheet)
+
+    def names(ids: list[str], section: str, what: str) -> list[str]:
+        """Name each id that points to an item of the file or of the compendium, and report the others."""
+        named = {key: embedded.get(key, catalogue_name(NAMES, section, key) or None) for key in ids if key}
+        for key in [key for key, name in named.items() if name is None]:
+            sheet.unknown_id(what, key)
+        return list(filter(None, named.values()))
+
     for group, (key, kind) in _POINTERS.items():
-        names, sheet.unnamed[group] = _look_up(kind, system.texts(key), embedded)
-        for name in names:
+        for name in names(system.texts(key), kind, group):
             sheet.trait(group, name)
-    names, sheet.unnamed["afflictions"] = _look_up("affliction", system.texts("afflictions"), embedded)
-    for name in names:
+    for name in names(system.texts("afflictions"), "affliction", "afflictions"):
         sheet.affliction(name)
     character, typed = sheet.sheet.character, system.text("blasphemy")
     if not character.defiances:
         sheet.trait("defiances", typed)
     elif all(fold(defiance.name) != fold(typed) for defiance in character.defiances):
         sheet.note("Defiance", typed)
-    sheet.agenda(system.text("agenda"))
-    items = len(system.texts("currentUnboldedAgendaTasks") + system.texts("currentBoldedAgendaTasks"))
-    sheet.unnamed["agenda items"] = items - len(character.agenda_items + character.bold_items)
+    items, bold = (names(system.texts(key), section, "agenda items") for section, key in _TASKS.items())
+    typed, key = system.text("agenda"), system.text("currentAgenda")
+    picked = embedded.get(key) or catalogue_name(NAMES, "agenda", key)
+    if picked and fold(typed) != fold(picked):
+        sheet.note("Agenda, as typed", typed)
+    elif key and not (picked or typed):
+        sheet.unknown_id("agendas", key)
+    sheet.agenda(picked or typed, items or None, bold)
 
 
-def _look_up(kind: str, ids: list[str], embedded: set[str]) -> tuple[list[str], int]:
-    """The names of the world's items that came from the compendium, and how many others there are."""
-    outside = [key for key in dict.fromkeys(ids) if key not in embedded]
-    names = [_compendium()[kind][key] for key in outside if key in _compendium()[kind]]
-    return names, len(outside) - len(names)
-
-
-@cache
-def _compendium() -> dict[str, dict[str, str]]:
-    return tomllib.loads((files("rules.data") / "foundry_ids.toml").read_text(encoding="utf-8"))
-
-
-def _read_item(kind: str, name: str, system: Fields, sheet: Assembly) -> None:
-    if kind in _ITEMS:
-        group, key = _ITEMS[kind]
-        free = group == "powers" and system.flag("isPassive")
-        if numbered := re.fullmatch(r"Ability (\d) (.+)", name):  # a mark's
-            name = f"{numbered[2]} {numbered[1]}"
-        sheet.trait(group, name, _plain(system.text(key)), cost=Cost() if free else None)
-    elif kind == "item":
-        sheet.gear(name, _plain(system.text("description")), system.number("kitPoint"))
+def _read_item(key: str, item: Fields, sheet: Assembly) -> str:
+    """Put an item of the file on the sheet. If it counts only once the actor points to it, return its name."""
+    type_, name, system = item.text("type"), item.text("name"), item.part("system")
+    if type_ == TASK:
+        return system.text("task") or name
+    found = read_item(key, type_, name, system)
+    if found is None or found.kind == "domain":
+        sheet.note(name or "Item", found.text if found else plain_text(system.text("description")) or type_)
+    elif found.kind == "affliction":
+        sheet.affliction(found.name, worked_out(found.text, None))
+    elif found.kind not in GROUP_OF:
+        return found.name
+    elif type_ != "sinMark":  # its abilities say where it is
+        sheet.trait(GROUP_OF[found.kind], found.name, found.text, **found.terms)
         if (quantity := system.number("quantity")) > 1:
             sheet.note(name, f"{quantity} of them")
-    elif kind == "affliction":
-        sheet.affliction(name, _plain(system.text("afflictionDescription")))
-    else:
-        sheet.note("Item", ": ".join(filter(None, (name, _plain(system.text("description"))))))
-
-
-def _plain(html: str) -> str:
-    """Foundry's rich text as plain text, with `{<CAT> range 2}` as "CAT+2 range"."""
-    html = _SCALED.sub(lambda at: f"{at[1]}{int(at[3]):+} {at[2]}".replace("+0", ""), html)
-    return unescape(_TAG.sub("", _BREAK.sub("\n", html))).strip()
+    return ""

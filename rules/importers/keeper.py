@@ -4,10 +4,12 @@ from bisect import bisect_right
 
 from rules.dice import SKILLS
 from rules.documents.trait import Cost
-from rules.importers.assembly import Assembly, Fields
+from rules.importers.assembly import Assembly
+from rules.importers.fields import Fields
 from rules.mechanics.debrief import MISSIONS_FOR_CAT
 
 TOOL = "CAIN-Keeper"
+NAMES = "keeper"
 NAME = "identity.name"
 
 

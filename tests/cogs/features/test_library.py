@@ -136,8 +136,8 @@ async def test_players_can_neither_change_it_nor_read_its_secrets(room):
         (b"powers = []", ["holds no trait"]),
         (b'name = "Ada"\nxp = 2', ["a sheet file"]),
         (
-            f"powers = {[f'P{n}' for n in range(400)]}\ngear = {[f'G{n}' for n in range(201)]}".encode(),
-            ["600"],
+            f"powers = {[f'P{n}' for n in range(1000)]}\ngear = {[f'G{n}' for n in range(201)]}".encode(),
+            ["1200"],
         ),
     ],
     ids=["unknown key", "too many dice", "two spellings", "empty", "a sheet", "too many"],

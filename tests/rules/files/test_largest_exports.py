@@ -71,9 +71,12 @@ def test_a_sheet():
     assert read_sheet(write_sheet(sheet).encode(), 1).character == sheet.character
 
 
-def test_a_library():
+@pytest.mark.parametrize("share", [1, 2], ids=["the most traits", "the longest texts"])
+def test_a_library(share):
     effects = [{"dice": 1, "skill": "force", "ask": "It is dark"}] * MOST_EFFECTS
-    library = Library(gear=named(MOST_IN_LIBRARY, text="雨" * TEXT_LIMIT, effects=effects))
+    library = Library(
+        gear=named(MOST_IN_LIBRARY // share, text="雨" * (share * TEXT_LIMIT // 2), effects=effects)
+    )
     assert len(StoredDocument.of(library).body) <= limits.DOCUMENT_BYTES
     assert read_library_file(write_library_file(library).encode()) == library
 

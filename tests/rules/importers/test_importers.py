@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from rules import limits
-from rules.catalogue import find
+from rules.catalogue import KINDS, find
 from rules.files.sheet_file import read_sheet, write_sheet
 from rules.importers.any_sheet import read_any_sheet
 from rules.mechanics.characters import marks_of
@@ -51,7 +51,7 @@ def test_every_number_arrives_whether_the_tool_counts_spent_or_left(tool):
     character = sheet.character
     assert (sheet.name, sheet.owner, sheet.cat, sheet.missions, sheet.scrip) == ("Zoë Marsh", 7, 3, 2, 7)
     assert list(sheet.skills.values()) == [3, 1, 1, 2, 0, 1, 1, 1, 0, 0]
-    assert sheet.xp == 6  # 2, and a banked advance of 4
+    assert sheet.xp == (2 if tool == "cain_sheets" else 6)  # 2, and an advance of 4 if the tool banks them
     assert (sheet.now.stress, sheet.now.injuries, sheet.pathos) == (4, 1, 1)
     assert (sheet.strain, sheet.strain_cap) == (5, 8)  # one overflow resisted
     assert (sheet.bursts, sheet.max_bursts, sheet.kit, sheet.max_kit) == (1, 3, 4, 5)
@@ -65,18 +65,19 @@ def test_every_number_arrives_whether_the_tool_counts_spent_or_left(tool):
     assert len(character.marks) == 1
     assert character.notes.startswith("Owes 李 a favour & a coat.\n")
     assert ": Grey" in character.notes
-    assert set(report.noted) - {"Advances turned into XP"} in ({"Hair"}, {"Cabelo"})
+    assert set(report.noted) - {"Advances turned into XP", "XP earned in all"} in ({"Hair"}, {"Cabelo"})
     assert read_sheet(write_sheet(sheet).encode(), 7) == sheet
 
 
-def test_foundry_keeps_its_text_and_counts_what_it_only_points_to():
+def test_foundry_keeps_its_text_and_reports_what_it_only_points_to():
     sheet, report = read(sample("foundry"))
     assert texts(sheet.character.powers) == {
-        "Fling": "She flicks a thing out to CAT+2 range.",
+        "Fling": "She flicks a thing out to {CAT+2 range}.",
         "Glass Needle": "A splinter of her own.",
     }
     assert list(texts(sheet.character.marks)) == ["Silver Jaw"]
-    assert (report.unnamed, report.unmatched) == ({"abilities": 1}, ["Glass Needle", "Crowbar"])
+    assert (report.unnamed, report.unknown_ids) == ({"abilities": 1}, ["world00000000001"])
+    assert report.unmatched == ["Glass Needle", "Crowbar"]
 
 
 def test_foundrys_compendium_ids_are_matched_to_the_catalogue():
@@ -85,8 +86,112 @@ def test_foundrys_compendium_ids_are_matched_to_the_catalogue():
     held = [list(texts(sheet.held(group))) for group in ("powers", "abilities", "marks")]
     assert held == [["Lift"], ["Painkiller"], ["Hawk Eyes"]]
     assert "Rotting" in write_sheet(sheet)
-    table = tomllib.loads((files("rules.data") / "foundry_ids.toml").read_text(encoding="utf-8"))
-    assert [name for kind, names in table.items() for name in names.values() if not find(kind, name)] == []
+
+
+def test_every_name_that_a_tools_id_leads_to_is_in_the_catalogue():
+    tools = tomllib.loads((files("rules.data") / "tool_names.toml").read_text(encoding="utf-8"))
+    named = [
+        (kind, name)
+        for kinds in tools.values()
+        for kind in kinds.keys() & KINDS
+        for name in kinds[kind].values()
+    ]
+    assert len(named) > 500
+    assert [name for kind, name in named if not (find(kind, name) and find(kind, name).name == name)] == []
+
+
+def test_foundry_brings_the_agenda_that_is_picked_and_an_earlier_ones_bold_item():
+    own = {"_id": "task", "type": "agendaTask", "name": "New Task", "system": {"task": "Feed the cat"}}
+    sheet, report = read(
+        sample(
+            "foundry",
+            items=[own],
+            system__agenda="",
+            system__currentAgenda="PnbyLushnxJtXB3P",
+            system__currentUnboldedAgendaTasks=["6AXyKu5d6O4qcsO2", "task"],
+            system__currentBoldedAgendaTasks=["pHRIjb6D9Ru6WhvE", "M6T7nKBcJ5KlrhS4", "elsewhere0000001"],
+        )
+    )
+    character = sheet.character
+    assert (character.agenda, character.agenda_items) == ("Guardian", ["Protect your people", "Feed the cat"])
+    assert character.bold_items == ["Hold back", "Leave nobody behind"]
+    assert (report.unnamed["agenda items"], report.unknown_ids[-1]) == (1, "elsewhere0000001")
+
+
+def test_a_foundry_item_brings_its_cost_and_uses_or_else_is_named():
+    fields = {
+        "keywords": ["Instant, 1/scene"],
+        "psycheBurstNoCost": True,
+        "powerDescription": "{<CAT> range 2} range",
+    }
+    items = [
+        {"_id": "a", "type": "blasphemyPower", "name": "Flake", "system": fields},
+        {"_id": "b", "type": "vehicle", "name": "Old Van", "system": {}},
+    ]
+    sheet, report = read(sample("foundry", items=items))
+    [flake] = sheet.character.powers
+    assert (flake.text, flake.cost.bursts, flake.uses, flake.per) == (
+        "Instant, 1/scene\n{CAT+2 range}",
+        0,
+        1,
+        "scene",
+    )
+    assert "Old Van" in report.noted
+
+
+@pytest.mark.parametrize(
+    ("earned", "bar", "unspent"), [(9, 1, 1), (3, 3, 3), (8, 0, 0), (0, 2, 0), (9, None, 1)]
+)
+def test_cain_sheets_xp_is_a_running_total(earned, bar, unspent):
+    sheet, report = read(sample("cain_sheets", xp=earned, xpBar=bar))
+    assert (sheet.xp, "XP earned in all" in report.noted) == (unspent, earned > unspent)
+
+
+@pytest.mark.parametrize(
+    ("agenda", "ability", "power", "gear"),
+    [
+        ("Torch", "Hot Blood", "Fling", ["Upgraded Meal Plan", "Leave License", "Mobile Phone"]),
+        (
+            "Tocha",
+            "Sangue quente",
+            "Arremesso",
+            ["Plano alimentar aprimorado", "Licença de afastamento", "Celular"],
+        ),
+    ],
+)
+def test_cain_sheets_names_are_matched_in_both_its_languages(agenda, ability, power, gear):
+    names = {"agendaText": agenda, "agendaSkill": ability, "blasphemyPowers": [power]}
+    sheet, report = read(sample("cain_sheets", equipment=[{"name": name} for name in gear], **names))
+    held = [name for group in ("abilities", "powers", "gear") for name in texts(sheet.held(group))]
+    assert held == ["Hot Blooded", "Fling", "Improved Meal Plan", "Leave of Absence", "Cell Phone"]
+    assert (sheet.character.agenda, sheet.max_kit, sheet.max_stress, report.unmatched) == ("Torch", 7, 7, [])
+
+
+@pytest.mark.parametrize(
+    "changed",
+    [{"agendaSkill": "Torre"}, {"agendaSkill": "", "agendaNormal": ["Demonstrate your superior skill"]}],
+)
+def test_cain_sheets_keeps_the_first_agendas_name_after_a_change(changed):
+    assert read(sample("cain_sheets", **changed))[0].character.agenda == "Loner"
+
+
+def test_the_builders_shortened_ids_are_matched():
+    abilities = [{"ability": key} for key in ("take-you-down", "excessive-agony", "do-it-myself")]
+    sheet, report = read(
+        sample("exorcist_builder", agendaAbilities=abilities, purchases=[{"item": "relaxed-grooming"}])
+    )
+    assert (report.unmatched, sheet.strain_cap) == ([], 10)  # 2 more, and 2 crossed out
+
+
+def test_the_third_back_mark_does_what_each_tool_says():
+    built, _ = read(sample("exorcist_builder", sinMarks=[{"mark": "back", "abilities": [{"roll": 3}]}]))
+    [effect] = built.character.marks[0].effects
+    assert (built.max_kit, effect.when, effect.changes) == (
+        5,
+        ("rest",),
+        {"clear": "affliction", "strain": 1},
+    )
+    assert read(sample("cain_sheets", sinMarks=["costas_peito_3"]))[0].max_kit == 6
 
 
 def test_keeper_gives_only_the_powers_that_are_known():
@@ -108,7 +213,7 @@ def test_keepers_own_cat_and_fourth_injury_box_count():
 
 def test_the_builders_ids_and_homemade_traits():
     rust = {"id": "cb-1", "name": "Rust", "passive": {"name": "Patina", "text": "Metal dulls."}}
-    rust["powers"] = [{"id": "p-1", "name": "Flake", "text": "It crumbles.", "burst": "none"}]
+    rust["powers"] = [{"id": "p-1", "name": "Flake", "text": "It crumbles to {cat+1:area}.", "burst": "none"}]
     martyr = {"id": "ca-1", "name": "Martyr", "items": [{"text": "Suffer"}, {"text": "Rest", "bold": True}]}
     martyr["abilities"] = [{"id": "a-1", "name": "Bleed", "text": "For others."}]
     sheet, _ = read(
@@ -124,7 +229,11 @@ def test_the_builders_ids_and_homemade_traits():
         )
     )
     character = sheet.character
-    assert texts(character.powers) == {"Dark Age": "", "Patina": "Metal dulls.", "Flake": "It crumbles."}
+    assert texts(character.powers) == {
+        "Dark Age": "",
+        "Patina": "Metal dulls.",
+        "Flake": "It crumbles to {CAT+1 area}.",
+    }
     assert character.powers[2].cost.bursts == 0
     assert texts(character.abilities) == {"Bleed": "For others.", "I'll Take You Down With Me": ""}
     assert (character.agenda_items, character.bold_items) == (["Suffer"], ["Rest", "Hold back"])
