@@ -62,7 +62,10 @@ QUESTION_DIGITS = 6  # a veteran's card is mostly ids, and is sent again when it
 
 
 def _holders(viewer: Viewer) -> list[Holder]:
-    """Whose traits a command means. An Admin who names nobody means the foes', and those of any sheet of theirs."""
+    """Return whose traits a command means.
+
+    An Admin who names nobody means the foes', and those of any sheet of theirs.
+    """
     game, who = viewer.table.game, named_player(viewer)
     foes = [holder for holder in holders(game) if holder.foe] if viewer.by_admin and who is None else []
     return (
@@ -78,7 +81,7 @@ def _suggest_usable_traits(viewer: Viewer) -> Pairs:
 
 
 def _suggest_use_boxes(viewer: Viewer) -> Pairs:
-    """The named trait's own, then those for any roll."""
+    """Suggest the boxes of the trait that `/use` names, and then those for any roll."""
     game, typed = viewer.table.game, viewer.interaction.namespace.name or ""
     name = fold(typed.partition(" · ")[0])
     found: list[boxes.TraitBox] = []
@@ -384,6 +387,7 @@ def _standing_changed(card: Card, event: traits.StandingChanged) -> None:
 
 
 def box_option(card: Card, question: str, box: traits.Box) -> Option:
+    """Return the menu option that ticks one of a trait's boxes."""
     words, does = box_option_words(card.voice, box)
     return Option(words, TickBox(box=box.key, question=question[-QUESTION_DIGITS:]), does)
 

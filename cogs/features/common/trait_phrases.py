@@ -34,10 +34,12 @@ BRIEF_NOTES = 400
 
 
 def changes_words(fill: Fill, changes: Iterable[Changes], until: Lasts | None = None) -> Markup:
+    """Put what a trait's effects change into words, each once."""
     return Markup(", ".join({_described(fill, until, *_hashable(each)): None for each in changes}))
 
 
 def uses_words(uses: UsesLeft) -> str:
+    """Put a trait's remaining uses into words, such as `1/2 left this hunt`."""
     return f"{uses.left}/{uses.of} left {'until a rest' if uses.per == 'rest' else f'this {uses.per}'}"
 
 
@@ -51,6 +53,7 @@ def trait_terms(game: Game, held: HeldTrait) -> str:
 
 
 def trait_label(fill: Fill, game: Game, held: HeldTrait) -> str:
+    """Return a held trait's name with its price and uses, for a menu."""
     return fill(" · ".join(filter(None, ("{name}", trait_terms(game, held)))), name=held.name)
 
 
@@ -61,6 +64,7 @@ def box_name(fill: Fill, name: str, label: str) -> str:
 
 
 def box_words(fill: Fill, game: Game, box: TraitBox) -> str:
+    """Say what ticking a box would change and, if that uses its trait, what it costs."""
     use = [fill(" · ".join(filter(None, ("Uses it", trait_terms(game, box.held)))))] if box.uses else []
     return " · ".join(filter(None, (changes_words(fill, box.changes), *use)))
 
@@ -86,6 +90,7 @@ def box_option_words(voice: Voice, box: Box, *, mine: int | None = None) -> tupl
 
 
 def scope_words(box: Box) -> str:
+    """Say for how long, and for whom, an answer to a box holds."""
     return SCOPE_WORDS[box.scope].capitalize() + (f", {box.pick.name}" if box.pick else "")
 
 
@@ -141,6 +146,7 @@ def _price(cost: Cost) -> str:
 
 
 def trait_lines(card: Card, trait: Resolved, *, with_notes: bool) -> None:
+    """Write a trait in full on a card: its terms, its text and what the bot does with it."""
     description = describe(trait)
     card.head("{name}", name=trait.name)
     facts = _said(card.voice.say, description.facts)
@@ -169,12 +175,12 @@ def sentence_lines(card: Card, sentences: Iterable[Sentence]) -> None:
 
 
 def members_of(trait: Resolved) -> tuple[CatalogueEntry, ...]:
-    """An agenda's or a mark's abilities, or a defiance's powers."""
+    """Return the catalogue's abilities of an agenda or a mark, or the powers of a defiance."""
     return group(_MEMBERS[trait.kind], trait.entry.name) if trait.entry and trait.kind in _MEMBERS else ()
 
 
 def trait_option(card: Card, trait: Resolved, intent: Intent, label: str = "{name}") -> Option:
-    """For choosing among traits that one may not know."""
+    """Return a menu option for a trait, with a line that describes it to someone who does not know it."""
     if trait.entry and trait.kind == "agenda":
         gist = " · ".join(filter(None, (trait.entry.item, f"Bold: {trait.entry.bold_item}")))
     elif members := members_of(trait):
@@ -197,7 +203,7 @@ def _said(fill: Fill, sentences: Iterable[Sentence]) -> list[str]:
 
 
 def move_gist(voice: Voice, move: FoeMove, how: UseKind) -> str:
-    """What the bot does when it is used in this way, in one line with no markup."""
+    """Say what the bot does when a foe's move is used in this way, in one line with no markup."""
     if isinstance(move.source, PreparedReaction):
         return ""
     held = move.source[1]
@@ -210,7 +216,7 @@ def move_gist(voice: Voice, move: FoeMove, how: UseKind) -> str:
 
 
 def move_lines(card: Card, game: Game, offered: Iterable[tuple[FoeMove, UseKind]]) -> None:
-    """Each once, however many ways it can be used in."""
+    """Add each of a foe's moves with its notes and what it does, once however many ways it can be used in."""
     ways: dict[str, tuple[FoeMove, list[str]]] = {}
     for move, how in offered:
         ways.setdefault(move.key, (move, []))[1].append(move_gist(card.voice, move, how))

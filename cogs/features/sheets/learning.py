@@ -142,7 +142,7 @@ def _picked_lines(card: Card, sheet: Sheet) -> None:
 
 
 def _last_picks(sheet: Sheet) -> list[tuple[Kind, str]]:
-    """The latest for the agenda, and the latest for the defiance."""
+    """Return the sheet's latest pick under its agenda, and its latest under its defiances."""
     agenda = sheet.character.agenda
     lines: list[list[tuple[Kind, str]]] = [[("agenda", agenda)] if agenda else [], []]
     kinds: tuple[tuple[int, Kind], ...] = ((0, "ability"), (1, "defiance"), (1, "power"))
@@ -197,7 +197,10 @@ def _trait_form(viewer: Viewer, screen: TraitForm) -> ModalForm:
 def trait_inputs(
     viewer: Viewer, old: Resolved | None, kinds: Iterable[Kind], chosen: Kind = "power"
 ) -> list[Input]:
-    """The form's boxes, filled with what the trait comes to. Only a box that is changed overrides what it inherits."""
+    """Return the boxes of the form that writes a trait.
+
+    Only a box that is changed overrides what the trait inherits.
+    """
     name = fields.edit("name", "Name", old.name if old else "", limits.NAME)
     name.required = True
     text = fields.edit("text", "Your own words", old.text if old else "", TEXT_LIMIT)
