@@ -44,6 +44,7 @@ def unzip(data: bytes, *, most: int = MOST_MEMBERS) -> dict[str, bytes]:
 
 
 def zipped(members: Mapping[str, bytes]) -> bytes:
+    """Return the bytes of a zip that holds these files, by path."""
     buffer = BytesIO()
     with ZipFile(buffer, "w") as archive:
         for path, data in members.items():
@@ -52,7 +53,10 @@ def zipped(members: Mapping[str, bytes]) -> bytes:
 
 
 def _opened(data: bytes) -> ZipFile:
-    """A Mac writes names in UTF-8 without saying so. Windows writes them in the format's own code page."""
+    """Open a zip, reading its names as UTF-8 if they can be.
+
+    A Mac writes UTF-8 without saying so, and Windows the format's own code page.
+    """
     try:
         return ZipFile(BytesIO(data), metadata_encoding="utf-8")
     except UnicodeDecodeError:
@@ -60,6 +64,7 @@ def _opened(data: bytes) -> ZipFile:
 
 
 def _check(members: Mapping[str, ZipInfo], size: int) -> None:
+    """Refuse a zip that points outside itself, has a password or an odd compression, or would unpack too large."""
     for path, member in members.items():
         if _CLIMBING.search(path):
             raise Refusal("“{path}” points outside that zip. Zip the files' own folder.", path=shorten(path))
@@ -84,17 +89,21 @@ class Bundle(NamedTuple):
 
 
 def path_of(picture: str) -> str:
+    """Return the path of a picture inside an export's zip."""
     return f"pictures/{file_name_of(picture)}"
 
 
 def picture_at(path: str) -> str | None:
-    """The id in a path that an export wrote."""
+    """Return the picture's id in a path that an export wrote, or None for any other path."""
     found = _PICTURE_PATH.fullmatch(path)
     return found[1] if found else None
 
 
 def share_out(document_size: int, sizes: Mapping[str, int]) -> list[list[str]]:
-    """The ids of the pictures in each part. The first has the document too."""
+    """Divide pictures among the parts of an export so that each can be uploaded, and return each part's ids.
+
+    The first part has the document too.
+    """
     parts: list[list[str]] = [[]]
     room = limits.EXPORT_PART_BYTES - document_size
     for picture, size in sorted(sizes.items()):
@@ -107,15 +116,20 @@ def share_out(document_size: int, sizes: Mapping[str, int]) -> list[list[str]]:
 
 
 def bundle(documents: Mapping[str, bytes], pictures: Pictures) -> bytes:
+    """Zip documents together with their pictures."""
     return zipped({**documents, **{path_of(picture): data for picture, data in pictures.items()}})
 
 
 def is_further_part(data: bytes) -> bool:
+    """Whether a file is a later part of an export: a zip that holds only its pictures."""
     return bool(_PICTURE_FIRST.match(data)) and all(map(picture_at, unzip(data)))
 
 
 def unbundle(data: bytes, ending: str) -> Bundle:
-    """The document is the member with that ending, or the file itself if that is no zip."""
+    """Split an upload into its document, which is the member with this ending, and its pictures.
+
+    A file that is no zip is the document itself.
+    """
     if other_format(data) != "a zip":
         return Bundle(data, {})
     members = unzip(data)

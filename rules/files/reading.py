@@ -82,19 +82,20 @@ def check_size(size: int, limit: int, what: str = "That file") -> None:
 
 
 def other_format(data: bytes) -> str | None:
-    """What to call a file that is neither TOML nor Markdown."""
+    """Return what to call a file that is neither TOML nor Markdown, such as "a PDF", or None if it could be either."""
     start = data[:1000].removeprefix(b"\xef\xbb\xbf")
     return next((name for name, magic in _OTHER_FORMATS.items() if re.match(magic, start, re.DOTALL)), None)
 
 
 def without_fence(data: bytes) -> bytes:
-    """Out of the code fence that a chat puts around it. Line numbers stay as they were."""
+    """Strip the code fence that a chat puts around a file, keeping its line numbers as they were."""
     if (fence := _OPENING_FENCE.match(data)) and data.rstrip().endswith(b"\n" + fence[1]):
         return data[: fence.start(1)] + data[fence.end() :].rstrip().removesuffix(fence[1])
     return data
 
 
 def read_text(data: bytes, kind: FileKind, limit: int) -> str:
+    """Decode an upload as text, refusing one that is too large, of another format or not UTF-8."""
     check_size(len(data), limit)
     data = without_fence(data)
     if name := other_format(data):
@@ -110,7 +111,10 @@ def read_text(data: bytes, kind: FileKind, limit: int) -> str:
 
 
 def read_toml(text: str, kind: FileKind) -> dict[str, Any]:
-    """A TOML file's keys and values, without its format number."""
+    """Parse a TOML file and return its keys without the format number.
+
+    One that is empty, too new or of another kind is refused.
+    """
     table = parse(text)
     for key in [key for key in table if fold_key(key) == "format"]:
         _check_format(table.pop(key))
@@ -137,6 +141,7 @@ def _check_format(value: object) -> None:
 
 
 def parse(text: str) -> dict[str, Any]:
+    """Parse TOML as people type it, with spaces in keys, refusing a mistake in plain words."""
     _check_tokens(text)
     spaced = _PASTED_SPACE.sub(lambda match: " " if match["space"] else match[0], text)
     try:
@@ -146,11 +151,12 @@ def parse(text: str) -> dict[str, Any]:
 
 
 def _join_key(match: re.Match[str]) -> str:
-    """TOML wants quotes around a key with spaces, which nobody types."""
+    """Join the words of a key with underscores, since TOML wants quotes around spaces and nobody types those."""
     return "_".join(match[0].split()) if match["key"] else match[0]
 
 
 def _check_tokens(text: str) -> None:
+    """Refuse TOML that is too deep or too long to parse safely, or that mixes curly and straight quotes."""
     brackets = dots = 0
     for count, token in enumerate(_TOKEN.finditer(text)):
         if mark := token["mark"]:
@@ -170,6 +176,7 @@ def _check_tokens(text: str) -> None:
 
 
 def _explain(message: str, text: str) -> Refusal:
+    """Turn the TOML parser's error into a refusal that quotes the line and says how to mend it."""
     if re.search(r"(?m)^```", text):
         return Refusal(
             "That file has a code fence with other text around it. Keep only what is inside the fence."

@@ -75,6 +75,7 @@ def read_library_file(data: bytes) -> Library:
 
 
 def write_terms(trait: Resolved) -> str:
+    """Return a trait's cost, uses and roll as the line that its form shows."""
     terms = {key: value for key in _TERMS if (value := getattr(trait, key)) and (key != "per" or trait.uses)}
     keys = ", ".join([*(list(_pairs(file_keys(trait.cost))) or [FREE]), *_pairs(terms)])
     words = " ".join(describe_terms(trait))
@@ -83,6 +84,7 @@ def write_terms(trait: Resolved) -> str:
 
 
 def write_effects(effects: Iterable[Effect]) -> str:
+    """Return effects as the lines that a trait's form shows, one for each."""
     return "\n".join(
         _plainer(
             str(describe_effect(effect, of_domain=False)),
@@ -94,7 +96,10 @@ def write_effects(effects: Iterable[Effect]) -> str:
 
 
 class TypedTrait(NamedTuple):
-    """A form's boxes. None: it was left as it was shown. Empty terms or effects are inherited again."""
+    """What was typed in a trait's form.
+
+    None means that a box was left as shown, and empty terms or effects are inherited again.
+    """
 
     name: str | None
     text: str | None
@@ -115,7 +120,10 @@ def _plainer(words: str, keys: str, box: str) -> str:
 
 
 def read_trait(typed: TypedTrait, written: Trait | None = None, shown: Resolved | None = None) -> Trait:
-    """`written` has the keys that it had of its own, and `shown` is what the form said that it came to."""
+    """Build a trait from its form, or refuse with every mistake.
+
+    `written` has the keys that it had of its own, and `shown` is the full definition that the form showed.
+    """
     name, text, terms, effects = _keeping_inherited(typed, written, shown) if shown else typed
     table = file_keys(written) if written else {}
     table["name"] = shown.name if shown and name is None else name or ""
@@ -176,7 +184,7 @@ def _always(effect: Effect) -> Effect:
 
 
 def with_inherited_keys(renamed: Trait, was: Resolved) -> Trait:
-    """A trait under a name of its own, with all that its old name gave it written out."""
+    """Return a renamed trait with all that it inherited under its old name written out as its own."""
     kept = read_trait(TypedTrait(renamed.name, None, None, None), renamed, was)
     return kept.model_copy(
         update={"id": renamed.id, "earned": renamed.earned, "text": renamed.text or kept.text}
@@ -184,7 +192,7 @@ def with_inherited_keys(renamed: Trait, was: Resolved) -> Trait:
 
 
 def _keeping_inherited(typed: TypedTrait, written: Trait | None, shown: Resolved) -> TypedTrait:
-    """Under a name of its own, a trait would lose what it had from its old one."""
+    """Fill a form's untouched boxes with what the trait inherited, if its new name would lose that."""
     if not typed.name or find(shown.kind, typed.name):
         return typed
     alone = resolve((written or Trait(name="-")).model_copy(update={"name": typed.name}), shown.kind)
@@ -196,6 +204,7 @@ def _keeping_inherited(typed: TypedTrait, written: Trait | None, shown: Resolved
 
 
 def _pairs(table: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    """Yield a trait's keys and values as the form's phrases, such as "uses 2"."""
     for key, value in table.items():
         words = prefix + key.replace("_", " ")
         if isinstance(value, dict):
@@ -213,6 +222,7 @@ def _pairs(table: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
 
 
 def _read_terms(typed: str) -> FileContents:
+    """Read the form's line of cost, uses and roll into a trait's keys."""
     table: FileContents = {}
     keys = (*Cost.model_fields, *_TERMS, FREE)
     for key, value in _read_parts(typed, keys, TERMS):
@@ -223,6 +233,7 @@ def _read_terms(typed: str) -> FileContents:
 
 
 def _read_effect(line: str) -> FileContents:
+    """Read one line of the form into an effect's keys."""
     table: FileContents = {}
     for key, value in _read_parts(line, effect_model().model_fields, EFFECTS):
         if key in _THRESHOLDS and isinstance(value, str):
@@ -238,6 +249,7 @@ def _read_effect(line: str) -> FileContents:
 
 
 def _put(table: FileContents, key: str, value: object) -> None:
+    """Set a key, refusing one that is given twice."""
     if key in table and not (value is True and table[key] is True):
         words = shorten(key.replace("_", " "))
         raise Refusal("“{key}” is given twice. Give it once, or start a new line.", key=words)
@@ -245,6 +257,9 @@ def _put(table: FileContents, key: str, value: object) -> None:
 
 
 def _read_parts(line: str, keys: Collection[str], phrases: Phrases) -> Iterator[tuple[str, object]]:
+    """Yield the keys and values in a form's line, reading each part between commas as plain words or as `key
+    value`.
+    """
     known = spellings(*keys)
     for part in filter(None, map(str.strip, _PART.findall(_BULLET.sub("", line)))):
         if len(part) <= limits.LINE and (said := phrases.read(part)) is not None:
@@ -263,6 +278,7 @@ def _is_a_slip(part: str, key: str, known: Mapping[str, str]) -> bool:
 
 
 def _not_understood(part: str, phrases: Phrases) -> Refusal:
+    """Build the refusal for a phrase that cannot be read, saying if it belongs in the form's other box."""
     if (TERMS if phrases is EFFECTS else EFFECTS).read(part[: limits.LINE]):
         box = TERMS_LABEL if phrases is EFFECTS else EFFECTS_LABEL
         return Refusal(f"“{{part}}” belongs in the box “{box}”.", part=shorten(part))
@@ -292,13 +308,17 @@ class _FormMistakes(Mistakes):
 
 
 def _without_jargon(message: str) -> str:
+    """Reword a message about TOML keys for someone who is using a form."""
     for jargon, plain in _JARGON.items():
         message = re.sub(jargon, plain, message)
     return message
 
 
 def _read_pairs(line: str, keys: Iterable[str]) -> Iterator[tuple[str, str | bool]]:
-    """A key with no value is true. An unknown key is passed on, for validation to name the nearest."""
+    """Yield the `key value` pairs in a line.
+
+    A key with no value is true, and an unknown one is passed on for validation to name the nearest.
+    """
     known = spellings(*keys)
     for part in filter(None, map(str.strip, _PART.findall(line))):
         if turned := _AMOUNT_FIRST.fullmatch(part):
@@ -311,13 +331,13 @@ def _read_pairs(line: str, keys: Iterable[str]) -> Iterator[tuple[str, str | boo
 
 
 def _unknown_key_end(part: str, ends: list[int]) -> int:
-    """An unknown key runs up to its number, or else is the first word."""
+    """Return where an unknown key ends in a phrase: before its number, or else after the first word."""
     numbered = _AMOUNT_LAST.fullmatch(part)
     return numbered.end(1) if numbered else ends[0]
 
 
 def _is_key(words: str, known: Mapping[str, str]) -> bool:
-    """In `tag Length of rope` the key is `tag`, and in `tag length 4` it is not."""
+    """Whether these words are a known key. A capital starts a value, so `tag Length of rope` has the key `tag`."""
     return fold_key(words) in known and not any(word[0].isupper() for word in words.split()[1:])
 
 

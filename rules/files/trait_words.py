@@ -55,7 +55,7 @@ class Phrases:
         return {**dict(sorted(fixed, key=lambda phrase: -len(phrase[0]))), **self._own}
 
     def read(self, typed: str) -> Pairs | None:
-        """The keys that some words come to, or None unless every word of them is understood."""
+        """Return the keys and values that some plain words mean, or None unless every word is understood."""
         words, pairs = " ".join(typed.translate(_PLAIN).split()), []
         at = _skip(words, 0)
         while at < len(words):
@@ -72,6 +72,7 @@ class Phrases:
         return pairs
 
     def _starting_at(self, words: str, at: int) -> Iterator[tuple[re.Match[str], Meaning]]:
+        """Yield each phrase that matches the words at this position, with its meaning."""
         for pattern, meaning in self._meanings.items():
             if match := _compiled(pattern).match(words, at):
                 yield match, meaning
@@ -79,16 +80,19 @@ class Phrases:
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
+    """Compile a phrase's pattern, with each `<NAME>` expanded."""
     whole = re.sub("<([A-Z]+)>", lambda part: _PARTS[part[1]], pattern)
     return re.compile(rf"(?:{whole})(?![\w'])", re.IGNORECASE)
 
 
 def _skip(words: str, at: int) -> int:
+    """Return the position after any punctuation and filler words, such as "and", that start at `at`."""
     between = _BETWEEN.match(words, at)
     return between.end() if between else at
 
 
 def _filled(value: object, match: re.Match[str]) -> object:
+    """Return a meaning's value, with the placeholders N, LESS and TEXT filled in from the match."""
     if value is TEXT:
         return match["text"]
     if value is not N and value is not LESS:
@@ -98,10 +102,12 @@ def _filled(value: object, match: re.Match[str]) -> object:
 
 
 def _period(match: re.Match[str]) -> str:
+    """Return the period that a phrase matched, reading "mission" as "hunt"."""
     return match["period"].lower().replace("mission", "hunt")
 
 
 def _skills(match: re.Match[str]) -> dict[str, list[str]]:
+    """Return an effect's `skill` key, from the skills that a phrase matched."""
     return {"skill": re.findall(_SKILL, match["skills"].lower())}
 
 
@@ -111,6 +117,8 @@ def _other_skills(match: re.Match[str]) -> dict[str, list[str]]:
 
 
 def _moment(name: str) -> Meaning:
+    """Return the meaning of a phrase for this moment, which sets `when`, and `by` if it names someone else."""
+
     def keys(match: re.Match[str]) -> dict[str, Any]:
         whose = (match.groupdict().get("whose") or "").lower()
         by = "ally" if "ally" in whose else "anyone" if "anyone" in whose else None
@@ -120,6 +128,7 @@ def _moment(name: str) -> Meaning:
 
 
 def _box(match: re.Match[str]) -> dict[str, str]:
+    """Return an effect's `ask` key, from the condition that a phrase matched."""
     return {"ask": match["text"][0].upper() + match["text"][1:]}
 
 

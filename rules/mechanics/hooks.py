@@ -84,6 +84,7 @@ def keep_consequence(context: Context, sheet: Sheet, hook: Hook, text: str, *, s
 
 
 def _consequence_key(sheet: Sheet, hook: Hook) -> str:
+    """Return the key under which the hunt stores a hook's consequence."""
     return f"{sheet.character.id}/{hook.id}"
 
 
@@ -107,9 +108,9 @@ def gain_hook(context: Context, sheet: Sheet, name: str, consequence: str = "") 
 
 
 def affliction_meant(context: Context, typed: str) -> str:
-    """The affliction that someone has typed. A slip for a known one is refused, and a name in quotes is their own.
+    """Return the name of the affliction that someone has typed.
 
-    Only an Admin is told of the hunt's and the library's.
+    A slip for a known one is refused, and a name in quotes is their own.
     """
     name, game = tidy_name(typed), context.game
     if len(name) > 2 and name[0] in '"“' and name[-1] in '"”':

@@ -66,7 +66,7 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
     again: Period | None
     changes_one_roll: bool = False  # the one that its trait is used with, or an ally's
     changes_own_roll: bool = False
-    # The rest is one holder's.
+    # The fields below differ from holder to holder.
     position: int = 0
     ref: str = ""
     ask: str = ""
@@ -151,9 +151,7 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
 
     @property
     def is_weakness(self) -> bool:
-        """Whether this effect is a foe's weakness: once the Admin confirms it, the foe takes more slashes for a
-        time.
-        """
+        """Whether this is a foe's weakness, which makes it take more slashes once the Admin confirms it."""
         return self._only_changes("slashes_taken", 1) and not (self.ask or self.choice or self.effect.die)
 
     @property

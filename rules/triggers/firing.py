@@ -134,8 +134,8 @@ def _lasts(clause: Clause, moment: Moment) -> bool:
     """
     if moment.late and clause.lasts != "forever":  # it is in force already
         return False
-    cached_table = clause.changes_own_roll or (clause.changes_one_roll and moment.ally in moment.about[:1])
-    return bool(clause.standing) and not (cached_table and moment.roll)
+    for_this_roll = clause.changes_own_roll or (clause.changes_one_roll and moment.ally in moment.about[:1])
+    return bool(clause.standing) and not (for_this_roll and moment.roll)
 
 
 def _fire(

@@ -117,6 +117,7 @@ def _fit_foes(context: Context, hunt: Hunt, actives: list[InForce]) -> None:
     """Resize the foes' tags so that their lengths include exactly what these effects add."""
 
     def wanted(foe: Anomaly | Tag) -> int:
+        """Return what the effects in force add to a foe's length."""
         return bounded(
             sum(_amount(context, active, "length") for active in actives if changes_foe(active, foe))
         )

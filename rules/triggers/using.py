@@ -151,9 +151,7 @@ def apply_use(
 
 
 def finish_uses(context: Context, record: RollRecord, question: Question) -> None:
-    """Set off the traits that were used with a roll, now that its dice are known, and charge costs due on a
-    success.
-    """
+    """Set off the traits that were used with a finished roll, and charge any cost that is due on a success."""
     for holder, held, use in _used_on(context, record):
         settle_cost(context, holder, held, use, record)
         use.successes = record.successes

@@ -65,12 +65,12 @@ SECRET_COMPLICATION = "Uncanny effect"  # a tag's name is public, and a domain's
 
 
 def waiting_reaction(table: Table, key: str | None) -> Reaction:
-    """The reaction that a button was drawn for, while the Admin has yet to answer it."""
+    """Return the open reaction that a button was drawn for, or refuse if it has been answered."""
     return find_reaction([each for each in table.hunt.current_fight().reactions if each.is_open], key or "")
 
 
 def reaction_as_taken(table: Table, key: str | None, foe: str | None) -> Reaction:
-    """That reaction, or a copy of it for `foe` to take."""
+    """Return the open reaction with this key or, given a `foe`, a copy of it in which that foe reacts."""
     reaction = waiting_reaction(table, key)
     if not foe:
         return reaction
@@ -79,10 +79,13 @@ def reaction_as_taken(table: Table, key: str | None, foe: str | None) -> Reactio
 
 
 def check_offer(table: Table, stamp: str | None, current: Offer) -> None:
+    """Refuse a reaction's button if the figures that it showed have changed, and show the current ones."""
     check_stamp(stamp, current.stamp, ReactionAwaited(offer=current, admin=table.desk.admin))
 
 
 class React(AdminAction):
+    """Answer a risk die with a foe's reaction, such as an attack, a complication or a threat."""
+
     kind: ReactionKind
     roll: str | None = None
     target: int | None = None
@@ -140,6 +143,7 @@ class React(AdminAction):
         offer_round_end(context)
 
     def _reaction(self, context: Context) -> Reaction:
+        """Return the reaction to answer: a freshly rolled one, the one named, or else the oldest."""
         hunt, fight = context.hunt, context.fight
         if self.new:
             if self.roll is not None:
@@ -162,13 +166,14 @@ class React(AdminAction):
         return reaction
 
     def _named(self, context: Context, reaction: Reaction) -> list[tuple[Sheet, int | None]]:
+        """Return the executioners that `target` and `split` name, each with their share of the stress or None."""
         shares = named_shares(context, self.split) if self.split else []
         if self.target is not None and all(sheet.owner != self.target for sheet, _ in shares):
             shares.insert(0, (context.ally(self.target), None))
         return [(within_reach(context, reaction, sheet.owner), share) for sheet, share in shares]
 
     def _answer(self, held: Answer, shares: list[int | None]) -> Answer:
-        """These options, over any that have waited with the reaction."""
+        """Build the Admin's answer from this action's options, with those of the `held` answer filling the gaps."""
         if self.amount is not None:
             check_range("amount", self.amount, int(self.kind == "complication"), limits.TAG_LENGTH)
         divisible = self.kind in ("attack", "other") and not self.each
@@ -188,7 +193,10 @@ class React(AdminAction):
         )
 
     def _answer_with(self, context: Context, reaction: Reaction, answer: Answer, move: FoeMove) -> None:
-        """What has effects of its own has no others, unless the Admin asks for them."""
+        """Make an answer use one of the foe's own moves.
+
+        A move with effects of its own gets no standard ones, unless the Admin asks for them.
+        """
         context.discreet, reaction.foes, answer.using = True, [move.foe], move.key
         answer.ticks = move.ticks(USED_AS[self.kind], self.tick if self.tick or self.asked else None)
         if self.kind == "complication":
@@ -203,6 +211,7 @@ class React(AdminAction):
             answer.outcome = "change"
 
     def _refuse_unused(self, answer: Answer) -> None:
+        """Refuse options that do not go with this kind of reaction."""
         unused = set().union(*_OPTIONS.values()) - _OPTIONS[self.kind]
         given = {name: getattr(self, name) for name in sorted(unused)}
         if not self.clock:
@@ -236,7 +245,7 @@ class DrawReaction(AdminAction):
 
 
 class TraceReacts(AdminAction):
-    """The extra die that traces roll, once in each round, while an anomaly fights with them."""
+    """Roll the free reaction that traces get once in each round, while an anomaly fights beside them."""
 
     round: str | None = None
 
@@ -291,6 +300,7 @@ def check_legal(context: Context, reaction: Reaction, answer: Answer, victims: l
 
 
 def carry_out(context: Context, reaction: Reaction, answer: Answer, victims: list[Sheet]) -> None:
+    """Announce the Admin's answer to a reaction, and apply it to its victims."""
     hunt = context.hunt
     if _needs_victims(answer) and not answer.tag and not victims:
         raise Refusal("That reaction has no roller to fall on. Give it a `target`.")
@@ -332,6 +342,7 @@ def carry_out(context: Context, reaction: Reaction, answer: Answer, victims: lis
 
 
 def _only_its_own_effects(answer: Answer) -> bool:
+    """Whether a complication does only what the foe's own trait says, with no standard effect."""
     return bool(answer.using) and answer.effect == "terrain"
 
 
@@ -345,6 +356,7 @@ def _deals_stress(answer: Answer) -> bool:
 
 
 def _attack(context: Context, reaction: Reaction, answer: Answer, victims: list[Sheet]) -> None:
+    """Deal a reaction's stress to its victims."""
     hits, whole = attack_hits(context.game, reaction, victims, answer)
     if whole:
         context.emit(whole)
@@ -363,6 +375,7 @@ def _strike_tag(context: Context, reaction: Reaction, answer: Answer) -> None:
 
 
 def _complicate(context: Context, reaction: Reaction, answer: Answer, victims: list[Sheet]) -> Tag:
+    """Put a reaction's complication in play, with any clock that worsens it, and return its tag."""
     assert answer.effect is not None
     hunt = context.hunt
     context.fight.complications_added += 1
@@ -395,6 +408,7 @@ def _complicate(context: Context, reaction: Reaction, answer: Answer, victims: l
 
 
 def _threaten(context: Context, reaction: Reaction, answer: Answer, victims: list[Sheet]) -> None:
+    """Announce a reaction as a threat, which waits to be negated or to land."""
     context.fight.threatened = True
     targets = [sheet.owner for sheet in victims]
     reaction.threat = Threat(
