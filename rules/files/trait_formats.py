@@ -54,6 +54,7 @@ _JARGON = {
 }
 _WORD = re.compile(r"[^\s:=]+")
 _AMOUNT_LAST = re.compile(r"([^\d:=]*[a-zA-Z])[ :=]+[+-]?\d\S*")
+_AMOUNT_WITHIN = re.compile(r" [+-]?\d\S* +[a-zA-Z]")  # as in a sentence: "deal 2 stress"
 _AMOUNT_FIRST = re.compile(r"([+-]?\d\S*) +(\D+)")
 
 
@@ -274,7 +275,8 @@ def _read_parts(line: str, keys: Collection[str], phrases: Phrases) -> Iterator[
 
 def _is_a_slip(part: str, key: str, known: Mapping[str, str]) -> bool:
     """Whether a part is a misspelt key and its value, for which validation names the nearest."""
-    return len(part.split()) <= _LONGEST_KEY and closest(key, known, _SLIP) is not None
+    is_short = len(part.split()) <= _LONGEST_KEY and not _AMOUNT_WITHIN.search(part)
+    return is_short and closest(key, known, _SLIP) is not None
 
 
 def _not_understood(part: str, phrases: Phrases) -> Refusal:

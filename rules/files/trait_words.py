@@ -26,7 +26,7 @@ _PARTS = {
     "THEN": r"(?=: | [+-]\d|(?: for the (?:round|scene|session|hunt))?[.]?$)",  # what follows a condition
     "SKILLS": rf"(?P<skills>{_SKILL}(?:(?: or | and | ?/ ?){_SKILL})*)",
     "PERIOD": rf"(?P<period>{'|'.join(get_args(Period))}|mission)",
-    "WHOSE": r"(?:(?P<whose>your|an ally's|anyone's|an?) )?",
+    "WHOSE": r"(?:(?P<whose>your|an ally's|anyone's|the chosen one's|an?) )?",
     "GAIN": r"(?:(?:gain|get|add|take|roll)s? )?",
     "ERASE": r"(?:erase|heal|clear|remove|recover|lose)s? ",
     "MORE": r"(?:(?:more|extra|bonus|advantage) )?",
@@ -39,6 +39,7 @@ _PARTS = {
     "INJURIES": r"injur(?:y|ies)",
     "ROLLS": r"(?:(?:the|your) roll is|rolls are)",
 }
+_WHOSE = {"ally": "ally", "anyone": "anyone", "chosen": "picked"}
 _BETWEEN = re.compile(r"(?:[\s:;.·()]|(?:and|then|you|also|to(?= (?:gain|get|add) ))\b)*", re.IGNORECASE)
 _PLAIN = str.maketrans({"−": "-", "–": "-", "\u2019": "'", "\u00a0": " "})
 
@@ -111,6 +112,11 @@ def _skills(match: re.Match[str]) -> dict[str, list[str]]:
     return {"skill": re.findall(_SKILL, match["skills"].lower())}
 
 
+def _faces(match: re.Match[str]) -> dict[str, list[str]]:
+    first, is_a_run, last = match["faces"].lower().partition(" to ")
+    return {"die": [*map(str, range(int(first), int(last) + 1))] if is_a_run else first.split(" or ")}
+
+
 def _other_skills(match: re.Match[str]) -> dict[str, list[str]]:
     left_out = re.findall(_SKILL, match["skills"].lower().replace("psyche", "mental"))
     return {"skill": [skill for skill in get_args(Rollable) if skill not in left_out]}
@@ -121,7 +127,7 @@ def _moment(name: str) -> Meaning:
 
     def keys(match: re.Match[str]) -> dict[str, Any]:
         whose = (match.groupdict().get("whose") or "").lower()
-        by = "ally" if "ally" in whose else "anyone" if "anyone" in whose else None
+        by = next((by for word, by in _WHOSE.items() if word in whose), None)
         return {"when": [name], **({"by": by} if by else {})}
 
     return keys
@@ -236,7 +242,7 @@ _CHANGES: dict[str, Meaning] = {
     f"<GAIN>{_STRESS_OF_A_KIND}": lambda match: {"stress": N, "harm": match["harm"]},
     "<GAIN><N> stress": {"stress": N},
     "<GAIN><N> <STRAIN>": {"strain": N},
-    "<GAIN><N> <INJURIES>": {"injuries": N},
+    "<GAIN><N> <INJURIES>(?! from it)": {"injuries": N},
     "(?:(?:regain|recover|restore)s? |<GAIN>)<N> <BURSTS>": {"bursts": N},
     "(?:(?:regain|recover|restore)s? |<GAIN>)<N> <KIT>": {"kit": N},
     "<GAIN><N> scrip": {"scrip": N},
@@ -248,6 +254,10 @@ _CHANGES: dict[str, Meaning] = {
     r"set out the tag <TEXT><END>": {"tag": TEXT},
     r"bring in <TEXT><END>": {"opponent": TEXT},
     r"(?<=\()length <N>": {"tag_length": N},
+    r"(?<=\()up to <N> at once": {"keep_up_to": N},
+    "its use is offered": {"offer": True},
+    "the bot only names it": {"remind": True},
+    "(?:^|(?<=: ))“(?P<text>.+)”": {"remind": TEXT},
 }
 _DURATIONS: dict[str, Meaning] = {
     "(?:for|until the end of) (?:the|this|a|one) (?:rest of the )?<PERIOD>": lambda match: {
@@ -321,17 +331,25 @@ _OTHER_QUALIFIERS: dict[str, Meaning] = {
     "(?:for|on|to|from) (?:an|one) ally|an ally(?= [a-z]+s )|(?:give|grant)s? an ally": {"on": "ally"},
     "(?:for|on|to|from) everyone|everyone(?= [a-z]+s )|(?:give|grant)s? everyone": {"on": "all"},
     "for whoever rolls": {"on": "roller"},
+    "whoever makes it": {"on": "all"},
+    "on <N> rolls? and one more for each success": {"charges": N},
+    "when your (?P<text>.+?) hook fills": {"when": ["hook full"], "full_hook": TEXT},
     "for its traces": {"on": "traces"},
     "(?:for (?:each|every)|per) (?:6|six)(?: rolled)?": {"each": "six"},
     "that much more each time this hunt": {"each": "time"},
     r"with (?P<what>[a-z]+) at (?P<bound>\d\d?) or more": lambda match: {
         "at_least": f"{match['what']} {match['bound']}"
     },
+    r"with (?P<what>[a-z]+) at (?P<least>\d\d?)(?: to (?P<most>\d\d?))?": lambda match: {
+        "at_least": f"{match['what']} {match['least']}",
+        "below": f"{match['what']} {int(match['most'] or match['least']) + 1}",
+    },
     r"with (?P<what>[a-z]+) below (?P<bound>\d\d?)": lambda match: {
         "below": f"{match['what']} {match['bound']}"
     },
     "on a risk die of <N> or less": {"risk": N},
-    r"if a d6 shows (?P<faces>\d(?: or \d)*)": lambda match: {"die": match["faces"].split(" or ")},
+    "roll a d6(?= for |:)": {},
+    r"(?:if a d6 shows|(?<=: )on) (?P<faces>\d(?: to \d|(?: or \d)*))": _faces,
     "if it has been used (?:this|since a) <PERIOD>": lambda match: {"again": _period(match)},
     'if you choose [“"](?P<text>.+?)[”"]': {"choice": TEXT},
     'while it keeps [“"](?P<text>.+?)[”"]': {"kept": TEXT},
