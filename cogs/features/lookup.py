@@ -43,13 +43,12 @@ from rules import limits
 from rules.catalogue import Resolved, is_open
 from rules.catalogue.entries import spelling
 from rules.catalogue.libraries import KnownTrait, check_not_a_key, known_traits, trait_key
-from rules.documents.character import GROUP_OF, SHEET_KINDS
+from rules.documents.character import GROUP_OF, PUBLIC_KINDS, SHEET_KINDS
 from rules.documents.clues import Clue
 from rules.documents.library import LIST_OF
 from rules.documents.plan import Entry, Lead, Plan, PreparedOpponent, RandomTable, trauma_number
 from rules.features.leads import clues_of
 from rules.features.sheets.learning import LearnTrait
-from rules.mechanics.characters import agenda_of
 from rules.mechanics.plans import find_plan
 from rules.mechanics.prepared_parts import playable_parts
 from rules.names import name_hash
@@ -217,7 +216,7 @@ def _of_the_foes(viewer: Viewer) -> Iterator[Findable]:
 def _from_lists(viewer: Viewer, found: Iterable[KnownTrait]) -> Iterator[Findable]:
     by_admin, own = viewer.by_admin, viewer.voice.own
     for each in found:
-        if by_admin or each.kind in SHEET_KINDS:
+        if by_admin or each.kind in PUBLIC_KINDS:
             yield Findable(each.key, each.name, own(each.what), partial(_listed_page, viewer, each))
 
 
@@ -250,9 +249,13 @@ def _listed_page(viewer: Viewer, known: KnownTrait) -> Card:
         and known.kind in SHEET_KINDS
         and is_open(known.entry, viewer.table.desk.settings)
     ):
-        if known.kind != "agenda":
+        if known.kind == "virtue":
+            card.button("Bond with it", LearnTrait(name=known.key))
+        elif known.kind in GROUP_OF:
             card.button("Add to my sheet, free", LearnTrait(name=known.key))
-        elif known.entry is not agenda_of(sheet):
+        elif known.kind == "agenda" and spelling(known.name) != spelling(
+            sheet.character.agenda.partition(":")[0]
+        ):
             card.button("Make it my agenda", LearnTrait(name=known.key))
     if viewer.by_admin and known.kind in LIST_OF:
         card.button("Reword it for the table", LibraryForm(old=known.key))
@@ -262,7 +265,7 @@ def _listed_page(viewer: Viewer, known: KnownTrait) -> Card:
 def _trait_page(viewer: Viewer, trait: Resolved, held: HeldTrait | None = None) -> Card:
     """Draw a trait's page. With `held`, it is on the viewer's own sheet, and has buttons to use and reword it."""
     game = viewer.table.game
-    secret = viewer.by_admin and (trait.notes or trait.kind not in SHEET_KINDS)
+    secret = viewer.by_admin and (trait.notes or trait.kind not in PUBLIC_KINDS)
     card = viewer.secret_card() if secret else viewer.card()
     trait_lines(card, trait, with_notes=viewer.by_admin)
     if held and game.running and trait.uses:

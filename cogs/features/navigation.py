@@ -4,7 +4,16 @@ from msgspec.structs import replace
 
 from cogs.cards import RED, Card, tell
 from cogs.controls.buttons import Home, Screen, SheetScreen, Style
-from cogs.features.common.screens import CreateForm, Panel, ShowEntries, ShowLeads, ShowPlan, ShowSheet
+from cogs.features.common.screens import (
+    CreateForm,
+    Panel,
+    ShowDowntime,
+    ShowEntries,
+    ShowLeads,
+    ShowPlan,
+    ShowSheet,
+)
+from cogs.features.downtime import ShowVirtues
 from cogs.features.hunts import hunt_chooser
 from cogs.features.joining import JoinForm, ShowCast, join_buttons
 from cogs.features.leads.case_file import ShowLead
@@ -53,6 +62,8 @@ _OF_A_SHEET: dict[Home, type[SheetScreen]] = {
     "f": ShowFirstPicks,
     "k": ShowKit,
     "r": ShowTraits,
+    "b": ShowDowntime,
+    "v": ShowVirtues,
 }
 
 
@@ -76,7 +87,7 @@ def _screen_at(home: str, subject: str, intent: Intent) -> Screen | None:
     """
     prepared, which = getattr(intent, "prepared", None), getattr(intent, "which", None)
     match home:
-        case "s" | "f" | "k" | "r":
+        case "s" | "f" | "k" | "r" | "b" | "v":
             return _OF_A_SHEET[home](who=getattr(intent, "who", None))
         case "a":
             return Panel()

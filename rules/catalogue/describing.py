@@ -29,6 +29,7 @@ _MOMENTS: dict[When, str] = {
     "overflow": "on {} strain overflow",
     "kit spent": "when {} kit is spent",
     "defend": "when {} defence of an ally begins",
+    "survived": "once {} strain is halved after a hunt",
     "gain": "when it is gained",
     "pressure": "when pressure rises",
     "rest": "at a rest",
@@ -57,6 +58,7 @@ SITUATIONS: dict[Situation, str] = {
     "no conflict": "outside a fight",
     "by stress": "if stress caused it",
     "executed": "after an execution",
+    "not executed": "if the anomaly was not executed",
 }
 _DURATIONS: dict[Lasts, str] = {
     "round": "for the round",
@@ -153,10 +155,21 @@ def _facts(entry: CatalogueEntry) -> Iterator[str]:
     """Yield sentences on where a catalogue entry comes from, and what it costs to buy."""
     if entry.group == EVERYONE:
         yield "Every executioner has it."
+    elif entry.kind == "bond" or entry.level:
+        what = (
+            "An ability of a bond"
+            if entry.kind == "bond"
+            else "A high defiance, a power that comes of a bond"
+        )
+        yield f"{what} with {entry.group} at level {entry.level}."
+    elif entry.kind == "virtue":
+        yield "A virtue. Bond with it for a hunt, and survive to deepen the bond. Using it ignores its stricture."
     elif entry.kind in _ORIGINS and entry.group != "location":
         yield _ORIGINS[entry.kind].format(entry.group) + " It comes free with that." * entry.granted
     elif entry.kind in ("domain", "affliction"):
         yield f"It belongs to the {entry.group.title()}."
+    if entry.advances_to_leave:
+        yield f"Leaving it takes {entry.advances_to_leave} advances."
     if entry.face:
         yield f"A d6 picks it on a {entry.face}."
     if entry.price:
@@ -188,7 +201,9 @@ def describe_terms(trait: Resolved) -> Iterator[str]:
 
 def _price(cost: Cost) -> Iterator[str]:
     """Yield a phrase for each part of a cost, such as "1 burst"."""
-    if cost.up_to:
+    if cost.all_bursts:
+        yield f"all your bursts ({cost.bursts or 1} at least, and never strain)"
+    elif cost.up_to:
         yield f"{cost.bursts} to {cost.up_to} bursts"
     elif cost.bursts:
         yield f"{cost.bursts} burst{'s' * (cost.bursts != 1)}"

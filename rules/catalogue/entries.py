@@ -1,7 +1,7 @@
 """The catalogue's entries, and what belongs to what. Each kind is read when it is first needed."""
 
 import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
@@ -34,6 +34,13 @@ class CatalogueEntry:
     min_cat: int = 0
     item: str = ""  # an agenda's two
     bold_item: str = ""
+    needs: str = ""  # of an agenda: "death" or "mark"
+    advances_to_leave: int = 0  # an agenda
+    level: int = 0  # of the bond that gives it
+    more_uses: int = 0  # that a bond's ability gives to its virtue's high defiance
+    prompts: Sequence[str] = ()  # for a recreation's scene
+    extra: str = ""  # what scrip can add to a recreation
+    replaces: str = ""  # the name of an entry that its holder no longer has
     by_hand: bool = False  # changes a number in a way that its effects only remind of
 
     @property
@@ -105,7 +112,7 @@ def granted(defiances: Iterable[str], agenda: str = "") -> list[CatalogueEntry]:
     """Return the entries that an executioner has without listing them: Blast, passives and the starting kit."""
     powers = [entry for name in (EVERYONE, *defiances) for entry in group("power", name)]
     offered = dict.fromkeys((*powers, *group("ability", agenda), *group("gear", EVERYONE)))
-    return [entry for entry in offered if entry.granted]
+    return [entry for entry in offered if entry.granted and not entry.level]
 
 
 @lru_cache(maxsize=1024)

@@ -34,7 +34,7 @@ class KnownTrait(NamedTuple):
         """A short description of what sort of trait it is, such as "power, Ardence". It has no user's words."""
         if self.entry is None:
             return f"{self.kind}, from the library"
-        belongs = self.kind in ("power", "ability", "mark", "affliction", "domain")
+        belongs = self.kind in ("power", "ability", "mark", "affliction", "domain", "bond")
         plain = not belongs or self.entry.group in (EVERYONE, "location")
         return self.kind if plain else f"{self.kind}, {self.entry.group[0].upper()}{self.entry.group[1:]}"
 
@@ -165,7 +165,10 @@ def known_traits(library: Library) -> KnownTraits:
 
 
 def definitions_to_carry(
-    character: Character, afflictions: Iterable[str], library: LibraryIndex, dropped: Collection[object] = ()
+    character: Character,
+    unlisted: Iterable[tuple[Kind, str]],
+    library: LibraryIndex,
+    dropped: Collection[object] = (),
 ) -> TraitLists | None:
     """Return the library's definitions of a character's traits, with those that it has brought from other tables.
 
@@ -176,7 +179,7 @@ def definitions_to_carry(
     named: list[tuple[Kind, str]] = [
         *((kind, trait.name) for kind, group in GROUP_OF.items() for trait in character.traits(group)),
         *((entry.kind, entry.name) for entry in gifts),
-        *(("affliction", name) for name in afflictions),
+        *unlisted,
     ]
     lists: dict[str, list[Trait]] = {}
     for key in dict.fromkeys(library_key(kind, name) for kind, name in named):

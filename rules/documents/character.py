@@ -19,7 +19,9 @@ GROUP_OF: dict[Kind, TraitGroup] = {
     "gear": "gear",
     "defiance": "defiances",
 }
-SHEET_KINDS: tuple[Kind, ...] = (*GROUP_OF, "agenda")
+BOND_KINDS: tuple[Kind, ...] = ("virtue", "bond")  # held through a bond, and listed on no sheet
+SHEET_KINDS: tuple[Kind, ...] = (*GROUP_OF, "agenda", *BOND_KINDS)
+PUBLIC_KINDS: tuple[Kind, ...] = (*SHEET_KINDS, "recreation")  # that players can look up
 
 
 class Character(Document):

@@ -50,6 +50,7 @@ PersonalMoment = Literal[
     "overflow",
     "kit spent",
     "defend",  # they begin to defend an ally
+    "survived",  # a hunt has paid them, and their strain has been halved
 ]
 MomentKind = Literal[
     PersonalMoment,
@@ -82,6 +83,7 @@ Situation = Literal[
     "no conflict",
     "by stress",  # the injury came from a full stress track
     "executed",  # the hunt ended in an execution
+    "not executed",
 ]
 HarmKind = Literal[
     "nonlethal",
@@ -93,7 +95,7 @@ USES: frozenset[str] = frozenset(get_args(UseKind))
 PERSONAL_MOMENTS: frozenset[str] = frozenset(get_args(PersonalMoment))
 
 # What a change that holds for a time is looked up for.
-Occasion = Literal["roll", "hit", "rest", "number", "use"]
+Occasion = Literal["roll", "hit", "rest", "number", "use", "overflow"]
 MAXIMUMS = ("max_stress", "max_injuries", "max_bursts", "max_kit", "strain_cap")
 HARM_WORDS: dict[HarmKind, str] = {
     "nonlethal": "nonlethal",
@@ -211,6 +213,7 @@ class Thresholds(Part):
     afflictions: SmallCount = 0
     pressure: SmallCount = 0
     sixes: SmallCount = 0
+    bond: SmallCount = 0  # the level of its holder's bond with the trait's virtue
     rating: SmallCount = 0  # the lowest of theirs among the effect's `skill`
 
 

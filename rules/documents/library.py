@@ -20,6 +20,9 @@ LIST_OF: dict[Kind, str] = {
     "gear": "gear",
     "affliction": "afflictions",
     "domain": "domains",
+    "virtue": "virtues",
+    "bond": "bonds",
+    "recreation": "recreations",
 }
 
 _Traits = Annotated[list[Trait], Field(max_length=MOST_IN_LIBRARY)]
@@ -36,6 +39,9 @@ class TraitLists(Part):
     gear: _Traits = Field(default_factory=list)
     afflictions: _Traits = Field(default_factory=list)
     domains: _Traits = Field(default_factory=list)
+    virtues: _Traits = Field(default_factory=list)
+    bonds: _Traits = Field(default_factory=list)
+    recreations: _Traits = Field(default_factory=list)
 
     def traits(self) -> Iterator[tuple[Kind, Trait]]:
         return ((kind, trait) for kind, listed in LIST_OF.items() for trait in getattr(self, listed))

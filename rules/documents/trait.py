@@ -15,7 +15,19 @@ TEXT_LIMIT = 2000
 MOST_TRAITS = 60
 MOST_EFFECTS = 12
 
-Kind = Literal["defiance", "power", "agenda", "ability", "mark", "gear", "affliction", "domain"]
+Kind = Literal[
+    "defiance",
+    "power",
+    "agenda",
+    "ability",
+    "mark",
+    "gear",
+    "affliction",
+    "domain",
+    "virtue",
+    "bond",
+    "recreation",
+]
 
 
 class Cost(Part):
@@ -27,6 +39,7 @@ class Cost(Part):
     kit: UnsignedAmount = 0
     scrip: UnsignedAmount = 0
     up_to: SmallCount = 0  # the user may choose to pay more bursts, up to this many
+    all_bursts: bool = False  # it takes every burst that is left, `bursts` at least, and strain cannot pay
     harm: HarmKind | None = None  # the kind of its stress
 
     @model_validator(mode="after")

@@ -5,7 +5,7 @@ from typing import Union
 
 import msgspec
 
-from rules.events import fights, hunts, leads, prep, rolls, scenes, sheets, tables, traits
+from rules.events import downtime, fights, hunts, leads, prep, rolls, scenes, sheets, tables, traits
 from rules.events.base import Event, Narrated, Public, Rewound
 from rules.events.hunts import AnomalyKnown, AnswerPosted, FactRevealed, HuntBegan
 from rules.events.leads import LeadRevealed
@@ -17,7 +17,7 @@ from rules.upgrades.format_1 import upgrade_events
 
 KINDS: list[type[Event]] = [Narrated] + [
     kind
-    for module in (fights, hunts, leads, prep, rolls, scenes, sheets, tables, traits)
+    for module in (downtime, fights, hunts, leads, prep, rolls, scenes, sheets, tables, traits)
     for kind in vars(module).values()
     if isinstance(kind, type) and issubclass(kind, Event) and kind.__module__ == module.__name__
 ]

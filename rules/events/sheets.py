@@ -175,6 +175,7 @@ class SessionEnded(Public):
 class DebriefOpened(Public):
     session: str
     waiting: list[Who]
+    after_a_hunt: bool = False
 
 
 class PayWaits(Public):

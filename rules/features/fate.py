@@ -26,6 +26,7 @@ from rules.names import pick
 from rules.refusal import Refusal
 from rules.state.sheet import Sheet
 from rules.state.table import Table
+from rules.traits.in_force import overflow_loss
 
 RESIST_UP_TO = 6
 CAP_LOST = 2
@@ -98,7 +99,7 @@ class SettleOverflow(SheetAction):
         if self.choice == "give_up" or not _resists(context, sheet):
             _become_imago(context, sheet)
             return
-        change_number(context, sheet, "max_strain", -CAP_LOST)
+        change_number(context, sheet, "max_strain", -max(0, CAP_LOST + overflow_loss(context.game, sheet)))
         change_number(context, sheet, "strain", -sheet.strain)
         roll_mark(context, sheet)
 

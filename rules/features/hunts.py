@@ -19,6 +19,7 @@ from rules.events.uploads import Remark, StartPostponed
 from rules.files.hunt_file import examples
 from rules.intents import Action, AdminAction, check_current
 from rules.mechanics.anomaly import which_anomaly
+from rules.mechanics.bonds import offer_bonds
 from rules.mechanics.debrief import end_hunt
 from rules.mechanics.plans import (
     briefing_of,
@@ -83,6 +84,7 @@ class StartHunt(Action):
         hunt.found = {lead.id: [] for lead in plan.leads if lead.opening}
         context.public += briefing_of(plan, hunt.scene.id, context.actor.id)
         open_squad(context, last)
+        offer_bonds(context)
         context.emit(SafetyBriefed(topics=dict(context.desk.safety)))
         warn_of_gaps(context, plan)
 

@@ -81,7 +81,7 @@ class Use(Roll, kw_only=True):
             Roll.apply(replace(chosen, skill=self.skill or held.trait.roll), context)
             return
         self._refuse_options("That trait makes no roll unless you give a `skill` or `dice`.")
-        if not costs_bursts(held):
+        if not (costs_bursts(held) or held.trait.cost.all_bursts):
             refuse_unused("That trait costs no burst.", pay=self.pay)
         if not any("avert" in each.changes for each in held.at("use")):
             check_not_dying(sheet)
@@ -152,6 +152,10 @@ class Use(Roll, kw_only=True):
                 raise Refusal("{trait} is for someone else. Pick an ally.", trait=held.name)
             if not context.ally(self.ally).present:
                 raise Refusal("{name} is away. Pick someone who is here.", name=context.ally(self.ally).name)
+        if cost.all_bursts:
+            refuse_unused(
+                "That trait takes all your bursts, and strain cannot pay for it.", pay=self.pay == "strain"
+            )
         if self.bursts is not None:
             if not cost.up_to:
                 refuse_unused("That trait's cost is fixed.", bursts=self.bursts)

@@ -5,9 +5,11 @@ from functools import cache
 from typing import Annotated, Any, Literal
 
 from msgspec import NODEFAULT, Struct, convert, inspect
+from msgspec.structs import replace
 from pydantic import Field, create_model
 
 from rules import limits
+from rules.catalogue import find
 from rules.catalogue.resolving import added_to
 from rules.dice import SKILLS
 from rules.documents.base import Part
@@ -56,10 +58,11 @@ def filed_values(sheet: Sheet) -> FileContents:
         "skills": {skill: sheet.skills[skill] for skill in SKILLS},
         "hooks": [_fields(hook, ("name", "slashes")) for hook in sheet.now.hooks],
         "debriefs": [_fields(debrief, ("hurt",)) for debrief in sheet.debriefs],
+        "bonds": [_fields(bond, ("virtue", "level", "pledged")) for bond in sheet.bonds],
         "in_play": write_in_play(sheet),
         "from_library": file_keys(carried) if (carried := sheet.character.from_library) else None,
     }
-    for key in ("portrait", "paid", "in_play", "from_library"):
+    for key in ("portrait", "paid", "bonds", "in_play", "from_library"):
         if not table[key]:
             del table[key]
     return table
@@ -73,6 +76,7 @@ def read_sheet(data: bytes, owner: int) -> Sheet:
     afflictions = draft.table.get("afflictions", ())
     draft.table["afflictions"] = [{"name": each} if isinstance(each, str) else each for each in afflictions]
     draft.mistakes.add_repeats("afflictions", names(entries(draft.table, "afflictions")))
+    _check_bonds(entries(draft.table, "bonds"), draft.mistakes)
     written = draft.finish()
     numbers = written.model_dump(include={*_LASTING, *_PASSING}, warnings=False)
     for key in ("hooks", "debriefs"):
@@ -86,8 +90,17 @@ def read_sheet(data: bytes, owner: int) -> Sheet:
     now = convert({key: numbers.pop(key) for key in _PASSING}, Condition)
     now.afflictions = [each.name for each in written.afflictions]
     sheet = convert(numbers | {"character": character, "owner": owner, "now": now}, Sheet)
+    for place, bond in enumerate(sheet.bonds):
+        if virtue := find("virtue", bond.virtue):
+            sheet.bonds[place] = replace(bond, virtue=virtue.name)
     read_in_play(sheet, draft.table.get("in_play", {}))
     return sheet
+
+
+def _check_bonds(bonds: list[FileContents], mistakes: Mistakes) -> None:
+    mistakes.add_repeats("bonds", [each["virtue"] for each in bonds if isinstance(each.get("virtue"), str)])
+    if sum(each.get("pledged") is True for each in bonds) > 1:
+        mistakes.add("bonds", "An executioner bonds with one virtue for a hunt. Leave `pledged` on only one.")
 
 
 def _afflictions(sheet: Sheet) -> list[str] | list[FileContents]:

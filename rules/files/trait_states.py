@@ -19,6 +19,7 @@ from rules.files.validation import FileContents
 from rules.names import fold
 from rules.refusal import Refusal
 from rules.state.base import Count, Model
+from rules.state.bonds import bond_traits
 from rules.state.sheet import Sheet
 from rules.state.traits import Kept, ShortText, TraitState
 
@@ -87,7 +88,8 @@ def _traits_of(sheet: Sheet) -> Iterator[tuple[str, Kind, str, int]]:
     gifts = granted([each.name for each in sheet.held("defiances")], sheet.character.agenda_name)
     unlisted: list[tuple[Kind, str]] = [(entry.kind, entry.name) for entry in gifts]
     unlisted += [("affliction", name) for name in sheet.now.afflictions]
-    unlisted += [("mark", mark.words) for mark in sheet.now.passing_marks]
+    unlisted += [(each.kind, each.words) for each in sheet.now.passing_marks]
+    unlisted += bond_traits(sheet.bonds, sheet.held("powers"))
     traits = {
         f"{kind}/{trait.id}": (kind, trait.name)
         for kind, group in GROUP_OF.items()

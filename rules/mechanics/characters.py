@@ -20,6 +20,7 @@ from rules.files.writing import file_keys
 from rules.mechanics.roster import check_name_free, check_new_name
 from rules.names import fold, tidy_name
 from rules.refusal import NearMiss, Refusal
+from rules.state.bonds import bond_traits
 from rules.state.sheet import Sheet
 from rules.traits.index import library_of
 
@@ -408,12 +409,19 @@ def carry_library_traits(context: Context) -> None:
     game, before = context.game, context.table.game
     for sheet in game.sheets.values():
         old, character = before.sheets.get(sheet.owner), sheet.character
-        unchanged = old and old.character is character and old.now.afflictions == sheet.now.afflictions
+        unchanged = (
+            old
+            and old.character is character
+            and old.bonds == sheet.bonds
+            and old.now.afflictions == sheet.now.afflictions
+        )
         if unchanged and game.library is before.library:
             continue
         library = library_of(game)
         if library or character.from_library:
             dropped = library_of(before).keys() - library.keys()
-            carried = definitions_to_carry(character, sheet.now.afflictions, library, dropped)
+            unlisted = [*bond_traits(sheet.bonds, ())]
+            unlisted += [("affliction", name) for name in sheet.now.afflictions]
+            carried = definitions_to_carry(character, unlisted, library, dropped)
             if carried != character.from_library:
                 context.edit(character, by_play=True).from_library = carried

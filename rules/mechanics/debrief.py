@@ -16,6 +16,7 @@ from rules.events.sheets import (
     RemainsRecovered,
     XpQuestion,
 )
+from rules.mechanics.bonds import deepen_bond
 from rules.mechanics.numbers import change_number
 from rules.mechanics.roster import closing_session
 from rules.mechanics.strain import overflow_if_strained, overflow_the_strained
@@ -65,7 +66,7 @@ def _close_hunt(context: Context, ending: Ending, survivors: list[Sheet], paid: 
     hunt, game = context.hunt, context.game
     for sheet in survivors:
         if sheet in paid or _pay_scrip(context, sheet):
-            _count_mission(context, sheet)
+            _count_mission(context, sheet, Payout(hunt.id, SCRIP[ending]))
         elif sheet.payout:
             context.emit(PayWaits(who=sheet.who))
         else:
@@ -88,8 +89,12 @@ def _close_hunt(context: Context, ending: Ending, survivors: list[Sheet], paid: 
     )
     game.past = [*game.past[1 - limits.PAST_HUNTS :], past]
     hunt.last_session = game.session = game.session or closing_session(hunt)
+    context.then(partial(_open_downtime, context, hunt))
+
+
+def _open_downtime(context: Context, hunt: Hunt) -> None:
     end_session(context)
-    if waiting := game.waiting():
+    if waiting := context.game.waiting():
         context.emit(LeftOut(hunt=hunt.id, who=[sheet.who for sheet in waiting]))
 
 
@@ -109,8 +114,8 @@ def pay_late(context: Context, sheet: Sheet, hunt: Hunt) -> None:
 
 def _finish_paying_late(context: Context, sheet: Sheet, hunt: Hunt, paid: bool) -> None:
     """Count a late survivor's mission, pay them for recovered bodies, and open their XP questions."""
-    if paid:
-        _count_mission(context, sheet)
+    if paid and hunt.ending:
+        _count_mission(context, sheet, Payout(hunt.id, SCRIP[hunt.ending]))
     _pay_for_bodies(context, sheet, hunt)
     if hunt.last_session and _open_debrief(context, sheet, hunt.last_session):
         context.reach("session end", late=[sheet.character.id])
@@ -135,8 +140,8 @@ def _pay_for_bodies(context: Context, sheet: Sheet, hunt: Hunt) -> None:
 
 def pay_out(context: Context, sheet: Sheet) -> None:
     """Give a sheet the scrip and the mission that a finished hunt still owes it, if it can be paid now."""
-    if _pay_scrip(context, sheet):
-        _count_mission(context, sheet)
+    if (payout := sheet.payout) and _pay_scrip(context, sheet):
+        _count_mission(context, sheet, payout)
 
 
 def _pay_scrip(context: Context, sheet: Sheet) -> bool:
@@ -153,11 +158,16 @@ def _pay_scrip(context: Context, sheet: Sheet) -> bool:
     return due
 
 
-def _count_mission(context: Context, sheet: Sheet) -> None:
+def _count_mission(context: Context, sheet: Sheet, payout: Payout) -> None:
     """Credit a survived mission: halve strain, add the mission, and raise CAT if that is earned."""
     change_number(context, sheet, "strain", halve(sheet.strain) - sheet.strain)
     change_number(context, sheet, "missions", 1)
     change_number(context, sheet, "cat", max(0, earned_cat(sheet) - sheet.cat))
+    sheet.unplayed_item = ""
+    context.reach("survived", sheet, executed=payout.scrip == SCRIP["executed"])
+    context.then(
+        partial(deepen_bond, context, sheet, payout.hunt)
+    )  # a new level's ability waits for the next hunt
 
 
 def pay_for_remains(context: Context, fallen: Fallen, hunt: Hunt) -> None:
@@ -203,7 +213,7 @@ def end_session(context: Context) -> None:
     context.game.session = None
     context.reach("session end", skips=paid_before)
     if waiting:
-        context.emit(DebriefOpened(session=session, waiting=waiting))
+        context.emit(DebriefOpened(session=session, waiting=waiting, after_a_hunt=context.after_a_hunt))
 
 
 def known_answers(debrief: Debrief) -> list[XpQuestion]:

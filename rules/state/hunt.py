@@ -138,6 +138,14 @@ class HandedOut(Model):
     caption: str = ""  # of one for a single player, whose DM may never arrive
 
 
+class Recreation(Model):
+    """How the time after a hunt is spent."""
+
+    activity: Name  # the group's
+    apart: dict[Id, Name] = {}  # by character: the activities of those who have paid to split off
+    improved: list[Name] = []  # the activities whose extra has been bought
+
+
 class Hunt(Model):
     """A hunt in play: its plan, and all that has happened to it."""
 
@@ -159,6 +167,7 @@ class Hunt(Model):
     survivors: list[UserId] = []
     moved_on: list[Id] = []  # the survivors' characters that have left the table since
     last_session: Id | None = None  # the session in which it ended
+    recreation: Recreation | None = None
     ending: Ending | None = None
 
     def confided_to(self, user: int) -> list[Lead]:

@@ -14,6 +14,7 @@ Quantity = Literal[
     "risk_die",  # that was rolled beforehand
     "cat",
     "setup_keeps_risk",
+    "waive",
     "stress_per_roll",
     "rest_dice",
     "rest_bonus",

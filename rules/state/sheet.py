@@ -13,6 +13,7 @@ from rules.documents.effect import Lasts
 from rules.documents.trait import Trait
 from rules.limits import Lines, Name, OptionalName
 from rules.state.base import Count, Id, Model, UserId, Who, encode
+from rules.state.bonds import Bond
 from rules.state.traits import Habit, Kept, TraitState
 
 HOOK_LENGTH = 3
@@ -52,6 +53,7 @@ class Career(Model, kw_only=True):
         Standing, Annotated[int, Meta(ge=-MAX_MAXIMUM, le=MAX_MAXIMUM)]
     ] = {}  # of these maximums
     base_strain_cap: Annotated[int, Meta(ge=0, le=50)] = 10  # before extra defiances lower it
+    bonds: Annotated[list[Bond], Meta(max_length=limits.ENTRIES)] = []
 
     @property
     def mental(self) -> int:
@@ -164,6 +166,12 @@ class Sheet(Career, kw_only=True):
     given_up: list[Id] = []  # its other traits that play has taken away
     used_up: list[str] = []  # consumed traits, by kind and id, which leave the sheet when a hunt ends
     habits: dict[str, Habit] = {}  # standing conditions that always hold, or that cards never point out
+    pledged_after: Id | None = (
+        None  # the hunt that was over when it chose its virtue, and so cannot deepen it
+    )
+    unplayed_item: str = (
+        ""  # the bold item of an agenda taken since its last hunt, which a second change drops
+    )
 
     @property
     def name(self) -> str:

@@ -71,6 +71,7 @@ class Kept(Model):
 
     words: ShortText
     until: Lasts = "hunt"
+    kind: Literal["mark", "ability"] = "mark"  # of the trait that it names, if it is held for a time
 
 
 class ShownEffect(Model):

@@ -7,12 +7,13 @@ from msgspec import Struct
 from rules.dice import Rollable, count_sixes, is_within
 from rules.documents.effect import Situation
 from rules.names import fold
+from rules.state.bonds import bond_with
 from rules.state.hunt import ANOMALY_KEYS, Anomaly
 from rules.state.scene import RollRecord
 from rules.state.sheet import Harm, Sheet
 from rules.state.table import Game
 from rules.state.traits import Moment
-from rules.traits.clauses import OF_THE_TERMS, Clause
+from rules.traits.clauses import OF_THE_TERMS, Clause, HeldTrait
 from rules.traits.index import Holder, sheets_by_key
 from rules.traits.uses import state_of
 
@@ -107,6 +108,8 @@ def fits_moment(clause: Clause, moment: Moment) -> bool:
     only = clause.only
     if ("by stress" in only and not moment.by_stress) or ("executed" in only and not moment.executed):
         return False
+    if "not executed" in only and moment.executed:
+        return False
     if moment.same_scene and "conflict" not in only:
         return False
     if clause.effect.full_hook and moment.hook and fold(clause.effect.full_hook) != fold(moment.hook):
@@ -129,11 +132,22 @@ def fits_numbers(game: Game, clause: Clause, sheet: Sheet | None, pressure: int 
             value = (game.hunt.pressure if game.hunt else 0) if pressure is None else pressure
         elif name == "rating":
             value = min(map(sheet.rating, clause.effect.skill)) if sheet else 0
+        elif name == "bond":
+            value = _bond_level(game, clause.held)
         else:
             value = _OF_A_SHEET[name](sheet) if sheet else 0
         if not is_within(value, at_least, below):
             return False
     return True
+
+
+def _bond_level(game: Game, held: HeldTrait) -> int:
+    """Return the level of a holder's bond with a trait's virtue, or of their deepest if the trait has no virtue."""
+    bonds = sheet.bonds if (sheet := game.sheets.get(held.player or 0)) else []
+    own = bond_with(bonds, entry.group) if (entry := held.trait.entry) and entry.level else None
+    return (
+        own.level if own else 0 if entry and entry.level else max((each.level for each in bonds), default=0)
+    )
 
 
 def suits(clause: Clause, skill: Rollable | None, *, in_fight: bool) -> bool:

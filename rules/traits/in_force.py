@@ -252,10 +252,20 @@ def lock_on(game: Game, sheet: Sheet, held: HeldTrait) -> InForce | None:
         if active.clause.changes["lock"] == "itself":
             locked = active.clause.held is held
         else:
-            locked = held.trait.kind == "power" and defiance in ("", held.defiance)
+            locked = (
+                held.trait.kind == "power"
+                and not (active.clause.always and active.clause.held is held)
+                and defiance in ("", held.defiance)
+            )
         if locked and is_certain(active) and falls_on(game, active, sheet):
             return active
     return None
+
+
+def overflow_loss(game: Game, sheet: Sheet) -> int:
+    """Return what traits add to the strain cap that this executioner loses by resisting an overflow."""
+    actives = (each for each in in_force(game, "overflow", sheet.character.id) if is_certain(each))
+    return sum(each.amount(game, "overflow_loss") for each in actives if falls_on(game, each, sheet))
 
 
 def held_boxes(game: Game, sheet: Sheet) -> list[str]:

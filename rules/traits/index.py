@@ -8,14 +8,17 @@ from functools import cached_property
 from operator import attrgetter, is_
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.catalogue import LibraryIndex, Resolved, granted, index_library, resolve
 from rules.catalogue.libraries import known_traits
+from rules.documents.base import id_from_name
 from rules.documents.character import GROUP_OF
 from rules.documents.effect import Occasion
 from rules.documents.trait import Trait
 from rules.names import fold, named_in
 from rules.state.base import Who
+from rules.state.bonds import bond_traits, more_uses
 from rules.state.hunt import Anomaly, Hunt, Tag
 from rules.state.sheet import Sheet
 from rules.state.table import Game
@@ -23,7 +26,7 @@ from rules.traits.clauses import Clause, HeldTrait
 
 # All of a sheet that decides which traits it holds, and whether they are at work.
 _SHEET_SOURCES = attrgetter(
-    "character", "gained", "given_up", "now.afflictions", "now.passing_marks", "life", "presence"
+    "character", "gained", "given_up", "bonds", "now.afflictions", "now.passing_marks", "life", "presence"
 )
 
 
@@ -108,7 +111,7 @@ class _Effects:
         self.holdings: dict[str, Holdings] = {}
         for sheet in game.sheets.values():
             key = sheet.character.id
-            sources = _copied([library, *_SHEET_SOURCES(sheet)[:3]])
+            sources = _copied([library, *_SHEET_SOURCES(sheet)[:4]])
             was, own = earlier.sheets.get(key, (None, [])) if earlier else (None, [])
             if key in drafts or was != sources:
                 own = _held(sheet, _listed(sheet, library))
@@ -317,6 +320,17 @@ def _known_to(sheet: Sheet | None, library: LibraryIndex) -> LibraryIndex:
 
 
 def _listed(sheet: Sheet, library: LibraryIndex) -> Iterator[Resolved]:
+    """Yield the traits that a sheet keeps from hunt to hunt, those from its bonds last."""
+    bonded = (
+        resolve(Trait(name=name), kind, _known_to(sheet, library))
+        for kind, name in bond_traits(sheet.bonds, sheet.held("powers"))
+    )
+    for trait in (*_written_or_granted(sheet, library), *bonded):
+        extra = more_uses(sheet.bonds, trait.entry) if trait.uses and trait.entry and trait.entry.level else 0
+        yield replace(trait, uses=trait.uses + extra) if extra else trait
+
+
+def _written_or_granted(sheet: Sheet, library: LibraryIndex) -> Iterator[Resolved]:
     """Yield the traits on a sheet, and those that come with its defiances and its agenda."""
     library = _known_to(sheet, library)
     listed = [
@@ -329,9 +343,22 @@ def _listed(sheet: Sheet, library: LibraryIndex) -> Iterator[Resolved]:
             yield resolve(Trait(name=entry.name), entry.kind, library)
 
 
+def _borrowed(game: Game, name: str, library: LibraryIndex) -> Resolved:
+    """Resolve an ability as whoever lends it has it written."""
+    for lender in game.sheets.values():
+        for ability in lender.held("abilities"):
+            if ability.name == name:
+                return replace(resolve(ability, "ability", _known_to(lender, library)), id=id_from_name(name))
+    return resolve(Trait(name=name), "ability", library)
+
+
 def _passing(game: Game, sheet: Sheet, library: LibraryIndex) -> Iterator[Resolved]:
     """Yield the traits that a sheet has only for a time: passing marks and afflictions."""
     for mark in sheet.now.passing_marks:
-        yield resolve(Trait(name=mark.words), "mark", library)
+        yield (
+            _borrowed(game, mark.words, library)
+            if mark.kind == "ability"
+            else resolve(Trait(name=mark.words), "mark", library)
+        )
     for name in sheet.now.afflictions:
         yield affliction_named(game, name, sheet)

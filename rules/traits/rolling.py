@@ -21,6 +21,8 @@ def in_force_for_roll(game: Game, sheet: Sheet, using: Sequence[HeldTrait] = ())
         actives = [active for active in actives if active.clause not in own] + [
             InForce(holder, each) for each in own
         ]
+    if waived := [active.clause.held for active in actives if "waive" in active.clause.changes]:
+        return [active for active in actives if not (active.clause.always and active.clause.held in waived)]
     return actives
 
 

@@ -166,6 +166,14 @@ class SetupKeepsRisk(OnOrOff, RollChange):
         return amount if "setup" in situations else None
 
 
+class Waive(OnOrOff, RollChange):
+    """The trait's stricture, which is all of its own effects that are always on, stays out of the roll."""
+
+    key = "waive"
+    words = "its stricture is ignored"
+    before_the_dice = True
+
+
 class StressPerRoll(RollChange):
     """Deals stress to the roller for making a roll."""
 
@@ -272,6 +280,15 @@ class RestBonus(ChangeKind):
     takes = Few
     occasion = "rest"
     words = "+{} on each rest die", "-{} on each rest die"
+
+
+class OverflowLoss(ChangeKind):
+    """Added to the strain cap that resisting an overflow costs."""
+
+    key = "overflow_loss"
+    takes = Few
+    occasion = "overflow"
+    words = "an overflow takes {} more from the strain cap", "an overflow takes {} less from the strain cap"
 
 
 class Lock(ChangeKind):

@@ -45,7 +45,7 @@ def check_uses(game: Game, held: HeldTrait) -> None:
 
 
 def costs_bursts(held: HeldTrait) -> bool:
-    return bool(held.trait.cost.bursts or held.trait.cost.up_to)
+    return bool(held.trait.cost.bursts or held.trait.cost.up_to) and not held.trait.cost.all_bursts
 
 
 def check_usable(game: Game, sheet: Sheet, held: HeldTrait, use: TraitUse) -> None:
@@ -58,6 +58,9 @@ def check_usable(game: Game, sheet: Sheet, held: HeldTrait, use: TraitUse) -> No
         source = Term("something hidden") if lock.secret else lock.clause.held.name
         raise NotAllowed(held, why, name=sheet.name, then=Term(then), source=source)
     cost = held.trait.cost
+    if cost.all_bursts and sheet.bursts_to_spend < (least := max(1, _least(sheet, cost.bursts))):
+        why = "{trait} takes all of {name}'s mental bursts, {due} at least, and strain cannot pay for it."
+        raise NotAllowed(held, why, name=sheet.name, due=least)
     bursts = (_least(sheet, cost.bursts) if use.bursts is None else use.bursts) - use.bargained
     if use.payment == "burst" and bursts > sheet.bursts_to_spend:
         why = "{name} has {left} mental bursts left, and {trait} takes {due}. `pay:strain` pays with strain."
@@ -89,6 +92,8 @@ def pay_cost(context: Context, sheet: Sheet, held: HeldTrait, use: TraitUse) -> 
         context.emit(TraitFired(name=held.name, who=sheet.who, faces=thrower.faces))
     before = _numbers(sheet)
     bursts = max(0, (due["bursts"] if use.bursts is None else use.bursts) - use.bargained)
+    if cost.all_bursts:
+        bursts, use.payment = sheet.bursts_to_spend, "burst"
     if use.payment == "burst":
         for _ in range(free := min(bursts, sheet.now.free_bursts)):
             pay(context, sheet, "burst")

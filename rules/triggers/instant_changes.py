@@ -25,11 +25,12 @@ from rules.documents.effect import (
     UnsignedAmount,
     as_sum,
 )
+from rules.documents.trait import Trait
 from rules.events.sheets import Gained
 from rules.events.traits import FreeBurstChanged, TraitFired
 from rules.limits import Name
 from rules.mechanics.anomaly import mend_anomaly
-from rules.mechanics.characters import locations
+from rules.mechanics.characters import gain_trait, listed, locations
 from rules.mechanics.harm import avert_harm, change_harm, erase_injuries, heal_stress, take_injury
 from rules.mechanics.hits import Hit, dealt_by, land
 from rules.mechanics.hooks import afflict, clear_affliction, gain_hook, has_affliction, slash_hook
@@ -47,7 +48,7 @@ from rules.state.table import Game
 from rules.state.traits import Applied, Kept, Moment
 from rules.traits.amounts import Thrower
 from rules.traits.clauses import Clause
-from rules.traits.index import Holder
+from rules.traits.index import Holder, holder_of
 from rules.traits.recipients import record_for
 from rules.traits.standing_changes import OnOrOff, harm_aside
 from rules.traits.uses import state_to_change
@@ -403,6 +404,48 @@ class PassingMark(OnOrOff, InstantChange):
         limits.check_room(passing, limits.ENTRIES, "passing marks on a sheet")
         passing.append(Kept(ability.name, firing.clause.lasts or "hunt"))
         firing.event.kept.append(passing[-1])
+
+
+class Borrow(OnOrOff, InstantChange):
+    """One of an ally's abilities is picked, and works for as long as the effect lasts."""
+
+    key = "borrow"
+    words = "have one of an ally's abilities"
+    leaves_something = True
+
+    def apply(self, firing: Firing) -> None:
+        if not self.options(firing.context.game, firing.sheet, firing.clause):
+            raise Refusal("Nobody here has an ability that {name} lacks.", name=firing.sheet.name)
+        firing.ask_which()
+
+    def options(self, game: Game, sheet: Sheet, clause: Clause) -> list[str]:
+        def abilities(of: Sheet) -> list[str]:
+            return [held.name for held in holder_of(game, of).traits if held.trait.kind == "ability"]
+
+        own = abilities(sheet)
+        return list(
+            dict.fromkeys(name for ally in game.present() for name in abilities(ally) if name not in own)
+        )
+
+    def pick(self, firing: Firing, option: str) -> None:
+        passing = firing.sheet.now.passing_marks
+        limits.check_room(passing, limits.ENTRIES, "passing traits on a sheet")
+        passing.append(Kept(option, firing.clause.lasts or "hunt", "ability"))
+        firing.event.kept.append(passing[-1])
+
+
+class Learn(Naming, InstantChange):
+    """A power is gained for good."""
+
+    key = "learn"
+    words = "gain the power {}"
+
+    def apply(self, firing: Firing) -> None:
+        sheet, name = firing.sheet, firing.value
+        if listed(sheet, "power", name):
+            raise Refusal("{name} has {power} already.", name=sheet.name, power=name)
+        gain_trait(firing.context, sheet, "powers", Trait(name=name))
+        firing.context.emit(Gained(who=sheet.who, what="power", name=name))
 
 
 class Remember(Naming, InstantChange):

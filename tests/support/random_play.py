@@ -26,7 +26,7 @@ from rules.documents.plan import (
     Trauma,
 )
 from rules.documents.trait import Trait
-from rules.features import anomaly, condition, fate, hunts, library, tags, trait_use
+from rules.features import anomaly, condition, downtime, fate, hunts, library, tags, trait_use
 from rules.features.fights.defences import Counter, HelpTarget, LandThreat, Negate, RollSevere, WaiveCounter
 from rules.features.fights.reacting import DrawReaction, React, TraceReacts
 from rules.features.fights.rounds import Defend, EndRound, Flee, SplitParty, SwitchComplication
@@ -789,6 +789,22 @@ _for_player(
 )
 _for_player(fate.PlaceMark, 3, lambda v: {"location": v.one(*locations())}, unplaced_mark)
 _for_player(trait_use.DrawGear, 0.3, lambda v: {"name": v.one("Service Weapons", v.public())})
+
+
+# Between hunts
+def _after_a_hunt(weight):
+    return lambda v: weight * bool(v.table.game.hunt and not v.table.game.running)
+
+
+def _one_of(kind):
+    return lambda v: {"name": v.one(*entries(kind)).name}
+
+
+_for_player(downtime.PledgeBond, 0.5, _one_of("virtue"))
+_kind(downtime.ChangeAgenda, _player, _after_a_hunt(4), _one_of("agenda"))
+_kind(downtime.BeginRecreation, _either, _after_a_hunt(6), _one_of("recreation"))
+_kind(downtime.SplitOff, _player, _after_a_hunt(4), _one_of("recreation"))
+_kind(downtime.ImproveRecreation, _player, _after_a_hunt(4), lambda v: {"name": "Kitchen"})
 
 # Writing traits
 _for_player(

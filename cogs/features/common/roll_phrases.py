@@ -47,6 +47,7 @@ _OTHER_CHANGES = {
     "risk_die": "a risk die of {by}",
     "cat": "{by:+} CAT",
     "setup_keeps_risk": "a setup that cannot remove risk",
+    "waive": "No stricture",
     "rest_dice": "{by:+} to the number of dice",
     "rest_bonus": "{by:+} on each die",
 }

@@ -127,6 +127,11 @@ class LookUp(Screen):
     name: str  # or a key
 
 
+class ShowDowntime(SheetScreen):
+    def is_live(self, table: Table) -> bool:
+        return table.game.running is None
+
+
 class ShowOffers(SheetScreen):
     buy: NamedPurchase
 

@@ -2,12 +2,15 @@
 
 from cogs.cards import Card
 from cogs.features.common.trait_phrases import trait_terms
+from cogs.text.vocabulary import trait_phrase
 from cogs.text.voice import Markup, Voice, count
 from rules import limits
 from rules.dice import SKILLS
-from rules.documents.character import GROUP_OF, Character
+from rules.documents.character import BOND_KINDS, GROUP_OF, Character
 from rules.mechanics.characters import marks_of
 from rules.mechanics.debrief import advance_cost
+from rules.names import excerpt
+from rules.state.bonds import ability_name
 from rules.state.sheet import HOOK_LENGTH, MAX_PATHOS, Sheet
 from rules.state.table import Game
 from rules.traits.clauses import HeldTrait
@@ -84,6 +87,8 @@ def sheet_lines(card: Card, game: Game, sheet: Sheet) -> None:
                     marks=count(marks, "mark"),
                 )
             _trait_lines(card, game, [held for held in traits if GROUP_OF.get(held.trait.kind) == name])
+    with card.field("Bonds"):
+        _bond_lines(card, game, sheet, traits)
     with card.field("Notes"):
         card.quote(sheet.character.notes)
 
@@ -107,6 +112,25 @@ def _trait_lines(card: Card, game: Game, traits: list[HeldTrait]) -> None:
         cut_from_text = held.name.endswith("…") and text.startswith(held.name[:-1])
         template = "• {text}" if cut_from_text else "• {name}" + ": {text}" * bool(text)
         card.line(template + f" · *{terms}*" * bool(terms), name=held.name, text=text)
+
+
+def _bond_lines(card: Card, game: Game, sheet: Sheet, traits: list[HeldTrait]) -> None:
+    """Add each bond's level, and what its abilities are for, since their names say nothing."""
+    by_name = {held.name: held for held in traits if held.trait.kind in BOND_KINDS}
+    for bond in sheet.bonds:
+        when = f" · for {'this' if game.running else 'the next'} hunt" * bond.pledged
+        card.line(f"**{{bond}}**{when}", bond=bond.name)
+        given = [bond.virtue] * bond.pledged + [
+            ability_name(bond.virtue, each) for each in range(bond.level + 1)
+        ]
+        for held in filter(None, map(by_name.get, given)):
+            gist = trait_phrase(held.trait.gist) or excerpt(held.trait.text, limits.LINE)
+            terms = trait_terms(game, held) if held.trait.kind == "bond" else ""
+            card.line(
+                "• {name}" + ": {gist}" * bool(gist) + f" · *{terms}*" * bool(terms),
+                name=held.name,
+                gist=gist,
+            )
 
 
 def _gauge_lines(card: Card, sheet: Sheet) -> None:

@@ -137,7 +137,7 @@ def cost_words(*keys: tuple[str, int | str]) -> str:
 
 
 def _price(cost: Cost) -> str:
-    bursts = f"{cost.bursts} to {cost.up_to}" if cost.up_to else cost.bursts
+    bursts = "all" if cost.all_bursts else f"{cost.bursts} to {cost.up_to}" if cost.up_to else cost.bursts
     parts = [f"{bursts} burst{'s' * (bursts != 1)}"] if bursts else []
     parts += [
         f"{amount} {name}" for name in ("strain", "stress", "kit", "scrip") if (amount := getattr(cost, name))
@@ -176,6 +176,8 @@ def sentence_lines(card: Card, sentences: Iterable[Sentence]) -> None:
 
 def members_of(trait: Resolved) -> tuple[CatalogueEntry, ...]:
     """Return the catalogue's abilities of an agenda or a mark, or the powers of a defiance."""
+    if trait.entry and trait.kind == "virtue":
+        return (*group("bond", trait.entry.name), *group("power", trait.entry.name))
     return group(_MEMBERS[trait.kind], trait.entry.name) if trait.entry and trait.kind in _MEMBERS else ()
 
 

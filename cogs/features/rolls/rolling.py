@@ -58,7 +58,7 @@ _NOTHING_SLASHED = {
     "target_gone": "Nothing was slashed: the tag that the call named is finished or out of reach.",
     "stopped": "Nothing was slashed.",
 }
-_NOTED = ("cat", "risk_die", "setup_keeps_risk")
+_NOTED = ("cat", "risk_die", "setup_keeps_risk", "waive")
 _VERBS = {"action": "rolls", "setup": "sets up with", "negate": "tries to negate with"}
 MOST_TAGS_NAMED = 3
 RISK_LINE = "⚠️ Risk die"

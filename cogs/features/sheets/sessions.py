@@ -8,7 +8,7 @@ from cogs.commands import FeatureCog, Listed, Names, Person, command_group
 from cogs.controls.buttons import SheetScreen, Style
 from cogs.controls.forms import Checkbox, Checkboxes, ModalForm
 from cogs.features.common.phrases import names
-from cogs.features.common.screens import ShowSheet
+from cogs.features.common.screens import ShowDowntime, ShowSheet
 from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
 from cogs.text.voice import count, shorten
@@ -114,6 +114,10 @@ def _debrief_opened(card: Card, event: sheets.DebriefOpened) -> None:
     card.hint("Anyone who is away can answer later, here or with `/debrief`.")
     card.new_row()
     card.button("Answer the XP questions", DebriefForm(session=event.session), Style.MAIN)
+    if event.after_a_hunt:
+        card.button("Between hunts…", ShowDowntime())
+        offered = "recreation, a new agenda and a virtue" if card.settings.supplements else "a new agenda"
+        card.hint(f"Between hunts offers {offered}.")
     card.ping(*[who.id for who in event.waiting])
 
 

@@ -17,8 +17,9 @@ from cogs.controls.buttons import MOST_OPTIONS, Option, Style
 from cogs.features.common.files import attach_export, kept_sizes, read_sheet_upload
 from cogs.features.common.options import NameOption, search_traits, sheet_meant
 from cogs.features.common.phrases import number_name
-from cogs.features.common.screens import CreateForm, ExportSheet, HabitsForm, ShowSheet
+from cogs.features.common.screens import CreateForm, ExportSheet, HabitsForm, ShowDowntime, ShowSheet
 from cogs.features.common.sheet_phrases import sheet_lines
+from cogs.features.downtime import ShowVirtues
 from cogs.features.fate import dying_buttons, overflow_buttons, place_mark_menu, vitriol_buttons
 from cogs.features.joining import OwnExecutioner, ShowCast
 from cogs.features.rest import RestForm
@@ -38,6 +39,7 @@ from rules.features.sheets.editing import SetNumber
 from rules.features.sheets.learning import ForgetTrait, LearnTrait, own_traits
 from rules.features.trait_use import habit_boxes
 from rules.files.sheet_file import write_sheet
+from rules.mechanics.bonds import why_no_pledge
 from rules.mechanics.characters import first_picks, on_offer, unplaced_mark
 from rules.mechanics.debrief import advance_cost
 from rules.mechanics.numbers import NUMBERS
@@ -76,6 +78,16 @@ def _suggest_sheet_traits(viewer: Viewer) -> Pairs:
     return ((trait_key(each.kind, each.name), f"{each.name} · {own(each.kind)}") for each in traits)
 
 
+def _suggest_what_to_forget(viewer: Viewer) -> Pairs:
+    yield from _suggest_sheet_traits(viewer)
+    for bond in sheet_meant(viewer).bonds:
+        yield (
+            trait_key("virtue", bond.virtue),
+            f"{bond.virtue} · " + ("the virtue that you chose" if bond.pledged else "the whole bond"),
+        )
+
+
+Forgettable = Transform[str, Suggested(_suggest_what_to_forget)]
 SheetTrait = Transform[str, Suggested(_suggest_sheet_traits)]
 
 
@@ -156,7 +168,7 @@ class SheetCommands(FeatureCog, name="Sheets"):
         await self.answer(interaction, TraitForm(old=name, who=who))
 
     @sheet.command()
-    async def forget(self, interaction: Interaction, name: SheetTrait, who: Person | None = None) -> None:
+    async def forget(self, interaction: Interaction, name: Forgettable, who: Person | None = None) -> None:
         """Take a trait off your sheet.
 
         Args:
@@ -287,6 +299,10 @@ def _changes(viewer: Viewer, card: Card, sheet: Sheet, who: int | None) -> list[
     options = []
     if first_picks(sheet) and not sheet.missions:
         options.append(card.option("Pick an agenda, a defiance and powers", ShowFirstPicks(who=who)))
+    if sheet.missions and not viewer.table.game.running:
+        options.append(card.option("Between hunts", ShowDowntime(who=who), "A new agenda, and more"))
+    if sheet.bonds and card.settings.supplements and why_no_pledge(viewer.table.game, sheet) is None:
+        options.append(card.option("Bond with a virtue", ShowVirtues(who=who)))
     if viewer.table.game.running:
         options += [
             card.option("Take or heal stress", SheetForm(part="stress", who=who)),

@@ -4,6 +4,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import asdict, replace
 
+from rules import limits
 from rules.context import Actor, CastMember, Context
 from rules.dice import SKILLS
 from rules.documents.edits import take_back
@@ -25,6 +26,7 @@ from rules.mechanics.roster import (
 )
 from rules.names import fold, tidy_name
 from rules.refusal import Refusal
+from rules.state.bonds import DEEPEST, Bond, bond_with
 from rules.state.sheet import MAX_MAXIMUM, REMEMBERED_IMPORTS, REMEMBERED_PAYMENTS, Career, Condition, Sheet
 
 S = TypeVar("S", Sheet, Condition)
@@ -169,6 +171,7 @@ def take_back_import(
     for key in ("gained", "given_up", "debriefs", "imports"):
         setattr(sheet, key, _reverse_list(*(getattr(each, key) for each in (before, after, current))))
     _reverse_career(sheet, before, after, current)
+    sheet.bonds = _reverse_bonds(before.bonds, after.bonds, current.bonds)
     sheet.now = (
         _reverse_condition(before.now, after.now, current.now) if after.hunt == current.hunt else current.now
     )
@@ -220,6 +223,19 @@ def _reverse_career(sheet: Sheet, before: Sheet, after: Sheet, current: Sheet) -
         was, imported, now = (each.from_traits.get(key, 0) for each in sheets)
         if added := max(-MAX_MAXIMUM, min(MAX_MAXIMUM, was + now - imported)):
             sheet.from_traits[key] = added
+
+
+def _reverse_bonds(before: list[Bond], after: list[Bond], current: list[Bond]) -> list[Bond]:
+    """Put each bond back as it was, with whatever it has deepened by since the import."""
+    chosen = next((each.virtue for each in (before if current == after else current) if each.pledged), "")
+    bonds = []
+    for virtue in dict.fromkeys(each.virtue for each in (*before, *current)):
+        was, imported, now = (bond_with(each, virtue) for each in (before, after, current))
+        gained = (now.level if now else 0) - (imported.level if imported and now else 0)
+        if was or gained > 0 or virtue == chosen or not imported:
+            level = max(0, min(DEEPEST, (was.level if was else 0) + gained))
+            bonds.append(Bond(virtue, level, pledged=virtue == chosen and level < DEEPEST))
+    return bonds[: limits.ENTRIES]
 
 
 def _reverse_condition(before: Condition, after: Condition, current: Condition) -> Condition:

@@ -12,10 +12,12 @@ from rules.documents.trait import MOST_TRAITS, Kind, Trait
 from rules.events.sheets import TraitWritten
 from rules.files.trait_formats import TypedTrait, read_form
 from rules.intents import SheetAction
+from rules.mechanics.bonds import forget_virtue, pledge, set_level
 from rules.mechanics.characters import agenda_of, check_not_a_slip, drop_agenda, take_agenda
 from rules.mechanics.numbers import report_number
 from rules.names import pick, tidy_name
 from rules.refusal import Refusal, Term
+from rules.state.bonds import ability_name, read_ability_name
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.traits.index import holder_of, library_of
@@ -30,6 +32,12 @@ class LearnTrait(SheetAction):
     def apply(self, context: Context) -> None:
         sheet = self.living(context)
         kind, name = self._meant(context)
+        if kind == "virtue":
+            pledge(context, sheet, name)
+            return
+        if kind == "bond":
+            set_level(context, sheet, *read_ability_name(name))
+            return
         if kind == "agenda":
             take_agenda(context.edit(sheet.character), name)
         else:
@@ -106,6 +114,8 @@ class ForgetTrait(SheetAction):
             name = known.name if known else agenda
             context.confirm(TraitWritten(who=sheet.who, how="forgotten", kind="agenda", name=name))
             return
+        if _forgets_a_bond(context, sheet, self.name):
+            return
         trait = trait_on_sheet(context.game, sheet, self.name)
         was = _as_listed(sheet, trait)
         if was is None:
@@ -113,6 +123,19 @@ class ForgetTrait(SheetAction):
         with _editing(context, sheet) as words:
             words.traits(GROUP_OF[trait.kind]).remove(was)
         context.confirm(TraitWritten(who=sheet.who, how="forgotten", kind=trait.kind, name=trait.name))
+
+
+def _forgets_a_bond(context: Context, sheet: Sheet, typed: str) -> bool:
+    """Give up a virtue, or lower a bond to below one of its abilities, if that is what was named."""
+    for bond in sheet.bonds:
+        if trait_key("virtue", bond.virtue) in (typed, trait_key("virtue", typed)):
+            forget_virtue(context, sheet, bond)
+            return True
+        for level in range(bond.level + 1):
+            if trait_key("bond", ability_name(bond.virtue, level)) == trait_key("bond", typed):
+                set_level(context, sheet, bond.virtue, level - 1 if level else None)
+                return True
+    return False
 
 
 def own_traits(game: Game, sheet: Sheet) -> list[Resolved]:

@@ -44,7 +44,7 @@ def test_each_defiance_has_a_passive_and_five_powers():
     )
     for defiance in entries("defiance"):
         assert [power.granted for power in group("power", defiance.name)] == [True] + [False] * 5
-    assert len(entries("power")) == 12 * 6 + 1
+    assert sum(not power.is_supplement for power in entries("power")) == 12 * 6 + 1
 
 
 def test_each_agenda_sells_five_abilities_or_gives_its_only_one():
@@ -101,8 +101,8 @@ def test_a_consumable_is_not_used_twice():
     assert {(each.uses, each.consumed) for each in resolved} == {(1, True)}
 
 
-def test_nine_in_ten_are_applied_whole():
-    _, changing, whole, _, _ = catalogue_count.total()
+def test_nine_in_ten_of_the_core_book_are_applied_whole():
+    _, changing, whole, _, _ = catalogue_count.count([each for each in EVERY_ENTRY if not each.is_supplement])
     assert whole / changing >= 0.9
 
 
@@ -255,7 +255,9 @@ def test_every_entry_key_and_word_has_a_description_of_its_own():
         description = describe(plain(entry.name, entry.kind))
         assert not any("{" in line for part in description for line in words(part))
     values = {"clear": "hooks", "lock": "powers"}
-    values |= dict.fromkeys(("hook", "affliction", "bold_item", "tag", "opponent", "keep", "remember"), "It")
+    values |= dict.fromkeys(
+        ("hook", "affliction", "bold_item", "tag", "opponent", "keep", "remember", "learn"), "It"
+    )
     effects = [{key: values.get(key, 1)} for key in CHANGES]
     effects += [{"dice": 1, "when": when, "skill": "force"} for when in get_args(When)]
     effects += [{"stress": 1, "only": situation} for situation in get_args(Situation)]

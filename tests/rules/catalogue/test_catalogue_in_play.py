@@ -5,6 +5,7 @@ from itertools import product, tee
 from operator import attrgetter
 
 import pytest
+from msgspec.structs import replace
 
 from rules.catalogue import KINDS, entries, group, resolve
 from rules.documents.effect import as_sum
@@ -17,7 +18,7 @@ from rules.features.condition import AddAffliction, AddHook, Burst, DrawKit, Inj
 from rules.features.fate import Defy, SettleOverflow
 from rules.features.fights.reacting import React
 from rules.features.fights.rounds import Defend, EndRound
-from rules.features.hunts import DecideFate
+from rules.features.hunts import DecideFate, FailHunt, StartHunt
 from rules.features.rest import Rest
 from rules.features.rolls.rolling import Roll
 from rules.features.scenes import NextScene
@@ -27,7 +28,9 @@ from rules.features.tags import AddOpponent, AddTag
 from rules.features.tension import Pressure
 from rules.features.trait_use import TickBox, Use
 from rules.intents import Action
+from rules.mechanics.characters import write_library
 from rules.refusal import Refusal
+from rules.state.bonds import Bond
 from rules.traits.index import holder_of
 from rules.triggers.open_boxes import boxes_open_to
 from tests.support.engine_table import ADA, ADMIN, BO
@@ -35,7 +38,7 @@ from tests.support.rules_table import RulesTable
 from tests.support.trait_play import UseDomain, Write, left
 
 GROUPS = {"defiance": "defiances", "power": "powers", "ability": "abilities", "mark": "marks", "gear": "gear"}
-ENTRIES = [entry for kind in KINDS for entry in entries(kind)]
+ENTRIES = [entry for kind in KINDS if kind != "recreation" for entry in entries(kind)]
 # Which box is ticked first, what an action's first die shows, and what its others do.
 WAYS = [
     (box, face, rest)
@@ -79,12 +82,30 @@ class Patch(Action):
                 SetNumber(field=field, value=value, who=sheet.owner).apply(context)
 
 
+class Bonded(Action):
+    """Gives Ada a bond, and the library any entry of it that is being changed. Bo has an ability to lend."""
+
+    bond: Bond
+    kind: str = ""
+    trait: dict[str, object] | None = None
+
+    def apply(self, context):
+        context.game.sheets[ADA.id].bonds = [self.bond]
+        if self.trait:
+            write_library(context, [(self.kind, Trait.model_validate(self.trait))])
+            context.edit(context.game.sheets[BO.id].character).abilities = [Trait(name="Alienation")]
+
+
 def gaining(entry, **keys):
     trait = {"name": entry.name, **keys}
     if entry.kind == "affliction":
         return [Write(group="afflictions", traits=[trait]), AddAffliction(name=entry.name, who=ADA.id)]
     if entry.kind == "domain":
         return [Write(group="domains", traits=[trait])]
+    if entry.kind == "virtue":
+        return [Bonded(Bond(entry.name, pledged=True), entry.kind, trait)]
+    if entry.kind == "bond" or (entry.level and not entry.replaces):
+        return [Bonded(Bond(entry.group, entry.level), entry.kind, trait)]
     if entry.kind == "agenda":
         return [Write(group="agenda", traits=[entry.name], who=ADA.id)]
     return [Write(group=GROUPS[entry.kind], traits=[trait], who=ADA.id)]
@@ -113,6 +134,8 @@ def tour(entry, skill=None):
     rolls.append(roll(setup=True, **bo))
     attack, heal = React(kind="attack", new=True, target=ADA.id), SlashAnomaly(change=-30)
     yield from [NextScene(), AddTag(name="Door", length=30), fresh]
+    if entry.level or entry.kind == "virtue":
+        yield from with_a_bond(entry, uses, roll, fresh)
     if any(effect.lock for effect in effects):  # `uses` are allowed past a lock
         yield from [Rest(), Use(name=entry.name, **ada), fresh]
     for use in uses:
@@ -150,7 +173,40 @@ def tour(entry, skill=None):
         Defy(**bo),
     ]
     yield from [NextScene(kind="execution"), numbers(strain=7), SlashAnomaly(change=30), roll(), attack]
+    if any("not executed" in effect.only for effect in effects):
+        yield from [FailHunt(), StartHunt(type="ogre"), NextScene(kind="execution"), fresh, roll()]
     yield from [SlashAnomaly(change=30), DecideFate(ending="executed"), SettleOverflow(**ada)]
+
+
+def with_a_bond(entry, uses, roll, fresh):
+    """What only a bond's traits need: each choice, an ally's troubles, a hunt's end and the bond at III."""
+    ada, bo, use = {"who": ADA.id}, {"who": BO.id}, uses[-1] if entry.name == "Entwine" else uses[0]
+    yield from [
+        NextScene(kind="execution"),
+        use,
+        roll(setup=True),
+        fresh,
+        roll(),
+        fresh,
+        SlashAnomaly(change=-30),
+    ]
+    yield from [use, roll(), fresh, React(kind="attack", new=True, target=BO.id), AddHook(name="Owed", **bo)]
+    yield from [Use(name="Blast", pay="strain", **ada), SlashAnomaly(change=-30), fresh, NextScene()]
+    for choice in dict.fromkeys(effect.choice for effect in entry.trait.effects if effect.choice):
+        yield from [replace(use, tick=choice), roll(bonus=0, **bo), roll(skill="mental", target="Door")]
+        yield from [roll(hard=True, risky=True), fresh, NextScene()]
+    if entry.kind == "power":
+        for again in ([use], [use, NextScene(), roll(), fresh]):
+            yield from [
+                FailHunt(),
+                StartHunt(type="ogre"),
+                Burst(**ada),
+                Burst(**bo),
+                NextScene(),
+                fresh,
+                *again,
+            ]
+        yield from [Bonded(Bond(entry.group, 3)), AddTag(name="Door", length=30), fresh]
 
 
 def seen(table):
@@ -253,7 +309,8 @@ def test_it_is_held_and_a_use_has_its_cost_uses_and_roll(entry):
     after = table.sheet(ADA)
     paid = {number: getattr(before, number) - getattr(after, number) for number in ("bursts", "kit", "scrip")}
     paid |= {"strain": after.strain, "stress": after.now.stress}
-    assert paid == {number: as_sum(getattr(trait.cost, number)).roll(Loaded(6, 6), 1) for number in paid}
+    due = {number: as_sum(getattr(trait.cost, number)).roll(Loaded(6, 6), 1) for number in paid}
+    assert paid == due | ({"bursts": before.bursts} if trait.cost.all_bursts else {})
     assert table.the(TraitUsed).name == entry.name
     assert [each.skill for each in table.told(Rolled)] == [trait.roll] * bool(trait.roll)
     assert left(table, ADA, entry.name) == (trait.uses - 1 if trait.uses else None)
