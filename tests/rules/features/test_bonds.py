@@ -270,7 +270,7 @@ def test_laws_three_dice_go_to_an_ally_one_at_a_time_or_together():
     use(table, ADA, name="Law", tick="Three dice for an ally")
     table.play(BO, Roll(skill="force", tick="Law's first die + Law's second die"), 1, 1, 1)
     table.roll(BO, 1, skill="force")
-    assert list(boxes(table)) == ["Law's third die"]
+    assert list(boxes(table)) == ["Law's third die>Bo"]
 
 
 def test_entwine_is_free_and_speaks_up_until_it_breaks():
