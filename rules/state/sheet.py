@@ -22,7 +22,7 @@ MAX_SKILL = 4
 MAX_WEAPON = 3
 MAX_MAXIMUM = 30
 MOST_REST_DICE = 10
-REMEMBERED_HUNTS = 3  # that a character has left unfinished
+REMEMBERED_HUNTS = 3  # the most unfinished hunts whose condition a sheet keeps
 REMEMBERED_IMPORTS = 25  # of an older one, `/restore` brings back only the words
 REMEMBERED_PAYMENTS = 12  # more than the undo history can take back
 
@@ -51,7 +51,7 @@ class Career(Model, kw_only=True):
     max_kit: Maximum = 5
     from_traits: dict[
         Standing, Annotated[int, Meta(ge=-MAX_MAXIMUM, le=MAX_MAXIMUM)]
-    ] = {}  # of these maximums
+    ] = {}  # traits' share of each
     base_strain_cap: Annotated[int, Meta(ge=0, le=50)] = 10  # before extra defiances lower it
     bonds: Annotated[list[Bond], Meta(max_length=limits.ENTRIES)] = []
 
@@ -81,7 +81,7 @@ class RestDice(Model):
     id: Id
     dice: Annotated[tuple[Count, ...], Meta(max_length=MOST_REST_DICE)]
     marked: dict[str, int]  # "stress", "bursts" or a hook's id
-    bonus: int = 0  # that traits have added to each
+    bonus: int = 0  # what traits have added to each die
 
 
 class Harm(Model):
@@ -96,7 +96,7 @@ class Harm(Model):
     hurt_before: bool = False
     pathos_gained: Count = 0
     fatal: bool = False  # an injury from it kills
-    drops_excess: bool = False  # what is left of it after an injury
+    drops_excess: bool = False  # its stress does not carry over an injury
     mendable_before: Count | None = None  # the stress that rest dice could mend. None: it came before them
 
 
@@ -131,7 +131,9 @@ class Condition(Model):
     harms: list[Harm] = []
     free_bursts: Count = 0
     traits: dict[str, TraitState] = {}  # uses spent and effects that last, by each trait's kind and id
-    passing_marks: Annotated[list[Kept], Meta(max_length=limits.ENTRIES)] = []  # that a power has given
+    passing_marks: Annotated[
+        list[Kept], Meta(max_length=limits.ENTRIES)
+    ] = []  # marks' abilities from a power
     left_at: dict[Lasts, Count] | None = (
         None  # while it is away from the table: the hunt's `ended` when it went
     )
@@ -148,7 +150,7 @@ class Sheet(Career, kw_only=True):
     was_retired: bool = False  # until it took this seat, so that undoing that retires it again
     filed_as: OptionalName = ""  # only for an upload that waits under a new name: the one in its file
     now: Condition = field(default_factory=Condition)
-    hunt: Id | None = None  # the one that `now` belongs to
+    hunt: Id | None = None  # the hunt that `now` belongs to
     left_behind: dict[Id, Condition] = {}  # by hunt: how it left those that it may come back to
     last_table: UserId | None = None  # where it was last put away
     last_hunt: Id | None = None  # that table's latest hunt at the time
@@ -187,6 +189,9 @@ class Sheet(Career, kw_only=True):
 
     @property
     def extra_defiances(self) -> int:
+        """The number of defiances beyond the first, each of which lowers the strain cap and raises the cost of an
+        advance.
+        """
         return max(0, len(self.held("defiances")) - 1) if len(self.character.defiances) > 1 else 0
 
     @property

@@ -36,7 +36,9 @@ _CAREER_NUMBERS = tuple(key for key, value in asdict(Career()).items() if isinst
 
 
 class ImportSheet(SheetAction):
-    """It is the player's character of that name, if they have one, and otherwise a new one."""
+    """Import a sheet from a file, over the player's character of that name if they have one, and otherwise as a new
+    one.
+    """
 
     interlude = True
 
@@ -57,7 +59,10 @@ class ImportSheet(SheetAction):
 
 
 def take_up(context: Context, offered: Sheet, rename: str) -> None:
-    """An upload that was asked about. Under another name it may be another character, so that is asked afresh."""
+    """Import an uploaded sheet that its player has confirmed.
+
+    Under a new name it may be another character, so they may be asked again.
+    """
     if rename or name_taken(context.game, offered.name, offered.owner):
         _ask_or_take_in(context, _renamed(offered, rename))
     else:
@@ -65,6 +70,9 @@ def take_up(context: Context, offered: Sheet, rename: str) -> None:
 
 
 def _renamed(sheet: Sheet, name: str) -> Sheet:
+    """Return a copy of an uploaded sheet under a new name, remembering the file's, or the sheet itself if `name` is
+    empty.
+    """
     if not name:
         return sheet
     character = sheet.character.model_copy(update={"name": tidy_name(name)})
@@ -72,6 +80,7 @@ def _renamed(sheet: Sheet, name: str) -> Sheet:
 
 
 def _ask_or_take_in(context: Context, sheet: Sheet) -> None:
+    """Import an uploaded sheet now, or ask first if it would overwrite, move, displace or clash with a character."""
     if name_taken(context.game, sheet.name, sheet.owner):
         context.confirm(
             ImportAsked(offer=context.offer(sheet.character, sheet), name=sheet.name, name_taken=True)
@@ -102,6 +111,7 @@ def _ask_or_take_in(context: Context, sheet: Sheet) -> None:
 
 
 def _take_in(context: Context, imported: Sheet) -> None:
+    """Seat an uploaded sheet, over the character that it replaces or as a new one."""
     same, new_name = _subject_of(context, imported), imported.name if imported.filed_as else ""
     imported = replace(imported, filed_as="")
     if same:
@@ -118,7 +128,10 @@ def _take_in(context: Context, imported: Sheet) -> None:
 
 
 def _subject_of(context: Context, filed: Sheet) -> CastMember | None:
-    """The character that a file replaces, if any. Of two with its name, it is the one that the same hunts have paid."""
+    """Return the character that an uploaded sheet would replace, or None.
+
+    Of two with its name, it is the one that the same hunts have paid.
+    """
     in_reach = [each for each in context.cast if may_change(context, each)]
     related = [each for each in in_reach if not set(each.sheet.paid).isdisjoint(filed.paid)]
     names = filter(None, (filed.filed_as, filed.name))
@@ -130,6 +143,7 @@ def _subject_of(context: Context, filed: Sheet) -> CastMember | None:
 
 
 def is_as_filed(sheet: Sheet, imported: Sheet) -> bool:
+    """Whether a sheet already has all the values that an uploaded one would give it."""
     return filed_values(sheet) == filed_values(imported)
 
 
@@ -182,6 +196,7 @@ def take_back_import(
 
 
 def _put_in_place(context: Context, there: Context, old: Sheet, new: Sheet) -> Sheet:
+    """Replace a seated sheet with another at the table `there`, keeping the old one for `/restore`."""
     check_settled(old)
     check_name_free(there.game, new.name, old.owner)
     if fold(new.name) != fold(old.name):
@@ -195,19 +210,22 @@ def _put_in_place(context: Context, there: Context, old: Sheet, new: Sheet) -> S
 
 
 def _with_untouched_parts_back(before: S, after: S, current: S) -> S:
+    """Return `current` with each field that has not changed since the import put back as it was `before`."""
     untouched = (key for key in current.__struct_fields__ if getattr(current, key) == getattr(after, key))
     return replace(current, **{key: getattr(before, key) for key in untouched})
 
 
 def _reverse_list(before: list[Any], after: list[Any], current: list[Any]) -> list[Any]:
+    """Return a list with an import's additions and removals reversed, and later changes kept."""
     kept = [each for each in before if each in current or each not in after]
     return [*kept, *(each for each in current if each not in after and each not in kept)]
 
 
 def _reverse_career(sheet: Sheet, before: Sheet, after: Sheet, current: Sheet) -> None:
-    """Whatever has been gained or spent since the import is added to each number as it was before."""
+    """Set a sheet's lasting numbers to those from before an import, plus whatever was gained or spent since."""
 
     def reverse(key: str, was: int, imported: int, now: int) -> int:
+        """Return a number as it was before the import plus its change since, within its bounds."""
         lowest, highest = bounds(sheet, key)
         return max(lowest, min(highest, was + now - imported))
 
@@ -239,6 +257,7 @@ def _reverse_bonds(before: list[Bond], after: list[Bond], current: list[Bond]) -
 
 
 def _reverse_condition(before: Condition, after: Condition, current: Condition) -> Condition:
+    """Return a hunt's stress, hooks and afflictions with an import's changes reversed, and later ones kept."""
     now = _with_untouched_parts_back(before, after, current)
     for key in _HUNT_NUMBERS:
         setattr(now, key, max(0, getattr(before, key) + getattr(current, key) - getattr(after, key)))
