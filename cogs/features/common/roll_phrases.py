@@ -175,7 +175,10 @@ def workings(fill: Fill, amount: int, changes: Sequence[Change], *, thrown: bool
     `thrown` says that its dice have fallen.
     """
     base = amount - sum(change.by for change in changes)
-    parts = [str(base)] * bool(base) + [_change(fill, change, thrown) for change in changes]
+    parts = [str(base)] * bool(base)
+    for change in changes:
+        is_a_share = change.quantity == "stress" and change.by != amount
+        parts.append(f"{change.by} " * is_a_share + _change(fill, change, thrown))
     return Markup(f" ({', '.join(parts)})" if changes else "")
 
 

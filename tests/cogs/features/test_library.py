@@ -159,7 +159,7 @@ async def test_a_form_writes_a_trait_and_renames_it(room):
         effects="stress -1d3, on ally",
     )
     form = await admin("library edit", name="Night Nurse")
-    assert form_fields(form)["terms"]["value"] == "stress 1, uses 2, per hunt"
+    assert form_fields(form)["terms"]["value"] == "Costs 1 stress. Works twice a hunt."
     await admin.fill(form, name="Day Nurse")
     [trait] = (await exported(room))["abilities"]
     assert (trait["name"], trait["cost"], trait["uses"]) == ("Day Nurse", {"stress": 1}, 2)

@@ -411,6 +411,12 @@ class TestEachThingIsSaidOnce:
         assert "Bo's healing is amended from 1 to 0" in amended
         assert amended.count("✨ Mend") == 1
 
+    async def test_a_toll_that_is_softened_shows_its_sum(self, hunt):
+        await write(hunt, "abilities", "Tagalong", "Gentleness", who=hunt.ada)
+        await hunt.ada("use", name="Gentleness")
+        rolled = await hunt.ada("roll", 1, 1, skill="covert", teamwork="Bo")
+        assert "takes 1 nonlethal stress (2 from Tagalong, -1 Gentleness)" in plain(rolled)
+
     async def test_a_box_in_a_refusal(self, hunt):
         await write(hunt, "gear", "Field Kit", who=hunt.ada)
         assert text(await hunt.ada("use", name="Field Kit", tick="yurt")).count("Draw the tent") == 1
