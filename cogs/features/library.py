@@ -1,6 +1,8 @@
 """`/library`: the commands, screens and cards for the table's own traits."""
 
 import asyncio
+from collections.abc import Iterable
+from functools import partial
 
 import discord
 from discord.app_commands import Transform
@@ -20,8 +22,11 @@ from rules.catalogue.entries import spelling
 from rules.catalogue.libraries import check_not_a_key, known_traits, trait_key
 from rules.documents.library import EMPTY_LIBRARY, LIST_OF
 from rules.events.traits import LibraryChanged
+from rules.events.uploads import TextRemarks, TextsLoaded, TextsReplaced
 from rules.features.library import CopyLibrary, LoadLibrary, RemoveLibraryTrait, WriteLibraryTrait
-from rules.files.trait_formats import read_library_file, write_library_file
+from rules.features.tables.undo import Restore
+from rules.files.trait_formats import write_library_file
+from rules.importers.any_library import read_any_library
 from rules.intents import refuse_unused
 from rules.refusal import Refusal
 
@@ -58,22 +63,17 @@ class LibraryCommands(FeatureCog, name="The library"):
     async def load(
         self, interaction: Interaction, file: discord.Attachment | None = None, channel: Channel | None = None
     ) -> None:
-        """Admin: add traits from a file, or from another table of yours. Each replaces any of its name.
+        """Admin: add traits or their text, from a file or from another table of yours.
 
         Args:
-            file: A library file
+            file: Foundry's items (JSON or a zip), Markdown, pasted text, or a library's TOML
             channel: Another table that you run in this server
         """
         if file is None:
             await self.answer(interaction, CopyLibrary(source=channel) if channel else ShowLibrary())
             return
         refuse_unused("The traits come from the `file`.", channel=channel)
-        await self.answer_file(
-            interaction,
-            file,
-            limits.TOML_FILE_BYTES,
-            lambda data: LoadLibrary(library=read_library_file(data)),
-        )
+        await self.answer_file(interaction, file, limits.TOML_FILE_BYTES, partial(_loading, file.filename))
 
     @library.command()
     async def edit(self, interaction: Interaction, name: AnyTrait | None = None) -> None:
@@ -99,6 +99,11 @@ class LibraryCommands(FeatureCog, name="The library"):
         await self.answer(interaction, ExportLibrary())
 
 
+def _loading(filename: str, data: bytes) -> LoadLibrary:
+    library, remarks = read_any_library(data, filename)
+    return LoadLibrary(library=library, remarks=remarks)
+
+
 class ShowLibrary(Screen):
     role = "host"
 
@@ -115,12 +120,14 @@ async def _show_library(viewer: Viewer, screen: ShowLibrary) -> Card:
         return card
     card.line("Players can look up and learn these, apart from afflictions and domains.")
     for listed in LIST_OF.values():
-        with card.field(listed.title()):
-            card.lines.append(
-                " · ".join(card.voice.say("{name}", name=each.name) for each in getattr(library, listed))
-            )
+        _name_all(card, listed.title(), (each.name for each in getattr(library, listed)))
     card.button("Export", ExportLibrary())
     return card
+
+
+def _name_all(card: Card, title: str, names: Iterable[str]) -> None:
+    with card.field(title):
+        card.lines.append(" · ".join(card.voice.say("{name}", name=name) for name in names))
 
 
 async def offer_libraries(viewer: Viewer, card: Card) -> None:
@@ -189,6 +196,7 @@ def _library_changed(card: Card, event: LibraryChanged) -> None:
             new=event.added,
             replaced=event.replaced,
         )
+        _name_all(card, "Replaced", event.replaced_names)
     sentence_lines(card, event.does)
     if event.with_catalogue_names:
         card.line(
@@ -198,3 +206,47 @@ def _library_changed(card: Card, event: LibraryChanged) -> None:
     card.hint("It holds {total}.", total=count(event.total, "trait"))
     if event.replaced or event.removed:
         card.hint("`/restore` can take this back.")
+
+
+@tells
+def _texts_loaded(card: Card, event: TextsLoaded) -> None:
+    own = sum(map(len, event.own.values()))
+    if event.matched or own:
+        card.line(
+            "✅ **{matched}** matched the catalogue, whose costs and effects stay. **{own}** did not.",
+            matched=event.matched,
+            own=own,
+        )
+    else:
+        card.line("Nothing in the library was changed.")
+    if event.unchanged:
+        card.line("The library has {traits} from that file already.", traits=count(event.unchanged, "trait"))
+    if own:
+        card.line("Each new trait has the cost and uses that the file states. `/library edit` adds effects.")
+    if event.kept:
+        card.line(
+            "⚠️ The library has other words for {traits}, and keeps them.",
+            traits=count(len(event.kept), "trait"),
+        )
+        card.button("Replace them with the file's", Restore(edit=event.offer), Style.DANGER)
+    _name_all(card, "Kept as you wrote them", event.kept)
+    _remarks(card, event.remarks)
+    for listed, names in event.own.items():
+        _name_all(card, f"New {listed}", names)
+    card.hint("It holds {total}. A domain's text is for the Admin alone.", total=count(event.total, "trait"))
+
+
+def _remarks(card: Card, remarks: TextRemarks) -> None:
+    more = [f"and {remarks.more_left_out} more"] * bool(remarks.more_left_out)
+    _name_all(card, "Left out, as no known trait", [*remarks.left_out, *more])
+    _name_all(card, "Left out, as several kinds have that name", remarks.shared_names)
+    if remarks.left_out or remarks.shared_names:
+        card.line("In a text, a heading such as “Power: Glass Needle” or “Gear” says what a name is.")
+    _name_all(card, "Renamed, as the file has that name twice", remarks.renamed)
+    _name_all(card, "Too long, so the end is in the Admin's notes", remarks.too_long)
+
+
+@tells
+def _texts_replaced(card: Card, event: TextsReplaced) -> None:
+    card.line("✅ These now have the file's words, and keep their effects. `/restore` can take this back.")
+    _name_all(card, "Replaced", event.names)

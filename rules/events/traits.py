@@ -196,6 +196,7 @@ class LibraryChanged(Event):
     replaced: int = 0
     removed: int = 0
     name: str = ""  # of the one trait, if that is all
+    replaced_names: list[str] = []
     with_catalogue_names: int = 0  # of those added or replaced
     total: int = 0
     does: list[Sentence] = []  # what the bot has made of a trait that was written in the form

@@ -1,15 +1,17 @@
 """The Admin's changes to the table's library."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rules.catalogue import NO_LIBRARY, Sentence, find
-from rules.catalogue.libraries import known_traits, trait_key
+from rules.catalogue.libraries import known_traits, library_from, trait_key
 from rules.catalogue.resolving import library_key
 from rules.context import Context
 from rules.documents.library import LIST_OF, Library
 from rules.documents.trait import Kind, Trait
 from rules.events.traits import LibraryChanged
+from rules.events.uploads import TextRemarks, TextsLoaded
 from rules.files.trait_formats import TypedTrait, read_form
+from rules.files.writing import file_keys
 from rules.intents import Action
 from rules.mechanics.characters import write_library
 from rules.names import pick
@@ -24,10 +26,16 @@ class LibraryAction(Action):
 
 
 class LoadLibrary(LibraryAction):
+    """Add a file's traits. Those of a TOML file replace any of the same name, and other files' texts join them."""
+
     library: Library
+    remarks: TextRemarks | None = None  # on a file that is not TOML
 
     def apply(self, context: Context) -> None:
-        add_to_library(context, list(self.library.traits()))
+        if self.remarks:
+            _load_texts(context, self.library, self.remarks)
+        else:
+            add_to_library(context, list(self.library.traits()))
 
 
 class CopyLibrary(LibraryAction):
@@ -114,6 +122,56 @@ def add_to_library(
             name=changed[0][1].name if len(changed) == 1 else "",
             with_catalogue_names=sum(find(kind, trait.name) is not None for kind, trait in changed),
             total=total,
+            replaced_names=[trait.name for kind, trait in changed if library_key(kind, trait.name) in index],
             does=list(does),
         )
     )
+
+
+def _load_texts(context: Context, library: Library, remarks: TextRemarks) -> None:
+    """Add a file's texts and terms. Where the table has written others, keep those and offer the file's."""
+    check_not_moved(context.desk)
+    index = known_traits(context.game.library).index
+    fresh, clashing, unchanged = [], [], 0
+    for kind, trait in library.traits():
+        old = index.get(library_key(kind, trait.name))
+        had, brought = file_keys(old) if old else {}, _stated(trait)
+        if any(had.get(key, value) != value for key, value in brought.items()):
+            clashing.append((kind, trait))
+        elif old and brought.keys() <= had.keys():
+            unchanged += 1
+        else:
+            fresh.append((kind, trait))
+    context.become_admin()
+    if fresh:
+        join_to_library(context, fresh)
+    own: dict[str, list[str]] = {}
+    for kind, trait in fresh:
+        if not find(kind, trait.name):
+            own.setdefault(LIST_OF[kind], []).append(trait.name)
+    context.confirm(
+        TextsLoaded(
+            matched=len(fresh) - sum(map(len, own.values())),
+            own=own,
+            unchanged=unchanged,
+            kept=[trait.name for _, trait in clashing],
+            offer=context.offer(library_from(clashing)) if clashing else "",
+            total=len(list(context.game.library.traits())),
+            remarks=remarks,
+        )
+    )
+
+
+def join_to_library(context: Context, traits: Iterable[tuple[Kind, Trait]]) -> None:
+    """Write each trait's keys into the library's entry of that name, which keeps its others, or else add it."""
+    library, joined = context.game.library, []
+    index = known_traits(library).index
+    for kind, trait in traits:
+        old = index.get(library_key(kind, trait.name))
+        stated = {key: getattr(trait, key) for key in _stated(trait)}
+        joined.append((kind, old.model_copy(update=stated) if old else trait))
+    write_library(context, (*library.traits(), *joined))
+
+
+def _stated(trait: Trait) -> dict[str, object]:
+    return {key: value for key, value in file_keys(trait).items() if key != "name"}

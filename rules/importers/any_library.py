@@ -22,7 +22,7 @@ MOST_FILES = 3 * MOST_IN_LIBRARY  # a compendium has a file for each folder and 
 
 _PAGES = (".md", ".markdown", ".txt")
 # The first line that is no comment: a key, or the heading of a list.
-_TOML_START = re.compile(rb"(?:\s++|\xef\xbb\xbf|#[^\n]*+)*+(?:[\w\" ]++=|\[\[?+([\w\" ]++)]|\Z)")
+_TOML_START = re.compile(rb"(?:\s++|\xef\xbb\xbf|#[^\r\n]*+)*+(?:[\w\" ]++=|\[\[?+([\w\" ]++)]|\Z)")
 
 
 def read_any_library(data: bytes, filename: str) -> tuple[Library, TextRemarks | None]:

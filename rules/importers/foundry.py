@@ -6,7 +6,7 @@ from rules.documents.scale import worked_out
 from rules.documents.trait import Kind
 from rules.importers.assembly import Assembly
 from rules.importers.fields import Fields
-from rules.importers.foundry_items import TASK, plain_text, read_item
+from rules.importers.foundry_items import TASK, plain_text, read_item, type_of
 from rules.importers.tool_names import catalogue_name
 from rules.mechanics.debrief import MISSIONS_FOR_CAT
 from rules.names import fold
@@ -97,7 +97,7 @@ def read_traits(actor: Fields, sheet: Assembly) -> None:
 
 def _read_item(key: str, item: Fields, sheet: Assembly) -> str:
     """Put an item of the file on the sheet. If it counts only once the actor points to it, return its name."""
-    type_, name, system = item.text("type"), item.text("name"), item.part("system")
+    type_, name, system = type_of(item), item.text("name"), item.part("system")
     if type_ == TASK:
         return system.text("task") or name
     found = read_item(key, type_, name, system)

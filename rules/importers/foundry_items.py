@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from html import unescape
 
 from rules.catalogue import find
+from rules.catalogue.entries import spelling
 from rules.documents.effect import LARGEST
 from rules.documents.scale import MEASURES
 from rules.documents.trait import Kind
@@ -52,9 +53,15 @@ def is_item(document: Fields) -> bool:
     return document.has("name", "type", "system")
 
 
+def type_of(item: Fields) -> str:
+    """Take an item's type, spelt as Foundry spells it."""
+    written = item.text("type")
+    return next((each for each in (*_TYPES, TASK) if spelling(each) == spelling(written)), written)
+
+
 def read_items(items: list[Fields], texts: TraitTexts) -> None:
     """Read items for a library. A defiance or an agenda of the table's own names its members in its text."""
-    keyed = [(item.text("_id"), item.text("type"), usable_name(item.text("name")), item) for item in items]
+    keyed = [(item.text("_id"), type_of(item), usable_name(item.text("name")), item) for item in items]
     names = {key: name for key, _, name, _ in keyed}
     found, owners = [], dict[str, str]()
     for key, type_, name, item in keyed:

@@ -73,11 +73,17 @@ class TraitTexts:
         return library_from(traits), self.remarks
 
     def _told_apart(self, same: list[TraitText], taken: set[object]) -> Iterator[TraitText]:
-        """Yield each different trait of one name. All but the catalogue's, or else the first, are renamed."""
+        """Yield each different trait of one name. The texts of a catalogue's entry are joined, and others renamed."""
         entry = find(same[0].kind, same[0].name)
-        same.sort(key=lambda each: entry is not None and spelling(each.group) != spelling(entry.group))
-        first, *others = {(each.text, each.notes): each for each in same}.values()
-        limits.check_room(others, limits.ENTRIES, "traits of one name")
+        distinct = list({(each.text, each.notes): each for each in same}.values())
+        groups = ("", spelling(entry.group)) if entry else ()
+        others = [each for each in distinct if spelling(each.group) not in groups]
+        first, *parts = [each for each in distinct if spelling(each.group) in groups] or [others.pop(0)]
+        first.text = "\n\n".join(filter(None, (each.text for each in (first, *parts))))
+        first.notes = "\n\n".join(filter(None, (each.notes for each in (first, *parts))))
+        if len(others) >= limits.ENTRIES:
+            problem = "That file has {count} different traits called “{name}”. Give them names of their own."
+            raise Refusal(problem, count=len(others) + 1, name=shorten(first.name))
         yield first
         for each in others:
             label = excerpt(tidy_line(each.group[: limits.NAME]), limits.NAME // 3)

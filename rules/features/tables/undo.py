@@ -21,7 +21,9 @@ from rules.events.base import Event, Rewound, UndoAsked
 from rules.events.log import read_events
 from rules.events.prep import Restored
 from rules.events.sheets import Seated, StayedAway
+from rules.events.uploads import TextsReplaced
 from rules.features.joining import context_at, fetch, member_of
+from rules.features.library import join_to_library
 from rules.features.sheets.importing import Overwritten, take_back_import, take_up
 from rules.features.tables.settings import changing_preferences
 from rules.intents import Action
@@ -212,6 +214,9 @@ class RestoreVersion(Action):
             self._plan(context, written)
         elif isinstance(written, Preferences):
             self._preferences(context, written)
+        elif isinstance(written, Library) and self.edit.offered:
+            join_to_library(context, written.traits())
+            context.confirm(TextsReplaced(names=[trait.name for _, trait in written.traits()]))
         elif isinstance(written, Library):
             self._library(context, written)
         elif isinstance(written, Notebook):

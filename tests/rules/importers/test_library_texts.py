@@ -80,12 +80,14 @@ FLING, NEEDLE = item("FLING", "<p>Toss it.</p>"), item("Glass Needle", "A splint
         zipped({"Fling.md": b"Toss it.", "vault/Glass Needle.md": b"Kind: power\n\nA splinter."}),
         "# Fling\nToss it.\n\n# Glass Needle\nA splinter.",
         "## Powers\r\n\r\n### 1. **fling**\r\n*Toss* it.\r\n### Glass Needle:\r\nA splinter.\r\n",
+        "# Fling\rToss it.\r# Glass Needle\rA splinter.",
+        [FLING, NEEDLE | {"type": "BlasphemyPower"}],
         "Fling\n=====\nToss it.\n\nGlass Needle (power)\n====\nA splinter.",
         "**Fling**\nToss it.\n\n**Glass Needle**\nType: Power\nA splinter.",
         "Fling: Toss it.\n\nPower: Glass Needle\nA splinter.",
         "    ﬂing\n    Toss\n    it.\n\n12\n\fGlass Needle\nKind: power\nA splin-\nter.",
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_every_form_of_upload_gives_the_same_traits(upload):
     assert read(upload)[0] == {
@@ -186,6 +188,10 @@ def test_a_homebrew_defiance_or_agenda_names_its_members_and_namesakes_are_kept_
 def test_of_two_items_with_a_catalogue_name_the_one_of_its_defiance_keeps_it():
     upload = [item("Fling", "Theirs.", blasphemyType="Rust"), item("Fling", "Ours.", blasphemyType="VECTOR")]
     assert texts(upload) == {("power", "Fling"): "Ours.", ("power", "Fling (Rust)"): "Theirs."}
+
+
+def test_two_texts_for_one_entry_are_joined():
+    assert texts("Fling\nOne.\n\nLift\nUp.\n\nFling\nTwo.")["power", "Fling"] == "One.\n\nTwo."
 
 
 @pytest.mark.parametrize(

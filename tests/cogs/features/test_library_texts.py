@@ -1,0 +1,72 @@
+"""`/library load` with Foundry's items and pasted text. Every text here is invented."""
+
+from tests.cogs.features.test_library import exported, load
+from tests.rules.importers.test_library_texts import as_bytes, item
+from tests.support.discord_table import everything, is_private, labels, text
+
+ITEMS = [
+    item("Fortress", "<p>A pane of up to {<CAT> size 0} size.</p>", psycheBurstNoCost=True),
+    item("Glass Needle", "It flies {<CAT> range 1}.", psycheBurstNoCost=True, keywords=["1/scene"]),
+    item("Hotel for One", "Hush lobby.", "domain"),
+    item("Martyr", "Suffer well.", "agenda"),
+    item("Odd Thing", type="vehicle"),
+]
+
+
+async def load_text(room, content):
+    return await room.admin("library load", file=("upload.txt", as_bytes(content)))
+
+
+async def test_the_reply_counts_what_matched_and_names_the_rest(room):
+    loaded = await load_text(room, ITEMS)
+    assert is_private(loaded)
+    for said in (
+        "**2** matched the catalogue",
+        "**2** did not",
+        "Glass Needle",
+        "Martyr",
+        "Odd Thing (vehicle)",
+    ):
+        assert said in text(loaded)
+    assert "has 4 traits from that file already" in text(await load_text(room, ITEMS))
+
+
+OWN = b"""
+[[powers]]
+name = "Fling"
+text = "Ours."
+effects = [{ dice = 1 }]
+
+[[powers]]
+name = "Lift"
+uses = 2
+"""
+
+
+async def test_the_tables_own_words_stay_until_the_admin_replaces_them_and_its_keys_stay_then(room):
+    await load(room, OWN)
+    asked = await load_text(room, "Fling\nTheirs.\n\nLift\nUp.")
+    assert "Kept as you wrote them\nFling" in text(asked)
+    assert [(each["text"], each.get("uses")) for each in (await exported(room))["powers"]] == [
+        ("Ours.", None),
+        ("Up.", 2),
+    ]
+    await load(room, b'gear = ["Lantern"]')
+    await room.restart()
+    assert "Fling" in text(await room.admin.press(asked, "Replace them"))
+    written = await exported(room)
+    assert written["powers"][0] == {"name": "Fling", "text": "Theirs.", "effects": [{"dice": 1}]}
+    assert written["gear"] == [{"name": "Lantern"}]
+    await room.admin.press(await room.admin("restore"), "Fling")
+    assert (await exported(room))["powers"][0]["text"] == "Ours."
+
+
+async def test_a_toml_file_names_what_it_replaces(room):
+    await load_text(room, "Fling\nTheirs.")
+    assert "Replaced\nFling" in text(await load(room, OWN))
+
+
+async def test_hundreds_of_new_names_are_all_named_and_nothing_is_offered(room):
+    loaded = await load_text(room, [item(f"Homemade Power {number}") for number in range(600)])
+    assert "Homemade Power 599" in everything(loaded)
+    assert labels(loaded) == []
