@@ -131,7 +131,7 @@ def _name_all(card: Card, title: str, names: Iterable[str]) -> None:
 
 
 async def offer_libraries(viewer: Viewer, card: Card) -> None:
-    """Those of the viewer's other tables that differ from this one's."""
+    """Add a menu that copies the library of another table that the viewer runs, if one differs from this table's."""
     table, options = viewer.table, []
     for other in await viewer.engine.tables_run_by(viewer.actor.id, table.guild, besides=table.id):
         if other.game.library not in (EMPTY_LIBRARY, table.game.library):
