@@ -37,7 +37,7 @@ class TraitUsed(Public):
     skipped: str = ""  # the box that spared the roll
     used_up: bool = False
     up_to: int = 0  # bursts that it could take, if its user has not said how many
-    bursts: int | str = 0  # that it has taken then
+    bursts: int | str = 0  # the bursts that it has taken by default
     cat: int | None = None  # at which it works, if that is not its user's own
 
 
@@ -74,7 +74,7 @@ class LastingChange(Model):
     unsure: bool = False  # it needs a box ticked each time, even if `ask` is kept from the table
     waits: bool = False  # it begins after the next roll
     charges: int | None = None
-    of_complication: bool = False  # whose own line tells it
+    of_complication: bool = False  # it comes with a complication, whose own line tells it
 
 
 class TraitFired(Public):
@@ -85,7 +85,7 @@ class TraitFired(Public):
     ticked: str = ""
     gates: list[int] = []  # the d6s that decided whether it works
     missed: bool = False
-    faces: list[int] = []  # of its amounts
+    faces: list[int] = []  # the dice that were rolled for its amounts
     lasting: list[LastingChange] = []
     kept: list[Kept] = []
     remembered: dict[str, Who] = {}  # by what they are to the trait

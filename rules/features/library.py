@@ -39,7 +39,7 @@ class LoadLibrary(LibraryAction):
 
 
 class CopyLibrary(LibraryAction):
-    """From another table that the actor runs in this server."""
+    """Add to this library the traits of another table that the actor runs in the server."""
 
     source: int
 
@@ -56,7 +56,7 @@ class CopyLibrary(LibraryAction):
 
 
 class WriteLibraryTrait(LibraryAction):
-    """None leaves a part of the `old` one as it is."""
+    """Add a trait to the library, or change the one whose key is `old`. None leaves a part as it is."""
 
     old: str | None = None  # its key
     kind: Kind | None = None
@@ -101,6 +101,10 @@ def add_to_library(
     instead_of: Trait | None = None,
     does: Sequence[Sentence] = (),
 ) -> None:
+    """Add traits to the table's library, replacing their namesakes.
+
+    `instead_of` is a trait that is being renamed, and so is dropped.
+    """
     check_not_moved(context.desk)
     before = context.game.library
     index = known_traits(before).index

@@ -91,6 +91,7 @@ class Undo(Procedure):
         return outcome
 
     def _nothing_there(self) -> Refusal:
+        """Build the refusal for when there is nothing to undo or redo."""
         if self.redo:
             return Refusal("There is nothing to redo. It only follows `/undo`, and a new action clears it.")
         return Refusal(
@@ -100,13 +101,16 @@ class Undo(Procedure):
 
 
 def _told(step: Step) -> tuple[bool, list[Event]]:
-    """Whether the table saw that action, and what was said of it."""
+    """Return whether the table saw a step's action, and its events: the public ones, or else the private."""
     entry = step.entry
     public = read_events(entry.public, entry.format)
     return bool(public), public or read_events(entry.private, entry.format)
 
 
 async def _question(engine: Engine, request: Request, table: Table, step: Step | None) -> UndoAsked | None:
+    """Return the question to ask before an undo if the actor's last step was an edit, which undo leaves alone, or
+    else None.
+    """
     edit = await engine.store.last_edit(table.id, request.actor.id)
     if edit is None or edit.summary is None or not may_restore(table, request.actor.id, edit):
         return None
@@ -152,10 +156,13 @@ def _may_return(context: Context, member: CastMember, then: Sheet) -> bool:
 
 
 def _retires(events: list[Event], owner: int) -> bool:
+    """Whether these events include this player's retiring a character."""
     return any(isinstance(each, Seated) and (each.who.id, each.how) == (owner, "retired") for each in events)
 
 
 class Restore(Procedure):
+    """Take back one stored edit to a document, or accept an upload that was waiting for a yes."""
+
     secret = True
 
     edit: str
@@ -172,13 +179,17 @@ class Restore(Procedure):
 
 
 async def restorable(engine: Engine, table: Table, user: int) -> list[Version]:
-    """What someone can bring back from here, the latest first."""
+    """Return the edits that a user can take back from this table, the latest first."""
     edits = await engine.store.edits(table.guild or 0, table.id, user, table_wide=user in table.desk.admins)
     return [edit for edit in edits if may_restore(table, user, edit)]
 
 
 def may_restore(table: Table, user: int, edit: Version) -> bool:
-    """A character's edits are its player's. An Admin can take back their own while it sits at their table."""
+    """Whether a user may take back this edit.
+
+    Characters and clues are their writer's, and the table's documents its Admins'. An Admin may also take back
+    their own edit to a character that sits at their table.
+    """
     if edit.stored.kind == Notebook.kind:
         return edit.actor == user
     if edit.owner is None:
@@ -189,6 +200,8 @@ def may_restore(table: Table, user: int, edit: Version) -> bool:
 
 
 class RestoreVersion(Action):
+    """The action that carries out a `Restore`, once its versions have been read from the store."""
+
     interlude = True
 
     edit: Version
@@ -223,9 +236,11 @@ class RestoreVersion(Action):
             self._notebook(context, written)
 
     def _before(self) -> TableDocuments:
+        """Return a set of documents that holds only the version from before the edit, if there was one."""
         return TableDocuments({self.edit.document: self.earlier} if self.earlier else {})
 
     def _report(self, context: Context, label: str, *, changed: bool) -> None:
+        """Confirm a restore to the actor, or refuse it if it changed nothing."""
         if not changed:
             raise Refusal("“{label}” is as it was then already, so nothing was changed.", label=label)
         summary = self.edit.summary or Summary("")
@@ -234,6 +249,7 @@ class RestoreVersion(Action):
         )
 
     def _character(self, context: Context, written: Character) -> None:
+        """Take back an edit or an import to a character, or accept an uploaded sheet."""
         edit = self.edit
         if edit.offered and edit.sheet:
             take_up(
@@ -256,6 +272,7 @@ class RestoreVersion(Action):
             self._words(context, there, member, written)
 
     def _words(self, context: Context, there: Context, member: CastMember, written: Character) -> None:
+        """Take back an edit to a character's words, at the table `there` where it sits."""
         sheet = member.sheet
         current, cap = sheet.character, sheet.strain_cap
         words = take_back(self._before().get(Character, current.id), written, current)
@@ -269,6 +286,7 @@ class RestoreVersion(Action):
             report_number(there, sheet, "max_strain", cap)
 
     def _plan(self, context: Context, written: Plan) -> None:
+        """Take back an edit to a plan, which may bring back a discarded one or remove a new one."""
         table, key = context.table, self.edit.document
         if key not in table.documents.stored:
             raise Stale(GONE)
@@ -285,12 +303,14 @@ class RestoreVersion(Action):
         replace_plan(context, current, plan)
 
     def _library(self, context: Context, written: Library) -> None:
+        """Take back an edit to the table's library."""
         current = context.game.library
         restored = take_back(self._before().get(Library, EMPTY_LIBRARY.id), written, current)
         self._report(context, current.label, changed=restored != current)
         write_library(context, restored.traits())
 
     def _notebook(self, context: Context, written: Notebook) -> None:
+        """Take back an edit to the actor's clues."""
         key = self.edit.document
         current = context.table.documents.get(Notebook, key)
         if current.writer != context.actor.id:
@@ -301,6 +321,7 @@ class RestoreVersion(Action):
         context.write(restored, current)
 
     def _preferences(self, context: Context, written: Preferences) -> None:
+        """Take back an edit to the table's settings or safety list."""
         current = context.desk.preferences
         restored = take_back(self._before().get(Preferences, DEFAULT_PREFERENCES.id), written, current)
         self._report(context, current.label, changed=restored != current)
