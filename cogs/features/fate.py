@@ -7,7 +7,7 @@ from discord import app_commands
 from cogs.cards import RED, Card, tells
 from cogs.commands import FeatureCog, Person
 from cogs.controls.buttons import Button, SheetScreen, Style
-from cogs.features.common.screens import CreateForm, LookUp
+from cogs.features.common.screens import CreateForm, LookUp, ShowOffers
 from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
 from rules.catalogue.libraries import trait_key
@@ -71,7 +71,7 @@ class FateCommands(FeatureCog, name="Death and overflow"):
     async def overflow(
         self,
         interaction: Interaction,
-        choice: Literal["resist", "give_up"] = "resist",
+        choice: Literal["resist", "give_up", "own_mark"] = "resist",
         who: Person | None = None,
         sure: bool = False,
         mark: Literal["Eyes", "Jaw", "Back or chest", "Arms or hands", "Skin, hair or legs"] | None = None,
@@ -79,7 +79,7 @@ class FateCommands(FeatureCog, name="Death and overflow"):
         """Settle a strain overflow.
 
         Args:
-            choice: Resist with 1d6 + marks, or give up and become an Imago
+            choice: Resist with 1d6 + marks, give up and become an Imago, or resist for a trait's own mark
             who: Admin: choose for this player
             sure: Do not ask before giving up
             mark: After resisting, when the die lets you choose: where the new mark is
@@ -139,9 +139,12 @@ def dying_buttons(card: Card, who: Who, whose: str | None = None) -> None:
     card.button("{who}: accept death…", ConfirmLoss(way="dying", who=who.id), Style.DANGER, who=who.name)
 
 
-def overflow_buttons(card: Card, who: Who, whose: str | None = None) -> None:
+def overflow_buttons(card: Card, who: Who, own_mark: str, whose: str | None = None) -> None:
     """Add the buttons by which an overflowing executioner resists or gives up."""
     card.button("{who}: resist", SettleOverflow(who=who.id, whose=whose), Style.MAIN, who=who.name)
+    if own_mark:
+        marked = SettleOverflow(choice="own_mark", who=who.id, whose=whose)
+        card.button("{who}: resist, for {mark}", marked, Style.MAIN, who=who.name, mark=own_mark)
     card.button("{who}: give up…", ConfirmLoss(way="overflow", who=who.id), Style.DANGER, who=who.name)
 
 
@@ -189,7 +192,7 @@ def _overflowed(card: Card, event: sheets.Overflowed) -> None:
     card.line("**{who} suffers a strain overflow**, and has to choose.", who=event.who)
     card.hint("Resisting rolls 1d6 + marks, and holds on 6 or less. Failing or giving up makes an Imago.")
     card.new_row()
-    overflow_buttons(card, event.who)
+    overflow_buttons(card, event.who, event.own_mark)
     card.ping(event.who.id)
 
 
@@ -197,12 +200,16 @@ def _overflowed(card: Card, event: sheets.Overflowed) -> None:
 def _resisted(card: Card, event: sheets.Resisted) -> None:
     card.head("{who} resists, and holds" if event.passed else "{who} resists, and fails", who=event.who)
     template = "🎲 **{die}** + {marks} for marks = **{total}**"
+    template += f" (the other die was {event.dropped})" if event.dropped else ""
     card.line(template, die=event.die, marks=event.marks, total=event.die + event.marks)
 
 
 @tells
 def _gained(card: Card, event: sheets.Gained) -> None:
     card.about(event.who, _GAINED[event.what], name=event.name)
+    if event.what == "defiance":
+        card.hint("It comes with one of its powers, for no XP. `/sheet learn` adds one that is not offered.")
+        card.button("Pick its power…", ShowOffers(buy="power", who=event.who.id), Style.MAIN)
     if (event.what, event.name) == ("mark", FREE_CHOICE):
         card.hint("Pick its place, and its ability is rolled.")
         place_mark_menu(card, event.who)

@@ -16,7 +16,7 @@ from rules.data import OpponentKind
 from rules.documents.plan import Ticks
 from rules.events.scenes import TagChanged, TagEnded, TagRenamed, TagShown
 from rules.features.tags import AddOpponent, AddTag, EditTag, RemoveOpponent, RemoveTag, RevealTag, SlashTag
-from rules.mechanics.opponents import Size, presets
+from rules.mechanics.opponents import Size, offered_presets
 from rules.mechanics.prepared_parts import is_set_out, written_tags
 from rules.mechanics.tags import ticks_to_fire
 from rules.refusal import Refusal
@@ -57,7 +57,7 @@ HiddenTag = Transform[str, Listed(_suggest_hidden_tags)]
 
 @for_admin
 def _suggest_presets(viewer: Viewer) -> Names:
-    return (preset.name for preset in presets(viewer.table.hunt))
+    return (preset.name for preset in offered_presets(viewer.table.hunt, viewer.table.desk.settings))
 
 
 PresetName = Transform[str, Listed(_suggest_presets)]

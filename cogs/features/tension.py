@@ -23,7 +23,7 @@ from rules.events.scenes import ControlChanged, MoveGained, MoveLost, MoveSpent,
 from rules.features.tension import CLOCK_LENGTH, Pressure, SpendMove, Tension, choose_move, find_move
 from rules.intents import refuse_unused
 from rules.mechanics.anomaly import afflictions_of
-from rules.mechanics.opponents import Size, presets
+from rules.mechanics.opponents import Size, offered_presets
 from rules.mechanics.prepared_parts import is_set_out
 from rules.mechanics.tension import pressure_effect
 from rules.names import excerpt, name_hash
@@ -40,7 +40,7 @@ def _suggest_move_subjects(viewer: Viewer) -> Names:
     names: list[str] = []
     match next((key for key, move in MOVES.items() if typed in (key, move.name)), None):
         case "minions":
-            names = [preset.name for preset in presets(hunt)]
+            names = [preset.name for preset in offered_presets(hunt, viewer.table.desk.settings)]
         case "afflict":
             names = [name for profile in hunt.plan.anomalies for name in afflictions_of(profile)]
         case "domain":

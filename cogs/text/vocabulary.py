@@ -81,6 +81,6 @@ def _trait_phrases() -> frozenset[str]:
         for kind in KINDS
         for entry in entries(kind)
         for keys in (entry.keys, *entry.keys.get("effects", ()))
-        for key in ("ask", "choice", "remind", "skip_roll")
+        for key in ("ask", "choice", "remind", "skip_roll", "free_if")
         if isinstance(words := keys.get(key), str)
     )

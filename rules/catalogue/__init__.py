@@ -12,7 +12,7 @@ from rules.catalogue.entries import (
     is_open,
     roll_on,
 )
-from rules.catalogue.resolving import NO_LIBRARY, LibraryIndex, Resolved, index_library, resolve
+from rules.catalogue.resolving import NO_LIBRARY, LibraryIndex, Resolved, index_library, resolve, resolve_held
 
 __all__ = [
     "KINDS",
@@ -32,5 +32,6 @@ __all__ = [
     "index_library",
     "is_open",
     "resolve",
+    "resolve_held",
     "roll_on",
 ]

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from rules.catalogue.entries import EVERYONE, SOURCES, CatalogueEntry
+from rules.catalogue.entries import EVERYONE, SOURCES, CatalogueEntry, find
 from rules.catalogue.resolving import Resolved
 from rules.documents.effect import CHANGES, HARM_WORDS, Effect, Lasts, Situation, Thresholds, When
-from rules.documents.trait import Cost
+from rules.documents.trait import Cost, Trait
 
 # `{}` is whose moment it is.
 _MOMENTS: dict[When, str] = {
@@ -46,6 +46,7 @@ SITUATIONS: dict[Situation, str] = {
     "success": "after a success",
     "failure": "after a failure",
     "hard": "on a hard roll",
+    "risky": "on a risky roll",
     "plain": "on a roll that is neither hard nor risky",
     "mundane": "on a mundane roll against an anomaly",
     "no dice": "on a pool of 0",
@@ -56,6 +57,7 @@ SITUATIONS: dict[Situation, str] = {
     "against anomaly": "against the anomaly",
     "conflict": "in a fight",
     "no conflict": "outside a fight",
+    "after conflict": "after a fight",
     "by stress": "if stress caused it",
     "executed": "after an execution",
     "not executed": "if the anomaly was not executed",
@@ -81,7 +83,17 @@ _TARGETS = {
     "picked": "for the chosen one",
     "traces": "for its traces",
 }
-_REPEATS = {"six": "for each 6", "time": "and that much more each time this hunt"}
+_REPEATS = {
+    "six": "for each 6",
+    "time": "and that much more each time this hunt",
+    "kept": "for each result kept",
+}
+_COUNTED = {
+    "strain_left": "strain left before the cap",
+    "fallen": "dead allies",
+    "kept": "results kept",
+    "uses": "earlier uses",
+}
 _ORIGINS = {
     "power": "A power of {}.",
     "ability": "An ability of the {} agenda.",
@@ -112,9 +124,13 @@ def describe(trait: Resolved) -> Description:
     does = [Sentence(line, {}) for line in describe_terms(trait)]
     if trait.roll and trait.skip_roll:
         does.append(Sentence("Makes no roll if “{box}”.", {"box": trait.skip_roll}))
+    if trait.free_if:
+        does.append(Sentence("Costs no burst if “{box}”.", {"box": trait.free_if}))
     of_domain = trait.kind == "domain"
     does += _sentences([each for each in trait.effects if not each.remind], of_domain=of_domain)
     leaves = _sentences([each for each in trait.effects if each.remind], of_domain=of_domain)
+    for name, change in trait.entry.alterations.items() if trait.entry else ():
+        does += _alteration(name, change)
     if not does:
         does.append(Sentence("Changes no number.", {}))
     source = "Its text says the rest." if trait.text else "The rest is up to the table."
@@ -126,6 +142,17 @@ def describe(trait: Resolved) -> Description:
 
 def describe_effect(effect: Effect, *, of_domain: bool) -> Sentence:
     return _sentences([effect], of_domain=of_domain)[0]
+
+
+def _alteration(name: str, change: Trait) -> Iterator[Sentence]:
+    """Yield what an entry such as a quirk does to the power or defiance of this name."""
+    lead = f"{name}: " if find("power", name) else f"Each {name} power: "
+    if change.cost is not None:
+        yield Sentence(f"{lead}Costs {_listed(_price(change.cost), 'and') or 'nothing'}.", {})
+    if change.free_if:
+        yield Sentence(lead + "Costs no burst if “{box}”.", {"box": change.free_if})
+    for template, arguments in _sentences(change.effects or [], of_domain=False):
+        yield Sentence(lead + template, arguments)
 
 
 def describe_changes(changes: Mapping[str, Any], until: Lasts | None = None) -> Sentence:
@@ -164,12 +191,23 @@ def _facts(entry: CatalogueEntry) -> Iterator[str]:
         yield f"{what} with {entry.group} at level {entry.level}."
     elif entry.kind == "virtue":
         yield "A virtue. Bond with it for a hunt, and survive to deepen the bond. Using it ignores its stricture."
+    elif entry.quirk:
+        yield (
+            f"A quirk of {entry.group}: a power that is free to take"
+            + ", one to a defiance" * (entry.quirk == "only")
+            + "."
+        )
     elif entry.kind in _ORIGINS and entry.group != "location":
         yield _ORIGINS[entry.kind].format(entry.group) + " It comes free with that." * entry.granted
     elif entry.kind in ("domain", "affliction"):
         yield f"It belongs to the {entry.group.title()}."
     if entry.advances_to_leave:
         yield f"Leaving it takes {entry.advances_to_leave} advances."
+    if entry.replaces:
+        whose = f", for those with {entry.with_quirk}" if entry.with_quirk else ""
+        yield f"It takes the place of {entry.replaces}{whose}."
+    if entry.brings:
+        yield f"{entry.brings} comes free with it."
     if entry.face:
         yield f"A d6 picks it on a {entry.face}."
     if entry.price:
@@ -311,7 +349,13 @@ def _outcome(effect: Effect, quoted: _Quoted) -> str:
         held = [_lasting(_listed(held, "and"), effect.lasts)]
     said = f"“{quoted(effect.remind)}”" if isinstance(effect.remind, str) and effect.remind else ""
     charges = f"on {_count(effect.charges, 'roll')} and one more for each success" if effect.charges else ""
-    parts = said, _listed(now + held, "and"), _REPEATS.get(effect.each or ""), charges
+    parts = (
+        said,
+        _listed(now + held, "and"),
+        _REPEATS.get(effect.each or ""),
+        charges,
+        "until hits have used it up" * effect.shield,
+    )
     again = " (a second use adds to it)" if effect.repeat == "stack" else ""
     return (", ".join(filter(None, parts)) or "the bot only names it") + again
 
@@ -352,7 +396,8 @@ def skill_words(skills: Iterable[str]) -> str:
 
 def _thresholds(at_least: Thresholds, below: Thresholds) -> Iterator[str]:
     """Yield a phrase for each number that has a bound."""
-    for (number, least), (_, limit) in zip(at_least, below, strict=True):
+    for (key, least), (_, limit) in zip(at_least, below, strict=True):
+        number = _COUNTED.get(key, key)
         if least and limit:
             yield f"with {number} at {least}" + f" to {limit - 1}" * (limit - 1 != least)
         elif least or limit:

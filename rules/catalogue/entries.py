@@ -2,10 +2,10 @@
 
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 from rules import limits
 from rules.documents.preferences import TableSettings
@@ -42,6 +42,21 @@ class CatalogueEntry:
     extra: str = ""  # what scrip can add to a recreation
     replaces: str = ""  # the name of an entry that its holder no longer has
     by_hand: bool = False  # changes a number in a way that its effects only remind of
+    # A quirk is a power that costs nothing to take. A defiance has one "only" quirk at most, and any "extra" ones.
+    quirk: Literal["", "only", "extra"] = ""
+    with_quirk: str = ""  # the quirk without which it is not offered
+    brings: str = ""  # a power that comes free with it
+    # Keys that it gives to another power, or to all that a defiance sells. Their `effects` are added.
+    alters: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    @cached_property
+    def alterations(self) -> dict[str, Trait]:
+        return {name: Trait(name=name, **keys) for name, keys in self.alters.items()}
+
+    @property
+    def is_free(self) -> bool:
+        """Whether it is never bought, and counts toward no limit."""
+        return self.granted or bool(self.quirk)
 
     @property
     def is_supplement(self) -> bool:
@@ -53,7 +68,7 @@ class CatalogueEntry:
         return Trait(name=self.name, **self.keys)
 
 
-_FACTS = {field.name for field in fields(CatalogueEntry)}
+_FACTS = {each.name for each in fields(CatalogueEntry)}
 
 
 @cache
@@ -108,11 +123,17 @@ def roll_on(kind: Kind, name: str, face: int) -> CatalogueEntry | None:
     return next((entry for entry in group(kind, name) if entry.face == face), None)
 
 
-def granted(defiances: Iterable[str], agenda: str = "") -> list[CatalogueEntry]:
+def granted(
+    defiances: Iterable[str], agenda: str = "", quirks: Iterable[CatalogueEntry] = ()
+) -> list[CatalogueEntry]:
     """Return the entries that an executioner has without listing them: Blast, passives and the starting kit."""
     powers = [entry for name in (EVERYONE, *defiances) for entry in group("power", name)]
     offered = dict.fromkeys((*powers, *group("ability", agenda), *group("gear", EVERYONE)))
-    return [entry for entry in offered if entry.granted and not entry.level]
+    gifts = [entry for entry in offered if entry.granted and not entry.level]
+    for quirk in quirks:
+        gifts = [entry for entry in gifts if entry.name != quirk.replaces]
+        gifts += filter(None, [find("power", quirk.brings)])
+    return gifts
 
 
 @lru_cache(maxsize=1024)

@@ -10,8 +10,15 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 from rapidfuzz import fuzz, process
 
-from rules.catalogue.entries import EVERYONE, KINDS, CatalogueEntry, entries, find, granted, spelling
-from rules.catalogue.resolving import LibraryIndex, Resolved, index_library, library_key, resolve
+from rules.catalogue.entries import EVERYONE, KINDS, CatalogueEntry, entries, find, spelling
+from rules.catalogue.resolving import (
+    LibraryIndex,
+    Resolved,
+    index_library,
+    library_key,
+    resolve,
+    resolve_held,
+)
 from rules.documents.character import GROUP_OF, Character
 from rules.documents.library import LIST_OF, Library, TraitLists
 from rules.documents.trait import Kind, Trait
@@ -34,6 +41,8 @@ class KnownTrait(NamedTuple):
         """A short description of what sort of trait it is, such as "power, Ardence". It has no user's words."""
         if self.entry is None:
             return f"{self.kind}, from the library"
+        if self.entry.quirk:
+            return f"quirk, {self.entry.group}"
         belongs = self.kind in ("power", "ability", "mark", "affliction", "domain", "bond")
         plain = not belongs or self.entry.group in (EVERYONE, "location")
         return self.kind if plain else f"{self.kind}, {self.entry.group[0].upper()}{self.entry.group[1:]}"
@@ -175,10 +184,13 @@ def definitions_to_carry(
     `dropped` has the keys of those that this table's library has just lost. The Admin's notes never travel.
     """
     brought = index_library(character.from_library.traits()) if character.from_library else {}
-    gifts = granted([trait.name for trait in character.defiances], character.agenda_name)
+    listed = [(kind, trait) for kind, group in GROUP_OF.items() for trait in character.traits(group)]
     named: list[tuple[Kind, str]] = [
-        *((kind, trait.name) for kind, group in GROUP_OF.items() for trait in character.traits(group)),
-        *((entry.kind, entry.name) for entry in gifts),
+        *((kind, trait.name) for kind, trait in listed),
+        *(
+            (each.kind, each.name)
+            for each in resolve_held(listed, character.agenda_name, {**brought, **library})
+        ),
         *unlisted,
     ]
     lists: dict[str, list[Trait]] = {}

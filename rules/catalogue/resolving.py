@@ -21,7 +21,19 @@ LibraryIndex = Mapping[tuple[Kind, str], Trait]  # from `index_library`
 NO_LIBRARY: LibraryIndex = MappingProxyType({})
 
 _KEYS = frozenset(
-    ("scale", "cost", "only_on_success", "uses", "per", "consumed", "unique", "roll", "skip_roll", "effects")
+    (
+        "scale",
+        "cost",
+        "only_on_success",
+        "uses",
+        "per",
+        "consumed",
+        "unique",
+        "roll",
+        "skip_roll",
+        "free_if",
+        "effects",
+    )
 )
 
 
@@ -43,17 +55,46 @@ class Resolved(Struct, frozen=True):
     unique: bool
     roll: Rollable | None
     skip_roll: str
+    free_if: str
     effects: Sequence[Effect]
     entry: CatalogueEntry | None  # the catalogue's, of this name and kind
 
 
-def resolve(trait: Trait, kind: Kind, library: LibraryIndex = NO_LIBRARY) -> Resolved:
+def resolve(
+    trait: Trait, kind: Kind, library: LibraryIndex = NO_LIBRARY, altered_by: Iterable[CatalogueEntry] = ()
+) -> Resolved:
     """Fill in a trait's missing keys from the library, then the catalogue, then its kind's defaults."""
     shelved = library.get(library_key(kind, trait.name)) if library else None
     resolved = _from_catalogue(
         kind, trait.id, trait.name, trait.homebrew or bool(shelved and shelved.homebrew)
     )
+    for entry in altered_by:
+        resolved = _altered(resolved, entry)
     return _overlay(_overlay(resolved, shelved) if shelved else resolved, trait)
+
+
+def resolve_held(listed: Iterable[tuple[Kind, Trait]], agenda: str, library: LibraryIndex) -> list[Resolved]:
+    """Resolve the traits that a sheet lists and those that come free with them, as its quirks change them."""
+    held = [(trait, resolve(trait, kind, library)) for kind, trait in listed]
+    own = [resolved.entry for _, resolved in held if resolved.entry]
+    quirks = [entry for entry in own if entry.quirk]
+    gifts = granted((entry.name for entry in own if entry.kind == "defiance"), agenda, quirks)
+    unlisted = ((entry.kind, Trait(name=entry.name)) for entry in gifts if entry not in own)
+    held += [(trait, resolve(trait, kind, library)) for kind, trait in unlisted]
+    if replaced := {find("power", quirk.replaces) for quirk in quirks} - {None}:
+        held = [pair for pair in held if pair[1].entry not in replaced]
+    altering = [resolved.entry for _, resolved in held if resolved.entry and resolved.entry.alters]
+    return [resolve(trait, each.kind, library, altering) if altering else each for trait, each in held]
+
+
+def _altered(power: Resolved, by: CatalogueEntry) -> Resolved:
+    """Return a power with the keys that another entry, such as a quirk, gives it."""
+    entry = power.entry
+    if entry is None or entry.kind != "power" or entry.is_free:
+        return power
+    if change := by.alterations.get(entry.name) or by.alterations.get(entry.group):
+        return replace(_overlay(power, change), effects=[*power.effects, *(change.effects or ())])
+    return power
 
 
 def index_library(traits: Iterable[tuple[Kind, Trait]]) -> LibraryIndex:
@@ -87,6 +128,7 @@ def _from_catalogue(kind: Kind, id: str, name: str, homebrew: bool) -> Resolved:
         unique=False,
         roll=None,
         skip_roll="",
+        free_if="",
         effects=(),
         entry=entry,
     )
@@ -116,14 +158,10 @@ def _overlay(below: Resolved, trait: Trait) -> Resolved:
 def added_to(character: Character, keys: Iterable[Key]) -> dict[Key, int]:
     """Add up what a character's traits always give to these maximums. One that nothing changes is left out."""
     library = index_library(character.from_library.traits()) if character.from_library else NO_LIBRARY
-    listed = [
-        resolve(trait, kind, library) for kind, group in GROUP_OF.items() for trait in character.traits(group)
-    ]
-    gifts = granted([trait.name for trait in character.defiances], character.agenda_name)
-    unlisted = [entry for entry in gifts if all(trait.entry is not entry for trait in listed)]
+    listed = ((kind, trait) for kind, group in GROUP_OF.items() for trait in character.traits(group))
     effects = [
         effect
-        for trait in (*listed, *(resolve(Trait(name=entry.name), entry.kind, library) for entry in unlisted))
+        for trait in resolve_held(listed, character.agenda_name, library)
         for effect in trait.effects
         if "always" in effect.when
         and effect.on != "ally"

@@ -1,7 +1,7 @@
 """The game's catalogue: anomaly types, tension moves and ready-made opponents."""
 
 from importlib.resources import files
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 import msgspec
 
@@ -56,6 +56,9 @@ class Preset(msgspec.Struct, forbid_unknown_fields=True):
     cats: tuple[int, int] = (0, 7)
     adds_cat: bool = False
     trace: bool = False
+    source: str = ""  # the supplement that it is from
+    stress: list[int] | None = None  # of its attack on a risk die of 1, of 2-3 and of 4-6. None: the usual
+    traits: list[dict[str, Any]] = []
 
 
 def _load(name: str, shape: type[T]) -> T:
@@ -65,4 +68,6 @@ def _load(name: str, shape: type[T]) -> T:
 TYPES = _load("types.toml", dict[str, AnomalyType])
 HOMEBREW = TYPES.pop("homebrew")
 MOVES = _load("moves.toml", dict[str, TensionMove])
-PRESETS = _load("opponents.toml", dict[str, Preset])
+PRESETS = _load("opponents.toml", dict[str, Preset]) | _load(
+    "catalogue/gff2/opponents.toml", dict[str, Preset]
+)

@@ -71,6 +71,7 @@ Situation = Literal[
     "success",  # these two are of the roll that sets it off, also for a change that lasts
     "failure",
     "hard",  # the roll is hard, before traits and setups change that
+    "risky",  # likewise
     "plain",  # it is neither hard nor risky
     "mundane",  # it is hard only for being mundane against an anomaly
     "no dice",  # its pool is 0
@@ -81,6 +82,7 @@ Situation = Literal[
     "against anomaly",  # it is against an execution tag
     "conflict",  # in a conflict or execution scene
     "no conflict",
+    "after conflict",  # the scene that has just ended was a fight
     "by stress",  # the injury came from a full stress track
     "executed",  # the hunt ended in an execution
     "not executed",
@@ -213,6 +215,10 @@ class Thresholds(Part):
     afflictions: SmallCount = 0
     pressure: SmallCount = 0
     sixes: SmallCount = 0
+    strain_left: SmallCount = 0  # before the cap
+    fallen: SmallCount = 0  # the executioners who have died in this hunt
+    kept: SmallCount = 0  # the results that the trait keeps
+    uses: SmallCount = 0  # the trait's earlier uses in the period of `again`
     bond: SmallCount = 0  # the level of its holder's bond with the trait's virtue
     rating: SmallCount = 0  # the lowest of theirs among the effect's `skill`
 
@@ -286,8 +292,8 @@ class Effect(Part):
     choice: Phrase = ""
     # Only on these faces of a d6, rolled when `ask` would be asked, once for a trait's effects with the same `ask`.
     die: Several[StrictFace] = ()
-    # Times the 6s rolled, or the times it has been set off this hunt.
-    each: Literal["six", "time"] | None = None
+    # Times the 6s rolled, the times it has been set off this hunt, or the results that its trait keeps.
+    each: Literal["six", "time", "kept"] | None = None
     on: Literal[
         "self",  # the holder. For a domain: whoever the moment, roll or hit is about, or else the Admin picks
         "ally",  # one other executioner, picked once for all of a trait's effects
@@ -302,6 +308,10 @@ class Effect(Part):
     charges: SmallCount = 0
     # What a second use does while the first lasts. With None it renews it, and a use that would do no more is refused.
     repeat: Literal["stack", "replace", "refuse"] | None = None
+    this_use: bool = (
+        False  # its change to a roll is for its own trait's use, and never waits for a later roll
+    )
+    shield: bool = False  # its `stress_taken` is a store, which hits use up
     harm: HarmKind | None = None  # the kind of its stress
     tag_length: UnsignedAmount = 4  # of `tag` or `opponent`
     keep_up_to: Annotated[int, Field(ge=1, le=10, strict=True)] = (
@@ -426,6 +436,22 @@ class Effect(Part):
                 "A `rating` is that of a skill. Add `skill`.",
             ),
             (self.repeat and not can_last, "`repeat` is for something that lasts. Leave it out."),
+            (
+                not self.again and any(each and each.uses for each in (self.at_least, self.below)),
+                'Say since when `uses` are counted, such as `again = "rest"`.',
+            ),
+            (
+                self.each == "kept" and not changes <= {*instant},
+                '`each = "kept"` is for a number such as `stress`.',
+            ),
+            (
+                self.this_use and (self.lasts or not (self.is_use and on_a_roll)),
+                "`this_use` is for a use's change to its own roll or CAT. Leave it out, or `lasts` and `when`.",
+            ),
+            (
+                self.shield and not (self.lasts and as_sum(self.changes.get("stress_taken", 0)).sign < 0),
+                "`shield` is for a negative `stress_taken` that `lasts`.",
+            ),
             (self.keep_up_to != 1 and "keep" not in changes, "`keep_up_to` needs `keep`."),
             (self.full_hook and "hook full" not in self.when, '`full_hook` needs `when = "hook full"`.'),
         )

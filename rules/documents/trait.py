@@ -65,6 +65,7 @@ class Trait(Named):
     unique: bool | None = None  # of an affliction: only one executioner has it at a time
     roll: Literal[Rollable, "none"] | None = None  # using it is a roll of this skill
     skip_roll: Phrase | None = None  # a box: ticked, the use makes no roll and counts as a success
+    free_if: Phrase | None = None  # a box: ticked, the use costs one burst less
     effects: Annotated[list[WrittenEffect], Field(max_length=MOST_EFFECTS)] | None = None
     homebrew: bool = False  # it takes nothing from the catalogue's entry of the same name
     earned: bool = False  # gained in play, and held only while play lists its id. No key of a file
@@ -73,10 +74,10 @@ class Trait(Named):
     @classmethod
     def _read_line(cls, given: Any) -> Any:
         """Accept a trait that is written as one string, "name: text"."""
-        return _split_line(given) if isinstance(given, str) else given
+        return split_line(given) if isinstance(given, str) else given
 
 
-def _split_line(line: str) -> dict[str, str]:
+def split_line(line: str) -> dict[str, str]:
     """Split a line into a trait's name and text, keeping every word even if it is too long for a name."""
     name, _, text = (part.strip() for part in line.partition(": "))
     if name and text and len(name) <= limits.NAME:

@@ -101,6 +101,7 @@ class Died(Public):
 
 class Overflowed(Public):
     who: Who
+    own_mark: str = ""  # that a trait offers in place of a rolled one
 
 
 class Resisted(Public):
@@ -108,6 +109,7 @@ class Resisted(Public):
     die: int
     marks: int
     passed: bool
+    dropped: int | None = None  # the higher die, if two were thrown
 
 
 class Gained(Public):

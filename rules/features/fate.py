@@ -5,10 +5,11 @@ from typing import Literal
 from rules import limits
 from rules.context import Context, check_alive
 from rules.data import PRESETS
-from rules.documents.trait import MOST_TRAITS
-from rules.events.sheets import DeathAverted, Resisted
+from rules.documents.trait import MOST_TRAITS, Trait
+from rules.events.sheets import DeathAverted, Gained, Resisted
 from rules.intents import SheetAction, living_sheets
 from rules.mechanics.characters import (
+    gain_trait,
     give_up_trait,
     locations,
     marks_of,
@@ -26,7 +27,7 @@ from rules.names import pick
 from rules.refusal import Refusal
 from rules.state.sheet import Sheet
 from rules.state.table import Table
-from rules.traits.in_force import overflow_loss
+from rules.traits.in_force import overflow_loss, own_mark_of
 
 RESIST_UP_TO = 6
 CAP_LOST = 2
@@ -88,20 +89,31 @@ class SettleOverflow(SheetAction):
 
     interlude = True
 
-    choice: Literal["resist", "give_up"] = "resist"
+    choice: Literal["resist", "give_up", "own_mark"] = "resist"
 
     def is_live(self, table: Table) -> bool:
         return any(sheet.overflowing for sheet in living_sheets(table, self.who))
 
     def apply(self, context: Context) -> None:
         sheet = check_choice_due(self.sheet(context), "overflow")
+        own_mark = own_mark_of(context.game, sheet)
+        if self.choice == "own_mark" and not own_mark:
+            raise Refusal(
+                "{name} has no trait that offers a mark of its own. Choose `resist`.", name=sheet.name
+            )
         sheet.overflowing = False
-        if self.choice == "give_up" or not _resists(context, sheet):
+        if self.choice == "give_up" or not _resists(context, sheet, dice=2 if own_mark else 1):
             _become_imago(context, sheet)
-            return
-        change_number(context, sheet, "max_strain", -max(0, CAP_LOST + overflow_loss(context.game, sheet)))
-        change_number(context, sheet, "strain", -sheet.strain)
-        roll_mark(context, sheet)
+        elif self.choice == "own_mark":
+            change_number(context, sheet, "strain", -sheet.strain)
+            gain_trait(context, sheet, "marks", Trait(name=own_mark))
+            context.emit(Gained(who=sheet.who, what="mark", name=own_mark))
+        else:
+            change_number(
+                context, sheet, "max_strain", -max(0, CAP_LOST + overflow_loss(context.game, sheet))
+            )
+            change_number(context, sheet, "strain", -sheet.strain)
+            roll_mark(context, sheet)
 
 
 class PlaceMark(SheetAction):
@@ -146,12 +158,15 @@ class ChooseCost(SheetAction):
         pay_out(context, sheet)
 
 
-def _resists(context: Context, sheet: Sheet) -> bool:
+def _resists(context: Context, sheet: Sheet, dice: int) -> bool:
     """Roll to resist an overflow, report the result, and return whether it passed."""
     limits.check_room(sheet.character.marks, MOST_TRAITS, "strain marks on a sheet")
-    face, marks = context.d6(), len(marks_of(sheet))
+    face, *higher = sorted(context.d6() for _ in range(dice))
+    marks = len(marks_of(sheet))
     passed = sheet.strain_cap > 0 and (face == 1 or face + marks <= RESIST_UP_TO)
-    context.emit(Resisted(who=sheet.who, die=face, marks=marks, passed=passed))
+    context.emit(
+        Resisted(who=sheet.who, die=face, marks=marks, passed=passed, dropped=max(higher, default=None))
+    )
     return passed
 
 

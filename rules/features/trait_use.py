@@ -183,6 +183,9 @@ class Use(Roll, kw_only=True):
             if ally and not (for_an_ally and ally.owner == self.who):
                 use.ally = ally.character.id
             use.bursts = self.bursts
+            if held.trait.free_if and held.player:
+                ticked = self._ticked(game, game.sheets[held.player])
+                use.bargained = any(box.key == held.box(held.trait.free_if) for box in ticked)
         return use
 
     def _declined(self, game: Game, sheet: Sheet, ticked: Sequence[str]) -> list[str]:
@@ -229,6 +232,10 @@ def use_choices(game: Game, holder: Holder, held: HeldTrait) -> UseChoices:
     people, likely = people if len(people) > 1 else [], likely if likely in people else None
     # What asks about a later roll is asked on that roll, unless the use is one.
     boxes = [box for box in use_boxes(held) if held.trait.roll or not _is_for_a_later_roll(held, box)]
+    only_when_repeated = {
+        each.ask for each in held.effects if each.again
+    }  # the card asks those, if they are due
+    boxes = [box for box in boxes if box.key not in only_when_repeated]
     waits = bool(effects) and not held.trait.roll and all(each.boxes_to_fire for each in effects)
     return UseChoices(
         boxes=boxes,

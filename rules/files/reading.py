@@ -8,8 +8,9 @@ from rules import limits
 from rules.files.mistakes import fold_key, shorten, spellings
 from rules.files.validation import whole_number
 from rules.refusal import Refusal
+from rules.upgrades.format_2 import mark_homebrew
 
-FORMAT = 1
+FORMAT = 2
 JSON = "a JSON file"
 ACCEPTED_SHEETS = (
     "A sheet is a TOML file, as from `/sheet export`, or the JSON that is exported by Foundry's CAIN system,"
@@ -117,7 +118,8 @@ def read_toml(text: str, kind: FileKind) -> dict[str, Any]:
     """
     table = parse(text)
     for key in [key for key in table if fold_key(key) == "format"]:
-        _check_format(table.pop(key))
+        if _checked_format(table.pop(key)) == 1:  # from before the catalogue had the supplements
+            mark_homebrew(table, {})
     if not table:
         raise Refusal("That file is empty: it holds no {kind}.", kind=kind)
     matches = {each: sum(fold_key(key) in keys for key in table) for each, keys in _TELLTALE_KEYS.items()}
@@ -127,7 +129,7 @@ def read_toml(text: str, kind: FileKind) -> dict[str, Any]:
     return table
 
 
-def _check_format(value: object) -> None:
+def _checked_format(value: object) -> int:
     number = whole_number(value)
     if number is None or number < 1:
         problem = "format: This takes the number {known}, not “{value}”."
@@ -138,6 +140,7 @@ def _check_format(value: object) -> None:
             number=number,
             known=FORMAT,
         )
+    return number
 
 
 def parse(text: str) -> dict[str, Any]:

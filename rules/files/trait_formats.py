@@ -34,7 +34,7 @@ _TERMS_OFF: FileContents = {
     "consumed": False,
     "roll": "none",
 }
-_TERMS = ("only_on_success", "uses", "per", "consumed", "unique", "roll", "skip_roll")
+_TERMS = ("only_on_success", "uses", "per", "consumed", "unique", "roll", "skip_roll", "free_if")
 _SEVERAL = ("when", "skill", "only", "die", "suits", "keep")
 _THRESHOLDS = ("at_least", "below")
 _LONGEST_KEY = 3  # in words

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta, field
 
 from rules import limits
-from rules.catalogue import granted
+from rules.catalogue import find, granted
 from rules.documents.base import id_from_name
 from rules.documents.character import GROUP_OF
 from rules.documents.trait import Kind
@@ -85,7 +85,8 @@ def read_in_play(sheet: Sheet, contents: FileContents) -> None:
 
 def _traits_of(sheet: Sheet) -> Iterator[tuple[str, Kind, str, int]]:
     """Yield the key, the kind and the name of each trait that a sheet holds, and which of that name it is."""
-    gifts = granted([each.name for each in sheet.held("defiances")], sheet.character.agenda_name)
+    quirks = (entry for each in sheet.held("powers") if (entry := find("power", each.name)) and entry.quirk)
+    gifts = granted([each.name for each in sheet.held("defiances")], sheet.character.agenda_name, quirks)
     unlisted: list[tuple[Kind, str]] = [(entry.kind, entry.name) for entry in gifts]
     unlisted += [("affliction", name) for name in sheet.now.afflictions]
     unlisted += [(each.kind, each.words) for each in sheet.now.passing_marks]

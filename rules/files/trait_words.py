@@ -147,6 +147,7 @@ _STRESS_OF_A_KIND = "<N> (?P<harm>nonlethal|irreducible|fatal) stress"
 
 TERMS = Phrases(
     {
+        "costs no burst if <TEXT>[.]?$": {"free_if": TEXT},
         "free(?: to use)?|no cost|costs nothing|passive": {},
         "(?:it )?(?:costs?|spends?|pay|takes?|works|has)": {},
         r"<N> to (?P<most>\d\d?) <BURSTS>": lambda match: {"bursts": N, "up_to": match["most"]},
@@ -248,6 +249,7 @@ _CHANGES: dict[str, Meaning] = {
     "<GAIN><N> scrip": {"scrip": N},
     "<GAIN><N> xp": {"xp": N},
     "gain one of its afflictions at random": {"affliction": "random"},
+    "resist overflows with two dice and may take <TEXT> for no strain cap": {"own_mark": TEXT},
     "gain the hook <TEXT><END>": {"hook": TEXT},
     "gain the affliction <TEXT><END>": {"affliction": TEXT},
     "gain the bold agenda item <TEXT><END>": {"bold_item": TEXT},

@@ -6,7 +6,17 @@ from itertools import product
 from rapidfuzz import fuzz
 
 from rules import limits
-from rules.catalogue import CatalogueEntry, entries, find, group, is_open, resolve, roll_on
+from rules.catalogue import (
+    CatalogueEntry,
+    check_open_to_table,
+    entries,
+    find,
+    group,
+    index_library,
+    is_open,
+    resolve,
+    roll_on,
+)
 from rules.catalogue.entries import spelling
 from rules.catalogue.libraries import KnownTrait, definitions_to_carry, known_traits, library_from, trait_key
 from rules.context import Context
@@ -45,8 +55,71 @@ def agenda_of(sheet: Sheet) -> CatalogueEntry | None:
 
 def chosen(sheet: Sheet, kind: Kind) -> list[Trait]:
     """Return a sheet's traits of one kind that count toward its limits, leaving out those that come free."""
-    held = sheet.held(GROUP_OF[kind])
-    return [each for each in held if not ((entry := find(kind, each.name)) and entry.granted)]
+    brought = {quirk.brings for quirk in quirks_of(sheet)}
+    held = entries_on(sheet, kind)
+    return [each for each, entry in held if not (entry and (entry.is_free or entry.name in brought))]
+
+
+def entries_on(sheet: Sheet, kind: Kind) -> list[tuple[Trait, CatalogueEntry | None]]:
+    """Return the traits of one kind that a sheet lists, each with its entry in the catalogue, if it has one."""
+    carried = sheet.character.from_library
+    library = index_library(carried.traits() if carried else ())
+    return [(each, resolve(each, kind, library).entry) for each in sheet.held(GROUP_OF[kind])]
+
+
+def quirks_of(sheet: Sheet) -> list[CatalogueEntry]:
+    return [entry for _, entry in entries_on(sheet, "power") if entry and entry.quirk]
+
+
+def quirks_on_offer(library: Library, sheet: Sheet, settings: TableSettings) -> list[KnownTrait]:
+    """Return the quirks of a sheet's defiances that it could take."""
+    known, held = known_traits(library), quirks_of(sheet)
+    shipped = (entry for name in origins(sheet, "power") for entry in group("power", name))
+    found = (
+        known.by_key[trait_key("power", entry.name)] for entry in shipped if entry.quirk and entry not in held
+    )
+    return [
+        each
+        for each in found
+        if each.entry and is_open(each.entry, settings) and not _rival(each.entry, held)
+    ]
+
+
+def _rival(quirk: CatalogueEntry, held: list[CatalogueEntry]) -> CatalogueEntry | None:
+    """Return the quirk among those held that rules this one out, if any does."""
+    alike = (each for each in held if each is not quirk and each.group == quirk.group)
+    return next((each for each in alike if each.quirk == quirk.quirk == "only"), None)
+
+
+def settle_quirks(context: Context, sheet: Sheet, before: list[CatalogueEntry]) -> None:
+    """Refuse a second quirk for one defiance, and swap the powers that a new quirk replaces.
+
+    The sheet's powers have just been edited, and `before` has the quirks that it had.
+    """
+    held = quirks_of(sheet)
+    for quirk in (each for each in held if each not in before):
+        check_open_to_table(quirk, context.settings)
+        if rival := _rival(quirk, held):
+            why = "{defiance} takes one quirk, so {name} cannot have both {first} and {second}."
+            raise Refusal(why, defiance=quirk.group, name=sheet.name, first=rival.name, second=quirk.name)
+        for swap in (each for each in group("power", quirk.group) if each.with_quirk == quirk.name):
+            if (old := listed(sheet, "power", swap.replaces)) and not listed(sheet, "power", swap.name):
+                powers = context.edit(sheet.character).powers
+                powers[powers.index(old)] = Trait(id=old.id, name=swap.name, earned=old.earned)
+                context.confirm(TraitWritten(who=sheet.who, how="forgotten", kind="power", name=old.name))
+                context.confirm(TraitWritten(who=sheet.who, how="learnt", kind="power", name=swap.name))
+
+
+def ruled_out(sheet: Sheet) -> dict[str, str]:
+    """Return the powers that a sheet cannot buy for a quirk that it has or lacks, each with why. It is all our text."""
+    quirks = quirks_of(sheet)
+    reasons = {quirk.brings: f"comes free with {quirk.name}" for quirk in quirks if quirk.brings}
+    for swap in (entry for entry in entries("power") if entry.with_quirk):
+        if find("power", swap.with_quirk) in quirks:
+            reasons[swap.replaces] = f"gives way to {swap.name}, under {swap.with_quirk}"
+        else:
+            reasons[swap.name] = f"needs the quirk {swap.with_quirk}"
+    return reasons
 
 
 def listed(sheet: Sheet, kind: Kind, name: str) -> Trait | None:
@@ -96,11 +169,16 @@ def on_offer(library: Library, sheet: Sheet, kind: Kind, settings: TableSettings
     The library's own are open to all.
     """
     known = known_traits(library)
+    barred = ruled_out(sheet) if kind == "power" else {}
     if kind in ("power", "ability"):
         shipped = [entry for name in origins(sheet, kind) for entry in group(kind, name)]
     else:
         shipped = [entry for entry in entries(kind) if entry.group != _CONDITIONAL]
-    offers = [known.by_key[trait_key(kind, entry.name)] for entry in shipped if not entry.granted]
+    offers = [
+        known.by_key[trait_key(kind, entry.name)]
+        for entry in shipped
+        if not (entry.is_free or entry.name in barred)
+    ]
     held = {trait_key(kind, each.name) for each in sheet.held(GROUP_OF[kind])} if kind in GROUP_OF else ()
     offers = sorted(
         dict.fromkeys(offers + known.own(kind)), key=lambda each: not each.entry or each.entry.is_supplement

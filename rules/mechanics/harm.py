@@ -43,6 +43,15 @@ def take_injury(context: Context, sheet: Sheet) -> None:
     _record(context, sheet, "injury", 1)
 
 
+def face_death(context: Context, sheet: Sheet) -> None:
+    """Leave an executioner dying, whatever their stress and injuries. Their player can still defy fate."""
+    if not sheet.now.dying:
+        sheet.now.dying = True
+        sheet.now.harms.clear()  # amending an earlier hit would take the death back
+        context.emit(DeathLooms(who=sheet.who))
+        context.reach("death", sheet)
+
+
 def heal_stress(context: Context, sheet: Sheet, amount: int) -> None:
     _record(context, sheet, "healing", amount)
 

@@ -21,7 +21,7 @@ from rules.state.modifier import Change, Modifier, Source, total
 from rules.state.scene import Answer, Reaction, ThreatHarm
 from rules.state.sheet import Harm, Sheet
 from rules.state.table import Game
-from rules.traits.in_force import diverting, spend
+from rules.traits.in_force import diverting, spend, wear_shield
 from rules.traits.uses import state_of
 
 DEFENDER_HURT_UP_TO = 3
@@ -105,6 +105,8 @@ def land(context: Context, hit: Hit) -> Harm:
     for modifier, change in applied:
         if use_up := _USED_UP.get(modifier.source.kind):
             use_up(context, hit, change)
+        elif modifier.effect and change.quantity == "stress_taken" and change.by < 0:
+            wear_shield(context.game, modifier.effect, sheet, -change.by)
     return harm
 
 

@@ -2,9 +2,12 @@
 
 from typing import Literal, get_args
 
+from rules import limits
+from rules.catalogue.entries import left_out
 from rules.context import Context
 from rules.data import PRESETS, Preset
-from rules.documents.plan import PreparedOpponent, Trace
+from rules.documents.plan import MOST_PREPARED, PreparedOpponent, Trace
+from rules.documents.preferences import TableSettings
 from rules.events.prep import OpponentBriefed, ReactionBrief
 from rules.mechanics.hits import opponent_attack
 from rules.mechanics.prepared_parts import describe, opponent_written_as
@@ -36,6 +39,11 @@ def presets(hunt: Hunt) -> list[Preset]:
     return list(by_name.values())
 
 
+def offered_presets(hunt: Hunt, settings: TableSettings) -> list[Preset]:
+    """Return the ready-made opponents for a menu, without the supplements' at a table that leaves those out."""
+    return [preset for preset in presets(hunt) if settings.supplements or not preset.source]
+
+
 def usual_minions(hunt: Hunt) -> Preset:
     """Return the opponent to suggest as the anomaly's minions: its traces, or else the first preset."""
     known = presets(hunt)
@@ -63,6 +71,10 @@ def _prepared_named(hunt: Hunt, name: str) -> PreparedOpponent | None:
 
 def preset_tag(context: Context, preset: Preset, size: Size | None, cat: int | None, name: str = "") -> Tag:
     """Build the tag for a ready-made opponent at this size and CAT, without putting it in play."""
+    if preset.source and not context.settings.supplements:
+        raise left_out(preset.name, preset.source)
+    if preset.traits or preset.stress:
+        _write_into_plan(context, preset)
     lowest, highest = preset.cats
     if cat is None:
         cat = written.cat if (written := _prepared_named(context.hunt, preset.name)) else lowest
@@ -77,6 +89,19 @@ def preset_tag(context: Context, preset: Preset, size: Size | None, cat: int | N
     details = Opponent(preset.kind, cat, preset.trace, lasting=preset.adds_cat, facts=preset.facts)
     details.prepared = prepared_id(context.hunt, preset.name)
     return Tag(context.new_id(), name or free_name(context.hunt, preset.name), length, opponent=details)
+
+
+def as_prepared(preset: Preset) -> PreparedOpponent:
+    """Return a ready-made opponent as a hunt's plan would have it."""
+    written = {"name": preset.name, "kind": preset.kind, "sizes": preset.lengths, "notes": preset.facts}
+    return PreparedOpponent.model_validate(written | {"stress": preset.stress, "traits": preset.traits})
+
+
+def _write_into_plan(context: Context, preset: Preset) -> None:
+    """Make a ready-made opponent one of the hunt's own, since its attack and traits are read from the plan."""
+    plan = context.edit(context.hunt.plan, by_play=True)
+    limits.check_room(plan.opponents, MOST_PREPARED, "prepared opponents")
+    plan.opponents.append(as_prepared(preset).model_copy(update={"id": context.new_id()}))
 
 
 def bring_in(context: Context, tag: Tag, words: str = "") -> None:

@@ -239,6 +239,7 @@ def _facts(attempt: Attempt, taken: list[Modifier]) -> RollFacts:
     why_hard = {each.source.kind for each in unbought if each.quantity == "hard"}
     holds: dict[Situation, bool] = {
         "hard": hard,
+        "risky": is_on(unbought, "risky"),
         "plain": not (hard or is_on(unbought, "risky")),
         "mundane": why_hard == {"mundane"},
         "no dice": attempt.rating is not None and attempt.rating + total(taken, "dice") <= 0,

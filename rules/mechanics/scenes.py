@@ -25,7 +25,7 @@ def next_scene(
 ) -> None:
     """End this scene and begin another. `count` overrides whether the old one raises tension."""
     hunt = context.hunt
-    old = hunt.scene
+    old, after_fight = hunt.scene, hunt.scene.fight is not None
     if old.untouched and not count:
         old.kind, old.name, old.id = kind, name, context.new_id()
         context.emit(SceneBegan(number=old.number, kind=kind, name=name, changed=True))
@@ -34,7 +34,7 @@ def next_scene(
         _end_scene(context, old.raises_tension if count is None else count)
         hunt.scene = Scene(context.new_id(), old.number + 1, kind, name)
     hunt.scene.untouched = False
-    context.reach("scene", same_scene=hunt.scene is old)
+    context.reach("scene", same_scene=hunt.scene is old, after_fight=after_fight)
     if kind in ("conflict", "execution"):
         begin_fight(context, hunt.anomalies if with_anomaly else [], party)
 

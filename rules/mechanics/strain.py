@@ -13,6 +13,7 @@ from rules.mechanics.roster import drop_from_records
 from rules.refusal import Refusal
 from rules.state.hunt import Fallen, Hunt
 from rules.state.sheet import Sheet
+from rules.traits.in_force import own_mark_of
 
 Payment = Literal["burst", "strain"]
 
@@ -49,7 +50,7 @@ def overflow(context: Context, sheet: Sheet) -> None:
     if sheet.overflowing:
         raise Refusal("{name} is overflowing already. Settle that first, with `/overflow`.", name=sheet.name)
     sheet.overflowing = True
-    context.emit(Overflowed(who=sheet.who))
+    context.emit(Overflowed(who=sheet.who, own_mark=own_mark_of(context.game, sheet)))
     _give_others_pathos(context, sheet)
     context.reach("overflow", sheet)
 

@@ -40,6 +40,7 @@ class Moment(Model):
     pressure: int | None = None
     by_stress: bool = False
     executed: bool = False
+    after_fight: bool = False  # the scene before this one was a fight
     same_scene: bool = False  # it has only turned into a fight
     flipped: bool = False  # its roll has turned from a failure into a success, or back
     late: list[str] = []  # those who missed it, on whom alone an effect on everyone now falls
@@ -91,7 +92,7 @@ class TraitState(Model):
     """What play has left on one holder's trait in a hunt: uses spent, lasting effects and remembered results."""
 
     used: dict[Period, Count] = {}  # since the period began
-    used_in: list[Period] = []  # the periods in which it has been used, for `again`
+    used_in: list[Period] = []  # a period for each use in it, for `again`
     times: dict[ShortText, Count] = {}  # by effect, for `each = "time"`
     rolled: dict[ShortText, Amounts] = {}  # by effect: the dice in a maximum that is always on
     started: list[ShortText] = []  # the moments that it answers once, and whom those on everyone have met

@@ -59,6 +59,8 @@ def use_boxes(held: HeldTrait, how: str = "use") -> list[TraitBox]:
     boxes = _boxes_of(held, now)
     if held.trait.roll and held.trait.skip_roll:
         boxes.append(TraitBox(held.box(held.trait.skip_roll), held, held.trait.skip_roll, [], uses=True))
+    if held.trait.free_if:
+        boxes.append(TraitBox(held.box(held.trait.free_if), held, held.trait.free_if, [], uses=True))
     return boxes
 
 

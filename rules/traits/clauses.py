@@ -30,7 +30,18 @@ Undone = Literal["", "roll", "rest", "harm"]
 
 IN_COMPANY = frozenset(("teamwork", "together"))
 OF_THE_TERMS: frozenset[Situation] = frozenset(
-    ("hard", "plain", "mundane", "no dice", "teamwork", "setup", "together", "alone", "against anomaly")
+    (
+        "hard",
+        "risky",
+        "plain",
+        "mundane",
+        "no dice",
+        "teamwork",
+        "setup",
+        "together",
+        "alone",
+        "against anomaly",
+    )
 )
 _FREE = Cost()
 _REMINDED_AT: dict[Occasion, str] = {"roll": "roll", "hit": "hit", "rest": "rest"}

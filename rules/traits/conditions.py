@@ -22,6 +22,7 @@ _OF_A_SHEET: dict[str, Callable[[Sheet], int]] = {
     "stress": lambda sheet: sheet.now.stress,
     "strain": lambda sheet: sheet.strain,
     "injuries": lambda sheet: sheet.now.injuries,
+    "strain_left": lambda sheet: sheet.strain_cap - sheet.strain,
     "afflictions": lambda sheet: len(sheet.now.afflictions),
 }
 
@@ -110,6 +111,8 @@ def fits_moment(clause: Clause, moment: Moment) -> bool:
         return False
     if "not executed" in only and moment.executed:
         return False
+    if "after conflict" in only and not moment.after_fight:
+        return False
     if moment.same_scene and "conflict" not in only:
         return False
     if clause.effect.full_hook and moment.hook and fold(clause.effect.full_hook) != fold(moment.hook):
@@ -134,6 +137,12 @@ def fits_numbers(game: Game, clause: Clause, sheet: Sheet | None, pressure: int 
             value = min(map(sheet.rating, clause.effect.skill)) if sheet else 0
         elif name == "bond":
             value = _bond_level(game, clause.held)
+        elif name == "fallen":
+            value = len(game.hunt.fallen) if game.hunt else 0
+        elif name == "kept":
+            value = len(state_of(game, clause.held).kept)
+        elif name == "uses":
+            value = sum(period == clause.again for period in state_of(game, clause.held).used_in)
         else:
             value = _OF_A_SHEET[name](sheet) if sheet else 0
         if not is_within(value, at_least, below):

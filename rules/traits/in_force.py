@@ -15,7 +15,7 @@ from rules.state.traits import ITSELF, Lasting
 from rules.traits.amounts import Thrower, bounded, sizes_by_face, without_dice
 from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.conditions import fits_numbers, fits_scene
-from rules.traits.index import Holder, index_of
+from rules.traits.index import Holder, holder_of, index_of
 from rules.traits.uses import count_time, count_use, is_worn_out, picked_for, state_of
 
 
@@ -264,7 +264,11 @@ def lock_on(game: Game, sheet: Sheet, held: HeldTrait) -> InForce | None:
 
 def overflow_loss(game: Game, sheet: Sheet) -> int:
     """Return what traits add to the strain cap that this executioner loses by resisting an overflow."""
-    actives = (each for each in in_force(game, "overflow", sheet.character.id) if is_certain(each))
+    actives = (
+        each
+        for each in in_force(game, "overflow", sheet.character.id)
+        if is_certain(each) and "overflow_loss" in each.clause.changes
+    )
     return sum(each.amount(game, "overflow_loss") for each in actives if falls_on(game, each, sheet))
 
 
@@ -332,3 +336,20 @@ def spend(context: Context, refs: Iterable[str], until: Lasts, defiance: str = "
         for lasting in state.lasting if clause.changes_own_roll else ():
             if lasting.waits:
                 lasting.waits, lasting.defiance = False, defiance
+
+
+def wear_shield(game: Game, ref: str, sheet: Sheet, soaked: int) -> None:
+    """Take the stress that a shield has soaked up out of it, and end it if nothing is left."""
+    shields = (
+        each for each in on_taking(game, sheet) if each.clause.ref == ref and each.clause.effect.shield
+    )
+    if (active := next(shields, None)) and active.lasting:
+        active.lasting.amounts["stress_taken"] += soaked
+        if active.lasting.amounts["stress_taken"] >= 0:
+            state_of(game, active.clause.held).lasting.remove(active.lasting)
+
+
+def own_mark_of(game: Game, sheet: Sheet) -> str:
+    """Return the mark that an executioner's traits let them take for an overflow in place of a rolled one, or ""."""
+    effects = holder_of(game, sheet).holdings.effects.values()
+    return next((each.changes["own_mark"] for each in effects if "own_mark" in each.changes), "")

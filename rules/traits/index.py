@@ -10,7 +10,7 @@ from operator import attrgetter, is_
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.catalogue import LibraryIndex, Resolved, granted, index_library, resolve
+from rules.catalogue import LibraryIndex, Resolved, index_library, resolve, resolve_held
 from rules.catalogue.libraries import known_traits
 from rules.documents.base import id_from_name
 from rules.documents.character import GROUP_OF
@@ -332,15 +332,8 @@ def _listed(sheet: Sheet, library: LibraryIndex) -> Iterator[Resolved]:
 
 def _written_or_granted(sheet: Sheet, library: LibraryIndex) -> Iterator[Resolved]:
     """Yield the traits on a sheet, and those that come with its defiances and its agenda."""
-    library = _known_to(sheet, library)
-    listed = [
-        resolve(trait, kind, library) for kind, group in GROUP_OF.items() for trait in sheet.held(group)
-    ]
-    yield from listed
-    defiances = [trait.name for trait in sheet.held("defiances")]
-    for entry in granted(defiances, sheet.character.agenda_name):
-        if all(trait.entry is not entry for trait in listed):
-            yield resolve(Trait(name=entry.name), entry.kind, library)
+    listed = ((kind, trait) for kind, group in GROUP_OF.items() for trait in sheet.held(group))
+    yield from resolve_held(listed, sheet.character.agenda_name, _known_to(sheet, library))
 
 
 def _borrowed(game: Game, name: str, library: LibraryIndex) -> Resolved:

@@ -19,6 +19,7 @@ from rules.documents.effect import (
     UnsignedAmount,
     as_sum,
 )
+from rules.limits import Name
 
 
 class OnOrOff:
@@ -304,6 +305,21 @@ class Lock(ChangeKind):
         "defiance": "no more powers of that defiance",
         "itself": "it cannot be used",
     }
+
+
+class OwnMark(ChangeKind):
+    """An overflow is resisted on the lower of two dice, and can leave this mark, which costs no strain cap."""
+
+    key = "own_mark"
+    takes = Name | None
+    unset = None
+    is_amount = False
+    occasion = "overflow"
+    words = "resist overflows with two dice and may take {} for no strain cap"
+
+    def mistakes(self, effect: Effect) -> Iterator[str]:
+        if "always" not in effect.when or effect.ask:
+            yield "`own_mark` always holds. Leave out `when` and `ask`."
 
 
 class Length(StoredNumber):

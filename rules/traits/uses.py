@@ -16,6 +16,7 @@ from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.index import index_of
 
 _UNTOUCHED = TraitState()
+_MOST_COUNTED = 10  # no threshold is higher
 
 
 def state_of(game: Game, held: HeldTrait) -> TraitState:
@@ -99,9 +100,9 @@ def note_use(game: Game, held: HeldTrait) -> None:
 
     Call it after this use's own effects are set off.
     """
-    for each in held.effects:
-        if each.again and each.again not in state_of(game, held).used_in:
-            state_to_change(game, held).used_in.append(each.again)
+    for period in dict.fromkeys(each.again for each in held.effects):
+        if period and state_of(game, held).used_in.count(period) < _MOST_COUNTED:
+            state_to_change(game, held).used_in.append(period)
 
 
 def count_time(game: Game, clause: Clause) -> int:

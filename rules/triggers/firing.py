@@ -19,7 +19,7 @@ from rules.traits.conditions import find_hit, find_record
 from rules.traits.in_force import left_by
 from rules.traits.index import Holder
 from rules.traits.recipients import reached_by, record_for
-from rules.traits.uses import count_time, count_use, shown_uses, state_to_change
+from rules.traits.uses import count_time, count_use, shown_uses, state_of, state_to_change
 from rules.triggers.instant_changes import Firing, instant_change
 from rules.triggers.maximums import move_maximum
 
@@ -132,6 +132,8 @@ def _lasts(clause: Clause, moment: Moment) -> bool:
 
     One with no duration is spent on the use's own roll, if there is one.
     """
+    if clause.effect.this_use:
+        return False
     if moment.late and clause.lasts != "forever":  # it is in force already
         return False
     for_this_roll = clause.changes_own_roll or (clause.changes_one_roll and moment.ally in moment.about[:1])
@@ -156,6 +158,8 @@ def _fire(
         return
     times = count_time(context.game, clause) if effect.each == "time" else 1
     repeats, record = times, record_for(context.game, clause, moment, sheets[0])
+    if effect.each == "kept":
+        repeats = len(state_of(context.game, clause.held).kept)
     if effect.each == "six":
         repeats = count_sixes(record.faces, record.pool) - moment.sixes_counted if record else 0
     thrower = Thrower(context, report.holder.cat + moment.cat)
@@ -249,7 +253,10 @@ def _waits_for_its_roll(clause: Clause, moment: Moment) -> bool:
     """Whether a lasting effect must wait to begin until the roll that its trait was used for has been made."""
     if moment.roll or moment.name != "use" or clause.changes_one_roll or clause.lasts == "next roll":
         return False
-    return any(each.changes_own_roll and not (each.ask or each.choice) for each in clause.held.effects)
+    return any(
+        each.changes_own_roll and not (each.ask or each.choice or each.effect.this_use)
+        for each in clause.held.effects
+    )
 
 
 def _add_lasting(report: Report, clause: Clause, lasting: Lasting) -> None:

@@ -31,7 +31,7 @@ from rules.events.traits import FreeBurstChanged, TraitFired
 from rules.limits import Name
 from rules.mechanics.anomaly import mend_anomaly
 from rules.mechanics.characters import gain_trait, listed, locations
-from rules.mechanics.harm import avert_harm, change_harm, erase_injuries, heal_stress, take_injury
+from rules.mechanics.harm import avert_harm, change_harm, erase_injuries, face_death, heal_stress, take_injury
 from rules.mechanics.hits import Hit, dealt_by, land
 from rules.mechanics.hooks import afflict, clear_affliction, gain_hook, has_affliction, slash_hook
 from rules.mechanics.numbers import bounds, change_number, read_number
@@ -273,6 +273,14 @@ class InjuriesChange(InstantChange):
             erase_injuries(firing.context, firing.sheet, -firing.amount)
 
 
+class Death(OnOrOff, InstantChange):
+    key = "death"
+    words = "instant death"
+
+    def apply(self, firing: Firing) -> None:
+        face_death(firing.context, firing.sheet)
+
+
 class RecoveryDie(InstantChange):
     """Gives an executioner a die to spend like a rest die."""
 
@@ -291,7 +299,7 @@ class Clear(InstantChange):
     """Erases all stress, an affliction, or a slash from each hook."""
 
     key = "clear"
-    takes = Literal["stress", "affliction", "hooks", "itself"] | None
+    takes = Literal["stress", "affliction", "hooks", "itself", "kept"] | None
     unset = None
     is_amount = False
     words = {
@@ -299,6 +307,7 @@ class Clear(InstantChange):
         "affliction": "end one affliction",
         "hooks": "erase 1 slash from each hook",
         "itself": "it ends",
+        "kept": "its oldest kept result goes",
     }
 
     def left_to_mend(self, sheet: Sheet, value: Any) -> int | None:
@@ -315,6 +324,8 @@ class Clear(InstantChange):
                 for hook in now.hooks:
                     if hook.slashes and not hook.due:
                         slash_hook(context, sheet, hook, -1)
+            case "kept":
+                del state_to_change(context.game, firing.clause.held).kept[:1]
             case "itself":
                 for name in [name for name in now.afflictions if fold(name) == fold(firing.clause.held.name)]:
                     clear_affliction(context, sheet, name)

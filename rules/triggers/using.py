@@ -74,7 +74,8 @@ def use_without_roll(
     `declined` has the boxes that its user was shown and left empty, which are not asked again.
     """
     game, holder = context.game, holder_of(context.game, sheet)
-    boosts = cat_changes(game, sheet, (), ticked) if held.trait.kind == "power" else []
+    boosts = cat_changes(game, sheet, [held], ticked) if held.trait.kind == "power" else []
+    boosts = [each for each in boosts if each.clause.held is not held or each.clause.effect.this_use]
     use.cat = sum(active.amount(game, "cat") for active in boosts)
     moment = Moment(name="use", about=[holder.key], ally=use.ally, ticked=ticked, cat=use.cat)
     if not use.allowed:

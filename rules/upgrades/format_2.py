@@ -6,23 +6,25 @@ A document that began in format 1 has been read by today's models, so a step mus
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from rules.catalogue import granted, index_library, resolve
+from rules.catalogue import find, granted, index_library, resolve
 from rules.catalogue.libraries import definitions_to_carry
 from rules.documents.base import id_from_name
 from rules.documents.character import GROUP_OF, Character
-from rules.documents.library import Library
+from rules.documents.library import LIST_OF, Library
 from rules.documents.plan import Plan
 from rules.documents.read_aloud import hold_back_marked
-from rules.documents.trait import Trait
+from rules.documents.trait import Kind, Trait, split_line
 from rules.names import name_hash
 from rules.state.traits import ITSELF
 from rules.upgrades import Data
 
 _REMEMBERED_PAYMENTS = 12
+_SUPPLEMENT_AGENDAS = ("Broken", "Cradle", "Doll")  # all that format 2's catalogue had of the supplements
 
 
 class Surroundings(NamedTuple):
@@ -87,12 +89,46 @@ def upgrade_desk(desk: Data) -> None:
 
 def upgrade_document(body: Data, kind: str, library: Data) -> None:
     """Upgrade one version of a document. `library` is its table's or, for a character, that of its last table."""
+    library = deepcopy(library)
+    mark_homebrew(library, {})
+    mark_homebrew(body, library)
     if kind == Character.kind and library and "from_library" not in body:
         index = index_library(Library.model_validate(library).traits())
         if carried := definitions_to_carry(Character.model_validate(body), (), index):
             body["from_library"] = carried.model_dump(mode="json", exclude_defaults=True)
     if kind == Plan.kind:
         _hold_back_secrets(body)
+
+
+def mark_homebrew(part: object, library: Data) -> None:
+    """Keep the meaning of each trait, in a stored document or a file, whose name the catalogue has gained since.
+
+    A bare name that the library does not define is left to the catalogue, unless it is a power of a defiance that
+    the sheet lacks.
+    """
+    if isinstance(part, dict):
+        defiances = {find("defiance", each["name"]) for _, each in _traits_in(part, "defiance")}
+        for kind in LIST_OF:
+            defined = {
+                find(kind, each["name"]) for _, each in _traits_in(library, kind) if each.get("homebrew")
+            }
+            for place, trait in _traits_in(part, kind):
+                entry = find(kind, trait["name"])
+                if entry and entry.is_supplement and entry.group not in _SUPPLEMENT_AGENDAS:
+                    stray = kind == "power" and find("defiance", entry.group) not in defiances - {None}
+                    if stray or entry in defined or trait.keys() - {"id", "name", "earned"}:
+                        part[LIST_OF[kind]][place] = trait | {"homebrew": True}
+    for each in part.values() if isinstance(part, dict) else part if isinstance(part, list) else ():
+        mark_homebrew(each, library)
+
+
+def _traits_in(part: Data, kind: Kind) -> Iterator[tuple[int, Data]]:
+    """Yield the place and the keys of each trait of a kind that a part lists. A file's may be a line, or malformed."""
+    listed = part.get(LIST_OF[kind])
+    for place, each in enumerate(listed if isinstance(listed, list) else ()):
+        trait = split_line(each) if isinstance(each, str) else each
+        if isinstance(trait, dict) and isinstance(trait.get("name"), str):
+            yield place, trait
 
 
 def _hold_back_secrets(body: Data) -> None:

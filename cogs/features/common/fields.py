@@ -10,7 +10,7 @@ from cogs.features.common.trait_phrases import box_name, changes_words, move_gis
 from cogs.screens import Viewer
 from rules import limits
 from rules.documents.effect import UseKind
-from rules.mechanics.opponents import SIZES, presets
+from rules.mechanics.opponents import SIZES, offered_presets
 from rules.mechanics.targets import NO_TARGET, targets
 from rules.names import excerpt, name_hash
 from rules.refusal import Refusal
@@ -87,7 +87,7 @@ def target(viewer: Viewer, in_fight: bool, chosen: str | None) -> Dropdown:
 
 def preset(viewer: Viewer, name: str) -> Dropdown:
     """Return a menu of the ready-made and prepared opponents."""
-    known = presets(viewer.table.hunt)
+    known = offered_presets(viewer.table.hunt, viewer.table.desk.settings)
     options = {name_hash(each.name): each.name for each in known[:MOST_OPTIONS]}
     hint = "/opponent add has the rest." if len(known) > MOST_OPTIONS else ""
     return Dropdown(name=name, label="Ready-made opponent", options=options, hint=hint)

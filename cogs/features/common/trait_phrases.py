@@ -157,7 +157,10 @@ def trait_lines(card: Card, trait: Resolved, *, with_notes: bool) -> None:
     if members := members_of(trait):
         with card.field("It has"):
             for entry in members:
-                card.line("• {name}" + " (comes free)" * entry.granted, name=entry.name)
+                card.line(
+                    "• {name}" + " (comes free)" * entry.granted + " (a quirk)" * bool(entry.quirk),
+                    name=entry.name,
+                )
     if trait.effects or not members:
         for title, sentences in (
             ("What the bot does", description.does),

@@ -13,7 +13,7 @@ from cogs.features.common.options import LineOption, sheet_meant
 from cogs.features.common.screens import NamedPurchase, ShowOffers, ShowSheet
 from cogs.features.common.trait_phrases import trait_option
 from cogs.features.sheets.editing import SheetForm
-from cogs.features.sheets.learning import MOST_IN_MENUS
+from cogs.features.sheets.learning import MOST_IN_MENUS, quirk_menu
 from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
 from rules import limits
@@ -28,6 +28,7 @@ from rules.features.sheets.advances import (
     ChangeScrip,
     Purchase,
     offers,
+    owed_a_power,
     why_not,
 )
 from rules.intents import refuse_unused
@@ -124,7 +125,8 @@ def _show_advances(viewer: Viewer, screen: ShowAdvances) -> Card:
         listed = buy == "evolve" or offers(library, sheet, buy, viewer.table.desk.settings)
         if why_not(sheet, buy) is None and (listed or buy != "gear"):
             opens = ShowOffers(buy=buy, who=who) if listed else AdvanceForm(buy=buy, who=who)
-            options.append(card.option(f"{label}…", opens, "For scrip" if buy == "gear" else cost))
+            price = "For scrip" if buy == "gear" else "Free" * bool(buy == "power" and owed_a_power(sheet))
+            options.append(card.option(f"{label}…", opens, price or cost))
     options += [
         card.option(
             f"{skill.title()} {rating} → {rating + 1}",
@@ -146,6 +148,7 @@ def _show_advances(viewer: Viewer, screen: ShowAdvances) -> Card:
     card.menu("Buy…", options)
     if not options:
         card.line("That is not enough for anything yet.")
+    quirk_menu(viewer, card, sheet, who)
     card.button("Back to the sheet", ShowSheet(who=who))
     return card
 
@@ -160,11 +163,13 @@ def _show_offers(viewer: Viewer, screen: ShowOffers) -> Card:
     options = _evolutions(card, sheet, who) if buy == "evolve" else _traits(viewer, card, sheet, screen)
     if buy == "gear":
         card.line("This is what you have the scrip and the CAT for." if options else "That buys no gear yet.")
+    elif buy == "power" and (owed := owed_a_power(sheet)):
+        card.line("A new defiance comes with one power, for no XP: {names}.", names=owed)
     else:
         card.line("Picking one spends {cost} XP.", cost=advance_cost(sheet))
     if buy == "defiance":
         card.line(
-            "Each defiance after the first lowers the strain cap by 1, and makes every advance 1 XP dearer."
+            "Each extra defiance brings a power, lowers the strain cap by 1, and makes every advance 1 XP dearer."
         )
     card.menu("Buy…", options[:MOST_IN_MENUS])
     if len(options) > MOST_IN_MENUS:

@@ -20,7 +20,14 @@ from rules.events import sheets
 from rules.features.sheets.learning import ForgetTrait, LearnTrait, WriteTrait, own_traits, trait_on_sheet
 from rules.features.trait_use import Use, use_choices
 from rules.files.trait_formats import EFFECTS_LABEL, TERMS_LABEL, write_effects, write_terms
-from rules.mechanics.characters import STARTING_POWERS, chosen, first_picks, on_offer
+from rules.mechanics.characters import (
+    STARTING_POWERS,
+    chosen,
+    first_picks,
+    on_offer,
+    quirks_of,
+    quirks_on_offer,
+)
 from rules.mechanics.stamps import character_stamp
 from rules.state.sheet import Sheet
 from rules.state.table import Game
@@ -122,11 +129,30 @@ def _show_first_picks(viewer: Viewer, screen: ShowFirstPicks) -> Card:
         ]
         own = SheetForm(part="story", who=who) if kind == "agenda" else TraitForm(kind=kind, who=who)
         card.menu(_ASKS[kind], [*options, card.option("Write my own…", own)])
+    quirk_menu(viewer, card, sheet, who)
     card.button("The sheet", ShowSheet(who=who), Style.QUIET if due else Style.MAIN)
     for kind, name in _last_picks(sheet):
         card.button(f"Take back {kind}", ForgetTrait(name=trait_key(kind, name), who=who, whose=whose))
+    for quirk in quirks_of(sheet)[-1:]:
+        card.button("Take back quirk", ForgetTrait(name=trait_key("power", quirk.name), who=who, whose=whose))
     card.hint("`/lookup` tells you more of each." + " You can play now, and pick the rest later." * bool(due))
     return card
+
+
+def quirk_menu(viewer: Viewer, card: Card, sheet: Sheet, who: int | None) -> None:
+    """Offer the quirks of a sheet's defiances, if it could take any."""
+    library, whose = viewer.table.game.library, character_stamp(sheet)
+    options = [
+        trait_option(
+            card, known_traits(library).resolved(each), LearnTrait(name=each.key, who=who, whose=whose)
+        )
+        for each in quirks_on_offer(library, sheet, viewer.table.desk.settings)[:MOST_OPTIONS]
+    ]
+    card.menu("Take a quirk, if you like…", options)
+    if options:
+        card.hint(
+            "A quirk is free, and changes a defiance's free power. Take one at the start, or between hunts."
+        )
 
 
 def _picked_lines(card: Card, sheet: Sheet) -> None:
@@ -138,6 +164,8 @@ def _picked_lines(card: Card, sheet: Sheet) -> None:
         (f"Powers {len(powers)}/{STARTING_POWERS}", powers),
     ):
         card.line(f"**{label}:** " + ("{names}" if names else "none yet"), names=names)
+    if quirks := quirks_of(sheet):
+        card.line("**Quirk:** {names}", names=[each.name for each in quirks])
     card.line("Blast and the starting kit come free.")
 
 

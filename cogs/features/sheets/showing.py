@@ -46,6 +46,7 @@ from rules.mechanics.numbers import NUMBERS
 from rules.mechanics.stamps import character_stamp
 from rules.names import name_hash
 from rules.state.sheet import Sheet
+from rules.traits.in_force import own_mark_of
 from rules.traits.index import holder_of
 
 
@@ -281,7 +282,7 @@ def _waiting_buttons(viewer: Viewer, card: Card, sheet: Sheet, who: int | None) 
     elif sheet.now.vitriol:
         vitriol_buttons(card, sheet.who, whose)
     elif sheet.overflowing:
-        overflow_buttons(card, sheet.who, whose)
+        overflow_buttons(card, sheet.who, own_mark_of(viewer.table.game, sheet), whose)
     else:
         if sheet.unfinished and sheet.owner == viewer.actor.id:
             card.button("Fill in my sheet", CreateForm(), Style.MAIN)

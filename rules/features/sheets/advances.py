@@ -17,6 +17,7 @@ from rules.intents import SheetAction, check_change
 from rules.mechanics.characters import (
     check_not_a_slip,
     chosen,
+    entries_on,
     evolvable_marks,
     evolve_mark,
     for_sale,
@@ -24,6 +25,7 @@ from rules.mechanics.characters import (
     is_foreign,
     listed,
     on_offer,
+    ruled_out,
 )
 from rules.mechanics.debrief import advance_cost
 from rules.mechanics.numbers import change_number, report_number
@@ -42,6 +44,7 @@ SCRIP_FOR_XP = 3
 WEAPON_PRICE = 3
 
 _FOR_SCRIP = ("weapon", "gear")
+_TOO_LITTLE_XP = "An advance costs {cost} XP, and {name} has {xp}."
 _UNLISTED_GEAR = "For other gear, pay with `/scrip`, and add it with `/sheet learn`."
 
 
@@ -60,7 +63,9 @@ class Advance(SheetAction):
             raise refusal
         if self.buy != "gear":
             context.emit(Advanced(who=sheet.who))
-        if self.buy not in _FOR_SCRIP:
+        if self.buy not in _FOR_SCRIP and not self._is_owed(context, sheet):
+            if sheet.xp < advance_cost(sheet):
+                raise Refusal(_TOO_LITTLE_XP, name=sheet.name, cost=advance_cost(sheet), xp=sheet.xp)
             change_number(context, sheet, "xp", -advance_cost(sheet))
         match self.buy:
             case "weapon":
@@ -77,6 +82,11 @@ class Advance(SheetAction):
                 evolve_mark(context, sheet, pick_one(self.name or None, marks, "strain mark"))
             case kind:
                 self._buy_trait(context, sheet, kind)
+
+    def _is_owed(self, context: Context, sheet: Sheet) -> bool:
+        """Whether this is the power that comes with a new defiance."""
+        entry = self.buy == "power" and find("power", self._trait(context, "power").name)
+        return bool(entry and entry.group in owed_a_power(sheet))
 
     def _buy_trait(self, context: Context, sheet: Sheet, kind: TraitPurchase) -> None:
         trait, cap = self._trait(context, kind), sheet.strain_cap
@@ -130,7 +140,17 @@ def offers(library: Library, sheet: Sheet, buy: Purchase, settings: TableSetting
     """Return the traits from the catalogue and the library that a sheet could buy with this kind of purchase."""
     if buy == "gear":
         return for_sale(library, sheet, settings)
-    return on_offer(library, sheet, buy, settings) if buy in ("ability", "power", "defiance") else []
+    found = on_offer(library, sheet, buy, settings) if buy in ("ability", "power", "defiance") else []
+    owed = owed_a_power(sheet) if buy == "power" else []
+    return [each for each in found if each.entry and each.entry.group in owed] or found
+
+
+def owed_a_power(sheet: Sheet) -> list[str]:
+    """Return the defiances after a sheet's first that it has no power of yet. Each comes with one, for no XP."""
+    powers = chosen(sheet, "power")
+    begun = {entry.group for each, entry in entries_on(sheet, "power") if entry and each in powers}
+    extra = (entry.name for _, entry in entries_on(sheet, "defiance")[1:] if entry)
+    return [name for name in extra if name not in begun]
 
 
 def _check_open(sheet: Sheet, kind: TraitPurchase, name: str) -> None:
@@ -144,6 +164,10 @@ def _check_open(sheet: Sheet, kind: TraitPurchase, name: str) -> None:
         )
         if kind != "gear":
             return
+    elif entry.quirk:
+        problem = "{trait} is a quirk, which costs nothing. `/sheet learn` adds it."
+    elif kind == "power" and (reason := ruled_out(sheet).get(entry.name)):
+        problem = f"{{trait}} {reason}."
     elif entry.granted:
         problem = "{trait} comes free, and is never bought."
     elif entry.min_cat > sheet.cat:
@@ -197,7 +221,10 @@ def why_not(sheet: Sheet, buy: Purchase, skill: Skill | None = None) -> Refusal 
         "gear": [],
     }[buy]
     obstacles.append(
-        (buy not in _FOR_SCRIP and sheet.xp < cost, "An advance costs {cost} XP, and {name} has {xp}.")
+        (
+            buy not in _FOR_SCRIP and sheet.xp < cost and not (buy == "power" and owed_a_power(sheet)),
+            _TOO_LITTLE_XP,
+        )
     )
     for blocked, template in obstacles:
         if blocked:

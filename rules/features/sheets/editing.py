@@ -12,7 +12,14 @@ from rules.events.sheets import Seated, SheetEdited
 from rules.features.joining import create, namesake
 from rules.features.sheets.advances import TOP_SKILL
 from rules.intents import SheetAction
-from rules.mechanics.characters import check_not_a_slip, rename, take_typed_agenda, write_lines
+from rules.mechanics.characters import (
+    check_not_a_slip,
+    quirks_of,
+    rename,
+    settle_quirks,
+    take_typed_agenda,
+    write_lines,
+)
 from rules.mechanics.numbers import NUMBERS, bounds, read_number, report_number, write_number
 from rules.mechanics.roster import check_name_free
 from rules.names import fold, pick, tidy_line, tidy_name, tidy_text
@@ -142,6 +149,7 @@ class EditSheet(SheetAction):
             text = getattr(self, field)
             if field in TRAIT_GROUPS:
                 write_lines(context, before, field, _lines(text, field, MOST_TRAITS))
+                settle_quirks(context, sheet, quirks_of(before))
             elif field in LISTS:
                 setattr(words, field, _lines(text, field))
             elif field == "agenda":

@@ -13,7 +13,14 @@ from rules.events.sheets import TraitWritten
 from rules.files.trait_formats import TypedTrait, read_form
 from rules.intents import SheetAction
 from rules.mechanics.bonds import forget_virtue, pledge, set_level
-from rules.mechanics.characters import agenda_of, check_not_a_slip, drop_agenda, take_agenda
+from rules.mechanics.characters import (
+    agenda_of,
+    check_not_a_slip,
+    drop_agenda,
+    quirks_of,
+    settle_quirks,
+    take_agenda,
+)
 from rules.mechanics.numbers import report_number
 from rules.names import pick, tidy_name
 from rules.refusal import Refusal, Term
@@ -180,8 +187,9 @@ def _add(context: Context, sheet: Sheet, kind: Kind, trait: Trait) -> None:
 @contextmanager
 def _editing(context: Context, sheet: Sheet) -> Iterator[Character]:
     """A second defiance lowers the strain cap, of which the table is told."""
-    cap = sheet.strain_cap
+    cap, quirks = sheet.strain_cap, quirks_of(sheet)
     yield context.edit(sheet.character)
+    settle_quirks(context, sheet, quirks)
     if sheet.strain_cap != cap:
         report_number(context, sheet, "max_strain", cap)
 

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from collections import Counter
 from typing import get_args
 
 import pytest
@@ -16,10 +17,11 @@ from rules.catalogue import (
     roll_on,
 )
 from rules.catalogue.libraries import known_traits
-from rules.data import TYPES
+from rules.data import PRESETS, TYPES
 from rules.documents.effect import CHANGES, Lasts, Situation, When
 from rules.documents.library import EMPTY_LIBRARY
 from rules.documents.trait import Cost, Trait
+from rules.mechanics.opponents import as_prepared
 from tests.support import catalogue_count
 
 EVERY_ENTRY = [entry for kind in KINDS for entry in entries(kind)]
@@ -40,11 +42,13 @@ def words(sentences):
 
 def test_each_defiance_has_a_passive_and_five_powers():
     assert " ".join(names(entries("defiance"))) == (
-        "Ardence Bind Edit Flux Gate Jaunt Palace Smother Sympathy Tension Vector Whisper"
+        "Ardence Bind Edit Flux Gate Jaunt Palace Smother Sympathy Tension Vector Whisper Mother Tongue Track Wire"
     )
     for defiance in entries("defiance"):
-        assert [power.granted for power in group("power", defiance.name)] == [True] + [False] * 5
-    assert sum(not power.is_supplement for power in entries("power")) == 12 * 6 + 1
+        own = [power for power in group("power", defiance.name) if power.source == defiance.source]
+        assert [power.granted for power in own] == [True] + [False] * 5
+    counts = Counter(power.source for power in entries("power"))
+    assert (counts["core"], counts["gff3"], counts["gff4"]) == (12 * 6 + 1, 4 * 6, 32)
 
 
 def test_each_agenda_sells_five_abilities_or_gives_its_only_one():
@@ -82,10 +86,9 @@ def test_every_entry_is_valid_has_no_text_and_is_found_by_each_spelling():
 
 
 def test_every_affliction_that_an_effect_gives_is_listed():
-    given = {effect.affliction for entry in EVERY_ENTRY for effect in entry.trait.effects or ()} - {
-        None,
-        "random",
-    }
+    traits = [entry.trait for entry in EVERY_ENTRY]
+    traits += [trait for preset in PRESETS.values() for trait in as_prepared(preset).traits]
+    given = {effect.affliction for trait in traits for effect in trait.effects or ()} - {None, "random"}
     assert given >= {entry.name for entry in entries("affliction") if not entry.face}
     assert [name for name in given if not find("affliction", name)] == []
 
@@ -259,6 +262,7 @@ def test_every_entry_key_and_word_has_a_description_of_its_own():
         ("hook", "affliction", "bold_item", "tag", "opponent", "keep", "remember", "learn"), "It"
     )
     effects = [{key: values.get(key, 1)} for key in CHANGES]
+    effects[list(CHANGES).index("own_mark")] = {"own_mark": "It"}
     effects += [{"dice": 1, "when": when, "skill": "force"} for when in get_args(When)]
     effects += [{"stress": 1, "only": situation} for situation in get_args(Situation)]
     effects += [{"max_kit": 1, "lasts": lasts} for lasts in get_args(Lasts)]

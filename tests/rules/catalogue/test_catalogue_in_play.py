@@ -150,7 +150,14 @@ def tour(entry, skill=None):
     yield from [numbers(injuries=2), roll(), heal, fresh]
     yield from [*(AddAffliction(name=name, **ada) for name in ("Mud", "Fog")), roll(), heal, NextScene()]
     yield from [*uses, DrawKit(points=1, **ada), Burst(payment="strain", **ada), fresh]
-    yield from [Injure(**bo), *uses, Stress(amount=5, **ada), *uses, MarkTrauma(number=1, state="discovered")]
+    yield from [
+        Injure(**bo),
+        roll(**bo),
+        *uses,
+        Stress(amount=5, **ada),
+        *uses,
+        MarkTrauma(number=1, state="discovered"),
+    ]
     yield from [fresh, AddHook(name=hooks[0], **ada), SlashHook(name=hooks[0], change=3, **ada), fresh]
     yield from [fresh, *uses, Use(name="Blast", **ada), fresh]
     yield from [
@@ -172,7 +179,14 @@ def tour(entry, skill=None):
         Defy(**ada),
         Defy(**bo),
     ]
-    yield from [NextScene(kind="execution"), numbers(strain=7), SlashAnomaly(change=30), roll(), attack]
+    yield from [
+        NextScene(kind="execution"),
+        numbers(strain=7),
+        *uses,
+        SlashAnomaly(change=30),
+        roll(),
+        attack,
+    ]
     if any("not executed" in effect.only for effect in effects):
         yield from [FailHunt(), StartHunt(type="ogre"), NextScene(kind="execution"), fresh, roll()]
     yield from [SlashAnomaly(change=30), DecideFate(ending="executed"), SettleOverflow(**ada)]

@@ -55,7 +55,37 @@ async def test_a_name_from_another_list_is_bought_and_the_table_is_told_whose_it
 async def test_a_new_defiance_opens_its_powers_and_has_its_price(room, ada):
     await ada.press(await ada("advance", buy="defiance"), "Bind")
     assert "9** (was 10)" in text(room.posted()[-1])
+    offers = await ada.press(room.posted()[-1], "Pick its power")
+    assert "for no XP" in text(offers)
+    await ada.press(offers, "Penumbra")
     assert "XP 11" in text(await ada("advance", buy="power", name="Horde Spirit"))
+
+
+async def test_a_quirk_is_offered_beside_the_advances_and_costs_nothing(room, ada):
+    assert "costs nothing" in text(await ada("advance", buy="power", name="Void Furnace"))
+    await ada.press(await ada("advance"), "Void Furnace")
+    sheet = text(await ada("sheet show"))
+    assert ("Void Furnace" in sheet, "Inner Furnace" in sheet, "XP 20" in sheet) == (True, False, True)
+
+
+async def test_the_sheets_form_takes_one_quirk_for_a_defiance(room, ada):
+    form = await ada("sheet edit", part="powers")
+    refused = await ada.fill(form, defiances="Vector", powers="Axis\nRail")
+    assert "takes one quirk" in text(refused)
+    await ada.fill(await ada("sheet edit", part="powers"), defiances="Vector", powers="Fling\nrail")
+    assert "Brake" not in text(await ada("sheet show"))
+
+
+async def test_supplements_come_after_the_core_book_unless_they_are_off(room, ada):
+    offered = list(await ada.suggestions("sheet learn", "name", "Ba"))
+    assert offered.index("Bar · power, Palace") < offered.index("Bang · power, Tongue")
+    assert "From Games for Freaks 3." in text(await ada("lookup", name="Bang"))
+    await room.admin("table settings", supplements=False)
+    for command in ("sheet learn", "lookup"):
+        assert not any("Tongue" in each for each in await ada.suggestions(command, "name", "Ba"))
+    assert not any(
+        "Track" in each or "Furnace" in each for each in labels(await ada("advance", buy="defiance"))
+    )
 
 
 async def test_what_comes_free_is_not_among_the_five_powers(room, ada):

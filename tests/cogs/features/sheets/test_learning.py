@@ -182,7 +182,8 @@ async def test_all_that_a_veteran_can_have_is_one_message(room):
     await room.begin()
     most = {"defiance": 3, "power": 6, "ability": 5, "mark": 20, "gear": 54}
     boxes = ("defiances", "powers", "abilities", "marks", "gear")
-    lists = ["\n".join(entry.name for entry in entries(kind)[-count:]) for kind, count in most.items()]
+    core = {kind: [entry.name for entry in entries(kind) if not entry.is_supplement] for kind in most}
+    lists = ["\n".join(core[kind][-count:]) for kind, count in most.items()]
     await ada.fill(await ada("sheet edit", part="powers"), **dict(zip(boxes, lists, strict=True)))
     sheet = await ada("sheet show")
     assert len(messages_of(sheet)) == 1
