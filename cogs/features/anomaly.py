@@ -28,6 +28,7 @@ from cogs.text.voice import Markup
 from rules import limits
 from rules.catalogue import group
 from rules.documents.plan import AnomalyForm
+from rules.documents.read_aloud import draft_from
 from rules.events.hunts import (
     AnomalyChanged,
     AnomalyHealed,
@@ -312,7 +313,7 @@ def _answer_form(viewer: Viewer, screen: AnswerForm) -> ModalForm:
     hunt = viewer.table.hunt
     anomaly, index = discovered_trauma(hunt, screen.number)
     trauma = hunt.profile(anomaly).traumas[index]
-    preview = _preview(trauma.description or hunt.plan.without_held_back(trauma.answer))
+    preview = _preview(trauma.description or draft_from(trauma.answer, hunt.plan))
     return ModalForm(
         f"The answer to trauma {screen.number}", PostAnswer, {"number": screen.number}, [preview]
     )
@@ -347,8 +348,8 @@ def _fact_form(viewer: Viewer, screen: FactForm) -> ModalForm:
         "name": profile.name,
         "cat": str(hunt.cat(anomaly)),
         "form": profile.form.title(),
-        "host": profile.host_description or hunt.plan.without_held_back(profile.host),
-        "palace": hunt.plan.palace_description or hunt.plan.without_held_back(hunt.plan.palace),
+        "host": profile.host_description or draft_from(profile.host, hunt.plan),
+        "palace": hunt.plan.palace_description or draft_from(hunt.plan.palace, hunt.plan),
         "domains": ", ".join(domain.name for domain in profile.domains),
     }
     fixed: dict[str, object] = {"what": screen.what, "which": anomaly.key}

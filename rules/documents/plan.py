@@ -379,12 +379,6 @@ class Plan(Document):
             for passage in [each for each in by_name.get(quote.part, ()) if quote.words in each.notes][:1]
         ]
 
-    def without_held_back(self, notes: str) -> str:
-        """Return these notes with every held-back quote removed, as a draft of something to post."""
-        for quote in self.held_back:
-            notes = paragraphs(*notes.split(quote.words))
-        return notes
-
     def hold_back(self, passage: Passage, ending: str) -> None:
         """Move the end of a public text to the notes beside it, unless they have no room."""
         public, notes = passage.public.removesuffix(ending).strip(), f"{ending}\n\n{passage.notes}"

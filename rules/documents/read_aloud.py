@@ -5,8 +5,9 @@ People mark secrets in more ways than can be listed, so anything beyond sentence
 
 import re
 from html import unescape
+from itertools import takewhile
 
-from rules.documents.plan import Doubt, Plan
+from rules.documents.plan import Doubt, Plan, paragraphs
 
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _INVISIBLE = re.compile("[\\\\\u00ad\u200b-\u200f\u2060\ufe0f\ufeff]")
@@ -29,7 +30,7 @@ _BULLET = re.compile(r"^(?: ?(?:[-+•]|\*(?= )|\d{1,3}[.)]) )++| +$|^ +", re.MU
 _AUDIENCE = re.compile(
     r"\b(?:GM|DM)s?\b|(?<![Tt]he )\bAdmin\b(?! [A-Za-z]*(?:block|building|office|wing))|[🔒🔐🤫🙈]"
     r"|(?i:\b(?:game ?master|dungeon master|spoilers?|(?:gm|dm|admin|keeper|referee)(?:'s|’s)?[ -]?(?:only|notes?|eyes)"
-    r"|for (?:the )?(?:gm|dm|admin)|not for (?:the )?players|your eyes only"
+    r"|for (?:the )?(?:gm|dm|admin)|not for (?:the )?players|your eyes only|notes? to (?:my)?self"
     r"|(?:not|n['’]t|never) (?:be )?read (?:this )?(?:aloud|out))\b)"
 )
 _TABLE_TALK = re.compile(
@@ -44,7 +45,7 @@ _PRIVATE_WORD = re.compile(
     re.IGNORECASE,
 )
 _MARK = re.compile(
-    r"\[ ?!|<![-–—]|[-–—]->|%%|(?<![^\s>])>!|!<(?![a-z/])|^!|\|\||\{[{%>#]|[}%]}|^:::|/\*|^//|~~"
+    r"\[ ?!|<![-–—]|[-–—]->|%%|(?<![^\s>])>!|!<(?![a-z/])|^!|\|\||\{[{%>#]|[}%]}|^:::|/\*|(?<!\S)//|~~"
 )
 _TAG = re.compile(
     r"</\w|<\w[\w-]*+ [^<>\n]{0,200}=|<(?:details|summary|aside|div|span|secret|hidden|gm|h\d)\b", re.I
@@ -71,6 +72,21 @@ _SPEECH = re.compile(r" ?[\"“‘'«„].{0,999}?[.!?…,—][\"”’'»“]")
 _SPOKEN = re.compile(r'(?<=")(?<!\S")[^"]*+(?=")|(?<=“)[^“”]*+(?=”)')
 _SEQUENCE = re.compile(r"(?:and |but )?(?:then|suddenly|finally)|(?:and|but|or) .*", re.IGNORECASE)
 _LABEL_WORDS = 3
+
+_INLINE_COMMENT = re.compile(r" ?(?:%%.{0,999}?%%|<!--.{0,999}?-->)", re.DOTALL)
+# In the notes on a host, a palace or a trauma, these only name what is being revealed.
+_SUBJECT = re.compile(r"\b(?:host|palace|trauma|answer)\b", re.IGNORECASE)
+_SET_APART = re.compile(
+    r"\|\|[^|\n]{1,300}\|\||~~[^~\n]{1,300}~~|(?<= )\\?#[^\W\d][\w/-]{2,60}"
+    r"|(?P<bracketed>\\?\([^()\n]{1,300}\)|(?<![\[!])\\?\[[^\[\]\n]{1,300}](?![(\[\]]))"
+)
+_GIVES_AWAY = re.compile(
+    r"\b(?:secret(?:s|ly)?|hidden|truth|really|actually|in fact|twist|host|culprit|killer|murderer|traitor"
+    r"|liar|lying|red herring|disguised?|answer \d|trauma \d)\b",
+    re.IGNORECASE,
+)
+
+ADMIN_ONLY = "Admin only:"  # stands in notes for the marks, such as a comment's, that loading removes
 
 
 def bare_lines(markdown: str) -> list[str]:
@@ -118,6 +134,30 @@ def is_marked(line: str) -> bool:
             *(each for each in (*styled, *_BRACKETED.findall(words)) if len(each.split()) <= _LABEL_WORDS),
         )
     )
+
+
+def private_asides(markdown: str) -> list[str]:
+    """The pieces of a name or a table's row that are for the Admin, such as `||a spoiler||` or `(the host)`."""
+    return [
+        found[0]
+        for found in _SET_APART.finditer(markdown)
+        if not found["bracketed"]
+        or (markdown[found.start() - 1 : found.start()] != "]" and is_private_label(found[0].strip("\\()[]")))
+    ]
+
+
+def is_private_label(words: str) -> bool:
+    """Whether a few words, such as an aside or the head of a column, say that something is for the Admin."""
+    return any(pattern.search(words) for pattern in (_AUDIENCE, _TABLE_TALK, _GIVES_AWAY))
+
+
+def draft_from(notes: str, plan: Plan) -> str:
+    """The Admin's notes as a first draft of a post: without comments or held-back quotes, and up to any marked line."""
+    for quote in plan.held_back:
+        notes = paragraphs(*notes.split(quote.words))
+    lines = _INLINE_COMMENT.sub("", notes).split("\n")
+    unmarked = takewhile(lambda line: not any(map(is_marked, bare_lines(_SUBJECT.sub("it", line)))), lines)
+    return "\n".join(unmarked).strip()
 
 
 def names_the_admin(heading: str) -> bool:

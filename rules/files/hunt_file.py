@@ -9,15 +9,17 @@ from posixpath import basename
 from typing import Literal, NamedTuple
 
 from rules import limits
+from rules.catalogue.entries import entries, find
 from rules.documents.plan import HeldQuote, Plan
+from rules.documents.trait import Kind, Trait
 from rules.events.uploads import Remark
 from rules.files.archive import unzip
 from rules.files.enclosures import PICTURE_NAME, Enclosed, Enclosures
 from rules.files.hunt_table import build_plan, plan_table
-from rules.files.mistakes import Mistakes, Remarks, shorten
+from rules.files.mistakes import Mistakes, Remarks, closest, shorten
 from rules.files.reading import check_size, other_format, read_text, read_toml
 from rules.files.writing import write_toml
-from rules.names import tidy_line, tidy_text
+from rules.names import fold, tidy_line, tidy_text
 from rules.refusal import Refusal
 
 HuntFormat = Literal["markdown", "toml"]
@@ -26,6 +28,8 @@ ENDINGS: dict[HuntFormat, str] = {"markdown": "md", "toml": "toml"}
 _HERE = Path(__file__).parent
 _TOML_COMMENT = "A hunt for CAIN. It holds the Admin's secrets: players, stop reading here."
 _DOCUMENT_NAME = re.compile(r"\.(?:md|markdown|toml|txt)$", re.IGNORECASE)
+_TEMPLATE = re.compile(r"(?:^|/)_?templates?/[^/]*\.md$", re.IGNORECASE)
+_NAME_LIKENESS = 85
 # A key before any prose, or the heading that every TOML hunt has.
 _TOML_START = re.compile(r"(?:\s*+(?:#|\[)[^\n]*+)*+\s*+[\"']?\w[\w .\"'-]{0,40}+[^\S\r\n]?=")
 _TOML_HEADING = re.compile(r"^ *\[\[? *(?:anomal(?:ies|y)|sins?) *]", re.IGNORECASE | re.MULTILINE)
@@ -55,7 +59,9 @@ def read_hunt_file(data: bytes, attached: Mapping[str, bytes] | None = None) -> 
             else:
                 members[path] = member
     for path, member in members.items():
-        if _DOCUMENT_NAME.search(path):
+        if _TEMPLATE.search(path) and re.search(rb"\{\{(?:title|date|time)|<%", member):
+            remarks.add("template", shorten(basename(path)))
+        elif _DOCUMENT_NAME.search(path):
             documents[path] = enclosures.take_from(member)
         elif PICTURE_NAME.search(path):
             enclosures.add(path, member)
@@ -73,6 +79,7 @@ def read_hunt_file(data: bytes, attached: Mapping[str, bytes] | None = None) -> 
         )
     else:
         plan = _read_markdown(texts, enclosures, remarks, mistakes)
+    _point_out_slips(plan, remarks)
     for path in enclosures.unused():
         remarks.add("unused picture", shorten(basename(path)))
     return HuntFile(plan, enclosures.used, remarks.listed())
@@ -131,6 +138,18 @@ def _read_markdown(
     )
     plan.held_back = list({quote.id: quote for quote in quotes if quote.words}.values())
     return plan
+
+
+def _point_out_slips(plan: Plan, remarks: Remarks) -> None:
+    """Remark on each domain or affliction that does nothing, and is spelt nearly as one in the catalogue."""
+    for profile in plan.anomalies:
+        written: dict[Kind, list[Trait]] = {"domain": profile.domains, "affliction": profile.afflictions}
+        for kind, traits in written.items():
+            known = {fold(entry.name): entry.name for entry in entries(kind)} if traits else {}
+            for trait in traits:
+                is_bare = not (trait.effects or find(kind, trait.name))
+                if is_bare and (guess := closest(trait.name, known, _NAME_LIKENESS)):
+                    remarks.add("nearly a name", f"{trait.name} ({guess}?)")
 
 
 def _members(name: str, data: bytes) -> dict[str, bytes]:

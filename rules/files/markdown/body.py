@@ -12,6 +12,7 @@ from markdown_it.tree import SyntaxTreeNode
 
 from rules import limits
 from rules.documents.plan import MOST_ROWS, Doubt, paragraphs
+from rules.documents.read_aloud import ADMIN_ONLY, is_private_label, private_asides
 from rules.events.uploads import RemarkKind
 from rules.files.enclosures import PICTURE_NAME, WEB_ADDRESS, Enclosures
 from rules.files.markdown.audience import known_heading_in, place_blocks
@@ -22,6 +23,7 @@ from rules.files.markdown.keywords import (
     SAYS_HIDDEN,
     key_of,
     nearly_key,
+    plain_properties,
     settings_on,
     split_setting,
     value_of,
@@ -34,6 +36,8 @@ from rules.files.reading import parse
 from rules.refusal import Refusal
 
 _TRAITS = ("domain", "affliction", "trait")
+_DRAFTED = ("host", "palace", "trauma")  # the form that reveals one starts from its notes
+_LENGTH_IN_NAME = re.compile(r"[(\[](?:0/)?([1-9]|[12]\d|30)(?:[ -](?:slash(?:es)?|segments?|ticks?))?[)\]]$")
 _NAMES_A_CAT = re.compile(
     r"\bCAT(?:EGORY)?\W{0,4}[0-7]\b|\b[Cc]ategory\W{1,4}[0-7]\b|\b[Cc]at ?[:|]\W{0,3}[0-7]\b"
 )
@@ -42,6 +46,7 @@ _FACES = r"[*_]{0,2}(?P<first>\d{1,5})(?: ?(?:\\?[-–—−‑/]|to) ?(?P<last>
 _NUMBERED = re.compile(
     rf" *(?:\\[-*] |\| *)?{_FACES}[*_]{{0,2}} *(?:\\?[:.)](?!\d)|\||[-–—] )(?:[*_]{{1,2}}(?= ))?"
 )
+_CELL_BORDER = re.compile(r"(?<![|\\])\|(?!\|)")
 _DICE = (6, 8, 10, 12, 20, 100)
 
 
@@ -89,17 +94,25 @@ class Body:
                 continue
             self._point_out_headings(blocks)
             if text := self._notes(blocks):
+                if doubt == "wrapped" and any(each.type != "blockquote" for each in blocks):
+                    text = self._marked(text)
                 own_notes += (chapter.source.gap_before(blocks[0]) if own_notes else "") + text
             self._hold_quotes(self._doubt or "wrapped", told)
             if self._doubt:
                 prose.hide_pictures(pictures)
         own_pictures = len(prose.images)
-        notes = [own_notes, prose.blocks(chapter.subsections), *prose.asides]
+        own_notes = paragraphs(chapter.beside_name, own_notes)
+        notes = [own_notes, prose.blocks(chapter.subsections), self._marked(paragraphs(*prose.asides))]
         self._hold_quotes("below a heading", told)
         notes += self._sort_pictures(enclosures, prose.images[:own_pictures] if pictured else [])
         self.description, self.notes = paragraphs(*told), paragraphs(*notes)
         self.held = self.held if public else []
+        self._take_properties()
         self._check_unread_settings()
+
+    def _marked(self, hidden: str) -> str:
+        """Label text that the writer hid, so that no form offers it for posting."""
+        return f"{ADMIN_ONLY}\n{hidden}" if hidden and self.chapter.kind in _DRAFTED else hidden
 
     def _hold_quotes(self, doubt: Doubt, told: list[str]) -> None:
         quotes = self.chapter.prose.quotes
@@ -116,6 +129,14 @@ class Body:
             ):
                 self.remarks.add("nearly a heading", f"{shorten(text)} (on a line that starts with ##?)")
 
+    def _take_properties(self) -> None:
+        """Fill in settings from the properties of the part's own page or, for an anomaly, of any that it is on."""
+        chapter, self._doubt = self.chapter, None
+        if chapter.kind == "anomaly" or (chapter.kind and not chapter.level):
+            for line in plain_properties(chapter.source.front_matter):
+                if key_of(split_setting(line)[0], chapter.kind) not in (None, *self.settings):
+                    self._take_setting(line)
+
     def _check_unread_settings(self) -> None:
         """Look in the text for a setting whose default would do harm in silence."""
         kind = self.chapter.kind
@@ -123,6 +144,8 @@ class Body:
         if kind in ("clock", "task") and "hidden" not in self.settings and SAYS_HIDDEN.search(text):
             self.settings["hidden"] = True
             self.remarks.add("taken as hidden", shorten(self.chapter.text))
+        if kind in ("clock", "task") and (length := _LENGTH_IN_NAME.search(self.chapter.name)):
+            self.settings.setdefault("length", length[1])
         if kind == "anomaly" and "cat" not in self.settings and (cat := _NAMES_A_CAT.search(text)):
             self._remark("no setting", cat[0])
 
@@ -134,7 +157,9 @@ class Body:
         rows = Rows(self.chapter.prose, bullets=not levels)
         rest = rows.take_from(blocks)
         self.rows += [row for row in rows.found if row.text]
-        return rest
+        if rows.asides:
+            self.remarks.add("private aside", f"the rows of {shorten(self.chapter.text)}")
+        return paragraphs(rest, "\n".join(rows.asides))
 
     def _take_mechanics(self, block: SyntaxTreeNode) -> bool:
         """A trait's cost and effects are a block of TOML, as in any other file."""
@@ -218,8 +243,10 @@ class Body:
 class Rows:
     def __init__(self, prose: ProseReader, *, bullets: bool) -> None:
         self.found: list[WrittenRow] = []
+        self.asides: list[str] = []  # what was taken out of the rows, as the Admin's
         self._prose = prose
         self._bullets = bullets
+        self._private_columns: set[int] = set()
 
     def take_from(self, blocks: Sequence[SyntaxTreeNode]) -> str:
         """Gather the rows, and return the rest as text."""
@@ -228,7 +255,7 @@ class Rows:
             if block.type == "ordered_list":
                 start = int(block.children[0].info)
                 for face, item in enumerate(block.children, start):
-                    self.found.append(WrittenRow(range(face, face + 1), self._prose.blocks(item.children)))
+                    self._add_item(range(face, face + 1), item)
             elif block.type == "bullet_list" and self._bullets:
                 for item in block.children:
                     self._take_bullet(item)
@@ -243,13 +270,36 @@ class Rows:
         number = _NUMBERED.match(text_of(item.children[0])) if item.children else None
         if number:
             drop_start(item.children[0], number.end())
-        self.found.append(WrittenRow(_faces(number) if number else None, self._prose.blocks(item.children)))
+        self._add_item(_faces(number) if number else None, item)
 
     def _take_line(self, line: str) -> bool:
         if number := _NUMBERED.match(line):
-            text = self._prose.inline(line[number.end() :].strip().removesuffix("|").strip())
-            self.found.append(WrittenRow(_faces(number), text))
+            cells = _CELL_BORDER.split(line[number.end() :].strip().removesuffix("|"))
+            private = [cell.strip() for at, cell in enumerate(cells) if at in self._private_columns]
+            written = "|".join(cell for at, cell in enumerate(cells) if at not in self._private_columns)
+            self._add(_faces(number), self._prose.inline(written.strip()), written, private)
+        elif line.lstrip().startswith("|"):
+            heads = _CELL_BORDER.split(line.strip().strip("|"))[1:]  # the first is the die's
+            self._private_columns = {
+                at
+                for at, head in enumerate(heads)
+                if at and (is_private_label(head) or "note" in head.lower())
+            }
         return bool(number)
+
+    def _add_item(self, faces: range | None, item: SyntaxTreeNode) -> None:
+        written = "\n".join(map(text_of, item.walk()))
+        self._add(faces, self._prose.blocks(item.children), written, [])
+
+    def _add(self, faces: range | None, text: str, written: str, private_cells: list[str]) -> None:
+        """Keep a row without what its `written` Markdown sets apart for the Admin."""
+        asides = list(map(self._prose.inline, filter(None, private_cells)))
+        if self._bullets:  # a level of pressure is all the Admin's
+            text, cut = self._prose.without(text, private_asides(written))
+            asides += cut
+        self.found.append(WrittenRow(faces, text))
+        if asides:
+            self.asides.append(f"For “{shorten(text)}”: {' '.join(asides)}")
 
 
 def _faces(number: re.Match[str]) -> range:

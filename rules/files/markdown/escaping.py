@@ -2,7 +2,8 @@
 
 import re
 
-from rules.files.markdown.keywords import ASIDE, is_setting
+from rules.documents.read_aloud import private_asides
+from rules.files.markdown.keywords import AFTER_QUESTION, ASIDE, is_setting
 from rules.files.markdown.prose import TABLE_RULE
 
 _PARAGRAPH_BREAK = re.compile(r"(?<=\S)\n\n(?=\S)")
@@ -31,6 +32,13 @@ def line(text: str) -> str:
 def name(text: str) -> str:
     """For a heading, a link or a caption, where a backslash would not always be undone."""
     return re.sub(r"[][\\*_`<#|{]|&(?=#?\w+;)|(?<=%)%|(?<=>)!|(?<==)=|(?<= )\^", _numbered, text)
+
+
+def whole(markdown: str) -> str:
+    """Escape a written name or row further, so that no part of it is taken for an aside to the Admin."""
+    if private_asides(markdown):
+        markdown = re.sub(r"\\?[(\[~]|(?<!&)#", _numbered, markdown)
+    return re.sub("[?？]", _numbered, markdown) if AFTER_QUESTION.search(markdown) else markdown
 
 
 def setting(text: str) -> str:

@@ -60,26 +60,32 @@ _SETTING = re.compile(
     rf"{_BULLET}[*_]{{0,3}}([^\W\d_][\w ]{{0,20}}?)[*_]{{0,3}} ?(?:::?|：|\\?=)(?:[*_]{{1,3}}(?!\S))?(.*)"
 )
 # With no colon, only a value that could be nothing else makes a setting.
+_PLAIN_VALUES = (*TYPES, *get_args(AnomalyForm), *get_args(Ticks), "yes", "no", "true", "false")
 _BARE_KEYS = (
     r"(?P<key>cat(?:egory)?|tag|talisman|length|stress|die)[*_]{0,3} ?[*_]{0,3}"
-    r"(?=\d[\d/–-]{0,9}[*_]{0,3}(?:\.?$|[,;|)]| [(|·•]))"
+    r"(?=(?:\d[\d/–-]{0,9}|(?<=[ty] )(?-i:I{1,3}|IV|VI{0,2}))[*_]{0,3}(?:\.?$|[,;|)]| [(|·•]))"
     r"|(?P<word>type|form|ticks|hidden|opening)[*_]{0,3} "
-    rf"(?=(?:{'|'.join((*TYPES, *get_args(AnomalyForm), *get_args(Ticks)))}|yes|no)\b[*_]{{0,3}}(?:\.?$|[,;|)]))"
+    rf"(?=(?:{'|'.join(_PLAIN_VALUES)})\b[*_]{{0,3}}(?:\.?$|[,;|)]))"
 )
 _BARE_SETTING = re.compile(rf"{_BULLET}[*_]{{0,3}}(?:{_BARE_KEYS})(?P<value>.*)", re.IGNORECASE)
 _GAP = re.compile(r"\[\[[^\[\]]*+]]|\[[^\[\]]*+]\([^()]*+\)|(?P<gap>[,;.]? ++(?:[|/·•–—-] ++)?\(?|[,;|])")
 # Any way of saying that a clock is not for the board.
 SAYS_HIDDEN = re.compile(
     r"(?:^|[-(\[,;|:–—])[ *_]{0,4}(?:(?:hidd?en|secret|private|(?:gm|dm|admin)[ -]only)[*_ ?]{0,4}"
-    r"(?:$|[:=)\],;|.]|yes|true|from|until|clock|task)|(?:visible|public|shown)[*_ :=|]{1,6}(?:no|false)\b)",
+    r"(?:$|[:=)\],;|.]|yes|true|from|until|clock|task)|(?:visible|public|shown)[*_ :=|]{1,6}(?:no|false)\b)"
+    r"|\b(?:players|PCs) (?:(?:do|must|should|can|will|wo|ca)(?: ?not|n['’]t)|never) (?:yet )?(?:know|see)\b"
+    r"|(?:\bnot|n['’]t|\bnever) (?:tell|show|reveal)(?: (?:it|this) to)? the (?:players|PCs)\b"
+    r"|\b(?:hidden|secret) from the (?:players|PCs)\b",
     re.IGNORECASE | re.MULTILINE,
 )
+AFTER_QUESTION = re.compile(r"(?<=[?？]) [^?？]++$")  # in a trauma's heading, this may be its answer
 ASIDE = re.compile(r" \(|[,;.] | [-–—] ")
 _KEY_LIKENESS = 80
 _LONGEST_VALUE = 3  # words. Anything longer is prose that happens to start with a key
+_ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII")
 _READERS: dict[str, Callable[[str], str]] = {
     "form": lambda text: re.sub(r"(?i)^.*/ ?|^form ", "", text),  # "Form I/Severed"
-    "cat": lambda text: re.sub(r"(?i)^cat ?", "", text),
+    "cat": lambda text: _in_digits(re.sub(r"(?i)^cat ?", "", text)),
     "length": lambda text: re.sub(r"(?i) slash(?:es)?$", "", text),
     "ticks": lambda text: re.sub(r"(?i)^(?:each|every|per|on|with) ", "", text),
     "die": lambda text: re.sub(r"^1 ?[-–] ?", "", text),
@@ -132,6 +138,10 @@ def nearly(text: str) -> str | None:
     return guess and guess.capitalize() + ":" * named
 
 
+def _in_digits(number: str) -> str:
+    return str(_ROMAN.index(number) + 1) if number in _ROMAN else number
+
+
 def _facts(text: str) -> list[str]:
     facts = re.split(r"[,;&]| and ", re.sub(r"(?i)\bthe |\.$", "", text))
     return [re.sub(r"(?i)^trauma", "answer", fact.strip()) for fact in facts]
@@ -143,6 +153,12 @@ def split_setting(line: str) -> tuple[str, str]:
         return bare["key"] or bare["word"], re.sub(r"[*_]", "", bare["value"]).strip()
     match = _SETTING.fullmatch(line)
     return (match[1], match[2].strip()) if match else ("", "")
+
+
+def plain_properties(front_matter: str) -> list[str]:
+    """The lines of a page's properties that could be nothing but a setting, such as `cat: 3`, without their colons."""
+    lines = (re.sub(r"[\"']", "", line).replace(":", "", 1).rstrip() for line in front_matter.split("\n"))
+    return [line for line in lines if line[:1].isalpha() and _BARE_SETTING.fullmatch(line)]
 
 
 def is_setting(line: str) -> bool:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from markdown_it.tree import SyntaxTreeNode
 
 from rules.documents.plan import Doubt
-from rules.documents.read_aloud import names_the_admin
+from rules.documents.read_aloud import names_the_admin, private_asides
 from rules.files.markdown.keywords import (
+    AFTER_QUESTION,
     Heading,
     HeadingKind,
     bare_slug,
@@ -26,6 +27,7 @@ OPPONENTS: tuple[HeadingKind, ...] = ("opponent", "trace")
 
 # Under a lead or an opponent, "Host" or "Pressure" is a heading in its notes.
 _ONE_TO_A_HUNT = ("incident", "palace", "host", "trauma", "pressure", "out of control")
+_NAMES_ARE_NOTES = ("incident", "palace", "host", "notes", "pressure", "out of control")
 _SECRETS = re.compile(r"\W*(?:the )?(?:secrets?|hidden|private|truth|what really happened)\W*", re.IGNORECASE)
 _ANCHOR = re.compile(r" \{#[^{}]*\}$")  # Google Docs adds one to a heading that is linked to
 _TAB = re.compile(r"Tab \d+")  # and starts each tab with a heading
@@ -40,6 +42,7 @@ class Chapter:
     level: int
     above: list["Chapter"]  # the known chapters that it is inside, outermost first
     doubt: Doubt | None = None  # why none of its quotes is plainly for the players
+    beside_name: str = ""  # what its heading says to the Admin alone
     commented: bool = False  # it stands after a comment that is never closed
     blocks: list[SyntaxTreeNode] = field(default_factory=list)
     subsections: list[SyntaxTreeNode] = field(default_factory=list)  # from its first unknown heading on
@@ -69,6 +72,7 @@ def outline(source: MarkdownSource, remarks: Remarks, *, main: bool) -> list[Cha
     current, blocks = Chapter("", None, source, ProseReader(source), 0, []), source.blocks
     if not main:
         blocks = _name_page(current)
+        _keep_name_public(current, current.text)
     is_about = not main and bool(current.heading or not (blocks and read_heading(_first_heading(source))))
     chapters, above = [current], [current] if is_about else []
     # The level of the heading, such as "GM only", that the next ones stand under.
@@ -88,6 +92,8 @@ def outline(source: MarkdownSource, remarks: Remarks, *, main: bool) -> list[Cha
                 heading = Heading("title", text, None)
             elif heading is None and is_about and not chapters[0].heading and read_heading(text):
                 remarks.add("heading in a page", f"{shorten(text)} in {shorten(chapters[0].text)}")
+            elif fold_key(text) == "traumas" and block.next_sibling and block.next_sibling.type != "heading":
+                remarks.add("nearly a heading", f"{text} (a heading Trauma for each answer?)")
             elif heading is None and (guess := nearly(text)):
                 remarks.add("nearly a heading", f"{shorten(text)} ({guess}?)")
             if private_level is None or level <= private_level:
@@ -95,6 +101,7 @@ def outline(source: MarkdownSource, remarks: Remarks, *, main: bool) -> list[Cha
             subsections = heading is None and bool(above)
             if not subsections:
                 current = Chapter(text, heading, source, prose, level, above, commented=commented)
+                _keep_name_public(current, text_of(block))
                 if private_level is not None:
                     current.doubt = "Admin's section"
                 elif not main and not is_about and current.kind == "incident":
@@ -125,6 +132,19 @@ def _name_page(page: Chapter) -> list[SyntaxTreeNode]:
     if _is_private(page.text, page.heading):
         page.doubt = "Admin's section"
     return blocks
+
+
+def _keep_name_public(chapter: Chapter, written: str) -> None:
+    """Move what a heading says to the Admin out of the name that players will read, and into the notes."""
+    heading = chapter.heading
+    if heading is None or heading.kind in _NAMES_ARE_NOTES:
+        return
+    pieces = private_asides(written)
+    if heading.kind == "trauma":
+        pieces = AFTER_QUESTION.findall(written) + pieces
+    name, asides = chapter.prose.without(heading.name, pieces)
+    if asides:
+        chapter.heading, chapter.beside_name = heading._replace(name=name), " ".join(asides)
 
 
 def _first_heading(source: MarkdownSource) -> str:

@@ -73,6 +73,14 @@ class ProseReader:
     def inline(self, text: str) -> str:
         return "".join(self._spans(self._source.inline(text))).strip(" \n")
 
+    def without(self, text: str, asides: list[str]) -> tuple[str, list[str]]:
+        """Cut pieces of Markdown out of the text that was read from it, unless they are all of it. Returns both."""
+        cut = [read for each in asides if (read := self.apart().inline(each)) and read in text]
+        rest = text
+        for each in cut:
+            rest = re.sub(rf"(?:\n *-)? ?{re.escape(each)}", "", rest, count=1)
+        return (rest.strip(), cut) if any(map(str.isalnum, rest)) else (text, [])
+
     def _block(self, block: SyntaxTreeNode, take: Callable[[str], bool] | None) -> str:
         match block.type:
             case "paragraph" | "heading":

@@ -1,18 +1,28 @@
 """Markdown documents to the keys and values that a TOML hunt has."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from itertools import pairwise
 
 from rules import limits
+from rules.data import TYPES
 from rules.documents.plan import MOST_PREPARED, MOST_SECTIONS, PRESSURE_LEVELS, TRAUMAS, paragraphs
 from rules.files.enclosures import Enclosures
 from rules.files.markdown.body import Body, Held
-from rules.files.markdown.keywords import Heading, HeadingKind, key_of, settings_on, split_setting
+from rules.files.markdown.keywords import (
+    Heading,
+    HeadingKind,
+    key_of,
+    read_heading,
+    settings_on,
+    split_setting,
+)
 from rules.files.markdown.outline import LEADS, OPPONENTS, Chapter, Targets, outline
 from rules.files.markdown.source import MarkdownSource, check_complexity
 from rules.files.mistakes import Mistakes, Remarks, shorten
 from rules.files.validation import FileContents, Headed
+from rules.names import fold
 from rules.refusal import Refusal
 
 MOST_HEADINGS = 5000  # more than the fullest hunt has parts
@@ -63,11 +73,24 @@ def read_markdown(
             chapter.heading = None
     if len(chapters) > MOST_HEADINGS:
         raise _too_many("headings", MOST_HEADINGS)
+    _settle_asides(chapters, remarks)
     hunt = _Hunt(chapters, enclosures, remarks, mistakes)
     hunt.add_front_matter(main.front_matter)
     if len(hunt.table.get("sections", ())) > MOST_SECTIONS:
         raise _too_many("sections and pages of your own notes", MOST_SECTIONS)
     return hunt.table, hunt.held
+
+
+def _settle_asides(chapters: list[Chapter], remarks: Remarks) -> None:
+    """Report each aside that has left a name. One that alone tells two parts apart goes back."""
+    keys = {each: (_LISTS.get(each.kind, each.kind), fold(each.name)) for each in chapters}
+    namesakes = Counter(keys.values())
+    for chapter in (each for each in chapters if each.beside_name):
+        if namesakes[keys[chapter]] > 1 and _LISTS.get(chapter.kind) not in (None, "reactions", "traits"):
+            chapter.heading, chapter.beside_name = read_heading(chapter.text), ""
+            remarks.add("aside in a name", shorten(chapter.name))
+        else:
+            remarks.add("private aside", f"{shorten(chapter.beside_name)} of {shorten(chapter.name)}")
 
 
 def _too_many(what: str, limit: int) -> Refusal:
@@ -207,12 +230,19 @@ class _Hunt:
         if not free:
             self._mistakes.add(chapter.place, "An anomaly has three traumas, and this is a fourth.")
             return
-        wanted = ((chapter.heading.number or 0) - 1) % TRAUMAS
+        number = chapter.heading.number or self._number_of_question(chapter.heading.name)
+        wanted = (number - 1) % TRAUMAS
         question = "" if chapter.commented else chapter.heading.name
         answer = body.notes if question else paragraphs(chapter.heading.name, body.notes)
-        traumas[wanted if chapter.heading.number and wanted in free else free[0]] = Headed(
+        traumas[wanted if number and wanted in free else free[0]] = Headed(
             chapter.place, question=question, answer=answer, description=body.description
         )
+
+    def _number_of_question(self, question: str) -> int:
+        """Which of its type's own questions this is, from 1, or 0 for none."""
+        archetype = TYPES.get(fold(self._anomaly.get("type", "")))
+        questions = list(map(fold, archetype.questions)) if archetype else []
+        return questions.index(fold(question)) + 1 if fold(question) in questions else 0
 
     def _add_part(self, chapter: Chapter, body: Body) -> None:
         assert chapter.heading

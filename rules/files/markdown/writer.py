@@ -121,7 +121,7 @@ class _Writer:
 
 
 def _heading(level: int, kind: str, name: str) -> str:
-    return f"{'#' * level} {': '.join(filter(None, (kind, escaping.name(name))))}"
+    return f"{'#' * level} {': '.join(filter(None, (kind, escaping.whole(escaping.name(name)))))}"
 
 
 def _settings(**settings: str | bool) -> str:
@@ -160,7 +160,7 @@ def _table(table: RandomTable) -> Iterator[str]:
     plain = table.faces == len(table.rows)
     yield "\n".join(
         (f"{faces[0]}. " if plain else f"- {faces[0]}{f'-{faces[-1]}' * (len(faces) > 1)}: ")
-        + escaping.first_line(row.text)
+        + escaping.whole(escaping.first_line(row.text))
         for faces, row in table.numbered()
     )
 

@@ -9,7 +9,7 @@ from rules.documents.base import id_from_name
 from rules.documents.plan import Plan
 from rules.files.hunt_file import read_hunt_file, write_hunt
 from rules.refusal import Refusal
-from tests.support.cold_harbour import COLD_HARBOUR, edited
+from tests.support.cold_harbour import COLD_HARBOUR, edited, zip_of
 
 PLAN = Plan(
     title="Cold Harbour",
@@ -337,3 +337,56 @@ def test_notes_that_look_like_an_editors_marks_survive_an_export(notes):
 def test_players_do_not_read_obsidians_highlight_marks_or_block_ids():
     hunt = b"## Anomaly: It\n- Type: Ogre\n## Place: Well\n> It is ==very deep==, 2 ^3 == 8 feet. ^a1b2c3\n"
     assert read_hunt_file(hunt).plan.leads[0].description == "It is very deep, 2 ^3 == 8 feet."
+
+
+def read_as_sent(text):
+    return read_hunt_file(text.encode(), {"quay.jpg": b"quay"})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        edited("- CAT: 2", "- CAT III"),
+        edited("- CAT: 2", "- Category: III"),
+        "---\ntype: hunt\ncat: 3\n---\n" + edited("- CAT: 2\n", ""),
+        "---\ncat: 5\n---\n" + edited("- CAT: 2", "- CAT: 3"),
+    ],
+    ids=["bare numeral", "numeral", "property", "its own line comes first"],
+)
+def test_a_cat_in_numerals_or_among_the_properties(text):
+    assert read_as_sent(text).plan.anomalies[0].cat == 3
+
+
+def test_a_vault_with_properties_and_templates():
+    vault = {
+        "Hunt.md": COLD_HARBOUR,
+        "Person - Tom.md": "---\ntype: npc\nopening: true\n---\n> A fisherman.",
+        "Templates/Person - New.md": "> {{title}}",
+    }
+    loaded = read_hunt_file(zip_of(vault))
+    assert [(lead.name, lead.opening) for lead in loaded.plan.leads[2:]] == [("Tom", True)]
+    assert ("template", ["Person - New.md"]) in [(each.kind, each.items) for each in loaded.remarks]
+
+
+def test_a_clock_takes_the_length_in_its_name():
+    assert read_as_sent(edited("High tide\n- Length: 4", "High tide (6)")).plan.clocks[0].length == 6
+
+
+def test_a_question_of_the_type_takes_its_own_place():
+    text = edited("What did the host lose?", "Whom does the host regret leaving?")
+    assert [each.answer for each in read_as_sent(text).plan.anomalies[0].traumas] == [
+        "",
+        "",
+        "Her son's boat.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "pointed_out"),
+    [
+        ("Stricture of Control", "Stricture of Contrl", "Stricture of Contrl (Stricture of Control?)"),
+        ("Trauma: What did the host lose?", "Traumas", "Traumas (a heading Trauma for each answer?)"),
+    ],
+)
+def test_what_is_nearly_understood_is_pointed_out(old, new, pointed_out):
+    assert [each.items for each in read_as_sent(edited(old, new)).remarks] == [[pointed_out]]

@@ -202,3 +202,72 @@ def test_an_older_bots_plan_has_its_marked_text_held_back(marked):
     plan = Plan.model_validate(body)
     assert (plan.incident, plan.incident_notes) == ("Smell: tar.", f"{secret}\n\nMine.")
     assert [quote.words for quote, _ in plan.held_quotes()] == [secret]
+
+
+ASIDES = ["||@||", "~~@~~", "#@", "(really @)", "(the host, @)", "[GM: @]", "\\(secretly @\\)"]
+
+
+@pytest.mark.parametrize("aside", ASIDES)
+@pytest.mark.parametrize(
+    "heading", ["# Cold Harbour", "## Place: The quay", "## Person: The widow", "## Opponent: Deckhands"]
+)
+def test_an_aside_in_a_heading_leaves_the_name_for_the_notes(heading, aside):
+    clean, loaded = load(COLD_HARBOUR).plan, load(edited(heading, f"{heading} {aside.replace('@', SECRET)}"))
+    plan = loaded.plan
+    assert [each.name for each in plan.passages()] == [each.name for each in clean.passages()]
+    assert (plan.title, plan.leads[0].leads_to) == (clean.title, clean.leads[0].leads_to)
+    assert SECRET in plan.model_dump_json()
+    assert "private aside" in [remark.kind for remark in loaded.remarks]
+
+
+def test_an_answer_after_a_traumas_question_is_not_in_the_briefing():
+    plan = load(edited("host lose?\nHer son's boat.", "host lose? Her son's boat.")).plan
+    trauma = plan.anomalies[0].traumas[0]
+    assert (trauma.question, trauma.answer) == ("What did the host lose?", "Her son's boat.")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        *(f"1. Shoes {aside}\n2. A bell (cracked)" for aside in ASIDES),
+        "1. Shoes\n   - ||@||\n2. A bell (cracked)",
+        "| d2 | Catch | GM note |\n|-|-|-|\n| 1 | Shoes | @ |\n| 2 | A bell (cracked) | |",
+    ],
+)
+def test_a_row_is_posted_without_what_is_for_the_admin(rows):
+    [table] = load(edited("1. Shoes\n2. A bell, still ringing", rows.replace("@", SECRET))).plan.tables
+    assert [row.text for row in table.rows] == ["Shoes", "A bell (cracked)"]
+    assert SECRET in table.notes
+
+
+@pytest.mark.parametrize(
+    "words", ["Ann (the host)", "Ann ~~Lee~~", "Ann #two", "Ann [GM]", "Who? Ann", "Ann ||x||"]
+)
+def test_a_name_that_only_looks_like_an_aside_survives_an_export(words):
+    plan = Plan(
+        anomalies=[{"type": "ogre", "traumas": [{"question": words}, {}, {}]}],
+        leads=[{"name": words}],
+        tables=[{"name": "Nets", "rows": [{"text": words}]}],
+    )
+    assert read_hunt(write_hunt(plan).encode()) == plan
+
+
+@pytest.mark.parametrize("note", ["(Note to self - @)", "// @"])
+def test_a_note_to_self_in_a_quote_holds_it_back(note):
+    assert SECRET not in public_text(load(edited(QUOTE, f"{QUOTE} {note.replace('@', SECRET)}")).plan)
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["The players don't know about this.", "Do not show the players.", "Keep it secret from the PCs."],
+)
+def test_a_clock_that_the_players_are_not_to_know_of_is_hidden(words):
+    assert load(edited("- Ticks: scene", f"- Ticks: scene\n\n{words}")).plan.clocks[0].hidden
+
+
+def test_an_aside_that_tells_two_leads_apart_stays_and_is_pointed_out():
+    loaded = load(COLD_HARBOUR + "\n## Place: The quay (hidden)\n")
+    assert [lead.name for lead in loaded.plan.leads] == ["The quay", "The widow", "The quay (hidden)"]
+    assert [(each.kind, each.items) for each in loaded.remarks] == [
+        ("aside in a name", ["The quay (hidden)"])
+    ]

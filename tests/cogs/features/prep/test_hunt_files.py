@@ -237,3 +237,36 @@ async def test_a_wrapped_secret_is_in_no_players_view_once_all_is_revealed(room,
     seen = everything([*room.posted(), room.board(), *views, *room.ada.dms()])
     assert SEEN in seen, document
     assert SECRET not in seen, document
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        " %%@%%",
+        " <!-- @ -->",
+        "\n\n> [!secret]\n> @",
+        "\n\n<details>\n@\n</details>",
+        "\n\nGM only: @",
+        "\n\n||@||",
+    ],
+)
+@pytest.mark.parametrize("exported", [False, True], ids=["as written", "after an export"])
+async def test_a_reveal_form_starts_from_the_notes_without_what_they_hide(room, hidden, exported):
+    hunt, drafts = (
+        COLD_HARBOUR,
+        ["Anything, at any length.", "The lighthouse, upside down.", "Her son's boat."],
+    )
+    for notes in drafts:
+        hunt = edited(notes, notes + hidden.replace("@", SECRET), hunt)
+    file = "hunt.md", hunt.encode()
+    if exported:
+        elsewhere = room.guild.create_text_channel("elsewhere")
+        await room.admin("hunt load", file=file, channel=elsewhere)
+        file = await file_of(await room.admin("hunt export", prepared="Cold Harbour", channel=elsewhere))
+    await room.admin("hunt load", file=file)
+    await room.begin(prepared="Cold Harbour")
+    await room.admin("trauma reveal", number=1)
+    forms = [await room.admin("anomaly reveal", what=what) for what in ("host", "palace")]
+    forms.append(await room.admin("trauma post", number=1))
+    assert [form_fields(form)["text"]["value"] for form in forms] == drafts
+    assert SECRET in (await room.table()).hunt.plan.palace
