@@ -224,6 +224,10 @@ def known_answers(debrief: Debrief) -> list[XpQuestion]:
 def answer_debrief(context: Context, sheet: Sheet, debrief: Debrief, earned: list[XpQuestion]) -> None:
     """Close a sheet's XP questions, giving 1 XP for each one in `earned`."""
     sheet.debriefs.remove(debrief)
+    if debrief.id not in sheet.paid:  # so that taking back its import takes this back too
+        sheet.filed_xp = dict([*sheet.filed_xp.items()][1 - limits.UNANSWERED_DEBRIEFS :]) | {
+            debrief.id: len(earned)
+        }
     context.emit(Debriefed(who=sheet.who, earned=earned))
     change_number(context, sheet, "xp", len(earned))
     if sheet.xp >= advance_cost(sheet):

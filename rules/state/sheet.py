@@ -164,6 +164,7 @@ class Sheet(Career, kw_only=True):
     paid: Annotated[list[Id], Meta(max_length=REMEMBERED_PAYMENTS)] = []
     # The latest imports and restores whose changes are in these numbers, so that none is taken back twice.
     imports: Annotated[list[Id], Meta(max_length=REMEMBERED_IMPORTS)] = []
+    filed_xp: dict[Id, Count] = {}  # what each debrief that came in a file has paid
     gained: list[Id] = []  # the character's earned traits that it holds
     given_up: list[Id] = []  # its other traits that play has taken away
     used_up: list[str] = []  # consumed traits, by kind and id, which leave the sheet when a hunt ends

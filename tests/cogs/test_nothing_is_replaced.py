@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.discord_table import controls_of, form_fields, is_refusal, text
+from tests.support.discord_table import controls_of, file_of, form_fields, is_refusal, text
 from tests.support.trait_play import write
 
 NEEDLE = {"name": "Glas Needle", "text": "Ours.", "cost": {"stress": 1}, "effects": [{"dice": 2}]}
@@ -289,3 +289,14 @@ async def test_an_import_is_taken_back_only_once_unless_that_is_taken_back(room)
     assert await scrip_after_restoring(room, -1) == 4
     assert await scrip_after_restoring(room, 0) == 0  # the restoring itself
     assert await scrip_after_restoring(room, -1) == 4
+
+
+async def test_questions_that_an_import_reopened_have_paid_once_when_it_is_taken_back(room):
+    await room.begin()
+    await room.admin("session end")
+    unanswered = await file_of(await room.ada("sheet export"))
+    await room.ada("debrief", agenda=True, bold=True)  # 3 XP, with the one for staying alive
+    await room.ada.press(await room.ada("sheet import", file=unanswered), "Import Ada")
+    await room.ada("debrief", agenda=True, bold=False)
+    await room.ada.press(await room.ada("restore"), "Ada")
+    assert ((await sheet(room)).xp, (await sheet(room)).debriefs) == (3, [])

@@ -167,6 +167,7 @@ def overwrite(context: Context, old: Sheet, filed: Sheet) -> Sheet:
         hunt=old.hunt,
         left_behind=old.left_behind,
         imports=old.imports,
+        filed_xp=old.filed_xp,
         hurt=old.hurt,
         agony_used=old.agony_used,
         paid=list(dict.fromkeys((*old.paid, *filed.paid)))[-REMEMBERED_PAYMENTS:],
@@ -185,6 +186,8 @@ def take_back_import(
     for key in ("gained", "given_up", "debriefs", "imports"):
         setattr(sheet, key, _reverse_list(*(getattr(each, key) for each in (before, after, current))))
     _reverse_career(sheet, before, after, current)
+    answered = (each for each in after.debriefs if each not in (*before.debriefs, *current.debriefs))
+    sheet.xp = max(0, sheet.xp - sum(current.filed_xp.get(each.id, 0) for each in answered))
     sheet.bonds = _reverse_bonds(before.bonds, after.bonds, current.bonds)
     sheet.now = (
         _reverse_condition(before.now, after.now, current.now) if after.hunt == current.hunt else current.now
