@@ -380,6 +380,7 @@ def _mercy_reached(card: Card, event: MercyReached) -> None:
 
 
 def mercy_buttons(card: Card, hunt_id: str, letter: str) -> None:
+    """Add the buttons that execute or spare an anomaly."""
     card.button(
         f"Execute {letter}".strip(),
         DecideFate(ending="executed", which=letter or None, hunt=hunt_id),

@@ -67,7 +67,7 @@ REMARKS: dict[RemarkKind, str] = {
 
 
 class ShowLoaded(PlanScreen):
-    """What was understood of a file, and what was held back."""
+    """Shows what was understood of a hunt's file, and what was held back from the players."""
 
     start: int = 0  # how many held-back quotes to skip
 
@@ -117,7 +117,7 @@ def _list_held_back(card: Card, plan: Plan, screen: ShowLoaded) -> None:
 
 
 class ShowPublicText(PlanScreen):
-    """Every word of a hunt that the players may come to read."""
+    """Shows the Admin every word of a hunt that the players may come to read."""
 
 
 @draws
