@@ -122,6 +122,7 @@ class PreparedOpponent(Entry):
 
     @property
     def lengths(self) -> list[int]:
+        """The length of its tag at each size that it comes in, smallest first."""
         return self.sizes or [self.length]
 
 
@@ -148,6 +149,7 @@ class RandomTable(Entry):
 
     @property
     def faces(self) -> int:
+        """The number of faces on the die that is rolled on this table."""
         return sum(row.weight for row in self.rows)
 
     def numbered(self) -> Iterator[tuple[range, Row]]:
@@ -274,6 +276,7 @@ class Passage(NamedTuple):
         return str(getattr(self.part, self.notes_field))
 
     def rewrite(self, public: str, notes: str) -> None:
+        """Replace this passage's public text and its notes."""
         setattr(self.part, self.public_field, public.strip())
         setattr(self.part, self.notes_field, notes.strip())
 
@@ -322,6 +325,7 @@ class Plan(Document):
         return {lead.id: [leads[key] for key in lead.leads_to if key in leads] for lead in self.leads}
 
     def moves(self) -> list[Entry]:
+        """Return the tension moves that the hunt has written for its anomalies."""
         return [move for profile in self.anomalies for move in profile.moves]
 
     def all_opponents(self) -> list[PreparedOpponent]:
@@ -432,9 +436,7 @@ class Plan(Document):
         return ["host", "palace", *answers[: TRAUMAS * len(self.anomalies)]]
 
     def unreachable_facts(self, known: frozenset[str] = frozenset()) -> list[Fact]:
-        """Return the critical facts that no chain of leads reaches from an opening lead, or from one whose id is
-        `known`.
-        """
+        """Return the critical facts that no chain of leads reaches from an opening lead or a `known` one."""
         unreached = {lead.id: lead for lead in self.leads}
         frontier = [lead.id for lead in self.leads if lead.opening or lead.id in known]
         found: set[Fact] = set()

@@ -90,8 +90,9 @@ ADMIN_ONLY = "Admin only:"  # stands in notes for the marks, such as a comment's
 
 
 def bare_lines(markdown: str) -> list[str]:
-    """Split Markdown into lines as they read: without escapes, bullets, pictures or addresses, and with stars for
-    any style.
+    """Split Markdown into lines as they read, without escapes, bullets, pictures or addresses.
+
+    Bold and italics of any syntax become stars.
     """
     text = _INVISIBLE.sub("", unescape(unescape(markdown.replace("\\", "")))).translate(_FULL_WIDTH)
     text = _BREAK.sub("\n", _ODD_SPACE.sub(" ", _RULE.sub("\n---\n", text)))

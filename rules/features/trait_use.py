@@ -92,7 +92,10 @@ class Use(Roll, kw_only=True):
         )
 
     def find(self, game: Game, desk: Desk, actor: Actor) -> tuple[Holder, HeldTrait]:
-        """Find the trait that is meant. A player is told of no foe's trait, not even that a name is one."""
+        """Return the holder and the trait that this use names.
+
+        A player is told of no foe's trait, not even that a name is one.
+        """
         running_hunt(game, desk)
         known = [holder for holder in holders(game) if holder.sheet or actor.id in desk.admins]
         for holder in known:
@@ -113,7 +116,7 @@ class Use(Roll, kw_only=True):
         )
 
     def needs_a_form(self, table: Table, actor: Actor) -> HeldTrait | None:
-        """Return the trait, if this use names only that and cannot do anything until more is answered."""
+        """Return the trait if a form must first ask for a box or a target, and otherwise None."""
         if self != Use(name=self.name, who=self.who, pay=self.pay, ally=self.ally):
             return None
         holder, held = self.find(table.game, table.desk, actor)
@@ -144,6 +147,7 @@ class Use(Roll, kw_only=True):
         )
 
     def _check_options(self, context: Context, sheet: Sheet, held: HeldTrait) -> None:
+        """Refuse an `ally` or a number of `bursts` that this trait cannot take."""
         cost, on = held.trait.cost, {each.effect.on for each in held.at("use")}
         if self.ally is not None:
             if not on & {"ally", "anyone", "picked"}:
@@ -162,19 +166,22 @@ class Use(Roll, kw_only=True):
             check_range("bursts", self.bursts, min(cost.up_to, as_sum(cost.bursts).flat), cost.up_to)
 
     def _refuse_options(self, why: str, *others: str) -> None:
-        """Refuse the options of a roll, and these others."""
+        """Refuse any option of a roll that was given, and any of these `others`, since they would do nothing."""
         given = {name: getattr(self, name) for name in (*_OF_A_ROLL, *others)}
         refuse_unused(why, bonus=self.bonus or None, **given)
 
     def _own_ticks(self, held: HeldTrait) -> list[TraitBox]:
+        """Return the boxes that `tick` names, among this trait's own."""
         return read_ticks(self.tick, use_boxes(held)) if self.tick else []
 
     def _ticked(self, game: Game, sheet: Sheet, extra: tuple[TraitBox, ...] = ()) -> list[TraitBox]:
+        """Return the box that uses this trait, followed by those that `tick` names."""
         held = holder_of(game, sheet).holdings.by_key[self.name]
         itself = TraitBox(held.key, held, "", [], uses=True)
         return [itself, *super()._ticked(game, sheet, tuple(use_boxes(held)))]
 
     def _use_of(self, game: Game, held: HeldTrait) -> TraitUse:
+        """Return how a trait is used, with this command's ally, bursts and the Admin's permission."""
         use = super()._use_of(game, held)
         use.allowed = self.allow
         if held.key == self.name:
@@ -189,6 +196,7 @@ class Use(Roll, kw_only=True):
         return use
 
     def _declined(self, game: Game, sheet: Sheet, ticked: Sequence[str]) -> list[str]:
+        """Return the keys of the boxes that this use's form showed, and that were left empty."""
         shown = use_choices(game, holder := holder_of(game, sheet), holder.holdings.by_key[self.name]).boxes
         return [box.key for box in shown if self.asked and box.key not in ticked]
 
@@ -218,10 +226,12 @@ class UseChoices(NamedTuple):
 
     @property
     def any(self) -> bool:
+        """Whether there is anything at all to choose."""
         return bool(self.boxes or self.people or self.bursts or self.pays)
 
 
 def use_choices(game: Game, holder: Holder, held: HeldTrait) -> UseChoices:
+    """Return all that a user can choose about using this trait: its boxes, its target and its payment."""
     cost, moment = held.trait.cost, Moment(name="use", about=[holder.key] if holder.sheet else [])
     effects = [each for each in held.at("use") if each.changes and not each.again]
     aimed = ("ally", "anyone") if holder.sheet else ("ally", "anyone", "self")
@@ -249,12 +259,13 @@ def use_choices(game: Game, holder: Holder, held: HeldTrait) -> UseChoices:
 
 
 def _is_for_a_later_roll(held: HeldTrait, box: TraitBox) -> bool:
+    """Whether a box's condition is about a later roll, and so is asked on that roll and not at the use."""
     effects = [each for each in held.effects if each.ask == box.key]
     return bool(effects) and all(each.asks_later and not each.changes_one_roll for each in effects)
 
 
 class DrawGear(Use):
-    """Gear from the sheet's list, at its own cost."""
+    """Use a piece of gear from the sheet's list, at its own cost."""
 
     def find(self, game: Game, desk: Desk, actor: Actor) -> tuple[Holder, HeldTrait]:
         running_hunt(game, desk)
@@ -265,6 +276,7 @@ class DrawGear(Use):
 
 
 def _why_not_by_use(context: Context, held: HeldTrait) -> str:
+    """Return a refusal's template that says how a trait works, for one that `/use` cannot set off."""
     if any(held.at(how) for how in ("move", "threat", "complication", "reaction")):
         return "{trait} is for `/move` or `/reaction`."
     if any(box.held is held for box in boxes_open_to(context.game, context.actor.id, context.by_admin)):
@@ -288,6 +300,7 @@ class TickBox(Action):
         answer(context, [box])
 
     def _pressed(self, context: Context, key: str) -> OpenBox:
+        """Return the open box that a button stands for, refusing if it is closed or not the actor's."""
         game = context.game
         known = [each for each in game.traits.questions if context.by_admin or not each.secret]
         boxes = (box for each in known if each.id.endswith(key) for box in open_boxes(game, each))
@@ -299,6 +312,7 @@ class TickBox(Action):
         return box
 
     def _typed(self, context: Context) -> OpenBox:
+        """Return the box that was named by its label or key, among those that the actor may tick."""
         boxes = boxes_open_to(context.game, context.actor.id, context.by_admin)
         if not boxes:
             raise Refusal(
@@ -332,6 +346,10 @@ class SetHabits(SheetAction):
 def set_habits(
     context: Context, sheet: Sheet, always: list[str] | None, never: list[str] | None, *, adding: bool
 ) -> None:
+    """Store which of a sheet's conditions always hold, and which are never asked.
+
+    Each list replaces the old one unless `adding`, and None leaves it as it is.
+    """
     known, habits = habit_boxes(context.game, sheet), dict(sheet.habits)
     if both := [key for key in always or () if key in (never or ()) and key in known]:
         raise Refusal("“{box}” is in both lists. Leave it in one.", box=known[both[0]].effect.ask)

@@ -91,7 +91,7 @@ def read_hunt(data: bytes) -> Plan:
 
 
 def write_hunt(plan: Plan, format: HuntFormat = "markdown", paths: Mapping[str, str] | None = None) -> str:
-    """The plan as a file that loads again. One that is past the limits of Markdown is written as TOML.
+    """Return a plan as the text of a file that loads again, in TOML if it is past the limits of Markdown.
 
     `paths` has each picture's address, by its id. A picture that has none is left out.
     """

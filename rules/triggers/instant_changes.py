@@ -65,7 +65,7 @@ class Firing(Struct):
     applied: Applied  # has its amount, as rolled. The change notes here what that came to
     event: TraitFired  # the trait's line on the card
     thrower: Thrower
-    reaction: Reaction | None = None  # that a foe's trait is used as
+    reaction: Reaction | None = None  # the reaction that a foe's trait is used as
 
     @property
     def sheet(self) -> Sheet:
@@ -616,9 +616,7 @@ def _roll_meant(firing: Firing) -> RollRecord:
 
 
 def _anomaly_meant(firing: Firing) -> Anomaly:
-    """Return the anomaly that a change applies to: its holder, the moment's foe, or else the first in the fight or
-    hunt.
-    """
+    """Return the anomaly that a change applies to: its holder, the moment's foe, or else the first one fighting."""
     hunt = firing.context.hunt
     meant = hunt.anomaly(firing.holder.key) or hunt.anomaly(firing.moment.foe)
     return meant or (hunt.fighting() or hunt.anomalies)[0]

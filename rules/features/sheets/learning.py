@@ -53,6 +53,7 @@ class LearnTrait(SheetAction):
         context.confirm(TraitWritten(who=sheet.who, how="learnt", kind=kind, name=name))
 
     def _meant(self, context: Context) -> tuple[Kind, str]:
+        """Return the kind and name of the trait to learn, refusing a name that is unclear or looks like a slip."""
         game = context.game
         known, typed = known_traits(game.library), tidy_name(self.name)
         found = known.named(typed, [self.kind] if self.kind else SHEET_KINDS)
@@ -72,7 +73,7 @@ class LearnTrait(SheetAction):
 
 
 class WriteTrait(SheetAction):
-    """A new trait, or the `old` one reworded. None leaves a part as it is."""
+    """Write a new trait on a sheet, or reword the `old` one. None leaves a part as it is."""
 
     interlude = True
 
@@ -146,12 +147,12 @@ def _forgets_a_bond(context: Context, sheet: Sheet, typed: str) -> bool:
 
 
 def own_traits(game: Game, sheet: Sheet) -> list[Resolved]:
-    """Those that it lists and those that come free. Afflictions belong to the hunt."""
+    """Return a sheet's traits, both listed and free, without its afflictions."""
     return [held.trait for held in holder_of(game, sheet).traits if held.trait.kind in GROUP_OF]
 
 
 def trait_on_sheet(game: Game, sheet: Sheet, typed: str) -> Resolved:
-    """By its name or its key."""
+    """Return the sheet's trait with this name or key, or refuse."""
     traits = own_traits(game, sheet)
     by_key = (each for each in traits if trait_key(each.kind, each.name) == typed)
     named = [(each.name, each) for each in traits]
@@ -166,16 +167,19 @@ def sheet_traits_named(game: Game, typed: str) -> Iterator[str]:
 
 
 def _as_listed(sheet: Sheet, trait: Resolved) -> Trait | None:
+    """Return a trait as the sheet lists it, or None if it comes free and is not listed."""
     return next((each for each in sheet.held(GROUP_OF[trait.kind]) if each.id == trait.id), None)
 
 
 def _check_new(game: Game, sheet: Sheet, kind: Kind, name: str) -> None:
+    """Refuse a trait that the sheet has already."""
     key = trait_key(kind, name)
     if any(trait_key(each.kind, each.name) == key for each in own_traits(game, sheet)):
         raise Refusal("{name} has “{trait}” already. `/sheet trait` rewords it.", name=sheet.name, trait=name)
 
 
 def _add(context: Context, sheet: Sheet, kind: Kind, trait: Trait) -> None:
+    """Write a trait into a sheet's list, giving it a new id if its own is taken."""
     group = GROUP_OF[kind]
     limits.check_room(sheet.character.traits(group), MOST_TRAITS, f"{group} on a sheet")
     if any(each.id == trait.id for each in sheet.character.traits(group)) or trait.id in sheet.given_up:
@@ -186,7 +190,9 @@ def _add(context: Context, sheet: Sheet, kind: Kind, trait: Trait) -> None:
 
 @contextmanager
 def _editing(context: Context, sheet: Sheet) -> Iterator[Character]:
-    """A second defiance lowers the strain cap, of which the table is told."""
+    """Yield a sheet's character to edit, and then report any change to its strain cap, which a second defiance
+    lowers.
+    """
     cap, quirks = sheet.strain_cap, quirks_of(sheet)
     yield context.edit(sheet.character)
     settle_quirks(context, sheet, quirks)
@@ -195,6 +201,7 @@ def _editing(context: Context, sheet: Sheet) -> Iterator[Character]:
 
 
 def _unknown(typed: str, near: list[KnownTrait]) -> Refusal:
+    """Build the refusal for a trait's name that is not known, suggesting the nearest."""
     names = list(dict.fromkeys(each.name for each in near if each.kind in SHEET_KINDS))[:5]
     return Refusal(
         "Neither the catalogue nor the library has “{typed}” for a sheet. "

@@ -65,6 +65,8 @@ class WrittenRow(NamedTuple):
 
 @dataclass
 class Body:
+    """What one chapter says, sorted into settings, the players' text, the Admin's notes, pictures and rows."""
+
     chapter: Chapter
     remarks: Remarks
     mistakes: Mistakes
@@ -80,7 +82,10 @@ class Body:
     _pictures: dict[str, list[Image]] = field(default_factory=dict)
 
     def read(self, enclosures: Enclosures, *, public: bool, pictured: bool) -> None:
-        """Quotes are for the players only in a `public` chapter."""
+        """Sort the chapter's blocks into this body's fields.
+
+        Quotes go to the players only in a `public` chapter, and only a `pictured` one gets a portrait.
+        """
         chapter, prose = self.chapter, self.chapter.prose
         placed = [each for each in place_blocks(chapter) if not self._take_mechanics(each.block)]
         told: list[str] = []
@@ -115,11 +120,13 @@ class Body:
         return f"{ADMIN_ONLY}\n{hidden}" if hidden and self.chapter.kind in _DRAFTED else hidden
 
     def _hold_quotes(self, doubt: Doubt, told: list[str]) -> None:
+        """Record the quotes just read as held back from the players, for this reason."""
         quotes = self.chapter.prose.quotes
         self.held += [Held(text, doubt, told[-1] if told else "") for text in quotes if text.strip()]
         quotes.clear()
 
     def _point_out_headings(self, blocks: list[SyntaxTreeNode]) -> None:
+        """Add a remark for each of these blocks that starts with what was probably meant as a heading."""
         for block in blocks if self._doubt == "below a heading" else ():
             first = self.chapter.source.lines_of(block)[0]
             if (
@@ -150,6 +157,7 @@ class Body:
             self._remark("no setting", cat[0])
 
     def _notes(self, blocks: list[SyntaxTreeNode]) -> str:
+        """Return these blocks as the Admin's notes, after taking out their settings or a table's rows."""
         heading = self.chapter.heading
         levels = heading and heading.kind == "pressure" and not heading.name and heading.number is None
         if not levels and self.chapter.kind != "table":
@@ -162,7 +170,7 @@ class Body:
         return paragraphs(rest, "\n".join(rows.asides))
 
     def _take_mechanics(self, block: SyntaxTreeNode) -> bool:
-        """A trait's cost and effects are a block of TOML, as in any other file."""
+        """Read a trait's fenced TOML block into the settings, and return whether the block was one."""
         if self.chapter.kind not in _TRAITS or block.type != "fence" or block.info.strip().lower() != "toml":
             return False
         try:
@@ -178,6 +186,7 @@ class Body:
         return all(taken)
 
     def _take_setting(self, line: str) -> bool:
+        """Read one `Key: value` into the settings, and return whether that leaves nothing to keep as notes."""
         kind, prose = self.chapter.kind, self.chapter.prose
         typed, value = split_setting(line)
         if not typed or kind not in KEYS:
@@ -205,7 +214,7 @@ class Body:
         return core == value and "<!--" not in value
 
     def _take_references(self, key: str, value: str) -> bool:
-        """The line is used up if it holds nothing but names or pictures."""
+        """Read a setting that lists links or pictures, and return whether it held nothing else."""
         line = self.chapter.prose.apart()
         text = line.inline(value)
         if key in PICTURE_KEYS:
@@ -216,7 +225,10 @@ class Body:
         return bool(line.links) and not re.sub(r"\[\[[^\[\]|]*\]\]|\band\b", "", value).strip(" ,.")
 
     def _sort_pictures(self, enclosures: Enclosures, candidates: list[Image]) -> list[str]:
-        """Choose the portrait, and return the words that have no other place."""
+        """Choose the chapter's portrait and make its other pictures handouts.
+
+        Return the captions and addresses that must go into the notes.
+        """
         handouts = self._pictures.get("handouts", [])
         images = list(dict.fromkeys([*self._pictures.get("portrait", []), *self.chapter.prose.images]))
         candidates = self._pictures.get("portrait") or candidates
@@ -237,10 +249,13 @@ class Body:
         return words
 
     def _remark(self, kind: RemarkKind, item: str) -> None:
+        """Tell the file's owner about an item in this chapter."""
         self.remarks.add(kind, f"{shorten(item)} in {shorten(self.chapter.text)}")
 
 
 class Rows:
+    """Collects the rows of a random table, or of pressure levels, from lists and numbered lines."""
+
     def __init__(self, prose: ProseReader, *, bullets: bool) -> None:
         self.found: list[WrittenRow] = []
         self.asides: list[str] = []  # what was taken out of the rows, as the Admin's
@@ -267,12 +282,14 @@ class Rows:
         return "\n\n".join(filter(None, rest))
 
     def _take_bullet(self, item: SyntaxTreeNode) -> None:
+        """Add a list's item as a row, with the die's faces if it starts with them."""
         number = _NUMBERED.match(text_of(item.children[0])) if item.children else None
         if number:
             drop_start(item.children[0], number.end())
         self._add_item(_faces(number) if number else None, item)
 
     def _take_line(self, line: str) -> bool:
+        """Add a line as a row if it starts with a die's faces, and return whether it did."""
         if number := _NUMBERED.match(line):
             cells = _CELL_BORDER.split(line[number.end() :].strip().removesuffix("|"))
             private = [cell.strip() for at, cell in enumerate(cells) if at in self._private_columns]
@@ -303,7 +320,10 @@ class Rows:
 
 
 def _faces(number: re.Match[str]) -> range:
-    """A die's highest face is printed as zeros, so `51-00` ends at 100. `4+` ends with the smallest die that fits."""
+    """Return the range of faces that a row's number means.
+
+    Zeros are a die's highest face, so `51-00` ends at 100, and `4+` ends with the smallest die that fits.
+    """
     first, written = int(number["first"]), number["last"] or number["first"]
     last = int(written) or (10 ** len(written) if first or written == "00" == number["first"] else 0)
     if number["upward"]:

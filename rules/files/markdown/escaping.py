@@ -21,16 +21,17 @@ _ROW_START = re.compile(r"^(?:[\d|]|\\[-*_])")
 
 
 def _numbered(match: re.Match[str]) -> str:
+    """Replace a matched character with its numeric reference, such as `&#60;`."""
     return f"&#{ord(match[0][-1])};"
 
 
 def line(text: str) -> str:
-    """Text within one line."""
+    """Escape text that stands within one line of Markdown."""
     return _BY_NUMBER.sub(_numbered, _INLINE.sub(r"\\\g<0>", _ESCAPES.sub(_numbered, text)))
 
 
 def name(text: str) -> str:
-    """For a heading, a link or a caption, where a backslash would not always be undone."""
+    """Escape text for a heading, a link or a caption, where a backslash would not always be undone."""
     return re.sub(r"[][\\*_`<#|{]|&(?=#?\w+;)|(?<=%)%|(?<=>)!|(?<==)=|(?<= )\^", _numbered, text)
 
 
@@ -42,7 +43,7 @@ def whole(markdown: str) -> str:
 
 
 def setting(text: str) -> str:
-    """A value, no part of which may be taken for a remark on it."""
+    """Escape a setting's value, so that no part of it is read as an aside or as another setting."""
     written = name(text)
     return (
         re.sub("[ :：=]", _numbered, written)
@@ -52,12 +53,15 @@ def setting(text: str) -> str:
 
 
 def prose(text: str, *, rows: bool = False) -> str:
-    """With `rows`, it stands where a list or a numbered line would be read as a table's rows."""
+    """Escape paragraphs of text, keeping their lists.
+
+    With `rows`, lists and numbers are escaped too, so that they are not read as a table's rows.
+    """
     return "\n\n".join(_paragraph(each, rows) for each in _PARAGRAPH_BREAK.split(text))
 
 
 def first_line(text: str) -> str:
-    """Text that starts a block."""
+    """Escape text that starts a block, where it could be read as a list, a rule or a setting."""
     written = _BLOCK_START.sub(r"\1\\\2", line(text))
     if TABLE_RULE.fullmatch(written):
         return written.replace("|", "\\|")
@@ -65,6 +69,7 @@ def first_line(text: str) -> str:
 
 
 def _paragraph(text: str, rows: bool) -> str:
+    """Escape one paragraph line by line, leaving its list markers unless `rows` is set."""
     lines, deepest = [], 0  # how far in the next bullet may stand
     for each in _LINE_BREAK.split(text):
         item = None if rows else _ITEM.match(each)

@@ -99,6 +99,9 @@ class Heading(NamedTuple):
 
 
 def read_heading(text: str) -> Heading | None:
+    """Return the kind, name and number in a heading such as "Place: The quay", or None if the bot does not know its
+    kind.
+    """
     match = _HEADING.fullmatch(text)
     if not match:
         return None
@@ -109,11 +112,12 @@ def read_heading(text: str) -> Heading | None:
 
 
 def page_name(path: str) -> str:
-    """A document's name, without its folder, its ending or the id that Notion adds."""
+    """Return a document's name, without its folder, its ending or the id that Notion adds."""
     return _PAGE_ENDING.sub("", path.rpartition("/")[2])
 
 
 def slug(text: str) -> str:
+    """Reduce text to its folded letters and digits."""
     return _NOT_IN_A_SLUG.sub("", fold_key(text))
 
 
@@ -123,11 +127,12 @@ def same_name(one: str, other: str) -> bool:
 
 
 def bare_slug(text: str) -> str:
+    """Reduce text to its folded letters and digits, without a leading "The" or "A"."""
     return slug(_ARTICLE.sub("", text))
 
 
 def nearly(text: str) -> str | None:
-    """The heading that an unknown one was probably meant to be."""
+    """Return the known heading that an unknown one was probably meant to be, or None."""
     match = _HEADING.fullmatch(text)
     if not match:
         return None
@@ -143,12 +148,16 @@ def _in_digits(number: str) -> str:
 
 
 def _facts(text: str) -> list[str]:
+    """Split the value of a `Gives:` setting into the facts that it names."""
     facts = re.split(r"[,;&]| and ", re.sub(r"(?i)\bthe |\.$", "", text))
     return [re.sub(r"(?i)^trauma", "answer", fact.strip()) for fact in facts]
 
 
 def split_setting(line: str) -> tuple[str, str]:
-    """A line's key as it was typed, and the Markdown after it. Both are empty if it has none."""
+    """Split a `Key: value` line into its key as typed and the Markdown after it.
+
+    Both are empty if it is no such line.
+    """
     if (bare := _BARE_SETTING.fullmatch(line.rstrip())) is not None:
         return bare["key"] or bare["word"], re.sub(r"[*_]", "", bare["value"]).strip()
     match = _SETTING.fullmatch(line)
@@ -166,7 +175,7 @@ def is_setting(line: str) -> bool:
 
 
 def settings_on(line: str, kind: HeadingKind) -> list[str]:
-    """A line such as `Type: Ogre, CAT: 3`, cut before each further key of this kind of heading."""
+    """Split a line such as `Type: Ogre, CAT: 3` into one piece for each setting that this kind of heading takes."""
     if len(line) > limits.LINE or not key_of(split_setting(line)[0], kind):
         return [line]
     pieces, start, closing = [], 0, ""
@@ -179,21 +188,22 @@ def settings_on(line: str, kind: HeadingKind) -> list[str]:
 
 
 def key_of(typed: str, kind: HeadingKind | None = None) -> str | None:
-    """The key under this kind of heading, or under any."""
+    """Return the setting that a typed key means under this kind of heading, or under any, or None."""
     return (_EVERY_KEY if kind is None else spellings(*KEYS.get(kind, ()))).get(fold_key(typed))
 
 
 def nearly_key(typed: str, kind: HeadingKind) -> str | None:
+    """Return the setting that a misspelt key was probably meant to be, or None."""
     return closest(typed, spellings(*KEYS.get(kind, ())), _KEY_LIKENESS)
 
 
 def without_aside(key: str, value: str) -> str:
-    """“2 (3 at night)” is 2."""
+    """Return a setting's value without a remark that follows it, so that "2 (3 at night)" gives "2"."""
     return re.sub(r" \([^()]*\)", "", value) if key == "gives" else ASIDE.split(value, 1)[0]
 
 
 def value_of(key: str, text: str) -> str | list[str] | None:
-    """What validation should see, or None for prose."""
+    """Return a setting's value in the form that validation expects, or None if it is prose and no value."""
     if key == "type":
         return text
     value = (

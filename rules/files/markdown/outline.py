@@ -35,6 +35,8 @@ _TAB = re.compile(r"Tab \d+")  # and starts each tab with a heading
 
 @dataclass(eq=False)
 class Chapter:
+    """A heading of a hunt's document, with the blocks below it."""
+
     text: str  # of its heading
     heading: Heading | None  # None: the bot does not know it
     source: MarkdownSource
@@ -57,17 +59,18 @@ class Chapter:
 
     @property
     def place(self) -> str:
-        """How a mistake names it."""
+        """The chapter's heading in quotes, by which a mistake is located."""
         return f"“{shorten(self.text)}”"
 
     def inside(self, *kinds: HeadingKind) -> "Chapter | None":
+        """Return the nearest chapter of these kinds that this one is inside, or None."""
         return next((chapter for chapter in reversed(self.above) if chapter.kind in kinds), None)
 
 
 def outline(source: MarkdownSource, remarks: Remarks, *, main: bool) -> list[Chapter]:
-    """A document's chapters. The first has what comes before any heading.
+    """Cut a document into chapters, the first of which has what comes before any heading.
 
-    A zip's page, other than the `main` one, is about one thing, which is then its first chapter.
+    A zip's page other than the `main` one is about one thing, which is then its first chapter.
     """
     current, blocks = Chapter("", None, source, ProseReader(source), 0, []), source.blocks
     if not main:
@@ -148,10 +151,12 @@ def _keep_name_public(chapter: Chapter, written: str) -> None:
 
 
 def _first_heading(source: MarkdownSource) -> str:
+    """Return the text of the heading that a document starts with, or "" if it starts otherwise."""
     return _heading_text(source.blocks[0], ProseReader(source)) if source.blocks else ""
 
 
 def _is_private(text: str, heading: Heading | None) -> bool:
+    """Whether a heading says that what follows is for the Admin alone, as "Secrets" or "GM only" does."""
     if heading and heading.kind == "title":
         return False
     aside = heading.name if heading and heading.kind in ("incident", "palace", "host") else text
@@ -167,6 +172,7 @@ def _heading_text(block: SyntaxTreeNode, prose: ProseReader) -> str:
 
 
 def _meaning(text: str, above: list[Chapter]) -> Heading | None:
+    """Return what a heading means inside these chapters, or None if it is only a heading in their notes."""
     heading = read_heading(text)
     if heading is None:
         return None
@@ -178,6 +184,8 @@ def _meaning(text: str, above: list[Chapter]) -> Heading | None:
 
 
 class Targets:
+    """An index of chapters by name, for finding what a link points to."""
+
     def __init__(self, chapters: list[Chapter]) -> None:
         # From the strictest spelling to the loosest.
         self._indexes = [(spell, dict[str, list[Chapter]]()) for spell in (fold_key, slug, bare_slug)]
@@ -188,6 +196,7 @@ class Targets:
                     index.setdefault(spelling, []).append(chapter)
 
     def find(self, link: MarkdownLink) -> list[Chapter]:
+        """Return the chapters that a link points to, by the strictest spelling that matches any."""
         page, _, fragment = link.target.rpartition("#")
         for typed in (link.target, fragment, page_name(page or fragment), link.text):
             for spell, index in self._indexes:
@@ -197,6 +206,7 @@ class Targets:
         return []
 
     def describe_dead(self, link: MarkdownLink) -> str:
+        """Return the name in a link that matches nothing, with the nearest chapter's as a guess."""
         typed = link.text or link.target
         guess = closest(typed, self._names, 70)
         return shorten(typed) + (f" ({shorten(guess)}?)" if guess else "")

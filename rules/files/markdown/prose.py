@@ -49,7 +49,7 @@ class Image(NamedTuple):
 
 
 class ProseReader:
-    """Reads the blocks of one section."""
+    """Turns one section's Markdown into plain text, gathering its links, pictures, comments and quotes."""
 
     def __init__(self, source: MarkdownSource) -> None:
         self.links: list[MarkdownLink] = []
@@ -60,17 +60,21 @@ class ProseReader:
         self._margin = ""  # of a list inside a list
 
     def blocks(self, blocks: Sequence[SyntaxTreeNode], take: Callable[[str], bool] | None = None) -> str:
-        """`take` sees each line of a paragraph or a list item, and says whether it has used it up."""
+        """Return these blocks as plain text.
+
+        `take` is shown each line of a paragraph or list item, and returns True to leave it out.
+        """
         texts = ((block, self._block(block, take)) for block in blocks)
         return "".join(self._source.gap_before(block) + text for block, text in texts if text.strip()).lstrip(
             "\n"
         )
 
     def apart(self) -> "ProseReader":
-        """For reading a line without adding to what this section has gathered."""
+        """Return a fresh reader of the same document, to read a line without adding to what this one has gathered."""
         return ProseReader(self._source)
 
     def inline(self, text: str) -> str:
+        """Return a piece of inline Markdown as plain text, gathering its links and pictures."""
         return "".join(self._spans(self._source.inline(text))).strip(" \n")
 
     def without(self, text: str, asides: list[str]) -> tuple[str, list[str]]:
@@ -82,6 +86,7 @@ class ProseReader:
         return (rest.strip(), cut) if any(map(str.isalnum, rest)) else (text, [])
 
     def _block(self, block: SyntaxTreeNode, take: Callable[[str], bool] | None) -> str:
+        """Return one block as plain text, without the lines that `take` uses up."""
         match block.type:
             case "paragraph" | "heading":
                 lines = text_of(block).split("\n")
@@ -104,6 +109,7 @@ class ProseReader:
         return ""
 
     def _item(self, item: SyntaxTreeNode, take: Callable[[str], bool] | None) -> str:
+        """Return a list's item as plain text, with its marker and anything nested in it."""
         outer, marker = self._margin, f"{item.info}{item.markup} " if item.info else "- "
         first, rest = item.children[:1], item.children[1:]
         text = self.blocks(first, take)
@@ -115,6 +121,7 @@ class ProseReader:
         return outer + marker + text + (self._source.gap_before(rest[0]) + below if below else "")
 
     def _quote(self, quote: SyntaxTreeNode) -> str:
+        """Return a quote as plain text and record it. A secret callout goes to the asides instead, and gives ""."""
         opening = text_of(quote.children[0]) if quote.children else ""
         if callout := _CALLOUT.match(opening):
             drop_start(quote.children[0], callout.end())
@@ -129,10 +136,11 @@ class ProseReader:
         return ""
 
     def hide_pictures(self, first: int) -> None:
-        """Keep the pictures from this one on from being a portrait."""
+        """Mark the pictures gathered from index `first` on as secret, so that none becomes a portrait."""
         self.images[first:] = [image._replace(secret=True) for image in self.images[first:]]
 
     def _spans(self, tokens: Sequence[Token]) -> Iterator[str]:
+        """Yield the plain text of inline tokens, gathering their links and pictures."""
         remaining = iter(tokens)
         for token in remaining:
             match token.type:
@@ -157,6 +165,7 @@ class ProseReader:
                     )
 
     def _link(self, opening: Token, inside: list[Token]) -> str:
+        """Return a Markdown link as text. One within the hunt is recorded, and one to the web keeps its address."""
         address, text = str(opening.attrs["href"]), "".join(self._spans(inside))
         title = f" ({opening.attrs['title']})" if "title" in opening.attrs else ""
         if _INSIDE.match(address):
@@ -165,6 +174,7 @@ class ProseReader:
         return (f"{text} ({address})" if text and not address.endswith(text) else text) + title
 
     def _wiki_link(self, token: Token) -> str:
+        """Record a `[[wiki link]]` or an embedded picture, and return the text that stands for it."""
         target, _, alias = token.content.replace("\\|", "|").partition("|")
         target, alias = unescape(target.strip()), unescape(alias.strip())
         if token.markup and PICTURE_NAME.search(target):
@@ -174,6 +184,7 @@ class ProseReader:
         return alias or target.removeprefix("#")
 
     def _tag(self, html: str) -> str:
+        """Return the text that stands for an inline HTML tag, recording any picture or comment in it."""
         name = tag[1].lower() if (tag := _TAG.match(html)) else ""
         if name == "img" and "src=" in html:
             found = {key: unescape(double or single) for key, double, single in _ATTRIBUTE.findall(html)}
@@ -182,15 +193,17 @@ class ProseReader:
         return "\n" if name == "br" else "" if name in _STYLE_TAGS else COMMENT_MARK.sub(self._comment, html)
 
     def _comment(self, mark: re.Match[str]) -> str:
+        """Move a comment's text to the asides, and return "" to put in its place."""
         self.asides.append(self._source.comment(mark[0]))
         return ""
 
 
 def text_of(block: SyntaxTreeNode) -> str:
-    """The Markdown in a paragraph or a heading."""
+    """Return the Markdown in a paragraph or a heading, or "" for any other block."""
     return block.children[0].content if block.type in ("paragraph", "heading") else ""
 
 
 def drop_start(paragraph: SyntaxTreeNode, length: int) -> None:
+    """Remove the first `length` characters of a paragraph, in place."""
     [inline] = paragraph.children[0].to_tokens()
     inline.content = inline.content[length:].lstrip(" \n")

@@ -57,9 +57,9 @@ _FRONT_TITLE = re.compile(r"""^title: *["']?(.*?)["']? *$\n""", re.MULTILINE | r
 def read_markdown(
     documents: Mapping[str, str], enclosures: Enclosures, remarks: Remarks, mistakes: Mistakes
 ) -> tuple[FileContents, list[tuple[str, Held]]]:
-    """The hunt's keys and values, and each quote that was held back, with the name of its passage.
+    """Read a hunt's Markdown pages, given by path, into the keys and values of a hunt file.
 
-    `documents` has the text of each page by its path. A picture is given by its id.
+    It also returns each quote that was held back, with the name of its passage.
     """
     check_complexity(documents.values())
     sources = [MarkdownSource(path, text, remarks) for path, text in documents.items()]
@@ -102,7 +102,7 @@ def _too_many(what: str, limit: int) -> Refusal:
 
 
 def _main_pages(sources: list[MarkdownSource]) -> tuple[MarkdownSource, list[MarkdownSource]]:
-    """The page that is the hunt, and those that describe its anomalies."""
+    """Return the page that is the hunt itself, and the pages that describe its anomalies."""
     outlines = {source: outline(source, Remarks(), main=len(sources) == 1) for source in sources}
     anomalies = [each for chapters in outlines.values() for each in chapters if each.kind == "anomaly"]
     if not anomalies:
@@ -127,6 +127,7 @@ def _main_pages(sources: list[MarkdownSource]) -> tuple[MarkdownSource, list[Mar
 
 
 def _has_type(anomaly: Chapter) -> bool:
+    """Whether an anomaly's chapter has a `Type:` setting."""
     lines = (line for block in anomaly.blocks for line in anomaly.source.lines_of(block))
     return any(
         key_of(split_setting(each)[0]) == "type" for line in lines for each in settings_on(line, "anomaly")
@@ -134,6 +135,8 @@ def _has_type(anomaly: Chapter) -> bool:
 
 
 class _Hunt:
+    """Joins chapters into the keys and values of one hunt, in `table`."""
+
     def __init__(
         self, chapters: list[Chapter], enclosures: Enclosures, remarks: Remarks, mistakes: Mistakes
     ) -> None:
@@ -166,6 +169,7 @@ class _Hunt:
         self.table["pressure_levels"] = list(self._levels.values())
 
     def add_front_matter(self, text: str) -> None:
+        """Take the hunt's title from a document's front matter, and keep the rest as a section of notes."""
         title = _FRONT_TITLE.search(text)
         if title and self.table.setdefault("title", title[1]) == title[1]:
             text = _FRONT_TITLE.sub("", text, count=1)
@@ -173,6 +177,7 @@ class _Hunt:
             self._add_section("Front matter", text)
 
     def _add(self, chapter: Chapter, body: Body) -> None:
+        """Put a chapter's texts and settings into the part of the hunt that its heading names."""
         kind, name, _ = chapter.heading or (None, "", None)
         told, notes, named_notes = body.description, body.notes, paragraphs(name, body.notes)
         match kind:
@@ -245,6 +250,7 @@ class _Hunt:
         return questions.index(fold(question)) + 1 if fold(question) in questions else 0
 
     def _add_part(self, chapter: Chapter, body: Body) -> None:
+        """Add a chapter that is a named part, such as a lead or a domain, to the list that it belongs in."""
         assert chapter.heading
         kind, part = chapter.heading.kind, self._parts[chapter]
         part |= body.settings | {"name": chapter.heading.name}
@@ -271,6 +277,7 @@ class _Hunt:
         owner.setdefault(_LISTS[kind], []).append(part)
 
     def _rows(self, chapter: Chapter, body: Body) -> list[FileContents]:
+        """Return a random table's rows with their weights, remarking if their numbers have gaps."""
         if not body.rows:
             self._mistakes.add(chapter.place, "A table needs rows, such as `1. Shoes` or `- 2-3: A bell`.")
             return [{"text": "-"}]
@@ -289,6 +296,7 @@ class _Hunt:
                 handouts.append(handout | {"picture": picture})
 
     def _link(self, chapter: Chapter, body: Body) -> None:
+        """Turn a chapter's links, and its place under a lead, into links between the hunt's parts."""
         if chapter.kind not in LEADS and (lead := chapter.inside(*LEADS)):
             self._tie(lead, chapter, "")
         written = [(key, link) for key, links in body.links.items() for link in links]
@@ -311,6 +319,7 @@ class _Hunt:
         body.notes = paragraphs(body.notes, *unshown)
 
     def _tie(self, lead: Chapter, target: Chapter, only: str) -> None:
+        """Link a lead to another chapter's part. A link field in `only` limits it to targets of that kind."""
         key = _LINK_KEYS.get(target.kind)
         if key and only in ("", key) and lead.kind in LEADS and target is not lead:
             names = self._parts[lead].setdefault(key, [])
@@ -319,7 +328,7 @@ class _Hunt:
 
 
 def _passage_name(chapter: Chapter) -> str:
-    """What `Plan.passages` calls the chapter's text."""
+    """Return the name that `Plan.passages` gives to this chapter's text."""
     kind, name, _ = chapter.heading or ("", "", None)
     if kind == "pressure":
         return f"Pressure {_level(chapter)}"
@@ -327,12 +336,13 @@ def _passage_name(chapter: Chapter) -> str:
 
 
 def _level(chapter: Chapter) -> int | None:
-    """Of `Pressure 3` or `Pressure: 3`."""
+    """Return the level in a heading such as `Pressure 3` or `Pressure: 3`, or None."""
     _, name, number = chapter.heading or Heading("pressure", "", None)
     return int(name) if number is None and name.isdecimal() and len(name) < 3 else number
 
 
 def _append(part: FileContents, **texts: str) -> None:
+    """Add each text to the part's field of that name, as a further paragraph."""
     for key, text in texts.items():
         if text:
             part[key] = paragraphs(str(part.get(key, "")), text)

@@ -23,7 +23,7 @@ from rules.files.writing import file_keys, table_lines
 
 
 def write_markdown(plan: Plan, paths: Mapping[str, str]) -> str:
-    """`paths` has each picture's address, by its id."""
+    """Return a plan as a Markdown document. `paths` has each picture's address, by its id."""
     return "\n\n".join(filter(None, _Writer(plan, paths).blocks())) + "\n"
 
 
@@ -32,6 +32,7 @@ class _Writer:
         self._plan, self._paths = plan, paths
 
     def blocks(self) -> Iterator[str]:
+        """Yield the Markdown blocks of the whole plan, in order."""
         plan = self._plan
         if plan.title:
             yield _heading(
@@ -58,6 +59,7 @@ class _Writer:
             yield escaping.prose(section.notes)
 
     def _anomaly(self, profile: Profile) -> Iterator[str]:
+        """Yield the Markdown blocks for an anomaly and all that belongs to it."""
         yield _heading(2, "Anomaly", profile.name)
         yield from self._pictured(
             profile,
@@ -84,6 +86,7 @@ class _Writer:
         yield from _optional(3, "Out of control", "", profile.out_of_control)
 
     def _lead(self, lead: Lead) -> Iterator[str]:
+        """Yield the Markdown blocks for a lead, with its links as settings."""
         links = {
             key.capitalize().replace("_", " "): ", ".join(
                 f"[[{escaping.name(each.name)}]]" for each in linked
@@ -95,6 +98,7 @@ class _Writer:
         yield from self._pictured(lead, Opening=lead.opening and "yes", Gives=gives, **links)
 
     def _opponent(self, level: int, kind: str, opponent: PreparedOpponent) -> Iterator[str]:
+        """Yield the Markdown blocks for an opponent, with its reactions and traits."""
         yield _heading(level, kind, opponent.name)
         yield from self._pictured(
             opponent,
@@ -110,12 +114,14 @@ class _Writer:
             yield from _trait(level + 1, "Trait", trait)
 
     def _pictured(self, part: Profile | Lead | PreparedOpponent, **settings: str | bool) -> Iterator[str]:
+        """Yield the Markdown for a part's settings, handouts, portrait and texts."""
         yield _settings(**settings, Handouts=" ".join(filter(None, map(self._picture, part.handouts))))
         if part.portrait in self._paths:
             yield f"![]({self._paths[part.portrait]})"
         yield from _texts(part.description, part.notes)
 
     def _picture(self, handout: Handout) -> str:
+        """Return a handout as a Markdown image, or "" if it has no address."""
         path = self._paths.get(handout.picture)
         return f"![{escaping.name(handout.name)}]({path})" if path else ""
 
@@ -125,10 +131,12 @@ def _heading(level: int, kind: str, name: str) -> str:
 
 
 def _settings(**settings: str | bool) -> str:
+    """Return a `- Key: value` line for each setting that is not empty."""
     return "\n".join(f"- {key}: {value}" for key, value in settings.items() if value)
 
 
 def _texts(description: str, notes: str, *, rows: bool = False) -> tuple[str, str]:
+    """Return a part's description as a Markdown quote, and its notes as plain Markdown."""
     written = escaping.prose(description)
     lines = [PUBLIC_CALLOUT] * bool(doubt_about(written)) + written.split("\n")
     quoted = (f"> {line}".rstrip() for line in lines)
@@ -136,11 +144,13 @@ def _texts(description: str, notes: str, *, rows: bool = False) -> tuple[str, st
 
 
 def _optional(level: int, kind: str, description: str, notes: str) -> Iterator[str]:
+    """Yield a heading with its description and notes, or nothing if both are empty."""
     if description or notes:
         yield from (_heading(level, kind, ""), *_texts(description, notes))
 
 
 def _entry(level: int, kind: str, entry: Entry, **settings: str | bool) -> Iterator[str]:
+    """Yield the Markdown for a named part: its heading, settings and texts."""
     yield from (
         _heading(level, kind, entry.name),
         _settings(**settings),
@@ -149,6 +159,7 @@ def _entry(level: int, kind: str, entry: Entry, **settings: str | bool) -> Itera
 
 
 def _tag(tag: PreparedTask) -> Iterator[str]:
+    """Return the Markdown blocks for a prepared clock or task."""
     ticks = tag.ticks if isinstance(tag, PreparedClock) else ""
     unclear = SAYS_HIDDEN.search("\n".join((tag.name, tag.description, tag.notes)))
     hidden = "yes" if tag.hidden else "no" if unclear else ""
@@ -156,6 +167,7 @@ def _tag(tag: PreparedTask) -> Iterator[str]:
 
 
 def _table(table: RandomTable) -> Iterator[str]:
+    """Yield the Markdown blocks for a random table and its rows."""
     yield from (_heading(2, "Table", table.name), *_texts(table.description, table.notes, rows=True))
     plain = table.faces == len(table.rows)
     yield "\n".join(
@@ -166,6 +178,7 @@ def _table(table: RandomTable) -> Iterator[str]:
 
 
 def _trait(level: int, kind: str, trait: Trait) -> Iterator[str]:
+    """Yield the Markdown blocks for a trait, with its cost and effects in a TOML fence."""
     yield from (_heading(level, kind, trait.name), *_texts(trait.text, trait.notes))
     mechanics = {
         key: value for key, value in file_keys(trait).items() if key not in ("name", "text", "notes")
