@@ -73,9 +73,14 @@ def box_option_words(voice: Voice, box: Box, *, mine: int | None = None) -> tupl
     """Return a box's label and what it does, for a button or a menu. The player `mine` need not be named."""
     label = voice.label
     asked, pick = label("{words}", words=trait_phrase(box.label)), box.pick.name if box.pick else ""
+    outcome: str = changes_words(label, box.changes)
+    if box.by_die:
+        outcome = "by a d6: " + " or ".join(
+            dict.fromkeys(changes_words(label, [each]) for each in box.changes)
+        )
     is_anothers = mine is not None and box.holder is not None and box.holder.id != mine
     trait = label("{name} ({who})", name=box.trait, who=box.holder) if is_anothers else box.trait
-    does = [trait * bool(asked), "by a d6: " * box.by_die + changes_words(label, box.changes)]
+    does = [trait * bool(asked), outcome]
     if box.scope:
         words = f"{scope_words(box)}: {asked or box.trait}"
     elif box.cost is not None and box.holder:

@@ -447,3 +447,10 @@ class TestWhoseItIs:
         await hunt.ada("stress", amount=2)
         await hunt.admin("pressure", change=4)
         assert "has a box waiting" in text(await hunt.ada("use", name="Second Wind"))
+
+
+async def test_a_box_that_a_die_decides_lists_its_outcomes_as_alternatives(hunt):
+    await write(hunt, "powers", "Aegis", who=hunt.ada)
+    form = await hunt.ada.press(await hunt.bo("stress", amount=3), "Aegis…")
+    described = {option["description"] for option in form_fields(form)["boxes"]["options"]}
+    assert described == {"by a d6: 1 less stress from a hit or 2 less stress from a hit"}

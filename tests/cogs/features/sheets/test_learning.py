@@ -130,7 +130,7 @@ async def test_rewording_overrides_only_the_boxes_that_change(room):
     await room.begin()
     await ada("sheet learn", name="Fury")
     form = await ada("sheet trait", name="Fury")
-    assert form_fields(form)["terms"]["value"] == "bursts 1, only on success, roll mental"
+    assert form_fields(form)["terms"]["value"] == "Costs 1 burst, paid only on a success. Rolls Mental."
     await ada.fill(form, text="My own words.")
     assert (await filed(ada))["powers"] == [{"name": "Fury", "text": "My own words."}]
     await ada.fill(await ada("sheet trait", name="Fury"), name="Wrath")
