@@ -259,7 +259,8 @@ class ChangeKind:
         total = as_sum(value)
         size = str(total if total.sign > 0 else total.negated())
         endings = _SINGULAR if size == "1" else _PLURAL
-        return self.words[total.sign < 0].format("all" if size == str(LARGEST) else size, **endings)
+        words = self.words[total.sign < 0]
+        return words.format("all" if size == str(LARGEST) and words[0] not in "+-" else size, **endings)
 
 
 CHANGES: dict[str, ChangeKind] = {}  # by key, in the order in which one effect's changes apply

@@ -64,6 +64,7 @@ def test_empty_boxes_inherit_and_free_and_none_switch_off():
         ("2 uses a hunt", "uses 2, per hunt"),
         ("3 times per mission", "uses 3, per hunt"),
         ("1 burst or 1d3 strain", "bursts 1"),
+        ("Costs all your bursts (1 at least, and never strain).", "bursts 1, all bursts"),
         ("passive", "free"),
         ("1/scene", "uses 1, per scene"),
         ("Costs a psyche burst and 1d3 sin", "bursts 1, strain 1d3"),
