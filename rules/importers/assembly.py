@@ -17,6 +17,7 @@ from rules.importers.tool_names import catalogue_name
 from rules.mechanics.debrief import advance_cost
 from rules.mechanics.numbers import bounds, read_number, write_number
 from rules.names import fold, tidy_line, tidy_text
+from rules.state.bonds import DEEPEST, Bond, bond_traits, bond_with
 from rules.state.sheet import HOOK_LENGTH, Hook, Sheet, Standing
 
 _KIND_OF_GROUP = {group: kind for kind, group in GROUP_OF.items()}
@@ -78,8 +79,6 @@ class Assembly:
             self.note(kind.title(), ": ".join(filter(None, (name, text))))
             return
         entry = self.entry(kind, name)
-        if entry and entry.granted and not text:
-            return
         name = entry.name if entry else self._fit(kind.title(), name, limits.NAME)
         text = tidy_text(text, _ANY_LENGTH)
         self.note(f"{name}, continued", text[TEXT_LIMIT:])
@@ -96,6 +95,16 @@ class Assembly:
         entry, had = place and catalogue.roll_on("mark", place.name, face), len(marks)
         self.trait("marks", entry.name if entry else f"{place.name if place else 'Mark'} {face}")
         marks[had:] = [Trait(name=mark.name, **keys) for mark in marks[had:]]
+
+    def bond(self, virtue: str, level: int, *, pledged: bool = False) -> None:
+        bonds, entry = self.sheet.bonds, self.entry("virtue", virtue)
+        name = entry.name if entry else self._fit("Virtue", virtue, limits.NAME)
+        if not name or bond_with(bonds, name) or len(bonds) >= limits.ENTRIES or not 0 <= level <= DEEPEST:
+            self.note(f"Bond with {name}", f"level {level}")
+            return
+        bonds.append(Bond(virtue=name, level=level, pledged=pledged))
+        if not entry:
+            self._unmatched.append(name)
 
     def number(self, number: str, value: int) -> None:
         lowest, highest = bounds(self.sheet, number)
@@ -158,6 +167,7 @@ class Assembly:
                 self.note(label, text)
 
     def finish(self, tool: str) -> tuple[Sheet, ImportReport]:
+        self._unlist_what_comes_free()
         lines = [*self._own_notes, *((label, f"{label}: {text}") for label, text in self._placeless)]
         notes, noted, cut = "", [], []
         for index, (label, line) in enumerate(lines):
@@ -182,6 +192,15 @@ class Assembly:
             },
             had_portrait=self.had_portrait,
         )
+
+    def _unlist_what_comes_free(self) -> None:
+        """Drop each bare name that the sheet has anyway, through a defiance, its agenda or a bond."""
+        character = self.sheet.character
+        gifts = catalogue.granted([each.name for each in character.defiances], character.agenda_name)
+        free = {*((entry.kind, entry.name) for entry in gifts), *bond_traits(self.sheet.bonds, ())}
+        for kind, group in GROUP_OF.items():
+            traits = character.traits(group)
+            traits[:] = [each for each in traits if each.text or (kind, each.name) not in free]
 
     def _fit(self, label: str, text: str, limit: int) -> str:
         """One line. If it has to be cut, the notes have it whole."""

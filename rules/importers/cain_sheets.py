@@ -64,9 +64,17 @@ def read_traits(file: Fields, sheet: Assembly) -> None:
     defiances = [_from_id(key) for key in file.texts("blasphemies")]
     typed = file.text("blasfemiaText")
     for name in defiances or [typed]:
-        sheet.trait("defiances", name)
+        if sheet.entry("defiance", name) or not sheet.entry(
+            "power", name
+        ):  # it lists a virtue's power as both
+            sheet.trait("defiances", name)
+    for key, bond in file.parts("virtudes").items():
+        sheet.bond(_from_id(key), bond.number("bond"))
     for name in file.texts("blasphemyPowers"):
-        sheet.trait("powers", name)
+        if of_a_bond := sheet.entry("bond", name):
+            sheet.note(name, f"comes with {of_a_bond.name}")
+        else:
+            sheet.trait("powers", name)
     for item in file.each("equipment"):
         if item.has("cat"):  # the service weapons
             sheet.number("weapon", item.number("cat"))

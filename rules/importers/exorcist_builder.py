@@ -7,6 +7,7 @@ import re
 from bisect import bisect_right
 from typing import Any
 
+from rules.catalogue import group
 from rules.dice import SKILLS
 from rules.documents.scale import MEASURES
 from rules.documents.trait import Cost
@@ -45,6 +46,7 @@ def read_traits(file: Fields, sheet: Assembly) -> None:
     _read_agenda(file, sheet)
     _read_powers(file, sheet)
     _read_gear_and_marks(file, sheet)
+    _read_bonds(file, sheet)
 
 
 def read_numbers(file: Fields, sheet: Assembly) -> None:
@@ -123,6 +125,16 @@ def _read_gear_and_marks(file: Fields, sheet: Assembly) -> None:
             if skill in SKILLS:  # this printing lets the player pick it
                 keys = {"effects": [{"rating": 1, "when": "always", "skill": skill}]}
             sheet.mark(location, face, **keys)
+
+
+def _read_bonds(file: Fields, sheet: Assembly) -> None:
+    pledged = file.text("virtueBonding")
+    for bond in file.each("virtues", "id"):
+        key = bond.text("id")
+        sheet.bond(_from_id(key), bond.number("rank"), pledged=key == pledged)
+        for power in group("power", key) if bond.flag("chosen") else ():
+            if power.replaces:
+                sheet.trait("powers", power.name)
 
 
 def _by_id(entries: list[Fields]) -> dict[str, Fields]:

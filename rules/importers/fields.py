@@ -47,8 +47,7 @@ class Fields:
 
     def part(self, key: str) -> "Fields":
         head, _, tail = key.partition(".")
-        inner = Fields(self._typed(head, self._values.get(head), dict, "an object"), f"{self._where}{head}.")
-        return inner.part(tail) if tail else inner
+        return self._inner(head).part(tail) if tail else self._inner(head)
 
     def each(self, key: str, bare: str = "name") -> list["Fields"]:
         """The entries of a list. One that is no object is read as the value of `bare`."""
@@ -78,7 +77,7 @@ class Fields:
     def parts(self, key: str) -> dict[str, "Fields"]:
         """Return each object in an object, by its key."""
         outer = self.part(key)
-        return {name: outer.part(name) for name in outer._values}
+        return {name: outer._inner(name) for name in outer._values}
 
     def flag(self, key: str) -> bool:
         return self._typed(key, self._take(key), bool, "true or false")
@@ -95,6 +94,9 @@ class Fields:
         """Take all that is filled in and still unread, with a label for each."""
         yield from _leaves(self._values, "")
         self._values.clear()
+
+    def _inner(self, key: str) -> "Fields":
+        return Fields(self._typed(key, self._values.get(key), dict, "an object"), f"{self._where}{key}.")
 
     def _holder(self, key: str) -> tuple[dict[str, Any], str]:
         path, _, last = key.rpartition(".")

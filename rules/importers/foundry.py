@@ -80,6 +80,10 @@ def read_traits(actor: Fields, sheet: Assembly) -> None:
             sheet.trait(group, name)
     for name in names(system.texts("afflictions"), "affliction", "afflictions"):
         sheet.affliction(name)
+    for bond in system.each("bonds"):
+        for name in names([bond.text("bondId")], "virtue", "bonds"):
+            sheet.bond(name, bond.number("currentLevel"))
+    system.drop("bonds")
     character, typed = sheet.sheet.character, system.text("blasphemy")
     if not character.defiances:
         sheet.trait("defiances", typed)
@@ -101,13 +105,13 @@ def _read_item(key: str, item: Fields, sheet: Assembly) -> str:
     if type_ == TASK:
         return system.text("task") or name
     found = read_item(key, type_, name, system)
-    if found is None or found.kind == "domain":
+    if found is None or found.kind in ("domain", "recreation"):
         sheet.note(name or "Item", found.text if found else plain_text(system.text("description")) or type_)
     elif found.kind == "affliction":
         sheet.affliction(found.name, worked_out(found.text, None))
-    elif found.kind not in GROUP_OF:
+    elif found.kind in ("agenda", "virtue"):
         return found.name
-    elif type_ != "sinMark":  # its abilities say where it is
+    elif found.kind in GROUP_OF and type_ != "sinMark":  # a mark's abilities say where it is
         sheet.trait(GROUP_OF[found.kind], found.name, found.text, **found.terms)
         if (quantity := system.number("quantity")) > 1:
             sheet.note(name, f"{quantity} of them")

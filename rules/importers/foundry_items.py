@@ -27,6 +27,8 @@ _TYPES: dict[str, tuple[Kind, str]] = {
     "item": ("gear", "description"),
     "affliction": ("affliction", "afflictionDescription"),
     "domain": ("domain", "domainDescription"),
+    "bond": ("virtue", "virtueName"),
+    "bondAbility": ("bond", "abilityDescription"),
 }
 # The keys under which an item lists the ids of others, and what its text calls those.
 _MEMBERS = {
@@ -89,6 +91,8 @@ def read_item(key: str, type_: str, name: str, system: Fields) -> TraitText | No
     if type_ not in _TYPES:
         return None
     kind, own_text = _TYPES[type_]
+    if kind == "gear" and find("recreation", name):
+        kind = "recreation"
     keywords = ", ".join(system.words("keywords"))
     belongs_to = system.text("blasphemyType")
     if numbered := _NUMBERED.fullmatch(name):
@@ -99,6 +103,7 @@ def read_item(key: str, type_: str, name: str, system: Fields) -> TraitText | No
         or name_in_group(kind, name, belongs_to)
     )
     paragraphs = [keywords, *(plain_text(system.text(each)) for each in (own_text, "description"))]
+    paragraphs += [f"Stricture: {plain_text(each)}" for each in system.words("strictures")]
     if (price := system.number("scripValue")) > 0 and not find(kind, name):
         paragraphs.append(f"Price: {price} scrip.")
     text = "\n".join(filter(None, paragraphs))
@@ -112,11 +117,14 @@ def _terms(system: Fields, keywords: str) -> FileContents:
     terms: FileContents = (
         {"uses": uses, "per": said["per"]} if "per" in said and 0 < uses <= _MOST_USES else {}
     )
-    costs_one, costs_none = system.flag("psycheBurstCost"), system.flag("psycheBurstNoCost")
+    is_bonds = system.has("requiresPsycheBurst")  # whose `psycheBurstCost` is a number
+    bursts = system.number("psycheBurstCost") if is_bonds else int(system.flag("psycheBurstCost"))
     if system.flag("psycheBurstMultCost"):
         terms["cost"] = {"bursts": 1, "up_to": _MOST_BURSTS}
-    elif not costs_one and (costs_none or system.flag("isPassive")):
+    elif not bursts and (system.flag("psycheBurstNoCost") or system.flag("isPassive")):
         terms["cost"] = {}
+    elif system.flag("requiresPsycheBurst"):
+        terms["cost"] = {"bursts": max(1, min(bursts, LARGEST))}
     elif (kit := system.number("kitPoint")) > 0:
         terms["cost"] = {"kit": min(kit, LARGEST)}
     return terms

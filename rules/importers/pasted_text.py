@@ -18,6 +18,7 @@ from rules.files.markdown.prose import ProseReader, text_of
 from rules.files.markdown.source import MarkdownSource
 from rules.files.mistakes import Remarks, fold_key, spellings
 from rules.importers.foundry_items import with_our_marks
+from rules.importers.tool_names import name_in_group
 from rules.importers.trait_texts import TraitText, TraitTexts, stated_terms, unwrapped, usable_name
 
 _BARE = 7  # the level of a name that has no heading's mark: below every heading
@@ -57,7 +58,11 @@ class _Section:
     lines: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     private_level: int = 0  # of the subheading, such as "GM only", that its next lines stand under
+    is_secret: bool = False  # it stands under a domain, or under such a heading
     is_shared_name: bool = False
+
+    def add(self, line: str) -> None:
+        (self.notes if self.private_level or self.is_secret else self.lines).append(line)
 
     @property
     def is_unknown(self) -> bool:
@@ -107,7 +112,7 @@ class _Reader:
         elif line.level:
             self._heading(line.text, line.level)
         elif not self._begins_trait(line.text, before, after):
-            (current.notes if current.private_level else current.lines).append(line.text)
+            current.add(line.text)
 
     def _heading(self, text: str, level: int) -> None:
         current = self.sections[-1]
@@ -116,14 +121,12 @@ class _Reader:
         elif current.kind and level > current.level and (names_the_admin(text) or not current.holds):
             if not 0 < current.private_level < level:
                 current.private_level = level if names_the_admin(text) else 0
-            (current.notes if current.private_level else current.lines).append(text)
+            current.add(text)
         else:
             self._begin(self._unknown(text, level))
 
     def _begins_trait(self, text: str, before: str, after: str) -> bool:
-        """Begin a section if this line of a paragraph is a name, and say whether it is."""
-        follows_end = not before or before.endswith(_SENTENCE_END)
-        name, colon, rest = text.partition(": ")
+        """Begin a section if this line of a paragraph is a name, or starts with one, and say whether it does."""
         if (
             not text
             or text.startswith(("- ", "•"))
@@ -131,33 +134,53 @@ class _Reader:
             or _FIELD.fullmatch(text)
         ):
             return False
-        if len(text) <= 2 * limits.NAME and not text.endswith((".", ",", ";")):
-            if (follows_end or not after[:1].islower()) and (section := self._named(text, _BARE)):
-                self._begin(section)
-                return True
-            is_capitals = text.isupper() and sum(map(str.isalpha, text)) > len("CAT") and not colon
-            is_labelled = not before and not colon and _FIELD.fullmatch(after)
-            if follows_end and any(self.sections[-1].lines) and (is_capitals or is_labelled):
-                self._begin(self._unknown(text, _BARE))
-                return True
-        section = self._named(name, _BARE) if colon and len(name) <= limits.NAME else None
-        current = self.sections[-1]
-        if (
-            section
-            and section.entry
-            and (current.is_unknown or section.kind in (current.kind, current.holds))
-        ):
+        if section := self._name_alone(text, before, after):
             self._begin(section)
-            section.lines.append(rest)
             return True
-        return False
+        name, _, rest = text.partition(": ")
+        current = self.sections[-1]
+        section = self._named(name, _BARE) if rest and len(name) <= limits.NAME else None
+        if section is None or section.entry in (None, current.entry):
+            return False
+        is_next_in_list = current.level == _BARE and section.kind == current.kind
+        if not (current.is_unknown or section.kind == current.holds or is_next_in_list):
+            return False
+        self._begin(section)
+        section.add(rest)
+        return True
+
+    def _name_alone(self, text: str, before: str, after: str) -> _Section | None:
+        """Return the section that a line begins by being only a name, and not the short line of a sentence."""
+        if len(text) > 2 * limits.NAME or text.endswith((".", ",", ";")):
+            return None
+        current, follows_end = self.sections[-1], not before or before.endswith(_SENTENCE_END)
+        section = self._named(text, _BARE)
+        in_sentence = not follows_end and not text.isupper()
+        # The rest of a domain's text must not become another trait's, which players could read.
+        leaves_domain = section and current.kind == "domain" != section.kind
+        if section and not (in_sentence and (after[:1].islower() or leaves_domain)):
+            return section
+        is_capitals = (
+            text.isupper() and sum(map(str.isalpha, text)) > len("CAT") and current.level >= _BARE - 1
+        )
+        is_labelled = not before and _FIELD.fullmatch(after)
+        if follows_end and any(current.lines) and ": " not in text and (is_capitals or is_labelled):
+            return self._unknown(text, _BARE)
+        return None
 
     def _begin(self, section: _Section) -> None:
         if section.level == _BARE and section.holds:
             if any(each.entry is section.entry is not None for each in self._open):
                 return  # the heading that each page of a chapter repeats
             section.level -= 1  # the bare names after it are its members
-        self._open = [*self._above(section.level), section]
+        above = self._above(section.level)
+        section.is_secret = (names_the_admin(section.name) and section.is_unknown) or any(
+            each.is_secret
+            or 0 < each.private_level < section.level
+            or (each.kind == "domain" and section.kind != "affliction")
+            for each in above
+        )
+        self._open = [*above, section]
         self.sections.append(section)
 
     def _above(self, level: int) -> list[_Section]:
@@ -166,9 +189,11 @@ class _Reader:
     def _named(self, text: str, level: int) -> _Section | None:
         """Return the section that a line begins by naming a kind, an entry of the catalogue, or both."""
         text = _NUMBERING.sub("", usable_name(text)).rstrip(": ")
-        if kind := _KIND_WORDS.get(fold_key(text)):
-            is_tag = level == _BARE and not fold_key(text).endswith(("ers", "ies", "as", "ns", "ks", "ear"))
-            return None if is_tag else _Section(text, level, holds=kind)
+        if (kind := _KIND_WORDS.get(fold_key(text))) and not _entries(text):
+            is_keyword = (
+                level == _BARE and kind != "gear" and not fold_key(text).endswith("s")
+            )  # such as "Passive"
+            return None if is_keyword else _Section(text, level, holds=kind)
         label, _, labelled = text.partition(": ")
         stated = _KIND_WORDS.get(fold_key(label)) if labelled else None
         name = labelled if stated else text
@@ -186,6 +211,8 @@ class _Reader:
         entry = self._meant(entries, level)
         if entry is None:
             return _Section(name, level, is_shared_name=True)
+        for each in self._above(level):
+            entry = find(entry.kind, name_in_group(entry.kind, entry.name, each.name)) or entry
         return _Section(entry.name, level, entry.kind, entry, _MEMBERS.get(entry.kind), lines)
 
     def _meant(self, entries: list[CatalogueEntry], level: int) -> CatalogueEntry | None:
@@ -240,7 +267,7 @@ def _finish(section: _Section, texts: TraitTexts) -> None:
             texts.found.append(found)
     elif section.is_shared_name and found.text:
         texts.remarks.shared_names.append(section.name)
-    elif found.text:
+    elif found.text or (section.name and found.notes):
         texts.leave_out(section.name or found.text)
 
 

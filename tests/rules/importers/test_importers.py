@@ -256,9 +256,9 @@ def test_a_maximum_does_not_count_a_trait_twice():
         ("keeper", {"kit__scrip": -2}, "Scrip in the file: -2"),
         ("cain_sheets", {"stressCurrent": 6}, "Stress in the file: 6"),  # a full track
         ("cain_sheets", {"staticHooks__0__max": 5}, "Watched: 2/5"),
-        ("cain_sheets", {"virtudes": {"fe": {"bond": 2}}}, "Virtudes fe bond: 2"),
+        ("cain_sheets", {"virtudes": {"faith": {"bond": 9}}}, "Bond with Faith: level 9"),
         ("cain_sheets", {"name": "Z" * 70}, "Name: " + "Z" * 70),
-        ("exorcist_builder", {"virtues": [{"id": "hope", "rank": 1}]}, "Virtues: id hope, rank 1"),
+        ("exorcist_builder", {"virtues": [{"id": "hope", "mood": "low"}]}, "Virtues: mood low"),
         ("exorcist_builder", {"dead": {"cause": "A fall", "t": 1}}, "Dead cause: A fall"),
         ("foundry", {"system__newerField": "Kept"}, "Newer field: Kept"),
         ("keeper", {"agenda__abilities__0__description": "x" * 2000 + "tail"}, "Painkiller, continued: tail"),
@@ -347,3 +347,80 @@ def test_a_mark_with_two_abilities_is_one_mark_in_the_overflow_roll(tool, change
     sheet, _ = read(sample(tool, **changes))
     assert [each.name for each in sheet.held("marks")] == ["Hawk Eyes", "Feeling Eyes"]
     assert marks_of(sheet) == ["Eyes"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "changes"),
+    [
+        (
+            "foundry",
+            {
+                "items": [],
+                "system__bonds": [{"bondId": "vlSSk3kMLMQlaZsL", "currentLevel": 2}],
+                "system__currentBlasphemyPowers": ["Ui1n1ZI9QNNkyFu8"],
+            },
+        ),
+        ("exorcist_builder", {"virtues": [{"id": "faith", "rank": 2}], "blasphemies__0__powers": []}),
+        (
+            "cain_sheets",
+            {
+                "virtudes": {"faith": {"bond": 2}},
+                "blasphemies": ["vetor", "nulo"],
+                "blasphemyPowers": ["Nulo"],
+            },
+        ),
+    ],
+)
+def test_a_bond_arrives_and_its_power_is_neither_listed_nor_a_second_defiance(tool, changes):
+    sheet, report = read(sample(tool, **changes))
+    assert [(bond.virtue, bond.level, bond.pledged) for bond in sheet.bonds] == [("Faith", 2, False)]
+    assert (list(texts(sheet.character.defiances)), sheet.character.powers) == (["Vector"], [])
+    assert "bonds" not in report.unnamed
+    assert read_sheet(write_sheet(sheet).encode(), 7) == sheet
+
+
+def test_the_builder_says_which_virtue_is_pledged_and_whether_its_last_power_was_chosen():
+    virtues = [{"id": "faith", "rank": 3, "chosen": True}, {"id": "hope", "rank": 0}]
+    sheet, _ = read(sample("exorcist_builder", virtues=virtues, virtueBonding="hope"))
+    assert [(bond.virtue, bond.pledged) for bond in sheet.bonds] == [("Faith", False), ("Hope", True)]
+    assert "Immaculate Defiance of Heaven" in texts(sheet.character.powers)
+
+
+def test_a_free_power_is_listed_only_if_the_sheet_lacks_its_defiance():
+    sheet, _ = read(sample("cain_sheets", blasphemyPowers=["Brake", "Iron Soul", "Law"]))
+    assert list(texts(sheet.character.powers)) == ["Iron Soul", "Law"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "changes", "powers"),
+    [
+        (
+            "foundry",
+            {
+                "system__currentBlasphemies": ["1JSWPFy95zWJD3us"],
+                "system__currentBlasphemyPowers": ["Q8bp3v6t5LxRwsYd", "GFF4Quirk0000029"],
+                "items": [],
+            },
+            ["Replay", "Hollow (Jaunt)"],
+        ),
+        (
+            "exorcist_builder",
+            {"blasphemies": [{"id": "track", "powers": ["replay"], "quirk": "catch-vibe"}]},
+            ["Catch Vibe", "Replay"],
+        ),
+        (
+            "cain_sheets",
+            {"blasphemies": ["trilha"], "blasphemyPowers": ["Repeat", "Embaralhar"]},
+            ["Replay", "Shuffle"],
+        ),
+    ],
+)
+def test_the_supplements_defiances_powers_and_quirks_arrive(tool, changes, powers):
+    character = read(sample(tool, **changes))[0].character
+    assert (list(texts(character.defiances)), list(texts(character.powers))) == (["Track"], powers)
+
+
+def test_the_builders_two_hollows_are_told_apart():
+    held = [{"id": "smother", "powers": ["hollow"]}, {"id": "jaunt", "powers": [], "quirk": "hollow"}]
+    character = read(sample("exorcist_builder", blasphemies=held))[0].character
+    assert list(texts(character.powers)) == ["Hollow", "Hollow (Jaunt)"]

@@ -190,6 +190,34 @@ def test_of_two_items_with_a_catalogue_name_the_one_of_its_defiance_keeps_it():
     assert texts(upload) == {("power", "Fling"): "Ours.", ("power", "Fling (Rust)"): "Theirs."}
 
 
+def test_virtues_bonds_and_recreation_join_the_catalogue():
+    upload = [
+        item("Hope", "", "bond", virtueName="The Early Riser", strictures=["No naps."]),
+        item(
+            "Hope Bond 2",
+            "",
+            "bondAbility",
+            abilityDescription="Yawn.",
+            requiresPsycheBurst=False,
+            psycheBurstCost=0,
+        ),
+        item("Gym Access", "Lift things.", "item"),
+    ]
+    assert texts(upload) == {
+        ("virtue", "Hope"): "The Early Riser\nStricture: No naps.",
+        ("bond", "Hope II"): "Yawn.",
+        ("recreation", "Gym"): "Lift things.",
+    }
+    assert texts("## Bond\nHold on.") == {("power", "Bond"): "Hold on."}
+
+
+def test_a_defiances_heading_tells_its_power_from_anothers_of_that_name():
+    assert texts("# Smother\n## Hollow\nLight.\n# Jaunt\n## Quirks\n### Hollow\nEmpty.") == {
+        ("power", "Hollow"): "Light.",
+        ("power", "Hollow (Jaunt)"): "Empty.",
+    }
+
+
 def test_two_texts_for_one_entry_are_joined():
     assert texts("Fling\nOne.\n\nLift\nUp.\n\nFling\nTwo.")["power", "Fling"] == "One.\n\nTwo."
 
@@ -223,6 +251,30 @@ def test_what_a_text_marks_as_secret_goes_into_the_notes(secret):
     [keys] = read(f"## Fling\nToss it.\n\n{secret}\n")[0].values()
     assert keys["text"] == "Toss it."
     assert "Hush" in keys["notes"]
+
+
+@pytest.mark.parametrize(
+    "upload",
+    [
+        "# GM only\n## Fling\nHush.",
+        "## Lift\nUp.\n### For the GM\nFling\nHush.",
+        "## Hotel for One\nRooms.\n### Fury\nHush.",
+        "## Hotel for One\nRooms.\n\nFury\nHush.",
+        "Hotel for One\nIts guests are full of\nFury\nHush.",
+        "Hotel for One\nRooms.\nFury: Hush.",
+    ],
+)
+def test_a_name_inside_a_domain_or_the_admins_section_makes_nothing_public(upload):
+    traits = read(upload)[0].values()
+    assert ["Hush" in "".join(keys.get(key, "") for keys in traits) for key in ("text", "notes")] == [
+        False,
+        True,
+    ]
+
+
+def test_under_a_heading_a_line_in_capitals_or_with_a_label_is_only_text():
+    written = "Toss it.\nFINE PRINT\nGently.\nLift: not the same."
+    assert texts(f"## Fling\n{written}") == {("power", "Fling"): written}
 
 
 PAGES = """\

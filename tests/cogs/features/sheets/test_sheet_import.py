@@ -88,10 +88,9 @@ async def test_a_comment_in_json_is_named_as_the_cause(room, typed, line):
 
 
 @pytest.mark.parametrize("typed", ['```json\n{"title": "x"}\n```', '// Mine\n{"title": "x"}'])
-@pytest.mark.parametrize("command", ["hunt load", "library load"])
-async def test_such_json_is_called_json_where_none_is_wanted(room, command, typed):
+async def test_such_json_is_called_json_where_none_is_wanted(room, typed):
     await room.begin()
-    assert "That is a JSON file" in text(await room.admin(command, file=("file.txt", typed.encode())))
+    assert "That is a JSON file" in text(await room.admin("hunt load", file=("file.txt", typed.encode())))
 
 
 async def test_an_unfilled_sheet_that_has_been_played_is_not_dropped_unasked(room):
