@@ -138,7 +138,7 @@ def is_marked(line: str) -> bool:
 
 
 def private_asides(markdown: str) -> list[str]:
-    """The pieces of a name or a table's row that are for the Admin, such as `||a spoiler||` or `(the host)`."""
+    """Return the pieces of a name or a row that are for the Admin, such as `||a spoiler||` or `(the host)`."""
     return [
         found[0]
         for found in _SET_APART.finditer(markdown)
@@ -153,7 +153,7 @@ def is_private_label(words: str) -> bool:
 
 
 def draft_from(notes: str, plan: Plan) -> str:
-    """The Admin's notes as a first draft of a post: without comments or held-back quotes, and up to any marked line."""
+    """Turn the Admin's notes into a draft of a post: up to any marked line, without comments or held-back quotes."""
     for quote in plan.held_back:
         notes = paragraphs(*notes.split(quote.words))
     lines = _INLINE_COMMENT.sub("", notes).split("\n")

@@ -190,9 +190,7 @@ class Sheet(Career, kw_only=True):
 
     @property
     def extra_defiances(self) -> int:
-        """The number of defiances beyond the first, each of which lowers the strain cap and raises the cost of an
-        advance.
-        """
+        """The number of defiances beyond the first, each of which lowers the strain cap and makes advances dearer."""
         return max(0, len(self.held("defiances")) - 1) if len(self.character.defiances) > 1 else 0
 
     @property

@@ -36,9 +36,7 @@ _CAREER_NUMBERS = tuple(key for key, value in asdict(Career()).items() if isinst
 
 
 class ImportSheet(SheetAction):
-    """Import a sheet from a file, over the player's character of that name if they have one, and otherwise as a new
-    one.
-    """
+    """Import a sheet from a file, over the player's character of that name or else as a new one."""
 
     interlude = True
 
@@ -70,9 +68,7 @@ def take_up(context: Context, offered: Sheet, rename: str) -> None:
 
 
 def _renamed(sheet: Sheet, name: str) -> Sheet:
-    """Return a copy of an uploaded sheet under a new name, remembering the file's, or the sheet itself if `name` is
-    empty.
-    """
+    """Return an uploaded sheet under a new name, remembering the file's. An empty `name` changes nothing."""
     if not name:
         return sheet
     character = sheet.character.model_copy(update={"name": tidy_name(name)})

@@ -108,9 +108,7 @@ def _told(step: Step) -> tuple[bool, list[Event]]:
 
 
 async def _question(engine: Engine, request: Request, table: Table, step: Step | None) -> UndoAsked | None:
-    """Return the question to ask before an undo if the actor's last step was an edit, which undo leaves alone, or
-    else None.
-    """
+    """Return the question to ask before an undo if the actor's last step was an edit, and otherwise None."""
     edit = await engine.store.last_edit(table.id, request.actor.id)
     if edit is None or edit.summary is None or not may_restore(table, request.actor.id, edit):
         return None

@@ -99,9 +99,7 @@ class Heading(NamedTuple):
 
 
 def read_heading(text: str) -> Heading | None:
-    """Return the kind, name and number in a heading such as "Place: The quay", or None if the bot does not know its
-    kind.
-    """
+    """Return the kind, name and number in a heading such as "Place: The quay", or None for an unknown kind."""
     match = _HEADING.fullmatch(text)
     if not match:
         return None
@@ -165,7 +163,7 @@ def split_setting(line: str) -> tuple[str, str]:
 
 
 def plain_properties(front_matter: str) -> list[str]:
-    """The lines of a page's properties that could be nothing but a setting, such as `cat: 3`, without their colons."""
+    """Return the lines of a page's properties that could only be settings, such as `cat: 3`, without colons."""
     lines = (re.sub(r"[\"']", "", line).replace(":", "", 1).rstrip() for line in front_matter.split("\n"))
     return [line for line in lines if line[:1].isalpha() and _BARE_SETTING.fullmatch(line)]
 
