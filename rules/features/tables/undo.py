@@ -18,10 +18,12 @@ from rules.documents.preferences import DEFAULT_PREFERENCES, Preferences
 from rules.documents.table_documents import StoredDocument, TableDocuments
 from rules.engine import Engine, Outcome, Place, Procedure, Request
 from rules.events.base import Event, Rewound, UndoAsked
+from rules.events.downtime import AgendaChanged
 from rules.events.log import read_events
 from rules.events.prep import Restored
 from rules.events.sheets import Seated, StayedAway
 from rules.events.uploads import TextsReplaced
+from rules.features.downtime import rewind_agenda
 from rules.features.joining import context_at, fetch, member_of
 from rules.features.library import join_to_library
 from rules.features.sheets.importing import Overwritten, take_back_import, take_up
@@ -70,6 +72,8 @@ class Undo(Procedure):
                 table, decode(reached, Game, table.documents), request.actor, engine.dice, request.id
             )
             public, events = _told(step)
+            for changed in (each for each in events if isinstance(each, AgendaChanged)):
+                rewind_agenda(context, changed, redo=self.redo)
             await _fit_to_the_present(engine, context, events if self.redo else None)
             change, after = prepare(loaded, context, logged=False)
             change = change._replace(

@@ -7,9 +7,11 @@ from rules.events.downtime import AgendaChanged, RecreationBegan
 from rules.features.downtime import BeginRecreation, ChangeAgenda, ImproveRecreation, PledgeBond, SplitOff
 from rules.features.hunts import FailHunt, StartHunt
 from rules.features.joining import Join
+from rules.features.sheets.editing import EditSheet, SetNumber
 from rules.features.sheets.learning import LearnTrait
 from rules.features.tables.settings import ChangeSettings
-from tests.support.engine_table import ADA, ADMIN, BO
+from rules.features.tables.undo import Undo
+from tests.support.engine_table import ADA, ADMIN, BO, hosting
 from tests.support.rules_table import RulesTable
 
 
@@ -71,6 +73,24 @@ def test_an_agenda_with_a_condition_needs_it():
     table.play(ADA, LearnTrait(name="Eyes"))
     table.play(ADA, ChangeAgenda(name="Doomed"))
     assert table.sheet(ADA).character.agenda == "Doomed"
+
+
+async def test_undo_takes_back_a_change_of_agenda_with_its_price_and_keeps_later_writing():
+    async with hosting() as host:
+        await host.begin_hunt(ADA)
+        await host.do(ADA, LearnTrait(name="Survivor"))
+        await host.do(ADMIN, FailHunt())
+        await host.do(ADA, SetNumber(field="xp", value=8))
+        before = agenda(await host.sheet(ADA))
+        await host.do(ADA, ChangeAgenda(name="Beast"))
+        after = agenda(await host.sheet(ADA))
+        await host.do(ADA, EditSheet(notes="Later"))
+        await host.do(ADMIN, Undo())
+        sheet = await host.sheet(ADA)
+        assert (agenda(sheet), sheet.xp, sheet.max_stress, sheet.character.notes) == (before, 8, 7, "Later")
+        await host.do(ADMIN, Undo(redo=True))
+        sheet = await host.sheet(ADA)
+        assert (agenda(sheet), sheet.xp, sheet.max_stress) == (after, 0, 6)
 
 
 def test_the_group_has_one_free_activity_and_splitting_off_costs_one_scrip_once():
