@@ -217,6 +217,8 @@ _CHANGES: dict[str, Meaning] = {
     },
     "(?:<ROLLS> )?(?:not|never|no longer) (?P<what>hard|risky)": lambda match: {match["what"].lower(): False},
     "<ROLLS> (?P<what>hard|risky)": lambda match: {match["what"].lower(): True},
+    "no stress from a hit": {"stress_taken": -LARGEST},
+    "no stress from the next hit": {"stress_taken": -LARGEST, "lasts": "next harm"},
     "<N> stress for rolling": {"stress_per_roll": N},
     "<GAIN><N> (?P<way>more|less) stress(?: from (?:a|each|every) hit| from hits|(?P<next> from the next hit))?": (
         lambda match: (

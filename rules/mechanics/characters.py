@@ -91,14 +91,33 @@ def _rival(quirk: CatalogueEntry, held: list[CatalogueEntry]) -> CatalogueEntry 
     return next((each for each in alike if each.quirk == quirk.quirk == "only"), None)
 
 
-def settle_quirks(context: Context, sheet: Sheet, before: list[CatalogueEntry]) -> None:
-    """Refuse a second quirk for one defiance, and swap the powers that a new quirk replaces.
+def entries_held(sheet: Sheet) -> set[CatalogueEntry | None]:
+    """Return the catalogue's entries for a sheet's agenda and for the traits that it lists."""
+    return {agenda_of(sheet), *(entry for kind in GROUP_OF for _, entry in entries_on(sheet, kind))}
 
-    The sheet's powers have just been edited, and `before` has the quirks that it had.
+
+def admit_new_traits(context: Context, sheet: Sheet, before: set[CatalogueEntry | None]) -> None:
+    """Hold the traits just written on a sheet to the table's rules. `before` is from `entries_held`.
+
+    Without the supplements, a bare name from them is refused, and one with words of its own is the writer's.
     """
+    if (agenda := agenda_of(sheet)) not in before:
+        check_open_to_table(agenda, context.settings)
+    for kind, group_name in GROUP_OF.items():
+        for trait, entry in entries_on(sheet, kind):
+            if entry in before or is_open(entry, context.settings):
+                continue
+            if file_keys(trait).keys() == {"name"}:
+                check_open_to_table(entry, context.settings)
+            traits = context.edit(sheet.character).traits(group_name)
+            traits[traits.index(trait)] = trait.model_copy(update={"homebrew": True})
+    _settle_quirks(context, sheet, before)
+
+
+def _settle_quirks(context: Context, sheet: Sheet, before: set[CatalogueEntry | None]) -> None:
+    """Refuse a second quirk for one defiance, and swap the powers that a new quirk replaces."""
     held = quirks_of(sheet)
     for quirk in (each for each in held if each not in before):
-        check_open_to_table(quirk, context.settings)
         if rival := _rival(quirk, held):
             why = "{defiance} takes one quirk, so {name} cannot have both {first} and {second}."
             raise Refusal(why, defiance=quirk.group, name=sheet.name, first=rival.name, second=quirk.name)

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal
 from rules.documents.effect import (
     CHANGES,
     HARM_WORDS,
+    LARGEST,
     Amount,
     ChangeKind,
     Effect,
@@ -193,6 +194,9 @@ class StressTaken(ChangeKind):
     takes = Amount
     occasion = "hit"
     words = "{} more stress from a hit", "{} less stress from a hit"
+
+    def describe(self, value: Any, effect: Effect | None = None) -> str:
+        return "no stress from a hit" if value == -LARGEST else super().describe(value, effect)
 
     def mistakes(self, effect: Effect) -> Iterator[str]:
         if "always" in effect.when and effect.die and as_sum(effect.changes[self.key]).dice:

@@ -13,10 +13,10 @@ from rules.features.joining import create, namesake
 from rules.features.sheets.advances import TOP_SKILL
 from rules.intents import SheetAction
 from rules.mechanics.characters import (
+    admit_new_traits,
     check_not_a_slip,
-    quirks_of,
+    entries_held,
     rename,
-    settle_quirks,
     take_typed_agenda,
     write_lines,
 )
@@ -53,6 +53,7 @@ class CreateSheet(SheetAction):
     def apply(self, context: Context) -> None:
         sheet = self._sheet_to_fill(context, tidy_name(self.name))
         sheet.unfinished, sheet.presence = False, "present"
+        before = entries_held(sheet)
         words = context.edit(sheet.character, by_play=sheet.character.id in context.drafts)
         words.name = tidy_name(self.name)
         if agenda := tidy_line(self.agenda):
@@ -63,6 +64,7 @@ class CreateSheet(SheetAction):
             if not trait.text:
                 check_not_a_slip(context.game.library, "defiance", trait.name)
         words.defiances[:0] = [trait for trait in typed if fold(trait.name) not in held]
+        admit_new_traits(context, sheet, before)
         if self.skills is None:
             sheet.skills = _with_advances(sheet, self._starting_skills())
         for field, value in _read_pairs(f"{self.skills or ''}\n{self.numbers}"):
@@ -140,7 +142,7 @@ class EditSheet(SheetAction):
     def apply(self, context: Context) -> None:
         sheet = self.living(context)
         cap = sheet.strain_cap
-        before = copy(sheet)
+        before, held = copy(sheet), entries_held(sheet)
         if self.name is not None:
             rename(context, sheet, self.name)
         words = context.edit(sheet.character)
@@ -149,13 +151,13 @@ class EditSheet(SheetAction):
             text = getattr(self, field)
             if field in TRAIT_GROUPS:
                 write_lines(context, before, field, _lines(text, field, MOST_TRAITS))
-                settle_quirks(context, sheet, quirks_of(before))
             elif field in LISTS:
                 setattr(words, field, _lines(text, field))
             elif field == "agenda":
                 take_typed_agenda(context.game.library, words, tidy_line(text))
             else:
                 words.notes = tidy_text(text, limits.FORM_TEXT)
+        admit_new_traits(context, sheet, held)
         if sheet.strain_cap != cap:
             report_number(context, sheet, "max_strain", cap)
         context.confirm(SheetEdited(who=sheet.who, fields=edited))

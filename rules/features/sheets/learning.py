@@ -14,11 +14,11 @@ from rules.files.trait_formats import TypedTrait, read_form
 from rules.intents import SheetAction
 from rules.mechanics.bonds import forget_virtue, pledge, set_level
 from rules.mechanics.characters import (
+    admit_new_traits,
     agenda_of,
     check_not_a_slip,
     drop_agenda,
-    quirks_of,
-    settle_quirks,
+    entries_held,
     take_agenda,
 )
 from rules.mechanics.numbers import report_number
@@ -193,9 +193,9 @@ def _editing(context: Context, sheet: Sheet) -> Iterator[Character]:
     """Yield a sheet's character to edit, and then report any change to its strain cap, which a second defiance
     lowers.
     """
-    cap, quirks = sheet.strain_cap, quirks_of(sheet)
+    cap, held = sheet.strain_cap, entries_held(sheet)
     yield context.edit(sheet.character)
-    settle_quirks(context, sheet, quirks)
+    admit_new_traits(context, sheet, held)
     if sheet.strain_cap != cap:
         report_number(context, sheet, "max_strain", cap)
 

@@ -149,6 +149,9 @@ def tour(entry, skill=None):
         yield from [Defend(ally=BO.id, **ada), Stress(amount=2, **bo), fresh]
     yield from [numbers(injuries=2), roll(), heal, fresh]
     yield from [*(AddAffliction(name=name, **ada) for name in ("Mud", "Fog")), roll(), heal, NextScene()]
+    for choice in dict.fromkeys(effect.choice for effect in effects if effect.choice and effect.is_use):
+        if entry.kind == "power":
+            yield from [replace(uses[0], tick=choice), fresh, NextScene(count=False)]
     yield from [*uses, DrawKit(points=1, **ada), Burst(payment="strain", **ada), fresh]
     yield from [
         Injure(**bo),

@@ -8,14 +8,16 @@ from rules.documents.character import Character
 from rules.documents.library import Library
 from rules.events.rolls import Rolled
 from rules.events.traits import TraitUsed
-from rules.features.condition import Injure, Stress
+from rules.features.condition import Injure, SlashHook, Stress
 from rules.features.fate import SettleOverflow
+from rules.features.fights.defences import LandThreat
 from rules.features.fights.reacting import React
 from rules.features.rest import Rest
 from rules.features.sheets.advances import Advance
+from rules.features.sheets.editing import EditSheet
 from rules.features.sheets.learning import ForgetTrait, LearnTrait
 from rules.features.tables.settings import ChangeSettings
-from rules.features.tags import AddOpponent
+from rules.features.tags import AddOpponent, RemoveOpponent
 from rules.files.sheet_file import read_sheet, write_sheet
 from rules.mechanics.characters import chosen, marks_of, on_offer
 from rules.mechanics.opponents import as_prepared
@@ -224,6 +226,48 @@ def test_a_table_without_supplements_gains_none_and_keeps_what_it_has():
     assert table.sheet(ADA).bursts == 3
 
 
+def test_without_supplements_their_names_are_refused_when_bare_and_free_for_ones_own_traits():
+    table = playing("Vector", "Call")
+    table.admin(ChangeSettings(supplements=False))
+    for edit in (EditSheet(defiances="Track"), EditSheet(agenda="Doll"), EditSheet(powers="Rail")):
+        table.refuses(ADA, edit, "without the supplements")
+    table.play(ADA, EditSheet(powers="Call\nRail: Our own."))
+    assert powers(table) == {"Brake", "Call", "Rail"}
+    assert [each.homebrew for each in table.sheet(ADA).character.powers] == [False, True]
+
+
+def fighting(drifter):
+    table = RulesTable().start().scene("conflict")
+    table.admin(AddOpponent(preset=drifter))
+    return table
+
+
+def test_a_worm_body_burrows_and_its_worm_can_kill():
+    table = fighting("Worm Body")
+    burrow = React(kind="other", new=True, foe="Worm Body", using="Burrow", target=ADA.id)
+    for die, stress, slashes in ((1, 2, 0), (3, 3, 1)):
+        table.admin(burrow, die)
+        assert (table.harm(ADA), table.hooks(ADA)) == ((stress, 0), {"Worm": slashes})
+    table.admin(RemoveOpponent(name="Worm Body"))
+    table.admin(SlashHook(name="Worm", change=2, who=ADA.id), 3)
+    assert table.sheet(ADA).now.dying
+
+
+def test_a_skin_light_fuses_on_a_one_and_tears_free_when_the_hook_fills():
+    table = fighting("Skin Light")
+    table.admin(React(kind="other", new=True, foe="Skin Light", using="Fuse", target=ADA.id), 1)
+    assert (table.harm(ADA), table.hooks(ADA)) == ((3, 0), {"Fuse": 0})
+    table.admin(SlashHook(name="Fuse", change=3, who=ADA.id), 1, 1)
+    assert (table.harm(ADA), table.sheet(ADA).now.afflictions) == ((5, 0), [])
+
+
+def test_a_cracked_mans_threat_lengthens_its_own_tag():
+    table = fighting("Cracked Man")
+    table.admin(React(kind="threat", new=True, foe="Cracked Man", using="Split", target=ADA.id), 2)
+    table.admin(LandThreat())
+    assert table.tag("Cracked Man").length == 6
+
+
 def test_nine_drifters_are_valid_opponents():
     drifters = [as_prepared(preset) for preset in PRESETS.values() if preset.source]
     assert len(drifters) == 9
@@ -240,9 +284,8 @@ def test_nine_drifters_are_valid_opponents():
     ],
 )
 def test_a_drifter_attacks_by_its_own_numbers(name, length, die, injuries, stress):
-    table = RulesTable().start().scene("conflict")
+    table = fighting(name)
     table.set(ADA, injuries=injuries)
-    table.admin(AddOpponent(preset=name))
     assert table.tag(name).length == length
     table.admin(React(kind="attack", new=True, foe=name, target=ADA.id), die)
     assert table.harm(ADA) == (stress, injuries)

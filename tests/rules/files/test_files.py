@@ -189,7 +189,7 @@ def test_a_homebrew_type_keeps_its_name(new, kept):
         ("gives", '[[leads]]\nname = "cafe noir"\ngives', "leads", "the same name"),
         ('"answer1"', '"answer4"', "leads[Zoë].gives", "second anomaly"),
         ("Marée basse", "{x}" * 21, "title", "the limit is 60"),
-        ("title", "format = 2\ntitle", "That file has format 2", "upgrade the bot"),
+        ("title", "format = 3\ntitle", "That file has format 3", "upgrade the bot"),
     ],
 )
 def test_a_mistake_in_a_hunt_is_reported_by_line_or_field_with_advice(old, new, where, advice):
