@@ -190,9 +190,7 @@ def _add(context: Context, sheet: Sheet, kind: Kind, trait: Trait) -> None:
 
 @contextmanager
 def _editing(context: Context, sheet: Sheet) -> Iterator[Character]:
-    """Yield a sheet's character to edit, and then report any change to its strain cap, which a second defiance
-    lowers.
-    """
+    """Yield a sheet's character to edit, and then report any change to its strain cap."""
     cap, held = sheet.strain_cap, entries_held(sheet)
     yield context.edit(sheet.character)
     admit_new_traits(context, sheet, held)
