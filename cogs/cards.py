@@ -77,6 +77,7 @@ class Card:
     replaces_source = False  # it takes the place of the public card that was clicked
     interrupts = False  # it stops or resumes play, so it must arrive even where the bot cannot post
     continues = ""  # a topic: this is written into that topic's card, if it is still there
+    user_in_title: Who | None = None  # whose use of a trait the title names
     open_line: tuple[int, int] | None = None  # whose line is last, and its place
 
     def __init__(self, settings: TableSettings, colour: int = INK, home: Home = "") -> None:

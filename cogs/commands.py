@@ -22,7 +22,7 @@ from cogs.controls.buttons import MOST_OPTIONS
 from cogs.messages.api import FAILURES, Interaction
 from cogs.messages.layout import OPTION_TEXT
 from cogs.screens import Viewer
-from cogs.text.voice import fit
+from cogs.text.voice import fit, without_gist
 from rules.files.reading import check_size
 from rules.intents import Intent
 from rules.names import fold, is_name_hash
@@ -124,7 +124,7 @@ class Suggested(Transformer):
             offered = list(await self._offer(interaction, value.removesuffix("…"), LABEL_SECONDS))
         except _NOTHING_TO_OFFER:
             return value
-        meant = {key for key, label in offered if fit(label, OPTION_TEXT) == value}
+        meant = {key for key, label in offered if value in (fit(label, OPTION_TEXT), without_gist(label))}
         if len(meant) > 1 and value not in meant:
             raise Refusal(
                 "Several suggestions read “{label}”. Pick the one that you mean from the list.", label=value
@@ -149,9 +149,11 @@ class Suggested(Transformer):
 
     async def matching(self, viewer: Viewer, typed: str) -> Pairs:
         """Return the suggestions whose labels hold what has been typed."""
-        key, pairs = fold(typed), self._source(viewer)
+        key, pairs = fold(without_gist(typed)), self._source(viewer)
         return (
-            pair for pair in (await pairs if isinstance(pairs, Awaitable) else pairs) if key in fold(pair[1])
+            pair
+            for pair in (await pairs if isinstance(pairs, Awaitable) else pairs)
+            if key in fold(without_gist(pair[1]))
         )
 
 

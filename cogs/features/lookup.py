@@ -29,24 +29,29 @@ from cogs.features.common.phrases import (
     part_terms,
 )
 from cogs.features.common.screens import Help, LookUp
-from cogs.features.common.trait_phrases import members_of, trait_lines, trait_terms
+from cogs.features.common.trait_phrases import members_of, trait_lines, trait_terms, with_gist
 from cogs.features.help import help_index, help_page
 from cogs.features.leads.case_file import lead_card
 from cogs.features.leads.clues import clue_lines
 from cogs.features.library import LibraryForm
+from cogs.features.reference_pages import hook_page, opponent_page, scale_page
 from cogs.features.sheets.learning import TraitForm, using
 from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
 from cogs.text.help_pages import topics
+from cogs.text.vocabulary import trait_phrase
 from cogs.text.voice import Voice
 from rules import limits
 from rules.catalogue import Resolved, is_open
+from rules.catalogue.describing import hooks_of
 from rules.catalogue.entries import spelling
 from rules.catalogue.libraries import KnownTrait, check_not_a_key, known_traits, trait_key
+from rules.data import PRESETS
 from rules.documents.character import GROUP_OF, PUBLIC_KINDS, SHEET_KINDS
 from rules.documents.clues import Clue
 from rules.documents.library import LIST_OF
 from rules.documents.plan import Entry, Lead, Plan, PreparedOpponent, RandomTable, trauma_number
+from rules.documents.scale import MEASURES
 from rules.features.leads import clues_of
 from rules.features.sheets.learning import LearnTrait
 from rules.mechanics.plans import find_plan
@@ -57,7 +62,9 @@ from rules.state.hunt import Hunt
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.traits.clauses import HeldTrait
-from rules.traits.index import Holdings, affliction_named, holder_of, index_of
+from rules.traits.index import Holder, Holdings, affliction_named, holder_of, index_of
+from rules.traits.rolling import working_cat
+from rules.traits.uses import remembered_by
 from rules.views import anomaly_view
 
 SHORTEST_PHRASE = 3  # that is looked for inside texts
@@ -65,7 +72,9 @@ _HOME_MADE: WeakKeyDictionary[Holdings, list[HeldTrait]] = WeakKeyDictionary()
 
 
 def _suggest_any_name(viewer: Viewer, typed: str) -> Pairs:
-    return ((each.key, f"{each.name} · {each.what}") for each in find_by_name(viewer, name_in_label(typed)))
+    for each in find_by_name(viewer, name_in_label(typed)):
+        label = f"{each.name} · {each.what}"
+        yield each.key, with_gist(viewer.voice, label, each.trait) if each.trait else label
 
 
 Anything = Transform[str, Searched(_suggest_any_name)]
@@ -77,7 +86,7 @@ class LookupCommands(FeatureCog, name="Looking things up"):
         """Look up a trait or a rule, in private: its words, and what the bot does with it.
 
         Args:
-            name: A power, an ability, a mark, gear, an agenda, a defiance or a rule
+            name: A power, an ability, a mark, gear, an agenda, a defiance, a hook, CAT or a rule
         """
         await self.answer(interaction, LookUp(name=name))
 
@@ -90,6 +99,7 @@ class Findable(Struct):
     what: str  # such as "power, Ardence", as the table reads it
     draw: Callable[[], Card]
     texts: tuple[str, ...] = ()  # searched after every name has been
+    trait: Resolved | None = None  # for its gist
 
 
 Finder = Callable[[Viewer], Iterable[Findable]]
@@ -111,14 +121,15 @@ def find_by_name(viewer: Viewer, typed: str) -> list[Findable]:
     known, key = known_traits(viewer.table.game.library), spelling(typed)
     at_table, again = tee(each for source in _SOURCES for each in source(viewer))
     if typed.startswith("~"):
-        return [each for each in at_table if each.key == typed] or list(
+        return [each for each in chain(at_table, _references(viewer)) if each.key == typed] or list(
             _from_lists(viewer, known.named(typed))
         )
     named = (each for each in at_table if each.key == typed or key in spelling(each.name))
     settings = viewer.table.desk.settings
     offered = (each for each in known.search(typed) if is_open(each.entry, settings))
     listed = _from_lists(viewer, chain(known.named(typed), offered))
-    found = _first_of_each(chain(named, listed, _rules(viewer, key), _mentioning(again, typed)))
+    references = (each for each in _references(viewer) if key in spelling(each.name))
+    found = _first_of_each(chain(named, listed, references, _rules(viewer, key), _mentioning(again, typed)))
     return found or _first_of_each(
         _from_lists(viewer, (each for each in known.near(typed) if is_open(each.entry, settings)))
     )
@@ -179,12 +190,18 @@ def _on_sheets(viewer: Viewer) -> Iterator[Findable]:
             trait = held.trait
             draw = partial(_trait_page, viewer, trait, held)
             yield Findable(
-                trait_key(trait.kind, trait.name), trait.name, voice.own(f"your {trait.kind}"), draw
+                trait_key(trait.kind, trait.name),
+                trait.name,
+                voice.own(f"your {trait.kind}"),
+                draw,
+                trait=trait,
             )
     for sheet in game.sheets.values() if viewer.by_admin else ():
         for held in _home_made(game, sheet) if sheet is not own else ():
             what = voice.label(f"{{name}}'s {held.trait.kind}", name=sheet.name)
-            yield Findable(held.key, held.name, what, partial(_trait_page, viewer, held.trait))
+            yield Findable(
+                held.key, held.name, what, partial(_trait_page, viewer, held.trait), trait=held.trait
+            )
 
 
 def _home_made(game: Game, sheet: Sheet) -> list[HeldTrait]:
@@ -203,8 +220,10 @@ def _of_the_foes(viewer: Viewer) -> Iterator[Findable]:
     for holder in index_of(game).foes:
         for held in holder.traits if holder.foe else ():
             if viewer.by_admin or not holder.hides(held):
-                draw = partial(_trait_page, viewer, held.trait)
-                yield Findable(trait_key("domain", held.name), held.name, "domain in this hunt", draw)
+                draw = partial(_domain_page, viewer, holder, held)
+                yield Findable(
+                    trait_key("domain", held.name), held.name, "domain in this hunt", draw, trait=held.trait
+                )
     names = [name for sheet in game.sheets.values() for name in sheet.now.afflictions]
     if viewer.by_admin and game.hunt:
         names += [each.name for profile in game.hunt.plan.anomalies for each in profile.afflictions]
@@ -214,10 +233,41 @@ def _of_the_foes(viewer: Viewer) -> Iterator[Findable]:
 
 
 def _from_lists(viewer: Viewer, found: Iterable[KnownTrait]) -> Iterator[Findable]:
-    by_admin, own = viewer.by_admin, viewer.voice.own
+    by_admin, own, known = viewer.by_admin, viewer.voice.own, known_traits(viewer.table.game.library)
     for each in found:
         if by_admin or each.kind in PUBLIC_KINDS:
-            yield Findable(each.key, each.name, own(each.what), partial(_listed_page, viewer, each))
+            yield Findable(
+                each.key,
+                each.name,
+                own(each.what),
+                partial(_listed_page, viewer, each),
+                trait=known.resolved(each),
+            )
+
+
+def _references(viewer: Viewer) -> Iterator[Findable]:
+    """Yield the CAT table and its columns, the hooks of traits, and for the Admin the ready-made opponents."""
+    for measure in (None, *MEASURES):
+        name = measure.title() if measure else "CAT"
+        yield Findable(
+            name_hash(f"scale/{name}"), name, "table of scale", partial(scale_page, viewer, measure)
+        )
+    game, hooks = viewer.table.game, dict[str, dict[str, Resolved]]()
+    own = game.sheets.get(viewer.actor.id)
+    held = [each.trait for each in holder_of(game, own).traits] if own else []
+    listed = known_traits(game.library).with_hooks
+    for trait in (*(each for each in listed if viewer.by_admin or each.kind in PUBLIC_KINDS), *held):
+        for hook in hooks_of(trait):
+            hooks.setdefault(hook, {})[trait.name] = trait
+    for hook, traits in hooks.items():
+        yield Findable(
+            name_hash(f"hook/{hook}"), hook, "hook", partial(hook_page, viewer, hook, [*traits.values()])
+        )
+    for preset in PRESETS.values() if viewer.by_admin else ():
+        if preset.source and not viewer.table.desk.settings.supplements:
+            continue
+        draw = partial(opponent_page, viewer, preset)
+        yield Findable(name_hash(f"preset/{preset.name}"), preset.name, "ready-made opponent", draw)
 
 
 def _rules(viewer: Viewer, spelt: str) -> Iterator[Findable]:
@@ -262,12 +312,31 @@ def _listed_page(viewer: Viewer, known: KnownTrait) -> Card:
     return card
 
 
-def _trait_page(viewer: Viewer, trait: Resolved, held: HeldTrait | None = None) -> Card:
+def _domain_page(viewer: Viewer, foe: Holder, held: HeldTrait) -> Card:
+    """Draw a foe's trait. Only the Admin reads it at the foe's CAT, and with what it remembers."""
+    card = _trait_page(viewer, held.trait, cat=foe.cat if viewer.by_admin else None)
+    if viewer.by_admin:
+        _memory_lines(card, viewer.table.game, held)
+    return card
+
+
+def _memory_lines(card: Card, game: Game, held: HeldTrait) -> None:
+    if memories := remembered_by(game, held):
+        card.line("**It remembers:** {memories}", memories=list(map(trait_phrase, memories)))
+
+
+def _trait_page(
+    viewer: Viewer, trait: Resolved, held: HeldTrait | None = None, cat: int | None = None
+) -> Card:
     """Draw a trait's page. With `held`, it is on the viewer's own sheet, and has buttons to use and reword it."""
     game = viewer.table.game
     secret = viewer.by_admin and (trait.notes or trait.kind not in PUBLIC_KINDS)
     card = viewer.secret_card() if secret else viewer.card()
-    trait_lines(card, trait, with_notes=viewer.by_admin)
+    if (sheet := game.sheets.get(viewer.actor.id)) and trait.kind != "domain":
+        cat = working_cat(game, sheet, trait.kind)
+    trait_lines(card, trait, cat, with_notes=viewer.by_admin)
+    if held:
+        _memory_lines(card, game, held)
     if held and game.running and trait.uses:
         card.hint(f"For you: {trait_terms(game, held)}.")
     if held and game.running and held.usable:
@@ -277,6 +346,10 @@ def _trait_page(viewer: Viewer, trait: Resolved, held: HeldTrait | None = None) 
     members = [
         card.option("{name}", LookUp(name=trait_key(entry.kind, entry.name)), name=entry.name)
         for entry in members_of(trait)
+    ]
+    members += [
+        card.option("The hook {name}", LookUp(name=name_hash(f"hook/{hook}")), name=hook)
+        for hook in (hooks_of(trait) if held or (trait.kind in PUBLIC_KINDS and trait.entry) else ())
     ]
     card.menu("Look one up…", members)
     return card

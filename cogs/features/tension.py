@@ -11,12 +11,11 @@ from cogs.controls.forms import Checkbox, Checkboxes, Dropdown, Input, ModalForm
 from cogs.features.common import fields
 from cogs.features.common.options import LengthOption, TextOption
 from cogs.features.common.phrases import level_lines, part_terms
-from cogs.features.common.trait_phrases import move_gist, move_lines
+from cogs.features.common.trait_phrases import move_gist, move_lines, trait_gist
 from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
-from cogs.text.vocabulary import catalogued
+from cogs.text.vocabulary import catalogued, trait_phrase
 from cogs.text.voice import count, one_line
-from rules.catalogue import describe
 from rules.data import MOVES
 from rules.documents.plan import Ticks
 from rules.events.scenes import ControlChanged, MoveGained, MoveLost, MoveSpent, PressureFelt, TensionFilled
@@ -242,8 +241,8 @@ def _affliction_inputs(viewer: Viewer) -> list[Input]:
     gists = {}
     for name in names:
         trait = affliction_named(game, name)
-        does = (viewer.voice.label(each.template, **each.arguments) for each in describe(trait).does)
-        gists[name_hash(name)] = one_line(trait.text or excerpt(trait.notes)) or " ".join(does)
+        notes = "" if trait.text else one_line(excerpt(trait.notes))
+        gists[name_hash(name)] = notes or trait_gist(viewer.voice, trait)
     listed = Dropdown(
         name="listed",
         label="With what?",
@@ -264,7 +263,10 @@ def _domain_inputs(viewer: Viewer) -> list[Input]:
         hint="These can be a tension move now. With none, the move is only your words.",
         options={move.key: move.name for move in moves},
         descriptions={
-            move.key: move_gist(viewer.voice, move, "move") or one_line(excerpt(move.notes)) for move in moves
+            move.key: move_gist(viewer.voice, move, "move")
+            or one_line(excerpt(move.notes))
+            or viewer.voice.label("{gist}", gist=trait_phrase(move.gist))
+            for move in moves
         },
         chosen=[moves[0].key] if len(moves) == 1 else [],
     )

@@ -24,14 +24,15 @@ from cogs.features.common.trait_phrases import (
     trait_label,
     trait_terms,
     uses_words,
+    with_gist,
 )
 from cogs.features.rolls.rolling import roll_result, with_roll_options
 from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
-from cogs.text.vocabulary import trait_phrase
-from cogs.text.voice import Markup, count
+from cogs.text.vocabulary import is_catalogued, trait_phrase
+from cogs.text.voice import Markup, count, without_gist
 from rules import limits
-from rules.catalogue.describing import skill_words
+from rules.catalogue.describing import describe_scale, own_text, skill_words
 from rules.context import check_alive
 from rules.dice import Rollable
 from rules.events import traits
@@ -47,6 +48,7 @@ from rules.state.traits import Habit, TraitUse
 from rules.traits import boxes
 from rules.traits.clauses import Clause
 from rules.traits.index import Holder, holder_of, holders
+from rules.traits.rolling import working_cat
 from rules.triggers.costs import check_usable, costs_bursts
 from rules.triggers.open_boxes import boxes_open_to
 
@@ -77,13 +79,14 @@ def _suggest_usable_traits(viewer: Viewer) -> Pairs:
     for holder in _holders(viewer):
         for held in holder.traits:
             if held.usable and (holder.sheet or held.at("use") or not held.effects):
-                yield held.key, trait_label(viewer.voice.label, viewer.table.game, held)
+                label = trait_label(viewer.voice.label, viewer.table.game, held)
+                yield held.key, with_gist(viewer.voice, label, held.trait)
 
 
 def _suggest_use_boxes(viewer: Viewer) -> Pairs:
     """Suggest the boxes of the trait that `/use` names, and then those for any roll."""
     game, typed = viewer.table.game, viewer.interaction.namespace.name or ""
-    name = fold(typed.partition(" · ")[0])
+    name = fold(without_gist(typed).partition(" · ")[0])
     found: list[boxes.TraitBox] = []
     for holder in _holders(viewer):
         named = [
@@ -199,10 +202,11 @@ def _use_form(viewer: Viewer, screen: UseForm) -> ModalForm:
         target.required = len(main_foes(table.hunt, in_fight)) > 1
         inputs += [target] * (len(target.options) > 1)
     inputs.append(TextBox(name="note", label="What do you do?", most=limits.LINE))
-    terms, gist = trait_terms(game, held), excerpt(trait_gist(viewer.voice, held.trait), _LONGEST_GIST)
-    about = viewer.voice.say(
-        "**{name}**" + f" · {terms}" * bool(terms) + "\n{gist}", name=held.name, gist=gist
-    )
+    terms, cat = trait_terms(game, held), working_cat(game, sheet, held.trait.kind) if sheet else holder.cat
+    gist = excerpt(own_text(held.trait, cat) or trait_gist(viewer.voice, held.trait), _LONGEST_GIST)
+    scale = describe_scale(held.trait.scale, cat)
+    template = "**{name}**" + f" · {terms}" * bool(terms) + "\n{gist}" + "\n*{scale}*" * bool(scale)
+    about = viewer.voice.say(template, name=held.name, gist=gist, scale=scale)
     return ModalForm("Use a trait", Use, fixed, inputs[:_PLACES], about if len(inputs) < _PLACES else "")
 
 
@@ -285,8 +289,14 @@ def _habit_menu(viewer: Viewer, habit: Habit, standing: dict[str, Clause]) -> Dr
 
 @tells
 def _trait_used(card: Card, event: traits.TraitUsed) -> None:
+    """Name a use. Only the one that a card is about says what it is for, so that a busy card stays short."""
+    leads = not (card.title or card.lines or card.continues)
     card.head("{who} uses {name}", who=event.who.name if event.who else Term("The foe"), name=event.name)
-    card.quote(event.text)
+    card.user_in_title = event.who if leads else card.user_in_title
+    card.quote(trait_phrase(event.text) if leads or not is_catalogued(event.text) else "")
+    if event.scale:
+        scale = card.voice.say("*{scale}*", scale=event.scale)
+        card.lines.append(f"{card.lines.pop()} {scale}" if leads and event.text else scale)
     card.quote(event.note)
     notes = [f"Uses: {uses_words(event.uses)}."] if event.uses else []
     if event.used_up:

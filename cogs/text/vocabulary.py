@@ -74,6 +74,11 @@ def trait_phrase(text: str) -> str:
     return Term(text) if _WORD.search(text) and text in _trait_phrases() else text
 
 
+def is_catalogued(text: str) -> bool:
+    """Whether some words about a trait are the catalogue's, and not a user's."""
+    return text in _trait_phrases()
+
+
 @cache
 def _trait_phrases() -> frozenset[str]:
     return frozenset(
@@ -81,6 +86,6 @@ def _trait_phrases() -> frozenset[str]:
         for kind in KINDS
         for entry in entries(kind)
         for keys in (entry.keys, *entry.keys.get("effects", ()))
-        for key in ("ask", "choice", "remind", "skip_roll", "free_if")
+        for key in ("gist", "ask", "choice", "remind", "skip_roll", "free_if")
         if isinstance(words := keys.get(key), str)
     )

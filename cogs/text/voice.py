@@ -10,6 +10,7 @@ from rules.refusal import Term
 
 MOST_LISTED = 25
 LONGEST_BAR = 16
+GIST_MARK = " ▸ "  # in a suggestion, between a trait's label and its gist
 _EMOJI = re.compile("[\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\u21a9\u21aa\U0001f000-\U0001faff]\ufe0f? ?")
 
 _MARKUP = re.compile(
@@ -98,6 +99,10 @@ voice_of = cache(Voice)
 def count(number: int, one: str, many: str = "") -> Term:
     """Return a number with its noun, such as `1 die` or `2 dice`."""
     return Term(f"{number} {one if number == 1 else many or one + 's'}")
+
+
+def without_gist(label: str) -> str:
+    return label.partition(GIST_MARK)[0]
 
 
 def one_line(text: str) -> str:

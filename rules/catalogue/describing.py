@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from rules import limits
 from rules.catalogue.entries import EVERYONE, SOURCES, CatalogueEntry, find
 from rules.catalogue.resolving import Resolved
 from rules.documents.effect import CHANGES, HARM_WORDS, Effect, Lasts, Situation, Thresholds, When
+from rules.documents.scale import Measure, Scale, worked_out
 from rules.documents.trait import Cost, Trait
+from rules.names import excerpt, fold
 
 # `{}` is whose moment it is.
 _MOMENTS: dict[When, str] = {
@@ -94,6 +97,7 @@ _COUNTED = {
     "kept": "results kept",
     "uses": "earlier uses",
 }
+_MEASURES: dict[Measure, str] = {"size": "up to the size of {}", "speed": "as fast as {}"}
 _ORIGINS = {
     "power": "A power of {}.",
     "ability": "An ability of the {} agenda.",
@@ -134,7 +138,7 @@ def describe(trait: Resolved) -> Description:
     if not does:
         does.append(Sentence("Changes no number.", {}))
     source = "Its text says the rest." if trait.text else "The rest is up to the table."
-    leaves.append(Sentence("The book has the rest." if trait.entry and not trait.text else source, {}))
+    leaves.append(Sentence("The Admin rules on the rest." if trait.entry and not trait.text else source, {}))
     return Description(
         [Sentence(line, {}) for line in _facts(trait.entry)] if trait.entry else [], does, leaves
     )
@@ -153,6 +157,53 @@ def _alteration(name: str, change: Trait) -> Iterator[Sentence]:
         yield Sentence(lead + "Costs no burst if “{box}”.", {"box": change.free_if})
     for template, arguments in _sentences(change.effects or [], of_domain=False):
         yield Sentence(lead + template, arguments)
+
+
+def summary(trait: Resolved, cat: int | None) -> str:
+    """Return what a trait is for in one line: its gist, or else the start of its text. It may be a user's words."""
+    return trait.gist or excerpt(" ".join(own_text(trait, cat).split()), limits.LINE)
+
+
+def own_text(trait: Resolved, cat: int | None) -> str:
+    """Return the text that a table or a player has given a trait, for a reader at this CAT."""
+    return worked_out(trait.text, cat)
+
+
+def describe_scale(scale: Scale, cat: int | None) -> str:
+    """Put a scale into words, such as "Range: short · up to the size of a vehicle · until a rest".
+
+    With no CAT, its sums stay as they are written. It may hold a user's words.
+    """
+    parts = [
+        _MEASURES[measure].format(words)
+        if measure in _MEASURES and words[:3].upper() != "CAT"
+        else f"{measure}: {words}"
+        for measure, words in scale.measures(cat)
+    ]
+    lasts = next((words for until, words in _DURATIONS.items() if until == scale.lasts.lower()), scale.lasts)
+    words = " · ".join(filter(None, (*parts, scale.counted(cat), lasts)))
+    return words[:1].upper() + words[1:]
+
+
+def hooks_of(trait: Resolved) -> list[str]:
+    """Return the names of the hooks that a trait gives, or answers when they fill."""
+    names = (name for each in trait.effects for name in (each.changes.get("hook"), each.full_hook))
+    return list(dict.fromkeys(filter(None, names)))
+
+
+def describe_full_hook(trait: Resolved, hook: str) -> list[Sentence]:
+    """Put into sentences what a trait does when one of its own hooks fills."""
+    by_faces: dict[tuple[int, ...], list[Effect]] = {}
+    for each in trait.effects:
+        if "hook full" in each.when and fold(each.full_hook) in ("", fold(hook)):
+            bare = each.model_copy(update={"when": ("use",), "full_hook": "", "die": ()})
+            by_faces.setdefault(each.die, []).append(bare)
+    sentences = _sentences(by_faces.pop((), []), of_domain=False)
+    sentences += [Sentence("The bot rolls a d6.", {})] * bool(by_faces)
+    for faces, effects in by_faces.items():
+        said = _sentences(effects, of_domain=False)
+        sentences += [Sentence(f"On {_faces(faces)}: {template}", words) for template, words in said]
+    return sentences
 
 
 def describe_changes(changes: Mapping[str, Any], until: Lasts | None = None) -> Sentence:

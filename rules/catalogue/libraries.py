@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 from rapidfuzz import fuzz, process
 
+from rules.catalogue.describing import hooks_of
 from rules.catalogue.entries import EVERYONE, KINDS, CatalogueEntry, entries, find, spelling
 from rules.catalogue.resolving import (
     LibraryIndex,
@@ -123,6 +124,11 @@ class KnownTraits:
         """Return the traits whose names are close to a misspelling, the likeliest first."""
         found = process.extract(spelling(typed), self._spellings, scorer=fuzz.ratio, score_cutoff=_ALIKE)
         return [self._spelt[place][1] for _, _, place in found]
+
+    @cached_property
+    def with_hooks(self) -> list[Resolved]:
+        """The traits that give a hook, or answer one when it fills."""
+        return list(filter(hooks_of, map(self.resolved, self.by_key.values())))
 
     @cached_property
     def _own(self) -> list[KnownTrait]:

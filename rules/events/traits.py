@@ -30,7 +30,8 @@ class UsesLeft(Model):
 class TraitUsed(Public):
     name: str
     who: Who | None = None  # None: a foe
-    text: str = ""
+    text: str = ""  # its own, or else its gist
+    scale: str = ""  # in words, at the CAT at which it works
     uses: UsesLeft | None = None
     allowed: bool = False  # by the Admin, past its uses or its cost
     note: str = ""

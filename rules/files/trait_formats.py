@@ -14,6 +14,7 @@ from rules.catalogue.describing import describe_effect, describe_terms
 from rules.catalogue.resolving import library_key
 from rules.documents.effect import CHANGES, Effect, effect_model
 from rules.documents.library import LIST_OF, Library
+from rules.documents.scale import Scale
 from rules.documents.trait import Cost, Kind, Trait
 from rules.files.mistakes import Mistakes, closest, fold_key, shorten, spellings
 from rules.files.reading import read_text, read_toml
@@ -40,6 +41,7 @@ _THRESHOLDS = ("at_least", "below")
 _LONGEST_KEY = 3  # in words
 _PART = re.compile(r'(?:"(?:[^"]|"")*+"|“[^”]*+”|[^,])++')
 _BULLET = re.compile(r"^\s*(?:•|[-*](?= [^\d]))\s*")
+_HEADED_LINE = re.compile(r"\s*(gist|scale) *:(.*)\n?", re.IGNORECASE)
 _SLIP = 70  # per cent like a key, for a word to count as a misspelling of it
 _JARGON = {
     r"`(\w+) = true`": r"“\1”",
@@ -73,6 +75,29 @@ def read_library_file(data: bytes) -> Library:
     if not any(library.traits()):
         raise Refusal("That file holds no trait. Begin each with a heading such as `[[powers]]`.")
     return library
+
+
+def write_words(trait: Resolved) -> str:
+    """Return a trait's text for the form, under a line each for a gist and a scale that are not the catalogue's."""
+    shipped = trait.entry.trait if trait.entry else Trait(name=trait.name)
+    gist = trait.gist if trait.gist != shipped.gist or trait.text else ""
+    scale = ", ".join(_pairs(file_keys(trait.scale))) or NO_EFFECTS
+    lines = [f"Gist: {gist}"] * bool(gist) + [f"Scale: {scale}"] * (trait.scale != (shipped.scale or Scale()))
+    return "\n".join(filter(None, (*lines, trait.text)))
+
+
+def _read_words(typed: str) -> FileContents:
+    table: FileContents = {}
+    while line := _HEADED_LINE.match(typed):
+        key, words, typed = line[1].lower(), line[2].strip(), typed[line.end() :]
+        if key == "gist":
+            _put(table, key, words)
+            continue
+        scale: FileContents = {}
+        for measure, value in () if fold_key(words) == NO_EFFECTS else _read_pairs(words, Scale.model_fields):
+            _put(scale, measure, value)
+        _put(table, key, scale)
+    return table | {"text": typed}
 
 
 def write_terms(trait: Resolved) -> str:
@@ -129,7 +154,13 @@ def read_trait(typed: TypedTrait, written: Trait | None = None, shown: Resolved 
     table = file_keys(written) if written else {}
     table["name"] = shown.name if shown and name is None else name or ""
     if text is not None:
-        table["text"] = text
+        table = {key: value for key, value in table.items() if key not in ("gist", "scale")} | _read_words(
+            text
+        )
+    if shown and name and shown.entry and not find(shown.kind, name):  # its old name gave it these
+        table.setdefault("scale", file_keys(shown.scale) or None)
+        table.setdefault("gist", shown.gist * (text is None))
+        table = {key: value for key, value in table.items() if value or key not in ("gist", "scale")}
     if terms is not None:
         table = {key: value for key, value in table.items() if key not in ("cost", *_TERMS)}
         table |= _read_terms(terms) if terms.strip() else {}
@@ -197,7 +228,9 @@ def _keeping_inherited(typed: TypedTrait, written: Trait | None, shown: Resolved
     if not typed.name or find(shown.kind, typed.name):
         return typed
     alone = resolve((written or Trait(name="-")).model_copy(update={"name": typed.name}), shown.kind)
-    had, left = ((each.text, write_terms(each), write_effects(each.effects)) for each in (shown, alone))
+    had, left = (
+        (write_words(each), write_terms(each), write_effects(each.effects)) for each in (shown, alone)
+    )
     kept = (
         was if box is None and was != now else box for box, was, now in zip(typed[1:], had, left, strict=True)
     )

@@ -7,6 +7,7 @@ from rapidfuzz import fuzz, process
 
 from rules import limits
 from rules.catalogue import describe
+from rules.catalogue.describing import own_text
 from rules.catalogue.entries import entries
 from rules.context import Context
 from rules.events.prep import AfflictionExplained, ConsequenceKept, NotesDue
@@ -162,9 +163,10 @@ def _explain_affliction(context: Context, sheet: Sheet, name: str) -> None:
     ]  # the rest is on this card already
     does = describe(replace(trait, effects=later)).does if any(not each.remind for each in later) else []
     explained = AfflictionExplained(
-        text=trait.text, effects=[each.template.format_map(each.arguments) for each in does]
+        text=own_text(trait, sheet.cat) or trait.gist,
+        effects=[each.template.format_map(each.arguments) for each in does],
     )
-    if (trait.text or does) and explained not in context.public:
+    if (explained.text or does) and explained not in context.public:
         context.emit(explained)
     if trait.notes and (notes := NotesDue(name=trait.name, notes=trait.notes)) not in context.prompts:
         context.prompt(notes)

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from rules.documents.trait import Kind
+from rules.limits import MAX_CAT
 from rules.state.modifier import Modifier
 from rules.state.sheet import Sheet
 from rules.state.table import Game
@@ -94,6 +96,16 @@ def roll_modifiers(
             modifier.sixes = None if active.lasting else active.clause.sixes
         modifiers.append(modifier)
     return modifiers
+
+
+def working_cat(game: Game, sheet: Sheet, kind: Kind) -> int:
+    """Return the CAT at which a trait of this kind would work for an executioner now, with no box ticked."""
+    changes = cat_changes(game, sheet, (), ()) if kind == "power" else []
+    return changed_cat(sheet, sum(active.amount(game, "cat") for active in changes))
+
+
+def changed_cat(sheet: Sheet, change: int) -> int:
+    return max(0, min(sheet.cat + change, MAX_CAT))
 
 
 def cat_changes(game: Game, sheet: Sheet, using: Sequence[HeldTrait], ticked: Sequence[str]) -> list[InForce]:

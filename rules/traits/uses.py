@@ -56,6 +56,13 @@ def picked_for(game: Game, held: HeldTrait) -> str:
     return next((picked for each in passives if (picked := state_of(game, each).picked)), "")
 
 
+def remembered_by(game: Game, held: HeldTrait) -> list[str]:
+    """Return the results that a trait keeps, and the name of whom it has picked."""
+    state = state_of(game, held)
+    picked = [sheet.name for sheet in game.sheets.values() if sheet.character.id == state.picked]
+    return [each.words for each in state.kept] + picked
+
+
 def uses_left(game: Game, held: HeldTrait) -> int | None:
     """Return how many more times a trait can be used, or None if it has no limit."""
     if not held.trait.uses:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rules.catalogue.describing import describe_scale, own_text
 from rules.context import Context
 from rules.documents.effect import UseKind
 from rules.documents.plan import PreparedReaction
@@ -81,10 +82,16 @@ def use_foe_trait(
     if not allowed:
         check_uses(game, held)
     count_use(context, held)
-    used = TraitUsed(name=held.name, text=held.trait.text, uses=shown_uses(game, held), allowed=allowed)
+    used = TraitUsed(
+        name=held.name,
+        text=own_text(held.trait, holder.cat) or held.trait.gist,
+        scale=describe_scale(held.trait.scale, holder.cat),
+        uses=shown_uses(game, held),
+        allowed=allowed,
+    )
     context.prompt(TraitUsedInSecret(use=used, notes=held.trait.notes))
-    if not holder.hides(held):
-        context.emit(TraitUsed(name=held.name, text=held.trait.text))
+    if not holder.hides(held):  # its scale would give its CAT away
+        context.emit(TraitUsed(name=held.name, text=own_text(held.trait, None) or held.trait.gist))
     moment = replace(foe_moment(holder, how, victims, ticked, reaction), complication=complication)
     report = Report(context, holder, held)
     waiting = set_off(report, _open_effects(held, moment, declined), moment, reaction=reaction)
@@ -188,6 +195,10 @@ class FoeMove(NamedTuple):
     foe: str  # its tag's key
     notes: str
     source: tuple[Holder, HeldTrait] | PreparedReaction
+
+    @property
+    def gist(self) -> str:
+        return "" if isinstance(self.source, PreparedReaction) else self.source[1].trait.gist
 
     @property
     def is_secret(self) -> bool:

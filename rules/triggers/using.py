@@ -6,6 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from rules import limits
+from rules.catalogue.describing import describe_scale, own_text, summary
 from rules.context import Context
 from rules.dice import count_sixes
 from rules.documents.character import GROUP_OF
@@ -22,7 +23,7 @@ from rules.traits.conditions import fits_dice
 from rules.traits.in_force import left_by, spend
 from rules.traits.index import Holder, holder_of, holders, index_of, sheet_by_key
 from rules.traits.recipients import pickable, reached_by
-from rules.traits.rolling import cat_changes
+from rules.traits.rolling import cat_changes, changed_cat
 from rules.traits.uses import count_use, is_used_up, note_use, shown_uses, state_of
 from rules.triggers.costs import NotAllowed, check_usable, pay_cost, return_cost
 from rules.triggers.firing import Report, set_off, would_only_renew
@@ -45,16 +46,18 @@ def begin_use(context: Context, sheet: Sheet, held: HeldTrait, use: TraitUse, *,
             context.public.insert(start, CostSettled(who=sheet.who, name=held.name, due=True))
     if trait.kind == "gear" and trait.cost.kit and trait.name not in sheet.now.kit_drawn:
         sheet.now.kit_drawn = [*sheet.now.kit_drawn[1 - limits.ENTRIES :], trait.name]
+    cat = changed_cat(sheet, use.cat)
     return TraitUsed(
         name=held.name,
         who=sheet.who,
-        text=trait.text,
+        text=summary(trait, cat) if rolls else own_text(trait, cat) or trait.gist,
+        scale=describe_scale(trait.scale, cat),
         uses=shown_uses(context.game, held),
         allowed=use.allowed,
         used_up=is_used_up(context.game, held),
         up_to=trait.cost.up_to if use.bursts is None else 0,
         bursts=trait.cost.bursts,
-        cat=sheet.cat + use.cat if use.cat else None,
+        cat=cat if use.cat else None,
     )
 
 

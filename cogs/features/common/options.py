@@ -8,9 +8,10 @@ from discord.app_commands import Range, Transform
 
 from cogs.commands import Listed, Names, Pairs, Suggested, for_admin
 from cogs.controls.buttons import MOST_OPTIONS
-from cogs.features.common.trait_phrases import box_name
+from cogs.features.common.trait_phrases import box_name, with_gist
 from cogs.messages.layout import OPTION_TEXT
 from cogs.screens import Viewer
+from cogs.text.voice import without_gist
 from rules import limits
 from rules.catalogue import is_open
 from rules.catalogue.libraries import KnownTrait, known_traits
@@ -79,7 +80,8 @@ def search_traits(
     for search in searches:
         for each in () if found else chain(first, search(name)):
             if each.kind in kinds and is_open(each.entry, viewer.table.desk.settings):
-                found[each.key] = f"{each.name} · {viewer.voice.own(each.what)}"
+                label = f"{each.name} · {viewer.voice.own(each.what)}"
+                found[each.key] = with_gist(viewer.voice, label, known.resolved(each))
                 if len(found) == MOST_OPTIONS:
                     break
     return found.items()
@@ -87,7 +89,7 @@ def search_traits(
 
 def name_in_label(typed: str) -> str:
     """Return the name at the start of a suggestion's label, since a pasted command has the whole label."""
-    return typed.rpartition(" · ")[0] or typed
+    return without_gist(typed).rpartition(" · ")[0] or typed
 
 
 class SuggestedBoxes(Suggested):

@@ -5,18 +5,18 @@ from cogs.features.common.trait_phrases import trait_terms
 from cogs.text.vocabulary import trait_phrase
 from cogs.text.voice import Markup, Voice, count
 from rules import limits
+from rules.catalogue.describing import own_text, summary
 from rules.dice import SKILLS
 from rules.documents.character import BOND_KINDS, GROUP_OF, Character
 from rules.mechanics.characters import marks_of
 from rules.mechanics.debrief import advance_cost
-from rules.names import excerpt
 from rules.state.bonds import ability_name
 from rules.state.sheet import HOOK_LENGTH, MAX_PATHOS, Sheet
 from rules.state.table import Game
 from rules.traits.clauses import HeldTrait
 from rules.traits.in_force import falls_on, lasting_effects
-from rules.traits.index import holder_of, holders
-from rules.traits.uses import state_of
+from rules.traits.index import holder_of, holders, index_of
+from rules.traits.uses import remembered_by
 
 LISTS = {
     "agenda_items": "Agenda items",
@@ -108,7 +108,8 @@ def _trait_lines(card: Card, game: Game, traits: list[HeldTrait]) -> None:
         if trait.kind == "gear" and trait.entry and trait.entry.granted and not trait.text:
             continue
         terms = trait_terms(game, held)
-        text = trait.text if len(trait.text) <= limits.LINE and "\n" not in trait.text else ""
+        text = own_text(trait, index_of(game).holders[held.holder].cat)
+        text = text if len(text) <= limits.LINE and "\n" not in text else ""
         cut_from_text = held.name.endswith("…") and text.startswith(held.name[:-1])
         template = "• {text}" if cut_from_text else "• {name}" + ": {text}" * bool(text)
         card.line(template + f" · *{terms}*" * bool(terms), name=held.name, text=text)
@@ -124,7 +125,7 @@ def _bond_lines(card: Card, game: Game, sheet: Sheet, traits: list[HeldTrait]) -
             ability_name(bond.virtue, each) for each in range(bond.level + 1)
         ]
         for held in filter(None, map(by_name.get, given)):
-            gist = trait_phrase(held.trait.gist) or excerpt(held.trait.text, limits.LINE)
+            gist = trait_phrase(summary(held.trait, sheet.cat))
             terms = trait_terms(game, held) if held.trait.kind == "bond" else ""
             card.line(
                 "• {name}" + ": {gist}" * bool(gist) + f" · *{terms}*" * bool(terms),
@@ -176,14 +177,10 @@ def _in_force(game: Game, sheet: Sheet) -> list[str]:
 
 
 def _kept(game: Game, sheet: Sheet) -> list[str]:
-    """Return the results that this executioner's traits have rolled or chosen, and still have."""
-    kept = (
-        [(held, state_of(game, held).kept) for held in holder_of(game, sheet).traits]
-        if sheet.now.traits
-        else []
-    )
+    """Return the results that this executioner's traits keep, and whom they have picked."""
+    traits = holder_of(game, sheet).traits if sheet.now.traits else []
     marks = [each.words for each in sheet.now.passing_marks]
-    return [f"{each.words} ({held.name})" for held, results in kept for each in results] + marks
+    return [f"{words} ({held.name})" for held in traits for words in remembered_by(game, held)] + marks
 
 
 def _skill_lines(card: Card, sheet: Sheet) -> None:

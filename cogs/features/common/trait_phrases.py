@@ -10,9 +10,9 @@ from cogs.controls.buttons import Option
 from cogs.features.common.phrases import EFFECTS
 from cogs.features.common.roll_phrases import Fill
 from cogs.text.vocabulary import trait_phrase
-from cogs.text.voice import Markup, Voice, count
+from cogs.text.voice import GIST_MARK, Markup, Voice, count
 from rules.catalogue import CatalogueEntry, Resolved, Sentence, describe, describe_changes, group
-from rules.catalogue.describing import SITUATIONS, skill_words
+from rules.catalogue.describing import SITUATIONS, describe_scale, own_text, skill_words, summary
 from rules.documents.effect import CHANGES, HARM_WORDS, Lasts, UseKind
 from rules.documents.plan import PreparedReaction
 from rules.documents.trait import Cost, Kind
@@ -31,6 +31,7 @@ from rules.triggers.foes import FoeMove
 _MEMBERS: dict[Kind, Kind] = {"agenda": "ability", "defiance": "power", "mark": "mark"}
 
 BRIEF_NOTES = 400
+MOST_LISTED_GISTS = 10
 
 
 def changes_words(fill: Fill, changes: Iterable[Changes], until: Lasts | None = None) -> Markup:
@@ -150,21 +151,28 @@ def _price(cost: Cost) -> str:
     return ", ".join(parts)
 
 
-def trait_lines(card: Card, trait: Resolved, *, with_notes: bool) -> None:
-    """Write a trait in full on a card: its terms, its text and what the bot does with it."""
+def trait_lines(card: Card, trait: Resolved, cat: int | None, *, with_notes: bool) -> None:
+    """Write a trait in full on a card: its words, its scale at this CAT and what the bot does with it."""
     description = describe(trait)
     card.head("{name}", name=trait.name)
     facts = _said(card.voice.say, description.facts)
     if not (facts and trait.kind in facts[0]):
         facts.insert(0, card.voice.own(f"{trait.kind.title()}."))
     card.lines.append(" ".join(facts))
-    card.quote(trait.text)
+    card.quote(trait_phrase(trait.gist))
+    card.quote(own_text(trait, cat))
+    with card.field("At CAT {cat}" if cat is not None and trait.scale.grows else "Scale", cat=cat):
+        card.line("{scale}", scale=describe_scale(trait.scale, cat))
     if members := members_of(trait):
         with card.field("It has"):
             for entry in members:
                 card.line(
-                    "• {name}" + " (comes free)" * entry.granted + " (a quirk)" * bool(entry.quirk),
+                    "• {name}"
+                    + " (comes free)" * entry.granted
+                    + " (a quirk)" * bool(entry.quirk)
+                    + ": {gist}",
                     name=entry.name,
+                    gist=Term(entry.trait.gist),
                 )
     if trait.effects or not members:
         for title, sentences in (
@@ -190,19 +198,33 @@ def members_of(trait: Resolved) -> tuple[CatalogueEntry, ...]:
 
 
 def trait_option(card: Card, trait: Resolved, intent: Intent, label: str = "{name}") -> Option:
-    """Return a menu option for a trait, with a line that describes it to someone who does not know it."""
-    if trait.entry and trait.kind == "agenda":
-        gist = " · ".join(filter(None, (trait.entry.item, f"Bold: {trait.entry.bold_item}")))
-    elif members := members_of(trait):
-        gist = ", ".join(entry.name for entry in members if not entry.granted)
-    else:
-        gist = trait_gist(card.voice, trait)
-    return card.option(label, intent, "{gist}", name=trait.name, gist=gist)
+    """Return a menu's option for a trait that its reader may not know, with what the trait is for."""
+    return card.option(label, intent, "{gist}", name=trait.name, gist=trait_gist(card.voice, trait))
 
 
-def trait_gist(voice: Voice, trait: Resolved) -> str:
-    """Return a trait in one line with no markup: its own text, or else what the bot does with it."""
-    return " ".join(trait.text.split()) or " ".join(_said(voice.label, describe(trait).does))
+def trait_gist(voice: Voice, trait: Resolved, cat: int | None = None) -> str:
+    """Return what a trait is for in one line with no markup, or what the bot does with one that has no words."""
+    words = voice.label("{words}", words=trait_phrase(summary(trait, cat)))
+    return words or " ".join(_said(voice.label, describe(trait).does))
+
+
+def with_gist(voice: Voice, label: str, trait: Resolved) -> str:
+    """Return a suggestion's label, followed by what its trait is for. Discord cuts it where it stops fitting."""
+    words = summary(trait, None)
+    return (
+        voice.label(f"{{label}}{GIST_MARK}{{words}}", label=label, words=trait_phrase(words))
+        if words
+        else label
+    )
+
+
+def gist_lines(card: Card, traits: Sequence[Resolved], cat: int, title: str) -> None:
+    """List a few traits with their scale and whole gists, which a menu has no room for. Many are left to the menu."""
+    with card.field(title):
+        for trait in traits if len(traits) <= MOST_LISTED_GISTS else ():
+            words, scale = summary(trait, cat), describe_scale(trait.scale, cat)
+            template = "• **{name}**" + ": {words}" * bool(words) + " *{scale}*" * bool(scale)
+            card.line(template, name=trait.name, words=trait_phrase(words), scale=scale)
 
 
 def _said(fill: Fill, sentences: Iterable[Sentence]) -> list[str]:
@@ -233,6 +255,6 @@ def move_lines(card: Card, game: Game, offered: Iterable[tuple[FoeMove, UseKind]
     for move, gists in ways.values():
         uses = None if isinstance(move.source, PreparedReaction) else shown_uses(game, move.source[1])
         card.line("**{name}**" + (f" · {uses_words(uses)}" if uses else ""), name=move.name)
-        card.quote(excerpt(move.notes, BRIEF_NOTES))
+        card.quote(excerpt(move.notes, BRIEF_NOTES) or trait_phrase(move.gist))
         for gist in dict.fromkeys(filter(None, gists)):
             card.quote(gist)

@@ -20,6 +20,7 @@ from cogs.features.common.trait_phrases import trait_option
 from cogs.features.prep.hidden_sheet import GROUPS, entry_lines, plan_card, sections_menu
 from cogs.screens import Viewer, draws
 from cogs.text.help_pages import topics
+from cogs.text.vocabulary import trait_phrase
 from rules import limits
 from rules.catalogue import describe, resolve
 from rules.data import TYPES
@@ -282,6 +283,7 @@ def _show_entries(viewer: Viewer, screen: ShowEntries) -> Card:
 
 def _effect_lines(viewer: Viewer, card: Card, trait: Trait, kind: Kind) -> None:
     resolved = resolve(trait, kind, library_of(viewer.table.game))
+    card.quote(trait_phrase(resolved.gist))
     said = describe(resolved)
     for sentence in (*said.does, *said.leaves[:-1]) if resolved.effects else ():
         card.line("> " + sentence.template, **sentence.arguments)

@@ -19,6 +19,7 @@ from cogs.features.common.screens import Panel, RollTable, ShowPlan
 from cogs.features.leads.case_file import ShowLead
 from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
+from cogs.text.vocabulary import trait_phrase
 from rules.dice import roll_die
 from rules.events.prep import (
     AfflictionExplained,
@@ -132,7 +133,7 @@ def _opponent_briefed(card: Card, event: OpponentBriefed) -> None:
 
 @tells
 def _affliction_explained(card: Card, event: AfflictionExplained) -> None:
-    card.quote(event.text)
+    card.quote(trait_phrase(event.text))
     for words in event.effects:
         card.line("• {words}", words=card.voice.own(words))
 

@@ -243,7 +243,9 @@ def roll_result(faces: list[int], pool: int, hard: bool, successes: int) -> str:
 def _rolled(card: Card, event: rolls.Rolled) -> None:
     voice = card.voice
     what = event.skill.title() if event.skill else count(event.pool, "die", "dice")
-    card.head(f"{{who}} {_VERBS[event.purpose]} {what}", who=event.roller.name)
+    names_its_skill = event.skill and event.rating is not None  # in the line about its dice
+    if not (card.user_in_title == event.roller and event.purpose == "action" and names_its_skill):
+        card.head(f"{{who}} {_VERBS[event.purpose]} {what}", who=event.roller.name)
     card.colour = GREEN if event.successes else RED
     card.quote(event.note)
     with card.section(f"dice {event.id}"):

@@ -11,7 +11,7 @@ from cogs.controls.buttons import Option, SheetScreen, Style
 from cogs.controls.forms import ModalForm, TextBox
 from cogs.features.common.options import LineOption, sheet_meant
 from cogs.features.common.screens import NamedPurchase, ShowOffers, ShowSheet
-from cogs.features.common.trait_phrases import trait_option
+from cogs.features.common.trait_phrases import gist_lines, trait_option, with_gist
 from cogs.features.sheets.editing import SheetForm
 from cogs.features.sheets.learning import MOST_IN_MENUS, quirk_menu
 from cogs.messages.api import Interaction
@@ -52,9 +52,10 @@ def _suggest_purchases(viewer: Viewer) -> Iterator[tuple[str, str]]:
         yield from ((mark, mark) for mark in evolvable_marks(sheet))
     elif buy in ("ability", "power", "defiance", "gear"):
         for each in offers(viewer.table.game.library, sheet, buy, viewer.table.desk.settings):
+            label = each.name + (f" · {each.entry.price} scrip" if each.entry and buy == "gear" else "")
             yield (
                 each.name,
-                each.name + (f" · {each.entry.price} scrip" if each.entry and buy == "gear" else ""),
+                with_gist(viewer.voice, label, known_traits(viewer.table.game.library).resolved(each)),
             )
 
 
@@ -201,11 +202,15 @@ def _purse(viewer: Viewer, sheet: Sheet, title: str) -> Card:
 
 
 def _traits(viewer: Viewer, card: Card, sheet: Sheet, screen: ShowOffers) -> list[Option]:
+    """Return the menu's options for what is on offer, and list it with its gists if it is not much."""
     library, seen, options = viewer.table.game.library, sheet.stamp, []
-    for each in offers(library, sheet, screen.buy, viewer.table.desk.settings)[: MOST_IN_MENUS + 1]:
+    offered = offers(library, sheet, screen.buy, viewer.table.desk.settings)[: MOST_IN_MENUS + 1]
+    traits = list(map(known_traits(library).resolved, offered))
+    for each, trait in zip(offered, traits, strict=True):
         price = f" · {each.entry.price} scrip" if each.entry and screen.buy == "gear" else ""
         buying = Advance(buy=screen.buy, name=each.key, who=screen.who, seen=seen)
-        options.append(trait_option(card, known_traits(library).resolved(each), buying, f"{{name}}{price}"))
+        options.append(trait_option(card, trait, buying, f"{{name}}{price}"))
+    gist_lines(card, traits, sheet.cat, "On offer")
     return options
 
 

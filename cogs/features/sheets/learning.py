@@ -7,19 +7,21 @@ from cogs.controls.buttons import MOST_OPTIONS, Option, SheetScreen, Style
 from cogs.controls.forms import Input, ModalForm
 from cogs.features.common import fields
 from cogs.features.common.screens import ShowOffers, ShowSheet, UseForm
-from cogs.features.common.trait_phrases import sentence_lines, trait_option, trait_terms
+from cogs.features.common.trait_phrases import gist_lines, sentence_lines, trait_option, trait_terms
 from cogs.features.sheets.editing import SheetForm
 from cogs.screens import Viewer, draws
+from cogs.text.vocabulary import trait_phrase
 from rules import limits
 from rules.catalogue import Resolved
+from rules.catalogue.describing import summary
 from rules.catalogue.libraries import known_traits, trait_key
 from rules.context import check_alive
 from rules.documents.character import GROUP_OF
-from rules.documents.trait import TEXT_LIMIT, Kind
+from rules.documents.trait import Kind
 from rules.events import sheets
 from rules.features.sheets.learning import ForgetTrait, LearnTrait, WriteTrait, own_traits, trait_on_sheet
 from rules.features.trait_use import Use, use_choices
-from rules.files.trait_formats import EFFECTS_LABEL, TERMS_LABEL, write_effects, write_terms
+from rules.files.trait_formats import EFFECTS_LABEL, TERMS_LABEL, write_effects, write_terms, write_words
 from rules.mechanics.characters import (
     STARTING_POWERS,
     chosen,
@@ -65,7 +67,11 @@ def use_menu(
     usable = sorted((held for held in traits if held.usable), key=lambda held: held.trait.kind == "gear")
     options = [
         card.option(
-            "{name}", using(game, holder, held, who), trait_terms(game, held) or "free", name=held.name
+            "{name}",
+            using(game, holder, held, who),
+            (trait_terms(game, held) or "free") + " · {gist}" * bool(gist := summary(held.trait, holder.cat)),
+            name=held.name,
+            gist=trait_phrase(gist),
         )
         for held in usable[:most]
     ]
@@ -99,7 +105,9 @@ def _show_kit(viewer: Viewer, screen: ShowKit) -> Card:
     for held in gear:
         terms = trait_terms(game, held) or ("free" if held.usable else "always on")
         drawn = " · drawn" * (held.name in sheet.now.kit_drawn)
-        card.line(f"• {{name}} · {terms}{drawn}", name=held.name)
+        gist = summary(held.trait, sheet.cat)
+        template = f"• {{name}} · {terms}{drawn}" + "\n*{gist}*" * bool(gist)
+        card.line(template, name=held.name, gist=trait_phrase(gist))
     if game.running:
         use_menu(card, "Draw…", game, holder, gear, who)
         card.button("Draw something else", SheetForm(part="kit", who=who))
@@ -123,10 +131,15 @@ def _show_first_picks(viewer: Viewer, screen: ShowFirstPicks) -> Card:
     card.head("{name}: the first picks" if due else "{name} is ready", name=sheet.name)
     _picked_lines(card, sheet)
     for kind in due:
-        options = [
-            trait_option(card, known.resolved(each), LearnTrait(name=each.key, who=who, whose=whose))
+        offered = {
+            each.key: known.resolved(each)
             for each in on_offer(library, sheet, kind, viewer.table.desk.settings)[: MOST_OPTIONS - 1]
+        }
+        options = [
+            trait_option(card, trait, LearnTrait(name=key, who=who, whose=whose), _label_of(trait))
+            for key, trait in offered.items()
         ]
+        gist_lines(card, [*offered.values()], sheet.cat, _ASKS[kind].rstrip("…"))
         own = SheetForm(part="story", who=who) if kind == "agenda" else TraitForm(kind=kind, who=who)
         card.menu(_ASKS[kind], [*options, card.option("Write my own…", own)])
     quirk_menu(viewer, card, sheet, who)
@@ -153,6 +166,12 @@ def quirk_menu(viewer: Viewer, card: Card, sheet: Sheet, who: int | None) -> Non
         card.hint(
             "A quirk is free, and changes a defiance's free power. Take one at the start, or between hunts."
         )
+
+
+def _label_of(trait: Resolved) -> str:
+    """Return the template of a trait's label in a menu. An agenda's has its items, which are what earn XP."""
+    items = (trait.entry.item, trait.entry.bold_item) if trait.entry and trait.kind == "agenda" else ()
+    return " · ".join(filter(None, ("{name}", " / ".join(filter(None, items)))))
 
 
 def _picked_lines(card: Card, sheet: Sheet) -> None:
@@ -231,7 +250,13 @@ def trait_inputs(
     """
     name = fields.edit("name", "Name", old.name if old else "", limits.NAME)
     name.required = True
-    text = fields.edit("text", "Your own words", old.text if old else "", TEXT_LIMIT)
+    text = fields.edit(
+        "text",
+        "Your own words",
+        write_words(old) if old else "",
+        limits.FORM_TEXT,
+        hint="They can start with a line “Gist: …” for menus, and one like “Scale: range CAT+2, lasts rest”.",
+    )
     terms = fields.edit(
         "terms",
         TERMS_LABEL,

@@ -8,7 +8,13 @@ from tests.support.trait_play import write
 async def test_a_trait_is_shown_in_private_with_no_hunt_and_no_sheet(room):
     page = await room.ada("lookup", name="fury")
     assert is_private(page)
-    for words in ("Fury", "Ardence", "Costs 1 burst, paid only on a success", "Rolls Mental", "The book has"):
+    for words in (
+        "Fury",
+        "Ardence",
+        "Costs 1 burst, paid only on a success",
+        "Rolls Mental",
+        "Set off an explosion",
+    ):
         assert words in text(page)
 
 
@@ -36,7 +42,7 @@ async def test_ones_own_words_come_first_and_no_other_player_reads_them(room):
     ada = room.ada
     await room.begin()
     await ada.fill(await ada("sheet trait", name="Blast"), text="A slammed door.")
-    assert (await ada.suggestions("lookup", "name", "bla"))[0] == "Blast · your power"
+    assert (await ada.suggestions("lookup", "name", "bla"))[0] == "Blast · your power ▸ A slammed door."
     page = await ada("lookup", name="Blast · your power")
     assert "A slammed door." in text(page)
     assert "slammed" not in text(await room.bo("lookup", name="Blast"))

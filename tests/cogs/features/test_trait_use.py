@@ -5,6 +5,7 @@ import tomllib
 
 import pytest
 
+from cogs.text.voice import without_gist
 from tests.support.discord_table import (
     choices,
     everything,
@@ -48,7 +49,7 @@ async def test_suggestions_give_the_cost_and_the_uses_left(door):
     await write(door, "powers", "Fortress", "Fury", who=door.ada)
     await write(door, "abilities", "Painkiller", who=door.ada)
     await door.ada("use", name="Fortress · 1 burst · 1/1 left this scene")
-    offered = await door.ada.suggestions("use", "name")
+    offered = [*map(without_gist, await door.ada.suggestions("use", "name"))]
     assert offered[:2] == ["Fortress · 1 burst · 0/1 left this scene", "Fury · 1 burst · Mental"]
     assert not any("Painkiller" in label for label in offered)
     both = await door.ada.suggestions("use", "tick", "Fury: Anger decides + any", name="Fury")
@@ -129,8 +130,8 @@ async def test_a_domain_works_without_its_words_reaching_a_player(room):
     used = await room.admin("use", name="Xyzzy", ally=room.bo)
     assert is_private(used)
     assert "Xyzzy text" in text(used)
-    assert await room.admin.suggestions("use", "name") == ["Xyzzy"]
-    assert "Xyzzy" not in await room.ada.suggestions("use", "name")
+    assert await room.admin.suggestions("use", "name") == ["Xyzzy ▸ Xyzzy text"]
+    assert "Xyzzy" not in str(await room.ada.suggestions("use", "name"))
     seen = everything([*room.posted(), room.board()])
     assert "Execution 1/9" in seen.replace("*", "")
     assert "Stress 2/6" in seen

@@ -235,11 +235,11 @@ def test_a_description_says_what_is_done_and_what_is_left():
     ]
 
 
-def test_a_catalogue_description_gives_the_price_and_points_to_the_book():
+def test_a_catalogue_description_gives_the_price_and_leaves_the_rest_to_the_admin():
     description = describe(plain("Private Room", "gear"))
     assert words(description.facts) == ["Bought for 8 scrip, from CAT 3.", "From the core book."]
     assert words(description.does) == ["Always: +1 maximum stress."]
-    assert words(description.leaves) == ["The book has the rest."]
+    assert words(description.leaves) == ["The Admin rules on the rest."]
 
 
 def test_a_writers_words_are_never_part_of_a_template():

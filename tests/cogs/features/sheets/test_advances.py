@@ -2,6 +2,7 @@
 
 import pytest
 
+from cogs.text.voice import without_gist
 from tests.support.discord_table import is_private, is_refusal, labels, text
 
 
@@ -27,7 +28,8 @@ async def overflow(room, *dice):
 async def test_only_the_unheld_powers_of_ones_own_defiances_are_offered(room, ada):
     offered = await ada.press(await ada("advance"), "A new power")
     assert labels(offered) == ["Void", "Hell", "Sabre", "Something else", "Back"]
-    assert await ada.suggestions("advance", "name", buy="power") == ["Void", "Hell", "Sabre"]
+    suggested = await ada.suggestions("advance", "name", buy="power")
+    assert [*map(without_gist, suggested)] == ["Void", "Hell", "Sabre"]
     assert "XP 16/4" in text(await ada.press(offered, "Void"))
     assert await held(room, "powers") == ["Fury", "Storm", "Void"]
     await room.admin("undo")
@@ -77,7 +79,7 @@ async def test_the_sheets_form_takes_one_quirk_for_a_defiance(room, ada):
 
 
 async def test_supplements_come_after_the_core_book_unless_they_are_off(room, ada):
-    offered = list(await ada.suggestions("sheet learn", "name", "Ba"))
+    offered = [*map(without_gist, await ada.suggestions("sheet learn", "name", "Ba"))]
     assert offered.index("Bar · power, Palace") < offered.index("Bang · power, Tongue")
     assert "From Games for Freaks 3." in text(await ada("lookup", name="Bang"))
     await room.admin("table settings", supplements=False)

@@ -4,6 +4,7 @@ import tomllib
 
 import pytest
 
+from cogs.text.voice import without_gist
 from rules.catalogue import entries
 from tests.support.discord_table import (
     controls_of,
@@ -33,8 +34,8 @@ async def pick(person, card, *choices):
 async def test_a_form_and_five_picks_make_a_legal_executioner(room):
     ada = room.ada
     card = await ada.fill(await ada("sheet create"), name="Vesper", **NEW)
-    assert {"Beast", "Ardence"} <= {*labels(card)}
-    assert not {"Departed", "Doomed", "Fury"} & {*labels(card)}
+    assert {"Beast · Get into a fight / Hold back", "Ardence"} <= {*labels(card)}
+    assert not {"Departed", "Doomed", "Fury"} & {label.partition(" · ")[0] for label in labels(card)}
     card = await pick(ada, card, "Beast", "Red Muscle", "Ardence")
     assert labels(card)[:6] == ["Fury", "Void", "Hell", "Sabre", "Storm", "Write my own…"]
     card = await pick(ada, card, "Fury", "Storm")
@@ -75,7 +76,9 @@ async def test_typed_names_are_taken_from_the_catalogue_or_as_they_are(room):
 async def test_learning_is_free_and_takes_the_catalogues_spelling(room):
     ada = room.ada
     await room.begin()
-    assert "Sabre · power, Ardence" in await ada.suggestions("sheet learn", "name", "saber")
+    assert "Sabre · power, Ardence" in map(
+        without_gist, await ada.suggestions("sheet learn", "name", "saber")
+    )
     assert is_private(await ada("sheet learn", name="saber"))
     assert (await filed(ada))["powers"] == ["Sabre"]
     for name in ("Sabre", "Blast"):
