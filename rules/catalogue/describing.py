@@ -351,9 +351,7 @@ def _sentences(effects: list[Effect], *, of_domain: bool) -> list[Sentence]:
 
 
 def _lead(effect: Effect, quoted: _Quoted, *, of_domain: bool) -> str:
-    """Return the phrase that says when an effect applies. "On use" goes without saying, unless the trait is a
-    foe's.
-    """
+    """Return the phrase that says when an effect applies. It leaves out "on use", unless the trait is a foe's."""
     whose = _WHOSE["anyone" if of_domain and effect.by != "picked" else effect.by]
     moments = _listed((_MOMENTS[when].format(whose) for when in effect.when), "or")
     if effect.full_hook:

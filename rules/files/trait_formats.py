@@ -291,9 +291,7 @@ def _put(table: FileContents, key: str, value: object) -> None:
 
 
 def _read_parts(line: str, keys: Collection[str], phrases: Phrases) -> Iterator[tuple[str, object]]:
-    """Yield the keys and values in a form's line, reading each part between commas as plain words or as `key
-    value`.
-    """
+    """Yield the keys and values in a form's line, whose parts are plain words or `key value`."""
     known = spellings(*keys)
     for part in filter(None, map(str.strip, _PART.findall(_BULLET.sub("", line)))):
         if len(part) <= limits.LINE and (said := phrases.read(part)) is not None:
