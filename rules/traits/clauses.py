@@ -240,7 +240,7 @@ class HeldTrait:
         self.counts_by_itself = bool(trait.uses) and not has_use
         if self.effects:
             self.effects = [each.held_by(self, position) for position, each in enumerate(self.effects)]
-        only_a_name = trait.kind == "defiance" or (
+        only_a_name = trait.kind in ("defiance", "bond") or (
             trait.entry is not None and trait.entry.group == "location"
         )
         self.usable = bool(has_use or trait.roll or not (self.effects or only_a_name) or trait.cost != _FREE)

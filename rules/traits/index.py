@@ -320,20 +320,16 @@ def _known_to(sheet: Sheet | None, library: LibraryIndex) -> LibraryIndex:
 
 
 def _listed(sheet: Sheet, library: LibraryIndex) -> Iterator[Resolved]:
-    """Yield the traits that a sheet keeps from hunt to hunt, those from its bonds last."""
-    bonded = (
-        resolve(Trait(name=name), kind, _known_to(sheet, library))
-        for kind, name in bond_traits(sheet.bonds, sheet.held("powers"))
-    )
-    for trait in (*_written_or_granted(sheet, library), *bonded):
+    """Yield the traits on a sheet, and those that come with its defiances, its agenda and its bonds."""
+    library = _known_to(sheet, library)
+    listed = ((kind, trait) for kind, group in GROUP_OF.items() for trait in sheet.held(group))
+    bonded = bond_traits(sheet.bonds, sheet.held("powers"))
+    for trait in (
+        *resolve_held(listed, sheet.character.agenda_name, library),
+        *(resolve(Trait(name=name), kind, library) for kind, name in bonded),
+    ):
         extra = more_uses(sheet.bonds, trait.entry) if trait.uses and trait.entry and trait.entry.level else 0
         yield replace(trait, uses=trait.uses + extra) if extra else trait
-
-
-def _written_or_granted(sheet: Sheet, library: LibraryIndex) -> Iterator[Resolved]:
-    """Yield the traits on a sheet, and those that come with its defiances and its agenda."""
-    listed = ((kind, trait) for kind, group in GROUP_OF.items() for trait in sheet.held(group))
-    yield from resolve_held(listed, sheet.character.agenda_name, _known_to(sheet, library))
 
 
 def _borrowed(game: Game, name: str, library: LibraryIndex) -> Resolved:

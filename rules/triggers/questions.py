@@ -70,7 +70,12 @@ def _sort_for_a_roll(game: Game, moment: Moment) -> tuple[list[str], list[str]]:
         elif InForce(holder, clause).habit != "never" and suits(
             clause, record.skill, in_fight=record.in_fight
         ):
-            standing[clause.held.name] = None
+            if (
+                clause.held.trait.kind == "virtue"
+            ):  # chosen for this hunt, and nobody goes looking for a penalty
+                fresh.append(clause.ref)
+            else:
+                standing[clause.held.name] = None
     return fresh, list(standing)
 
 

@@ -74,3 +74,41 @@ async def test_a_player_can_look_up_a_virtue_an_ability_and_an_activity(room):
     assert {"Bond with it", "Faith II", "Null"} <= {*labels(await room.ada("lookup", name="Faith"))}
     assert "1 less from the strain cap" in text(await room.ada("lookup", name="Faith 2"))
     assert "Games for Freaks 4" in text(await room.ada("lookup", name="Gym"))
+
+
+async def test_a_stricture_is_a_button_on_a_roll_that_it_suits(room):
+    await room.begin()
+    await room.ada("sheet learn", name="Justice")
+    assert not any("law" in label for label in labels(await room.ada("roll", 6, skill="negotiation")))
+    await room.ada.press(await room.ada("roll", 6, skill="covert"), "It breaks the law", 1)
+    assert "a pool of 0 at most" in text(room.posted()[-1])
+
+
+async def bonds_of(room, channel=None):
+    return [(bond.name, bond.pledged) for bond in (await room.table(channel)).game.sheets[room.ada.id].bonds]
+
+
+async def test_bonds_and_a_librarys_own_virtue_go_to_another_table(room):
+    await room.begin()
+    library = b'[[virtues]]\nname = "Thrift"\n[[bonds]]\nname = "Thrift I"\neffects = [{ max_kit = 2 }]\n'
+    await room.admin("library load", file=("library.toml", library))
+    await room.ada("sheet learn", name="Thrift")
+    await room.admin("hunt fail")
+    other = room.guild.create_text_channel("other")
+    await room.cy("hunt start", type="toad", channel=other)
+    await room.ada("hunt join", channel=other)
+    assert await bonds_of(room, other) == [("Thrift I", False)]
+    assert "Kit 7/7" in text(await room.ada("sheet show", channel=other))
+
+
+async def test_restoring_an_import_brings_bonds_back_with_what_they_have_gained_since(room):
+    await room.begin()
+    for name in ("Hope II", "Faith I"):
+        await room.ada("sheet learn", name=name)
+    file = b'name = "Ada"\nbonds = [{ virtue = "faith", pledged = true }, { virtue = "Justice", level = 1 }]'
+    await room.ada.press(await room.ada("sheet import", file=("ada.toml", file)), "Import")
+    await room.admin("hunt fail")
+    assert await bonds_of(room) == [("Faith I", False), ("Justice I", False)]
+    listed = await room.ada("restore")
+    await room.ada.press(listed, labels(listed)[0])
+    assert await bonds_of(room) == [("Hope II", False), ("Faith II", False)]

@@ -321,6 +321,11 @@ def test_it_is_held_and_a_use_has_its_cost_uses_and_roll(entry):
         assert gift <= {each.name for each in held}
         assert not any(each.usable for each in held if each.trait.entry is entry)
         return
+    if entry.kind == "bond":  # with its effects taken away, it is only a line on the sheet
+        held = holder_of(table.table.game, table.sheet(ADA)).traits
+        assert [each.usable for each in held if each.trait.entry is entry] == [False]
+        assert left(table, ADA, entry.name) == entry.trait.uses
+        return
     trait, before = resolve(Trait(name=entry.name), entry.kind), table.sheet(ADA)
     table.play(ADA, Use(name=entry.name))
     after = table.sheet(ADA)
