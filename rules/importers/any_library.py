@@ -1,7 +1,7 @@
 """Reads whatever is given to `/library load`: this bot's TOML, Foundry's items, Markdown or pasted text."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sized
 
 from rules import limits
 from rules.documents.library import LIST_OF, MOST_IN_LIBRARY, Library
@@ -37,12 +37,11 @@ def read_any_library(data: bytes, filename: str) -> tuple[Library, TextRemarks |
     for path, member in sorted(members.items()):
         if path.lower().endswith(".json") if is_zip else other_format(without_fence(member)) == JSON:
             items += _items(path, member)
+            _check_count(items)
         elif path.lower().endswith(_PAGES) or not is_zip:
             pages[path] = member
         else:
             texts.leave_out(path.rpartition("/")[2])
-    if len(items) > MOST_FILES:
-        raise Refusal("That file has more than {limit} items. Export fewer.", limit=MOST_FILES)
     foundry_items.read_items(items, texts)
     _read_pages(pages, texts, is_zip=is_zip)
     library, remarks = texts.finish()
@@ -69,13 +68,20 @@ def _items(path: str, data: bytes) -> Iterator[Fields]:
         if foundry_items.is_item(Fields(document)):
             raise Refusal("“{path}” is an actor, not an item. `/sheet import` reads it.", path=shorten(path))
         document = document["items"]
-    for entry in document if isinstance(document, list) else [document]:
+    listed = document if isinstance(document, list) else [document]
+    _check_count(listed)
+    for entry in listed:
         if isinstance(entry, dict):
             item = Fields(entry, f"“{shorten(str(entry.get('name')))}”, ")
             if foundry_items.is_item(item):
                 yield item
             elif entry.keys() & {"pages", "results"}:  # a journal or a table
                 yield Fields({"name": entry.get("name"), "type": "journal" if "pages" in entry else "table"})
+
+
+def _check_count(items: Sized) -> None:
+    if len(items) > MOST_FILES:
+        raise Refusal("That file has more than {limit} items. Export fewer.", limit=MOST_FILES)
 
 
 def _read_pages(pages: Mapping[str, bytes], texts: TraitTexts, *, is_zip: bool) -> None:

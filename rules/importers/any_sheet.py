@@ -31,7 +31,10 @@ _IMPORTERS: tuple[Importer, ...] = (foundry, keeper, exorcist_builder, cain_shee
 
 
 def read_any_sheet(data: bytes, owner: int, name: str | None = None) -> tuple[Sheet, ImportReport | None]:
-    """`name` picks one of several characters. Only another tool's sheet comes with a report."""
+    """Read a sheet from this bot's file or another tool's JSON, with a report on the conversion if there was one.
+
+    `name` picks one of several characters.
+    """
     bare = without_fence(data)
     if other_format(bare) != JSON:
         sheet = read_sheet(data, owner)
@@ -46,7 +49,10 @@ def read_any_sheet(data: bytes, owner: int, name: str | None = None) -> tuple[Sh
 
 
 def _characters(document: Any) -> list[tuple[str, tuple[Importer, Fields, str]]]:
-    """A file is one character, a list of them, or a backup that holds such a list."""
+    """Find the characters in another tool's JSON, and return each as (label, (importer, fields, name)).
+
+    A file is one character, a list of them, or a backup that holds such a list.
+    """
     listed = document.get("characters", [document]) if isinstance(document, dict) else document
     files = [Fields(entry) for entry in listed if isinstance(entry, dict)] if isinstance(listed, list) else []
     known = [(importer, file) for file in files for importer in _IMPORTERS if importer.recognises(file)]

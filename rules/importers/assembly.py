@@ -34,7 +34,10 @@ _MOST_REPORTED = 30
 
 
 class Assembly:
-    """Give it the traits first, then the maximums, injuries and stress: each bounds the next."""
+    """Builds a sheet from another tool's values, moving whatever does not fit into its notes.
+
+    Give it the traits first, then the maximums, injuries and stress, since each bounds the next.
+    """
 
     def __init__(self, name: str, owner: int, names: str) -> None:
         """`names` is the tool's table in `tool_names.toml`."""
@@ -57,7 +60,7 @@ class Assembly:
         self._unknown_ids.setdefault(what, []).append(shorten(key))
 
     def agenda(self, name: str, items: list[str] | None = None, bold: list[str] | None = None) -> None:
-        """With no `items`, the agenda brings the catalogue's."""
+        """Set the sheet's agenda and its items. With no `items`, it brings the catalogue's."""
         character, entry = self.sheet.character, self.entry("agenda", name)
         character.agenda = entry.name if entry else self._fit("Agenda", name, limits.LINE)
         if entry and items is None:
@@ -87,6 +90,7 @@ class Assembly:
             self._unmatched.append(name)
 
     def gear(self, name: str, text: str, kit: int) -> None:
+        """Add a piece of gear, which costs `kit` points unless the catalogue knows it."""
         self.trait("gear", name, text, cost=Cost(kit=min(kit, self.sheet.max_kit)) if kit > 0 else None)
 
     def mark(self, location: int, face: int, **keys: Any) -> None:
@@ -107,13 +111,16 @@ class Assembly:
             self._unmatched.append(name)
 
     def number(self, number: str, value: int) -> None:
+        """Set one of the sheet's numbers within its range, noting the file's value if that is outside it."""
         lowest, highest = bounds(self.sheet, number)
         write_number(self.sheet, number, max(lowest, min(highest, value)))
         if not lowest <= value <= highest:
             self.note(f"{number.replace('_', ' ').capitalize()} in the file", str(value))
 
     def raise_maximums(self) -> None:
-        """Add what the traits add, so that the file's stress and kit are measured against the right numbers."""
+        """Raise the sheet's maximums by what its traits add, so that the file's stress and kit are measured against
+        the right numbers.
+        """
         sheet = self.sheet
         sheet.from_traits = added_to(sheet.character, get_args(Standing))
         for number, key in _RAISED_BY.items():
@@ -121,20 +128,25 @@ class Assembly:
             self._usual[number] = read_number(sheet, number)
 
     def maximum(self, number: str, shown: int) -> None:
-        """A maximum that the player keeps by hand, with or without what their traits add. That counts once."""
+        """Set a maximum from the one that the other tool shows.
+
+        What traits add counts once, whether or not the player had included it.
+        """
         added = self.sheet.from_traits.get(_RAISED_BY[number], 0)
         self.number(number, max(shown, min(shown + added, self._usual[number])))
 
     def spent(self, pool: str, spent: int) -> None:
+        """Set how many of the sheet's bursts or kit points are spent."""
         self.number(pool, read_number(self.sheet, f"max_{pool}") - max(0, spent))
 
     def experience(self, xp: int, advances: int) -> None:
-        """An advance that is banked turns back into the XP that buys one."""
+        """Set the sheet's XP, turning each unspent advance back into the XP that buys one."""
         self.number("xp", xp + advances * advance_cost(self.sheet))
         if advances:
             self.note("Advances turned into XP", str(advances))
 
     def hook(self, name: str, slashes: int, length: int = HOOK_LENGTH) -> None:
+        """Add a hook to the sheet, or to its notes if it does not fit this bot's hooks."""
         hooks = self.sheet.now.hooks
         if not name and not slashes:
             return
@@ -146,27 +158,32 @@ class Assembly:
             hooks.append(Hook(id=f"h{len(hooks)}", name=name, slashes=slashes))
 
     def affliction(self, name: str, text: str = "") -> None:
+        """Add an affliction to the sheet, with its text in the notes."""
         self._add_line(self.sheet.now.afflictions, "Affliction", name, limits.NAME)
         self.note(name or "Affliction", text)
 
     def drawn(self, item: str) -> None:
+        """Add an item to the kit that has been drawn in this hunt."""
         self._add_line(self.sheet.now.kit_drawn, "Kit drawn", item, limits.LINE)
 
     def notes(self, text: str) -> None:
-        """The player's own notes, which come before all that has no place."""
+        """Add the player's own notes, which come before all that had no other place."""
         if text := tidy_text(text, _ANY_LENGTH):
             self._own_notes.append(("Notes", text))
 
     def note(self, label: str, text: str) -> None:
+        """Add to the sheet's notes, under a label, something that has no other place."""
         if text := tidy_text(text, _ANY_LENGTH):
             self._placeless.append((tidy_line(label[: limits.NAME], _ANY_LENGTH), text))
 
     def note_rest(self, *parts: Fields) -> None:
+        """Add to the sheet's notes every value of these parts that is still unread."""
         for part in parts:
             for label, text in part.rest():
                 self.note(label, text)
 
     def finish(self, tool: str) -> tuple[Sheet, ImportReport]:
+        """Write the notes, and return the sheet with a report of what did not carry over exactly."""
         self._unlist_what_comes_free()
         lines = [*self._own_notes, *((label, f"{label}: {text}") for label, text in self._placeless)]
         notes, noted, cut = "", [], []
@@ -203,7 +220,7 @@ class Assembly:
             traits[:] = [each for each in traits if each.text or (kind, each.name) not in free]
 
     def _fit(self, label: str, text: str, limit: int) -> str:
-        """One line. If it has to be cut, the notes have it whole."""
+        """Return text as one line within a limit. If it has to be cut, the notes get it whole."""
         line = tidy_line(text, _ANY_LENGTH)
         if len(line) <= limit:
             return line if fold(line) else ""
@@ -211,6 +228,7 @@ class Assembly:
         return line[: limit - 1] + "…"
 
     def _add_line(self, lines: list[str], label: str, text: str, limit: int) -> None:
+        """Add text to one of the sheet's lists unless it is there already, or to the notes if the list is full."""
         if len(lines) >= limits.ENTRIES:
             self.note(label, text)
         elif (line := self._fit(label, text, limit)) and fold(line) not in map(fold, lines):
@@ -218,5 +236,6 @@ class Assembly:
 
 
 def _few(labels: list[str]) -> list[str]:
+    """Return labels without repeats, cut off with an ellipsis if there are many."""
     distinct = list(dict.fromkeys(labels))
     return distinct if len(distinct) <= _MOST_REPORTED else [*distinct[:_MOST_REPORTED], "…"]

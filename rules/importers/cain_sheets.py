@@ -100,4 +100,5 @@ def _read_agenda(file: Fields, sheet: Assembly) -> None:
 
 
 def _from_id(key: str) -> str:
+    """Turn one of the tool's ids into a readable name."""
     return key.replace("_", " ").capitalize()

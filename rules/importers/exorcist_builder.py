@@ -142,6 +142,7 @@ def _by_id(entries: list[Fields]) -> dict[str, Fields]:
 
 
 def _words(key: str, own: dict[str, Fields]) -> tuple[str, str]:
+    """Return the name and text of the trait with this id: the player's own, or else a name made from the id."""
     return (own[key].text("name"), _text(own[key])) if key in own else (_from_id(key), "")
 
 
@@ -156,4 +157,5 @@ def _text(trait: Fields) -> str:
 
 
 def _from_id(key: str) -> str:
+    """Turn an id such as "dark-age" into a readable name."""
     return key.replace("-", " ").title()

@@ -23,15 +23,17 @@ from rules.importers.trait_texts import TraitText, TraitTexts, stated_terms, unw
 
 _BARE = 7  # the level of a name that has no heading's mark: below every heading
 _MEMBERS: dict[Kind, Kind] = {"defiance": "power", "agenda": "ability"}
+_OTHER_WORDS: dict[Kind, tuple[str, ...]] = {
+    "power": ("defiances_powers", "passives", "quirks"),
+    "ability": ("agenda_abilities",),
+    "gear": ("kit", "items", "equipment", "kit_expansions"),
+}
 _KIND_WORDS = {
     word: kind
     for kind, listed in LIST_OF.items()
-    for word in spellings(kind, listed, *{
-        "power": ("defiances_powers", "passives", "quirks"),
-        "ability": ("agenda_abilities",),
-        "gear": ("kit", "items", "equipment", "kit_expansions"),
-    }.get(kind, ()))
-}  # fmt: skip
+    for word in spellings(kind, listed, *_OTHER_WORDS.get(kind, ()))
+}
+_AFTER_SENTENCE = re.compile(r"(?<=[.!?]\n)[A-Z][^\n]{0,60}+(?=\n)")
 _NUMBERING = re.compile(r"^(?:\d{1,2}|[IVX]{1,4})[.):] +")
 _ASIDE = re.compile(r" *(?:[(\[]([^()\[\]]*)[)\]]|[-–—] (.*))$")
 _FIELD = re.compile(
@@ -82,7 +84,9 @@ def read_pasted_text(text: str, title: str, texts: TraitTexts) -> None:
 def _lines(text: str) -> Iterator[_Line]:
     """Yield a document's lines without their Markdown or page numbers, with an empty one between paragraphs."""
     # A PDF's indents would make blocks of code.
-    text = re.sub(r"(?m)^[ \t]++(?![-*+] )", "", with_our_marks(text).replace("\f", "\n"))
+    text = re.sub(r"(?m)^[ \t]++(?![-*+] )", "", "\n".join(with_our_marks(text).splitlines()))
+    # It has no empty lines either, and a whole book is too long for one paragraph.
+    text = _AFTER_SENTENCE.sub(lambda line: "\n" * bool(_entries(line[0])) + line[0], text)
     source = MarkdownSource("", text, Remarks())
     for block in source.blocks:
         prose, secret = ProseReader(source), source.is_wrapped(block) or source.is_in_unclosed_comment(block)
@@ -103,7 +107,8 @@ class _Reader:
     def __init__(self, title: str) -> None:
         self.sections: list[_Section] = []
         self._open: list[_Section] = []  # those that the next line stands under, outermost first
-        self._begin(self._named(title, _BARE) or _Section(title, _BARE))
+        level = 0 if title else _BARE
+        self._begin(self._named(title, level) or _Section(title, level))
 
     def read(self, line: _Line, before: str, after: str) -> None:
         current = self.sections[-1]
@@ -127,12 +132,8 @@ class _Reader:
 
     def _begins_trait(self, text: str, before: str, after: str) -> bool:
         """Begin a section if this line of a paragraph is a name, or starts with one, and say whether it does."""
-        if (
-            not text
-            or text.startswith(("- ", "•"))
-            or (before and text[0].islower())
-            or _FIELD.fullmatch(text)
-        ):
+        runs_on = before and text[:1].islower()
+        if runs_on or not text or text.startswith(("- ", "•")) or _FIELD.fullmatch(text):
             return False
         if section := self._name_alone(text, before, after):
             self._begin(section)
@@ -160,9 +161,8 @@ class _Reader:
         leaves_domain = section and current.kind == "domain" != section.kind
         if section and not (in_sentence and (after[:1].islower() or leaves_domain)):
             return section
-        is_capitals = (
-            text.isupper() and sum(map(str.isalpha, text)) > len("CAT") and current.level >= _BARE - 1
-        )
+        has_heading = current.level < _BARE - 1
+        is_capitals = text.isupper() and sum(map(str.isalpha, text)) > len("CAT") and not has_heading
         is_labelled = not before and _FIELD.fullmatch(after)
         if follows_end and any(current.lines) and ": " not in text and (is_capitals or is_labelled):
             return self._unknown(text, _BARE)
@@ -190,10 +190,8 @@ class _Reader:
         """Return the section that a line begins by naming a kind, an entry of the catalogue, or both."""
         text = _NUMBERING.sub("", usable_name(text)).rstrip(": ")
         if (kind := _KIND_WORDS.get(fold_key(text))) and not _entries(text):
-            is_keyword = (
-                level == _BARE and kind != "gear" and not fold_key(text).endswith("s")
-            )  # such as "Passive"
-            return None if is_keyword else _Section(text, level, holds=kind)
+            is_plural = kind == "gear" or fold_key(text).endswith("s")  # a bare "Passive" is a keyword
+            return _Section(text, level, holds=kind) if is_plural or level < _BARE else None
         label, _, labelled = text.partition(": ")
         stated = _KIND_WORDS.get(fold_key(label)) if labelled else None
         name = labelled if stated else text
@@ -221,14 +219,11 @@ class _Reader:
         last = next((each for each in reversed(self.sections) if each.entry), None)
         groups = [each.name for each in reversed(above)] + ([last.entry.group] if last and last.entry else [])
         kinds = [each.holds for each in reversed(above)] + ([last.kind] if last else [])
+        chapters = {each.kind for each in above} & _MEMBERS.keys()  # "Shadow" after "Moth" is an agenda
         for fitting in (
             entries,
             *([each for each in entries if spelling(each.group) == spelling(name)] for name in groups),
-            [
-                each
-                for each in entries
-                if each.kind in _MEMBERS and any(one.kind == each.kind for one in above)
-            ],
+            [each for each in entries if each.kind in chapters],
             *([each for each in entries if each.kind == kind] for kind in kinds),
         ):
             if len(fitting) == 1:
@@ -252,9 +247,10 @@ def _entries(name: str) -> list[CatalogueEntry]:
 def _finish(section: _Section, texts: TraitTexts) -> None:
     """Turn a section into a trait, taking its kind, cost and uses from the lines that state them."""
     found, kind, kept = TraitText("power", section.name), section.kind, list[str]()
+    in_note = False  # which runs to the end of its paragraph
     for line in section.lines:
         label, value = (stated[1].lower(), stated[2]) if (stated := _FIELD.fullmatch(line)) else ("", line)
-        if "note" in label:
+        if in_note := "note" in label or (in_note and bool(line) and not label):
             section.notes.append(value)
         elif label in ("kind", "type") and fold_key(value) in _KIND_WORDS:
             kind = _KIND_WORDS[fold_key(value)]
@@ -273,9 +269,8 @@ def _finish(section: _Section, texts: TraitTexts) -> None:
 
 def _take_terms(found: TraitText, label: str, value: str, *, is_first: bool) -> bool:
     """Note the terms in a labelled line, or in a trait's first. Say whether nothing else is in that line."""
-    if label not in ("cost", "uses", "roll") and not (
-        is_first and re.search(r"\d|free|once|twice", value.lower())
-    ):
+    has_amount = re.search(r"\d|free|once|twice", value.lower())
+    if label not in ("cost", "uses", "roll") and not (is_first and has_amount):
         return False
     if value.isdigit() and label == "uses":
         value += " uses"

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from rules import limits
+from rules.catalogue import entries
 from rules.documents.library import MOST_IN_LIBRARY
 from rules.documents.scale import worked_out
 from rules.documents.trait import TEXT_LIMIT
@@ -243,6 +245,7 @@ def test_a_domains_text_is_the_admins(upload):
         "%%Hush%%",
         "> [!secret]\n> Hush",
         "GM note: Hush",
+        "GM note: It is all\nHush.",
         "### GM only\nHush",
         "<details>\n\nHush\n\n</details>",
     ],
@@ -257,6 +260,8 @@ def test_what_a_text_marks_as_secret_goes_into_the_notes(secret):
     "upload",
     [
         "# GM only\n## Fling\nHush.",
+        zipped({"GM notes.md": b"## Fling\nHush."}),
+        zipped({"Hotel for One.md": b"Rooms.\n\nFury\nHush."}),
         "## Lift\nUp.\n### For the GM\nFling\nHush.",
         "## Hotel for One\nRooms.\n### Fury\nHush.",
         "## Hotel for One\nRooms.\n\nFury\nHush.",
@@ -321,6 +326,15 @@ def test_pasted_pages_are_split_only_at_names_and_lose_their_numbers_and_running
         ("ability", "Xenoflesh"): "Itch less.",
     }
     assert read(PAGES)[1].left_out == ["CONTENTS", "ABOUT THE AUTHOR"]
+
+
+def test_a_long_paste_needs_no_empty_lines():
+    names = [entry.name for entry in entries("gear")]
+    pasted = "".join(
+        name + "\n" + "It is issued to all who ask for it, and to some who do not.\n" * 90 for name in names
+    )
+    assert len(pasted) > 2 * limits.PROSE
+    assert [name for _, name in texts(pasted)] == names
 
 
 def test_a_name_of_several_kinds_is_not_guessed():
