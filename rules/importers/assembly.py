@@ -40,7 +40,7 @@ class Assembly:
     """
 
     def __init__(self, name: str, owner: int, names: str) -> None:
-        """`names` is the tool's table in `tool_names.toml`."""
+        """Start a blank sheet for `owner`. `names` is the tool's table in `tool_names.toml`."""
         self._names = names
         self.sheet = Sheet(character=Character(name="-"), owner=owner)
         self._unknown_ids: dict[str, list[str]] = {}  # by what they point to
@@ -118,9 +118,7 @@ class Assembly:
             self.note(f"{number.replace('_', ' ').capitalize()} in the file", str(value))
 
     def raise_maximums(self) -> None:
-        """Raise the sheet's maximums by what its traits add, so that the file's stress and kit are measured against
-        the right numbers.
-        """
+        """Raise the sheet's maximums by what its traits add, before the file's stress and kit are read."""
         sheet = self.sheet
         sheet.from_traits = added_to(sheet.character, get_args(Standing))
         for number, key in _RAISED_BY.items():
