@@ -334,7 +334,11 @@ def _trait_page(
     card = viewer.secret_card() if secret else viewer.card()
     if (sheet := game.sheets.get(viewer.actor.id)) and trait.kind != "domain":
         cat = working_cat(game, sheet, trait.kind)
-    trait_lines(card, trait, cat, with_notes=viewer.by_admin)
+    settings = viewer.table.desk.settings
+    offered = [
+        each for each in members_of(trait) if is_open(each, settings) or not is_open(trait.entry, settings)
+    ]
+    trait_lines(card, trait, cat, offered, with_notes=viewer.by_admin)
     if held:
         _memory_lines(card, game, held)
     if held and game.running and trait.uses:
@@ -345,7 +349,7 @@ def _trait_page(
         card.button("Reword it", TraitForm(old=trait_key(trait.kind, trait.name)))
     members = [
         card.option("{name}", LookUp(name=trait_key(entry.kind, entry.name)), name=entry.name)
-        for entry in members_of(trait)
+        for entry in offered
     ]
     members += [
         card.option("The hook {name}", LookUp(name=name_hash(f"hook/{hook}")), name=hook)

@@ -11,6 +11,7 @@ from cogs.text.help_pages import topics
 from cogs.text.vocabulary import catalogued
 from rules.catalogue import Resolved, describe, resolve
 from rules.catalogue.describing import describe_full_hook, summary
+from rules.catalogue.entries import SOURCES
 from rules.data import Preset
 from rules.documents.scale import MEASURES, Measure, measure_words
 from rules.limits import MAX_CAT
@@ -76,6 +77,8 @@ def opponent_page(viewer: Viewer, preset: Preset) -> Card:
         "Any CAT" if highest - lowest == MAX_CAT else f"CAT {lowest}" + f" to {highest}" * (highest != lowest)
     )
     card.line(f"Ready-made opponent: {preset.kind}{', a trace' * preset.trace}. {cats}.")
+    if preset.source:
+        card.line(f"From {SOURCES[preset.source]}.")
     by_size = [f"{size} {length}" for size, length in zip(SIZES, preset.lengths, strict=False)]
     lengths = " · ".join(by_size) if len(by_size) > 1 else preset.lengths[0]
     card.line(f"Tag: {lengths}{' + its CAT' * preset.adds_cat}")
@@ -84,6 +87,8 @@ def opponent_page(viewer: Viewer, preset: Preset) -> Card:
     for trait in (resolve(each, "domain") for each in written.traits):
         with card.field("{name}", name=trait.name):
             card.quote(summary(trait, None))
-            sentence_lines(card, describe(trait).does if trait.effects else ())
+            said = describe(trait)
+            applies = any(not each.remind for each in trait.effects)
+            sentence_lines(card, [*said.does * applies, *said.leaves[:-1]])
     card.hint("`/opponent add` brings it in.")
     return card

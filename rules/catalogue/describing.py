@@ -95,7 +95,6 @@ _COUNTED = {
     "strain_left": "strain left before the cap",
     "fallen": "dead allies",
     "kept": "results kept",
-    "uses": "earlier uses",
 }
 _MEASURES: dict[Measure, str] = {"size": "up to the size of {}", "speed": "as fast as {}"}
 _ORIGINS = {
@@ -434,9 +433,18 @@ def _conditions(effect: Effect) -> Iterator[str]:
     yield from (SITUATIONS[situation] for situation in effect.only)
     yield from _thresholds(effect.at_least or Thresholds(), effect.below or Thresholds())
     if effect.again:
-        yield f"if it has been used {'since a rest' if effect.again == 'rest' else f'this {effect.again}'}"
+        yield f"{_which_use(effect)} {'since a rest' if effect.again == 'rest' else f'this {effect.again}'}"
     if effect.risk < 6:
         yield f"on a risk die of {effect.risk}{' or less' * (effect.risk > 1)}"
+
+
+def _which_use(effect: Effect) -> str:
+    """Return the uses that an effect with `again` is for, counting this one."""
+    earlier, limit = (bound.uses if bound else 0 for bound in (effect.at_least, effect.below))
+    if not (earlier or limit):
+        return "if it has been used"
+    first = max(earlier, 1) + 1
+    return f"on use {first}" + (" or later" if not limit else f" to {limit}" * (limit > first))
 
 
 def skill_words(skills: Iterable[str]) -> str:
@@ -446,6 +454,8 @@ def skill_words(skills: Iterable[str]) -> str:
 def _thresholds(at_least: Thresholds, below: Thresholds) -> Iterator[str]:
     """Yield a phrase for each number that has a bound."""
     for (key, least), (_, limit) in zip(at_least, below, strict=True):
+        if key == "uses":  # `_which_use` says those
+            continue
         number = _COUNTED.get(key, key)
         if least and limit:
             yield f"with {number} at {least}" + f" to {limit - 1}" * (limit - 1 != least)

@@ -151,7 +151,9 @@ def _price(cost: Cost) -> str:
     return ", ".join(parts)
 
 
-def trait_lines(card: Card, trait: Resolved, cat: int | None, *, with_notes: bool) -> None:
+def trait_lines(
+    card: Card, trait: Resolved, cat: int | None, members: Sequence[CatalogueEntry], *, with_notes: bool
+) -> None:
     """Write a trait in full on a card: its words, its scale at this CAT and what the bot does with it."""
     description = describe(trait)
     card.head("{name}", name=trait.name)
@@ -163,7 +165,7 @@ def trait_lines(card: Card, trait: Resolved, cat: int | None, *, with_notes: boo
     card.quote(own_text(trait, cat))
     with card.field("At CAT {cat}" if cat is not None and trait.scale.grows else "Scale", cat=cat):
         card.line("{scale}", scale=describe_scale(trait.scale, cat))
-    if members := members_of(trait):
+    if members:
         with card.field("It has"):
             for entry in members:
                 card.line(

@@ -40,3 +40,24 @@ async def test_drifters_are_suggested_last_and_only_with_the_supplements(room):
     assert offered.index("Guards") < offered.index("Hairy Man")
     await room.admin("table settings", supplements=False)
     assert "Hairy Man" not in await room.admin.suggestions("opponent add", "preset", "")
+
+
+async def test_a_defiances_page_lists_its_quirks_only_with_the_supplements(room):
+    await room.begin()
+    assert "Axis (a quirk)" in text(await room.ada("lookup", name="Vector"))
+    assert "Games for Freaks 2" in text(await room.admin("lookup", name="Walker"))
+    await room.admin("table settings", supplements=False)
+    assert "Axis" not in text(await room.ada("lookup", name="Vector"))
+
+
+async def test_the_word_says_which_use_does_what(room):
+    await room.begin()
+    page = text(await room.ada("lookup", name="The Word"))
+    assert all(f"On use {which} since a rest" in page for which in ("2", "3", "4 or later"))
+
+
+async def test_a_drifters_page_has_its_reminders(room):
+    await room.begin()
+    page = text(await room.admin("lookup", name="Spindley"))
+    assert "2 more stress" in page
+    assert "slash its tag once" in page
