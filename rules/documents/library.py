@@ -58,11 +58,6 @@ class Library(TraitLists, Document):
     def label(self) -> str:
         return "the library"
 
-    def __hash__(self) -> int:
-        """Hash enough of its names to tell most libraries apart, without reading them all."""
-        lists: Iterator[list[Trait]] = (getattr(self, listed) for listed in LIST_OF.values())
-        return hash(tuple((len(each), each[-1].name) for each in lists if each))
-
 
 # Not validated, since that would build the model of a trait before every kind of change is defined.
 EMPTY_LIBRARY = Library.model_construct()

@@ -12,6 +12,7 @@ from rules.catalogue.entries import spelling
 from rules.catalogue.libraries import library_from
 from rules.catalogue.resolving import library_key
 from rules.documents.library import MOST_IN_LIBRARY, Library
+from rules.documents.scale import worked_out
 from rules.documents.trait import TEXT_LIMIT, Cost, Kind, Trait
 from rules.events.uploads import TextRemarks
 from rules.files.mistakes import shorten
@@ -100,7 +101,7 @@ class TraitTexts:
         text, rest = ("", found.text) if found.kind == "domain" else _split(found.text)
         if text and rest:
             self.remarks.too_long.append(name)
-        written = {"text": text, "notes": "\n\n".join(filter(None, (rest, found.notes)))}
+        written = {"text": text, "notes": "\n\n".join(filter(None, (worked_out(rest, None), found.notes)))}
         keys = {key: words for key, words in written.items() if words} | ({} if entry else found.terms)
         return Headed(f"“{shorten(name)}”", name=name, **keys)
 

@@ -31,6 +31,44 @@ async def test_the_reply_counts_what_matched_and_names_the_rest(room):
     assert "has 4 traits from that file already" in text(await load_text(room, ITEMS))
 
 
+async def test_a_text_is_worked_out_for_each_reader_and_the_catalogues_terms_stay(room):
+    await room.begin()
+    await load_text(room, ITEMS)
+    await room.ada("sheet set", field="cat", value=3)
+    for name in ("Fortress", "Glass Needle"):
+        await room.ada("sheet learn", name=name)
+    assert "A pane of up to CAT size (a vehicle)." in text(await room.ada("lookup", name="Fortress"))
+    assert "A pane of up to CAT size (heavy furniture)." in text(await room.bo("lookup", name="Fortress"))
+    assert "A pane of up to CAT size." in text(await room.admin("lookup", name="Fortress"))
+    assert "A pane of up to CAT size (a vehicle)." in text(await room.ada("sheet show"))
+    used = text(await room.ada("use", name="Fortress"))
+    assert "CAT size (a vehicle)" in used
+    assert "0/5" in used  # its tag is 2+CAT long
+    assert "Bursts 2/3" in text(await room.ada("sheet show"))
+    assert "0/1 left this scene" in text(await room.ada("use", name="Glass Needle"))
+    assert "Bursts 2/3" in text(await room.ada("sheet show"))
+
+
+async def test_a_domains_text_stays_the_admins_once_it_is_revealed(room):
+    await load_text(room, ITEMS)
+    hunt = b'[[anomalies]]\ntype = "toad"\ndomains = ["Hotel for One"]'
+    await room.admin("hunt start", file=("hunt.toml", hunt))
+    revealed = await room.admin.fill(await room.admin("anomaly reveal", what="domains"))
+    page = await room.ada("lookup", name="Hotel for One")
+    assert "Hotel for One" in text(page)
+    assert "Hush" not in everything(revealed) + everything(page)
+    assert "Hush lobby." in text(await room.admin("lookup", name="Hotel for One"))
+
+
+async def test_a_homebrew_agenda_can_be_looked_up_and_taken(room):
+    await room.begin()
+    await load_text(room, ITEMS)
+    page = await room.ada("lookup", name="Martyr")
+    assert "Suffer well." in text(page)
+    await room.ada.press(page, "Make it my agenda")
+    assert "Martyr" in text(await room.ada("sheet show"))
+
+
 OWN = b"""
 [[powers]]
 name = "Fling"
