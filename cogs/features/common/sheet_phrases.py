@@ -15,7 +15,7 @@ from rules.state.sheet import HOOK_LENGTH, MAX_PATHOS, Sheet
 from rules.state.table import Game
 from rules.traits.clauses import HeldTrait
 from rules.traits.in_force import falls_on, lasting_effects
-from rules.traits.index import holder_of, holders, index_of
+from rules.traits.index import holder_of, holders
 from rules.traits.uses import remembered_by
 
 LISTS = {
@@ -86,7 +86,9 @@ def sheet_lines(card: Card, game: Game, sheet: Sheet) -> None:
                     "{marks}, with their abilities:" if marks > 1 else "{marks}, with its abilities:",
                     marks=count(marks, "mark"),
                 )
-            _trait_lines(card, game, [held for held in traits if GROUP_OF.get(held.trait.kind) == name])
+            _trait_lines(
+                card, game, sheet.cat, [held for held in traits if GROUP_OF.get(held.trait.kind) == name]
+            )
     with card.field("Bonds"):
         _bond_lines(card, game, sheet, traits)
     with card.field("Notes"):
@@ -101,14 +103,14 @@ def _agenda_lines(card: Card, words: Character) -> None:
             card.line(template, item=item)
 
 
-def _trait_lines(card: Card, game: Game, traits: list[HeldTrait]) -> None:
+def _trait_lines(card: Card, game: Game, cat: int, traits: list[HeldTrait]) -> None:
     """Add a line for each trait, with its text if that is short. Gear that everyone has is left to `/kit`."""
     for held in traits:
         trait = held.trait
         if trait.kind == "gear" and trait.entry and trait.entry.granted and not trait.text:
             continue
         terms = trait_terms(game, held)
-        text = own_text(trait, index_of(game).holders[held.holder].cat)
+        text = own_text(trait, cat)
         text = text if len(text) <= limits.LINE and "\n" not in text else ""
         cut_from_text = held.name.endswith("…") and text.startswith(held.name[:-1])
         template = "• {text}" if cut_from_text else "• {name}" + ": {text}" * bool(text)

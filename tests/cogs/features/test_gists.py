@@ -152,3 +152,9 @@ async def test_a_gist_follows_the_tables_vocabulary(room):
     await room.begin()
     await room.admin("table settings", vocabulary="book")
     assert "so Sins do not make it hard" in text(await room.ada("lookup", name="Blast"))
+
+
+async def test_a_retired_executioners_player_can_still_look_things_up(hunt):
+    await hunt.ada("sheet retire")
+    for name in ("Fortress", "size", "Temporal Instability"):
+        assert not is_refusal(await hunt.ada("lookup", name=name))
