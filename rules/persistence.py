@@ -15,6 +15,7 @@ from rules.documents.character import Character
 from rules.documents.edits import Summary, summarise
 from rules.documents.preferences import DEFAULT_PREFERENCES, Preferences
 from rules.documents.table_documents import StoredDocument, TableDocuments
+from rules.events.log import KINDS
 from rules.mechanics.plans import fit_play_to_plan
 from rules.mechanics.roster import check_squad_size, unseat
 from rules.refusal import Refusal
@@ -197,7 +198,8 @@ def _write_afresh(context: Context) -> None:
 
 def _log_entry(context: Context) -> LogEntry:
     hunt = context.game.hunt
-    public, private = encode(context.public), encode([*context.prompts, *context.receipts])
+    readable = [event for event in (*context.prompts, *context.receipts) if type(event) in KINDS]
+    public, private = encode(context.public), encode(readable)
     return LogEntry(context.request_id, context.actor.id, hunt.id if hunt else None, public, private, FORMAT)
 
 
