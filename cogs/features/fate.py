@@ -86,7 +86,7 @@ class FateCommands(FeatureCog, name="Death and overflow"):
         """
         if mark:
             refuse_unused(
-                "`mark` is for after the overflow is resisted.", choice=choice == "give_up", sure=sure
+                "`mark` is for after the overflow is resisted.", choice=choice != "resist", sure=sure
             )
             await self.answer(interaction, PlaceMark(location=mark, who=who))
             return
