@@ -170,13 +170,15 @@ def trait_lines(
             for entry in members:
                 card.line(
                     "• {name}"
-                    + " (comes free)" * entry.granted
+                    + " (comes free)" * (entry.granted and not entry.level)
                     + " (a quirk)" * bool(entry.quirk)
                     + ": {gist}",
                     name=entry.name,
                     gist=Term(entry.trait.gist),
                 )
-    if trait.effects or not members:
+    if trait.kind == "recreation":
+        card.line("The group can choose it under **Between hunts…**, on a hunt's debrief.")
+    elif trait.effects or not members:
         for title, sentences in (
             ("What the bot does", description.does),
             ("Left to the table", description.leaves),

@@ -73,7 +73,12 @@ async def test_a_player_can_look_up_a_virtue_an_ability_and_an_activity(room):
     await room.begin()
     assert {"Bond with it", "Faith II", "Null"} <= {*labels(await room.ada("lookup", name="Faith"))}
     assert "1 less from the strain cap" in text(await room.ada("lookup", name="Faith 2"))
-    assert "Games for Freaks 4" in text(await room.ada("lookup", name="Gym"))
+    gym = text(await room.ada("lookup", name="Gym"))
+    assert ("Games for Freaks 4" in gym, "Between hunts" in gym, "Changes no number" in gym) == (
+        True,
+        True,
+        False,
+    )
 
 
 async def test_a_stricture_is_a_button_on_a_roll_that_it_suits(room):
