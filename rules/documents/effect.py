@@ -90,6 +90,7 @@ Situation = Literal[
 HarmKind = Literal[
     "nonlethal",
     "irreducible",  # nothing lowers it
+    "nonlethal and irreducible",
     "fatal",  # an injury that it causes kills
 ]
 
@@ -102,6 +103,7 @@ MAXIMUMS = ("max_stress", "max_injuries", "max_bursts", "max_kit", "strain_cap")
 HARM_WORDS: dict[HarmKind, str] = {
     "nonlethal": "nonlethal",
     "irreducible": "irreducible",
+    "nonlethal and irreducible": "nonlethal and irreducible",
     "fatal": "an injury from it kills",
 }
 

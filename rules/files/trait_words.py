@@ -139,11 +139,12 @@ def _box(match: re.Match[str]) -> dict[str, str]:
 
 
 _HARMS: dict[str, Meaning] = {
+    "non-?lethal (and|but) irreducible": {"harm": "nonlethal and irreducible"},
     "non-?lethal": {"harm": "nonlethal"},
     "irreducible": {"harm": "irreducible"},
     "an injury from it kills|fatal": {"harm": "fatal"},
 }
-_STRESS_OF_A_KIND = "<N> (?P<harm>nonlethal|irreducible|fatal) stress"
+_STRESS_OF_A_KIND = "<N> (?P<harm>nonlethal and irreducible|nonlethal|irreducible|fatal) stress"
 
 TERMS = Phrases(
     {

@@ -42,7 +42,9 @@ def add_rest_die(context: Context, sheet: Sheet, size: int) -> None:
 
 def reroll_rest_dice(context: Context, sheet: Sheet) -> None:
     rest = _unspent(sheet)
-    rest.dice = _thrown(context, len(rest.dice), rest.bonus)
+    if rest.rerolled:
+        raise Refusal("{name} has rolled these rest dice again already.", name=sheet.name)
+    rest.dice, rest.rerolled = _thrown(context, len(rest.dice), rest.bonus), True
     offer_rest_dice(context, sheet, rest)
 
 

@@ -82,6 +82,7 @@ class RestDice(Model):
     dice: Annotated[tuple[Count, ...], Meta(max_length=MOST_REST_DICE)]
     marked: dict[str, int]  # "stress", "bursts" or a hook's id
     bonus: int = 0  # what traits have added to each die
+    rerolled: bool = False  # the second result is final
 
 
 class Harm(Model):

@@ -117,7 +117,7 @@ def pay_cost(context: Context, sheet: Sheet, held: HeldTrait, use: TraitUse) -> 
             sheet,
             due["stress"],
             [price],
-            nonlethal=cost.harm == "nonlethal",
+            nonlethal="nonlethal" in (cost.harm or ""),
             fatal=cost.harm == "fatal",
         )
 

@@ -588,8 +588,8 @@ def hit_of(sheet: Sheet, amount: int, harm: HarmKind | None) -> Hit:
     return Hit(
         sheet=sheet,
         base=amount,
-        nonlethal=harm == "nonlethal",
-        irreducible=harm == "irreducible",
+        nonlethal="nonlethal" in (harm or ""),
+        irreducible="irreducible" in (harm or ""),
         fatal=harm == "fatal",
     )
 

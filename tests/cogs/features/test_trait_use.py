@@ -32,7 +32,7 @@ async def door(room):
 
 async def test_a_power_is_one_command_and_one_card(door):
     await write(door, "powers", "Sabre: A line of our own.", who=door.ada)
-    used = await door.ada("use", 6, name="sab", target="Door")
+    used = await door.ada("use", 6, name="sab", target="Door", tick="Overload it")
     assert not used.followups
     for expected in (
         "Ada uses Sabre",

@@ -216,6 +216,7 @@ def with_a_bond(entry, uses, roll, fresh):
         for again in ([use], [use, NextScene(), roll(), fresh]):
             yield from [
                 FailHunt(),
+                *(Defy(**ada) for effect in entry.trait.effects if effect.death),
                 StartHunt(type="ogre"),
                 Burst(**ada),
                 Burst(**bo),

@@ -222,7 +222,7 @@ class TestChanges:
     def test_sabre_slashes_and_burns_for_each_six(self, hunt):
         hunt.admin(AddTag(name="Door", length=9))
         learn(hunt, ADA, "Sabre", group="powers")
-        use(hunt, ADA, 6, 6, 4, name="Sabre", bonus=2, target="Door")
+        use(hunt, ADA, 6, 6, 4, name="Sabre", tick="Overload it", bonus=2, target="Door")
         assert (hunt.tag("Door").slashes, hunt.harm(ADA), hunt.sheet(ADA).bursts) == (5, (4, 0), 2)
 
     def test_a_die_that_waits_for_the_next_roll_is_not_paid_for_twice(self, hunt):
@@ -239,7 +239,7 @@ class TestChanges:
         learn(hunt, ADA, "Sabre", group="powers")
         knack(hunt, ADA, {"reroll": True})
         hunt.set(ADA, max_stress=9)
-        use(hunt, ADA, 6, 1, name="Sabre", bonus=1, target="Door")
+        use(hunt, ADA, 6, 1, name="Sabre", tick="Overload it", bonus=1, target="Door")
         for faces, slashes, stress in (((4, 4), 2, 0), ((6, 4), 3, 2), ((6, 6), 4, 4), ((6, 1), 2, 2)):
             use(hunt, ADA, *faces)
             assert (hunt.tag("Door").slashes, hunt.harm(ADA)) == (slashes, (stress, 0))

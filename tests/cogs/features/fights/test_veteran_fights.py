@@ -34,7 +34,9 @@ async def fight(room):
 class TestCauses:
     async def test_what_a_trait_does_after_its_roll_follows_its_name(self, fight):
         await write(fight, "powers", "Sabre", who=fight.ada)
-        assert "✨ Sabre (Ada)\n💢 Ada takes 2 stress" in plain(await fight.ada("use", 6, 4, name="Sabre"))
+        assert "✨ Sabre (Ada)\n💢 Ada takes 2 stress" in plain(
+            await fight.ada("use", 6, 4, name="Sabre", tick="Overload it")
+        )
 
     async def test_a_cost_and_the_pathos_for_a_miss_are_told_apart(self, fight):
         told = plain(await fight.ada("use", 1, 4, name="Blast"))
@@ -46,7 +48,7 @@ class TestASixThatIsRolledAway:
         await write(fight, "powers", "Sabre", who=fight.ada)
         await write(fight, "abilities", "Strive", who=fight.bo)
         await fight.ada("stress", amount=5)
-        rolled = await fight.ada("use", 6, 4, name="Sabre")
+        rolled = await fight.ada("use", 6, 4, name="Sabre", tick="Overload it")
         assert await harm(fight, fight.ada) == (1, 1)
         again = plain(await answer(fight.bo, rolled, "Strive", dice=[4]))
         assert "Execution 1/14" in again
@@ -57,7 +59,7 @@ class TestASixThatIsRolledAway:
     async def test_an_allys_stress_follows_the_dice_and_is_asked_once(self, fight):
         await write(fight, "marks", "Silver Jaw", who=fight.ada)
         await fight.admin("affliction add", name="Seethe", who=fight.bo)
-        await fight.bo.press(await fight.ada("roll", 6, 6, 4, dice=2), "chosen ally")
+        await fight.ada("roll", 6, 6, 4, dice=2)
         for faces, stress in (((6, 2), 1), ((2, 2), 0), ((6, 6), 2)):
             await fight.ada("use", 1, *faces, name="Silver Jaw")
             assert await harm(fight, fight.bo) == (stress, 0)
@@ -66,7 +68,7 @@ class TestASixThatIsRolledAway:
         await write(fight, "powers", "Sabre", who=fight.ada)
         await write(fight, "abilities", "Strive", "You Can't Die Now", who=fight.bo)
         await fight.ada("stress", amount=5)
-        rolled = await fight.ada("use", 6, 4, name="Sabre")
+        rolled = await fight.ada("use", 6, 4, name="Sabre", tick="Overload it")
         await answer(fight.bo, rolled, "You Can't Die Now", dice=[1, 1])
         assert "can no longer be taken back" in text(await answer(fight.bo, rolled, "Strive", dice=[4]))
         assert await harm(fight, fight.ada) == (5, 0)
@@ -82,7 +84,7 @@ class TestACrowdedCard:
         return fight
 
     async def test_the_traits_wait_behind_one_button_which_shows_each_player_their_own(self, veteran):
-        rolled = await veteran.ada("use", 6, 2, 4, name="Sabre", bonus=1)
+        rolled = await veteran.ada("use", 6, 2, 4, name="Sabre", tick="Overload it", bonus=1)
         assert labels(rolled) == ["Counter", "Attack: 2 stress", "React…", "Traits…"]
         assert not any(name in text(rolled) for name in ("Silent Strike", "Brain Burst", "Strive"))
         mine = {
@@ -106,7 +108,7 @@ class TestACrowdedCard:
     async def test_three_traumas_to_counter_with_share_a_menu(self, veteran):
         for number in (2, 3):
             await veteran.admin("trauma reveal", number=number)
-        rolled = await veteran.ada("use", 6, 2, 4, name="Sabre", bonus=1)
+        rolled = await veteran.ada("use", 6, 2, 4, name="Sabre", tick="Overload it", bonus=1)
         assert buttons(rolled) == ["Attack: 2 stress", "React…", "Traits…"]
         assert menus(rolled) == ["Counter…"]
         assert "counters with trauma 3" in text(await veteran.cy.press(rolled, "trauma 3", 1))
