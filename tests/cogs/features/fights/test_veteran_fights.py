@@ -58,7 +58,7 @@ class TestASixThatIsRolledAway:
 
     async def test_an_allys_stress_follows_the_dice_and_is_asked_once(self, fight):
         await write(fight, "marks", "Silver Jaw", who=fight.ada)
-        await fight.admin("affliction add", name="Seethe", who=fight.bo)
+        await fight.bo.press(await fight.admin("affliction add", name="Seethe", who=fight.bo), "Ada")
         await fight.ada("roll", 6, 6, 4, dice=2)
         for faces, stress in (((6, 2), 1), ((2, 2), 0), ((6, 6), 2)):
             await fight.ada("use", 1, *faces, name="Silver Jaw")
