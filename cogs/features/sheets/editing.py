@@ -206,7 +206,7 @@ def _sheet_converted(card: Card, event: SheetConverted) -> None:
         counts = ", ".join(f"{sort} ({count})" for sort, count in report.unnamed.items())
         template = "**Left out, since the file does not name them:** {counts}. Add them with `/sheet learn`."
         card.line(template, counts=Term(counts))
-        card.hint("They are homebrew or that world's own, with the ids {ids}.", ids=report.unknown_ids)
+        card.line("They are homebrew or that world's own, with the ids {ids}.", ids=report.unknown_ids)
     if report.raised:
         numbers = ", ".join(f"{number_name(number)} {value}" for number, value in report.raised.items())
         card.line("**Higher than usual:** {numbers}. `/sheet set` changes one.", numbers=Term(numbers))
