@@ -50,6 +50,7 @@ class EmbedField(NamedTuple):
 
     @property
     def size(self) -> int:
+        """How many characters the field counts towards an embed's limit."""
         return len(self.name) + len(self.value)
 
 
@@ -145,6 +146,7 @@ class Card:
             self.lines.append("")
 
     def line(self, template: str, /, **arguments: object) -> None:
+        """Add a line of text, filling the template with the arguments."""
         self.lines.append(self.voice.fill(template, arguments))
 
     def hint(self, template: str, /, **arguments: object) -> None:
@@ -180,6 +182,7 @@ class Card:
             self.open_line = who.id, len(self.lines)
 
     def button(self, label: str, intent: Intent, style: Style = Style.QUIET, /, **arguments: object) -> None:
+        """Add a button that sends an intent. Its label is a template, filled with the arguments."""
         self.controls.append(Button(self.voice.fill(label, arguments, str), intent, style))
 
     def later_button(
@@ -189,6 +192,7 @@ class Card:
         self.later_buttons.append(Button(self.voice.fill(label, arguments, str), intent, style))
 
     def new_row(self) -> None:
+        """Make the next button start a new row."""
         self.controls.append(None)
 
     def menu(self, placeholder: str, options: list[Option], /, **arguments: object) -> None:
@@ -263,6 +267,7 @@ def _buttons(card: Card) -> list[Button]:
 
 
 def _is_crowded(card: Card) -> bool:
+    """Whether the card has more controls than fit comfortably."""
     return len(card.controls) - card.controls.count(None) > ROOMY
 
 

@@ -76,6 +76,7 @@ async def download(exchange: Exchange, file: discord.Attachment, limit: int) -> 
 
 
 def command_group(name: str, description: str) -> app_commands.Group:
+    """Make a group of slash commands that works only in servers."""
     return app_commands.Group(name=name, description=description, guild_only=True)
 
 
@@ -87,6 +88,7 @@ class _Person(Transformer):
         return discord.AppCommandOptionType.user
 
     async def transform(self, interaction: Interaction, value: discord.User, /) -> int:
+        """Return the id of the member picked, refusing a bot."""
         if value.bot:
             raise Refusal("<@{user}> is a bot. Name a person.", user=value.id)
         return value.id
@@ -100,6 +102,7 @@ class _Channel(Transformer):
         return discord.AppCommandOptionType.channel
 
     async def transform(self, interaction: Interaction, value: discord.abc.Snowflake, /) -> int:
+        """Return the id of the channel picked."""
         return value.id
 
 
@@ -132,6 +135,7 @@ class Suggested(Transformer):
         return meant.pop() if len(meant) == 1 else value
 
     async def autocomplete(self, interaction: Interaction, value: Any, /) -> list[Choice[str | int | float]]:
+        """Return the suggestions for what is typed so far, or none if they cannot be had in time."""
         try:
             found = await self._offer(interaction, str(value), SUGGESTION_SECONDS)
             return [
@@ -141,6 +145,7 @@ class Suggested(Transformer):
             return []
 
     async def _offer(self, interaction: Interaction, typed: str, patience: float) -> Pairs:
+        """Find the channel's table and return the matching suggestions, waiting `patience` seconds at most."""
         engine, place = interaction.client.engine, place_of(interaction)
         table = engine.cached_table(place)
         async with asyncio.timeout(patience) if table is None or self._waits else nullcontext():
@@ -164,6 +169,7 @@ class Listed(Suggested):
         super().__init__(lambda viewer: ((name, name) for name in dict.fromkeys(names(viewer))))
 
     async def transform(self, interaction: Interaction, value: str, /) -> str:
+        """Accept the text as it is, whether or not it was suggested."""
         return value
 
 
@@ -174,6 +180,7 @@ class Searched(Suggested):
         self._search, self._waits = source, False
 
     async def matching(self, viewer: Viewer, typed: str) -> Pairs:
+        """Return what the option's search function finds for the typed text."""
         return self._search(viewer, typed)
 
 

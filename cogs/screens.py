@@ -39,10 +39,12 @@ class Viewer(Struct):
 
     @property
     def by_admin(self) -> bool:
+        """Whether the viewer is the table's Admin or a co-Admin."""
         return self.actor.id in self.table.desk.admins
 
     @property
     def voice(self) -> Voice:
+        """The wording that this table has chosen: its vocabulary, and whether it is plain text."""
         settings = self.table.desk.settings
         return voice_of(settings.vocabulary, settings.plain)
 

@@ -22,6 +22,7 @@ class Router:
         self._responder = responder
 
     async def route(self, interaction: Interaction) -> None:
+        """Answer a pressed button, a menu choice or a submitted form, by what its custom id says."""
         custom_id = cast(dict[str, Any], interaction.data)["custom_id"]
         address = read_address(custom_id)
         if address.call == SHOW:
@@ -32,6 +33,7 @@ class Router:
             )
 
     async def _read(self, exchange: Exchange, address: Address) -> Intent:
+        """Return the intent that a control or form stands for, and point the request at its table."""
         call = exchange.data["values"][0] if address.call.startswith(MENU) else address.call
         submitted = exchange.data.get("components", [])
         try:
@@ -44,6 +46,7 @@ class Router:
         return intent
 
     async def _go_to_table(self, exchange: Exchange, address: Address, intent: Intent) -> None:
+        """Point the request at the control's table. From a DM, the person must still be in its server."""
         request = exchange.request
         place = await place_of_control(exchange.engine, request, address.table, intent)
         if request.place.guild is None and place != request.place:

@@ -92,6 +92,7 @@ async def for_outcome(exchange: Exchange, intent: Intent, outcome: Outcome) -> O
 
 
 def _choose_pings(card: Card, table: Table, actor: int) -> None:
+    """Settle whom a card pings: co-Admins along with the Admin, and the actor only as an interrupted Admin."""
     if table.desk.admin in card.pings:  # any of them can answer
         card.ping(*table.desk.coadmins)
     card.pings = [user for user in card.pings if user != actor]
@@ -157,12 +158,14 @@ def for_bug(exchange: Exchange) -> Outgoing:
 
 
 def _home(exchange: Exchange, intent: Intent) -> Screen | None:
+    """Return the screen to go back to after a press on a private card, or None."""
     return (
         exchange.navigation.home_screen(exchange.home, intent) if exchange.reply.from_private_card else None
     )
 
 
 async def _draw_if_possible(exchange: Exchange, table: Table, screen: Screen) -> Card | ModalForm | None:
+    """Draw a screen, or return None if it is refused or the database fails."""
     try:
         return await draw(exchange.viewer(table), screen)
     except (Refusal, StoreFailed):  # the answer stands, with or without the screen after it
@@ -170,6 +173,7 @@ async def _draw_if_possible(exchange: Exchange, table: Table, screen: Screen) ->
 
 
 async def _screen_under(exchange: Exchange, table: Table, notice: Card, screen: Screen) -> list[Message]:
+    """Lay out a screen together with a notice, or return nothing if the screen cannot be drawn as a card."""
     card = await _draw_if_possible(exchange, table, screen)
     if not isinstance(card, Card):
         return []
@@ -205,6 +209,7 @@ async def _with_the_form_again(exchange: Exchange, table: Table, refusal: Card) 
 
 
 def _typed_text(exchange: Exchange) -> list[Message]:
+    """Return messages that give a person back the words that they typed into a form."""
     return give_back(
         [text for each in inputs(exchange.data.get("components", [])) if (text := each.get("value"))], RED
     )

@@ -77,6 +77,7 @@ class Exchange(Struct, kw_only=True):
 
     @property
     def data(self) -> dict[str, Any]:
+        """The raw payload that Discord sent with the interaction."""
         return cast(dict[str, Any], self.reply.interaction.data)
 
     def enclose(self, pictures: Iterable[StoredPicture]) -> None:
@@ -84,6 +85,7 @@ class Exchange(Struct, kw_only=True):
         self.request = self.request._replace(pictures={picture.id: picture.data for picture in pictures})
 
     def viewer(self, table: Table) -> Viewer:
+        """Return the person who is being answered, as the viewer of a table's screens."""
         return Viewer(table, self.request.actor, self.engine, self.reply.interaction)
 
     def is_at(self, table: Table) -> bool:

@@ -100,6 +100,7 @@ class Reply:
         return await self._send(message, private=False, in_place=True)
 
     def menu_is_cleared(self) -> None:
+        """Note that the menu which was used no longer shows the person's choice."""
         self._menu_holds_choice = False
 
     async def private(self, messages: list[Message], *, in_place: bool = False) -> bool:
@@ -163,11 +164,16 @@ class Reply:
                 await self._fill_placeholder(Message(content=_DID_NOT_GET_THROUGH))
 
     async def _fill_placeholder(self, message: Message) -> bool:
+        """Put a message in place of the deferred response, and return whether that got through."""
         if filled := await self._attempt(self.interaction.edit_original_response(**editing(message))):
             self._state = "answered"
         return filled
 
     async def _answer(self, message: Message, *, private: bool, in_place: bool) -> bool:
+        """Give the first response, as a new message or an edit of the pressed card.
+
+        Return whether it got through.
+        """
         response = self.interaction.response
         if in_place:
             return await self._respond(response.edit_message(**editing(message)))
@@ -184,10 +190,12 @@ class Reply:
         return True
 
     def _source_view(self) -> discord.ui.View | None:
+        """Return the controls of the card that was pressed, or None."""
         source = self.interaction.message
         return view_of(rows_of(source)) if source else None
 
     def _defer(self) -> asyncio.Task[bool]:
+        """Start telling Discord that the answer will come later, and return the task that does so."""
         self._timer.cancel()
         self._state, self._placeholder = "deferred", self._next
         private, in_place = self._placeholder
@@ -196,11 +204,13 @@ class Reply:
         return self._deferral
 
     async def _respond(self, first_response: Awaitable[object]) -> bool:
+        """Await the interaction's first response, and record and return whether it got through."""
         self._timer.cancel()
         self._state = "answered" if await self._attempt(first_response) else "lost"
         return self._state == "answered"
 
     async def _attempt(self, call: Awaitable[object]) -> bool:
+        """Await a call to Discord and return whether it got through, keeping the id of the message that it made."""
         try:
             result = await call
         except FAILURES as failure:

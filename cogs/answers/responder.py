@@ -77,6 +77,7 @@ class Responder:
             await asyncio.sleep(0.02)
 
     def _begin(self, interaction: Interaction, home: Home) -> Exchange:
+        """Gather all that is needed to answer one interaction."""
         place, channels = place_of(interaction), self.delivery.channels
         return Exchange(
             engine=self.engine,
@@ -92,6 +93,7 @@ class Responder:
         )
 
     async def _carry_out(self, exchange: Exchange, intent: Intent) -> None:
+        """Play an action, show a screen or perform a procedure, and send the reply."""
         engine, request = self.engine, exchange.request
         if isinstance(intent, Action):
             await self._tell(exchange, intent, await engine.play(request, intent))
@@ -101,6 +103,7 @@ class Responder:
             await self._tell(exchange, intent, await perform(engine, request, intent))
 
     async def _tell(self, exchange: Exchange, intent: Intent, outcome: Outcome) -> None:
+        """Send the reply to an outcome, then have the table's other messages brought up to date."""
         table, seen, card = outcome.table, False, None
         try:
             outgoing = await composing.for_outcome(exchange, intent, outcome)
@@ -118,15 +121,18 @@ class Responder:
         await self._pass_on_unread(exchange, table)
 
     async def _show(self, exchange: Exchange, screen: Screen, table: Table) -> None:
+        """Draw a screen and send it as the reply."""
         outgoing = await composing.for_screen(exchange, table, screen)
         await send(exchange, outgoing)
         if not outgoing.form:
             await self._pass_on_unread(exchange, table)
 
     async def _refuse(self, exchange: Exchange, refusal: Refusal, intent: Intent | None) -> None:
+        """Send a refusal as the reply."""
         await send(exchange, await composing.for_refusal(exchange, refusal, intent))
 
     async def _pass_on_unread(self, exchange: Exchange, table: Table) -> None:
+        """If an Admin is being answered, also show them in private the prompts that have not reached them."""
         if (actor := exchange.request.actor.id) in table.desk.admins:
             with suppress(StoreFailed):  # it keeps for the next reply
                 await self.delivery.pass_on_unread(

@@ -97,6 +97,7 @@ async def _post(
 
 
 async def _deliver(exchange: Exchange, direct: DirectMessage) -> bool:
+    """Send messages to one person by DM, and return whether they all got through."""
     try:
         dm = await exchange.delivery.channels.open_dm(direct.to)
         for number, message in enumerate(direct.messages):
@@ -112,6 +113,7 @@ async def _deliver(exchange: Exchange, direct: DirectMessage) -> bool:
 def _not_delivered(
     exchange: Exchange, outgoing: Outgoing, direct_messages: list[DirectMessage]
 ) -> list[Message]:
+    """Return a warning that names each person whom a DM did not reach, and the command that they can use."""
     if not direct_messages:
         return []
     card = Card(outgoing.table.desk.settings, AMBER)
@@ -124,6 +126,7 @@ def _not_delivered(
 
 
 def _done(exchange: Exchange, outgoing: Outgoing) -> list[Message]:
+    """Return the "Done" receipt, which says where the result was posted or which card was updated."""
     table = outgoing.table
     card = outgoing.receipt or Card(table.desk.settings)
     where = "the channel" if exchange.is_at(table) else f"<#{table.id}>"

@@ -53,10 +53,12 @@ def write_call(kind: type[Intent], fields: Intent | Mapping[str, object]) -> str
 
 
 def fits_in_id(table: int, home: Home, intent: Intent) -> bool:
+    """Whether an intent is short enough to be written into a control's custom id."""
     return len(prefix(table, home) + write_intent(intent)) <= ID_LENGTH
 
 
 def read_address(custom_id: str) -> Address:
+    """Split a custom id into its table, home screen and call. A malformed one gives an empty address."""
     try:
         table, home, call = custom_id.split(":", 2)
         return Address(int(table, 16), home, call)
@@ -173,15 +175,18 @@ def _submitted(components: list[dict[str, Any]]) -> Iterator[tuple[str, str, str
 
 
 def _shown(field: Input) -> list[str]:
+    """Return what a form's input holds when the form opens."""
     return [field.value] if isinstance(field, TextBox) else field.chosen
 
 
 def _read_call(call: str) -> tuple[str, dict[str, str]]:
+    """Split `Name:key=value,...` into the intent's class name and its arguments."""
     name, _, pairs = call.partition(":")
     return name, {key: value for key, _, value in (pair.partition("=") for pair in pairs.split(",") if pair)}
 
 
 def _read_ticks(were_on: set[str], ticked: list[str]) -> dict[str, str]:
+    """Return the new value of each checkbox that was switched, refusing two alternatives ticked together."""
     now = {name: value for name, _, value in (tick.partition("=") for tick in ticked)}
     if len(now) < len(ticked):
         raise Refusal("Two of the boxes that you ticked are alternatives. Tick only one of them.")
@@ -189,11 +194,13 @@ def _read_ticks(were_on: set[str], ticked: list[str]) -> dict[str, str]:
 
 
 def _digest(values: list[str]) -> str:
+    """Return a short hash of an input's values, whatever their order."""
     return name_hash("\n".join(sorted(values)).strip())
 
 
 @cache
 def _kinds() -> dict[str, type[Intent]]:
+    """Return every intent class by its name."""
     found, unvisited = {}, [Intent]
     while unvisited:
         kind = unvisited.pop()

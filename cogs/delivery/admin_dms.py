@@ -42,6 +42,7 @@ def news_card(table: Table, prompts: list[Prompt], troubles: list[Trouble]) -> C
 
 
 def _still_wanted(control: Button | Menu | None, table: Table) -> bool:
+    """Whether a button, or any option of a menu, can still be used."""
     choices = control.options if isinstance(control, Menu) else [control]
     return any(choice is None or still_live(choice.intent, table) for choice in choices)
 
@@ -117,6 +118,10 @@ class _AdminUpdate:
         self._channel = getattr(channels.client.get_channel(table.id), "name", "")
 
     async def deliver(self, prompts: list[Prompt], troubles: list[Trouble]) -> None:
+        """Bring one Admin's DMs up to date: the hidden sheet, then any news.
+
+        Record it if they cannot be reached.
+        """
         record, dm = self._record, self._dm
         try:
             await self._keep_sheet()
@@ -135,6 +140,7 @@ class _AdminUpdate:
         record.hand_over(had, self._admin)
 
     async def _keep_sheet(self) -> None:
+        """Send or edit the hidden sheet in the Admin's DMs, if what it shows has changed."""
         state, dm, settings = self._state_of, self._dm, self._table.desk.settings
         running = self._table.game.running
         if running is None and dm.sheet is None:
@@ -162,10 +168,12 @@ class _AdminUpdate:
             dm.sheet = await state.send_anew(f"sheet {self._admin}", send, shows)
 
     async def _edit_sheet(self, sheet: int, message: Message, keep: list[MessagePart]) -> bool:
+        """Edit the hidden sheet's DM, and return whether that worked."""
         self._state_of.forget(sheet)
         return await self._channels.edit(await self._open(), sheet, message, keep=keep)
 
     async def _send_news(self, prompts: list[Prompt], troubles: list[Trouble]) -> None:
+        """DM the Admin their waiting prompts and warnings, and remember the messages that have controls."""
         table, purpose = self._table, f"news {self._admin}"
         request = prompts[0].request if len(prompts) == 1 else 0
         for message in lay_out(self._addressed(news_card(table, prompts, troubles)), table.id):
@@ -222,6 +230,7 @@ async def keep_channel_told(
 
 
 def _unreachable_card(cards: KeptCards, table: Table, admin: int, why: Unreachable) -> Card:
+    """Draw the channel's notice that an Admin's DMs are closed, or that they have left the server."""
     card = Card(table.desk.settings, AMBER)
     if why == "left" and admin != table.desk.admin:
         template = "A co-Admin, <@{admin}>, seems to have left this server. `/hunt coadmin` can remove them."
@@ -245,6 +254,7 @@ def _unreachable_card(cards: KeptCards, table: Table, admin: int, why: Unreachab
 
 
 async def _post(channels: Channels, state: DeliveryState, card: Card) -> None:
+    """Post a notice in the table's channel. If Discord refuses it for good, it is dropped."""
     await channels.wait_turn()
     try:
         await channels.post(state.table, lay_out(card, state.table)[0], state.nonce("notice"))

@@ -138,6 +138,7 @@ class Channels:
         return CARD_EDIT_SECONDS if self._gap and message_id not in self._webhooks else 0
 
     async def set_controls(self, channel: int, message_id: int, rows: list[ControlRow]) -> None:
+        """Replace the buttons and menus of a posted card, leaving its words."""
         await self._edit_card(channel, message_id, {"view": view_of(rows)})
 
     async def rewrite(self, channel: int, message_id: int, message: Message) -> None:
@@ -145,6 +146,7 @@ class Channels:
         await self._edit_card(channel, message_id, editing(self.links.add_to(message)))
 
     async def _edit_card(self, channel: int, message_id: int, changes: dict[str, Any]) -> None:
+        """Edit a posted card without pinging, by its interaction's token if possible and otherwise as the bot."""
         changes["allowed_mentions"] = discord.AllowedMentions.none()
         if not await self._by_token(message_id, lambda hook: hook.edit_message(message_id, **changes)):
             await self.wait_turn()
@@ -198,6 +200,7 @@ class Channels:
         return True
 
     async def open_dm(self, user: int) -> int:
+        """Return the id of the DM channel with a user."""
         return (await self._persist("open", 0, lambda: self.client.create_dm(discord.Object(user)))).id
 
     async def _by_token(self, message_id: int, call: Callable[[discord.Webhook], Awaitable[object]]) -> bool:
@@ -213,9 +216,11 @@ class Channels:
         return False
 
     def _message(self, channel: int, message_id: int) -> discord.PartialMessage:
+        """Return a handle on a message, without fetching it."""
         return self.client.get_partial_messageable(channel).get_partial_message(message_id)
 
     async def _persist(self, kind: str, target: int, call: Callable[[], Awaitable[T]]) -> T:
+        """Make a call to Discord, retrying passing failures. It raises at once while that call is rate limited."""
         if seconds := self._limits.get((kind, target)):
             raise discord.RateLimited(seconds)  # without asking: Discord bans for too many refusals
         delays = iter(RETRY_SECONDS)

@@ -45,6 +45,7 @@ class Watched(Struct):
 
     @classmethod
     def of(cls, control: Control) -> "Watched":
+        """Pair a posted control with the intents that it sends, if all of them can go out of date."""
         intents = []
         for call in [value for value, _, _ in control.items] or [read_address(control.custom_id).call]:
             with suppress(Stale):  # from another version of the bot, so it can do nothing
@@ -53,6 +54,7 @@ class Watched(Struct):
 
     @property
     def perishable(self) -> bool:
+        """Whether the control can go out of date as play moves on."""
         return self.questions is not None
 
     def is_live(self, table: Table) -> bool | None:
@@ -127,6 +129,7 @@ def _without_repeats(controls: list[Control]) -> list[Control]:
 
 
 def _unused_menu_id(custom_id: str, rows: list[ControlRow]) -> str:
+    """Return this custom id for a menu or, if a menu in the rows has it already, a free one."""
     taken = {row.custom_id for row in rows if isinstance(row, MessageMenu)}
     start = custom_id.rpartition(MENU)[0] + MENU
     spare = (f"{start}{number}" for number in range(len(taken) + 1))
@@ -134,9 +137,11 @@ def _unused_menu_id(custom_id: str, rows: list[ControlRow]) -> str:
 
 
 def write_controls(controls: list[Control]) -> str:
+    """Encode a card's controls as JSON, for the delivery record."""
     return msgspec.json.encode(controls).decode()
 
 
 @lru_cache(maxsize=CARDS_REMEMBERED)
 def read_controls(stored: str) -> tuple[Watched, ...]:
+    """Decode a card's stored controls, each with the intents that say whether it is still live."""
     return tuple(map(Watched.of, _DECODER.decode(stored))) if stored else ()

@@ -62,6 +62,7 @@ async def take_board_down(channels: Channels, state: DeliveryState, record: Reco
 async def _show_best_form(
     cards: KeptCards, channels: Channels, state: DeliveryState, record: Record, table: Table
 ) -> None:
+    """Show the board in the richest form that the channel allows, noting any permission that is missing."""
     best = state.board_form if channels.may_embed(table.id) else "text"
     for form in FORMS[FORMS.index(best) :]:
         try:
@@ -85,6 +86,7 @@ async def _show_best_form(
 async def _show(
     cards: KeptCards, channels: Channels, state: DeliveryState, record: Record, table: Table, form: BoardForm
 ) -> None:
+    """Edit or post the board in one form, unless it already shows the table as it stands."""
     view, known = board_view(table), state.known(record.board)
     source = fingerprint(table.documents, view, form, table.desk.moved_to)
     if known.get("source") == source:
@@ -108,12 +110,14 @@ async def _show(
 async def _edit(
     channels: Channels, state: DeliveryState, board: int, message: Message, keep: list[MessagePart]
 ) -> bool:
+    """Edit the board's message apart from the parts in `keep`, and return whether that worked."""
     known = state.known(board)
     state.shows[board] = {part: known[part] for part in keep}
     return await channels.edit(state.table, board, message, keep=keep)
 
 
 def _message(cards: KeptCards, table: Table, view: BoardView, form: BoardForm, *, pictured: bool) -> Message:
+    """Lay out the board as one message, or a pointer to the new channel if the campaign has moved."""
     if table.desk.moved_to:
         card = Card(table.desk.settings)
         card.line("This campaign has moved to <#{channel}>.", channel=table.desk.moved_to)
@@ -139,6 +143,7 @@ async def _with_picture(message: Message, tags: tuple[StripTag, ...], keep: list
 
 
 async def _replace(channels: Channels, state: DeliveryState, record: Record, board: int) -> None:
+    """Record a newly posted board as the one to pin, and delete the old one."""
     old, record.board, record.to_pin = record.board, board, True
     state.forget(old)
     with suppress(*FAILURES):  # an old board is only clutter
@@ -159,6 +164,7 @@ async def _delete_stray_boards(cards: KeptCards, channels: Channels, record: Rec
 
 
 async def _pin(channels: Channels, record: Record, channel: int, board: int) -> None:
+    """Pin the board. If Discord forbids it, note that the Admin should be told."""
     try:
         await channels.pin(channel, board)
     except discord.HTTPException as error:

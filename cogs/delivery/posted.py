@@ -71,6 +71,7 @@ def remember_result(record: Record, sent: Sent, drawn: Card, table: int, *, whol
 
 
 def _later_controls(drawn: Card, table: int) -> list[Control]:
+    """Return, in stored form, the buttons that a card holds back to show later."""
     start = prefix(table, drawn.home)
     return [
         Control(ANY_ROW, start + write_intent(each.intent), each.label, int(each.style), key=each.key)
@@ -214,10 +215,12 @@ def review(record: Record, table: Table) -> None:
 
 
 def _is_due(card: PostedCard) -> bool:
+    """Whether a posted card has to be edited or taken down."""
     return card.wanted != card.shown or card.parts_wanted != card.parts_shown or _must_come_down(card)
 
 
 def _must_come_down(card: PostedCard) -> bool:
+    """Whether a card revealed a secret and has been withdrawn."""
     return card.withdrawn and card.kind == "reveal"
 
 
@@ -255,6 +258,7 @@ async def keep_cards(channels: Channels, state: DeliveryState, record: Record, t
 
 
 def _reconsider(card: PostedCard, table: Table) -> None:
+    """Work out which of a posted card's controls it should show now, and whether any can still expire."""
     card.wanted, card.watched = 0, False
     for place, each in enumerate(read_controls(card.controls)):
         if card.gone >> place & 1 or (len(card.parts) > 1 and not _is_in_force(card, each.control)):
@@ -276,11 +280,13 @@ def _is_in_force(card: PostedCard, control: Control) -> bool:
 
 
 def _rows(card: PostedCard, table: Table) -> list[ControlRow]:
+    """Return the rows of controls that a posted card should show now."""
     controls = enumerate(read_controls(card.controls))
     return as_rows([each.as_it_stands(table) for place, each in controls if card.wanted >> place & 1])
 
 
 async def _redraw(channels: Channels, record: Record, message: int, card: PostedCard, table: Table) -> None:
+    """Edit a posted card to the controls and words that it should show. One that cannot be edited is forgotten."""
     controls, parts, rows = card.wanted, card.parts_wanted, _rows(card, table)[:ROWS]
     try:
         if parts == card.parts_shown:

@@ -22,9 +22,11 @@ CardKind = Literal["", "reveal", "pause"]
 class DeliveryRecords(Protocol):
     """What delivery needs from the process's storage, so that it need not import it."""
 
-    async def delivery(self, table: int) -> bytes | None: ...
+    async def delivery(self, table: int) -> bytes | None:
+        """Return a table's stored delivery record, or None."""
 
-    async def keep_delivery(self, table: int, record: bytes, *, wipe: bool = False) -> None: ...
+    async def keep_delivery(self, table: int, record: bytes, *, wipe: bool = False) -> None:
+        """Store a table's delivery record. With `wipe`, no trace of the old one is left."""
 
 
 class AdminDm(Struct, omit_defaults=True):
@@ -46,6 +48,7 @@ class Prompt(Struct):
     seen_by: int | None = None  # who has had it in a reply, and so needs no second try
 
     def read(self) -> list[Event]:
+        """Decode the prompt's stored events."""
         return read_events(self.events.encode(), self.format)
 
 
@@ -126,6 +129,7 @@ class Record(Struct, omit_defaults=True):
             dm.unreachable = dm.announced = None
 
     def mark_left(self, admin: int) -> None:
+        """Note that an Admin has left the server, and so gets no DMs."""
         if dm := self.dms.get(admin):
             dm.unreachable = "left"
 
@@ -141,6 +145,7 @@ class Record(Struct, omit_defaults=True):
         self.prompts = [prompt for prompt in self.prompts if prompt.owed_to]
 
     def add_prompt(self, request: int, events: list[Event], admins: list[int], seen_by: int | None) -> None:
+        """Queue an action's private events for the Admins, dropping the oldest past the limit."""
         self.prompts.append(Prompt(request, FORMAT, encode(events).decode(), admins, seen_by))
         del self.prompts[:-MOST_PROMPTS]
 

@@ -32,6 +32,7 @@ def digests(message: Message, source: int, pictures: Hashable) -> dict[str, int]
 
 
 def unchanged_parts(known: dict[str, int], shows: dict[str, int]) -> list[MessagePart]:
+    """Return the parts of a message whose digests are the same as when it was last sent."""
     return [part for part in PARTS if known.get(part) == shows[part]]
 
 
@@ -85,6 +86,7 @@ class DeliveryState(Struct, weakref=True):
         return self.shows.get(message or 0, {})
 
     def forget(self, message: int | None) -> None:
+        """Forget what a message is known to show, so that it is next written in full."""
         self.shows.pop(message or 0, None)
 
     async def send_anew(

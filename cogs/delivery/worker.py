@@ -125,6 +125,7 @@ class Delivery:
             self._refresh(table).changes.append(partial(posted.adopt, sent=sent))
 
     def admin_has_left(self, table: int, admin: int) -> None:
+        """Note that an Admin has left the server, and schedule a delivery for their table."""
         self._refresh(table).changes.append(lambda record: record.mark_left(admin))
 
     async def write_into(
@@ -143,6 +144,7 @@ class Delivery:
         return record
 
     async def _record_in(self, state: DeliveryState) -> Record:
+        """Return a table's delivery record, loading it from the database the first time."""
         if state.record is None:
             stored = await self._records.delivery(state.table) or b"{}"
             if state.record is None:
@@ -182,12 +184,14 @@ class Delivery:
         return finished
 
     def _state_of(self, table: int) -> DeliveryState:
+        """Return a table's delivery state in memory, creating it if there is none."""
         state = self._recent.get(table)
         if state is None:
             state = self._recent[table] = self._states.setdefault(table, DeliveryState(table))
         return state
 
     def _refresh(self, table: int) -> DeliveryState:
+        """Mark a table's messages as out of date, queue it for delivery, and return its state."""
         state = self._state_of(table)
         state.stale = True
         if not state.under_way:
@@ -195,12 +199,14 @@ class Delivery:
         return state
 
     def _line_up(self, state: DeliveryState) -> None:
+        """Put a table in the queue for delivery, and start working through the queue if it was empty."""
         state.under_way = True
         self._due.append(state)
         if len(self._due) == 1:
             self._start(self._call_up())
 
     def _start(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+        """Run a coroutine as a background task, holding on to it until it ends."""
         worker = asyncio.create_task(work)
         self._workers.add(worker)
         worker.add_done_callback(self._workers.discard)
@@ -217,6 +223,7 @@ class Delivery:
                 turns.create_task(self._work(self._due.popleft()))
 
     async def _work(self, state: DeliveryState) -> None:
+        """Deliver once for a table, pause, and queue it again if it changed meanwhile."""
         state.stale = False
         if not await self._attempt(state, self._deliver(state)):
             await self._sleep(self._seconds)
@@ -245,6 +252,7 @@ class Delivery:
         return rest is not None
 
     async def _sleep(self, seconds: float) -> None:
+        """Wait for some seconds, or until delivery is shutting down."""
         if seconds:
             with suppress(TimeoutError):
                 async with asyncio.timeout(seconds):
@@ -279,6 +287,7 @@ class Delivery:
         await self._save(state, record, wipe=wipe)
 
     async def _read(self, state: DeliveryState) -> tuple[Record, Table]:
+        """Load a table and its delivery record, and bring the record into line with the table."""
         record = await self._record_in(state)
         table = await self._engine.table(state.table)
         state.apply_changes(record)  # with no wait since the table was read, none is newer than it
@@ -308,6 +317,8 @@ class Delivery:
                 slow.add_done_callback(lambda _: self._gave_up or self._refresh(state.table))
 
     async def _keep(self, state: DeliveryState, record: Record, table: Table, keeper: Keeper) -> None:
+        """Run one job that keeps a table's messages up to date, saving the record if its messages changed."""
+
         async def keep() -> float | None:
             try:
                 return await keeper(self.channels, state, record, table)
@@ -333,6 +344,7 @@ class Delivery:
             record.begin_hunt(hunt.id if hunt else None)
 
     async def _save(self, state: DeliveryState, record: Record, *, wipe: bool = False) -> None:
+        """Store a table's delivery record if it has changed, or if the old one has to be wiped."""
         stored, messages = encode(record), record.messages()
         if wipe or hash(stored) != state.stored:
             await self._records.keep_delivery(state.table, stored, wipe=wipe)
@@ -340,10 +352,12 @@ class Delivery:
 
 
 def _needs_clearing(record: Record, table: Table) -> bool:
+    """Whether the delivery record is for other Admins, an earlier hunt or an erased table."""
     return record.dms.keys() != set(table.desk.admins) or _starts_afresh(record, table)
 
 
 def _starts_afresh(record: Record, table: Table) -> bool:
+    """Whether a new hunt has begun since the record was written, or the table is no longer stored."""
     hunt = table.game.running
     return (hunt is not None and hunt.id != record.hunt) or not table.stored
 

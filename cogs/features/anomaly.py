@@ -68,6 +68,7 @@ _TRAUMA_CHANGED = {
 
 @for_admin
 def _suggest_entries_of_the_type(viewer: Viewer) -> Names:
+    """Suggest the catalogue's domains or afflictions for the anomaly's type."""
     given = viewer.interaction.namespace
     _, plan = find_plan(viewer.table, given.prepared)
     profile = plan.anomalies[position_of(plan, given.which)]
@@ -310,6 +311,7 @@ class AnswerForm(AdminScreen):
 
 @draws
 def _answer_form(viewer: Viewer, screen: AnswerForm) -> ModalForm:
+    """Draw the form in which the Admin checks a trauma's answer before posting it to the players."""
     hunt = viewer.table.hunt
     anomaly, index = discovered_trauma(hunt, screen.number)
     trauma = hunt.profile(anomaly).traumas[index]
@@ -320,6 +322,7 @@ def _answer_form(viewer: Viewer, screen: AnswerForm) -> ModalForm:
 
 
 def _preview(text: str) -> TextBox:
+    """Return the text box in which the Admin edits words that are about to be posted to the players."""
     hint = "This is posted as it stands. Cut whatever they should not know yet."
     if len(text) > limits.TEXT:
         hint = "This is its start. Left as it is, a text that you quoted for the players is posted whole."
@@ -341,6 +344,7 @@ class FactForm(AdminScreen):
 
 @draws
 def _fact_form(viewer: Viewer, screen: FactForm) -> ModalForm:
+    """Draw the form in which the Admin checks the words of a fact about the anomaly before revealing it."""
     hunt = viewer.table.hunt
     anomaly = which_anomaly(hunt, screen.which)
     profile = hunt.profile(anomaly)
@@ -401,6 +405,7 @@ def _anomaly_healed(card: Card, event: AnomalyHealed) -> None:
 
 @tells
 def _anomaly_left_out(card: Card, event: AnomalyLeftOut) -> None:
+    """Say that an anomaly is not in this fight, and why."""
     why = "it is at their mercy" if event.at_mercy else "it stays in its palace until pressure rises"
     card.line(f"{{it}} is not in this fight: {why}.", it=the_anomaly(event.letter))
 
@@ -416,6 +421,7 @@ def _trauma_changed(card: Card, event: TraumaChanged) -> None:
 
 @tells
 def _answer_ready(card: Card, event: AnswerReady) -> None:
+    """Show the Admin a trauma's written answer, with a button to post it."""
     if event.answer:
         card.line("Your answer to trauma {number} has not been posted:", number=event.number)
         card.quote(event.answer)

@@ -112,6 +112,7 @@ def waiting_lines(card: Card, view: BoardView, hunt: HuntView) -> None:
 
 
 def _fight_lines(card: Card, view: BoardView, fight: Fight, named: dict[int, str]) -> None:
+    """Add the fight's state to the board: who is yet to act, who is elsewhere, and the open reactions."""
     done = {*fight.acted, *fight.outside}
     waiting = [sheet.name for sheet in view.sheets if sheet.present and sheet.owner not in done]
     card.line("**Yet to act:** {who}", who=waiting or Term("nobody"))
@@ -127,6 +128,7 @@ def _fight_lines(card: Card, view: BoardView, fight: Fight, named: dict[int, str
 
 
 def _tag_line(card: Card, view: BoardView, tag: TagView, *, pictured: bool) -> None:
+    """Add a tag's line to the board, with when a clock ticks or what a complication does."""
     voice = voice_of(view.settings.vocabulary, True) if pictured else card.voice  # a plain one draws no bars
     text = tag_text(voice, tag.kind, tag.name, tag.slashes, tag.length)
     if tag.ticks:
@@ -140,6 +142,7 @@ def _tag_line(card: Card, view: BoardView, tag: TagView, *, pictured: bool) -> N
 
 
 def _anomaly_lines(card: Card, anomaly: AnomalyView) -> None:
+    """Add what the players know of an anomaly: its revealed facts and its traumas."""
     for what, label in FACTS.items():
         if text := anomaly.revealed.get(what):
             card.line("{what}: {text}", what=label, text=one_line(text))
@@ -152,6 +155,7 @@ def _anomaly_lines(card: Card, anomaly: AnomalyView) -> None:
 
 
 def _buttons(card: Card, hunt: HuntView | None) -> None:
+    """Add the board's buttons."""
     card.button("🎲 Roll", RollForm(), Style.MAIN)
     card.button("My sheet", ShowSheet())
     card.button("⏸️ Pause", ONLY_ON_A_BOARD)

@@ -59,6 +59,7 @@ HookName = Transform[str, Listed(_suggest_hooks)]
 
 @for_admin
 def _suggest_written_afflictions(viewer: Viewer) -> Names:
+    """Suggest the afflictions that this hunt's anomalies can inflict."""
     return (name for each in viewer.table.hunt.plan.anomalies for name in afflictions_of(each))
 
 
@@ -66,6 +67,7 @@ WrittenAffliction = Transform[str, Listed(_suggest_written_afflictions)]
 
 
 def _suggest_afflictions(viewer: Viewer) -> Names:
+    """Suggest the afflictions that the executioner has now."""
     return sheet_meant(viewer).now.afflictions
 
 
@@ -259,6 +261,7 @@ def _hook_changed(card: Card, event: sheets.HookChanged) -> None:
 
 @tells
 def _hook_due(card: Card, event: sheets.HookDue) -> None:
+    """Say that a hook is full and quote its consequence, with a button to clear it."""
     card.line(
         "🪝 {who}'s hook **{name}** is full, so its consequence is due.", who=event.who, name=event.name
     )
@@ -269,4 +272,5 @@ def _hook_due(card: Card, event: sheets.HookDue) -> None:
 
 @tells
 def _cleared(card: Card, event: sheets.Cleared) -> None:
+    """Say that an executioner is rid of a hook or an affliction."""
     card.line(f"{{who}} is rid of the {event.what} **{{name}}**.", who=event.who, name=event.name)

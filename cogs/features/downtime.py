@@ -48,6 +48,7 @@ class ShowVirtues(SheetScreen):
 
 @draws
 def _show_downtime(viewer: Viewer, screen: ShowDowntime) -> Card:
+    """Draw the "Between hunts" card, which offers recreation, a new agenda and a virtue."""
     game, who = viewer.table.game, screen.who
     hunt = finished_hunt(game) if game.hunt else None
     has_no_sheet = viewer.by_admin and who is None and viewer.actor.id not in game.sheets
@@ -81,6 +82,7 @@ def _show_virtues(viewer: Viewer, screen: ShowVirtues) -> Card:
 
 
 def _on_offer(viewer: Viewer, kind: Kind) -> list[KnownTrait]:
+    """Return the traits of one kind that this table may choose from, as many as a menu holds."""
     known, settings = known_traits(viewer.table.game.library), viewer.table.desk.settings
     found = [each for each in known.by_key.values() if each.kind == kind and is_open(each.entry, settings)]
     return sorted(found, key=lambda each: each.entry is None)[:MOST_OPTIONS]
@@ -89,6 +91,7 @@ def _on_offer(viewer: Viewer, kind: Kind) -> list[KnownTrait]:
 def _offer_recreation(
     viewer: Viewer, card: Card, hunt: Hunt, activities: list[KnownTrait], sheet: Sheet | None, who: int | None
 ) -> None:
+    """Add the menu of activities: one for the group or, once that is chosen, another to pay for alone."""
     resolved, recreation = known_traits(viewer.table.game.library).resolved, hunt.recreation
     if recreation is None:
         card.line("Agree on one activity for the whole group, and play a quiet scene there. It is free.")
@@ -114,6 +117,7 @@ def _offer_recreation(
 
 
 def _offer_agendas(viewer: Viewer, card: Card, sheet: Sheet, who: int | None) -> None:
+    """Add the menu of agendas that an executioner can change to, with the price, or say why they cannot."""
     game, agenda = viewer.table.game, sheet.character.agenda
     if refusal := why_no_new_agenda(game, sheet):
         card.line(refusal.template, **refusal.arguments)
@@ -137,6 +141,7 @@ def _offer_agendas(viewer: Viewer, card: Card, sheet: Sheet, who: int | None) ->
 
 
 def _offer_virtues(viewer: Viewer, card: Card, sheet: Sheet, who: int | None) -> None:
+    """Add the menu of virtues that an executioner can bond with, or say why they cannot."""
     game = viewer.table.game
     if bond := pledged_bond(sheet):
         card.line("You have chosen **{virtue}**.", virtue=bond.virtue)
@@ -184,6 +189,7 @@ def _gains(card: Card, virtue: str, level: int) -> None:
 
 @tells
 def _bonds_open(card: Card, event: downtime.BondsOpen) -> None:
+    """Name those who have chosen no virtue for this hunt, with a button to choose one."""
     card.line("No virtue is chosen for this hunt by {who}.", who=names(event.who))
     card.button("Bond with a virtue…", ShowVirtues())
 
@@ -235,9 +241,11 @@ def _recreation_began(card: Card, event: downtime.RecreationBegan) -> None:
 
 @tells
 def _recreation_improved(card: Card, event: downtime.RecreationImproved) -> None:
+    """Add to the recreation's card that someone has paid for its extra."""
     card.continues = _topic(event.hunt, event.extra)
     card.about(event.who, "**{who}** pays for {extra}", extra=event.extra.lower())
 
 
 def _topic(hunt: str, extra: str) -> str:
+    """Return the key by which a later event finds the recreation's card, to add to it."""
     return f"{hunt}/{extra}"

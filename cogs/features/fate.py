@@ -115,6 +115,7 @@ class ConfirmLoss(SheetScreen):
 
 @draws
 def _confirm_loss(viewer: Viewer, screen: ConfirmLoss) -> Card:
+    """Ask a player to confirm a choice that ends their executioner for good."""
     sheet = check_choice_due(viewer.sheet(screen.who), screen.way)
     question, other_way, label = _QUESTIONS[screen.way]
     card = viewer.card()
@@ -149,6 +150,7 @@ def overflow_buttons(card: Card, who: Who, own_mark: str, whose: str | None = No
 
 
 def place_mark_menu(card: Card, who: Who, whose: str | None = None) -> None:
+    """Add the menu in which a player picks where on the body a strain mark is."""
     places = [
         card.option(each, PlaceMark(location=name_hash(each), who=who.id, whose=whose))
         for each in locations()
@@ -164,6 +166,7 @@ def _brink_reached(card: Card, event: sheets.BrinkReached) -> None:
 
 @tells
 def _death_looms(card: Card, event: sheets.DeathLooms) -> None:
+    """Say that an executioner is dying, and offer their choices."""
     if any(isinstance(each, Button) and each.intent == Defy(who=event.who.id) for each in card.controls):
         return  # an earlier hit of the same action has asked
     card.colour = RED
@@ -188,6 +191,7 @@ def _died(card: Card, event: sheets.Died) -> None:
 
 @tells
 def _overflowed(card: Card, event: sheets.Overflowed) -> None:
+    """Say that an executioner's strain has overflowed, and offer their choices."""
     card.colour = RED
     card.line("**{who} suffers a strain overflow**, and has to choose.", who=event.who)
     card.hint("Resisting rolls 1d6 + marks, and holds on 6 or less. Failing or giving up makes an Imago.")
@@ -198,6 +202,7 @@ def _overflowed(card: Card, event: sheets.Overflowed) -> None:
 
 @tells
 def _resisted(card: Card, event: sheets.Resisted) -> None:
+    """Show the roll to resist a strain overflow, and whether it held."""
     card.head("{who} resists, and holds" if event.passed else "{who} resists, and fails", who=event.who)
     template = "🎲 **{die}** + {marks} for marks = **{total}**"
     template += f" (the other die was {event.dropped})" if event.dropped else ""
@@ -206,6 +211,7 @@ def _resisted(card: Card, event: sheets.Resisted) -> None:
 
 @tells
 def _gained(card: Card, event: sheets.Gained) -> None:
+    """Say that an executioner has gained a trait, and offer any pick that comes with it."""
     card.about(event.who, _GAINED[event.what], name=event.name)
     if event.what == "defiance":
         card.hint("It comes with one of its powers, for no XP. `/sheet learn` adds one that is not offered.")

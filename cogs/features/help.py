@@ -78,6 +78,7 @@ def search(tree: CommandTree[Any], voice: Voice, typed: str) -> dict[str, str]:
 
 
 def _title(key: str) -> str:
+    """Return a help topic's title, or the key itself if it is not a topic's."""
     return topics()[key].title if key in topics() else key
 
 
@@ -129,6 +130,7 @@ def _look_up(viewer: Viewer, card: Card, typed: str) -> str:
 
 
 def _topic(card: Card, topic: Topic) -> None:
+    """Write a help topic on a card, with how this table has set the settings that concern it."""
     card.head(topic.title)
     card.lines += card.voice.own(topic.text).strip().split("\n")
     for setting in topic.settings:
@@ -136,6 +138,7 @@ def _topic(card: Card, topic: Topic) -> None:
 
 
 def _command(card: Card, name: str, command: AnyCommand) -> None:
+    """Write a slash command's description and options on a card."""
     card.title = name
     card.line(command.description)
     for option in command.parameters:
@@ -169,6 +172,7 @@ def next_steps(viewer: Viewer, card: Card) -> None:
 
 
 def _between_hunts(viewer: Viewer, card: Card, sheet: Sheet | None) -> Iterator[str]:
+    """Yield tips on what to do while no hunt runs, adding their buttons to the card."""
     yield "`/roll dice:3` rolls at once, with no set-up."
     if viewer.table.desk.may_host(viewer.actor.id):
         yield "To run a hunt as the Admin, pick one below, or write your own with `/hunt prep`."
@@ -182,6 +186,7 @@ def _between_hunts(viewer: Viewer, card: Card, sheet: Sheet | None) -> Iterator[
 
 
 def _waiting_on_players(hunt: Hunt, card: Card) -> Iterator[str]:
+    """Yield tips for the Admin about an open call or a vote to rest, adding their buttons to the card."""
     scene = hunt.scene
     if scene.calls:
         yield "**A call of yours is open.** The board says for whom."
@@ -191,6 +196,7 @@ def _waiting_on_players(hunt: Hunt, card: Card) -> Iterator[str]:
 
 
 def _waiting_for(sheet: Sheet, hunt: Hunt, card: Card) -> Iterator[str]:
+    """Yield tips about what awaits this player, such as a call or a vote, adding their buttons to the card."""
     scene = hunt.scene
     calls = [call for call in scene.calls if call.who in (None, sheet.owner)]
     if call := min(calls, key=lambda call: call.who is None, default=None):
@@ -204,6 +210,7 @@ def _waiting_for(sheet: Sheet, hunt: Hunt, card: Card) -> Iterator[str]:
 
 
 def _admin_steps(hunt: Hunt) -> Iterator[str]:
+    """Yield tips on what the Admin can do next in the running hunt."""
     if awaiting_fate(hunt.anomalies):
         yield "The anomaly is at their mercy: `/execute` or `/spare` ends it."
     if hunt.moves:
@@ -221,6 +228,7 @@ def _admin_steps(hunt: Hunt) -> Iterator[str]:
 
 
 def _player_steps(card: Card, hunt: Hunt, sheet: Sheet | None) -> Iterator[str]:
+    """Yield tips on what a player can do next in the running hunt, adding their buttons to the card."""
     if sheet and sheet.may_act and not sheet.in_hunt:
         yield "**You are not in this squad yet.** `/hunt join` puts you in it, and so does your first `/roll`."
         card.button("Join", Join(), Style.GOOD)

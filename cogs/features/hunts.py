@@ -64,6 +64,7 @@ _AFTERMATHS = {
 
 
 async def _suggest_startable(viewer: Viewer) -> Pairs:
+    """Suggest hunts to start: those prepared here or at the Admin's other tables, then the examples."""
     table, channel = viewer.table, viewer.interaction.channel_id or 0
     plays_here = channel in (table.id, *table.desk.threads)  # a new thread starts a table of its own
     offered = [*_suggest_prepared(viewer)] if plays_here else []
@@ -349,6 +350,7 @@ class SummonForm(Screen):
 
 @draws
 def _summon_form(viewer: Viewer, screen: SummonForm) -> ModalForm:
+    """Draw the form that asks by what means the executioners summon the anomaly."""
     means = fields.choose(
         viewer, "means", "They have", {key: text.capitalize() for key, text in MEANS.items()}, "host"
     )
@@ -366,6 +368,7 @@ def _hunt_began(card: Card, event: HuntBegan) -> None:
 
 @tells
 def _anomaly_known(card: Card, event: AnomalyKnown) -> None:
+    """Show what the briefing tells of an anomaly: its type, its theme and its trauma questions."""
     card.head("{it}: {type}", it=the_anomaly(event.letter), type=event.type)
     if event.theme:
         card.line("It is born of {theme}.", theme=Term(event.theme))
@@ -389,6 +392,7 @@ def _summon_asked(card: Card, event: SummonAsked) -> None:
 
 @tells
 def _ending_asked(card: Card, event: EndingAsked) -> None:
+    """Say that a player asks to execute or spare the anomaly, with the Admin's button to agree."""
     verb, style = ("Spare", Style.GOOD) if event.ending == "spared" else ("Execute", Style.DANGER)
     card.head(f"{{who}} asks to {verb.lower()} the anomaly", who=event.who)
     card.line("The Admin has the last word.")

@@ -54,6 +54,7 @@ def cat_and_seat(viewer: Viewer, member: CastMember) -> str:
 
 
 def _is_gone(member: CastMember) -> bool:
+    """Whether an executioner has retired or is no longer alive."""
     return member.retired or member.sheet.life != "alive"
 
 
@@ -64,6 +65,7 @@ class ShowCast(Screen):
 
 @draws
 async def _show_cast(viewer: Viewer, screen: ShowCast) -> Card:
+    """List the viewer's own executioners in this server, or everyone's."""
     if screen.everyone:
         return await _server_cast(viewer, max(0, screen.start))
     kept = await viewer.engine.cast(viewer.table.guild or 0, viewer.actor.id)
@@ -154,6 +156,7 @@ async def _server_cast(viewer: Viewer, start: int) -> Card:
 
 
 async def _member_lines(viewer: Viewer, card: Card, member: CastMember, player: str) -> None:
+    """Add an executioner's entry to a list: their name, CAT, missions and where they are."""
     sheet = member.sheet
     card.line(
         "**{name}**" + player + " · CAT {cat} · {missions}\n{where}",
@@ -166,6 +169,7 @@ async def _member_lines(viewer: Viewer, card: Card, member: CastMember, player: 
 
 
 async def _whereabouts(viewer: Viewer, member: CastMember) -> Markup:
+    """Say where an executioner is: in a hunt, free at a table, put away or gone."""
     say = viewer.voice.say
     if _is_gone(member):
         return say(f"↳ {_FATES[member.sheet.life]}")
@@ -196,6 +200,7 @@ class JoinForm(Screen):
 
 @draws
 def _join_form(viewer: Viewer, screen: JoinForm) -> ModalForm:
+    """Draw the form that asks for a name to join under, for a new executioner or an existing one."""
     if screen.character is None:
         name = fields.short(
             "name", "Name", hint="The one that you play now is put away, unharmed.", required=True
@@ -212,12 +217,14 @@ class ImportNameForm(Screen):
 
 @draws
 def _import_name_form(viewer: Viewer, screen: ImportNameForm) -> ModalForm:
+    """Draw the form that asks for another name for an imported executioner."""
     return ModalForm(
         title="Import under another name", kind=Restore, fixed={"edit": screen.edit}, fields=[_new_name()]
     )
 
 
 def _new_name() -> TextBox:
+    """Return the text box for an executioner's new name."""
     hint = "It is their name at every table, until you change it with /sheet edit."
     return fields.short("rename", "Name", hint=hint, required=True)
 
@@ -238,6 +245,7 @@ def join_buttons(card: Card) -> None:
 
 @tells
 def _seated(card: Card, event: sheets.Seated) -> None:
+    """Say that an executioner has joined or left the table, and offer a new one their sheet."""
     card.line("**{who}** is in for the next hunt." if event.for_next else _SEATED[event.how], who=event.who)
     if event.how == "new":
         card.hint("Every skill is 1 for now. You can play like that, or fill in the sheet.")
@@ -249,6 +257,7 @@ def _seated(card: Card, event: sheets.Seated) -> None:
 
 @tells
 def _stayed_away(card: Card, event: sheets.StayedAway) -> None:
+    """Say that an executioner is not at this table, because they have played at another since."""
     where = "plays in <#{table}> now" if event.table else "has played elsewhere since"
     template = f"**{{name}}** {where}, and so is not at this table. Their player can `/hunt join`."
     card.line(template, name=event.who.name, table=event.table)
@@ -256,6 +265,7 @@ def _stayed_away(card: Card, event: sheets.StayedAway) -> None:
 
 @tells
 def _squad_opened(card: Card, event: SquadOpened) -> None:
+    """Show who is in the new hunt's squad and who was last time, with a button to take the same squad."""
     card.head("The squad")
     if event.joined:
         card.line("In already: {who}", who=names(event.joined))
@@ -267,6 +277,7 @@ def _squad_opened(card: Card, event: SquadOpened) -> None:
 
 @tells
 def _left_out(card: Card, event: LeftOut) -> None:
+    """Name those who were not paid for want of joining, with the Admin's menu to add them."""
     card.line("Not in this squad, so not paid: {who}.", who=names(event.who))
     options = [
         Option(who.name, AddToSquad(user=who.id, hunt=event.hunt, name=name_hash(who.name)))

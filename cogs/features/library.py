@@ -100,6 +100,7 @@ class LibraryCommands(FeatureCog, name="The library"):
 
 
 def _loading(filename: str, data: bytes) -> LoadLibrary:
+    """Read an uploaded file of traits, and return the action that loads it into the library."""
     library, remarks = read_any_library(data, filename)
     return LoadLibrary(library=library, remarks=remarks)
 
@@ -126,6 +127,7 @@ async def _show_library(viewer: Viewer, screen: ShowLibrary) -> Card:
 
 
 def _name_all(card: Card, title: str, names: Iterable[str]) -> None:
+    """Add a titled field that lists names on one line."""
     with card.field(title):
         card.lines.append(" · ".join(card.voice.say("{name}", name=name) for name in names))
 
@@ -167,6 +169,7 @@ class LibraryForm(Screen):
 
 @draws
 def _library_form(viewer: Viewer, screen: LibraryForm) -> ModalForm:
+    """Draw the form in which the Admin writes or rewords a trait in the table's library."""
     if screen.old is None:
         return ModalForm(
             "A trait for the library", WriteLibraryTrait, {}, trait_inputs(viewer, None, LIST_OF)
@@ -210,6 +213,7 @@ def _library_changed(card: Card, event: LibraryChanged) -> None:
 
 @tells
 def _texts_loaded(card: Card, event: TextsLoaded) -> None:
+    """Report on a loaded file of trait texts: how many matched the catalogue, and which are new."""
     own = sum(map(len, event.own.values()))
     if event.matched or own:
         card.line(
@@ -237,6 +241,7 @@ def _texts_loaded(card: Card, event: TextsLoaded) -> None:
 
 
 def _remarks(card: Card, remarks: TextRemarks) -> None:
+    """Add what was left out, renamed or cut short when a file of traits was read."""
     more = [f"and {remarks.more_left_out} more"] * bool(remarks.more_left_out)
     _name_all(card, "Left out, as no known trait", [*remarks.left_out, *more])
     _name_all(card, "Left out, as several kinds have that name", remarks.shared_names)
@@ -248,5 +253,6 @@ def _remarks(card: Card, remarks: TextRemarks) -> None:
 
 @tells
 def _texts_replaced(card: Card, event: TextsReplaced) -> None:
+    """List the library's traits whose words were replaced by a file's."""
     card.line("✅ These now have the file's words, and keep their effects. `/restore` can take this back.")
     _name_all(card, "Replaced", event.names)

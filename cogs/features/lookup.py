@@ -136,6 +136,7 @@ def find_by_name(viewer: Viewer, typed: str) -> list[Findable]:
 
 
 def _mentioning(among: Iterable[Findable], typed: str) -> Iterator[Findable]:
+    """Yield the entries whose text contains the typed phrase, unless the phrase is too short."""
     if len(words := typed.strip().casefold()) >= SHORTEST_PHRASE:
         yield from (each for each in among if each.texts and words in "\n".join(each.texts).casefold())
 
@@ -147,6 +148,7 @@ def _has_subheading(found: Findable, typed: str) -> bool:
 
 
 def _first_of_each(found: Iterable[Findable]) -> list[Findable]:
+    """Return the results without repeats, as many as a menu holds."""
     seen: dict[str, Findable] = {}
     return list(islice((each for each in found if seen.setdefault(each.key, each) is each), MOST_OPTIONS))
 
@@ -205,6 +207,7 @@ def _on_sheets(viewer: Viewer) -> Iterator[Findable]:
 
 
 def _home_made(game: Game, sheet: Sheet) -> list[HeldTrait]:
+    """Return the traits on a sheet whose words differ from the catalogue's and the library's."""
     holdings = holder_of(game, sheet).holdings
     if holdings not in _HOME_MADE:
         known = known_traits(game.library)
@@ -233,6 +236,7 @@ def _of_the_foes(viewer: Viewer) -> Iterator[Findable]:
 
 
 def _from_lists(viewer: Viewer, found: Iterable[KnownTrait]) -> Iterator[Findable]:
+    """Yield catalogue and library traits as search results, leaving out secret kinds for a player."""
     by_admin, own, known = viewer.by_admin, viewer.voice.own, known_traits(viewer.table.game.library)
     for each in found:
         if by_admin or each.kind in PUBLIC_KINDS:
@@ -271,6 +275,7 @@ def _references(viewer: Viewer) -> Iterator[Findable]:
 
 
 def _rules(viewer: Viewer, spelt: str) -> Iterator[Findable]:
+    """Yield as search results the help topics whose titles contain the typed spelling."""
     for key, title, spelling_of_title in _rule_titles(viewer.voice):
         if spelt in spelling_of_title:
             yield Findable(key, title, "rule", partial(help_page, viewer, Help(topic=key)))
@@ -278,11 +283,13 @@ def _rules(viewer: Viewer, spelt: str) -> Iterator[Findable]:
 
 @cache
 def _rule_titles(voice: Voice) -> list[tuple[str, str, str]]:
+    """Return each help topic's key, its title and the title's spelling for matching."""
     titles = {key: voice.own(topic.title) for key, topic in topics().items()}
     return [(key, title, spelling(title)) for key, title in titles.items()]
 
 
 def _affliction_page(viewer: Viewer, name: str) -> Card:
+    """Draw the page of an affliction, as the viewer or else another executioner has it."""
     game = viewer.table.game
     victims = [sheet for sheet in game.sheets.values() if name in sheet.now.afflictions]
     victim = min(victims, key=lambda sheet: sheet.owner != viewer.actor.id, default=None)
@@ -290,6 +297,7 @@ def _affliction_page(viewer: Viewer, name: str) -> Card:
 
 
 def _listed_page(viewer: Viewer, known: KnownTrait) -> Card:
+    """Draw the page of a catalogue or library trait, with buttons to take it or reword it where allowed."""
     game = viewer.table.game
     card = _trait_page(viewer, known_traits(game.library).resolved(known))
     sheet = game.sheets.get(viewer.actor.id)
@@ -321,6 +329,7 @@ def _domain_page(viewer: Viewer, foe: Holder, held: HeldTrait) -> Card:
 
 
 def _memory_lines(card: Card, game: Game, held: HeldTrait) -> None:
+    """Add a line with what a trait has remembered in play, if anything."""
     if memories := remembered_by(game, held):
         card.line("**It remembers:** {memories}", memories=list(map(trait_phrase, memories)))
 
@@ -361,6 +370,7 @@ def _trait_page(
 
 @findable
 def _in_the_hunt(viewer: Viewer) -> Iterator[Findable]:
+    """Yield what the viewer may look up in the hunt: all of it for the Admin, else what is known, and clues."""
     hunt = viewer.table.game.hunt
     if viewer.by_admin:
         with suppress(Refusal):  # there is no hunt, or there are several that could be meant
@@ -375,6 +385,7 @@ def _in_the_hunt(viewer: Viewer) -> Iterator[Findable]:
 
 
 def _written(viewer: Viewer, key: str | None, plan: Plan) -> Iterator[Findable]:
+    """Yield everything written in a hunt, secrets included, as search results for the Admin."""
     own = viewer.voice.own
     for lead in plan.leads:
         draw = partial(lead_card, viewer, key, plan, lead)
@@ -416,6 +427,7 @@ def _passages(viewer: Viewer, plan: Plan) -> Iterator[tuple[str, str, str, str]]
 
 
 def _texts(part: Entry) -> tuple[str, ...]:
+    """Return all the texts of a prepared part that a search looks through."""
     texts = [part.description, part.notes]
     if isinstance(part, RandomTable):
         texts += [row.text for row in part.rows]
@@ -425,6 +437,7 @@ def _texts(part: Entry) -> tuple[str, ...]:
 
 
 def _known(viewer: Viewer, hunt: Hunt) -> Iterator[Findable]:
+    """Yield the leads and facts that this player has been told, as search results."""
     own = viewer.voice.own
     for lead in (
         *(each for each in hunt.plan.leads if each.id in hunt.found),
@@ -446,10 +459,12 @@ def _known(viewer: Viewer, hunt: Hunt) -> Iterator[Findable]:
 
 
 def _lead_key(lead: Lead) -> str:
+    """Return the key that identifies a lead among search results."""
     return name_hash(f"lead/{lead.name}")
 
 
 def _part_page(viewer: Viewer, hunt: Hunt | None, part: Entry) -> Card:
+    """Draw the Admin's page for a prepared part, such as an opponent, with ways to bring it into play."""
     card = viewer.secret_card()
     part_line(card, part)
     part_details(card, part)
@@ -461,6 +476,7 @@ def _part_page(viewer: Viewer, hunt: Hunt | None, part: Entry) -> Card:
 
 
 def _passage_page(viewer: Viewer, name: str, told: str, notes: str) -> Card:
+    """Draw the Admin's page for a passage of the hunt: the players' text, then the notes."""
     card = viewer.secret_card()
     card.head("{name}", name=name)
     for_the_players(card, told)
@@ -469,6 +485,7 @@ def _passage_page(viewer: Viewer, name: str, told: str, notes: str) -> Card:
 
 
 def _told_page(viewer: Viewer, name: str, text: str) -> Card:
+    """Draw a page that quotes something that the players have been told."""
     card = viewer.card()
     card.head("{name}", name=name)
     card.quote(text)

@@ -77,6 +77,7 @@ def home_screen(home: Home, intent: Intent) -> Screen | None:
 
 
 def _number(digits: str) -> int:
+    """Read digits as a number, or return 0 for anything else."""
     return int(digits) if digits.isdecimal() else 0
 
 

@@ -53,6 +53,7 @@ BRIEF = 120
 
 @draws
 def _panel(viewer: Viewer, screen: Panel) -> Card:
+    """Draw the Admin's private panel: the state of the hunt, its secrets in brief, and what to do next."""
     table, view = viewer.table, board_view(viewer.table)
     card = viewer.secret_card("a")
     card.head("Admin panel")
@@ -80,6 +81,7 @@ def _panel(viewer: Viewer, screen: Panel) -> Card:
 
 
 def _secrets_in_brief(card: Card, hunt: Hunt) -> None:
+    """Add a short form of the hunt's secrets: each anomaly's host and traumas, and the hidden tags."""
     for anomaly in hunt.anomalies:
         profile = hunt.profile(anomaly)
         card.gap()
@@ -101,6 +103,7 @@ def _secrets_in_brief(card: Card, hunt: Hunt) -> None:
 
 
 def _waiting(viewer: Viewer, card: Card, hunt: Hunt) -> list[Option]:
+    """Add lines for what awaits the Admin, such as tension moves and full hooks, and return their options."""
     options = []
     if waiting := viewer.table.game.waiting():
         last_time = [sheet.name for sheet in waiting]
@@ -154,6 +157,7 @@ def _secret_boxes(viewer: Viewer, card: Card) -> list[Option]:
 
 
 def _next_steps(viewer: Viewer, card: Card, hunt: Hunt) -> None:
+    """Add the buttons for the Admin's likely next steps, such as ending the round or the scene."""
     scene, fight = hunt.scene, hunt.scene.fight
     if beaten := awaiting_fate(hunt.anomalies):
         for anomaly in beaten:
@@ -190,6 +194,7 @@ def _prepared(viewer: Viewer, card: Card, hunt: Hunt) -> list[Option]:
 
 
 def _more(card: Card, hunt: Hunt) -> list[Option]:
+    """Return the panel's menu options for rarer steps, such as marking a trauma or revealing a fact."""
     options = []
     for anomaly in hunt.anomalies:
         for index, state in enumerate(anomaly.traumas):

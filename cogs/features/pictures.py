@@ -79,6 +79,7 @@ PictureName = Transform[str, Suggested(_suggest_pictures)]
 
 @for_admin
 def _suggest_portrait_subjects(viewer: Viewer) -> Pairs:
+    """Suggest the parts of a hunt that can be given a portrait."""
     key, plan = find_plan(viewer.table, viewer.interaction.namespace.prepared)
     found = subjects(plan, None if key else viewer.table.hunt)
     return ((key, f"{name} ({viewer.voice.own(kind)})") for key, (name, kind, _) in found.items())
@@ -228,6 +229,7 @@ def _with_picture(
 
 
 def _name_of(file: discord.Attachment) -> str:
+    """Make a picture's name from its file name."""
     name = excerpt(PurePosixPath(file.filename).stem.replace("_", " "), limits.NAME)
     return name if fold(name) else "Picture"
 
@@ -267,11 +269,13 @@ def _show_picture(viewer: Viewer, screen: ShowPicture) -> Card:
 
 
 def _players_hunt(viewer: Viewer, screen: ShowPictures | ShowPicture) -> Hunt:
+    """Return the hunt whose pictures a player may see, refusing a prepared one."""
     refuse_unused("A prepared hunt's pictures are for the Admin alone.", prepared=screen.prepared)
     return viewer.table.game.hunt or viewer.table.hunt
 
 
 def _known_pictures(viewer: Viewer, screen: ShowPictures) -> Card:
+    """List the pictures that this player has been shown in the hunt."""
     known = pictures_known(_players_hunt(viewer, screen), viewer.actor.id)
     if not known:
         raise Refusal("You have been shown no picture in this hunt.")
@@ -288,6 +292,7 @@ def _known_pictures(viewer: Viewer, screen: ShowPictures) -> Card:
 
 
 def _known_name(card: Card, picture: KnownPicture) -> str:
+    """Return what players see a picture called: its subject's name, or "Handout" and a number."""
     if picture.portrait_of is None:
         return f"Handout {picture.number}"
     return card.voice.label("{name}", name=picture.portrait_of or the_anomaly(""))
@@ -300,6 +305,7 @@ def _plan(viewer: Viewer, screen: ShowPictures | ShowPicture) -> tuple[Plan, Hun
 
 
 async def _all_pictures(viewer: Viewer, screen: ShowPictures) -> Card:
+    """List all of a hunt's pictures for the Admin, with who has seen each."""
     plan, hunt = _plan(viewer, screen)
     pictures, table = pictures_of(plan), viewer.table
     card = viewer.secret_card()
@@ -326,6 +332,7 @@ async def _all_pictures(viewer: Viewer, screen: ShowPictures) -> Card:
 
 
 def _preview(viewer: Viewer, screen: ShowPicture) -> Card:
+    """Show the Admin one picture in private, with who has seen it and what can be done with it."""
     plan, hunt = _plan(viewer, screen)
     picture = find_picture(plan, screen.picture)
     screen.picture = picture.id
@@ -348,6 +355,7 @@ def _preview(viewer: Viewer, screen: ShowPicture) -> Card:
 
 
 def _what(picture: HuntPicture) -> str:
+    """Say whether a picture is a portrait or a handout, and which part a handout is for."""
     if picture.is_portrait:
         return "portrait"
     return f"handout for {picture.part}" if picture.part else "handout"
@@ -389,6 +397,7 @@ def _handout_shown(card: Card, event: HandoutShown) -> None:
 
 @tells
 def _handout_given(card: Card, event: HandoutGiven) -> None:
+    """Confirm to the Admin that a handout went to one player alone."""
     card.line("✅ That handout is for <@{to}> alone. The table is not told.", to=event.to)
 
 
@@ -407,6 +416,7 @@ def _portrait_set(card: Card, event: PortraitSet) -> None:
 
 @tells
 def _handout_kept(card: Card, event: HandoutKept) -> None:
+    """Confirm to the Admin that a handout is saved, to be shown later."""
     card.line("✅ **{name}** is in the menu of `/handout picture`. Only you see its name.", name=event.name)
     card.portrait(event.picture, event.name)
 
@@ -418,6 +428,7 @@ def _handout_removed(card: Card, event: HandoutRemoved) -> None:
 
 @tells
 def _pictures_arrived(card: Card, event: PicturesArrived) -> None:
+    """Say how many pictures were added from an upload, and how many were not needed."""
     card.line("✅ Added {taken}.", taken=count(event.taken, "picture"))
     if event.unused:
         card.line("Left out, since nothing here names them: {unused}.", unused=count(event.unused, "picture"))

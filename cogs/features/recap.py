@@ -112,6 +112,7 @@ async def _show_recap(viewer: Viewer, screen: ShowRecap) -> Card:
 
 
 def _retell(viewer: Viewer, card: Card, key: str, entries: list[LogEntry], secret: bool) -> None:
+    """Write the story of a hunt on a card from its log, and attach the whole as a Markdown file."""
     actions: list[list[Event]] = []
     table = viewer.table
     running = table.game.running
@@ -177,11 +178,13 @@ def recap_as_markdown(settings: TableSettings, title: str, actions: Actions, app
 
 
 def _lines(settings: TableSettings, events: list[Event]) -> list[str]:
+    """Return the lines of text that a card would show for these events."""
     card = Card(settings)
     tell(card, events)
     return [f"**{card.title}**", *card.lines] if card.title else card.lines
 
 
 def _count_rolls(card: Card, rolled: int) -> None:
+    """Add a line that says how many rolls were made, if any were."""
     if rolled:
         card.line("*{rolls}*", rolls=count(rolled, "roll"))

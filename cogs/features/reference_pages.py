@@ -43,6 +43,7 @@ def scale_page(viewer: Viewer, measure: Measure | None) -> Card:
 
 
 def _own_rows(viewer: Viewer) -> dict[int, str]:
+    """Return the markers, by CAT, that point out the viewer's own rows in the table of CATs."""
     game = viewer.table.game
     if (sheet := game.sheets.get(viewer.actor.id)) is None:
         return {}
@@ -70,6 +71,7 @@ def hook_page(viewer: Viewer, name: str, traits: list[Resolved]) -> Card:
 
 
 def opponent_page(viewer: Viewer, preset: Preset) -> Card:
+    """Draw the Admin's reference page for a ready-made opponent."""
     card = viewer.secret_card()
     card.head("{name}", name=preset.name)
     lowest, highest = preset.cats

@@ -27,6 +27,7 @@ MOST_MENU_USES = 3
 
 
 def _suggest_rest_uses(viewer: Viewer) -> Names:
+    """Suggest what a rest die can be spent on: stress, bursts or one of the sheet's hooks."""
     return ["stress", "bursts", *(hook.name for hook in sheet_meant(viewer).now.hooks)]
 
 
@@ -70,6 +71,7 @@ class RestForm(SheetScreen):
 
 @draws
 def _rest_form(viewer: Viewer, screen: RestForm) -> ModalForm:
+    """Draw the form in which a player picks what each of their rest dice is spent on."""
     sheet = viewer.sheet(screen.who)
     rest = find_rest_dice(sheet, None)
     uses = {key: hook or key.title() for key, hook in rest_uses(sheet, rest).items()}
@@ -84,6 +86,7 @@ def _rest_form(viewer: Viewer, screen: RestForm) -> ModalForm:
 
 @tells
 def _rest_asked(card: Card, event: RestAsked) -> None:
+    """Show the vote on resting: who has agreed, who is awaited, and the buttons to answer."""
     card.replaces_source = not (card.title or card.lines)
     card.head("Rest?")
     card.line(f"Resting raises pressure by 1, and gives everyone {REST_DICE}d3 to recover with.")

@@ -32,6 +32,7 @@ _TAG_ENDED = {
 
 @for_admin
 def _suggest_written_tags(viewer: Viewer) -> Names:
+    """Suggest the hunt's prepared tags that are not set out yet."""
     hunt = viewer.table.hunt
     return (part.name for part in written_tags(hunt.plan) if not is_set_out(hunt, part))
 
@@ -57,6 +58,7 @@ HiddenTag = Transform[str, Listed(_suggest_hidden_tags)]
 
 @for_admin
 def _suggest_presets(viewer: Viewer) -> Names:
+    """Suggest the ready-made opponents that this table can use."""
     return (preset.name for preset in offered_presets(viewer.table.hunt, viewer.table.desk.settings))
 
 
@@ -201,6 +203,7 @@ class TagForm(RollFollowUp):
 
 @draws
 def _tag_form(viewer: Viewer, screen: TagForm) -> ModalForm:
+    """Draw the form in which the Admin sets out a tag or a clock after a roll."""
     check_roll_is_recent(viewer, screen, "`/tag add`")
     length = fields.number("length", "Length", 4, hint="Simple 1-2, medium 3-5, complex 6-8.", required=True)
     name = fields.short("name", "Name", required=True)
@@ -235,6 +238,7 @@ class OpponentForm(AdminScreen):
 
 @draws
 def _opponent_form(viewer: Viewer, screen: OpponentForm) -> ModalForm:
+    """Draw the form in which the Admin brings in an opponent, ready-made or their own."""
     name = fields.short("name", "Name", hint="Needed only for an opponent of your own.")
     inputs: list[Input] = [
         fields.preset(viewer, "preset"),

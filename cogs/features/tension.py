@@ -52,6 +52,7 @@ def _suggest_move_subjects(viewer: Viewer) -> Names:
 
 @for_admin
 def _suggest_moves(viewer: Viewer) -> Pairs:
+    """Suggest tension moves: the hunt's own, then the standard ones."""
     own = ((move.name, move.name) for move in viewer.table.hunt.plan.moves())
     return [*own, *((key, move.name) for key, move in MOVES.items())]
 
@@ -138,6 +139,7 @@ class ShowMoves(AdminScreen):
 
 @draws
 def _show_moves(viewer: Viewer, screen: ShowMoves) -> Card:
+    """Show the Admin how many tension moves they have, with menus to spend one."""
     game, hunt = viewer.table.game, viewer.table.hunt
     move = find_move(hunt, None)
     card = viewer.secret_card()
@@ -182,6 +184,7 @@ class MoveForm(AdminScreen):
 
 @draws
 def _move_form(viewer: Viewer, screen: MoveForm) -> ModalForm:
+    """Draw the form in which the Admin gives the details of a tension move."""
     hunt = viewer.table.hunt
     move, chosen = find_move(hunt, screen.id), choose_move(hunt, screen.move)
     fixed: dict[str, object] = {"move": screen.move, "id": move}
@@ -207,6 +210,7 @@ def _move_form(viewer: Viewer, screen: MoveForm) -> ModalForm:
 
 
 def _inputs(viewer: Viewer, move: str, *, hook: bool) -> list[Input]:
+    """Return the form inputs that one of the standard tension moves needs."""
     match move:
         case "minions":
             return [fields.preset(viewer, "name"), fields.size(viewer)]
@@ -234,6 +238,7 @@ def _inputs(viewer: Viewer, move: str, *, hook: bool) -> list[Input]:
 
 
 def _affliction_inputs(viewer: Viewer) -> list[Input]:
+    """Return the inputs that pick one of the hunt's afflictions, or name another."""
     game, profiles = viewer.table.game, viewer.table.hunt.plan.anomalies
     names = [*dict.fromkeys(name for profile in profiles for name in afflictions_of(profile))][:MOST_OPTIONS]
     if not names:
@@ -254,6 +259,7 @@ def _affliction_inputs(viewer: Viewer) -> list[Input]:
 
 
 def _domain_inputs(viewer: Viewer) -> list[Input]:
+    """Return the inputs that pick a domain to use as a tension move and, if need be, its victim."""
     moves = open_moves(viewer.table.game, "move")[:MOST_OPTIONS]
     if not moves:
         return []
@@ -274,6 +280,7 @@ def _domain_inputs(viewer: Viewer) -> list[Input]:
 
 
 def _domain_form(viewer: Viewer, key: str, fixed: dict[str, object]) -> ModalForm:
+    """Build the form for using one chosen domain as a tension move."""
     move = find_move_of_foe(viewer.table.game, key, "move")
     inputs: list[Input] = [_victim(viewer)] if move.falls_on_someone("move") else []
     if boxes := move.boxes("move"):
@@ -286,6 +293,7 @@ def _domain_form(viewer: Viewer, key: str, fixed: dict[str, object]) -> ModalFor
 
 
 def _victim(viewer: Viewer) -> Dropdown:
+    """Return the menu that picks the executioner whom a domain falls on."""
     return fields.executioners("who", "On whom, if it falls on one?", fields.in_hunt(viewer))
 
 
@@ -329,17 +337,20 @@ def _move_spent(card: Card, event: MoveSpent) -> None:
 
 @tells
 def _move_lost(card: Card, event: MoveLost) -> None:
+    """Tell the Admin that a new tension move replaced their oldest, since no more can be kept."""
     card.line("No more than {kept} can be kept, so it takes the place of your oldest.", kept=event.kept)
 
 
 @tells
 def _pressure_felt(card: Card, event: PressureFelt) -> None:
+    """Show what the anomaly's rising pressure does."""
     card.line("**Pressure rises: {name}**", name=Term(event.name))
     card.quote(catalogued(event.effect))
 
 
 @tells
 def _control_changed(card: Card, event: ControlChanged) -> None:
+    """Say that the hunt has gone out of control, or is back under it."""
     if event.lost:
         card.colour = RED
         card.line("🚨 **The hunt is out of control.** The anomaly gains 1 CAT.")

@@ -105,6 +105,7 @@ UseBoxes = Transform[str, SuggestedBoxes(_suggest_use_boxes)]
 
 
 def _suggest_open_boxes(viewer: Viewer) -> Pairs:
+    """Suggest the trait boxes that this person can tick now, the newest of each name."""
     found = boxes_open_to(viewer.table.game, viewer.actor.id, viewer.by_admin)
     newest = {box.name: box.key for box in reversed(found)}
     return box_pairs(viewer, (box for box in found if newest[box.name] == box.key))
@@ -176,6 +177,7 @@ class TraitCommands(FeatureCog, name="Traits"):
 
 @draws
 def _use_form(viewer: Viewer, screen: UseForm) -> ModalForm:
+    """Draw the form that asks for the choices needed to use a trait."""
     table, game = viewer.table, viewer.table.game
     holder, held = Use(name=screen.name, who=screen.who).find(game, table.desk, viewer.actor)
     sheet = holder.sheet and viewer.sheet(holder.sheet.owner)
@@ -211,6 +213,7 @@ def _use_form(viewer: Viewer, screen: UseForm) -> ModalForm:
 
 
 def _payment(viewer: Viewer, sheet: Sheet, chosen: str | None = None) -> Dropdown:
+    """Return the menu that picks whether a power is paid for with a burst or with strain."""
     left = sheet.bursts_to_spend
     options = {"burst": f"A mental burst ({left} left)"} if left else {}
     options["strain"] = f"1d3 strain (you have {sheet.strain}/{sheet.strain_cap})"
@@ -231,6 +234,7 @@ class CardBoxesForm(Screen):
 
 @draws
 def _card_boxes_form(viewer: Viewer, screen: CardBoxesForm) -> ModalForm:
+    """Draw the form in which someone answers the trait questions that a card has for them."""
     game, label = viewer.table.game, viewer.voice.label
     boxes = boxes_open_to(game, viewer.actor.id, viewer.by_admin, screen.topic)
     if not boxes:
@@ -259,6 +263,7 @@ def _card_boxes_form(viewer: Viewer, screen: CardBoxesForm) -> ModalForm:
 
 @draws
 def _habits_form(viewer: Viewer, screen: HabitsForm) -> ModalForm:
+    """Draw the form that sets which of a sheet's trait conditions always hold, or are never asked."""
     sheet = check_alive(viewer.sheet(screen.who))
     standing = dict([*habit_boxes(viewer.table.game, sheet).items()][:MOST_OPTIONS])
     if not standing:
@@ -272,6 +277,7 @@ def _habits_form(viewer: Viewer, screen: HabitsForm) -> ModalForm:
 
 
 def _habit_menu(viewer: Viewer, habit: Habit, standing: dict[str, Clause]) -> Dropdown:
+    """Return the menu that picks the trait conditions to give one standing answer: always or never."""
     label = viewer.voice.label
     return Dropdown(
         name=habit,
@@ -318,6 +324,7 @@ def _trait_used_in_secret(card: Card, event: traits.TraitUsedInSecret) -> None:
 
 @tells
 def _cost_settled(card: Card, event: traits.CostSettled) -> None:
+    """Say that a trait's cost is paid, given back or waived, now that its roll is known."""
     if event.due or event.returned:
         card.about(
             event.who,
@@ -335,6 +342,7 @@ def _free_burst_changed(card: Card, event: traits.FreeBurstChanged) -> None:
 
 @tells
 def _trait_fired(card: Card, event: traits.TraitFired) -> None:
+    """Add a line that names a trait which took effect, with any dice that it rolled."""
     say = card.voice.say
     template = (
         "✨ **{name}**" + " ({who})" * bool(event.who) if event.name else "✨ Something hidden is at work"
@@ -381,6 +389,7 @@ def _trait_fired_in_secret(card: Card, event: traits.TraitFiredInSecret) -> None
 
 @tells
 def _standing_changed(card: Card, event: traits.StandingChanged) -> None:
+    """Say how much an executioner's traits now change one of their numbers, such as a maximum."""
     number = Term(number_name(event.number).lower())
     if not event.now:
         template = "No trait changes {who}'s {number} any more"
@@ -404,6 +413,7 @@ def box_option(card: Card, question: str, box: traits.Box) -> Option:
 
 @tells
 def _continued(card: Card, event: traits.Continued) -> None:
+    """Mark the card as an update to the earlier card on the same topic."""
     card.continues = event.topic
 
 
@@ -471,6 +481,7 @@ def _list_boxes(card: Card, event: traits.TraitsAsked) -> None:
 
 @tells
 def _habits_set(card: Card, event: traits.HabitsSet) -> None:
+    """Confirm which trait conditions always hold for an executioner, and which are never asked."""
     for words, named in (("Always holds for {who}", event.always), ("Never asked of {who}", event.never)):
         card.line(words + ": {named}.", who=event.who, named=named or Term("nothing"))
     card.hint("Your sheet's Change… menu has these.")
@@ -489,6 +500,7 @@ def _scene_box_set(card: Card, event: traits.SceneBoxSet) -> None:
 
 @tells
 def _diverted(card: Card, event: traits.Diverted) -> None:
+    """Say that an executioner takes harm in an ally's place."""
     card.line("🛡️ **{who} takes {ally}'s place** ({name}).", who=event.who, ally=event.ally, name=event.name)
 
 
@@ -514,6 +526,7 @@ def _roll_changed(card: Card, event: traits.RollChanged) -> None:
 
 @tells
 def _bought_from_other_list(card: Card, event: traits.BoughtFromOtherList) -> None:
+    """Point out that a purchase belongs to a defiance or an agenda that the executioner does not have."""
     words = "It belongs to {group}, which {who} does not have. If the Admin does not allow that, `/undo` takes it back."
     card.line(words, who=event.who, group=event.group)
 
@@ -524,4 +537,5 @@ def _trait_discarded(card: Card, event: traits.TraitDiscarded) -> None:
 
 
 def _bold(faces: list[int]) -> Markup:
+    """Return dice faces in bold, with spaces between them."""
     return Markup(" ".join(f"**{face}**" for face in faces))

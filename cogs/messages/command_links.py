@@ -41,4 +41,5 @@ class CommandLinks:
         return linked if fits else message
 
     def _link(self, text: str) -> str:
+        """Turn each slash command named in a text into a mention that can be clicked."""
         return _NAMED.sub(lambda named: self._links.get(named[1], named[0]), text)

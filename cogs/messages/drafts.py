@@ -80,6 +80,7 @@ def read_draft(fields: Iterable[EmbedField], form: ModalForm, voice: Voice) -> F
 
 
 def _heading(field: Input, voice: Voice) -> str:
+    """Return the heading under which the words typed into one of a form's inputs are given back."""
     return _HEADING + escape(shorten(voice.own(field.label), _SHOWN))
 
 
@@ -93,11 +94,13 @@ def _pieces(heading: str, text: str) -> Iterator[EmbedField]:
 
 
 def _has_room(message: Message, pieces: list[EmbedField]) -> bool:
+    """Whether these fields can be added to a message within an embed's limits."""
     size = message.embed_size + sum(piece.size for piece in pieces)
     return size <= EMBED and len(message.fields) + len(pieces) <= MOST_FIELDS
 
 
 def _to_copy(why: str, pieces: list[EmbedField], colour: int) -> list[Message]:
+    """Pack typed words into as few messages as hold them, each headed by why they are given back."""
     messages: list[Message] = []
     for piece in pieces:
         if not (messages and _has_room(messages[-1], [piece])):

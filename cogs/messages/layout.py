@@ -103,10 +103,12 @@ def turn_to_page(card: Card, screen: Screen) -> Card:
 
 
 def has_pages(card: Card) -> bool:
+    """Whether a card is too long for one message."""
     return len(_pages(card)) > 1
 
 
 def _pages(card: Card) -> list[Page]:
+    """Split a card's lines and fields into pages that each fit one message."""
     around = min(len(card.title), TITLE) + PAGE_NUMBER
     if not card.as_text:
         return paginate(card.lines, card.fields, EMBED - around - len(_footer(card)))
@@ -115,10 +117,12 @@ def _pages(card: Card) -> list[Page]:
 
 
 def _footer(card: Card) -> str:
+    """Join a card's hints, without repeats, into a footer that fits."""
     return fit(" ".join(dict.fromkeys(card.hints)), FOOTER) if card.hints else ""
 
 
 def _rows(card: Card, table: int) -> list[ControlRow]:
+    """Arrange a card's buttons and menus into Discord's rows, each with its custom id."""
     start = prefix(table, card.home)
     rows: list[ControlRow] = []
     row: list[MessageButton] | None = None
@@ -140,6 +144,7 @@ def _rows(card: Card, table: int) -> list[ControlRow]:
 
 
 def _menu(menu: Menu, custom_id: str) -> MessageMenu:
+    """Turn a card's menu into a message's, without repeated options and within Discord's limits."""
     items = []
     labels: dict[str, set[str]] = defaultdict(set)  # a description tells two items apart as well
     for value, option in {write_intent(option.intent): option for option in menu.options}.items():
@@ -161,6 +166,7 @@ def distinct_label(taken: set[str], label: str, limit: int) -> str:
 
 
 def has_mentions(card: Card) -> bool:
+    """Whether a card's lines or fields mention a user."""
     in_fields = bool(card.fields) and any("<@" in field.value for field in card.fields)
     return in_fields or "<@" in "".join(card.lines)
 

@@ -121,6 +121,7 @@ def split(lines: list[str], limit: int) -> list[str]:
 
 
 def _within_limits(fields: list[EmbedField]) -> Iterator[EmbedField]:
+    """Yield embed fields that fit Discord's limits, splitting a long value across several."""
     for name, value, inline in fields:
         first, *rest = split([value], FIELD_VALUE)
         yield EmbedField(fit(name, FIELD_NAME) or BLANK, first or BLANK, inline and not rest)

@@ -73,6 +73,7 @@ def editing(message: Message) -> dict[str, Any]:
 
 
 def view_of(rows: list[ControlRow]) -> ui.View | None:
+    """Build the discord.py view for rows of controls, or return None if there are none."""
     return _view(rows) if rows else None
 
 
@@ -92,6 +93,7 @@ def rows_of(source: discord.Message) -> list[ControlRow]:
 
 
 def fields_of(source: discord.Message | None) -> list[EmbedField]:
+    """Return the embed fields of a posted message."""
     embeds = source.embeds if source else []
     return [EmbedField(field.name or "", field.value or "") for embed in embeds for field in embed.fields]
 
@@ -137,6 +139,7 @@ def _embed(message: Message) -> discord.Embed:
 
 
 def _view(rows: Iterable[ControlRow]) -> ui.View:
+    """Build a discord.py view that only displays the controls: presses are routed by custom id."""
     view = ui.View(timeout=None)
     for number, row in enumerate(rows):
         if isinstance(row, MessageMenu):
@@ -157,6 +160,7 @@ def _view(rows: Iterable[ControlRow]) -> ui.View:
 
 
 def _input(field: Input, custom_id: str, entered: list[str] | None) -> ui.Item[ui.Modal]:
+    """Build the discord.py item for a form's input, holding what was entered before, if anything."""
     if isinstance(field, TextBox):
         return ui.TextInput(
             custom_id=custom_id,

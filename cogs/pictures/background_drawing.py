@@ -22,6 +22,7 @@ async def map_picture(leads: Sequence[MapLead]) -> tuple[bytes, list[tuple[int, 
 
 @lru_cache(maxsize=256)
 def _strip(tags: tuple[StripTag, ...]) -> bytes:
+    """Draw the board's picture of tags, as a PNG."""
     from cogs.pictures.strip import draw_strip
 
     return draw_strip(tags)
@@ -29,6 +30,7 @@ def _strip(tags: tuple[StripTag, ...]) -> bytes:
 
 @lru_cache(maxsize=16)
 def _map(leads: tuple[MapLead, ...]) -> tuple[bytes, list[tuple[int, str]]]:
+    """Draw the map of leads as a PNG, and list by number the names that its font cannot show."""
     from cogs.pictures.lead_map import draw_map
     from cogs.pictures.lettering import drawable
 

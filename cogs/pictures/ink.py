@@ -18,6 +18,7 @@ Polygon = Sequence[Point]
 
 
 def _ramp(start: tuple[int, ...], end: tuple[int, ...], steps: int) -> list[int]:
+    """Return flat RGB palette values that shade from one colour towards another."""
     return [a + (b - a) * step // steps for step in range(steps) for a, b in zip(start, end, strict=True)]
 
 
@@ -48,6 +49,7 @@ def to_small_png(sheet: Image.Image) -> bytes:
 
 
 def _saved(sheet: Image.Image, palette: list[int], **options: int) -> bytes:
+    """Encode an image as a PNG with this palette."""
     sheet.putpalette(palette)
     file = BytesIO()
     sheet.save(file, "PNG", **options)

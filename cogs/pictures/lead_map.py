@@ -83,6 +83,7 @@ def draw_map(leads: Sequence[MapLead]) -> bytes:
 
 
 def _compose(lead: MapLead, position: int, numbered: bool, references: list[int]) -> _Card:
+    """Wrap a lead's heading, name, facts and references into the lines of its card on the map."""
     heading = [f"#{position}"] if numbered and drawable(lead.name) else []
     heading += ["OPENING"] if lead.opening else []
     facts = [fact if drawable(fact) else "?" for fact in lead.gives]
@@ -101,6 +102,7 @@ def _compose(lead: MapLead, position: int, numbered: bool, references: list[int]
 
 
 def _rows(items: Iterable[tuple[str, int]], width: int) -> list[list[str]]:
+    """Break items, each given with its width, into rows that fit a width."""
     rows: list[list[str]] = []
     room = 0
     for item, item_width in items:
@@ -130,6 +132,7 @@ def _draw_card(sheet: Image.Image, card: _Card, box: Rectangle) -> None:
 
 
 def _write_lines(sheet: Image.Image, left: int, top: int, lines: list[str], size: int, tone: int) -> int:
+    """Write lines one under another, and return the y just below the last."""
     for line in lines:
         write(sheet, left, top, line, size, tone)
         top += line_height(size)
@@ -160,6 +163,7 @@ def _blank_card(kind: str, known: bool, opening: bool, size: tuple[int, int]) ->
 
 
 def _fill_shape(card: Image.Image, kind: str, inset: int, tone: int) -> None:
+    """Fill a card's shape: rounded for a person, with cut corners for a thing, and square for a place."""
     pen = ImageDraw.Draw(card)
     near = inset * OVERSAMPLING
     right, bottom = card.width - 1 - near, card.height - 1 - near
@@ -182,11 +186,13 @@ def _badge_width(fact: str) -> int:
 
 
 def _draw_badge(sheet: Image.Image, left: int, top: int, fact: str) -> None:
+    """Draw the red label that names a fact which a lead gives."""
     sheet.paste(RED, (left, top, left + _badge_width(fact), top + _BADGE_HEIGHT))
     write(sheet, left + _BADGE_PADDING, top + 1, fact, _SMALL_SIZE, PAPER)
 
 
 def _draw_thread(sheet: Image.Image, points: Sequence[Point]) -> None:
+    """Draw the red line of an arrow through its points, with its corners cut."""
     # Cut corners tell a turn from a crossing; so does the gap cleared in the thread underneath.
     path = [_towards(points[0], points[1], 3)]
     for before, corner, after in zip(points, points[1:], points[2:], strict=False):
@@ -200,12 +206,14 @@ def _draw_thread(sheet: Image.Image, points: Sequence[Point]) -> None:
 
 
 def _draw_heads(sheet: Image.Image, arrow: Arrow) -> None:
+    """Draw an arrow's head, and one at its start too if it runs both ways."""
     _draw_head(sheet, arrow.points[-1], arrow.points[-2])
     if arrow.both_ways:
         _draw_head(sheet, arrow.points[0], arrow.points[1])
 
 
 def _draw_head(sheet: Image.Image, tip: Point, behind: Point) -> None:
+    """Draw an arrowhead at `tip`, pointing away from `behind`."""
     x, y = _towards(tip, behind, 8)
     head = _head(round((tip[0] - x) / 8), round((tip[1] - y) / 8))
     sheet.paste(RED, (round(x) - 8, round(y) - 8), head)
@@ -213,16 +221,19 @@ def _draw_head(sheet: Image.Image, tip: Point, behind: Point) -> None:
 
 @cache
 def _head(dx: int, dy: int) -> Image.Image:
+    """Return the mask of an arrowhead that points in this direction."""
     corners = [(0.5, 0), (-0.5, 0.42), (-0.5, -0.42)]
     return stencil((17, 17), [(0.49 + on * dx + off * dy, 0.49 + on * dy + off * dx) for on, off in corners])
 
 
 def _towards(start: Point, end: Point, distance: float) -> Point:
+    """Return the point at a distance from `start`, on the way to `end`."""
     share = distance / max(1, dist(start, end))
     return round(start[0] + (end[0] - start[0]) * share), round(start[1] + (end[1] - start[1]) * share)
 
 
 def _legend_entries(leads: Sequence[MapLead], arrows: bool, references: bool) -> list[str]:
+    """Return the legend's entries for the symbols that this map uses."""
     used = {kind: any(lead.kind == kind for lead in leads) for kind in _ICONS} | {
         "known": any(lead.known for lead in leads),
         "unknown": not all(lead.known for lead in leads),
@@ -235,6 +246,7 @@ def _legend_entries(leads: Sequence[MapLead], arrows: bool, references: bool) ->
 
 
 def _sample_width(entry: str) -> int:
+    """Return the width of the symbol beside a legend entry, with its gap."""
     return 8 + (_ICON_SIZE if entry in _ICONS else _SAMPLE_SIZE[0])
 
 
@@ -253,6 +265,7 @@ def _draw_legend(sheet: Image.Image, rows: list[list[str]], top: int) -> None:
 
 
 def _draw_sample(sheet: Image.Image, entry: str, left: int, top: int) -> None:
+    """Draw the symbol that a legend entry explains."""
     if entry in _ICONS:
         sheet.paste(BLACK, (left, top + 2), _icon(entry))
     elif entry == "gives":

@@ -63,6 +63,7 @@ def write(sheet: Image.Image, left: int, top: int, text: str, size: int, tone: i
 
 @lru_cache(maxsize=64)
 def _line_mask(text: str, size: int, margin: int) -> Image.Image:
+    """Render one line of text as a greyscale mask, with a margin around it."""
     mask = Image.new("L", (measure(text, size) + 2 * margin, line_height(size) + 2 * margin))
     ImageDraw.Draw(mask).text((margin, margin + size), text, 255, _font(size), "ls")
     return mask
@@ -85,6 +86,7 @@ def _tidy(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _in_font(char: str) -> bool:
+    """Whether the font has a glyph for a character."""
     # Pillow cannot list a font's characters, so compare with what it draws for a missing one.
     drawn, missing = (_line_mask(each, _PROBE_SIZE, _PROBE_SIZE) for each in (char, _NO_SUCH_CHARACTER))
     return drawn != missing

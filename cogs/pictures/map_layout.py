@@ -118,6 +118,7 @@ def _centres(sizes: Counter[int]) -> tuple[list[int], int]:
 
 
 def _side(box: Rectangle, cell: GridPoint, towards: GridPoint) -> int:
+    """Return the coordinate of the edge of a box that faces another cell of the grid."""
     if cell[0] == towards[0]:
         return box.bottom if towards[1] > cell[1] else box.top
     return box.right if towards[0] > cell[0] else box.left
@@ -160,6 +161,7 @@ def _place(openings: Sequence[bool], links: list[Link]) -> list[GridPoint]:
 
 
 def _link_cost(one: GridPoint, other: GridPoint) -> float:
+    """Score how far apart two linked cells are, with long links counting extra."""
     distance = abs(one[0] - other[0]) + abs(one[1] - other[1])
     return distance + distance**2 / 20
 
@@ -214,6 +216,7 @@ def _ways(start: GridPoint, end: GridPoint) -> Iterator[list[GridPoint]]:
 
 
 def _steps(corners: list[GridPoint]) -> Iterator[Step]:
+    """Yield each grid point along a route, with whether the route runs horizontally there."""
     for (x1, y1), (x2, y2) in pairwise(corners):
         dx, dy = _sign(x2 - x1), _sign(y2 - y1)
         for step in range(abs(x2 - x1 + y2 - y1) + 1):
@@ -221,6 +224,7 @@ def _steps(corners: list[GridPoint]) -> Iterator[Step]:
 
 
 def _legs(corners: list[GridPoint]) -> list[_Leg]:
+    """Split a route into its straight stretches."""
     legs = []
     for index, (start, end) in enumerate(pairwise(corners)):
         axis = int(start[0] != end[0])
@@ -253,6 +257,7 @@ def _assign_tracks(routes: list[list[_Leg]]) -> dict[tuple[int, int], int]:
 
 
 def _bundles(legs: list[_Leg]) -> list[list[_Leg]]:
+    """Group the straight stretches on one line into runs that overlap."""
     bundles: list[list[_Leg]] = []
     for leg in sorted(legs, key=lambda leg: leg.low):
         if bundles and any(leg.low <= other.high for other in bundles[-1]):

@@ -25,6 +25,7 @@ _SLASH_VARIANTS = 7
 
 
 def _star(points: int, inner: float) -> Polygon:
+    """Return the corners of a star in a unit square, given its number of points and inner radius."""
     corners = [(tau * step / (2 * points), inner if step % 2 else 0.5) for step in range(2 * points)]
     return [(0.5 + sin(angle) * radius, 0.5 - cos(angle) * radius) for angle, radius in corners]
 
@@ -124,9 +125,11 @@ def _slash(variant: int, width: int, height: int) -> Image.Image:
 
 @cache
 def _mark(kind: str) -> Image.Image:
+    """Return the mask of the emblem for a kind of tag."""
     return stencil((_MARK_SIZE, _MARK_SIZE), *_MARKS[kind][1])
 
 
 @cache
 def _notch(height: int) -> Image.Image:
+    """Return the mask of the triangle that is cut from a tag's right end."""
     return stencil((_NOTCH, height), [(1, 0), (0, 0.5), (1, 1)])

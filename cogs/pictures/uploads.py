@@ -92,6 +92,7 @@ def _open(upload: bytes, name: str) -> "Image":
 
 
 def _most_megapixels(image: "Image") -> int:
+    """Return the most megapixels allowed for an image, which depends on its format."""
     if image.format in ("JPEG", "MPO") and not image.info.get("progressive"):
         return MOST_JPEG_MEGAPIXELS
     return MOST_WEBP_MEGAPIXELS if image.format == "WEBP" else MOST_MEGAPIXELS
@@ -108,6 +109,7 @@ def _too_many_pixels(name: str, limit: int) -> Refusal:
 
 @contextmanager
 def _refusing_unreadable(upload: bytes, name: str) -> Iterator[None]:
+    """Turn Pillow's errors into refusals that say what is wrong with the picture."""
     from PIL import Image, UnidentifiedImageError
 
     try:
@@ -126,6 +128,7 @@ def _refusing_unreadable(upload: bytes, name: str) -> Iterator[None]:
 
 
 def _store(opened: "Image", upload: bytes, name: str, side: int) -> StoredPicture:
+    """Return an upload in the form in which it is stored: an upright WebP within the size limits."""
     with _refusing_unreadable(upload, name), closing(opened):
         animated = opened.format != "MPO" and getattr(opened, "is_animated", False)  # an MPO is one photo
         fit_to_keep = max(opened.size) <= side and _is_bare_webp(upload)
@@ -138,6 +141,7 @@ def _store(opened: "Image", upload: bytes, name: str, side: int) -> StoredPictur
 
 
 def _small_and_upright(opened: "Image", side: int) -> "Image":
+    """Return an image scaled to fit `side`, turned upright and stripped of its metadata."""
     from PIL import Image, ImageCms, ImageOps
 
     scale = min(1, side / max(opened.size))

@@ -104,6 +104,7 @@ def _words(text: str) -> list[str]:
 
 
 def _pairs(words: list[str]) -> list[str]:
+    """Return each two neighbouring words as a phrase."""
     return [" ".join(pair) for pair in pairwise(words)]
 
 
@@ -157,6 +158,7 @@ class HelpIndex:
         return list(dict.fromkeys(self._names[place][1] for *_, place in nearest))
 
     def _about(self, typed: str) -> list[str]:
+        """Return the help pages that match typed words, best first."""
         totals: defaultdict[str, float] = defaultdict(float)
         words = _words(typed)
         for pair in _pairs(words):

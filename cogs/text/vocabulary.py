@@ -40,6 +40,7 @@ def to_book(text: str) -> str:
 
 
 def _swap(match: re.Match[str]) -> str:
+    """Return the book's word for a matched term, keeping its capital. Any other match is left as it is."""
     if match[1] is None:
         return match[0]
     word = BOOK[match[1].lower()]
@@ -81,6 +82,7 @@ def is_catalogued(text: str) -> bool:
 
 @cache
 def _trait_phrases() -> frozenset[str]:
+    """Return every short phrase of the catalogue's traits, such as their gists and questions."""
     return frozenset(
         words
         for kind in KINDS

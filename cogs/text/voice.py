@@ -83,6 +83,7 @@ class Voice:
         return "" if self.plain or length > LONGEST_BAR else " " + "▰" * slashes + "▱" * (length - slashes)
 
     def _show(self, value: object, protect: Callable[[str], str]) -> str:
+        """Turn a template's argument into text. Anything but `Markup` and `Term` goes through `protect`."""
         if type(value) is Markup:
             return value
         if type(value) is Term:
@@ -102,6 +103,7 @@ def count(number: int, one: str, many: str = "") -> Term:
 
 
 def without_gist(label: str) -> str:
+    """Return a suggestion's label without the trait's gist at its end."""
     return label.partition(GIST_MARK)[0]
 
 

@@ -41,6 +41,7 @@ async def read_hunt_upload(
     pictures: discord.Attachment | None,
     exchange: Exchange,
 ) -> Intent:
+    """Read an uploaded hunt file and its pictures, and return the action with the hunt filled in."""
     limit = limits.HUNT_UPLOAD_BYTES
     data = await download(exchange, file, limit)
     if isinstance(action, Prepare) and await asyncio.to_thread(is_further_part, data):
@@ -56,6 +57,7 @@ async def read_hunt_upload(
 
 
 async def read_table_upload(file: discord.Attachment, exchange: Exchange) -> Intent:
+    """Read an uploaded table export, and return the intent that imports it or adds its further pictures."""
     data = await download(exchange, file, _limit(file, limits.TABLE_FILE_BYTES))
     document, pictures = await asyncio.to_thread(unbundle, data, ".json")
     if document is None:
@@ -70,6 +72,7 @@ async def read_table_upload(file: discord.Attachment, exchange: Exchange) -> Int
 async def read_sheet_upload(
     file: discord.Attachment, name: str | None, rename: str, who: int | None, exchange: Exchange
 ) -> ImportSheet:
+    """Read an uploaded sheet, with its portrait if it is a zip, and return the action that imports it."""
     data = await download(exchange, file, _limit(file, limits.SHEET_FILE_BYTES))
     document, pictures = await asyncio.to_thread(unbundle, data, ".toml")
     if document is None or len(pictures) > 1:
@@ -93,10 +96,12 @@ async def read_sheet_upload(
 
 
 def _limit(file: discord.Attachment, alone: int) -> int:
+    """Return the most bytes allowed for an upload: more for a zip, otherwise `alone`."""
     return limits.HUNT_UPLOAD_BYTES if file.filename.lower().endswith(".zip") else alone
 
 
 async def _further_part(exchange: Exchange, pictures: Mapping[str, bytes]) -> AddMissingPictures:
+    """Accept the pictures in a later part of an export, and return the action that adds them."""
     exchange.enclose(await _accept_all(pictures))
     return AddMissingPictures()
 
@@ -111,6 +116,7 @@ async def _accept_all(pictures: Mapping[str, bytes]) -> list[StoredPicture]:
 
 
 async def _tell_of_missing(exchange: Exchange, intent: Intent, named: set[str], command: str) -> None:
+    """Add a warning to the reply if a file names pictures that were neither uploaded nor stored already."""
     if missing := named - exchange.request.pictures.keys():
         table = await exchange.engine.table_for(exchange.request, intent)
         missing -= (await exchange.engine.store.pictures.reachable(table.guild, table.id)).keys()

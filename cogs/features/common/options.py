@@ -39,6 +39,7 @@ Which = Literal["a", "b"]
 
 
 def _suggest_targets(viewer: Viewer) -> Names:
+    """Suggest what a roll can be aimed at, and "no target"."""
     hunt = viewer.table.hunt
     return [*targets(hunt, hunt.in_fight(named_player(viewer) or viewer.actor.id)), NO_TARGET]
 
@@ -96,6 +97,7 @@ class SuggestedBoxes(Suggested):
     """An option for several of a trait's boxes. After a `+`, each suggestion repeats those before it."""
 
     async def matching(self, viewer: Viewer, typed: str) -> Pairs:
+        """Complete the last of several trait boxes that are typed with `+` between them."""
         before, plus, last = typed.rpartition("+")
         start = f"{before.strip()} + " if plus else ""
         found = await super().matching(viewer, last)
@@ -113,6 +115,7 @@ OpenReaction = Transform[str, Suggested(_suggest_open_reactions)]
 
 @for_admin
 def _suggest_prepared(viewer: Viewer) -> Pairs:
+    """Suggest the table's prepared hunts, then those that it has played."""
     return [
         *((key, plan.label) for key, plan in viewer.table.prepared().items()),
         *played_hunts(viewer.table).items(),

@@ -83,14 +83,17 @@ MOST_STEP_BUTTONS = 10  # two rows; more go in a menu
 
 @cache
 def number_name(number: str) -> Term:
+    """Return the display name of one of a sheet's numbers."""
     return Term(_NUMBER_NAMES.get(number) or number.replace("_", " ").capitalize())
 
 
 def fact_name(fact: Fact) -> Term:
+    """Return the display name of a fact that a lead gives, such as "Answer 2"."""
     return Term(fact.replace("answer", "answer ").capitalize())
 
 
 def the_anomaly(letter: str) -> Term:
+    """Return "Anomaly A" or, given no letter, "The anomaly"."""
     return Term(f"Anomaly {letter}" if letter else "The anomaly")
 
 
@@ -99,6 +102,7 @@ def names(people: Sequence[Who]) -> list[str]:
 
 
 def harm_words(harm: ThreatHarm) -> Term:
+    """Return "an injury", or an amount such as "2 stress"."""
     return Term("an injury" if harm == "injury" else f"{harm} stress")
 
 
@@ -119,6 +123,7 @@ def dice_text(faces: Sequence[int], pool: int, hard: bool) -> str:
 
 
 def scene_heading(card: Card, number: int, kind: SceneKind, name: str) -> None:
+    """Title a card with a scene's number and name and, for a fight, its kind."""
     what = "Briefing" if kind == "briefing" else f"Scene {number}"
     if kind in ("conflict", "execution"):
         what = f"⚔️ {what} · {SCENES[kind]}"
@@ -126,6 +131,7 @@ def scene_heading(card: Card, number: int, kind: SceneKind, name: str) -> None:
 
 
 def list_safety(card: Card, topics: dict[str, Handling]) -> None:
+    """Add the table's safety topics to a card, grouped by how each is handled."""
     for handling, heading in HANDLING.items():
         if listed := [topic for topic, how in topics.items() if how == handling]:
             card.line("**{heading}**", heading=heading)

@@ -199,6 +199,7 @@ def forecast_lines(fill: Fill, hits: Sequence[Forecast]) -> list[Markup]:
 
 
 def _change(fill: Fill, change: Change, thrown: bool) -> str:
+    """Put one modifier into words, with its size and its source."""
     source = source_words(fill, change)
     if change.quantity == "stress":
         return f"from {source}"

@@ -28,6 +28,7 @@ class RollFollowUp(AdminScreen, kw_only=True):
 
 
 def check_roll_is_recent(viewer: Viewer, screen: RollFollowUp, command: str) -> None:
+    """Refuse a screen whose roll play has moved on from, naming the command to use instead."""
     if not still_live(screen, viewer.table):
         raise Stale(f"Play has moved on from that roll. Use {command}.")
 

@@ -137,6 +137,7 @@ def _bond_lines(card: Card, game: Game, sheet: Sheet, traits: list[HeldTrait]) -
 
 
 def _gauge_lines(card: Card, sheet: Sheet) -> None:
+    """Add a sheet's stress, injuries, bursts and strain to a card, each with a bar."""
     for name, value, most in (
         ("Stress", sheet.now.stress, sheet.stress_cap),
         ("Injuries", sheet.now.injuries, sheet.max_injuries),
@@ -149,6 +150,7 @@ def _gauge_lines(card: Card, sheet: Sheet) -> None:
 
 
 def _resource_lines(card: Card, sheet: Sheet) -> None:
+    """Add a sheet's kit, pathos, XP and scrip to a card, and any weapon CAT or scars."""
     card.lines += [
         f"Kit {sheet.kit}/{sheet.max_kit}",
         f"Pathos {sheet.pathos}/{MAX_PATHOS}",
@@ -160,6 +162,7 @@ def _resource_lines(card: Card, sheet: Sheet) -> None:
 
 
 def _passing_lines(card: Card, game: Game, sheet: Sheet) -> None:
+    """Add what is on a sheet only for now: hooks, afflictions, effects, drawn kit and waiting help."""
     for label, items in (
         ("Hooks", _hooks(card.voice, sheet)),
         ("Afflictions", sheet.now.afflictions),
@@ -194,5 +197,6 @@ def _skill_lines(card: Card, sheet: Sheet) -> None:
 
 
 def _hooks(voice: Voice, sheet: Sheet) -> list[Markup]:
+    """Return each of a sheet's hooks in words, with its slashes."""
     template = f"🪝 {{name}} {{slashes}}/{HOOK_LENGTH}"
     return [voice.say(template, name=hook.name, slashes=hook.slashes) for hook in sheet.now.hooks]

@@ -126,11 +126,13 @@ def complication_words(
 
 
 def _hashable(changes: Changes) -> list[tuple[str, object]]:
+    """Return an effect's changes as pairs that can be a cache key."""
     return [(key, tuple(value) if isinstance(value, list) else value) for key, value in changes.items()]
 
 
 @lru_cache(maxsize=1024)
 def _described(fill: Fill, until: Lasts | None, *changes: tuple[str, object]) -> str:
+    """Put an effect's changes, and how long they last, into words."""
     template, names = describe_changes(dict(changes), until)
     return fill(template, **names)
 
@@ -143,6 +145,7 @@ def cost_words(*keys: tuple[str, int | str]) -> str:
 
 
 def _price(cost: Cost) -> str:
+    """Put a trait's cost into words, such as "1 burst, 2 strain"."""
     bursts = "all" if cost.all_bursts else f"{cost.bursts} to {cost.up_to}" if cost.up_to else cost.bursts
     parts = [f"{bursts} burst{'s' * (bursts != 1)}"] if bursts else []
     parts += [
@@ -191,6 +194,7 @@ def trait_lines(
 
 
 def sentence_lines(card: Card, sentences: Iterable[Sentence]) -> None:
+    """Add the sentences that describe a trait to a card, as bullets."""
     card.lines += [f"• {line}" for line in _said(card.voice.say, sentences)]
 
 
@@ -232,6 +236,7 @@ def gist_lines(card: Card, traits: Sequence[Resolved], cat: int, title: str) -> 
 
 
 def _said(fill: Fill, sentences: Iterable[Sentence]) -> list[str]:
+    """Fill in the sentences that describe a trait, and return their text."""
     return [
         fill(template, **{key: trait_phrase(each) for key, each in words.items()})
         for template, words in sentences

@@ -130,6 +130,7 @@ class SevereForm(AdminScreen):
 
 @draws
 def _severe_form(viewer: Viewer, screen: SevereForm) -> ModalForm:
+    """Draw the form in which the Admin says which conditions take dice off a severe attack, and rolls it."""
     hunt, voice = viewer.table.hunt, viewer.voice
     reaction, severe = pending_severe(hunt.current_fight(), screen.reaction)
     attack, warning = attack_of(hunt, reaction), severe_warning(viewer.table.game, hunt, reaction, severe)
@@ -147,6 +148,7 @@ def _severe_form(viewer: Viewer, screen: SevereForm) -> ModalForm:
 
 @tells
 def _counter_possible(card: Card, event: CounterPossible) -> None:
+    """Tell the Admin that their reaction is held back, because the players could still counter it."""
     card.line(
         "Reaction #{number} has not landed: the players could counter it. Your words and options wait with "
         "it. Go ahead from its card when they have had the chance.",
@@ -177,6 +179,7 @@ def _counter_waived(card: Card, event: CounterWaived) -> None:
 
 @tells
 def _threatened(card: Card, event: Threatened) -> None:
+    """Announce a foe's threat and what it will do, with its buttons."""
     what = harm_words(event.harm) if event.outcome == "harm" else THREATS[event.outcome]
     plain = card.voice.say("{what}" + " for {who}" * bool(event.targets), what=what, who=names(event.targets))
     usual = forecast_lines(card.voice.say, event.hits) or [plain] * (
@@ -226,6 +229,7 @@ def _severe_began(card: Card, event: SevereBegan) -> None:
 
 @tells
 def _severe_helped(card: Card, event: SevereHelped) -> None:
+    """Say that an ally steps in to help against a severe attack, or steps back."""
     card.line("{who} steps in to help." if event.helping else "{who} steps back.", who=event.who)
     if event.helping:
         card.button("Step back", HelpTarget(reaction=event.reaction, helping=False, who=event.who.id))
@@ -244,6 +248,7 @@ def _severe_rolled(card: Card, event: SevereRolled) -> None:
 
 @tells
 def _severe_choice_due(card: Card, event: SevereChoiceDue) -> None:
+    """Ask the victim of a severe attack to choose what it costs them."""
     card.line("**{who} has to choose** what it costs.", who=event.who)
     card.new_row()
     vitriol_buttons(card, event.who)

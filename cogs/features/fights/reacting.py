@@ -304,6 +304,7 @@ class ReactForm(AdminScreen):
 
 @draws
 def _react_form(viewer: Viewer, screen: ReactForm) -> ModalForm:
+    """Draw the form in which the Admin gives the details of a foe's reaction."""
     game, hunt = viewer.table.game, viewer.table.hunt
     reaction = reaction_as_taken(viewer.table, screen.roll, screen.foe)
     legal, held = offer(game, hunt, reaction), reaction.held_as(screen.kind)
@@ -354,6 +355,7 @@ def _react_form(viewer: Viewer, screen: ReactForm) -> ModalForm:
 def _own_move_form(
     viewer: Viewer, kind: ReactionKind, move: FoeMove, reachable: list[Sheet], legal: Offer
 ) -> ModalForm:
+    """Build the form for a reaction that uses one of the foe's own moves."""
     how, held = USED_AS[kind], Answer(kind=kind)
     fixed: dict[str, object] = {"kind": kind, "roll": legal.id, "using": move.key}
     victims, has_numbers = _victims("Whom does it fall on?", reachable, legal), move.changes_numbers(how)
@@ -381,6 +383,7 @@ def _own_move_form(
 
 
 def _complication_inputs(viewer: Viewer, legal: Offer, held: Answer) -> list[Input]:
+    """Return the inputs that set up a complication: its effect, name, length and clock."""
     hunt = viewer.table.hunt
     free = {key: text.capitalize() for key, text in EFFECTS.items() if not hunt.complication(key)}
     effect = fields.choose(viewer, "effect", "Effect", free, held.effect if held.effect in free else None)
@@ -399,6 +402,7 @@ def _complication_inputs(viewer: Viewer, legal: Offer, held: Answer) -> list[Inp
 
 
 def _victims(label: str, reachable: list[Sheet], legal: Offer) -> Dropdown:
+    """Return the menu of executioners whom a reaction falls on, with those who rolled preselected."""
     victims = fields.executioners("split", label, reachable, [who.id for who in legal.rollers], several=True)
     victims.edits = True
     return victims
@@ -437,6 +441,7 @@ def answer_buttons(card: Card, offer: Offer, foe: str | None = None) -> None:
 
 
 def _reaction_buttons(card: Card, offer: Offer) -> None:
+    """Put the Admin's buttons for answering a reaction ahead of the card's other controls."""
     earlier, card.controls = card.controls, []  # the next step comes first
     answer_buttons(card, offer)
     card.controls.append(Button("React…", ShowReaction(roll=offer.id), opens_the_rest=True))
@@ -482,6 +487,7 @@ def _reaction_opened(card: Card, event: ReactionOpened) -> None:
 
 @tells
 def _held_answer_dropped(card: Card, event: HeldAnswerDropped) -> None:
+    """Tell the Admin that their new answer to a reaction replaced the one that they had waiting."""
     unsaid = " Its words were not posted:" if event.say else ""
     card.line(f"That took the place of the {_HELD[event.kind]} that you had waiting.{unsaid}")
     card.quote(event.say)
@@ -489,12 +495,14 @@ def _held_answer_dropped(card: Card, event: HeldAnswerDropped) -> None:
 
 @tells
 def _special_ready(card: Card, event: SpecialReady) -> None:
+    """Tell the Admin that the risk die lets an opponent use its special reaction."""
     card.line("That die lets **{name}** use their special reaction:", name=event.name)
     card.quote(event.special)
 
 
 @tells
 def _reaction_awaited(card: Card, event: ReactionAwaited) -> None:
+    """Add the buttons that answer an open reaction, and ping the Admin."""
     _reaction_buttons(card, event.offer)
     card.ping(event.admin)
 

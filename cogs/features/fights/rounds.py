@@ -104,6 +104,7 @@ class PartyForm(AdminScreen):
 
 @draws
 def _party_form(viewer: Viewer, screen: PartyForm) -> ModalForm:
+    """Draw the form in which the Admin picks who is in the fight and who is elsewhere."""
     hunt, sheets = viewer.table.hunt, fields.in_hunt(viewer)
     inside = [sheet.owner for sheet in sheets if sheet.owner not in hunt.current_fight().outside]
     fighters = fields.executioners("fighters", "Who is in the fight?", sheets, inside, several=True)
@@ -113,6 +114,7 @@ def _party_form(viewer: Viewer, screen: PartyForm) -> ModalForm:
 
 @tells
 def _complication_set(card: Card, event: ComplicationSet) -> None:
+    """Say what a complication does, or that it is off, with a button to switch it."""
     if event.active:
         does = complication_words(
             card.voice.say, event.effect, event.does, names(event.only), names(event.victims)

@@ -78,6 +78,7 @@ def _known(viewer: Viewer, *, for_all: bool = False) -> tuple[list[LeadView], li
 
 @draws
 def _show_leads(viewer: Viewer, screen: ShowLeads) -> Card:
+    """List the leads: all of them for the Admin, and for a player those that they know."""
     if viewer.by_admin:
         return _all_leads(viewer, screen)
     refuse_unused(_ADMINS_ALONE, prepared=screen.prepared)
@@ -106,6 +107,7 @@ def _show_leads(viewer: Viewer, screen: ShowLeads) -> Card:
 
 
 def _all_leads(viewer: Viewer, screen: ShowLeads) -> Card:
+    """Draw one page of the Admin's list of every lead in a hunt."""
     key, plan = viewer.plan(screen)
     found = {} if key else viewer.table.hunt.found
     # The menus can hold only so many, so this list turns its own pages.
@@ -154,6 +156,7 @@ def _all_leads(viewer: Viewer, screen: ShowLeads) -> Card:
 
 
 def _lead_line(card: Card, lead: Lead, known: bool, trails: list[Lead]) -> None:
+    """Add a lead's line to the Admin's list: its name, whether it is known, its facts and where it leads."""
     template = "{icon}**{name}**" + (" *(known)*" if known else " *(opening)*" if lead.opening else "")
     template += (" · gives {facts}" if lead.gives else "") + (" → {links}" if trails else "")
     facts = [fact_name(fact) for fact in lead.gives]
@@ -172,6 +175,7 @@ class ConfideForm(AdminScreen):
 
 @draws
 def _confide_form(viewer: Viewer, screen: ConfideForm) -> ModalForm:
+    """Draw the form in which the Admin reveals a lead to only some of the players."""
     hunt = viewer.table.hunt
     shown = hunt.plan.leads[screen.start : screen.start + LEADS_A_PAGE]
     hidden = {name_hash(lead.name): lead.name for lead in shown if lead.id not in hunt.found}
@@ -185,6 +189,7 @@ def _confide_form(viewer: Viewer, screen: ConfideForm) -> ModalForm:
 
 @draws
 async def _show_map(viewer: Viewer, screen: ShowMap) -> Card:
+    """Draw the map of leads: the whole of it for the Admin, otherwise only what is known."""
     whole = viewer.by_admin and not screen.share
     if not whole:
         refuse_unused(_ADMINS_ALONE, prepared=screen.prepared)
@@ -205,6 +210,7 @@ async def _show_map(viewer: Viewer, screen: ShowMap) -> Card:
 
 
 def _whole_web(viewer: Viewer, screen: ShowMap) -> list[MapLead]:
+    """Return every lead of the hunt, known or not, ready to be drawn on the Admin's map."""
     key, plan = viewer.plan(screen)
     if not plan.leads:
         raise Refusal("This hunt has no leads to draw. `/lead add` adds one.")
@@ -293,6 +299,7 @@ def lead_card(viewer: Viewer, key: str | None, plan: Plan, lead: Lead) -> Card:
 
 
 def _fact_line(card: Card, plan: Plan, hunt: Hunt | None, fact: Fact) -> None:
+    """Add a line for a fact that a lead gives: the start of its text, or that it has been told."""
     if hunt and not any(_fact_steps(card, hunt, fact)):
         card.line("**{fact}** *(told)*", fact=fact_name(fact))
         return
@@ -310,6 +317,7 @@ def _fact_line(card: Card, plan: Plan, hunt: Hunt | None, fact: Fact) -> None:
 
 
 def _steps(card: Card, hunt: Hunt, lead: Lead, trails: list[Entry], waiting: list[Entry]) -> Iterator[Option]:
+    """Yield the Admin's menu options for a lead: reveal it or where it leads, tell a fact, show a handout."""
     own, is_known = name_hash(lead.name), lead.id in hunt.found
     if not is_known:
         yield card.option("Reveal this lead", RevealLead(name=own))
@@ -326,6 +334,7 @@ def _steps(card: Card, hunt: Hunt, lead: Lead, trails: list[Entry], waiting: lis
 
 
 def _fact_steps(card: Card, hunt: Hunt, fact: Fact) -> Iterator[Option]:
+    """Yield the Admin's menu options that tell the players a fact. There are none once it is told."""
     if fact == "host" or fact == "palace":
         for anomaly in hunt.anomalies if fact == "host" else hunt.anomalies[:1]:
             if fact not in anomaly.revealed:
@@ -341,10 +350,12 @@ def _fact_steps(card: Card, hunt: Hunt, fact: Fact) -> Iterator[Option]:
 
 
 def _trauma_number(fact: Fact) -> int:
+    """Return the trauma's number in a fact such as "answer2"."""
     return int(fact.removeprefix("answer"))
 
 
 def _linked(card: Card, key: str | None, plan: Plan, lead: Lead, trails: list[Entry]) -> list[Option]:
+    """Return menu options that open the leads which lead here, follow from here or are named in the notes."""
     ways = {each.name: "It leads here" for each in plan.leads if lead.id in each.leads_to}
     ways |= {each.name: "This leads to it" for each in trails}
     for each in _named_in_notes(plan, lead):
@@ -363,6 +374,7 @@ def _named_in_notes(plan: Plan, lead: Lead) -> list[Lead]:
 
 
 def _words(text: str) -> str:
+    """Return text in lower case with only spaces between its words, for matching."""
     return _BETWEEN_WORDS.sub(" ", text.casefold()).strip()
 
 
@@ -380,6 +392,7 @@ def _lead_revealed(card: Card, event: LeadRevealed) -> None:
 
 @tells
 def _lead_passed(card: Card, event: LeadPassed) -> None:
+    """Tell the table that some players have a lead of their own, without naming the lead."""
     card.line("✉️ The Admin has a lead for **{who}** alone.", who=names(event.to))
     card.button("Read it", ShowLeads(), Style.MAIN)
     card.ping(*[who.id for who in event.to])
@@ -387,6 +400,7 @@ def _lead_passed(card: Card, event: LeadPassed) -> None:
 
 @tells
 def _lead_confided(card: Card, event: LeadConfided) -> None:
+    """Confirm to the Admin which lead went to which players."""
     card.line("✉️ **{name}** went to {who} alone.", name=event.name, who=names(event.to))
 
 
@@ -397,4 +411,5 @@ def _lead_shared(card: Card, event: LeadShared) -> None:
 
 @tells
 def _facts_unreachable(card: Card, event: FactsUnreachable) -> None:
+    """Warn the Admin of facts that no trail of leads reaches."""
     warn_unreachable(card, event.facts)

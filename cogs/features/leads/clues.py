@@ -22,10 +22,12 @@ from rules.views import known_leads
 
 
 def _own_clues(viewer: Viewer) -> Pairs:
+    """Suggest the clues that the viewer wrote."""
     return ((clue.id, clue.name) for _, clue in own_clues(viewer.table, viewer.actor.id))
 
 
 def _known_leads(viewer: Viewer) -> Names:
+    """Suggest the leads that the players know."""
     return (lead.name for lead in known_leads(viewer.table.game.hunt or viewer.table.hunt))
 
 
@@ -87,6 +89,7 @@ class ClueForm(Screen):
 
 @draws
 def _clue_form(viewer: Viewer, screen: ClueForm) -> ModalForm:
+    """Draw the form in which a player writes a clue, or edits or removes one of their own."""
     hunt = viewer.table.game.hunt or viewer.table.hunt if not screen.edits else viewer.table.game.hunt
     clue = find_own_clue(viewer.table, viewer.actor.id, screen.name)[1] if screen.edits else None
     screen.name = clue.id if clue else None

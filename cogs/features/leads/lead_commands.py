@@ -62,6 +62,7 @@ UnknownLead = Transform[str, Listed(_suggest_unknown_leads)]
 
 
 def _suggest_own_leads(viewer: Viewer) -> Names:
+    """Suggest the leads that were revealed to this player in private."""
     return (lead.name for lead in viewer.table.hunt.confided_to(viewer.actor.id))
 
 
@@ -220,6 +221,7 @@ class LeadForm(PlanScreen):
 
 @draws
 def _lead_form(viewer: Viewer, screen: LeadForm) -> ModalForm:
+    """Draw the form in which the Admin writes a new lead or edits one."""
     key, plan = viewer.plan(screen)
     lead = find_lead(plan, screen.old) if screen.old else Lead.model_construct(name="", kind=screen.kind)
     screen.old = screen.old and name_hash(
@@ -255,6 +257,7 @@ class LinksForm(PlanScreen):
 
 @draws
 def _links_form(viewer: Viewer, screen: LinksForm) -> ModalForm:
+    """Draw the form in which the Admin picks what a lead is linked to."""
     key, plan = viewer.plan(screen)
     lead = find_lead(plan, screen.name)
     screen.name = name_hash(lead.name)
@@ -287,6 +290,7 @@ def _nearest(plan: Plan, lead: Lead) -> list[Lead]:
 
 
 def _leads_menu(name: str, label: str, leads: Sequence[Entry], chosen: Sequence[Entry]) -> Dropdown:
+    """Return a form's menu for picking several leads, with those already chosen first."""
     options = {name_hash(each.name): each.name for each in (*chosen, *leads)}
     menu = _several(
         name, label, dict([*options.items()][:MOST_OPTIONS]), [name_hash(each.name) for each in chosen]
@@ -296,6 +300,7 @@ def _leads_menu(name: str, label: str, leads: Sequence[Entry], chosen: Sequence[
 
 
 def _several(name: str, label: str, options: dict[str, str], chosen: list[str]) -> Dropdown:
+    """Return a form's menu in which any number of the options can be picked."""
     return Dropdown(
         name=name, label=label, options=options, chosen=chosen, most=len(options), gives="list", edits=True
     )

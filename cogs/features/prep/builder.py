@@ -77,6 +77,7 @@ class ShowPrepared(Screen):
 
 @draws
 def _show_prepared(viewer: Viewer, screen: ShowPrepared) -> Card | ModalForm:
+    """List the Admin's prepared and played hunts or, if there are none, open the form for a new one."""
     plans, played = viewer.table.prepared(), played_hunts(viewer.table)
     if not (plans or played):
         return _new_plan(viewer)
@@ -103,15 +104,18 @@ class PrepareForm(Screen):
 
 @draws
 def _prepare_form(viewer: Viewer, screen: PrepareForm) -> ModalForm:
+    """Draw the form that begins preparing a new hunt."""
     return _new_plan(viewer)
 
 
 def _new_plan(viewer: Viewer) -> ModalForm:
+    """Build the form for a new hunt: its anomaly's type, form and CAT, and its title."""
     title = fields.short("title", "The hunt's title", hint="The players will see it.")
     return ModalForm("Prepare a hunt: steps 1 to 3", Prepare, {}, [*_new_nature(viewer), title])
 
 
 def _new_nature(viewer: Viewer) -> list[Input]:
+    """Return the inputs for a new anomaly's type, form and CAT."""
     types = {key: f"{key.title()}: {kind.theme}" for key, kind in TYPES.items()}
     homebrew = fields.short("homebrew", "Or a type of your own")
     return [
@@ -123,12 +127,14 @@ def _new_nature(viewer: Viewer) -> list[Input]:
 
 
 def _form(viewer: Viewer, chosen: str) -> Dropdown:
+    """Return the menu for picking an anomaly's form, such as severed."""
     return fields.choose(
         viewer, "form", "Form", {form: form.title() for form in get_args(AnomalyForm)}, chosen
     )
 
 
 def _cat(viewer: Viewer, chosen: int) -> Dropdown:
+    """Return the menu for picking an anomaly's CAT."""
     cat = fields.choose(viewer, "cat", "CAT", {str(n): f"CAT {n}" for n in range(MAX_CAT + 1)}, str(chosen))
     cat.hint = "Usually no higher than the executioners' own."
     return cat
@@ -136,6 +142,7 @@ def _cat(viewer: Viewer, chosen: int) -> Dropdown:
 
 @draws
 def _show_plan(viewer: Viewer, screen: ShowPlan) -> Card:
+    """Draw the Admin's hidden sheet for a running, prepared or played hunt."""
     table = viewer.table
     key, plan = viewer.plan(screen)
     played = key in played_hunts(table)
@@ -144,6 +151,7 @@ def _show_plan(viewer: Viewer, screen: ShowPlan) -> Card:
 
 @draws
 def _show_section(viewer: Viewer, screen: ShowSection) -> Card:
+    """Show the Admin one of the hunt's sections of free notes."""
     key, plan = viewer.plan(screen)
     if not 1 <= screen.number <= len(plan.sections):
         raise Stale("That section is no longer in the hunt.")
@@ -160,6 +168,7 @@ def _show_section(viewer: Viewer, screen: ShowSection) -> Card:
 
 @draws
 def _plan_form(viewer: Viewer, screen: PlanForm) -> ModalForm:
+    """Draw the form that edits one part of a hunt's hidden sheet, or adds a second anomaly."""
     if screen.part == "second":
         key, _ = viewer.plan(screen)
         inputs = [*_new_nature(viewer), fields.short("name", "Name")]
@@ -214,6 +223,7 @@ def _plan_form(viewer: Viewer, screen: PlanForm) -> ModalForm:
 
 
 def _for_players(field: str, subject: str, text: str) -> TextBox:
+    """Return the text box for the words that players will read when something is revealed."""
     return fields.section(
         field, "What the players read", text, hint=f"Offered for posting when you reveal {subject}."
     )
@@ -221,6 +231,7 @@ def _for_players(field: str, subject: str, text: str) -> TextBox:
 
 @draws
 def _trauma_form(viewer: Viewer, screen: TraumaForm) -> ModalForm:
+    """Draw the form in which the Admin writes a trauma's question and answer."""
     key, plan = viewer.plan(screen)
     number = screen.number
     profile, index = written_trauma(plan, number)
@@ -252,6 +263,7 @@ def _confirm_discard(viewer: Viewer, screen: ConfirmDiscard) -> Card:
 
 @draws
 def _show_entries(viewer: Viewer, screen: ShowEntries) -> Card:
+    """List one group of an anomaly's entries, such as its domains, with controls to add and edit them."""
     _, profile, _ = plan_and_anomaly(viewer, screen)
     group, key, which = screen.group, screen.prepared, screen.which
     entries = getattr(profile, group)
@@ -282,6 +294,7 @@ def _show_entries(viewer: Viewer, screen: ShowEntries) -> Card:
 
 
 def _effect_lines(viewer: Viewer, card: Card, trait: Trait, kind: Kind) -> None:
+    """Add a trait's gist and what its effects do to a card."""
     resolved = resolve(trait, kind, library_of(viewer.table.game))
     card.quote(trait_phrase(resolved.gist))
     said = describe(resolved)
@@ -290,6 +303,7 @@ def _effect_lines(viewer: Viewer, card: Card, trait: Trait, kind: Kind) -> None:
 
 
 def _domain_options(viewer: Viewer, card: Card, profile: Profile, screen: PlanScreen) -> list[Option]:
+    """Return a menu option that adds each of the domains of the anomaly's type."""
     library = library_of(viewer.table.game)
     return [
         trait_option(
@@ -304,6 +318,7 @@ def _domain_options(viewer: Viewer, card: Card, profile: Profile, screen: PlanSc
 
 @draws
 def _entry_form(viewer: Viewer, screen: EntryForm) -> ModalForm:
+    """Draw the form that adds or edits one of an anomaly's entries, such as a domain or an affliction."""
     _, profile, where = plan_and_anomaly(viewer, screen)
     where["group"] = screen.group
     name = fields.short("name", "Name", required=True)
@@ -327,6 +342,7 @@ def _entry_form(viewer: Viewer, screen: EntryForm) -> ModalForm:
 
 
 def _domain_picks(viewer: Viewer, profile: Profile, screen: PlanScreen) -> Dropdown:
+    """Return a form's menu for picking domains of the anomaly's type, by name or at random."""
     offered = _domain_options(viewer, viewer.card(), profile, screen)
     shown = dict(zip(type_domains(profile), offered[: MOST_OPTIONS - 1], strict=False))
     return Dropdown(

@@ -142,6 +142,7 @@ def state_line(card: Card, hunt: Hunt, anomaly: Anomaly, *, public_slashes: bool
 
 
 def _on_the_board(card: Card, name: str) -> Markup:
+    """Name a tag on the hidden sheet, with a note that its slashes are shown on the board."""
     return card.voice.say("**{name}** (slashes on the board)", name=name)
 
 
@@ -177,12 +178,14 @@ def entry_lines(card: Card, entries: list[Entry | Trait]) -> None:
 
 
 def _field(card: Card, label: str, text: str, told: str = "") -> None:
+    """Add one labelled part of the hidden sheet: the players' text and the Admin's, or that it is unwritten."""
     card.line(f"**{label}**" if text or told else f"**{label}:** {_UNWRITTEN}")
     for_the_players(card, told)
     card.quote(text)
 
 
 def _pressure_lines(card: Card, profile: Profile, hunt: Hunt | None) -> None:
+    """Add what rising pressure does for this anomaly, and what happens when it is out of control."""
     kind = profile.archetype
     card.line("**Pressure: {name}**", name=Term(kind.pressure_name))
     card.quote(catalogued(pressure_effect(hunt, profile) if hunt else profile.pressure or kind.pressure[0]))
@@ -213,6 +216,7 @@ def _next_step(plan: Plan, key: str | None, letter: str | None) -> tuple[str, In
 
 
 def _buttons(card: Card, plan: Plan, key: str | None, letter: str | None) -> None:
+    """Add the hidden sheet's buttons and menus."""
     step = _next_step(plan, key, letter)
     if step:
         card.button(step[0], step[1], Style.MAIN)

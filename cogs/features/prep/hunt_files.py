@@ -74,6 +74,7 @@ class ShowLoaded(PlanScreen):
 
 @draws
 def _show_loaded(viewer: Viewer, screen: ShowLoaded) -> Card:
+    """Show the Admin what was read from a hunt's file, what was held back, and what the briefing will post."""
     key, plan = viewer.plan(screen)
     card = viewer.secret_card(f"q{screen.start}")
     card.head("Loaded: {title}", title=plan.label)
@@ -93,6 +94,7 @@ def _show_loaded(viewer: Viewer, screen: ShowLoaded) -> Card:
 
 
 def _list_held_back(card: Card, plan: Plan, screen: ShowLoaded) -> None:
+    """Add one page of the quotes that were kept from the players when a hunt's file was read."""
     held, key = plan.held_quotes(), screen.prepared
     if not held:
         return
@@ -122,6 +124,7 @@ class ShowPublicText(PlanScreen):
 
 @draws
 def _show_public_text(viewer: Viewer, screen: ShowPublicText) -> Card:
+    """Show the Admin every text in a hunt that players may come to read."""
     key, plan = viewer.plan(screen)
     card = viewer.secret_card()
     card.head("What players will read: {title}", title=plan.label)
@@ -138,6 +141,7 @@ def _show_public_text(viewer: Viewer, screen: ShowPublicText) -> Card:
 
 
 def _public_passage(card: Card, passage: Passage) -> None:
+    """Add what players may come to read of one passage, if there is anything."""
     part = passage.part
     is_whole = passage.public_field in ("description", "text")
     name, portrait = (getattr(part, field, "") if is_whole else "" for field in ("name", "portrait"))
@@ -157,6 +161,7 @@ def _public_passage(card: Card, passage: Passage) -> None:
 
 
 def _counts(plan: Plan) -> list[Term]:
+    """Return phrases that count what a hunt holds, such as its leads, trails and opponents."""
     answers = sum(bool(each.answer or each.description) for one in plan.anomalies for each in one.traumas)
     others = {
         "domain": sum(len(profile.domains) for profile in plan.anomalies),
@@ -209,6 +214,7 @@ def _export_template(viewer: Viewer, screen: ExportTemplate) -> Card:
 
 @tells
 def _remark(card: Card, event: Remark) -> None:
+    """Warn of something odd in a loaded hunt file, with a button for help on writing one."""
     more = " There are {more} more." if event.more else ""
     card.line("⚠️ " + REMARKS[event.kind] + more, items=event.items, more=event.more)
     card.button("How to write a hunt", Help(topic="document"))
@@ -216,6 +222,7 @@ def _remark(card: Card, event: Remark) -> None:
 
 @tells
 def _made_public(card: Card, event: MadePublic) -> None:
+    """Confirm that players will now read a quote that was held back."""
     card.line("✅ Players will read that quote with {part}. `/restore` takes this back.", part=event.part)
 
 
@@ -226,6 +233,7 @@ def _start_postponed(card: Card, event: StartPostponed) -> None:
 
 @tells
 def _replace_asked(card: Card, event: ReplaceAsked) -> None:
+    """Ask whether an uploaded hunt should replace the one of the same title, listing what would change."""
     card.head("Replace {title}?", title=event.title)
     if event.running:
         card.line("That hunt is running. The file takes the place of its text, and play goes on where it is.")
@@ -239,6 +247,7 @@ def _replace_asked(card: Card, event: ReplaceAsked) -> None:
 
 
 def _kept_and_removed(card: Card, event: ReplaceAsked | HuntReplaced) -> None:
+    """Add which parts of a hunt stay and which go when a file that lacks them replaces it."""
     if event.kept:
         card.line("📌 **Kept,** as added here or in play, though not in the file: {parts}.", parts=event.kept)
     if event.removed:

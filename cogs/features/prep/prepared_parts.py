@@ -70,6 +70,7 @@ class ShowParts(PlanScreen):
 
 @draws
 def _show_parts(viewer: Viewer, screen: ShowParts) -> Card:
+    """List a hunt's prepared opponents, clocks, tables and pressure levels for the Admin."""
     key, plan = viewer.plan(screen)
     card = viewer.secret_card("o")
     card.head("Opponents, clocks and tables")
@@ -91,6 +92,7 @@ def _show_parts(viewer: Viewer, screen: ShowParts) -> Card:
 
 @draws
 def _roll_table(viewer: Viewer, screen: RollTable) -> Card:
+    """Roll on one of the hunt's random tables, and show the Admin the result in private."""
     table = find_table(viewer.table.hunt.plan, screen.table)
     screen.table = name_hash(table.name)
     if not 1 <= screen.face <= table.faces:
@@ -110,11 +112,13 @@ def _roll_table(viewer: Viewer, screen: RollTable) -> Card:
 
 @tells
 def _described(card: Card, event: Described) -> None:
+    """Quote the prepared description of something that has come into play."""
     card.quote(event.text)
 
 
 @tells
 def _notes_due(card: Card, event: NotesDue) -> None:
+    """Show the Admin the notes that they wrote for this moment."""
     card.line(_NOTES_DUE[event.moment], name=event.name)
     card.quote(event.notes)
 
@@ -127,6 +131,7 @@ def _pressure_reached(card: Card, event: PressureReached) -> None:
 
 @tells
 def _opponent_briefed(card: Card, event: OpponentBriefed) -> None:
+    """Show the Admin the private details of an opponent that has come in."""
     card.line("✅ **{name}**, for your eyes:", name=event.name)
     opponent_lines(card, event)
 
@@ -140,6 +145,7 @@ def _affliction_explained(card: Card, event: AfflictionExplained) -> None:
 
 @tells
 def _consequence_kept(card: Card, event: ConsequenceKept) -> None:
+    """Confirm the consequence that the Admin will be told when a hook fills."""
     card.line("When {who}'s hook **{hook}** fills, the Admin is told:", who=event.who, hook=event.hook)
     card.quote(event.consequence)
     if not event.slashed:
@@ -148,4 +154,5 @@ def _consequence_kept(card: Card, event: ConsequenceKept) -> None:
 
 @tells
 def _entries_picked(card: Card, event: EntriesPicked) -> None:
+    """Name the entries, such as domains, that were added to an anomaly."""
     card.line("🎲 Picked at random: {names}." if event.at_random else "✅ Added: {names}.", names=event.names)

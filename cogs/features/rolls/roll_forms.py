@@ -38,6 +38,7 @@ class RollForm(Screen):
 
 @draws
 def _roll_form(viewer: Viewer, screen: RollForm) -> ModalForm:
+    """Draw the form in which a player picks a roll's skill, target, terms and advantages."""
     if screen.call:
         return _called_roll_form(viewer, screen.call)
     sheet, hunt = check_can_roll(viewer.sheet(None)), viewer.table.game.running
@@ -55,6 +56,7 @@ def _roll_form(viewer: Viewer, screen: RollForm) -> ModalForm:
 
 
 def _called_roll_form(viewer: Viewer, key: str) -> ModalForm:
+    """Build the roll form that answers one of the Admin's calls."""
     hunt = viewer.table.hunt
     awaited = [each.who for each in hunt.scene.calls if each.id == key]
     for_another = viewer.by_admin and len(awaited) <= 1
@@ -83,6 +85,7 @@ class NegateForm(Screen):
 
 @draws
 def _negate_form(viewer: Viewer, screen: NegateForm) -> ModalForm:
+    """Draw the form for a roll that tries to negate a foe's threat."""
     reaction, _ = pending_threat(viewer.table.hunt.current_fight(), screen.reaction)
     sheet, roll = check_can_roll(viewer.sheet(None)), Negate()
     boxes = _term_boxes(viewer, sheet, roll, None) + _advantages(viewer, sheet)
@@ -103,6 +106,7 @@ class CallForm(AdminScreen):
 
 @draws
 def _call_form(viewer: Viewer, screen: CallForm) -> ModalForm:
+    """Draw the form in which the Admin calls for a roll, and sets who makes it and on what terms."""
     hunt = viewer.table.hunt
     in_fight = hunt.scene.fight is not None
     who = fields.executioners("who", "Who rolls? Leave it empty for anyone", fields.in_hunt(viewer))
@@ -147,6 +151,7 @@ def _with_traits(viewer: Viewer, sheet: Sheet, form: ModalForm, call: Call | Non
 
 
 def _call_text(viewer: Viewer, call: Call | None) -> Markup:
+    """Return the words above a roll form that state the Admin's call, or nothing if there is no call."""
     if call is None:
         return Markup()
     voice, event = viewer.voice, describe_call(viewer.table.game, viewer.table.hunt, [call])
@@ -155,6 +160,7 @@ def _call_text(viewer: Viewer, call: Call | None) -> Markup:
 
 
 def _skill(viewer: Viewer, sheet: Sheet, roll: Roll) -> Dropdown:
+    """Return the roll form's menu of skills, each with the dice that it would roll."""
     voice, game = viewer.voice, viewer.table.game
     options, previews = dict[str, str](), dict[str, str]()
     for skill, terms in terms_by_skill(game, roll.terms(game, [sheet]).attempt).items():
@@ -182,6 +188,7 @@ def _aimed(viewer: Viewer, sheet: Sheet, roll: Roll, call: Call | None) -> tuple
 
 
 def _target(viewer: Viewer, in_fight: bool, called: str | None) -> Dropdown:
+    """Return the form's menu of targets, with the called or the likeliest one preselected."""
     hunt = viewer.table.hunt
     chosen = likely_target(hunt, in_fight) if called is None else called or NO_TARGET
     menu = fields.target(viewer, in_fight, chosen)
@@ -190,6 +197,7 @@ def _target(viewer: Viewer, in_fight: bool, called: str | None) -> Dropdown:
 
 
 def _against(viewer: Viewer, sheet: Sheet, roll: Roll) -> str:
+    """Say in brief how a roll would go against its target: whether it is hard, and any change to slashes."""
     terms = roll.terms(viewer.table.game, [sheet])
     words = preview_words(viewer.voice, terms.changes, "hard", "slashes", "max_slashes")
     if not terms.hard and replace(roll, skill="force").terms(viewer.table.game, [sheet]).hard:
@@ -214,6 +222,7 @@ def _hard_boxes(*, may_be_hard: bool) -> list[Checkbox]:
 
 
 def _advantages(viewer: Viewer, sheet: Sheet) -> list[Checkbox]:
+    """Return the roll form's checkboxes for advantages, such as bonus dice, a burst or a setup."""
     boxes = [
         Checkbox(count(n, "bonus die", "bonus dice"), "bonus", str(n)) for n in range(1, MAX_ADVANTAGE + 1)
     ]
@@ -229,9 +238,11 @@ def _advantages(viewer: Viewer, sheet: Sheet) -> list[Checkbox]:
 
 
 def _note() -> TextBox:
+    """Return the text box in which a player says what they do."""
     return TextBox(name="note", label="What do you do?", most=limits.LINE)
 
 
 def _own_dice() -> TextBox:
+    """Return the text box in which a player can enter dice that they rolled by hand."""
     hint = "Leave it empty, and the bot rolls. A risk die goes last."
     return TextBox(name="rolled", label="Your own dice", most=limits.NAME, hint=hint, example="6 4 1 risk 2")

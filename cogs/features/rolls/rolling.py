@@ -65,6 +65,7 @@ RISK_LINE = "⚠️ Risk die"
 
 
 def _suggest_roll_boxes(viewer: Viewer) -> Pairs:
+    """Suggest the boxes of the executioner's traits that can be ticked for a roll."""
     return box_pairs(viewer, boxes.roll_boxes(viewer.table.game, sheet_meant(viewer)))
 
 
@@ -227,6 +228,7 @@ class ThrowInSecret(Screen):
 
 @draws
 def _throw_in_secret(viewer: Viewer, screen: ThrowInSecret) -> Card:
+    """Throw plain dice, and show the result only to whoever threw them."""
     events = ThrowDice(die=screen.die, count=screen.count).without_change(
         viewer.table, viewer.actor, viewer.engine.dice
     )
@@ -307,6 +309,7 @@ def _rolled_in_secret(card: Card, event: rolls.RolledInSecret) -> None:
 
 @tells
 def _missed(card: Card, event: rolls.Missed) -> None:
+    """Say that an executioner's roll had no success, which is why they gain pathos."""
     card.about(event.who, "{who} misses")
 
 
@@ -320,12 +323,14 @@ def _consequence_offered(card: Card, event: rolls.ConsequenceOffered) -> None:
 
 @tells
 def _join_offered(card: Card, event: rolls.JoinOffered) -> None:
+    """Tell someone outside the hunt that their roll changed nothing, with a button to join."""
     card.hint("You have not joined this hunt, so that roll changed nothing.")
     card.button("Join", Join(), Style.GOOD)
 
 
 @tells
 def _cost_paid(card: Card, event: rolls.CostPaid) -> None:
+    """Say that an executioner paid with strain, and show the d3."""
     card.about(event.who, "{who} pays with strain (d3: **{die}**)", die=event.strain)
 
 
@@ -370,6 +375,7 @@ def _slashes_changed(card: Card, event: rolls.SlashesChanged) -> None:
 
 @tells
 def _nothing_slashed(card: Card, event: rolls.NothingSlashed) -> None:
+    """Explain why a roll slashed no tag."""
     card.line(
         _NOTHING_SLASHED[event.why],
         tags=event.open_tags[:MOST_TAGS_NAMED] + [Term("…")] * (len(event.open_tags) > MOST_TAGS_NAMED),
@@ -409,6 +415,7 @@ def _call_still_open(card: Card, event: rolls.CallStillOpen) -> None:
 
 @tells
 def _gap_hinted(card: Card, event: rolls.GapHinted) -> None:
+    """Advise the Admin how hard a roll should be, given the gap in CAT between target and roller."""
     if event.gap > 0:
         advice = "usually impossible" if event.far else "hard, risky or both"
     else:

@@ -116,6 +116,7 @@ class ShowAdvances(SheetScreen):
 
 @draws
 def _show_advances(viewer: Viewer, screen: ShowAdvances) -> Card:
+    """Show an executioner's XP and scrip, with a menu of what they can buy."""
     who, library = screen.who, viewer.table.game.library
     sheet = check_alive(viewer.sheet(who))
     seen, cost = sheet.stamp, f"{advance_cost(sheet)} XP"
@@ -156,6 +157,7 @@ def _show_advances(viewer: Viewer, screen: ShowAdvances) -> Card:
 
 @draws
 def _show_offers(viewer: Viewer, screen: ShowOffers) -> Card:
+    """List what an executioner can pick for one kind of purchase, such as a power or gear."""
     who, buy = screen.who, screen.buy
     sheet = check_alive(viewer.sheet(who))
     if refusal := why_not(sheet, buy):
@@ -188,6 +190,7 @@ class AdvanceForm(SheetScreen):
 
 @draws
 def _advance_form(viewer: Viewer, screen: AdvanceForm) -> ModalForm:
+    """Draw the form that asks for the name of a purchase that is not in the menu."""
     sheet = viewer.sheet(screen.who)
     name = TextBox(name="name", label="What is it called?", most=limits.LINE, required=True)
     fixed = {"buy": screen.buy, "who": sheet.owner, "seen": sheet.stamp}
@@ -195,6 +198,7 @@ def _advance_form(viewer: Viewer, screen: AdvanceForm) -> ModalForm:
 
 
 def _purse(viewer: Viewer, sheet: Sheet, title: str) -> Card:
+    """Start a card with a title and the executioner's XP and scrip."""
     card = viewer.card("s")
     card.head(title, name=sheet.name)
     card.line("**XP {xp}** · **Scrip {scrip}**", xp=sheet.xp, scrip=sheet.scrip)
@@ -215,6 +219,7 @@ def _traits(viewer: Viewer, card: Card, sheet: Sheet, screen: ShowOffers) -> lis
 
 
 def _evolutions(card: Card, sheet: Sheet, who: int | None) -> list[Option]:
+    """Return a menu option for each strain mark that the executioner can evolve."""
     return [
         card.option(
             "{name}",
@@ -228,6 +233,7 @@ def _evolutions(card: Card, sheet: Sheet, who: int | None) -> list[Option]:
 
 @tells
 def _scrip_noted(card: Card, event: sheets.ScripNoted) -> None:
+    """Say that an executioner earns or spends scrip, and why."""
     template = f"**{{who}}** {'earns' if event.amount > 0 else 'spends'} {abs(event.amount)} scrip"
     card.about(event.who, template)
     card.quote(event.reason)

@@ -33,6 +33,7 @@ _RARELY_SET = ("scars", "skill_advances", "pathos")  # a menu holds 25; `/sheet 
 
 @draws
 def _create_form(viewer: Viewer, screen: CreateForm) -> ModalForm:
+    """Draw the form that creates an executioner, or fills in an unfinished one."""
     if not screen.is_live(viewer.table):
         raise Refusal("That sheet has been filled in, or has left. Use `/sheet edit` or `/sheet create`.")
     sheet = viewer.table.game.sheets.get(viewer.actor.id)
@@ -76,6 +77,7 @@ class SheetForm(SheetScreen):
 
 @draws
 def _sheet_form(viewer: Viewer, screen: SheetForm) -> ModalForm:
+    """Draw the form that edits one part of a living executioner's sheet."""
     return sheet_form(viewer, check_alive(viewer.sheet(screen.who)), screen.part)
 
 
@@ -134,6 +136,7 @@ def sheet_form(viewer: Viewer, sheet: Sheet, part: str) -> ModalForm:
 
 
 def _list(sheet: Sheet, field: str) -> TextBox:
+    """Return the text box that edits one of a sheet's lists, an item to a line."""
     lines = as_lines(sheet.held(field)) if field in TRAIT_GROUPS else getattr(sheet.character, field)
     return fields.edit(field, LISTS[field], "\n".join(lines), limits.FORM_TEXT, hint="One a line.")
 
@@ -145,6 +148,7 @@ def _sheet_edited(card: Card, event: sheets.SheetEdited) -> None:
 
 @tells
 def _sheet_handed_back(card: Card, event: sheets.SheetHandedBack) -> None:
+    """Attach the file of a sheet that has left the table, so that it can be imported again."""
     card.line(
         "Here is {who}'s sheet. `/sheet import` brings it back.",
         who=event.who,
@@ -183,6 +187,7 @@ def _import_asked(card: Card, event: ImportAsked) -> None:
 
 @tells
 def _filed_sheet_kept(card: Card, event: FiledSheetKept) -> None:
+    """Say that an imported table's copy of an executioner did not replace the player's own."""
     card.line(
         "The file's **{name}** differs from the one that <@{owner}> has in this server, which is unchanged. "
         "They can take up the file's with `/restore`, for {days} days.",
@@ -194,6 +199,7 @@ def _filed_sheet_kept(card: Card, event: FiledSheetKept) -> None:
 
 @tells
 def _sheet_converted(card: Card, event: SheetConverted) -> None:
+    """Report how a sheet from another tool was read, and what did not fit."""
     report = event.report
     card.line("**{name}** is read from {tool}.", name=event.who.name, tool=report.tool)
     if report.noted:

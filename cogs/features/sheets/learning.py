@@ -124,6 +124,7 @@ class ShowFirstPicks(SheetScreen):
 
 @draws
 def _show_first_picks(viewer: Viewer, screen: ShowFirstPicks) -> Card:
+    """Draw the card on which a new executioner picks an agenda, an ability, a defiance and powers."""
     library, who = viewer.table.game.library, screen.who
     sheet, known = check_alive(viewer.sheet(who)), known_traits(library)
     due, whose = first_picks(sheet), character_stamp(sheet)
@@ -175,6 +176,7 @@ def _label_of(trait: Resolved) -> str:
 
 
 def _picked_lines(card: Card, sheet: Sheet) -> None:
+    """Add what a new executioner has picked so far."""
     powers = [each.name for each in chosen(sheet, "power")]
     for label, names in (
         ("Agenda", [sheet.character.agenda] if sheet.character.agenda else []),
@@ -204,6 +206,7 @@ class ShowTraits(SheetScreen):
 
 @draws
 def _show_traits(viewer: Viewer, screen: ShowTraits) -> Card:
+    """Draw the card on which a player rewords, forgets or writes their executioner's traits."""
     game, who = viewer.table.game, screen.who
     sheet = check_alive(viewer.sheet(who))
     card = viewer.card("r")
@@ -233,6 +236,7 @@ class TraitForm(SheetScreen):
 
 @draws
 def _trait_form(viewer: Viewer, screen: TraitForm) -> ModalForm:
+    """Draw the form in which a player writes a trait of their own, or rewords one on their sheet."""
     sheet = check_alive(viewer.sheet(screen.who))
     old = trait_on_sheet(viewer.table.game, sheet, screen.old) if screen.old else None
     screen.old = trait_key(old.kind, old.name) if old else None

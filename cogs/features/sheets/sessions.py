@@ -28,6 +28,7 @@ _EARNED = {
 
 
 def _suggest_fallen(viewer: Viewer) -> Names:
+    """Suggest the dead executioners whose bodies have not been recovered."""
     hunt = viewer.table.game.hunt
     return (each.who.name for each in (hunt.fallen if hunt else ()) if not each.recovered)
 
@@ -85,6 +86,7 @@ class DebriefForm(SheetScreen):
 
 @draws
 def _debrief_form(viewer: Viewer, screen: DebriefForm) -> ModalForm:
+    """Draw the form with the XP questions that a player answers after a session."""
     sheet = check_alive(viewer.sheet(screen.who))
     debrief = find_debrief(sheet, screen.session)
     ticks = [
@@ -99,6 +101,7 @@ def _debrief_form(viewer: Viewer, screen: DebriefForm) -> ModalForm:
 
 
 def _with_items(question: str, items: list[str]) -> str:
+    """Return an XP question followed by the agenda items that it is about, cut to fit a label."""
     return shorten(f"{question}: {'; '.join(items)}", 100) if items else question
 
 
@@ -128,6 +131,7 @@ def _debriefed(card: Card, event: sheets.Debriefed) -> None:
 
 @tells
 def _remains_asked(card: Card, event: sheets.RemainsAsked) -> None:
+    """Ask whether a dead executioner's body was recovered, with a button to say so."""
     card.line("Was {who}'s body recovered? That pays each survivor 1 XP and 1 scrip.", who=event.who)
     card.button("{who} was recovered", RecoverRemains(id=event.id), who=event.who.name)
 
@@ -145,6 +149,7 @@ def _remains_recovered(card: Card, event: sheets.RemainsRecovered) -> None:
 
 @tells
 def _pay_waits(card: Card, event: sheets.PayWaits) -> None:
+    """Say that an executioner's pay waits on a choice that they may not survive."""
     card.line("**{who}** has yet to choose, and is paid as a survivor only if they live.", who=event.who)
     card.button("My sheet", ShowSheet(), Style.MAIN)
     card.ping(event.who.id)

@@ -51,6 +51,7 @@ from rules.traits.index import holder_of
 
 
 def _suggest_numbers(viewer: Viewer) -> Pairs:
+    """Suggest the names of the numbers on a sheet that can be set."""
     own = viewer.voice.own
     return ((number, own(number_name(number))) for number in NUMBERS)
 
@@ -276,6 +277,7 @@ def _show_sheet(viewer: Viewer, screen: ShowSheet) -> Card:
 
 
 def _waiting_buttons(viewer: Viewer, card: Card, sheet: Sheet, who: int | None) -> None:
+    """Add buttons for whatever awaits a sheet's player, such as a choice, XP questions or an advance."""
     whose = character_stamp(sheet)  # a private card keeps its buttons after the choice is over
     if sheet.now.dying:
         dying_buttons(card, sheet.who, whose)
@@ -297,6 +299,7 @@ def _waiting_buttons(viewer: Viewer, card: Card, sheet: Sheet, who: int | None) 
 
 
 def _changes(viewer: Viewer, card: Card, sheet: Sheet, who: int | None) -> list[Option]:
+    """Return the options of a sheet's "Change…" menu."""
     options = []
     if first_picks(sheet) and not sheet.missions:
         options.append(card.option("Pick an agenda, a defiance and powers", ShowFirstPicks(who=who)))
@@ -340,6 +343,7 @@ def _paying_by_hand(card: Card, sheet: Sheet, who: int | None) -> list[Option]:
 
 
 def _hooks_and_afflictions(card: Card, sheet: Sheet, who: int | None) -> list[Option]:
+    """Return menu options that slash or clear a sheet's hooks, and clear its afflictions."""
     options, whose = [], character_stamp(sheet)
     seen = sheet.stamp if sheet.now.hooks else None
     for hook in sheet.now.hooks:

@@ -137,6 +137,7 @@ class AnswerPause(Screen):
 
 @draws
 def _answer_pause(viewer: Viewer, screen: AnswerPause) -> Card:
+    """Draw the public card that ends a safety pause, by going on or by skipping ahead."""
     card = viewer.card()
     card.colour = GREEN
     card.head("Pause over")
@@ -150,6 +151,7 @@ def _answer_pause(viewer: Viewer, screen: AnswerPause) -> Card:
 
 @tells
 def _safety_briefed(card: Card, event: SafetyBriefed) -> None:
+    """Show the content note and the table's safety list."""
     card.head("Content note")
     card.line(CONTENT_NOTE)
     list_safety(card, event.topics)

@@ -186,6 +186,7 @@ class Welcome(AdminScreen):
 
 @draws
 async def _welcome(viewer: Viewer, screen: Welcome) -> Card:
+    """Draw the private card that tells a new Admin how to begin, and offers to carry a campaign over."""
     card = viewer.secret_card()
     card.head("You are the Admin")
     card.line("The hidden sheet goes to your DMs, if they are open. The board's **Admin** button has it too.")
@@ -220,6 +221,7 @@ class ChooseCampaign(Screen):
 
 @draws
 async def _choose_campaign(viewer: Viewer, screen: ChooseCampaign) -> Card:
+    """Ask an Admin which of their other tables should move to this channel."""
     card = viewer.secret_card()
     if not await _offer_campaigns(viewer, card):
         raise Refusal(
@@ -230,6 +232,7 @@ async def _choose_campaign(viewer: Viewer, screen: ChooseCampaign) -> Card:
 
 
 async def _offer_campaigns(viewer: Viewer, card: Card) -> bool:
+    """Add buttons that move the Admin's other tables here, and return whether there were any."""
     offered = 0
     card.new_row()
     table = viewer.table
@@ -275,6 +278,7 @@ class ConfirmErase(Screen):
 
 @draws
 def _confirm_erase(viewer: Viewer, screen: ConfirmErase) -> Card:
+    """Ask for confirmation before the whole table is erased."""
     erase = EraseTable(seen=viewer.table.revision)
     erase.authorize(viewer.table, viewer.actor)
     card = viewer.card()
@@ -295,6 +299,7 @@ class ConfirmForget(Screen):
 
 @draws
 def _confirm_forget(viewer: Viewer, screen: ConfirmForget) -> Card:
+    """Ask for confirmation before everything stored about this user is erased."""
     card = viewer.card()
     card.colour = RED
     card.head("Forget you?")
@@ -334,6 +339,7 @@ def _setting_changed(card: Card, event: SettingChanged) -> None:
 
 @tells
 def _fell_back(card: Card, event: FellBack) -> None:
+    """Warn that the table's stored state was damaged, and has gone back to when it was last whole."""
     card.line(
         "⚠️ Part of this table's record was damaged on the host's disk, so it has gone back to where it was last "
         "whole. Check the board and your sheets."
@@ -342,6 +348,7 @@ def _fell_back(card: Card, event: FellBack) -> None:
 
 @tells
 def _table_arrived(card: Card, event: TableArrived) -> None:
+    """Announce that a campaign has been moved or imported into this channel."""
     card.head("The campaign carries on here")
     origin = "<#{source}>" if event.source else "a file"
     template = f"It has come from {origin}, with {{sheets}}, its settings, safety list and past hunts."
@@ -361,6 +368,7 @@ def _character_erased(card: Card, event: CharacterErased) -> None:
 
 @tells
 def _forgotten(card: Card, event: Forgotten) -> None:
+    """Confirm that everything stored about a user is erased."""
     card.head("You are forgotten")
     card.line(
         "All that the bot held of you is erased, at {tables}.", tables=count(len(event.tables), "table")

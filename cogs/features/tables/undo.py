@@ -48,6 +48,7 @@ class ShowRestorable(Screen):
 
 @draws
 async def _show_restorable(viewer: Viewer, screen: ShowRestorable) -> Card:
+    """List the edits and put-away executioners that the viewer can restore, newest first."""
     table, user = viewer.table, viewer.actor.id
     cast = await viewer.engine.cast(table.guild or 0, user)
     put_away = [each for each in cast if not (each.table or each.sheet.blank) and each.sheet.life == "alive"]
@@ -69,10 +70,12 @@ async def _show_restorable(viewer: Viewer, screen: ShowRestorable) -> Card:
 
 
 def _when(kept: Version | CastMember) -> int:
+    """Return the Discord id that dates an edit, or an executioner's last play."""
     return kept.request if isinstance(kept, Version) else kept.played
 
 
 def _entry(card: Card, kept: Version | CastMember) -> Option:
+    """Add an edit or a put-away executioner to the restore list, and return the option that brings it back."""
     intent: Restore | Switch
     if isinstance(kept, Version):
         assert kept.summary is not None
@@ -92,6 +95,7 @@ def _entry(card: Card, kept: Version | CastMember) -> Option:
 
 
 def _age(request: int) -> str:
+    """Say how long ago a Discord id was made, such as "3 hours ago"."""
     if not request:
         return "some time ago"
     seconds = (utcnow() - snowflake_time(request)).total_seconds()
@@ -101,6 +105,7 @@ def _age(request: int) -> str:
 
 @tells
 def _rewound(card: Card, event: base.Rewound) -> None:
+    """Say which action was undone or redone."""
     if event.redo:
         card.head("↪️ Redone")
         tell(card, event.events)
@@ -128,6 +133,7 @@ def edit_name(label: str, parts: str) -> str:
 
 @tells
 def _editing(card: Card, event: Editing) -> None:
+    """Say which hunt an edit went to."""
     card.line("✏️ In **{title}**" + (", the running hunt:" if event.running else ":"), title=event.title)
     if event.others:
         card.line("-# To change a prepared hunt instead, name it in `prepared`.")
@@ -144,6 +150,7 @@ def _restored(card: Card, event: Restored) -> None:
 
 @tells
 def _undo_asked(card: Card, event: base.UndoAsked) -> None:
+    """Ask whether `/undo` meant the person's last writing or the last action in play."""
     what = edit_name(event.label, event.parts)
     card.head("Which do you mean?" if event.events is not None else "There is no play to undo")
     card.line("Your last step was writing, in **{what}**. `/undo` never changes writing.", what=what)
