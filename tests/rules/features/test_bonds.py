@@ -265,6 +265,17 @@ def test_strength_ends_in_one_injury_and_a_coma_until_a_rest():
     assert reminders(table) == []
 
 
+@pytest.mark.parametrize(("level", "times", "dies"), [("II", 2, True), ("III", 2, False), ("III", 3, True)])
+def test_one_use_of_strength_too_many_kills_as_the_scene_ends(level, times, dies):
+    table = bonded(f"Fortitude {level}")
+    for _ in range(times):
+        table.set(ADA, bursts=1)
+        use(table, ADA, name="Strength")
+        assert not table.sheet(ADA).now.dying
+        table.scene()
+    assert table.sheet(ADA).now.dying == dies
+
+
 def test_laws_three_dice_go_to_an_ally_one_at_a_time_or_together():
     table = bonded("Justice I")
     use(table, ADA, name="Law", tick="Three dice for an ally")
