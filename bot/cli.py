@@ -19,6 +19,7 @@ class WithoutTokens(logging.Formatter):
     """Formats log records without interactions' tokens, which the library's network errors can hold."""
 
     def format(self, record: logging.LogRecord) -> str:
+        """Format a log record, hiding any token that appears in an address."""
         return _TOKEN_IN_ADDRESS.sub(r"\1TOKEN", super().format(record))
 
 
@@ -72,12 +73,14 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _channel_id(typed: str) -> int:
+    """Read a channel's id from a typed id or link."""
     if not (found := _CHANNEL.fullmatch(typed.strip())):  # not echoed: it may be a token, pasted by mistake
         raise argparse.ArgumentTypeError("give the channel's id or link: right-click it, and pick Copy Link")
     return int(found[1])
 
 
 def _log_at(level: str) -> None:
+    """Set up logging to the console at this level, without tokens or discord.py's irrelevant warnings."""
     handler = logging.StreamHandler()
     handler.setFormatter(WithoutTokens("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.basicConfig(level=level, handlers=[handler])
@@ -88,6 +91,7 @@ def _log_at(level: str) -> None:
 
 
 def _run(*, send_commands: bool) -> None:
+    """Read the settings and run the bot until it is stopped."""
     from bot.serve import serve
     from bot.settings import read_settings
 
@@ -97,6 +101,7 @@ def _run(*, send_commands: bool) -> None:
 
 
 def _doctor(channel: int | None) -> None:
+    """Check the host's set-up, and exit with 1 if anything failed."""
     from bot.doctor import examine
 
     sys.exit(0 if examine(channel) else 1)
@@ -111,6 +116,7 @@ def _backup(file: Path) -> None:
 
 
 def _demo(port: int, *, browser: bool) -> None:
+    """Run the demo on a simulated Discord, refusing if SimCord is not installed."""
     if find_spec("simcord") is None:
         raise SetupProblem(
             "The demo needs SimCord, which is not installed.",

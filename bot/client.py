@@ -102,6 +102,7 @@ class CainBot(commands.AutoShardedBot):
         self._must_send_commands = True
 
     async def setup_hook(self) -> None:
+        """Open the database and add the slash commands, sending them to Discord if they have changed."""
         await self.database.open()
         await self.add_commands()
         await self._sync_if_changed()
@@ -116,6 +117,7 @@ class CainBot(commands.AutoShardedBot):
         await asyncio.shield(self._closing)
 
     async def on_interaction(self, interaction: Interaction) -> None:
+        """Route a button, menu or form to its answer, and note that its server is in use."""
         if interaction.type in _CONTROLS:  # the tree has the commands already
             await self.router.route(interaction)
         await self.housekeeper.note_interaction(interaction.guild_id)
@@ -148,6 +150,7 @@ class CainBot(commands.AutoShardedBot):
         self.delivery.channels.links = CommandLinks(runnable, json.loads(ids))
 
     async def _shut_down(self) -> None:
+        """Disconnect, let replies and deliveries finish, then close the client and the database."""
         try:
             # First, or on a busy bot there is always another interaction under way.
             await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))

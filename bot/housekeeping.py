@@ -60,6 +60,7 @@ class Housekeeper:
                 await self._records.keep_note(_BEHIND, "")
 
     async def run(self) -> None:
+        """Catch up the tables that are behind, and sweep old data away at intervals, for as long as the bot runs."""
         while True:
             await self._client.wait_until_ready()  # only now are the servers and their names known
             while self._behind:
@@ -113,6 +114,7 @@ class Housekeeper:
             await asyncio.to_thread(expire_backups, self._database.path)
 
     async def _erase(self, guild: int) -> None:
+        """Erase all the tables of a server that the bot was removed from."""
         tables = await self._engine.store.tables_in(guild)
         for table in tables:
             await self._delivery.recall(table)

@@ -72,6 +72,7 @@ def reaching_discord() -> Iterator[None]:
 
 
 def _untrusted(error: Exception) -> SetupProblem:
+    """Explain why Discord's TLS certificate was not accepted, and what to do about it."""
     reason = getattr(error, "verify_message", type(error).__name__)
     if getattr(error, "verify_code", None) in _NO_TRUSTED_ROOT:
         return SetupProblem(
@@ -147,6 +148,7 @@ def serve(settings: Settings, *, send_commands: bool = False) -> None:
 
 
 async def _serve(settings: Settings, token: str, send_commands: bool) -> None:
+    """Log in and run the bot until it fails or is told to stop, then close it."""
     client = create_bot(settings, shard_count=None)
     if send_commands:
         client.resend_commands()

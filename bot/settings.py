@@ -102,6 +102,7 @@ class Settings(BaseSettings):
 
     @classmethod
     def settings_customise_sources(cls, *_: Any, **sources: Any) -> tuple[Any, ...]:
+        """Have pydantic take only the values passed in, and read no environment of its own."""
         return (sources["init_settings"],)
 
 
@@ -157,6 +158,7 @@ def _meant_for_the_bot(filed: dict[str, str]) -> dict[str, Any]:
 
 
 def _looks_like_a_setting(name: str, *, in_file: bool) -> bool:
+    """Whether a variable's name seems to be meant as one of the bot's settings."""
     if in_file and ("CAIN" in name or name == "DATABASE"):
         return True
     others = (each for each in VARIABLES.values() if not name.startswith(f"{each}_"))  # not DISCORD_TOKEN_2
@@ -164,6 +166,7 @@ def _looks_like_a_setting(name: str, *, in_file: bool) -> bool:
 
 
 def _in_plain_words(name: str, context: dict[str, Any]) -> str:
+    """Say what is wrong with a setting, in place of pydantic's own error."""
     if name not in VARIABLES:
         shown = name if len(name) <= 30 else "A long name"  # which may be the token
         return f"{shown} is not a setting. The settings are {', '.join(VARIABLES.values())}."

@@ -57,6 +57,7 @@ class Guide:
         return len(self._posted) > 1
 
     def listen(self) -> None:
+        """Have the guide follow along after every interaction."""
         for event in ("on_interaction", "on_app_command_completion"):
             self._client.add_listener(self._after_interaction, event)
 
@@ -75,6 +76,7 @@ class Guide:
             await self._posted.pop(0).delete()
 
     async def _after_interaction(self, *_: object) -> None:
+        """Wait for the bot's replies, then bring the guide's card up to date."""
         await self._client.responder.finish(PATIENCE_SECONDS)
         await self.follow()
 
@@ -116,21 +118,25 @@ def guide_card(table: Table, remark: str = "") -> Card:
 
 
 def _head(card: Card, step: str) -> None:
+    """Title the guide's card with a step's name and number."""
     card.title = f"Guide {STEPS.index(step) + 1}/{len(STEPS)}: {step}"
 
 
 def _step(card: Card, step: str, seat: str, text: str) -> None:
+    """Write a step on the guide's card: its title, its text and whom to view the table as."""
     _head(card, step)
     card.line(text)
     card.line("👉 Set **Viewing as**, at the top, to **{seat}**.", seat=seat)
 
 
 def _next(card: Card, label: str, intent: Intent, /, **arguments: object) -> None:
+    """Add the button that takes the guide's next step, and one for the board."""
     card.button(label, intent, Style.MAIN, **arguments)
     card.button("Board", ShowBoard())
 
 
 def _roll(card: Card, sheet: Sheet, task: Tag) -> None:
+    """Write the guide's first step, in which a player makes a roll."""
     _head(card, "A roll")
     card.line(
         "This is the real bot on a simulated Discord, and you play everyone at the table. "
@@ -147,6 +153,7 @@ def _roll(card: Card, sheet: Sheet, task: Tag) -> None:
 
 
 def _discover(card: Card) -> None:
+    """Write the guide's step in which the Admin marks a trauma as discovered."""
     _step(
         card,
         "A secret",
@@ -157,6 +164,7 @@ def _discover(card: Card) -> None:
 
 
 def _summon(card: Card, hunt: Hunt) -> None:
+    """Write the guide's step in which the Admin summons the anomaly."""
     _step(
         card, "The fight", "Admin", "A real hunt has an evening of leads here. We go straight to the palace."
     )
@@ -164,6 +172,7 @@ def _summon(card: Card, hunt: Hunt) -> None:
 
 
 def _fight(card: Card, table: Table, hunt: Hunt) -> None:
+    """Write the guide's next step in the fight, according to how the fight stands."""
     fight, anomaly = hunt.current_fight(), hunt.anomalies[0]
     has_countered = "used" in anomaly.traumas
     present = table.game.present()
@@ -198,11 +207,13 @@ def _power(card: Card, table: Table, sheet: Sheet) -> None:
 
 
 def _spare(card: Card, hunt: Hunt) -> None:
+    """Write the guide's step in which the Admin spares the anomaly."""
     _step(card, "Mercy", "Admin", "The anomaly is beaten. Sparing it ends the hunt, and everyone is paid.")
     _next(card, "Spare the anomaly", DecideFate(ending="spared", hunt=hunt.id))
 
 
 def _free_play(card: Card, table: Table) -> None:
+    """Write the guide's last card, which invites the visitor to try any command."""
     card.title = "Guide: the table is yours"
     card.line("Type any command below, such as `/roll skill:covert`, `/hunt board` or `/undo`.")
     card.line("To play on your own server, follow `docs/setup.md`.")

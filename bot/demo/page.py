@@ -91,6 +91,7 @@ async def run_demo(port: int, *, browser: bool) -> None:
 async def _open_the_scene(
     channel: simcord.ChannelHandle, admin: simcord.MemberActor, players: list[simcord.MemberActor]
 ) -> None:
+    """Set the demo up to play: import the players' sheets, begin a scene and set out a task."""
     for player in players:
         sheet = files(__package__) / "sheets" / f"{player.name.lower()}.toml"
         await player.slash(channel, "sheet import", file=(sheet.name, sheet.read_bytes()))
@@ -107,8 +108,10 @@ class PlainMentions(CommandLinks):
         self._names = names
 
     def add_to(self, message: Message) -> Message:
+        """Return a message with its user mentions written as plain names."""
         fields = [each._replace(value=self._name(each.value)) for each in message.fields]
         return replace(message, text=self._name(message.text), fields=fields)
 
     def _name(self, text: str) -> str:
+        """Replace each user mention in a text with `@` and the user's name."""
         return _MENTION.sub(lambda found: "@" + self._names.get(int(found[1]), "someone"), text)

@@ -22,6 +22,7 @@ class NotRunnable(Exception):
 async def run_command(
     page: simcord.Preview, typist: simcord.MemberActor, line: str, people: Sequence[simcord.MemberActor]
 ) -> None:
+    """Run a slash command that was typed into the demo's chat, raising NotRunnable if it cannot be."""
     name, options = read_command(cast(CainBot, page.env.bot).tree, line, people)
     try:
         result = await typist.slash(page.channel, name, **options)
@@ -50,6 +51,7 @@ def read_command(
 
 
 def _value(parameter: app_commands.Parameter, typed: str, people: Sequence[simcord.MemberActor]) -> object:
+    """Convert the text typed for a command's option into the value that the option takes."""
     kinds = discord.AppCommandOptionType
     known: dict[str, object]
     if parameter.choices:

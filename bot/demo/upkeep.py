@@ -40,11 +40,13 @@ class HeldChannels(Channels):
     async def edit(
         self, channel: int, message_id: int, message: Message, *, keep: Collection[MessagePart] = ()
     ) -> bool:
+        """Edit a message, leaving the upload out if it is one that is kept without pictures."""
         if message_id in self._without_pictures:
             message = replace(message, upload=None)
         return await super().edit(channel, message_id, message, keep=keep)
 
     async def wait_turn(self) -> None:
+        """Hold a call to Discord back until the page has drawn its reply."""
         if not self._released.is_set():
             self.holding = True
             await self._env.external_wait(self._released.wait(), reason="the page is drawing a reply")
@@ -80,6 +82,7 @@ async def keep_up(
 async def _answer_chat(
     page: simcord.Preview, message: discord.Message, typists: dict[int, simcord.MemberActor], guide: Guide
 ) -> None:
+    """Answer a message in the demo's chat: run it if it is a command, then update the guide and the page."""
     await _wait_until_idle(page)
     remark = ""
     if message.content.startswith("/"):

@@ -40,6 +40,7 @@ def examine(channel: int | None = None) -> bool:
 
 
 def _check_database(settings: Settings) -> str:
+    """Check that the database can be written and is sound, and return the finding to print."""
     check_sqlite()
     path = settings.database.absolute()
     folder = next(parent for parent in path.parents if parent.exists())
@@ -81,6 +82,7 @@ async def _check_discord(report: Findings, token: str, channel: int | None) -> N
 
 
 async def _check_play(report: Findings, client: discord.Client, channel: int) -> None:
+    """Check the slash commands, try sample cards in a channel and try a DM, reporting on each."""
     bot = create_bot(Settings(database=IN_MEMORY))  # never connected: it lends its commands and its cards
     await bot.add_commands()
     with report.step("Commands"), reaching_discord():

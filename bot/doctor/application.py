@@ -67,5 +67,6 @@ def _outline(
 
 
 def _some(names: set[str]) -> str:
+    """List the first few names in order, and say how many more there are."""
     more = len(names) - MOST_NAMED
     return ", ".join(sorted(names)[:MOST_NAMED]) + (f" and {more} more" if more > 0 else "")

@@ -65,6 +65,7 @@ class ChannelTrial:
         self._done: list[str] = []
 
     async def run(self, cards: Mapping[str, Message]) -> None:
+        """Try each sample card in the channel, clear it away and report, stopping if nothing can be posted."""
         for name, message in cards.items():
             self._done = []
             try:
@@ -78,6 +79,7 @@ class ChannelTrial:
                 return
 
     async def _try(self, name: str, message: Message) -> None:
+        """Post one sample card and edit it, and try pinning the first."""
         first = not self._has_posted
         posted = await self._post(name, message)
         self._done.append("posted" + " as text" * (message.has_embed and not self._may_embed))
@@ -100,6 +102,7 @@ class ChannelTrial:
             self._done.append("pinned")
 
     async def _post(self, name: str, whole: Message) -> discord.Message:
+        """Post a sample card, reporting any permission that its file or embed lacks."""
         message = self._as_allowed(whole)
         has_file = bool(message.upload or message.thumbnail)
         needs = "Attach Files" if has_file else "Embed Links" if message.has_embed else self._to_post()
@@ -144,16 +147,19 @@ class ChannelTrial:
             return await send()
 
     def _as_allowed(self, message: Message) -> Message:
+        """Return a message without the files or the embed that this channel does not allow."""
         if not self._may_attach:
             message = replace(message, upload=None, thumbnail=None)
         return message if self._may_embed else in_text(message)[-1]
 
     def _to_post(self) -> str:
+        """Name the permissions that posting needs in this kind of channel."""
         if isinstance(self._chat, discord.Thread):
             return "Send Messages in Threads"
         return "Send Messages" if isinstance(self._chat, discord.TextChannel) else "Send Messages and Connect"
 
     async def _can_try_pins(self, posted: discord.Message) -> bool:
+        """Whether pinning can be tried here and cleared up afterwards. If not, a warning says why."""
         if isinstance(self._chat, discord.VoiceChannel | discord.StageChannel):
             self._report.warn(
                 "Pins", "A voice channel's chat has none. `/hunt board` brings the board back down."
@@ -170,11 +176,13 @@ class ChannelTrial:
         return False
 
     async def _since(self, posted: discord.Message) -> list[discord.Message]:
+        """Return the channel's messages from this one on, 50 at most."""
         return [
             message async for message in self._chat.history(after=discord.Object(posted.id - 1), limit=50)
         ]
 
     async def _clear_up(self, name: str) -> None:
+        """Delete the sample card, and Discord's notice of its pin."""
         posted, pinning, self._posted, self._pinning = self._posted, self._pinning, None, False
         if posted is None:
             return
@@ -188,6 +196,7 @@ class ChannelTrial:
                         await self._delete(name, notice)
 
     async def _delete(self, name: str, message: discord.Message) -> bool:
+        """Delete a message and return whether it is gone, reporting a failure."""
         try:
             with suppress(discord.NotFound):
                 await message.delete()
@@ -224,6 +233,7 @@ async def try_dm(client: discord.Client, application: discord.AppInfo, report: F
 
 
 async def _despite_ctrl_c(job: Awaitable[None]) -> None:
+    """Run a job to its end, even if the caller is cancelled meanwhile."""
     task = asyncio.ensure_future(job)
     try:
         await asyncio.shield(task)
@@ -233,6 +243,7 @@ async def _despite_ctrl_c(job: Awaitable[None]) -> None:
 
 @contextmanager
 def _calling(done: str, needs: str = "View Channel") -> Iterator[None]:
+    """Turn a failed call to Discord into a SetupProblem that says what could not be done."""
     try:
         yield
     except FAILURES as failure:
@@ -240,6 +251,7 @@ def _calling(done: str, needs: str = "View Channel") -> Iterator[None]:
 
 
 def _problem(done: str, failure: Exception, needs: str) -> SetupProblem:
+    """Describe a failed call to Discord as a SetupProblem, with its remedy."""
     what = f"It could not be {done} ({describe(failure)})."
     if is_passing(failure) or not isinstance(failure, discord.HTTPException):
         return SetupProblem(what, "Discord or the network is in trouble. Try again in a few minutes.")
@@ -250,4 +262,5 @@ def _problem(done: str, failure: Exception, needs: str) -> SetupProblem:
 
 
 def _grant(permission: str) -> str:
+    """Return the advice on giving the bot a permission in a channel."""
     return f"Give the bot {permission}, under Edit Channel > Permissions."

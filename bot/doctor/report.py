@@ -13,6 +13,7 @@ class Findings:
         self.healthy = True
 
     def ok(self, step: str, finding: str) -> None:
+        """Print that a step passed."""
         _print("ok  ", step, finding)
 
     def warn(self, step: str, finding: str) -> None:
@@ -20,6 +21,7 @@ class Findings:
         _print("warn", step, finding)
 
     def fail(self, step: str, problem: SetupProblem) -> None:
+        """Print that a step failed, and mark the whole check as unhealthy."""
         self.healthy = False
         _print("FAIL", step, str(problem))
 

@@ -66,6 +66,7 @@ def create_private(path: Path) -> None:
 
 
 def _automatic_backups(path: Path, version: str) -> list[Path]:
+    """Return the backups beside a database that were made before migrating it from this version."""
     name = re.compile(rf"{re.escape(path.name)}\.v{version}-\d+\.backup")
     return [file for file in path.parent.glob("*.backup") if name.fullmatch(file.name)]
 

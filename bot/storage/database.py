@@ -62,6 +62,7 @@ class Database:
         return await self._run(statement, parameters)
 
     async def _run(self, statement: str, parameters: Sequence[object] = ()) -> list[SqlRow]:
+        """Run one SQL statement and return its rows, raising StoreFailed if SQLite fails."""
         with _failing_as_store():
             return cast("list[SqlRow]", await self.connection.execute_fetchall(statement, parameters))
 
@@ -119,6 +120,7 @@ class Database:
             log.warning("Erased text may stay in the database's free space until the next try: %s", failure)
 
     async def _vacuum(self) -> None:
+        """Rewrite the database file with VACUUM, interrupting it if the task is cancelled."""
         try:
             await self._run("VACUUM")
         except asyncio.CancelledError:
@@ -126,6 +128,7 @@ class Database:
             raise
 
     async def _empty_log(self) -> None:
+        """Write the write-ahead log into the database and truncate it, failing at once if a reader prevents that."""
         await self._run("PRAGMA busy_timeout=0")  # waiting for a backup to finish would hold up all play
         try:
             [(busy, _, _)] = await self._run("PRAGMA wal_checkpoint(TRUNCATE)")

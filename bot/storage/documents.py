@@ -86,6 +86,7 @@ class DocumentReader:
         return body if body is not None and crc32(body) == chain[-1][1] else None
 
     async def writing_sizes(self, keeper: QuotaOwner) -> dict[str, int]:
+        """Return the size in bytes of each current document of a table or a player, by its id."""
         rows = await self._database.run(
             f"SELECT document, length(body) FROM versions WHERE {_KEPT} AND standing = 'latest' AND NOT removed",
             keeper,
@@ -93,6 +94,7 @@ class DocumentReader:
         return dict(cast("list[tuple[str, int]]", rows))
 
     async def cast_names(self, guild: int, owner: int) -> list[CastName]:
+        """Return a player's characters in a server, without their words. The last played come first."""
         rows = await self._database.run(
             f"""SELECT characters.id, characters.owner, characters.table_id, CAST(ifnull((
                     SELECT iif(checksum = crc32(CAST(game AS BLOB)), json_extract(CAST(game AS TEXT), ?3), NULL)
@@ -108,6 +110,7 @@ class DocumentReader:
     async def cast(
         self, guild: int, owner: int | None = None, table: int | None = None
     ) -> list[tuple[Seat, StoredDocument]]:
+        """Return a server's characters with their documents, or only one player's or one table's."""
         wanted = {"guild": guild, "owner": owner, "table_id": table}
         given = {f"characters.{column} = ?": value for column, value in wanted.items() if value is not None}
         rows = await self._database.run(
@@ -119,6 +122,7 @@ class DocumentReader:
         return await self._with_words(rows)
 
     async def cast_page(self, guild: int, places: range) -> list[tuple[Seat, StoredDocument]]:
+        """Return one page of a server's characters, in the order of their names."""
         rows = await self._database.run(
             f"""SELECT characters.id, characters.owner, characters.table_id, characters.sheet, retired,
                 characters.request, checksum, previous, {_STORED}
@@ -129,6 +133,7 @@ class DocumentReader:
         return await self._with_words(rows)
 
     async def documents_among(self, guild: int, ids: Collection[str]) -> set[str]:
+        """Return those of these ids that a document in this server already has."""
         rows = await self._database.run(
             """SELECT document FROM versions INDEXED BY latest_versions
             WHERE guild = ? AND standing = 'latest' AND document IN (SELECT value FROM json_each(?))""",
@@ -137,6 +142,7 @@ class DocumentReader:
         return {document for (document,) in rows}
 
     async def tables_run_by(self, user: int, guild: int) -> list[int]:
+        """Return the ids of a server's tables whose desks name this user, the newest first."""
         rows = await self._database.run(
             """SELECT id FROM members JOIN tables ON id = table_id
             WHERE user = ?1 AND guild = ?2 AND instr(CAST(desk AS TEXT), ?1) ORDER BY id DESC""",
@@ -145,6 +151,7 @@ class DocumentReader:
         return [table for (table,) in rows]
 
     async def _with_words(self, rows: Iterable[SqlRow]) -> list[tuple[Seat, StoredDocument]]:
+        """Pair each character's seat with its document, or with a blank one if that is damaged."""
         found = []
         for row in rows:
             words = await self._whole(row[6:]) or StoredDocument(row[8], row[9], b'{"name":"Executioner"}')
@@ -152,6 +159,7 @@ class DocumentReader:
         return found
 
     async def edits(self, guild: int, table: int, user: int, *, table_wide: bool) -> list[Version]:
+        """Return the edits that removed something and that a user could restore, latest first."""
         rows = await self._database.run(
             f"""SELECT {_EDIT} FROM versions AS edit
             WHERE ((owner = ?3 AND guild = ?1) OR (actor = ?3 AND written_at = ?2) OR (?4 AND table_id = ?2))
@@ -166,6 +174,7 @@ class DocumentReader:
     async def edit(
         self, guild: int, table: int, version: str
     ) -> tuple[Version, StoredDocument | None] | None:
+        """Return one version of a document with the one before it, or None if either is gone or damaged."""
         rows = await self._database.run(
             f"""SELECT {_EDIT}, number, sheet, previous FROM versions
             WHERE id = ?3 AND guild = ?1 AND ifnull(table_id, ?2) = ?2""",
@@ -180,6 +189,7 @@ class DocumentReader:
         return _version(tuple(row), body, sheet), earlier
 
     async def last_edit(self, table: int, user: int) -> Version | None:
+        """Return the version that the user's last step at this table wrote, or None if that step was play."""
         rows = await self._database.run(
             f"""SELECT {_EDIT} FROM versions
             WHERE actor = ?2 AND written_at = ?1 AND parts IS NOT NULL AND standing != 'offered'
@@ -204,6 +214,7 @@ async def write_documents(run: Transaction, change: TableWrite) -> None:
 
 
 async def write_seats(run: Transaction, guild: int | None, seats: Iterable[Seat]) -> None:
+    """Store where each of these characters sits, and its numbers if it is put away."""
     for seat in seats:
         await run(
             """INSERT INTO characters (guild, id, owner, table_id, sheet, retired, request)
@@ -267,11 +278,13 @@ async def _trim_history(run: Transaction, keeper: QuotaOwner) -> None:
 
 
 def _seat(row: SqlRow) -> Seat:
+    """Build a Seat from a row of the `characters` table."""
     character, owner, table, sheet, retired, request = row[:6]
     return Seat(character, owner, table, sheet, bool(retired), request)
 
 
 def _version(row: SqlRow, body: bytes = b"", sheet: bytes | None = None) -> Version:
+    """Build a Version from a row of the `versions` table."""
     key, document, owner, request, actor, parts, excerpt, lossy, standing, kind, label, removed = row
     return Version(
         id=key,

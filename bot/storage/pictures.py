@@ -29,6 +29,7 @@ class SqlitePictures:
     async def read(
         self, ids: Collection[str], guild: int | None, table: int, user: int | None = None
     ) -> dict[str, bytes]:
+        """Return the bytes of these pictures by id, leaving out any that is damaged or not the reader's to use."""
         found = {}
         for key in sorted((await self.reachable(guild, table, user)).keys() & ids):
             rows = await self._database.run("SELECT CAST(data AS BLOB) FROM pictures WHERE id = ?", (key,))
@@ -39,12 +40,15 @@ class SqlitePictures:
         return found
 
     async def reachable(self, guild: int | None, table: int, user: int | None = None) -> dict[str, int]:
+        """Return, by id, the size of each picture kept by this table, by those seated at it or by this user."""
         return await self._sizes(f"{_KEPT} UNION {_OF_THOSE_SEATED}", QuotaOwner(guild, table, user))
 
     async def sizes(self, keeper: QuotaOwner) -> dict[str, int]:
+        """Return the size of each picture that counts toward one owner's quota, by its id."""
         return await self._sizes(_KEPT, keeper)
 
     async def _sizes(self, ids: str, keeper: QuotaOwner) -> dict[str, int]:
+        """Return, by id, the size of each picture that an SQL query for ids selects."""
         rows = await self._database.run(
             f"SELECT id, size FROM pictures INDEXED BY picture_sizes WHERE id IN ({ids})", keeper
         )

@@ -14,6 +14,7 @@ class Records:
         self._erasure = database.erasure
 
     async def delivery(self, table: int) -> bytes | None:
+        """Return a table's stored delivery record, or None."""
         rows = await self._run("SELECT record FROM deliveries WHERE table_id = ?", (table,))
         return rows[0][0] if rows else None
 
@@ -48,6 +49,7 @@ class Records:
         return rows[0][0] if rows else None
 
     async def keep_note(self, name: str, value: str) -> None:
+        """Store a named value that the bot keeps between runs."""
         await self._run("INSERT OR REPLACE INTO notes VALUES (?, ?)", (name, value))
 
     async def mark_departures(self, present: Iterable[int], now: int) -> None:
@@ -68,4 +70,5 @@ class Records:
         ]
 
     async def drop_departure(self, guild: int) -> None:
+        """Forget that the bot was removed from a server."""
         await self._run("DELETE FROM departures WHERE guild = ?", (guild,))

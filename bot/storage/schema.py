@@ -75,10 +75,12 @@ def migrate(database: sqlite3.Connection, version: int) -> None:
 
 
 def _no_commits(action: int, *_: str | None) -> int:
+    """Deny statements that begin or end a transaction, as an SQLite authorizer."""
     return sqlite3.SQLITE_DENY if action == sqlite3.SQLITE_TRANSACTION else sqlite3.SQLITE_OK
 
 
 def is_latest(version: int) -> bool:
+    """Whether a database of this schema version needs no migration."""
     return version == len(MIGRATIONS)
 
 

@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 
 
 def _values(change: TableWrite) -> tuple[object, ...]:
+    """Return the SQL parameters that store one change to a table."""
     desk, game = change.desk, change.game
     oldest_step = change.step - limits.UNDO_DEPTH if change.undoable else change.step
     return (
@@ -33,6 +34,7 @@ def _values(change: TableWrite) -> tuple[object, ...]:
 
 
 async def _write(run: Transaction, *changes: TableWrite) -> None:
+    """Write changes to tables, with their documents, inside the caller's transaction."""
     for change in changes:
         await run(_INSERT_CHANGE, _values(change))
         await write_documents(run, change)
@@ -61,6 +63,7 @@ class SqliteStore(DocumentReader):
         self.pictures: PictureStore = SqlitePictures(database)
 
     async def load(self, table: int) -> Saved | None:
+        """Read a table, at its latest step and versions that are not damaged. None if nothing is stored."""
         rows = await self._database.run(
             """SELECT guild, CAST(desk AS BLOB), tables.checksum, CAST(game AS BLOB), snapshots.checksum,
                 ifnull(step, 0), ifnull((SELECT max(request) FROM log WHERE table_id = ?1), 0)
@@ -82,6 +85,7 @@ class SqliteStore(DocumentReader):
         return Saved(guild, desk, game, step, last_request, documents, damaged)
 
     async def _last_whole_step(self, table: int) -> tuple[int, bytes | None]:
+        """Return a table's latest undamaged step and its game, marking later actions as undone in the log."""
         steps = await self._database.run(
             "SELECT step, CAST(game AS BLOB), checksum FROM snapshots WHERE table_id = ? AND NOT undone",
             (table,),
@@ -96,6 +100,7 @@ class SqliteStore(DocumentReader):
         return step, game
 
     async def commit(self, *changes: TableWrite) -> bool:
+        """Write the changes all at once. False, with nothing written, if the request was logged before."""
         change = changes[0]
         with _unless_repeated():
             if len(changes) > 1 or change.versions or change.seats or change.taken_offer:
@@ -107,6 +112,7 @@ class SqliteStore(DocumentReader):
         return False
 
     async def peek(self, table: int, step: int, *, redo: bool) -> Step | None:
+        """Return the step that an undo, or a redo, from `step` would take, or None if there is none."""
         reached = step + 1 if redo else step - 1
         rows = await self._database.run(
             f"""SELECT CAST(reached.game AS BLOB), reached.checksum, {_ENTRY}
@@ -121,6 +127,7 @@ class SqliteStore(DocumentReader):
         return None
 
     async def rewind(self, change: TableWrite, request: int, actor: int, *, redo: bool) -> bool:
+        """Commit an undo or a redo. Return False for a repeated request."""
         taken = change.step + (not redo)
         with _unless_repeated():
             async with self._database.transaction() as run:
@@ -138,6 +145,7 @@ class SqliteStore(DocumentReader):
         return False
 
     async def entries(self, table: int, hunt: str | None = None) -> list[LogEntry]:
+        """Return the log of one hunt or of the whole table, oldest first, without what was undone."""
         rows = await self._database.run(
             f"SELECT {_ENTRY} FROM log WHERE table_id = ?1 AND NOT undone AND (?2 IS NULL OR hunt = ?2) ORDER BY id",
             (table, hunt),
@@ -145,6 +153,7 @@ class SqliteStore(DocumentReader):
         return list(map(LogEntry._make, rows))
 
     async def move(self, source: TableWrite, destination: TableWrite) -> None:
+        """Make both changes and hand the source's log and documents to the destination, all at once."""
         tables = destination.table, source.table
         async with self._database.transaction() as run:
             await run("UPDATE OR REPLACE log SET table_id = ? WHERE table_id = ?", tables)
@@ -164,6 +173,7 @@ class SqliteStore(DocumentReader):
             await _write(run, source, destination)
 
     async def take_in(self, change: TableWrite, entries: list[LogEntry]) -> bool:
+        """Commit an imported table together with its old log. Return False for a repeated request."""
         table, own = change.table, change.entry.request if change.entry else None
         with _unless_repeated():
             async with self._database.transaction() as run:
@@ -181,6 +191,7 @@ class SqliteStore(DocumentReader):
         return False
 
     async def erase(self, table: int, seats: Sequence[Seat]) -> None:
+        """Destroy a table and its documents. The characters that sat there go to `seats`."""
         async with self._database.erasure() as run:
             for (guild,) in await run("SELECT guild FROM tables WHERE id = ?", (table,)):
                 await write_seats(run, guild, seats)
@@ -204,6 +215,7 @@ class SqliteStore(DocumentReader):
                 )
 
     async def forget(self, user: int, changes: Sequence[TableWrite], last_admin_of: Collection[int]) -> None:
+        """Erase all that is a user's or names them, and commit these changes with it."""
         async with self._database.erasure() as run:
             for change in changes:
                 await _write(run, change)
@@ -236,6 +248,7 @@ class SqliteStore(DocumentReader):
             )
 
     async def tables_of(self, user: int, guild: int | None = None) -> list[int]:
+        """Return the ids of the tables that hold anything of a user's, in one server or in all."""
         rows = await self._database.run(
             "SELECT id FROM members JOIN tables ON id = table_id WHERE user = ?1 AND (?2 IS NULL OR guild = ?2)",
             (user, guild),

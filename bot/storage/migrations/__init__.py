@@ -22,6 +22,7 @@ class Migration(NamedTuple):
 
 
 def find_migrations(package: str = __name__) -> list[Migration]:
+    """Return a package's SQL migrations in order, each with its Python conversion if it has one."""
     folder, found = files(package), []
     for name in sorted(file.name for file in folder.iterdir() if file.name.endswith(".sql")):
         module = f"convert_{name.partition('_')[0]}"
@@ -33,6 +34,7 @@ def find_migrations(package: str = __name__) -> list[Migration]:
 
 
 def _statements(script: str) -> Iterator[str]:
+    """Split an SQL script into whole statements."""
     statement = ""
     for piece in script.split(";"):
         statement += piece + ";"

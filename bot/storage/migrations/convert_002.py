@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 
 def convert(database: sqlite3.Connection) -> None:
+    """Convert every table from format 1 to format 2, then drop the `plans` table."""
     taken: defaultdict[int, set[str]] = defaultdict(set)
     for table, guild in database.execute("SELECT id, guild FROM tables").fetchall():
         _convert_table(database, table, guild, _ids_unique_in(taken[guild], table))
@@ -97,6 +98,7 @@ def _convert_table(
 
 
 def _steps(database: sqlite3.Connection, table: int) -> Iterator[tuple[int, bool, Data]]:
+    """Yield each readable step of a format 1 table: its number, whether it is undone, and its game."""
     rows = database.execute(
         """SELECT step, undone, CAST(game AS BLOB), (
             SELECT CAST(plan AS BLOB) FROM plans WHERE table_id = ?1 AND step <= snapshots.step
@@ -110,6 +112,7 @@ def _steps(database: sqlite3.Connection, table: int) -> Iterator[tuple[int, bool
 
 
 def _whole_desk(stored: bytes) -> Data:
+    """Decode a format 1 desk, raising an error if it cannot be upgraded."""
     upgrade_table(msgspec.json.decode(stored), [], -1, {})
     desk: Data = msgspec.json.decode(stored)
     return desk
@@ -132,6 +135,7 @@ def _whole_game(stored: bytes, plan: bytes | None) -> Data:
 
 
 def _read(reader: Callable[..., Data], *stored: Any) -> Data | None:
+    """Call a reader on stored values. If they are damaged, log that and return None."""
     try:
         return reader(*stored)
     except (*_UNREADABLE, msgspec.MsgspecError) as error:
@@ -142,6 +146,7 @@ def _read(reader: Callable[..., Data], *stored: Any) -> Data | None:
 def _write_versions(
     database: sqlite3.Connection, history: History, guild: int, table: int, request: int
 ) -> None:
+    """Insert every version of one document, each linked to the one before."""
     versions, previous = history.versions, None
     keeper = (None, history.sheet["owner"]) if history.sheet else (table, None)
     for place, (before, document) in enumerate(zip([None, *versions], versions, strict=False)):

@@ -62,6 +62,7 @@ def _finish_erasures(database: sqlite3.Connection) -> None:
 
 
 def _read(stored: bytes | None, checksum: int | None = None) -> Data | None:
+    """Decode stored JSON, or return None if it is missing or damaged."""
     if stored is None or checksum not in (None, crc32(stored)):
         return None
     try:
@@ -92,6 +93,7 @@ class _Format2:
         return {key: self._whole(number) for key, number in keys.fetchall()}
 
     def step(self, table: int | None, step: int | None) -> Data:
+        """Return a table's game at one step, or an empty dict if that is missing or damaged."""
         row = self._database.execute(
             "SELECT CAST(game AS BLOB), checksum FROM snapshots WHERE table_id = ? AND step = ?",
             (table, step),
@@ -99,12 +101,15 @@ class _Format2:
         return (row and _read(*row)) or {}
 
     def _character(self, guild: int, key: str) -> Data:
+        """Return the latest version of a character's document."""
         return self._latest("guild = ? AND ifnull(table_id, 0) = 0 AND document = ?", guild, key)
 
     def _library(self, table: int | None) -> Data:
+        """Return the latest version of a table's library."""
         return self._latest("table_id = ? AND kind = 'library'", table)
 
     def _latest(self, condition: str, *parameters: object) -> Data:
+        """Return the latest version of the document that an SQL condition picks."""
         query = f"SELECT number FROM versions WHERE {condition} AND standing = 'latest'"
         row = self._database.execute(query, parameters).fetchone()
         return self._whole(row and row[0])
@@ -145,6 +150,7 @@ class _Format2:
 
 
 def _convert_seats(database: sqlite3.Connection, old: _Format2) -> None:
+    """Upgrade the sheets of characters that are put away."""
     for (guild, key), (table, step) in old.last_seats.items():
         [(stored,)] = database.execute(
             "SELECT CAST(sheet AS BLOB) FROM characters WHERE guild = ? AND id = ?", (guild, key)
@@ -177,6 +183,7 @@ def _convert_sheets_of_edits(database: sqlite3.Connection, old: _Format2) -> Non
 
 
 def _convert_steps(database: sqlite3.Connection, old: _Format2) -> None:
+    """Upgrade the game stored at every step of every table, skipping any that is damaged."""
     for table, guild in database.execute("SELECT id, guild FROM tables").fetchall():
         documents = old.documents(table)
         steps = database.execute(
