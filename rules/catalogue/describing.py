@@ -88,6 +88,7 @@ _TARGETS = {
 }
 _REPEATS = {
     "six": "for each 6",
+    "executioner": "thrown for each executioner",
     "time": "and that much more each time this hunt",
     "kept": "for each result kept",
 }

@@ -71,3 +71,4 @@ MOVES = _load("moves.toml", dict[str, TensionMove])
 PRESETS = _load("opponents.toml", dict[str, Preset]) | _load(
     "catalogue/gff2/opponents.toml", dict[str, Preset]
 )
+DOMAIN_OPPONENTS = _load("domain_opponents.toml", dict[str, Preset])

@@ -296,7 +296,8 @@ class Effect(Part):
     # Only on these faces of a d6, rolled when `ask` would be asked, once for a trait's effects with the same `ask`.
     die: Several[StrictFace] = ()
     # Times the 6s rolled, the times it has been set off this hunt, or the results that its trait keeps.
-    each: Literal["six", "time", "kept"] | None = None
+    # "executioner" multiplies nothing: its `die` is thrown for each of those whom it falls on.
+    each: Literal["six", "time", "kept", "executioner"] | None = None
     on: Literal[
         "self",  # the holder. For a domain: whoever the moment, roll or hit is about, or else the Admin picks
         "ally",  # one other executioner, picked once for all of a trait's effects
@@ -442,6 +443,10 @@ class Effect(Part):
             (
                 not self.again and any(each and each.uses for each in (self.at_least, self.below)),
                 'Say since when `uses` are counted, such as `again = "rest"`.',
+            ),
+            (
+                self.each == "executioner" and not (self.die and self.on == "all" and changes == {*instant}),
+                '`each = "executioner"` is for a number such as `stress`, with `die` and `on = "all"`.',
             ),
             (
                 self.each == "kept" and not changes <= {*instant},

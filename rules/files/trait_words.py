@@ -347,6 +347,7 @@ _OTHER_QUALIFIERS: dict[str, Meaning] = {
     "when your (?P<text>.+?) hook fills": {"when": ["hook full"], "full_hook": TEXT},
     "for its traces": {"on": "traces"},
     "(?:for (?:each|every)|per) (?:6|six)(?: rolled)?": {"each": "six"},
+    "thrown for each executioner": {"each": "executioner"},
     "that much more each time this hunt": {"each": "time"},
     r"with (?P<what>[a-z]+) at (?P<bound>\d\d?) or more": lambda match: {
         "at_least": f"{match['what']} {match['bound']}"

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 from rules import limits
 from rules.catalogue.entries import left_out
 from rules.context import Context
-from rules.data import PRESETS, Preset
+from rules.data import DOMAIN_OPPONENTS, PRESETS, Preset
 from rules.documents.plan import MOST_PREPARED, PreparedOpponent, Trace
 from rules.documents.preferences import TableSettings
 from rules.events.prep import OpponentBriefed, ReactionBrief
@@ -89,6 +89,17 @@ def preset_tag(context: Context, preset: Preset, size: Size | None, cat: int | N
     details = Opponent(preset.kind, cat, preset.trace, lasting=preset.adds_cat, facts=preset.facts)
     details.prepared = prepared_id(context.hunt, preset.name)
     return Tag(context.new_id(), name or free_name(context.hunt, preset.name), length, opponent=details)
+
+
+def trace_named(context: Context, name: str) -> Opponent:
+    """Return the details of an opponent that a domain brings in, from the ready-made one of that name if any."""
+    known = (*presets(context.hunt), *DOMAIN_OPPONENTS.values())
+    preset = next((each for each in known if fold(each.name) == fold(name) and not each.source), None)
+    if preset is None:
+        return Opponent(kind="anomaly", trace=True)
+    if preset.traits or preset.stress:
+        _write_into_plan(context, preset)
+    return Opponent(preset.kind, trace=True, facts=preset.facts, prepared=prepared_id(context.hunt, name))
 
 
 def as_prepared(preset: Preset) -> PreparedOpponent:

@@ -51,6 +51,15 @@ class Report:
             self.event.gates.append(self._gates[clause.ask])
         return not faces or self._gates[clause.ask] in faces
 
+    def throw_for(self, clause: Clause, sheets: list[Sheet | None]) -> list[Sheet | None]:
+        """Return the recipients that an effect works on, after any d6 that it needs: one for all, or one each."""
+        faces = () if clause.asks_later else clause.effect.die
+        if clause.effect.each != "executioner":
+            return sheets if self.passes(clause, faces) else []
+        thrown = [self.context.d6() for _ in sheets]
+        self.event.gates += thrown
+        return [sheet for sheet, face in zip(sheets, thrown, strict=True) if face in faces]
+
     def attempt(self, step: Callable[[], object], *, strict: bool = False) -> bool:
         """Make one change, and say whether it worked. Unless `strict`, a refusal is noted and the action goes on."""
         try:
@@ -117,7 +126,7 @@ def set_off(
             waiting.append(each)
             continue
         context.fired.add(key)
-        if report.passes(each, () if each.asks_later else each.effect.die):
+        if sheets := report.throw_for(each, sheets):
             _fire(report, each, moment, sheets, strict=strict, reaction=reaction)
             if each.wears_out and not counted:
                 count_use(context, each.held)

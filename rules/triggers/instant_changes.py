@@ -35,7 +35,7 @@ from rules.mechanics.harm import avert_harm, change_harm, erase_injuries, face_d
 from rules.mechanics.hits import Hit, dealt_by, land
 from rules.mechanics.hooks import afflict, clear_affliction, gain_hook, has_affliction, slash_hook
 from rules.mechanics.numbers import bounds, change_number, read_number
-from rules.mechanics.opponents import prepared_id
+from rules.mechanics.opponents import prepared_id, trace_named
 from rules.mechanics.rest_dice import add_rest_die, marks, reroll_rest_dice
 from rules.mechanics.roll_results import give_up, reroll
 from rules.mechanics.tags import add_tag, free_name, remove_tag, slash_tag
@@ -560,11 +560,9 @@ class BringInOpponent(SetOutTag):
     usual_repeat = "stack"
 
     def opponent(self, firing: Firing) -> Opponent:
-        trace, prepared = (
-            isinstance(firing.holder.foe, Anomaly),
-            prepared_id(firing.context.hunt, firing.value),
-        )
-        return Opponent(kind="anomaly" if trace else "human", trace=trace, prepared=prepared)
+        if isinstance(firing.holder.foe, Anomaly):
+            return trace_named(firing.context, firing.value)
+        return Opponent(prepared=prepared_id(firing.context.hunt, firing.value))
 
 
 class Heal(InstantChange):
