@@ -6,7 +6,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "files.md").read_text(encoding="utf-8")
-[COLD_HARBOUR] = re.findall(r"(?s)```markdown\n(.*?)```", MANUAL)
+COLD_HARBOUR = re.findall(r"(?s)```markdown\n(.*?)```", MANUAL)[0]  # the first example is the hunt
 
 
 def edited(old, new, text=COLD_HARBOUR):
