@@ -222,6 +222,7 @@ class Engine:
     # The rest is for whoever holds the table's lock: `play`, and the procedures.
 
     def lock(self, table_id: int) -> asyncio.Lock:
+        """Return the lock that lets only one change to a table happen at a time."""
         lock = self._locks.get(table_id)
         if lock is None:
             lock = self._locks[table_id] = asyncio.Lock()
@@ -311,6 +312,7 @@ class Procedure(Intent):
     personal: ClassVar[bool] = False  # it concerns the actor and no table, so its button works from anywhere
 
     async def run(self, engine: Engine, request: Request, table_id: int) -> Outcome:
+        """Carry the procedure out at a table, and return its outcome."""
         raise NotImplementedError
 
 

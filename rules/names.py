@@ -99,6 +99,7 @@ def is_id(typed: str) -> bool:
 
 
 def is_name_hash(typed: str) -> bool:
+    """Whether text is the short hash that a control carries in place of a name."""
     return typed.startswith("~") and is_id(typed)
 
 

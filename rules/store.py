@@ -224,4 +224,5 @@ class Store(Protocol):
     async def tables_of(self, user: int, guild: int | None = None) -> list[int]:
         """Return the ids of the tables that hold anything of a user's, in one server or in all."""
 
-    async def tables_in(self, guild: int) -> list[int]: ...
+    async def tables_in(self, guild: int) -> list[int]:
+        """Return the ids of a server's tables."""

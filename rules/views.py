@@ -144,12 +144,14 @@ def confided_leads(hunt: Hunt, user: int) -> list[LeadView]:
 
 
 def board_view(table: Table) -> BoardView:
+    """Return what the public board may show of a table, without its secrets."""
     hunt, settings = table.game.hunt, table.desk.settings
     sheets = [sheet for sheet in table.game.sheets.values() if sheet.presence in ("present", "away")]
     return BoardView(table.desk.admin, settings, _hunt_view(hunt, settings) if hunt else None, sheets)
 
 
 def _hunt_view(hunt: Hunt, settings: TableSettings) -> HuntView:
+    """Return what the players may see of a hunt."""
     scene = hunt.scene
     return HuntView(
         id=hunt.id,
@@ -171,6 +173,7 @@ def _hunt_view(hunt: Hunt, settings: TableSettings) -> HuntView:
 
 
 def anomaly_view(hunt: Hunt, anomaly: Anomaly) -> AnomalyView:
+    """Return what the players may see of an anomaly: its type, status, traumas and revealed facts."""
     profile = hunt.profile(anomaly)
     numbers = [anomaly.trauma_number(index) for index in range(TRAUMAS)]
     traumas = [

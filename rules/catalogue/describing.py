@@ -449,6 +449,7 @@ def _which_use(effect: Effect) -> str:
 
 
 def skill_words(skills: Iterable[str]) -> str:
+    """Put a list of skills into words, such as "on Force or Covert"."""
     return "on " + _listed(map(str.title, skills), "or")
 
 

@@ -51,6 +51,7 @@ class CatalogueEntry:
 
     @cached_property
     def alterations(self) -> dict[str, Trait]:
+        """The changes that this entry makes to other traits, by their names."""
         return {name: Trait(name=name, **keys) for name, keys in self.alters.items()}
 
     @property
@@ -78,6 +79,7 @@ def entries(kind: Kind) -> tuple[CatalogueEntry, ...]:
 
 
 def _read(kind: Kind, source: str) -> Iterator[CatalogueEntry]:
+    """Yield the catalogue's entries of one kind from the core book's file, or from a supplement's."""
     folder = files("rules.data") / "catalogue"
     file = (folder if source == CORE else folder / source) / f"{kind}.toml"
     for heading, members in tomllib.loads(file.read_text(encoding="utf-8") if file.is_file() else "").items():
@@ -145,11 +147,13 @@ def spelling(name: str) -> str:
 
 @cache
 def _by_spelling(kind: Kind) -> dict[str, CatalogueEntry]:
+    """Index the entries of one kind by the spelling of each name that they go by."""
     return {spelling(name): entry for entry in entries(kind) for name in (entry.name, *entry.also)}
 
 
 @cache
 def _by_group(kind: Kind) -> dict[str, tuple[CatalogueEntry, ...]]:
+    """Index the entries of one kind by the spelling of their group, such as a defiance."""
     grouped: dict[str, tuple[CatalogueEntry, ...]] = {}
     for entry in entries(kind):
         key = spelling(entry.group)

@@ -62,6 +62,7 @@ class Preset(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def _load(name: str, shape: type[T]) -> T:
+    """Read one of this package's TOML files as the given type."""
     return msgspec.toml.decode((files(__name__) / name).read_bytes(), type=shape)
 
 

@@ -57,4 +57,5 @@ class Document(Part):
         raise NotImplementedError
 
     def picture_ids(self) -> set[str]:
+        """Return the ids of the pictures that the document uses."""
         return set()

@@ -56,6 +56,7 @@ class Character(Document):
         return {self.portrait} if self.portrait else set()
 
     def traits(self, group: TraitGroup) -> list[Trait]:
+        """Return one of the character's lists of traits, such as its powers. It is not a copy."""
         traits: list[Trait] = getattr(self, group)
         return traits
 

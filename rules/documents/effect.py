@@ -346,6 +346,7 @@ class Effect(Part):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        """Fill in the effect's default timing, and refuse keys that do not go together."""
         kinds = [CHANGES[key] for key in self.changes]
         self._fill_timing(kinds)
         for advice in (*(each for kind in kinds for each in kind.mistakes(self)), *self._mistakes(kinds)):

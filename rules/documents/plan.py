@@ -253,6 +253,7 @@ class HeldQuote(Part):
 
     @classmethod
     def of(cls, part: str, words: str, doubt: Doubt, after: str) -> "HeldQuote":
+        """Make a held-back quote, with an id derived from its part and its words."""
         return cls(
             id=name_hash(part + words), part=part, words=words, doubt=doubt, after=after[-limits.NAME :]
         )
@@ -269,10 +270,12 @@ class Passage(NamedTuple):
 
     @property
     def public(self) -> str:
+        """The passage's text for the players."""
         return str(getattr(self.part, self.public_field))
 
     @property
     def notes(self) -> str:
+        """The passage's text for the Admin alone."""
         return str(getattr(self.part, self.notes_field))
 
     def rewrite(self, public: str, notes: str) -> None:
@@ -344,6 +347,7 @@ class Plan(Document):
         return {key: [by_id[key][each] for each in getattr(lead, key) if each in by_id[key]] for key in lists}
 
     def at_pressure(self, level: int) -> PressureLevel | None:
+        """Return what the hunt has prepared for this level of pressure, or None."""
         return next((each for each in self.pressure_levels if each.level == level), None)
 
     def passages(self) -> Iterator[Passage]:

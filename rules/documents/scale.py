@@ -67,6 +67,7 @@ def worked_out(text: str, cat: int | None) -> str:
 
 
 def _check_extent(given: object) -> object:
+    """Validate one measure of a scale, which is a CAT, a sum on CAT or a few words."""
     if type(given) is int and 0 <= given <= MAX_CAT:
         return given
     if not isinstance(given, str) or len(given) > NAME:

@@ -44,6 +44,7 @@ class Cost(Part):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        """Refuse a cost that names a kind of harm but has no stress."""
         if self.harm and not self.stress:
             raise ValueError("`harm` is a kind of stress. Add `stress`.")
         return self

@@ -39,6 +39,7 @@ def read_events(stored: bytes, version: int) -> list[Event]:
 
 
 def read_public(stored: bytes, version: int) -> list[Public]:
+    """Decode stored events, and return only those that the whole table may see."""
     return [event for event in read_events(stored, version) if isinstance(event, Public)]
 
 

@@ -58,6 +58,7 @@ class RevealFact(AdminAction):
     description: str | None = None  # what is posted with its name. None: the one that is written
 
     def apply(self, context: Context) -> None:
+        """Tell the table a fact about the anomaly, and record it as revealed."""
         anomaly = which_anomaly(context.hunt, self.which)
         profile = context.hunt.profile(anomaly)
         for_players = {"host": profile.host_description, "palace": context.hunt.plan.palace_description}

@@ -32,6 +32,7 @@ class Stress(SheetAction):
     nonlethal: bool = False
 
     def apply(self, context: Context) -> None:
+        """Deal stress to an executioner or, with a negative amount, heal it."""
         sheet = self.executioner(context)
         if check_change("amount", self.amount, limits.NUMBER) > 0:
             land(context, Hit(sheet=sheet, base=self.amount, nonlethal=self.nonlethal))
@@ -77,6 +78,7 @@ class Strain(SheetAction):
     amount: int
 
     def apply(self, context: Context) -> None:
+        """Add to an executioner's strain or, with a negative amount, take some off."""
         sheet = self.living(context)
         if not change_number(context, sheet, "strain", check_change("amount", self.amount, limits.NUMBER)):
             raise Refusal("{name} has no strain to lose.", name=sheet.name)

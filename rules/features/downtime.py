@@ -94,6 +94,7 @@ def agendas_open_to(library: Library, sheet: Sheet, settings: TableSettings) -> 
 
 
 def _why_not_this(sheet: Sheet, agenda: KnownTrait) -> Refusal | None:
+    """Return the refusal that keeps an executioner from taking this agenda, or None if they may."""
     needs = agenda.entry.needs if agenda.entry else ""
     if agenda.name == sheet.character.agenda or (agenda.entry and agenda.entry is agenda_of(sheet)):
         problem = "{agenda} is {name}'s agenda already."
@@ -118,10 +119,12 @@ def rewind_agenda(context: Context, change: AgendaChanged, *, redo: bool) -> Non
 
 
 def _words_of(character: Character) -> AgendaWords:
+    """Return a copy of a character's agenda, with its items and its bold items."""
     return AgendaWords(character.agenda, list(character.agenda_items), list(character.bold_items))
 
 
 def _free_abilities(agenda: str) -> list[str]:
+    """Return the names of the abilities that come free with an agenda."""
     return [each.name for each in group("ability", agenda) if each.granted]
 
 
@@ -199,16 +202,19 @@ def finished_hunt(game: Game, meant: str | None = None) -> Hunt:
 
 
 def _recreation_after(hunt: Hunt) -> Recreation:
+    """Return the recreation that the group chose after a hunt, refusing if there is none yet."""
     if hunt.recreation is None:
         raise Stale("The group has yet to choose its recreation.")
     return hunt.recreation
 
 
 def _activity(context: Context, typed: str) -> Resolved:
+    """Return the recreation activity with the typed name."""
     return known_traits(context.game.library).resolved(_named(context, "recreation", typed))
 
 
 def _scene_of(hunt: Hunt, activity: Resolved, alone: Sheet | None = None) -> RecreationBegan:
+    """Build the event that announces a recreation, for the group or for one executioner alone."""
     entry = find("recreation", activity.name)
     improved = activity.name in _recreation_after(hunt).improved
     return RecreationBegan(
@@ -223,6 +229,7 @@ def _scene_of(hunt: Hunt, activity: Resolved, alone: Sheet | None = None) -> Rec
 
 
 def _charge(context: Context, sheet: Sheet) -> None:
+    """Take the price of a recreation from an executioner's scrip, refusing if they cannot pay."""
     if sheet.scrip < RECREATION_PRICE:
         raise Refusal(
             "That costs {price} scrip, and {name} has none.", price=RECREATION_PRICE, name=sheet.name
@@ -231,6 +238,7 @@ def _charge(context: Context, sheet: Sheet) -> None:
 
 
 def _named(context: Context, kind: Kind, typed: str) -> KnownTrait:
+    """Find a trait of one kind by its typed name, refusing one that is unknown or closed to this table."""
     found = known_traits(context.game.library).named(typed, [kind])
     if not found:
         check_not_a_key(typed)

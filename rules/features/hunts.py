@@ -54,6 +54,7 @@ class StartHunt(Action):
     remarks: list[Remark] = []  # on its file
 
     def looks_elsewhere(self, table: Table) -> bool:
+        """Whether the hunt to start has to be looked for at the Admin's other tables."""
         if self.type or self.plan or table.game.running:
             return False
         return self.prepared not in table.plan_labels() and self.prepared not in examples()

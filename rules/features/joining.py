@@ -40,6 +40,7 @@ class CastAction(Action):
     interlude = True
 
     def cast_of(self, actor: Actor) -> int:
+        """Return the player whose characters across the server this action needs: the actor."""
         return actor.id
 
 
@@ -161,6 +162,7 @@ class GoAway(SheetAction):
     interlude = True
 
     def apply(self, context: Context) -> None:
+        """Mark an executioner as away for now, so that nothing waits for them."""
         sheet = self.living(context)
         if sheet.presence in ("away", "left"):
             raise Refusal("{name} is not at the table. `/hunt join` brings them back.", name=sheet.name)
@@ -174,6 +176,7 @@ class Leave(SheetAction):
     interlude = True
 
     def apply(self, context: Context) -> None:
+        """Take an executioner out of the squad, until they join again."""
         sheet = self.living(context)
         if sheet.presence == "left":
             raise Refusal("{name} has left already. `/hunt join` brings them back.", name=sheet.name)
@@ -187,6 +190,7 @@ class Retire(SheetAction):
     interlude = True
 
     def apply(self, context: Context) -> None:
+        """Retire an executioner, and hand their sheet back as a file."""
         sheet = self.sheet(context)
         check_settled(sheet)
         context.emit(Seated(who=sheet.who, how="retired"))
@@ -241,6 +245,7 @@ class AddToSquad(AdminAction):
     name: str | None = None  # the hash of the one that its button showed
 
     def cast_of(self, actor: Actor) -> int:
+        """Return the player whose characters across the server this action needs: the one being added."""
         return self.user
 
     def is_live(self, table: Table) -> bool:

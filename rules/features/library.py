@@ -44,6 +44,7 @@ class CopyLibrary(LibraryAction):
     source: int
 
     def looks_elsewhere(self, table: Table) -> bool:
+        """Ask for the Admin's other tables, since the library is copied from one of them."""
         return True
 
     def apply(self, context: Context) -> None:
@@ -178,4 +179,5 @@ def join_to_library(context: Context, traits: Iterable[tuple[Kind, Trait]]) -> N
 
 
 def _stated(trait: Trait) -> dict[str, object]:
+    """Return the keys that a trait would have in a file, apart from its name."""
     return {key: value for key, value in file_keys(trait).items() if key != "name"}

@@ -63,6 +63,7 @@ _EDITABLE: dict[str, Callable[[Any], object]] = {
 
 
 def most_entries(group: Group) -> int:
+    """Return how many entries an anomaly may have in one group, such as its domains."""
     return DOMAINS if group == "domains" else limits.ENTRIES
 
 
@@ -108,6 +109,7 @@ class Discard(AdminAction):
     prepared: str
 
     def apply(self, context: Context) -> None:
+        """Remove a prepared hunt from the table."""
         _, plan = find_plan(context.table, self.prepared)
         remove_plan(context, plan)
         context.confirm(PreparedDiscarded(title=plan.label))

@@ -77,6 +77,7 @@ class Pressure(AdminAction):
     change: int = 1
 
     def apply(self, context: Context) -> None:
+        """Raise or lower the hunt's pressure."""
         hunt = context.hunt
         for _ in range(check_change("change", self.change, MOST_AT_ONCE)):
             raise_pressure(context)
@@ -138,6 +139,7 @@ class SpendMove(AdminAction):
     asked: bool = False  # a form has shown them, so those that are not ticked do not hold
 
     def apply(self, context: Context) -> None:
+        """Spend one of the Admin's tension moves, and carry out the move that they chose."""
         hunt = context.hunt
         hunt.moves.remove(find_move(hunt, self.id))
         key, name, notes, description = choose_move(hunt, self.move)

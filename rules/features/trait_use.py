@@ -46,7 +46,7 @@ class Use(Roll, kw_only=True):
     stamp: str | None = None  # only on a button that version 0.2.0 has posted
 
     def without_change(self, table: Table, actor: Actor, dice: Dice) -> None:
-        return None
+        """Return None, since using a trait can always change the table."""
 
     def is_live(self, table: Table) -> bool:
         return self.stamp is None
@@ -268,6 +268,7 @@ class DrawGear(Use):
     """Use a piece of gear from the sheet's list, at its own cost."""
 
     def find(self, game: Game, desk: Desk, actor: Actor) -> tuple[Holder, HeldTrait]:
+        """Return the executioner as a holder of traits, and the piece of their gear that was named."""
         running_hunt(game, desk)
         holder = holder_of(game, check_alive(own_sheet(game, desk, actor, self.who)))
         gear = [(held.name, held) for held in holder.traits if held.trait.kind == "gear"]

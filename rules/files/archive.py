@@ -79,6 +79,7 @@ def _check(members: Mapping[str, ZipInfo], size: int) -> None:
 
 
 def _unpack(archive: ZipFile, member: ZipInfo) -> bytes:
+    """Read one file from a zip, no further than the size that it declares."""
     with archive.open(member) as file:
         return file.read(member.file_size)  # without a size, one that lies about its own is inflated whole
 

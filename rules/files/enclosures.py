@@ -41,6 +41,7 @@ class Enclosures:
         self._ids: dict[str, str] = {}
 
     def add(self, path: str, data: bytes) -> None:
+        """Keep a file that came with a hunt, by its path, refusing too many."""
         if len(self._files) >= 5 * limits.HUNT_PICTURES:
             raise _too_many()
         self._files[path] = data

@@ -53,6 +53,7 @@ class Mistakes:
         self._found: list[Refusal] = []
 
     def add(self, where: str, problem: str, /, **arguments: object) -> None:
+        """Note a mistake and its place in the file, to be refused later together with the others."""
         self._found.append(Refusal("{where}: " + problem if where else problem, where=where, **arguments))
 
     def add_unknown(self, where: str, problem: str, typed: str, known: Mapping[str, str]) -> None:
@@ -101,6 +102,7 @@ class Remarks:
         self._items: dict[RemarkKind, dict[str, None]] = {}
 
     def add(self, kind: RemarkKind, item: str) -> None:
+        """Note an item under one kind of warning about the file, without repeats."""
         self._items.setdefault(kind, {})[item] = None
 
     def listed(self) -> list[Remark]:

@@ -130,6 +130,7 @@ def read_toml(text: str, kind: FileKind) -> dict[str, Any]:
 
 
 def _checked_format(value: object) -> int:
+    """Return a file's format number, refusing one that is not a positive number or is too new."""
     number = whole_number(value)
     if number is None or number < 1:
         problem = "format: This takes the number {known}, not “{value}”."

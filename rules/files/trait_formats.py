@@ -87,6 +87,7 @@ def write_words(trait: Resolved) -> str:
 
 
 def _read_words(typed: str) -> FileContents:
+    """Split a trait's typed words into its text and any headed lines above it, such as its gist."""
     table: FileContents = {}
     while line := _HEADED_LINE.match(typed):
         key, words, typed = line[1].lower(), line[2].strip(), typed[line.end() :]
@@ -197,6 +198,7 @@ def read_form(
 
 
 def _is_free_change_to_rolls(trait: Resolved) -> bool:
+    """Whether using a trait costs nothing, has no limit and does nothing but modify rolls."""
     of_a_use = [each for each in trait.effects if "use" in each.when]
     return (
         bool(of_a_use)
@@ -212,6 +214,7 @@ def _is_free_change_to_rolls(trait: Resolved) -> bool:
 
 
 def _always(effect: Effect) -> Effect:
+    """Return a copy of an effect that is always on."""
     return effect_model().model_validate(effect.model_dump(exclude_unset=True) | {"when": "always"})
 
 
@@ -329,6 +332,7 @@ class _FormMistakes(Mistakes):
     """Says what is wrong in the words of a form, where a file's reader would quote TOML."""
 
     def add(self, where: str, problem: str, /, **arguments: object) -> None:
+        """Note a mistake, reworded for someone who typed into a form and not a file."""
         if arguments.get("typed") == "True":  # a key with nothing after it
             problem = problem.replace(", not “{typed}”", "")
         for name in arguments.keys() & {"reason", "guess"}:

@@ -52,6 +52,7 @@ class Phrases:
 
     @cached_property
     def _meanings(self) -> Mapping[str, Meaning]:
+        """What each known phrase means. The fixed phrases come longest first."""
         fixed = _fixed_phrases() if self._with_fixed_phrases else ()
         return {**dict(sorted(fixed, key=lambda phrase: -len(phrase[0]))), **self._own}
 
@@ -113,11 +114,13 @@ def _skills(match: re.Match[str]) -> dict[str, list[str]]:
 
 
 def _faces(match: re.Match[str]) -> dict[str, list[str]]:
+    """Read matched die faces, such as "4 to 6" or "1 or 2", as an effect's `die` key."""
     first, is_a_run, last = match["faces"].lower().partition(" to ")
     return {"die": [*map(str, range(int(first), int(last) + 1))] if is_a_run else first.split(" or ")}
 
 
 def _other_skills(match: re.Match[str]) -> dict[str, list[str]]:
+    """Return an effect's `skill` key, with every skill but those that were matched."""
     left_out = re.findall(_SKILL, match["skills"].lower().replace("psyche", "mental"))
     return {"skill": [skill for skill in get_args(Rollable) if skill not in left_out]}
 

@@ -85,6 +85,7 @@ def _check_count(items: Sized) -> None:
 
 
 def _read_pages(pages: Mapping[str, bytes], texts: TraitTexts, *, is_zip: bool) -> None:
+    """Read traits from text files into `texts`, refusing text that is too large or too complex."""
     check_size(sum(map(len, pages.values())), limits.HUNT_FILE_BYTES, "That text")
     decoded = {path: read_text(data, "library", limits.HUNT_FILE_BYTES) for path, data in pages.items()}
     check_complexity(decoded.values())
@@ -93,6 +94,7 @@ def _read_pages(pages: Mapping[str, bytes], texts: TraitTexts, *, is_zip: bool) 
 
 
 def _nothing_found(remarks: TextRemarks) -> Refusal:
+    """Return the refusal for a file in which no trait's text was found."""
     if remarks.shared_names:
         problem = "Several kinds of trait are called {names}. Write a heading such as “Powers” above each."
         return Refusal(problem, names=remarks.shared_names)

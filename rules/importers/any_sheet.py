@@ -20,11 +20,14 @@ class Importer(Protocol):
     NAMES: str  # its table in `tool_names.toml`
     NAME: str  # the key of the character's name
 
-    def recognises(self, file: Fields, /) -> bool: ...
+    def recognises(self, file: Fields, /) -> bool:
+        """Whether a file is a sheet exported by this importer's tool."""
 
-    def read_traits(self, file: Fields, sheet: Assembly, /) -> None: ...
+    def read_traits(self, file: Fields, sheet: Assembly, /) -> None:
+        """Copy the file's agenda, powers and other traits to the sheet being assembled."""
 
-    def read_numbers(self, file: Fields, sheet: Assembly, /) -> None: ...
+    def read_numbers(self, file: Fields, sheet: Assembly, /) -> None:
+        """Copy the file's skills, XP and other numbers to the sheet being assembled."""
 
 
 _IMPORTERS: tuple[Importer, ...] = (foundry, keeper, exorcist_builder, cain_sheets)

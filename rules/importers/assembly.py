@@ -101,6 +101,7 @@ class Assembly:
         marks[had:] = [Trait(name=mark.name, **keys) for mark in marks[had:]]
 
     def bond(self, virtue: str, level: int, *, pledged: bool = False) -> None:
+        """Add a bond with a virtue to the sheet or, if it cannot be held, to the notes."""
         bonds, entry = self.sheet.bonds, self.entry("virtue", virtue)
         name = entry.name if entry else self._fit("Virtue", virtue, limits.NAME)
         if not name or bond_with(bonds, name) or len(bonds) >= limits.ENTRIES or not 0 <= level <= DEEPEST:

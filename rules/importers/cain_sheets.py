@@ -23,6 +23,7 @@ _CAP_LOST_TO_A_MARK = 2
 
 
 def recognises(file: Fields) -> bool:
+    """Whether a file has the keys of a sheet exported by this module's tool."""
     return file.has("skills", "stressCurrent", "sinCurrent")
 
 

@@ -39,6 +39,7 @@ _BURSTS: dict[str, dict[str, Any]] = {
 
 
 def recognises(file: Fields) -> bool:
+    """Whether a file has the keys of a sheet exported by this module's tool."""
     return file.has("schema", "skills", "agendaAbilities")
 
 

@@ -101,6 +101,7 @@ class Fields:
         self._values.clear()
 
     def _inner(self, key: str) -> "Fields":
+        """Return the JSON object under a key, as fields of its own."""
         return Fields(self._typed(key, self._values.get(key), dict, "an object"), f"{self._where}{key}.")
 
     def _holder(self, key: str) -> tuple[dict[str, Any], str]:

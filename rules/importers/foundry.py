@@ -26,6 +26,7 @@ _TASKS = {"item": "currentUnboldedAgendaTasks", "bold_item": "currentBoldedAgend
 
 
 def recognises(actor: Fields) -> bool:
+    """Whether a file is a player's actor exported from Foundry's CAIN system."""
     return actor.has("type", "system") and actor.part("system").has("skills", "psycheBurst", "sinOverflow")
 
 

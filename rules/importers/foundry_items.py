@@ -52,6 +52,7 @@ _LINK = re.compile(r"@\w++\[[^\[\]]*+]\{([^{}]*+)}")  # to another document
 
 
 def is_item(document: Fields) -> bool:
+    """Whether a JSON object has the keys of a Foundry item."""
     return document.has("name", "type", "system")
 
 
@@ -82,6 +83,7 @@ def read_items(items: list[Fields], texts: TraitTexts) -> None:
 
 
 def _member_lines(members: Mapping[str, list[str]], names: Mapping[str, str]) -> list[str]:
+    """Return a line for each labelled list of item ids, naming those that are known."""
     named = {label: [names[key] for key in ids if key in names] for label, ids in members.items()}
     return [f"{label}: {' · '.join(listed)}" for label, listed in named.items() if listed]
 

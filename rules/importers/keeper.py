@@ -14,6 +14,7 @@ NAME = "identity.name"
 
 
 def recognises(file: Fields) -> bool:
+    """Whether a file has the keys of a sheet exported by this module's tool."""
     return file.has("identity", "skills", "sin_track")
 
 

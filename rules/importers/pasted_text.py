@@ -64,6 +64,7 @@ class _Section:
     is_shared_name: bool = False
 
     def add(self, line: str) -> None:
+        """Add a line to the section's text or, if it is secret, to its notes."""
         (self.notes if self.private_level or self.is_secret else self.lines).append(line)
 
     @property
@@ -111,6 +112,7 @@ class _Reader:
         self._begin(self._named(title, level) or _Section(title, level))
 
     def read(self, line: _Line, before: str, after: str) -> None:
+        """Take one line of pasted text as a secret note, a heading, the start of a trait or more of its text."""
         current = self.sections[-1]
         if line.secret:
             current.notes.append(line.text)
@@ -120,6 +122,7 @@ class _Reader:
             current.add(line.text)
 
     def _heading(self, text: str, level: int) -> None:
+        """Begin a section at a heading, or keep the heading as part of the current trait."""
         current = self.sections[-1]
         if section := self._named(text, level):
             self._begin(section)
@@ -169,6 +172,7 @@ class _Reader:
         return None
 
     def _begin(self, section: _Section) -> None:
+        """Open a section under those above it, and work out whether it is secret."""
         if section.level == _BARE and section.holds:
             if any(each.entry is section.entry is not None for each in self._open):
                 return  # the heading that each page of a chapter repeats
@@ -184,6 +188,7 @@ class _Reader:
         self.sections.append(section)
 
     def _above(self, level: int) -> list[_Section]:
+        """Return the open sections that would enclose a heading of this level."""
         return [each for each in self._open if each.level < level]
 
     def _named(self, text: str, level: int) -> _Section | None:
@@ -241,6 +246,7 @@ class _Reader:
 
 
 def _entries(name: str) -> list[CatalogueEntry]:
+    """Return the catalogue's entries of any kind that have this name."""
     return [entry for kind in KINDS if (entry := find(kind, name))] if name else []
 
 

@@ -21,6 +21,7 @@ def name_in_group(kind: Kind, name: str, group: str) -> str:
 
 @cache
 def _names() -> dict[tuple[str, str, str], str]:
+    """Return the catalogue's name for each name that another tool uses, by tool, section and spelling."""
     tools = tomllib.loads((files("rules.data") / "tool_names.toml").read_text(encoding="utf-8"))
     return {
         (tool, section, spelling(theirs)): ours

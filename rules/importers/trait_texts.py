@@ -51,6 +51,7 @@ class TraitTexts:
     remarks: TextRemarks = field(default_factory=TextRemarks)
 
     def leave_out(self, name: str) -> None:
+        """Note that a name in the file was left out, for the report."""
         self.remarks.left_out.append(shorten(name))
 
     def finish(self) -> tuple[Library, TextRemarks]:
@@ -96,6 +97,7 @@ class TraitTexts:
             yield each
 
     def _keys(self, found: TraitText) -> FileContents:
+        """Return a found trait's keys as a library file has them. Text that is too long goes into its notes."""
         entry = find(found.kind, found.name)
         name = entry.name if entry else excerpt(found.name, limits.NAME)
         text, rest = ("", found.text) if found.kind == "domain" else _split(found.text)

@@ -12,6 +12,7 @@ from rules.state.table import Game
 
 
 def pledged_bond(sheet: Sheet) -> Bond | None:
+    """Return the bond with the virtue that an executioner has chosen for a hunt, or None."""
     return next((bond for bond in sheet.bonds if bond.pledged), None)
 
 
@@ -109,6 +110,7 @@ def offer_bonds(context: Context) -> None:
 
 
 def _put(sheet: Sheet, bond: Bond) -> None:
+    """Put a bond on a sheet, in place of any that it has with the same virtue."""
     if old := bond_with(sheet.bonds, bond.virtue):
         sheet.bonds[sheet.bonds.index(old)] = bond
     else:

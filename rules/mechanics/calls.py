@@ -82,6 +82,7 @@ def remind_of_call(context: Context, team: list[Sheet]) -> None:
 
 
 def open_calls(game: Game) -> list[RollCalled]:
+    """Return the Admin's unanswered calls for a roll, each as the event that shows it."""
     hunt = game.running
     if hunt is None:
         return []

@@ -93,6 +93,7 @@ def _close_hunt(context: Context, ending: Ending, survivors: list[Sheet], paid: 
 
 
 def _open_downtime(context: Context, hunt: Hunt) -> None:
+    """End the session after a hunt, and name those who were left out of its squad."""
     end_session(context)
     if waiting := context.game.waiting():
         context.emit(LeftOut(hunt=hunt.id, who=[sheet.who for sheet in waiting]))

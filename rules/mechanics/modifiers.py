@@ -54,6 +54,7 @@ class Rolling(Occasion):
     armed: bool = False  # with a weapon above CAT 0
 
     def modifiers(self, game: Game, hunt: Hunt) -> list[Modifier]:
+        """Return what changes a roll without being asked for, such as the fight, a complication or an assist."""
         owner, found = self.sheet.owner, []
         in_fight = hunt.in_fight(owner)
         if in_fight:
@@ -82,6 +83,7 @@ class Dealing(Occasion):
     victims: list[Sheet]
 
     def modifiers(self, game: Game, hunt: Hunt) -> list[Modifier]:
+        """Return what changes the stress that a foe deals: a complication, and traits."""
         # An anomaly's complication reaches even one who has fled from it.
         owners = [sheet.owner for sheet in self.victims] if isinstance(self.foe, Anomaly) else []
         by_traits = _of_traits(game, on_dealing(game, self.foe, self.victims), "stress_dealt")
@@ -96,6 +98,7 @@ class Taking(Occasion):
     meant_for: Sheet | None = None  # the ally whose place they have taken
 
     def modifiers(self, game: Game, hunt: Hunt) -> list[Modifier]:
+        """Return what changes the stress that an executioner takes: traits, a counter and a defender."""
         owner, reaction = self.sheet.owner, self.reaction
         found = _of_traits(game, on_taking(game, self.sheet), "stress_taken")
         covered = owner, (self.meant_for or self.sheet).owner
@@ -115,6 +118,7 @@ class EndingRound(Occasion):
     sheet: Sheet
 
     def modifiers(self, game: Game, hunt: Hunt) -> list[Modifier]:
+        """Return the stress that a complication deals to an executioner when a round ends."""
         return _of_complication(hunt, "stress", [self.sheet.owner])
 
 
@@ -124,6 +128,7 @@ class CarryingOver(Occasion):
     sheet: Sheet
 
     def modifiers(self, game: Game, hunt: Hunt) -> list[Modifier]:
+        """Return the traits' modifiers that stop excess stress from carrying over after an injury."""
         return _of_traits(game, on_taking(game, self.sheet), "drop_excess")
 
 
@@ -133,6 +138,7 @@ class Resting(Occasion):
     sheet: Sheet
 
     def modifiers(self, game: Game, hunt: Hunt) -> list[Modifier]:
+        """Return the traits' changes to an executioner's rest dice."""
         return _of_traits(game, on_resting(game, self.sheet), "rest_dice", "rest_bonus")
 
 

@@ -41,6 +41,7 @@ _BOUNDS = {
 
 
 def read_number(sheet: Sheet, number: str) -> int:
+    """Return the current value of one of a sheet's numbers, by its name."""
     return _READERS[number](sheet)
 
 

@@ -90,6 +90,7 @@ def is_set_out(hunt: Hunt, part: PreparedTask) -> bool:
 
 
 def find_table(plan: Plan, typed: str) -> RandomTable:
+    """Return the hunt's random table with the typed name, refusing if there is none."""
     advice = "A `## Table:` section in the hunt's file adds one."
     return pick(typed, [(table.name, table) for table in plan.tables], "random table", advice)
 

@@ -100,6 +100,7 @@ class Terms:
 
     @property
     def changes(self) -> list[Change]:
+        """The modifiers that apply to the roll, in the form that a card shows."""
         return [modifier.shown() for modifier in self.taken]
 
     @property
@@ -335,6 +336,7 @@ def weapon_matters(game: Game, attempt: Attempt) -> bool:
 
 
 def check_agony(hunt: Hunt, sheet: Sheet) -> None:
+    """Refuse a roll's `agony` if this executioner cannot use it now."""
     if reason := why_no_agony(hunt, sheet):
         raise Refusal(f"{reason} Roll without `agony`.", name=sheet.name)
 

@@ -182,6 +182,7 @@ def sweep_tags(context: Context) -> None:
 
 
 def _report_slashes(context: Context, tag: Tag, before: int, length_before: int | None = None) -> None:
+    """Emit the event that a tag's slashes or length have changed."""
     event = TagChanged(
         kind=tag.kind,
         name=tag.name,

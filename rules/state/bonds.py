@@ -30,6 +30,7 @@ class Bond(Model):
 
 
 def ability_name(virtue: str, level: int) -> str:
+    """Return the name of the ability that a bond gives: its virtue, then its level."""
     return f"{virtue[: NAME - len(' III')]} {LEVELS[level]}"
 
 

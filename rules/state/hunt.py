@@ -193,6 +193,7 @@ class Hunt(Model):
         return anomaly.key if len(self.anomalies) > 1 else ""
 
     def execution_name(self, anomaly: Anomaly) -> str:
+        """Return the name of an anomaly's execution tag, with its letter if the hunt has two."""
         return f"Execution {self.letter(anomaly)}".strip()
 
     def anomaly(self, key: str) -> Anomaly | None:
@@ -232,6 +233,7 @@ class Hunt(Model):
         ]
 
     def opponents(self) -> list[Tag]:
+        """Return the tags of the opponents that are not defeated yet."""
         return [tag for tag in self.tags if tag.opponent and not tag.done]
 
     def set_out_by_traits(self) -> list[Tag]:
@@ -259,4 +261,5 @@ class Hunt(Model):
         return None
 
     def in_fight(self, who: int) -> bool:
+        """Whether there is a fight, and this player's executioner is not outside it."""
         return self.scene.fight is not None and who not in self.scene.fight.outside

@@ -196,6 +196,7 @@ class Sheet(Career, kw_only=True):
 
     @property
     def strain_cap(self) -> int:
+        """The cap on strain, after extra defiances have lowered it."""
         return max(0, self.base_strain_cap - self.extra_defiances)
 
     @property
@@ -243,6 +244,7 @@ class Sheet(Career, kw_only=True):
 
     @property
     def who(self) -> Who:
+        """The executioner as events name them: their player's id and their own name."""
         return Who(self.owner, self.name)
 
     @property
@@ -257,6 +259,7 @@ class Sheet(Career, kw_only=True):
 
     @property
     def in_hunt(self) -> bool:
+        """Whether the executioner is alive and in the squad, present or away."""
         return self.life == "alive" and self.presence in ("present", "away")
 
     @property
@@ -266,6 +269,7 @@ class Sheet(Career, kw_only=True):
 
     @property
     def present(self) -> bool:
+        """Whether the executioner is alive, in the squad and not away."""
         return self.life == "alive" and self.presence == "present"
 
     @property
@@ -284,12 +288,15 @@ class Sheet(Career, kw_only=True):
 
     @property
     def bursts(self) -> int:
+        """The mental bursts that are left."""
         return max(0, self.max_bursts - self.now.bursts_spent)
 
     @property
     def bursts_to_spend(self) -> int:
+        """The mental bursts that are left, plus any free ones."""
         return self.bursts + self.now.free_bursts
 
     @property
     def kit(self) -> int:
+        """The kit points that are left."""
         return max(0, self.max_kit - self.now.kit_spent)

@@ -46,6 +46,7 @@ class Desk(Model):
 
     @property
     def safety(self) -> dict[str, Handling]:
+        """The topics on the table's safety list, each with how it is handled."""
         return self.preferences.safety
 
 
@@ -89,6 +90,7 @@ class Game(Model, dict=True, gc=True):
         return self.hunt if self.hunt and self.hunt.ending is None else None
 
     def present(self) -> list[Sheet]:
+        """Return the sheets of the executioners who are alive, in the squad and not away."""
         return [sheet for sheet in self.sheets.values() if sheet.present]
 
     def squad(self) -> list[Sheet]:
@@ -154,6 +156,7 @@ class Table(Struct):
         return (plan for plan in plans if plan.listed)
 
     def notebooks(self) -> list[Notebook]:
+        """Return the table's notebooks, in which players keep their clues."""
         return [self.documents.get(Notebook, key) for key, _ in self.documents.labels(Notebook)]
 
     def members(self) -> frozenset[int]:

@@ -151,6 +151,7 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
 
     @property
     def held(self) -> "HeldTrait":
+        """The held trait that this effect belongs to."""
         held = self.owner() if self.owner else None
         assert held is not None
         return held
@@ -222,6 +223,7 @@ def _clauses(trait: Resolved) -> list[Clause]:
 
 @cache
 def _catalogue_clauses(entry: CatalogueEntry) -> list[Clause]:
+    """Return a catalogue entry's effects as clauses."""
     return list(map(Clause.of, entry.trait.effects or ()))
 
 

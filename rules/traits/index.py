@@ -87,6 +87,7 @@ class Holder(Struct):
 
     @property
     def who(self) -> Who | None:
+        """The executioner who holds the traits, or None for a foe."""
         return self.sheet.who if self.sheet else None
 
     def hides(self, held: HeldTrait) -> bool:

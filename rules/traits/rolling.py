@@ -105,6 +105,7 @@ def working_cat(game: Game, sheet: Sheet, kind: Kind) -> int:
 
 
 def changed_cat(sheet: Sheet, change: int) -> int:
+    """Return an executioner's CAT plus a change, kept within the range of CATs."""
     return max(0, min(sheet.cat + change, MAX_CAT))
 
 

@@ -43,6 +43,7 @@ class RollChange(ChangeKind):
     before_the_dice: ClassVar[bool] = False  # it decides what is thrown
 
     def mistakes(self, effect: Effect) -> Iterator[str]:
+        """Yield advice if the effect would change a roll whose dice are already thrown."""
         if self.before_the_dice and effect.needs_the_dice and not effect.lasts:
             yield 'This would change a roll that is already made. Add `lasts = "next roll"`.'
 
@@ -132,6 +133,7 @@ class RiskDie(RollChange):
     words = "a risk die of {}"
 
     def size(self, amount: int, skill: str | None, situations: frozenset[Situation]) -> int | None:
+        """Return the amount as a face of the risk die, from 1 to 6."""
         return max(1, min(6, amount))
 
 
@@ -144,6 +146,7 @@ class Weapon(OnOrOff, RollChange):
     before_the_dice = True
 
     def size(self, amount: int, skill: str | None, situations: frozenset[Situation]) -> int | None:
+        """Return -1, which cancels the hardness of a mundane attack, or None for any other roll."""
         return -1 if "mundane" in situations else None
 
 
@@ -155,6 +158,7 @@ class Cat(RollChange):
     words = "+{} CAT for a power", "-{} CAT for a power"
 
     def size(self, amount: int, skill: str | None, situations: frozenset[Situation]) -> int | None:
+        """Return the change to CAT for a Mental roll, or None for any other."""
         return amount if skill == "mental" else None
 
 
@@ -165,6 +169,7 @@ class SetupKeepsRisk(OnOrOff, RollChange):
     words = "the setup cannot remove risk"
 
     def size(self, amount: int, skill: str | None, situations: frozenset[Situation]) -> int | None:
+        """Return the amount for a setup roll, or None for any other."""
         return amount if "setup" in situations else None
 
 
@@ -184,6 +189,7 @@ class StressPerRoll(RollChange):
     words = "{} stress for rolling"
 
     def describe(self, value: Any, effect: Effect | None = None) -> str:
+        """Return the change in a player's words, with the kind of harm that it is."""
         return super().describe(value) + harm_aside(effect)
 
 
@@ -196,9 +202,11 @@ class StressTaken(ChangeKind):
     words = "{} more stress from a hit", "{} less stress from a hit"
 
     def describe(self, value: Any, effect: Effect | None = None) -> str:
+        """Return the change to stress taken in a player's words."""
         return "no stress from a hit" if value == -LARGEST else super().describe(value, effect)
 
     def mistakes(self, effect: Effect) -> Iterator[str]:
+        """Yield advice if a standing effect has both a `die` and dice in its amount."""
         if "always" in effect.when and effect.die and as_sum(effect.changes[self.key]).dice:
             yield "One hit takes one die for this. Give `stress_taken` a whole number, or leave out `die`."
 
@@ -213,6 +221,7 @@ class StoredNumber(ChangeKind):
     takes: ClassVar[Any] = Amount
 
     def mistakes(self, effect: Effect) -> Iterator[str]:
+        """Yield advice if an effect that is always on also asks a question or rolls a die."""
         if "always" in effect.when and (effect.ask or effect.die):
             yield "A maximum or a length that is always on has no moment to ask or roll at. Give `when` a moment."
 
@@ -267,6 +276,7 @@ class Divert(OnOrOff, ChangeKind):
     words = "the defender takes their place"
 
     def mistakes(self, effect: Effect) -> Iterator[str]:
+        """Yield advice if the effect is not for the next harm to an ally."""
         if (effect.on, effect.lasts) != ("ally", "next harm"):
             yield "`divert` is for the next harm to an ally. Leave out `on` and `lasts`."
 
@@ -322,6 +332,7 @@ class OwnMark(ChangeKind):
     words = "resist overflows with two dice and may take {} for no strain cap"
 
     def mistakes(self, effect: Effect) -> Iterator[str]:
+        """Yield advice if the effect is not always on, or asks a question."""
         if "always" not in effect.when or effect.ask:
             yield "`own_mark` always holds. Leave out `when` and `ask`."
 

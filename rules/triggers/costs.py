@@ -45,6 +45,7 @@ def check_uses(game: Game, held: HeldTrait) -> None:
 
 
 def costs_bursts(held: HeldTrait) -> bool:
+    """Whether a trait costs a number of bursts. One that takes all of them does not count."""
     return bool(held.trait.cost.bursts or held.trait.cost.up_to) and not held.trait.cost.all_bursts
 
 

@@ -69,6 +69,7 @@ class Firing(Struct):
 
     @property
     def sheet(self) -> Sheet:
+        """The sheet of the executioner whom the change falls on."""
         assert self.target is not None
         return self.target
 
@@ -127,6 +128,7 @@ class NumberChange(InstantChange):
     mends_by: ClassVar[int] = 0  # the sign of an amount that brings the number back to where it began
 
     def left_to_mend(self, sheet: Sheet, value: Any) -> int | None:
+        """Return how far the number can still move in its good direction, or None if this change is harmful."""
         if as_sum(value).sign != self.mends_by:
             return None
         return abs(bounds(sheet, self.key)[self.mends_by > 0] - read_number(sheet, self.key))
@@ -135,6 +137,7 @@ class NumberChange(InstantChange):
         firing.applied.amount = change_number(firing.context, firing.sheet, self.key, firing.amount)
 
     def take_back(self, context: Context, sheet: Sheet, applied: Applied, amount: int) -> None:
+        """Undo `amount` of the change to the sheet's number."""
         change_number(context, sheet, self.key, -amount)
 
 
@@ -191,9 +194,11 @@ class StressChange(InstantChange):
     words = "take {} stress", "erase {} stress"
 
     def describe(self, value: Any, effect: Effect | None = None) -> str:
+        """Return the change in a player's words, with the kind of harm that it is."""
         return super().describe(value) + harm_aside(effect)
 
     def left_to_mend(self, sheet: Sheet, value: Any) -> int | None:
+        """Return the stress that there is to heal, or None if this change deals stress."""
         return sheet.now.stress if as_sum(value).sign < 0 else None
 
     def apply(self, firing: Firing) -> None:
@@ -264,6 +269,7 @@ class InjuriesChange(InstantChange):
     words = "take {} injur{ies}", "erase {} injur{ies}"
 
     def left_to_mend(self, sheet: Sheet, value: Any) -> int | None:
+        """Return the injuries that there are to erase, or None if this change deals them."""
         return sheet.now.injuries if value < 0 else None
 
     def apply(self, firing: Firing) -> None:
@@ -278,6 +284,7 @@ class Death(OnOrOff, InstantChange):
     words = "instant death"
 
     def apply(self, firing: Firing) -> None:
+        """Make the executioner face death."""
         face_death(firing.context, firing.sheet)
 
 
@@ -289,6 +296,7 @@ class RecoveryDie(InstantChange):
     words = "{} to spend like a rest die"
 
     def left_to_mend(self, sheet: Sheet, value: Any) -> int | None:
+        """Return how much there is on the sheet for a rest die to recover."""
         return sum(marks(sheet).values())
 
     def apply(self, firing: Firing) -> None:
@@ -311,6 +319,7 @@ class Clear(InstantChange):
     }
 
     def left_to_mend(self, sheet: Sheet, value: Any) -> int | None:
+        """Return how much stress, or how many afflictions or slashes on hooks, there are to clear."""
         now = sheet.now
         slashes = sum(hook.slashes for hook in now.hooks if not hook.due)
         return {"stress": now.stress, "affliction": len(now.afflictions), "hooks": slashes}.get(value)
@@ -337,6 +346,7 @@ class Clear(InstantChange):
                 raise Refusal("{name} has no affliction to end.", name=sheet.name)
 
     def options(self, game: Game, sheet: Sheet, clause: Clause) -> list[str]:
+        """Return the afflictions that the player can pick from, if this change clears one."""
         return list(sheet.now.afflictions) if clause.changes[self.key] == "affliction" else []
 
     def pick(self, firing: Firing, option: str) -> None:
@@ -349,6 +359,7 @@ class FreeBurst(OnOrOff, InstantChange):
     words = "the next burst is free"
 
     def apply(self, firing: Firing) -> None:
+        """Give the executioner one burst that costs nothing."""
         now = firing.sheet.now
         now.free_bursts = min(MAX_MAXIMUM, now.free_bursts + 1)
         firing.context.emit(FreeBurstChanged(who=firing.sheet.who, gained=True))
@@ -367,6 +378,7 @@ class GainAffliction(Naming, InstantChange):
     words = "gain the affliction {}"
 
     def describe(self, value: Any, effect: Effect | None = None) -> str:
+        """Return the change in a player's words."""
         return "gain one of its afflictions at random" if value == "random" else super().describe(value)
 
     def apply(self, firing: Firing) -> None:
@@ -406,6 +418,7 @@ class PassingMark(OnOrOff, InstantChange):
             firing.ask_which()
 
     def options(self, game: Game, sheet: Sheet, clause: Clause) -> list[str]:
+        """Return the places on the body that the player can pick for the mark."""
         return locations()
 
     def pick(self, firing: Firing, option: str) -> None:
@@ -430,6 +443,8 @@ class Borrow(OnOrOff, InstantChange):
         firing.ask_which()
 
     def options(self, game: Game, sheet: Sheet, clause: Clause) -> list[str]:
+        """Return the abilities that allies who are present have, and this executioner lacks."""
+
         def abilities(of: Sheet) -> list[str]:
             return [held.name for held in holder_of(game, of).traits if held.trait.kind == "ability"]
 
@@ -439,6 +454,7 @@ class Borrow(OnOrOff, InstantChange):
         )
 
     def pick(self, firing: Firing, option: str) -> None:
+        """Give the executioner the ability that was picked, for as long as the effect lasts."""
         passing = firing.sheet.now.passing_marks
         limits.check_room(passing, limits.ENTRIES, "passing traits on a sheet")
         passing.append(Kept(option, firing.clause.lasts or "hunt", "ability"))
@@ -490,10 +506,12 @@ class Keep(InstantChange):
     words = "keep “{}”"
 
     def mistakes(self, effect: Effect) -> Iterator[str]:
+        """Yield advice if the number of results cannot be rolled evenly with one d6 or two."""
         if len(effect.changes[self.key]) not in (1, 2, 3, 6, 12, 18, 36):
             yield "A table is rolled with one d6 or two, so `keep` takes 1, 2, 3, 6, 12, 18 or 36 results."
 
     def describe(self, value: Any, effect: Effect | None = None) -> str:
+        """Say in a player's words that a result is rolled and kept, and how many can be kept at once."""
         rolled = (
             f"roll one of {len(value)} results, and keep it"
             if len(value) > 6
@@ -524,6 +542,7 @@ class SetOutTag(Naming, InstantChange):
     usual_repeat: ClassVar[str] = "replace"
 
     def describe(self, value: Any, effect: Effect | None = None) -> str:
+        """Return the change in a player's words, with the tag's length."""
         return super().describe(value) + (f" (length {effect.tag_length})" if effect else "")
 
     def apply(self, firing: Firing) -> None:
@@ -560,6 +579,7 @@ class BringInOpponent(SetOutTag):
     usual_repeat = "stack"
 
     def opponent(self, firing: Firing) -> Opponent:
+        """Return the details that make the new tag an opponent: a trace if an anomaly brought it, else a human."""
         if isinstance(firing.holder.foe, Anomaly):
             return trace_named(firing.context, firing.value)
         return Opponent(prepared=prepared_id(firing.context.hunt, firing.value))

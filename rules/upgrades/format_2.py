@@ -205,6 +205,7 @@ def _ids_in(part: object) -> Iterator[str]:
 
 
 def _upgrade_roll(roll: Data) -> None:
+    """Rewrite a stored roll's stress for sixes as format 3's list of applied changes."""
     for use in roll.get("uses", []):
         use.pop("sixes", None)
     for stress in roll.pop("for_sixes", []):

@@ -347,6 +347,7 @@ def _only_its_own_effects(answer: Answer) -> bool:
 
 
 def _needs_victims(answer: Answer) -> bool:
+    """Whether the Admin's answer to a reaction has to fall on particular executioners."""
     personal = answer.kind == "threat" and answer.outcome in PERSONAL
     return personal or answer.kind == "severe" or _deals_stress(answer)
 

@@ -42,6 +42,7 @@ class Defend(SheetAction):
     ally: int
 
     def apply(self, context: Context) -> None:
+        """Spend an executioner's action on defending an ally against their next stress."""
         sheet = context.fighter(self.acting(context).owner)
         ally = context.fighter(self.ally)
         if ally is sheet:

@@ -111,6 +111,7 @@ class Roll(Action):
     shown: str | None = None  # the stamp of the terms that its form showed
 
     def without_change(self, table: Table, actor: Actor, dice: Dice) -> list[Public] | None:
+        """Make the roll and return its events if it is only dice and cannot change the table, or else None."""
         if self.in_secret or self.shown or not self._is_only_dice(table.game, actor):
             return None
         rolled, risk = self._throw_only_dice(table, actor, dice)
@@ -476,6 +477,7 @@ class ThrowDice(Action):
     count: int = 1
 
     def without_change(self, table: Table, actor: Actor, dice: Dice) -> list[Public]:
+        """Throw the dice and return the event, which never changes the table."""
         faces = [dice.d6() for _ in range(check_range("count", self.count, 1, MOST_DICE_THROWN))]
         shown = list(map(halve, faces)) if self.die == "d3" else faces
         return [DiceThrown(roller=Who(id=actor.id, name=actor.name), die=self.die, faces=shown)]

@@ -48,6 +48,7 @@ class CreateSheet(SheetAction):
     numbers: str = ""  # `cat 2, xp 3`
 
     def cast_of(self, actor: Actor) -> int:
+        """Return the player whose characters across the server this action needs: the actor."""
         return actor.id
 
     def apply(self, context: Context) -> None:
@@ -137,6 +138,7 @@ class EditSheet(SheetAction):
     notes: str | None = None
 
     def cast_of(self, actor: Actor) -> int | None:
+        """Return the sheet's player if it is being renamed, so that their other characters are loaded."""
         return None if self.name is None else self.who or actor.id
 
     def apply(self, context: Context) -> None:

@@ -45,6 +45,7 @@ class ImportSheet(SheetAction):
     rename: str = ""
 
     def cast_of(self, actor: Actor) -> int:
+        """Return the player whose characters across the server this action needs: the sheet's new owner."""
         return self.who or actor.id
 
     def apply(self, context: Context) -> None:

@@ -60,6 +60,7 @@ class RecoverRemains(AdminAction):
         )
 
     def apply(self, context: Context) -> None:
+        """Record that a dead executioner's body was recovered. The survivors are paid once the hunt has ended."""
         hunt = context.game.hunt
         lost = self._lost(hunt)
         if hunt is None or not lost:

@@ -98,6 +98,7 @@ class Pause(Action):
     secret = True
 
     def without_change(self, table: Table, actor: Actor, dice: Dice) -> list[Public]:
+        """Return the event that calls a safety pause, which is never stored."""
         return [PauseCalled()]
 
 

@@ -56,6 +56,7 @@ class Undo(Procedure):
         return self.seen in (None, table.revision)
 
     async def run(self, engine: Engine, request: Request, table_id: int) -> Outcome:
+        """Undo the last action in play or, with `redo`, bring it back."""
         async with engine.cast_lock(request.place.guild), engine.writing(table_id):
             loaded = await engine.load(table_id, request.place.guild)
             table = loaded.table
@@ -171,6 +172,7 @@ class Restore(Procedure):
     rename: str = ""  # for an uploaded sheet
 
     async def run(self, engine: Engine, request: Request, table_id: int) -> Outcome:
+        """Find an edit by its id and restore it, refusing if it is no longer kept."""
         guild = request.place.guild
         found = await engine.store.edit(guild or 0, table_id, self.edit)
         if found is None:
@@ -215,6 +217,7 @@ class RestoreVersion(Action):
             raise Refusal("That is someone else's writing. `/restore` lists your own.")
 
     def cast_of(self, actor: Actor) -> int | None:
+        """Return the player whose characters this action needs: the edited character's owner, if any."""
         return self.edit.owner
 
     def apply(self, context: Context) -> None:

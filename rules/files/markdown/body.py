@@ -305,6 +305,7 @@ class Rows:
         return bool(number)
 
     def _add_item(self, faces: range | None, item: SyntaxTreeNode) -> None:
+        """Add a list item as the random table's row for these die faces."""
         written = "\n".join(map(text_of, item.walk()))
         self._add(faces, self._prose.blocks(item.children), written, [])
 

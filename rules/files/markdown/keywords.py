@@ -142,6 +142,7 @@ def nearly(text: str) -> str | None:
 
 
 def _in_digits(number: str) -> str:
+    """Turn a Roman numeral into digits, and leave anything else as it is."""
     return str(_ROMAN.index(number) + 1) if number in _ROMAN else number
 
 
@@ -169,6 +170,7 @@ def plain_properties(front_matter: str) -> list[str]:
 
 
 def is_setting(line: str) -> bool:
+    """Whether a line of a hunt's file has the form `Key: value`, with a key that the reader knows."""
     return key_of(split_setting(line)[0]) is not None
 
 

@@ -215,6 +215,7 @@ class _Hunt:
         self.table.setdefault("sections", []).append(section)
 
     def _add_pressure(self, chapter: Chapter, body: Body) -> None:
+        """Add a chapter on pressure to the hunt, as the anomaly's own effect or as notes for each level."""
         assert chapter.heading
         # One face more than there are levels is enough to have it refused.
         rows = [(row.faces[: PRESSURE_LEVELS + 1], row.text) for row in body.rows if row.faces]

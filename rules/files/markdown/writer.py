@@ -127,6 +127,7 @@ class _Writer:
 
 
 def _heading(level: int, kind: str, name: str) -> str:
+    """Write a Markdown heading such as `## Kind: name`."""
     return f"{'#' * level} {': '.join(filter(None, (kind, escaping.whole(escaping.name(name)))))}"
 
 
