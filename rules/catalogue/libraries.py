@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property, lru_cache
 from operator import itemgetter
 from typing import NamedTuple
-from weakref import finalize
 
 from msgspec.structs import replace
 from rapidfuzz import fuzz, process
@@ -168,17 +167,12 @@ def _starting_with(key: str, spelt: list[tuple[str, KnownTrait]]) -> Iterator[Kn
         yield known
 
 
-# By identity: many tables load the same compendium, and comparing two such libraries takes milliseconds.
-_KNOWN: dict[int, KnownTraits] = {}
-
-
 def known_traits(library: Library) -> KnownTraits:
-    """Return all that a table with this library can name. It is kept for as long as the library is."""
-    key = id(library)
-    if key not in _KNOWN:
-        _KNOWN[key] = KnownTraits(library)
-        finalize(library, _KNOWN.pop, key)
-    return _KNOWN[key]
+    """Return all that a table with this library can name. It is worked out once, and kept on the library."""
+    known: KnownTraits | None = getattr(library, "known", None)
+    if known is None:
+        object.__setattr__(library, "known", known := KnownTraits(library))
+    return known
 
 
 def definitions_to_carry(

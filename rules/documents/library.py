@@ -50,6 +50,7 @@ class TraitLists(Part):
 class Library(TraitLists, Document):
     """A table's own traits. An index of it is kept, so a change makes a new one: see `rules.catalogue.libraries`."""
 
+    __slots__ = ("known",)  # that index. A slot is not stored, compared or copied
     kind = "library"
 
     id: OptionalId = "library"  # a table has one
