@@ -32,6 +32,7 @@ from tests.support.rules_table import STRANGER
 
 SOAK = os.environ.get("CAIN_SOAK") == "1"
 STEPS = 600
+SERVERS = 2
 NEIGHBOUR = Actor(700_000_000_000_000_006, "Neighbour")
 ADMINS = {PLACE: ADMIN, NEXT_DOOR: NEIGHBOUR, OTHER_SERVER: ADMIN}
 PEOPLE = (*PLAYERS, STRANGER, ADMIN, NEIGHBOUR)
@@ -147,11 +148,17 @@ async def play(seed, tally):
             await look(seen)
 
 
+async def play_servers(count):
+    tally = Counter()
+    for seed in range(count):
+        await play(seed, tally)
+    return tally
+
+
 @pytest.mark.soak
 async def test_random_play_at_three_tables_leaks_nothing(capsys):
-    tally, servers = Counter(), 50 if SOAK else 2
-    for seed in range(servers):
-        await play(seed, tally)
+    servers = 50 if SOAK else SERVERS
+    tally = await play_servers(servers)
     if SOAK:
         with capsys.disabled():
             print(f"\n{servers * STEPS} actions at three tables and no leak: {dict(sorted(tally.items()))}")
@@ -188,4 +195,4 @@ def in_the_first_server(read):
 async def test_it_finds_a_planted_leak(monkeypatch, target, name, fault):
     monkeypatch.setattr(target, name, fault)
     with pytest.raises(Leak):
-        await play(0, Counter())
+        await play_servers(SERVERS)
