@@ -306,6 +306,7 @@ class AnswerForm(AdminScreen):
     number: int
 
     def is_live(self, table: Table) -> bool:
+        """Whether the trauma has been discovered, so that its answer can be posted."""
         return bool(discovered_trauma(table.hunt, self.number))
 
 

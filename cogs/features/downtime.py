@@ -42,6 +42,7 @@ _BOND_LINES = {
 
 class ShowVirtues(SheetScreen):
     def is_live(self, table: Table) -> bool:
+        """Whether anyone who has chosen no virtue can still choose one."""
         sheets = (each for each in table.game.sheets.values() if each.may_act and not pledged_bond(each))
         return any(why_no_pledge(table.game, each) is None for each in sheets)
 

@@ -110,6 +110,7 @@ class ConfirmLoss(SheetScreen):
     way: Choice
 
     def is_live(self, table: Table) -> bool:
+        """Whether the executioner still faces this choice."""
         return any(is_due(sheet, self.way) for sheet in living_sheets(table, self.who))
 
 

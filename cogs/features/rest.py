@@ -66,6 +66,7 @@ class RestCommands(FeatureCog, name="Rest"):
 
 class RestForm(SheetScreen):
     def is_live(self, table: Table) -> bool:
+        """Whether the executioner still has rest dice, and something to spend them on."""
         return any(sheet.now.rest and sheet.now.rest.marked for sheet in living_sheets(table, self.who))
 
 

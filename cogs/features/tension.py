@@ -134,6 +134,7 @@ class TensionCommands(FeatureCog, name="Tension and pressure"):
 
 class ShowMoves(AdminScreen):
     def is_live(self, table: Table) -> bool:
+        """Whether the Admin still has a tension move to spend."""
         return bool(find_move(table.hunt, None))
 
 
@@ -179,6 +180,7 @@ class MoveForm(AdminScreen):
     hook: bool = False
 
     def is_live(self, table: Table) -> bool:
+        """Whether this tension move is still unspent."""
         return bool(find_move(table.hunt, self.id))
 
 

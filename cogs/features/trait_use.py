@@ -229,6 +229,7 @@ class CardBoxesForm(Screen):
     topic: str
 
     def is_live(self, table: Table) -> bool:
+        """Whether the card still has a trait's question to answer."""
         return any(each.topic == self.topic for each in table.game.traits.questions)
 
 

@@ -140,6 +140,7 @@ class ClearHook(SheetAction):
     name: str | None = None
 
     def is_live(self, table: Table) -> bool:
+        """Whether the executioner still has this hook."""
         return any(_hook(sheet, self.name) for sheet in living_sheets(table, self.who))
 
     def apply(self, context: Context) -> None:

@@ -176,6 +176,7 @@ class ImproveRecreation(SheetAction):
     hunt: str | None = None
 
     def is_live(self, table: Table) -> bool:
+        """Whether nobody has paid for this activity's extra yet."""
         recreation = _recreation_after(finished_hunt(table.game, self.hunt))
         named = known_traits(table.game.library).named(self.name, ["recreation"])
         return any(each.name not in recreation.improved for each in named)

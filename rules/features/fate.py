@@ -68,6 +68,7 @@ class Defy(SheetAction):
     die: bool = False
 
     def is_live(self, table: Table) -> bool:
+        """Whether the executioner is still dying."""
         return any(sheet.now.dying for sheet in living_sheets(table, self.who))
 
     def apply(self, context: Context) -> None:
@@ -92,6 +93,7 @@ class SettleOverflow(SheetAction):
     choice: Literal["resist", "give_up", "own_mark"] = "resist"
 
     def is_live(self, table: Table) -> bool:
+        """Whether the executioner's strain overflow is still unsettled."""
         return any(sheet.overflowing for sheet in living_sheets(table, self.who))
 
     def apply(self, context: Context) -> None:
@@ -124,6 +126,7 @@ class PlaceMark(SheetAction):
     location: str
 
     def is_live(self, table: Table) -> bool:
+        """Whether the executioner still has a mark whose place is not picked."""
         return any(map(unplaced_mark, living_sheets(table, self.who)))
 
     def apply(self, context: Context) -> None:
@@ -143,6 +146,7 @@ class ChooseCost(SheetAction):
     cost: Literal["death", "overflow", "injury"]
 
     def is_live(self, table: Table) -> bool:
+        """Whether the executioner has yet to choose what a severe attack costs them."""
         return any(sheet.now.vitriol for sheet in living_sheets(table, self.who))
 
     def apply(self, context: Context) -> None:

@@ -161,6 +161,7 @@ class Summon(Action):
     scene: str | None = None
 
     def is_live(self, table: Table) -> bool:
+        """Whether it is still the same scene, and the anomaly has not been summoned."""
         scene = table.hunt.scene
         return self.scene in (None, scene.id) and scene.kind != "execution"
 
@@ -192,6 +193,7 @@ class DecideFate(Action):
     told: bool = False  # the Admin's word that a discovered trauma was told to the anomaly
 
     def is_live(self, table: Table) -> bool:
+        """Whether this hunt's anomaly is still at the executioners' mercy."""
         hunt = table.hunt
         named = [which_anomaly(hunt, self.which)] if self.which else hunt.anomalies
         return self.hunt in (None, hunt.id) and bool(awaiting_fate(named))
@@ -254,6 +256,7 @@ class FailHunt(AdminAction):
     hunt: str | None = None
 
     def is_live(self, table: Table) -> bool:
+        """Whether this hunt is still running."""
         return table.game.running is not None and self.hunt in (None, table.hunt.id)
 
     def apply(self, context: Context) -> None:

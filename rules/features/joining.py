@@ -223,6 +223,7 @@ class SameSquad(AdminAction):
     hunt: str | None = None
 
     def is_live(self, table: Table) -> bool:
+        """Whether anyone from the last squad has yet to join this hunt."""
         return self.hunt in (None, table.hunt.id) and bool(table.game.waiting())
 
     def apply(self, context: Context) -> None:
@@ -249,6 +250,7 @@ class AddToSquad(AdminAction):
         return self.user
 
     def is_live(self, table: Table) -> bool:
+        """Whether it is still the same hunt, and the player is not among its survivors yet."""
         hunt = table.game.hunt
         return hunt is not None and self.hunt in (None, hunt.id) and self.user not in hunt.survivors
 

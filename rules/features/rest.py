@@ -29,6 +29,7 @@ class Rest(Action):
     seen: int | None = None  # the table's revision when the Admin's button was drawn
 
     def is_live(self, table: Table) -> bool:
+        """Whether the vote to rest that this belongs to, if any, is still open."""
         return self.vote in (None, table.hunt.scene.rest_vote)
 
     def apply(self, context: Context) -> None:
@@ -117,6 +118,7 @@ class Recover(SheetAction):
     rest: str | None = None
 
     def is_live(self, table: Table) -> bool:
+        """Whether these rest dice are unspent, and have something to mend."""
         sheets = living_sheets(table, self.who)
         return any(mendable(sheet, find_rest_dice(sheet, self.rest)) for sheet in sheets)
 

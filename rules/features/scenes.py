@@ -24,6 +24,7 @@ class NextScene(AdminAction):
     stamp: str | None = None  # of the running fight, once the Admin has agreed to cut it short
 
     def is_live(self, table: Table) -> bool:
+        """Whether the scene, and any fight in it, is as it was when this button was drawn."""
         return self.scene in (None, table.hunt.scene.id) and self.stamp in (None, fight_stamp(table.hunt))
 
     def question(self, hunt: Hunt) -> FightRunning | None:
@@ -60,6 +61,7 @@ class EndFight(AdminAction):
     scene: str | None = None
 
     def is_live(self, table: Table) -> bool:
+        """Whether it is still the same scene, and its fight is won."""
         return self.scene == table.hunt.scene.id and fight_is_won(table.hunt)
 
     def apply(self, context: Context) -> None:

@@ -49,6 +49,7 @@ class Use(Roll, kw_only=True):
         """Return None, since using a trait can always change the table."""
 
     def is_live(self, table: Table) -> bool:
+        """Whether a posted button for this use still works. One that carries a stamp does not."""
         return self.stamp is None
 
     def apply(self, context: Context) -> None:
@@ -292,6 +293,7 @@ class TickBox(Action):
     question: str | None = None  # how its id ends
 
     def is_live(self, table: Table) -> bool:
+        """Whether the trait's question is still open, and this box of it can be ticked."""
         question = table.game.traits.question(self.question or "")
         return question is not None and self.box not in question.closed
 

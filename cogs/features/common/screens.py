@@ -24,6 +24,7 @@ class RollFollowUp(AdminScreen, kw_only=True):
     roll: str | None = None
 
     def is_live(self, table: Table) -> bool:
+        """Whether the roll that this follows from is still among the scene's recent rolls."""
         return self.roll is None or bool(find_roll(table.hunt.scene, self.roll, None))
 
 
@@ -60,6 +61,7 @@ class CreateForm(Screen):
     offered_to: int | None = None  # the player whose unfilled sheet its button is for
 
     def is_live(self, table: Table) -> bool:
+        """Whether the player that this was offered to, if any, still has an unfinished sheet."""
         return self.offered_to is None or any(
             sheet.unfinished for sheet in living_sheets(table, self.offered_to)
         )
@@ -130,6 +132,7 @@ class LookUp(Screen):
 
 class ShowDowntime(SheetScreen):
     def is_live(self, table: Table) -> bool:
+        """Whether the table is between hunts."""
         return table.game.running is None
 
 

@@ -125,6 +125,7 @@ class SevereForm(AdminScreen):
     reaction: str | None = None
 
     def is_live(self, table: Table) -> bool:
+        """Whether the severe attack is still waiting to be rolled."""
         return bool(pending_severe(table.hunt.current_fight(), self.reaction))
 
 

@@ -179,6 +179,7 @@ class ShowReaction(AdminScreen):
     foe: str | None = None
 
     def is_live(self, table: Table) -> bool:
+        """Whether the reaction is still waiting for an answer."""
         return bool(waiting_reaction(table, self.roll))
 
 

@@ -96,6 +96,7 @@ class AmendHarmForm(AdminScreen):
     harm: str
 
     def is_live(self, table: Table) -> bool:
+        """Whether the harm is still on record, and so can be amended."""
         return any(find_harm(sheet, self.harm) for sheet in living_sheets(table, self.who))
 
 

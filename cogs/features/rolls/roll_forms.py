@@ -33,6 +33,7 @@ class RollForm(Screen):
     call: str | None = None
 
     def is_live(self, table: Table) -> bool:
+        """Whether the call that this answers, if any, is still open."""
         return self.call is None or bool(find_call(table.hunt, self.call, None))
 
 
@@ -80,6 +81,7 @@ class NegateForm(Screen):
     reaction: str | None = None
 
     def is_live(self, table: Table) -> bool:
+        """Whether the threat is still pending."""
         return bool(pending_threat(table.hunt.current_fight(), self.reaction))
 
 

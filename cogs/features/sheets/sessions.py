@@ -80,6 +80,7 @@ class DebriefForm(SheetScreen):
     session: str | None = None
 
     def is_live(self, table: Table) -> bool:
+        """Whether the session's XP questions are still unanswered."""
         sheets = living_sheets(table, self.who)
         return any(self.session in (None, debrief.id) for sheet in sheets for debrief in sheet.debriefs)
 

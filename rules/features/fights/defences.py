@@ -28,6 +28,7 @@ class Counter(Action):
     decline: bool = False
 
     def is_live(self, table: Table) -> bool:
+        """Whether the reaction is still waiting, and this trauma can counter it."""
         usable = counter_traumas(table.hunt, waiting_reaction(table, self.roll))
         return bool(usable) and self.trauma in (None, *usable)
 
@@ -89,6 +90,7 @@ class WaiveCounter(Action):
     who: int | None = None
 
     def is_live(self, table: Table) -> bool:
+        """Whether the reaction can still be countered, and that chance has not been waived."""
         reaction = waiting_reaction(table, self.roll)
         return bool(counter_traumas(table.hunt, reaction)) and not reaction.waived
 
@@ -156,6 +158,7 @@ class LandThreat(AdminAction):
     stamp: str | None = None
 
     def is_live(self, table: Table) -> bool:
+        """Whether the threat is still pending."""
         return bool(pending_threat(table.hunt.current_fight(), self.reaction))
 
     def apply(self, context: Context) -> None:
@@ -175,6 +178,7 @@ class HelpTarget(SheetAction):
     stamp: str | None = None
 
     def is_live(self, table: Table) -> bool:
+        """Whether the severe attack is still pending and, for stepping back, this ally is helping."""
         _, severe = pending_severe(table.hunt.current_fight(), self.reaction)
         return self.helping or self.who in severe.helpers
 

@@ -106,6 +106,7 @@ class React(AdminAction):
     stamp: str | None = None
 
     def is_live(self, table: Table) -> bool:
+        """Whether the reaction is still waiting, unchanged since this button was drawn."""
         reaction = waiting_reaction(table, self.roll)
         return self.stamp is None or reaction.stamp in ("", self.stamp)
 
@@ -250,6 +251,7 @@ class TraceReacts(AdminAction):
     round: str | None = None
 
     def is_live(self, table: Table) -> bool:
+        """Whether it is still the same round, and there are traces whose free reaction is unused."""
         fight = table.hunt.current_fight()
         return self.round == fight.round_id and bool(table.hunt.traces()) and not fight.trace_reacted
 

@@ -17,6 +17,7 @@ class EndRound(AdminAction):
     round: str | None = None
 
     def is_live(self, table: Table) -> bool:
+        """Whether the fight is still in the round that this button ends."""
         return self.round == table.hunt.current_fight().round_id
 
     def apply(self, context: Context) -> None:
@@ -98,6 +99,7 @@ class SwitchComplication(AdminAction):
     only: str | None = None  # names, or "all"
 
     def is_live(self, table: Table) -> bool:
+        """Whether the complication is unfinished, and not switched this way already."""
         return any(
             self.name == name_hash(tag.name) and tag.complication.active != self.active
             for tag in table.hunt.tags

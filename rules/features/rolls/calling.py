@@ -72,6 +72,7 @@ class WithdrawCall(AdminAction):
     call: str  # its id, `all`, `anyone` for the latest such call, or whom it is to
 
     def is_live(self, table: Table) -> bool:
+        """Whether the call for a roll is still open."""
         return bool(find_call(table.hunt, self.call, None))
 
     def apply(self, context: Context) -> None:

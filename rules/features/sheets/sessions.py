@@ -49,6 +49,7 @@ class RecoverRemains(AdminAction):
     id: str | None = None
 
     def is_live(self, table: Table) -> bool:
+        """Whether a dead executioner's body has yet to be recovered."""
         return bool(self._lost(table.game.hunt))
 
     def _lost(self, hunt: Hunt | None) -> list[Fallen]:

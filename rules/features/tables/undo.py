@@ -53,6 +53,7 @@ class Undo(Procedure):
     play: bool = False  # the Admin has said that they do not mean their writing
 
     def is_live(self, table: Table) -> bool:
+        """Whether the table is unchanged since this button was drawn."""
         return self.seen in (None, table.revision)
 
     async def run(self, engine: Engine, request: Request, table_id: int) -> Outcome:
