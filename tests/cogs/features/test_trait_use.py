@@ -220,18 +220,18 @@ async def test_gear_that_is_used_up_works_for_the_hunt_and_is_then_gone(door):
     await write(door, "gear", "Ambrosia", "Green Herb", who=door.ada)
     assert "It is used up" in text(await door.ada("use", name="Ambrosia"))
     sheet = plain(await door.ada("sheet show"))
-    assert all(line in sheet for line in ("Bursts 4/4", "Ambrosia · 2 kit · used up", "Herb · 1 kit · 1 use"))
+    assert all(line in sheet for line in ("Bursts 4/4", "Ambrosia · 1 kit · used up", "Herb · 1 kit · 1 use"))
     assert "Ambrosia is used up" in plain(await door.admin("hunt fail"))
     sheet = plain(await door.ada("sheet show"))
     assert "• Ambrosia" not in sheet
     assert "• Green Herb" in sheet
     assert "Bursts 3/3" in sheet
     await door.admin("undo")
-    assert "Ambrosia · 2 kit · used up" in plain(await door.ada("sheet show"))
+    assert "Ambrosia · 1 kit · used up" in plain(await door.ada("sheet show"))
     await door.admin("redo")
-    await door.ada("scrip", amount=4)
+    await door.ada("scrip", amount=5)
     await door.ada("advance", buy="gear", name="Ambrosia")
-    assert "Ambrosia · 2 kit · 1 use" in plain(await door.ada("sheet show"))
+    assert "Ambrosia · 1 kit · 1 use" in plain(await door.ada("sheet show"))
 
 
 async def test_a_sheet_file_writes_its_own_afflictions(room):

@@ -126,11 +126,13 @@ class TestWhatAUseLeaves:
         assert await tags(fight) == {}
 
     @pytest.mark.parametrize("together", [False, True])
-    async def test_finishing_move_boosts_one_power_and_then_locks_its_defiance_until_a_rest(
-        self, hunt, together
-    ):
+    async def test_a_trait_can_boost_one_power_and_then_lock_its_defiance_until_a_rest(self, hunt, together):
         ada = hunt.ada
-        await write(hunt, "abilities", "Finishing Move", who=ada)
+        effects = [
+            {"dice": 1, "cat": 1, "skill": "mental"},
+            {"hard": True, "lock": "defiance", "lasts": "rest"},
+        ]
+        await write(hunt, "abilities", {"name": "Finishing Move", "effects": effects}, who=ada)
         await write(hunt, "powers", "Fling", "Lift", "Utility", who=ada)
         if not together:
             await ada("use", name="Finishing Move")

@@ -256,6 +256,12 @@ def seen(table):
     )
 
 
+def leads_to(box, effect):
+    """Whether a box is the effect's own, or keeps the result that the effect needs."""
+    keeps = any(effect.kept in each.effect.keep for each in box.effects)
+    return keeps or box.label == (effect.choice or effect.ask)
+
+
 def play(entry, way, aim=None, **keys):
     """Yields what is seen after each step of the tour, with the boxes that it left ticked.
 
@@ -274,7 +280,9 @@ def play(entry, way, aim=None, **keys):
                 table.admin(action)
                 sights.append(seen(table))
             waiting = [box for box in boxes_open_to(table.table.game, ADMIN.id, True) if box.key not in tried]
-            waiting = [box for box in waiting if aim and box.label == (aim.choice or aim.ask)] or waiting
+            waiting = [box for box in waiting if aim and leads_to(box, aim)] or waiting
+            if aim and aim.when == ("always",) and aim.below and aim.below.kept:
+                waiting = []  # it holds only while nothing is chosen
             action = waiting and TickBox(box=waiting[min(first_box, len(waiting) - 1)].key)
             tried.add((action and action.box) or "")
         yield seen(table)[:-1], [words for sight in sights for words in sight[-1]]
