@@ -164,18 +164,17 @@ def _from_format_1(file: _File, rows: list[_Row]) -> _File:
 
 def _from_format_2(file: _File) -> _File:
     _check_documents(file)
-    desk, game = _plain(file.desk), _plain(file.game)
+    game = _plain(file.game)
     old = {key: _plain(body) for bodies in file.documents.values() for key, body in bodies.items()}
     documents: dict[str, dict[str, msgspec.Raw]] = {}
     with _upgrading():
         library = old.get(game.get("library", ""), {})
-        format_2.upgrade_desk(desk)
         format_2.upgrade_game(game, old)
         for kind, bodies in file.documents.items():
             for key, body in bodies.items():
                 format_2.upgrade_document(document := _plain(body), kind, library)
                 documents.setdefault(kind, {})[key] = _raw(document)
-    return _File(3, _raw(desk), _raw(game), file.log, documents)
+    return _File(3, file.desk, _raw(game), file.log, documents)
 
 
 @contextmanager

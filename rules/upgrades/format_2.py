@@ -83,10 +83,6 @@ def upgrade_sheet(sheet: Data, surroundings: Surroundings) -> None:
         sheet.setdefault("now", {})["traits"] = states
 
 
-def upgrade_desk(desk: Data) -> None:
-    """Upgrade the record of who runs a table."""
-
-
 def upgrade_document(body: Data, kind: str, library: Data) -> None:
     """Upgrade one version of a document. `library` is its table's or, for a character, that of its last table."""
     library = deepcopy(library)

@@ -1,4 +1,4 @@
-"""Passes every stored step, sheet, desk and document of format 2 through `rules.upgrades.format_2`.
+"""Passes every stored step, sheet and document of format 2 through `rules.upgrades.format_2`.
 
 A row that is damaged is left as it is, so that its table still falls back from it.
 """
@@ -24,7 +24,6 @@ def convert(database: sqlite3.Connection) -> None:
     _convert_seats(database, old)
     _convert_sheets_of_edits(database, old)
     _convert_steps(database, old)
-    _convert_desks(database)
     _convert_documents(database, old)
     earlier = database.execute("SELECT number FROM versions WHERE standing = 'earlier' ORDER BY number")
     database.executemany(SHRINK_PREDECESSOR, earlier.fetchall())
@@ -198,18 +197,6 @@ def _convert_steps(database: sqlite3.Connection, old: _Format2) -> None:
             database.execute(
                 "UPDATE snapshots SET game = ?, checksum = ? WHERE table_id = ? AND step = ?",
                 (stored, crc32(stored), table, step),
-            )
-
-
-def _convert_desks(database: sqlite3.Connection) -> None:
-    for table, stored, checksum in database.execute(
-        "SELECT id, CAST(desk AS BLOB), checksum FROM tables"
-    ).fetchall():
-        if (desk := _read(stored, checksum)) is not None:
-            format_2.upgrade_desk(desk)
-            stored = encode(desk)
-            database.execute(
-                "UPDATE tables SET desk = ?, checksum = ? WHERE id = ?", (stored, crc32(stored), table)
             )
 
 
