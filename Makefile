@@ -30,7 +30,6 @@ soak: .venv/has-dev
 
 docs: .venv/has-dev
 	$(BIN)/python -m tests.support.command_reference
-	$(BIN)/python -m tests.support.catalogue_count
 
 screenshots: .venv/has-dev
 	$(BIN)/python -m tests.support.screenshots

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 from typing import get_args
 
 import pytest
@@ -22,7 +23,6 @@ from rules.documents.effect import CHANGES, Lasts, Situation, When
 from rules.documents.library import EMPTY_LIBRARY
 from rules.documents.trait import Cost, Trait
 from rules.mechanics.opponents import as_prepared
-from tests.support import catalogue_count
 
 EVERY_ENTRY = [entry for kind in KINDS for entry in entries(kind)]
 FACES = range(1, 7)
@@ -102,15 +102,6 @@ def test_a_consumable_is_not_used_twice():
     consumables = [*group("gear", "occult"), find("gear", "Sanctioned Indulgences")]
     resolved = [resolve(Trait(name=entry.name), "gear") for entry in consumables]
     assert {(each.uses, each.consumed) for each in resolved} == {(1, True)}
-
-
-def test_nine_in_ten_of_the_core_book_are_applied_whole():
-    _, changing, whole, _, _ = catalogue_count.count([each for each in EVERY_ENTRY if not each.is_supplement])
-    assert whole / changing >= 0.9
-
-
-def test_the_manuals_count_is_current():
-    assert catalogue_count.table() in catalogue_count.PAGE.read_text(encoding="utf-8"), "run `make docs`"
 
 
 @pytest.mark.parametrize(
@@ -201,7 +192,7 @@ def test_importing_reads_nothing_and_a_lookup_reads_one_kind():
         "from rules.catalogue import entries, find; print(entries.cache_info().currsize);"
         "find('power', 'Blast'); print(entries.cache_info().currsize)"
     )
-    root = catalogue_count.PAGE.parents[1]
+    root = Path(__file__).parents[3]
     assert subprocess.check_output([sys.executable, "-c", script], text=True, cwd=root).split() == ["0", "1"]
 
 

@@ -1,5 +1,6 @@
 import re
 import tomllib
+from pathlib import Path
 from typing import get_args
 
 import pytest
@@ -13,7 +14,6 @@ from rules.files.mistakes import Mistakes
 from rules.files.validation import FileDraft, file_schema
 from rules.refusal import Refusal
 from rules.traits.amounts import Thrower
-from tests.support.catalogue_count import PAGE
 from tests.support.dice import FakeDice
 
 Effect = effect_model()
@@ -180,10 +180,20 @@ def test_every_key_after_the_qualifiers_is_listed_as_a_change():
 def test_the_manual_names_every_key_and_word():
     words = {word for model in (Trait, Cost, Effect, Thresholds) for word in model.model_fields}
     words |= {word for choices in (When, Situation, Lasts) for word in get_args(choices)}
-    assert words - set(re.findall("`([^`\n]+)`", PAGE.read_text(encoding="utf-8"))) == {"id", "earned"}
+    assert words - set(
+        re.findall(
+            "`([^`\n]+)`", (Path(__file__).parents[3] / "docs" / "traits.md").read_text(encoding="utf-8")
+        )
+    ) == {"id", "earned"}
 
 
 def test_the_manuals_example_is_valid():
-    example = tomllib.loads(re.search("```toml(.+?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)[1])
+    example = tomllib.loads(
+        re.search(
+            "```toml(.+?)```",
+            (Path(__file__).parents[3] / "docs" / "traits.md").read_text(encoding="utf-8"),
+            re.DOTALL,
+        )[1]
+    )
     traits = [Trait.model_validate(keys) for listed in example.values() for keys in listed]
     assert [len(trait.effects) for trait in traits] == [2, 2]
