@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self, TypeVar,
 from pydantic import BeforeValidator, Field, GetPydanticSchema, PlainSerializer, create_model, model_validator
 
 from rules import limits
-from rules.dice import Dice, Rollable, halve
+from rules.dice import Rollable
 from rules.documents.base import Part
 from rules.limits import OptionalName
 
@@ -131,11 +131,6 @@ class Sum(NamedTuple):
     sides: int = 6
     cats: int = 0
     flat: int = 0
-
-    def roll(self, dice: Dice, cat: int) -> int:
-        faces = [dice.d6() for _ in range(abs(self.dice))]
-        rolled = sum(map(halve, faces) if self.sides == 3 else faces)
-        return (rolled if self.dice > 0 else -rolled) + self.cats * cat + self.flat
 
     @property
     def sign(self) -> int:

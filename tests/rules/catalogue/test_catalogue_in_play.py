@@ -31,6 +31,7 @@ from rules.intents import Action
 from rules.mechanics.characters import write_library
 from rules.refusal import Refusal
 from rules.state.bonds import Bond
+from rules.traits.amounts import Thrower
 from rules.traits.index import holder_of
 from rules.triggers.open_boxes import boxes_open_to
 from tests.support.engine_table import ADA, ADMIN, BO
@@ -340,7 +341,7 @@ def test_it_is_held_and_a_use_has_its_cost_uses_and_roll(entry):
     after = table.sheet(ADA)
     paid = {number: getattr(before, number) - getattr(after, number) for number in ("bursts", "kit", "scrip")}
     paid |= {"strain": after.strain, "stress": after.now.stress}
-    due = {number: as_sum(getattr(trait.cost, number)).roll(Loaded(6, 6), 1) for number in paid}
+    due = {number: Thrower(Loaded(6, 6), 1).value(as_sum(getattr(trait.cost, number))) for number in paid}
     assert paid == due | ({"bursts": before.bursts} if trait.cost.all_bursts else {})
     assert table.the(TraitUsed).name == entry.name
     assert [each.skill for each in table.told(Rolled)] == [trait.roll] * bool(trait.roll)
