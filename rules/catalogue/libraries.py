@@ -68,6 +68,7 @@ class KnownTraits:
 
     @cached_property
     def by_key(self) -> dict[str, KnownTrait]:
+        """Every trait of the library and the catalogue, by key. The table's own wins a shared key."""
         own = [
             (kind, trait.name, None)
             for (kind, _), trait in self.index.items()
@@ -131,6 +132,7 @@ class KnownTraits:
 
     @cached_property
     def _own(self) -> list[KnownTrait]:
+        """The traits that are the table's own, and not the catalogue's."""
         return [each for each in self.by_key.values() if each.entry is None]
 
     @cached_property
@@ -149,6 +151,7 @@ class KnownTraits:
 
 
 def _core_first(found: Iterable[KnownTrait]) -> Iterator[KnownTrait]:
+    """Yield traits in their order, but with those from supplements last."""
     later = []
     for each in found:
         if each.entry and each.entry.is_supplement:
