@@ -123,9 +123,8 @@ def shorten_pauses() -> None:
     """Tune the garbage collector and thread switching, so that neither holds up the event loop for long."""
     # A collection stalls all play. So the young ones stay small, and those that scan every cached table rare.
     gc.freeze()
-    gc.set_threshold(
-        5000, 0, 700
-    )  # under load, a longer stay in the middle generation only means a second scan
+    # Under load, a longer stay in the middle generation only means a second scan.
+    gc.set_threshold(5000, 0, 700)
     # While a thread parses a file or draws, a commit waits this long several times over. The default is 5 ms.
     sys.setswitchinterval(0.001)
 

@@ -131,9 +131,8 @@ def _env_file_text() -> str:
     if not ENV_FILE.exists() and Path(".env.txt").exists():
         raise SetupProblem("There is a file named .env.txt, which is not read.", "Rename it to .env")
     try:
-        return (
-            ENV_FILE.read_text(encoding="utf-8-sig") if ENV_FILE.is_file() else ""
-        )  # Notepad may add a mark
+        # Notepad may add a byte-order mark.
+        return ENV_FILE.read_text(encoding="utf-8-sig") if ENV_FILE.is_file() else ""
     except UnicodeError:
         raise SetupProblem("The file .env is not UTF-8 text.", "Save it as UTF-8.") from None
     except OSError as error:

@@ -158,9 +158,8 @@ class Engine:
         outcome = self._finish(after, context)
         outcome.elsewhere = [self._finish(now, there) for _, now, there in departures]
         if any(version.stored.removed for version in change.versions):
-            self._cache.pop(
-                change.table, None
-            )  # or it would keep removed hunts that the store has since dropped
+            # The cached table would keep removed hunts that the store has since dropped.
+            self._cache.pop(change.table, None)
         return outcome
 
     def cached_table(self, place: Place, intent: Intent | None = None) -> Table | None:

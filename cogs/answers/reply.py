@@ -45,9 +45,8 @@ class Reply:
         self._channels = channels
         self._state: Literal["fresh", "deferred", "answered", "lost"] = "fresh"
         self._deferral: asyncio.Task[bool] | None = None
-        self._next = self._placeholder = (
-            _WHILE_UNSURE  # what a deferral would leave now, and what one has left
-        )
+        # What a deferral would leave now, and what one has left.
+        self._next = self._placeholder = _WHILE_UNSURE
         self._timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS, self._defer)
         # Until its message is edited, a menu shows its last choice, and picking that again sends nothing.
         self._menu_holds_choice = "values" in (interaction.data or ())
@@ -115,9 +114,8 @@ class Reply:
         await self._respond(self.interaction.response.send_modal(modal))
         self._state = "lost"  # no message can follow a form
         if self._menu_holds_choice and self.from_private_card:
-            with suppress(
-                *FAILURES
-            ):  # Discord does not promise this edit. Submitting the form clears it too.
+            # Discord does not promise this edit. Submitting the form clears it too.
+            with suppress(*FAILURES):
                 await self.interaction.edit_original_response(view=self._source_view())
 
     async def _send(self, message: Message, *, private: bool, in_place: bool) -> bool:

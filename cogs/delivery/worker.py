@@ -323,9 +323,8 @@ class Delivery:
             try:
                 return await keeper(self.channels, state, record, table)
             finally:
-                if (
-                    record.messages() != state.messages_stored
-                ):  # after a crash, it would be posted a second time
+                # After a crash, it would be posted a second time.
+                if record.messages() != state.messages_stored:
                     await self._save(state, record)
 
         try:

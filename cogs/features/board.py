@@ -47,6 +47,7 @@ class ShowBoard(Screen):
 
 @draws
 def _show_board(viewer: Viewer, screen: ShowBoard) -> Card:
+    """Draw the board: privately, or as a new public post if the screen asks to bring it down."""
     if viewer.table.game.hunt is None:
         viewer.table.hunt  # noqa: B018 (refuses)
     card = board_card(board_view(viewer.table))

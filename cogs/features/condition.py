@@ -232,6 +232,7 @@ class ConditionCommands(FeatureCog, name="Stress, hooks and kit"):
 
 @tells
 def _number_changed(card: Card, event: sheets.NumberChanged) -> None:
+    """Add a sheet's changed number to the card, as in "Kit 3/5 (was 4)"."""
     most = "" if event.maximum is None else f"/{event.maximum}"
     was = "" if event.before == event.after else f" (was {event.before})"
     card.tally(event.who, f"**{card.voice.own(number_name(event.number))} {event.after}{most}**{was}")

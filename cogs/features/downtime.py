@@ -73,6 +73,7 @@ def _show_downtime(viewer: Viewer, screen: ShowDowntime) -> Card:
 
 @draws
 def _show_virtues(viewer: Viewer, screen: ShowVirtues) -> Card:
+    """List the virtues that an executioner can bond with, to pick one."""
     sheet = check_alive(viewer.sheet(screen.who))
     if not _on_offer(viewer, "virtue"):
         raise Refusal("This table plays without the supplements, which have the virtues.")

@@ -84,6 +84,7 @@ def _title(key: str) -> str:
 
 @draws
 def _help(viewer: Viewer, screen: Help) -> Card:
+    """Draw the help page for a topic or a question."""
     return help_page(viewer, screen)
 
 

@@ -95,9 +95,8 @@ async def _show_cast(viewer: Viewer, screen: ShowCast) -> Card:
         _offer_to_erase(viewer, card, kept)
     if here := viewer.table.game.sheets.get(viewer.actor.id):
         card.button("My sheet", ShowSheet())
-    fills_it_in = (
-        here and here.unfinished and here.life == "alive" and not here.blank
-    )  # as `/sheet create` would
+    # As `/sheet create` would.
+    fills_it_in = here and here.unfinished and here.life == "alive" and not here.blank
     card.button(
         "New executioner…", JoinForm() if fills_it_in else CreateForm(), Style.QUIET if cast else Style.MAIN
     )
@@ -130,6 +129,7 @@ class ConfirmEraseCharacter(Screen):
 
 @draws
 async def _confirm_erase_character(viewer: Viewer, screen: ConfirmEraseCharacter) -> Card:
+    """Ask a player to confirm that one of their executioners is erased for good."""
     erase, card = EraseCharacter(character=screen.character), viewer.card()
     card.colour = RED
     card.head("Erase {name}?", name=await erase.name(viewer.engine, viewer.table.guild or 0, viewer.actor))
@@ -288,6 +288,7 @@ def _left_out(card: Card, event: LeftOut) -> None:
 
 @tells
 def _added_late(card: Card, event: AddedLate) -> None:
+    """Say that an executioner is counted into a hunt that has ended."""
     card.about(event.who, "**{who}** was in the squad after all")
 
 

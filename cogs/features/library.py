@@ -111,6 +111,7 @@ class ShowLibrary(Screen):
 
 @draws
 async def _show_library(viewer: Viewer, screen: ShowLibrary) -> Card:
+    """List the table's own traits for the Admin, with controls to write more."""
     library = viewer.table.game.library
     card = viewer.secret_card()
     card.head("The library")
@@ -152,6 +153,7 @@ class ExportLibrary(Screen):
 
 @draws
 async def _export_library(viewer: Viewer, screen: ExportLibrary) -> Card:
+    """Give the Admin the table's library as a TOML file."""
     library = viewer.table.game.library
     if not any(library.traits()):
         raise Refusal(_EMPTY)

@@ -155,6 +155,7 @@ def _first_of_each(found: Iterable[Findable]) -> list[Findable]:
 
 @draws
 def _look_up(viewer: Viewer, screen: LookUp) -> Card:
+    """Show the trait or rule that a typed name means, or those that it could mean."""
     typed, found = screen.name, find_by_name(viewer, screen.name)
     exact = [each for each in found if each.key == typed or spelling(each.name) == spelling(typed)]
     is_a_rule = typed in topics() or help_index(viewer.interaction.client.tree).named(typed)

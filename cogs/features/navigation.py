@@ -164,9 +164,8 @@ def refusal_card(table: Table, refusal: Refusal, intent: Intent | None) -> Card:
         card.button("My executioners", ShowCast())
     elif isinstance(refusal, NotAllowed) and isinstance(intent, Use):
         again = Use(name=refusal.key, ally=intent.ally)
-        if (
-            refusal.strain_pays and replace(intent, name=refusal.key, who=None) == again
-        ):  # no id has room for more
+        # No id has room for more.
+        if refusal.strain_pays and replace(intent, name=refusal.key, who=None) == again:
             card.button("Pay with strain", replace(again, pay="strain"), Style.MAIN)
     elif isinstance(refusal, NearMiss) and isinstance(intent, Advance | LearnTrait | AddAffliction):
         verb = {Advance: "Buy", LearnTrait: "Learn", AddAffliction: "Gain"}[type(intent)]

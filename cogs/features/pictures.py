@@ -243,6 +243,7 @@ class ShowPictures(Screen):
 
 @draws
 async def _show_pictures(viewer: Viewer, screen: ShowPictures) -> Card:
+    """List a hunt's pictures: all of them for the Admin, and for a player those that they have been shown."""
     return await _all_pictures(viewer, screen) if viewer.by_admin else _known_pictures(viewer, screen)
 
 
@@ -253,6 +254,7 @@ class ShowPicture(Screen):
 
 @draws
 def _show_picture(viewer: Viewer, screen: ShowPicture) -> Card:
+    """Show one picture privately: any to the Admin, and to a player only one that they have been shown."""
     if viewer.by_admin:
         return _preview(viewer, screen)
     hunt = _players_hunt(viewer, screen)

@@ -87,6 +87,7 @@ class ShowRecap(Screen):
 
 @draws
 async def _show_recap(viewer: Viewer, screen: ShowRecap) -> Card:
+    """Tell the story of a hunt so far, from the table's log."""
     named = hunts(viewer.table.game)
     if not named:
         raise Refusal("No hunt has been played here, so there is nothing to recap. `/hunt start` begins one.")

@@ -95,4 +95,5 @@ def _scene_began(card: Card, event: SceneBegan) -> None:
 
 @tells
 def _narrated(card: Card, event: base.Narrated) -> None:
+    """Quote on the card the words that someone gave with their action."""
     card.quote(event.text)

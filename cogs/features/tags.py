@@ -218,6 +218,7 @@ class EditTagForm(AdminScreen):
 
 @draws
 def _edit_tag_form(viewer: Viewer, screen: EditTagForm) -> ModalForm:
+    """Open the form that renames or resizes one of the hunt's tags."""
     tags = viewer.table.hunt.tags[:MOST_OPTIONS]
     if not tags:
         raise Refusal("There is no tag to change. `/tag add` sets one out.")

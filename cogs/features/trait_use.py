@@ -490,6 +490,7 @@ def _habits_set(card: Card, event: traits.HabitsSet) -> None:
 
 @tells
 def _scene_box_set(card: Card, event: traits.SceneBoxSet) -> None:
+    """Confirm how the Admin has settled a foe's condition for the rest of the scene."""
     box = event.box
     card.line(
         "✅ {scope}: {words} ({name}).",

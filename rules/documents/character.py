@@ -37,9 +37,8 @@ class Character(Document):
     gear: Traits = Field(default_factory=list)
     marks: Traits = Field(default_factory=list)
     afflictions: Traits = Field(default_factory=list)  # its own words for any. Having one is play
-    from_library: TraitLists | None = (
-        None  # its traits as a table's library defines them, for use at other tables
-    )
+    # Its traits as a table's library defines them, for use at other tables.
+    from_library: TraitLists | None = None
     notes: Annotated[str, Field(max_length=limits.FORM_TEXT)] = ""
     portrait: OptionalId = ""
 

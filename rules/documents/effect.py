@@ -307,15 +307,13 @@ class Effect(Part):
     charges: SmallCount = 0
     # What a second use does while the first lasts. With None it renews it, and a use that would do no more is refused.
     repeat: Literal["stack", "replace", "refuse"] | None = None
-    this_use: bool = (
-        False  # its change to a roll is for its own trait's use, and never waits for a later roll
-    )
+    # Its change to a roll is for its own trait's use, and never waits for a later roll.
+    this_use: bool = False
     shield: bool = False  # its `stress_taken` is a store, which hits use up
     harm: HarmKind | None = None  # the kind of its stress
     tag_length: UnsignedAmount = 4  # of `tag` or `opponent`
-    keep_up_to: Annotated[int, Field(ge=1, le=10, strict=True)] = (
-        1  # results of `keep`. The oldest goes first
-    )
+    # How many results of `keep` are kept. The oldest goes first.
+    keep_up_to: Annotated[int, Field(ge=1, le=10, strict=True)] = 1
     remind: Phrase | bool = False  # changes nothing: names the trait, and says this
     offer: bool = False  # changes nothing: the moment's card offers to use the trait
 

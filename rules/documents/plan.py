@@ -234,9 +234,8 @@ class Lead(Entry):
     portrait: OptionalId = ""
     handouts: Handouts = Field(default_factory=list)
     leads_to: Links = Field(default_factory=list)
-    opponents: Links = Field(
-        default_factory=list
-    )  # these four are what waits here. An opponent may be a trace
+    # These four are what waits here. An opponent may be a trace.
+    opponents: Links = Field(default_factory=list)
     clocks: Links = Field(default_factory=list)
     tasks: Links = Field(default_factory=list)
     tables: Links = Field(default_factory=list)

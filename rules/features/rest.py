@@ -84,9 +84,8 @@ def begin_rest(context: Context) -> None:
     scene.rest_vote, scene.rest_votes = None, []
     context.emit(RestBegan())
     raise_pressure(context)
-    context.then(
-        partial(_roll_for_everyone, context)
-    )  # what the rise does is marked before the dice are rolled
+    # What the rise does is marked before the dice are rolled.
+    context.then(partial(_roll_for_everyone, context))
 
 
 def _roll_for_everyone(context: Context) -> None:

@@ -44,9 +44,8 @@ class _InPlay(Model):
 
 def write_in_play(sheet: Sheet) -> FileContents:
     """Return the `[in_play]` section of a sheet's file, which is empty if its traits have nothing to remember."""
-    states = (
-        {} if sheet.hunt in sheet.paid else sheet.now.traits
-    )  # what a finished hunt has left means nothing
+    # What a finished hunt has left means nothing.
+    states = {} if sheet.hunt in sheet.paid else sheet.now.traits
     section = _InPlay(
         free_bursts=sheet.now.free_bursts,
         always=[key for key, habit in sheet.habits.items() if habit == "always"],

@@ -65,9 +65,8 @@ def read_traits(file: Fields, sheet: Assembly) -> None:
     defiances = [_from_id(key) for key in file.texts("blasphemies")]
     typed = file.text("blasfemiaText")
     for name in defiances or [typed]:
-        if sheet.entry("defiance", name) or not sheet.entry(
-            "power", name
-        ):  # it lists a virtue's power as both
+        # It lists a virtue's power as both.
+        if sheet.entry("defiance", name) or not sheet.entry("power", name):
             sheet.trait("defiances", name)
     for key, bond in file.parts("virtudes").items():
         sheet.bond(_from_id(key), bond.number("bond"))

@@ -37,9 +37,8 @@ class TraitText:
     name: str
     text: str = ""
     notes: str = ""  # for the Admin alone
-    terms: FileContents = field(
-        default_factory=dict
-    )  # its cost and uses, for a name that the catalogue lacks
+    # Its cost and uses, for a name that the catalogue lacks.
+    terms: FileContents = field(default_factory=dict)
     group: str = ""  # such as a power's defiance, to tell two of one name apart
 
 

@@ -166,9 +166,8 @@ def _count_mission(context: Context, sheet: Sheet, payout: Payout) -> None:
     change_number(context, sheet, "cat", max(0, earned_cat(sheet) - sheet.cat))
     sheet.unplayed_item = ""
     context.reach("survived", sheet, executed=payout.scrip == SCRIP["executed"])
-    context.then(
-        partial(deepen_bond, context, sheet, payout.hunt)
-    )  # a new level's ability waits for the next hunt
+    # A new level's ability waits for the next hunt.
+    context.then(partial(deepen_bond, context, sheet, payout.hunt))
 
 
 def pay_for_remains(context: Context, fallen: Fallen, hunt: Hunt) -> None:

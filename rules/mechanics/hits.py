@@ -45,9 +45,8 @@ class Hit(Struct):
     nonlethal: bool = False
     irreducible: bool = False
     fatal: bool = False  # an injury from it kills
-    from_within: bool = (
-        False  # the victim's own roll or trait brings it, so nobody is asked what kind of hit it is
-    )
+    # The victim's own roll or trait brings it, so nobody is asked what kind of hit it is.
+    from_within: bool = False
     meant_for: Sheet | None = None  # the ally whose place the victim has taken
 
     def taken_by(self, sheet: Sheet) -> "Hit":

@@ -36,11 +36,12 @@ GAINS: dict[BargainGain, tuple[Quantity, int]] = {
     "burst": ("dice", 1),
     "slash": ("slashes", 1),
 }
+# The dice stay, and a risk die speaks for itself.
 AMENDABLE: tuple[Quantity, ...] = (
     "hard",
     "slashes",
     "max_slashes",
-)  # the dice stay, and a risk die speaks for itself
+)
 _ON_THE_RECORD = frozenset((*AMENDABLE, "slashes_taken"))
 
 

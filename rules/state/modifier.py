@@ -62,9 +62,8 @@ class Change(Model):
     source: Source | None = None  # None: a secret
     die: int | None = None  # the face that set its size
     each_six: bool = False  # these two wait for a roll's dice, which may yet be rolled again
-    sixes: tuple[int, int] | None = (
-        None  # it needs at least the first, and fewer than the second unless that is 0
-    )
+    # It needs at least the first, and fewer than the second unless that is 0.
+    sixes: tuple[int, int] | None = None
 
 
 class Modifier(Model):

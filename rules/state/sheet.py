@@ -135,9 +135,8 @@ class Condition(Model):
     passing_marks: Annotated[
         list[Kept], Meta(max_length=limits.ENTRIES)
     ] = []  # marks' abilities from a power
-    left_at: dict[Lasts, Count] | None = (
-        None  # while it is away from the table: the hunt's `ended` when it went
-    )
+    # While it is away from the table: the hunt's `ended` when it went.
+    left_at: dict[Lasts, Count] | None = None
 
 
 class Sheet(Career, kw_only=True):
@@ -170,12 +169,10 @@ class Sheet(Career, kw_only=True):
     given_up: list[Id] = []  # its other traits that play has taken away
     used_up: list[str] = []  # consumed traits, by kind and id, which leave the sheet when a hunt ends
     habits: dict[str, Habit] = {}  # standing conditions that always hold, or that cards never point out
-    pledged_after: Id | None = (
-        None  # the hunt that was over when it chose its virtue, and so cannot deepen it
-    )
-    unplayed_item: str = (
-        ""  # the bold item of an agenda taken since its last hunt, which a second change drops
-    )
+    # The hunt that was over when it chose its virtue, and so cannot deepen it.
+    pledged_after: Id | None = None
+    # The bold item of an agenda taken since its last hunt, which a second change drops.
+    unplayed_item: str = ""
 
     @property
     def name(self) -> str:

@@ -74,9 +74,8 @@ class Game(Model, dict=True, gc=True):
     hunt: Hunt | None = None  # the one running, or else the last one
     past: Annotated[list[PastHunt], Meta(max_length=limits.PAST_HUNTS)] = []
     session: Id | None = None  # given when something is first played in it
-    library: Library = field(
-        default_factory=lambda: EMPTY_LIBRARY
-    )  # every step names it, so undo leaves it alone
+    # Every step names it, so undo leaves it alone.
+    library: Library = field(default_factory=lambda: EMPTY_LIBRARY)
     traits: TraitPlay = field(default_factory=TraitPlay)
 
     @cached_property

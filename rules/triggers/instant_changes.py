@@ -558,9 +558,8 @@ class SetOutTag(Naming, InstantChange):
             remove_tag(context, old)
         length = max(1, min(limits.TAG_LENGTH, firing.thrower.value(as_sum(clause.effect.tag_length))))
         name, owner = firing.value, firing.holder.sheet
-        if (
-            owner and not (earlier and repeat == "stack") and free_name(hunt, name) != name
-        ):  # someone else has one
+        # Someone else has one.
+        if owner and not (earlier and repeat == "stack") and free_name(hunt, name) != name:
             name = f"{name} ({owner.name})"
         tag = Tag(
             id=context.new_id(), name=free_name(hunt, name), length=length, opponent=self.opponent(firing)

@@ -46,9 +46,8 @@ def _ask_the_table(context: Context, question: Question) -> None:
         fresh, behind = _sort_for_a_roll(game, moment)
         boxes = conditions(game, question, fresh, question.waiting) if fresh or question.waiting else []
         on_offer = index_of(game).on_offer("roll")
-        if on_offer and (
-            behind or next(uses_on_offer(game, question), None)
-        ):  # the rest wait until someone looks
+        # The rest wait until someone looks.
+        if on_offer and (behind or next(uses_on_offer(game, question), None)):
             behind += [held.name for held in on_offer[:2]]
     else:
         boxes, behind = open_boxes(game, question), []
@@ -70,9 +69,8 @@ def _sort_for_a_roll(game: Game, moment: Moment) -> tuple[list[str], list[str]]:
         elif InForce(holder, clause).habit != "never" and suits(
             clause, record.skill, in_fight=record.in_fight
         ):
-            if (
-                clause.held.trait.kind == "virtue"
-            ):  # chosen for this hunt, and nobody goes looking for a penalty
+            # Chosen for this hunt, and nobody goes looking for a penalty.
+            if clause.held.trait.kind == "virtue":
                 fresh.append(clause.ref)
             else:
                 standing[clause.held.name] = None

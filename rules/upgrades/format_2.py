@@ -36,7 +36,10 @@ class Surroundings(NamedTuple):
 
 
 def upgrade_game(game: Data, documents: Mapping[str, Data]) -> None:
-    """Upgrade one step of play. `documents` has, by id, the table's own and every character that the step names."""
+    """Bring one stored snapshot of play from format 2 to format 3, in place.
+
+    `documents` has, by id, the table's own and every character that the snapshot names.
+    """
     library = documents.get(game.get("library", ""), {})
     for sheet in game.get("sheets", {}).values():
         upgrade_sheet(sheet, Surroundings(documents.get(sheet["character"], {}), library, game))
@@ -61,7 +64,7 @@ def _note_format_1_pay(game: Data) -> None:
 
 
 def upgrade_sheet(sheet: Data, surroundings: Surroundings) -> None:
-    """Upgrade a character's numbers: in a step of play, put away, replaced by an edit, or offered by an upload."""
+    """Bring a character's numbers from format 2 to format 3, in place, wherever they are stored."""
     character, key = surroundings.character, sheet["character"]
     game = surroundings.game
     if not character or sheet.get("hunt") != (game.get("hunt") or {}).get("id"):
@@ -84,7 +87,7 @@ def upgrade_sheet(sheet: Data, surroundings: Surroundings) -> None:
 
 
 def upgrade_document(body: Data, kind: str, library: Data) -> None:
-    """Upgrade one version of a document. `library` is its table's or, for a character, that of its last table."""
+    """Bring one version of a document to format 3. `library` is its table's, or a character's last table's."""
     library = deepcopy(library)
     mark_homebrew(library, {})
     mark_homebrew(body, library)
@@ -140,7 +143,7 @@ def _hold_back_secrets(body: Data) -> None:
 
 
 def upgrade_events(events: list[Data]) -> None:
-    """Upgrade one action's events. The log keeps them as they were written, so this runs whenever they are read."""
+    """Bring one action's events to format 3. The log keeps them as written, so this runs on each reading."""
     events[:] = [event for event in events if event.get("event") != "UsesOffered"]  # it only made buttons
 
 

@@ -202,9 +202,8 @@ def _threatened(card: Card, event: Threatened) -> None:
 def _threat_ended(card: Card, event: ThreatEnded) -> None:
     if event.landed:
         card.colour = RED
-        what = (
-            "" if event.outcome in ("harm", "change") else THREATS[event.outcome]
-        )  # these have lines of their own
+        # These have lines of their own.
+        what = "" if event.outcome in ("harm", "change") else THREATS[event.outcome]
         card.line("**The threat lands:** {what}." if what else "**The threat lands.**", what=what)
     elif event.nobody_left:
         card.line("**The threat comes to nothing:** nobody is left for it to fall on.")

@@ -532,5 +532,6 @@ def _reaction_withdrawn(card: Card, event: ReactionWithdrawn) -> None:
 
 @tells
 def _stress_split(card: Card, event: StressSplit) -> None:
+    """Say how much stress an attack shares out among its victims, and why."""
     why = workings(card.voice.say, event.amount, event.changes)
     card.line("It splits {amount} stress{why}.", amount=event.amount, why=why)

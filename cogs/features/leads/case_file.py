@@ -251,6 +251,7 @@ class ShowLead(PlanScreen):
 
 @draws
 def _show_lead(viewer: Viewer, screen: ShowLead) -> Card:
+    """Show the Admin one lead, with its notes and controls."""
     key, plan = viewer.plan(screen)
     by_id = (each for each in plan.leads if name_hash(each.id) == screen.name)  # which outlasts a rename
     lead = next(by_id, None) or find_lead(plan, screen.name)

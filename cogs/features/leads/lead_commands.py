@@ -224,9 +224,8 @@ def _lead_form(viewer: Viewer, screen: LeadForm) -> ModalForm:
     """Draw the form in which the Admin writes a new lead or edits one."""
     key, plan = viewer.plan(screen)
     lead = find_lead(plan, screen.old) if screen.old else Lead.model_construct(name="", kind=screen.kind)
-    screen.old = screen.old and name_hash(
-        lead.name
-    )  # a late form is offered by a button, made from the screen
+    # A late form is offered by a button, made from the screen.
+    screen.old = screen.old and name_hash(lead.name)
     name = fields.edit("name", "Name", lead.name, limits.NAME)
     name.required = True
     seen = fields.section("description", "What the players read", lead.description)

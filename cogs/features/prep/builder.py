@@ -250,6 +250,7 @@ def _trauma_form(viewer: Viewer, screen: TraumaForm) -> ModalForm:
 
 @draws
 def _confirm_discard(viewer: Viewer, screen: ConfirmDiscard) -> Card:
+    """Ask the Admin to confirm that a prepared hunt is discarded."""
     key, plan = viewer.plan(screen)
     if key is None:
         raise Refusal("Only a prepared hunt can be discarded. Name it in `prepared`, or use `/hunt fail`.")

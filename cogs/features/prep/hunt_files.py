@@ -187,6 +187,7 @@ def _counts(plan: Plan) -> list[Term]:
 
 @draws
 async def _export_hunt(viewer: Viewer, screen: ExportHunt) -> Card:
+    """Give the Admin a hunt as a file, secrets included."""
     _, plan = viewer.plan(screen)
     card = viewer.secret_card()
     card.line("Here is **{title}**, secrets and all. `/hunt load` reads it back.", title=plan.label)
@@ -204,6 +205,7 @@ class ExportTemplate(Screen):
 
 @draws
 def _export_template(viewer: Viewer, screen: ExportTemplate) -> Card:
+    """Give a blank hunt file, to be filled in and loaded."""
     card = viewer.card()
     card.line("Fill this in with any editor, then give it to `/hunt load`. It explains each part.")
     card.upload = Upload(f"hunt.{ENDINGS[screen.format]}", template(screen.format).encode())

@@ -125,6 +125,7 @@ def _notes_due(card: Card, event: NotesDue) -> None:
 
 @tells
 def _pressure_reached(card: Card, event: PressureReached) -> None:
+    """Give the Admin the hunt's own notes for the level of pressure just reached."""
     card.line("**At pressure {level}, in this hunt:**", level=event.level)
     card.quote(event.notes)
 

@@ -74,6 +74,7 @@ class AmendCommands(FeatureCog, name="Corrections"):
 
 @draws
 def _amend_roll_form(viewer: Viewer, screen: AmendRollForm) -> ModalForm:
+    """Open the form that corrects a roll's terms, such as whether it was hard or risky."""
     record = find_roll(viewer.table.hunt.scene, screen.roll, screen.who)
     screen.roll = record.id
     boxes = [
@@ -102,6 +103,7 @@ class AmendHarmForm(AdminScreen):
 
 @draws
 def _amend_harm_form(viewer: Viewer, screen: AmendHarmForm) -> ModalForm:
+    """Open the form that corrects how much stress or injury was taken."""
     harm = find_harm(viewer.sheet(screen.who), screen.harm)
     label = "Injuries: 0 takes it back" if harm.kind == "injury" else "The stress that it should have been"
     amount = fields.number("amount", label, harm.amount, required=True)

@@ -208,6 +208,7 @@ class ShowOdds(Screen):
 
 @draws
 def _show_odds(viewer: Viewer, screen: ShowOdds) -> Card:
+    """Show the chance of each number of successes for a pool of dice."""
     chances = odds(screen.dice, screen.hard)
     card = viewer.card()
     card.head("Odds on {dice}" + (", hard" if screen.hard else ""), dice=count(screen.dice, "die", "dice"))

@@ -95,6 +95,7 @@ class ShowKit(SheetScreen):
 
 @draws
 def _show_kit(viewer: Viewer, screen: ShowKit) -> Card:
+    """List an executioner's gear, with controls to draw it."""
     game, who = viewer.table.game, screen.who
     sheet = check_alive(viewer.sheet(who))
     holder = holder_of(game, sheet)

@@ -247,6 +247,7 @@ class SheetCommands(FeatureCog, name="Sheets"):
 
 @draws
 def _show_sheet(viewer: Viewer, screen: ShowSheet) -> Card:
+    """Draw an executioner's sheet: privately with its controls, or shared with the table."""
     sheet = viewer.sheet(screen.who)
     card = viewer.card("" if screen.share else "s")
     sheet_lines(card, viewer.table.game, sheet)
@@ -360,6 +361,7 @@ def _hooks_and_afflictions(card: Card, sheet: Sheet, who: int | None) -> list[Op
 
 @draws
 async def _export_sheet(viewer: Viewer, screen: ExportSheet) -> Card:
+    """Give an executioner's sheet as a file that can be imported at any table."""
     sheet = viewer.sheet(screen.who)
     card = viewer.card()
     card.line(

@@ -115,6 +115,7 @@ class ShowSafety(Screen):
 
 @draws
 async def _show_safety(viewer: Viewer, screen: ShowSafety) -> Card:
+    """List the topics that the table has asked to leave out or handle with care."""
     card = viewer.card()
     card.head("Safety")
     card.line(CONTENT_NOTE)

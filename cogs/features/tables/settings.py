@@ -165,6 +165,7 @@ class ShowSettings(Screen):
 
 @draws
 def _show_settings(viewer: Viewer, screen: ShowSettings) -> Card:
+    """List the table's settings, with a menu to change them."""
     card = viewer.card("t")
     card.head("This table's settings")
     options = []
@@ -250,6 +251,7 @@ async def _offer_campaigns(viewer: Viewer, card: Card) -> bool:
 
 @draws
 async def _export_table(viewer: Viewer, screen: ExportTable) -> Card:
+    """Give the Admin the whole table, with its log, as a file."""
     log = await viewer.engine.store.entries(viewer.table.id)
     table, hunts = await asyncio.to_thread(without_excess_hunts, viewer.table)
     data, left_out = await asyncio.to_thread(write_table, table, log)

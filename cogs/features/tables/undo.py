@@ -141,6 +141,7 @@ def _editing(card: Card, event: Editing) -> None:
 
 @tells
 def _restored(card: Card, event: Restored) -> None:
+    """Confirm which earlier writing `/restore` has brought back or taken out."""
     template = "**{what}** is taken off your list." if event.removed else "✅ Restored **{what}**."
     if event.only_added:
         template = "✅ Took out the new writing in **{what}**."

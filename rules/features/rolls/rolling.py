@@ -155,9 +155,8 @@ class Roll(Action):
             remind_of_call(context, team)
         offered = still_to_offer(terms, record)
         context.reach("roll", *team, roll=record.id, ticked=record.ticked, offered=offered)
-        context.then(
-            partial(self._follow, context, terms, record, risk)
-        )  # a trait may change the reaction's numbers
+        # A trait may change the reaction's numbers.
+        context.then(partial(self._follow, context, terms, record, risk))
 
     def _follow(self, context: Context, terms: Terms, record: RollRecord, risk: RiskRolled | None) -> None:
         """Finish a roll once traits have answered it: apply its risk die and late effects, and count the action."""
