@@ -52,7 +52,7 @@ class HeldChannels(Channels):
             await self._env.external_wait(self._released.wait(), reason="the page is drawing a reply")
 
     async def release(self) -> None:
-        """Make the edits that are due."""
+        """Let delivery make the edits to the board and to old cards that were held back, and wait for them."""
         self._released.set()
         await self._delivery.settle()
         self._released.clear()

@@ -52,6 +52,7 @@ TWINS = {
     "TagForm": "tag add",
     "TraumaForm": "trauma set",
 }
+ONLY_BUTTONS = {"ShowDowntime", "BeginRecreation", "ChangeAgenda", "PledgeBond"}  # the debrief offers these
 WRITING = ("LearnTrait", "ForgetTrait")  # one click, which is no step of play
 REQUESTS = count(1)
 COMMANDS = "".join(map(inspect.getsource, (*COGS, asking_first)))
@@ -224,4 +225,5 @@ async def test_every_control_answers_in_the_tables_own_words_and_has_a_command(r
             faults.append((route, words[max(0, stray.start() - 30) : stray.end() + 30]))
     assert not faults, "\n".join(map(str, faults))
     assert {"Panel", "ShowSheet", "PlanForm", "Undo", "Pause"} <= kinds
+    kinds -= ONLY_BUTTONS
     assert not {kind for kind in kinds if f"{kind}(" not in COMMANDS and TWINS.get(kind) not in commands}

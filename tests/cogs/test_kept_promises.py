@@ -137,6 +137,10 @@ class Fight:
         pressers = PLAYERS if PLAYERS_PRESS.fullmatch(label) else [ADMIN] * 30 + list(PLAYERS)
         actor = PEOPLE.get(card.viewer) or self.rng.choice(pressers)
         control_id = f"{data['custom_id']} {data['values']}"
+        if "TickBox:" in control_id:  # a drifter's trait, whose promises `test_announced_effects.py` checks
+            await self.note_step()
+            self.keep(await self.table.click(actor, card, data))
+            return
         await self.judge(
             BUTTONS, label, actor, self.table.click(actor, card, data), control_id, card.text(), {}
         )
@@ -332,7 +336,8 @@ async def test_a_page_of_one_executioners_traits_does_not_change_the_next_one(pa
                 await table.do(PLAYERS[0], intent)
             cards += await table.do(PLAYERS[0], page)
         before = await table.table()
-        [refused] = await table.click(PLAYERS[0], cards[0], dict(cards[0].controls())[label])
+        [data] = [data for words, data in cards[0].controls() if words.startswith(label)]
+        [refused] = await table.click(PLAYERS[0], cards[0], data)
         assert "meant for another executioner" in refused.text()
         assert await table.table() == before
 

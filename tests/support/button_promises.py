@@ -377,3 +377,10 @@ def _amend_harm_form(press):
 def _party_form(press):
     inside = {sheet.owner for sheet in press.after.present()} - set(press.fight_after.outside)
     assert inside == set(map(int, press.given["fighters"]))
+
+
+@button(r"Bring in: (.+?)(?: \(\w+\))?")
+def _bring_in(press, name):
+    [added] = [tag for tag in press.after.hunt.tags if not press.before.hunt.tag(tag.id)]
+    assert added.opponent
+    assert added.name.startswith(name)

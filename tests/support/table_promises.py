@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from tests.support.button_promises import button, form
+from tests.support.engine_table import ADMIN
 
 
 def on_the_card(press):
@@ -193,8 +194,10 @@ def _hunt_fails(press):
 
 @button("(Execute|Spare)(?: [AB]| it)?|It was told: spare it")
 def _decide_fate(press, verb):
-    if press.after != press.before:  # or else a player has asked the Admin
+    if press.actor == ADMIN:
         check_ending(press, *(("executed", 5) if verb == "Execute" else ("spared", 3)))
+    else:  # a player only asks the Admin
+        assert (press.after.hunt.ending, press.after.sheets) == (None, press.before.sheets)
 
 
 def check_ending(press, ending, scrip):

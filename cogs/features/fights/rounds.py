@@ -190,6 +190,7 @@ def _left_fight(card: Card, event: LeftFight) -> None:
 
 @tells
 def _party_split(card: Card, event: PartySplit) -> None:
+    """List who is in the fight and who is elsewhere."""
     card.line("**In the fight:** {who}.", who=names(event.inside) or Term("nobody"))
     if event.outside:
         card.line("**Elsewhere:** {who}.", who=names(event.outside))
