@@ -25,6 +25,7 @@ from rules.documents.trait import Kind, Trait
 from rules.names import name_hash
 from rules.refusal import Stale
 
+GROUPED_BY: dict[Kind, Kind] = {"power": "defiance", "ability": "agenda"}
 _ALIKE = 75  # per cent
 
 
@@ -102,6 +103,12 @@ class KnownTraits:
     def own(self, kind: Kind) -> list[KnownTrait]:
         """Return the library's traits of one kind that the catalogue does not have."""
         return [each for each in self._own if each.kind == kind]
+
+    def group_key(self, own: KnownTrait) -> str:
+        """Return the key of the defiance or agenda that a library's trait belongs to, or "" if the table knows none."""
+        written = self.index[library_key(own.kind, own.name)].group
+        kind = GROUPED_BY.get(own.kind)
+        return key if written and kind and (key := trait_key(kind, written)) in self.by_key else ""
 
     def named(self, typed: str, kinds: Collection[Kind] = KINDS) -> list[KnownTrait]:
         """Return the traits that have this key or this whole name, which several kinds may share."""

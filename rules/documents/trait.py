@@ -68,6 +68,7 @@ class Trait(Named):
     skip_roll: Phrase | None = None  # a box: ticked, the use makes no roll and counts as a success
     free_if: Phrase | None = None  # a box: ticked, the use costs one burst less
     effects: Annotated[list[WrittenEffect], Field(max_length=MOST_EFFECTS)] | None = None
+    group: limits.OptionalName = ""  # in a library: the defiance or agenda whose holders are offered it
     homebrew: bool = False  # it takes nothing from the catalogue's entry of the same name
     earned: bool = False  # gained in play, and held only while play lists its id. No key of a file
 

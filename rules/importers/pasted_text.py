@@ -61,6 +61,7 @@ class _Section:
     notes: list[str] = field(default_factory=list)
     private_level: int = 0  # of the subheading, such as "GM only", that its next lines stand under
     is_secret: bool = False  # it stands under a domain, or under such a heading
+    group: str = ""  # the defiance or agenda that it stands under
     is_shared_name: bool = False
 
     def add(self, line: str) -> None:
@@ -184,6 +185,9 @@ class _Reader:
             or (each.kind == "domain" and section.kind != "affliction")
             for each in above
         )
+        if section.entry is None:
+            owners = (each.name for each in reversed(above) if each.kind and each.holds == section.kind)
+            section.group = next(owners, "")
         self._open = [*above, section]
         self.sections.append(section)
 
@@ -252,7 +256,7 @@ def _entries(name: str) -> list[CatalogueEntry]:
 
 def _finish(section: _Section, texts: TraitTexts) -> None:
     """Turn a section into a trait, taking its kind, cost and uses from the lines that state them."""
-    found, kind, kept = TraitText("power", section.name), section.kind, list[str]()
+    found, kind, kept = TraitText("power", section.name, group=section.group), section.kind, list[str]()
     in_note = False  # which runs to the end of its paragraph
     for line in section.lines:
         label, value = (stated[1].lower(), stated[2]) if (stated := _FIELD.fullmatch(line)) else ("", line)

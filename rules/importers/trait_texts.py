@@ -39,7 +39,7 @@ class TraitText:
     notes: str = ""  # for the Admin alone
     # Its cost and uses, for a name that the catalogue lacks.
     terms: FileContents = field(default_factory=dict)
-    group: str = ""  # such as a power's defiance, to tell two of one name apart
+    group: str = ""  # such as a power's defiance, which also tells two of one name apart
 
 
 @dataclass
@@ -103,6 +103,8 @@ class TraitTexts:
         if text and rest:
             self.remarks.too_long.append(name)
         written = {"text": text, "notes": "\n\n".join(filter(None, (worked_out(rest, None), found.notes)))}
+        if found.kind in ("power", "ability") and not entry:
+            written["group"] = excerpt(usable_name(found.group), limits.NAME)
         keys = {key: words for key, words in written.items() if words} | ({} if entry else found.terms)
         return Headed(f"“{shorten(name)}”", name=name, **keys)
 

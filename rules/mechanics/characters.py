@@ -18,7 +18,14 @@ from rules.catalogue import (
     roll_on,
 )
 from rules.catalogue.entries import spelling
-from rules.catalogue.libraries import KnownTrait, definitions_to_carry, known_traits, library_from, trait_key
+from rules.catalogue.libraries import (
+    GROUPED_BY,
+    KnownTrait,
+    definitions_to_carry,
+    known_traits,
+    library_from,
+    trait_key,
+)
 from rules.context import Context
 from rules.documents.character import GROUP_OF, SHEET_KINDS, Character, TraitGroup
 from rules.documents.library import MOST_IN_LIBRARY, Library
@@ -185,12 +192,17 @@ def is_foreign(sheet: Sheet, entry: CatalogueEntry) -> bool:
 def on_offer(library: Library, sheet: Sheet, kind: Kind, settings: TableSettings) -> list[KnownTrait]:
     """Return the traits of one kind that a sheet could take and does not have, whatever they cost.
 
-    The library's own are open to all.
+    The library's own come last, and one that belongs to no defiance or agenda is open to all.
     """
     known = known_traits(library)
     barred = ruled_out(sheet) if kind == "power" else {}
-    if kind in ("power", "ability"):
-        shipped = [entry for name in origins(sheet, kind) for entry in group(kind, name)]
+    own = known.own(kind)
+    if kind in GROUPED_BY:
+        names = origins(sheet, kind)
+        shipped = [entry for name in names for entry in group(kind, name)]
+        keys = [*(trait_key(GROUPED_BY[kind], name) for name in names), ""]
+        groups = {each.key: known.group_key(each) for each in own}
+        own = [each for key in keys for each in own if groups[each.key] == key]
     else:
         shipped = [entry for entry in entries(kind) if entry.group != _CONDITIONAL]
     offers = [
@@ -199,9 +211,7 @@ def on_offer(library: Library, sheet: Sheet, kind: Kind, settings: TableSettings
         if not (entry.is_free or entry.name in barred)
     ]
     held = {trait_key(kind, each.name) for each in sheet.held(GROUP_OF[kind])} if kind in GROUP_OF else ()
-    offers = sorted(
-        dict.fromkeys(offers + known.own(kind)), key=lambda each: not each.entry or each.entry.is_supplement
-    )
+    offers = sorted(dict.fromkeys(offers + own), key=lambda each: not each.entry or each.entry.is_supplement)
     return [each for each in offers if each.key not in held and is_open(each.entry, settings)]
 
 

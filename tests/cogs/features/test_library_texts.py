@@ -108,3 +108,39 @@ async def test_hundreds_of_new_names_are_all_named_and_nothing_is_offered(room):
     loaded = await load_text(room, [item(f"Homemade Power {number}") for number in range(600)])
     assert "Homemade Power 599" in everything(loaded)
     assert labels(loaded) == []
+
+
+async def powers_on_offer(player):
+    await player("sheet set", field="xp", value=9)
+    return labels(await player("advance", buy="power"))
+
+
+async def test_a_power_under_a_defiance_is_offered_only_to_those_who_have_that(room):
+    await room.begin()
+    others = "".join(f"### Ash {number}\nIt burns.\n\n" for number in range(60))
+    await load_text(
+        room,
+        f"## Power: Stray\nAnyone's.\n\n## Defiance: Cinder\nHot.\n\n{others}"
+        "## Defiance: Gloom\nDark.\n\n### Drain\nIt saps.\n\n## Vector\n\n### Power: Skid\nIt slides.\n",
+    )
+    await room.ada("sheet learn", name="Gloom")
+    await room.bo("sheet learn", name="Vector")
+    assert await powers_on_offer(room.ada) == ["Drain", "Stray", "Something else", "Back"]
+    offered = await powers_on_offer(room.bo)
+    assert offered[-4:-2] == ["Skid", "Stray"]
+    assert "Fling" in offered
+    assert "Drain" in text(await room.bo("advance", buy="power", name="Drain"))
+
+
+async def test_a_foundry_power_keeps_its_defiance_unless_the_table_has_no_such_thing(room):
+    await room.begin()
+    await load_text(
+        room,
+        [
+            item("Skid", "It slides.", blasphemyType="Vector"),
+            item("Stray", "Alone.", blasphemyType="Nowhere"),
+        ],
+    )
+    await room.bo("sheet learn", name="Vector")
+    assert await powers_on_offer(room.ada) == ["Stray", "Something else", "Back"]
+    assert "Skid" in await powers_on_offer(room.bo)

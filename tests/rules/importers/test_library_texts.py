@@ -362,6 +362,7 @@ def test_headings_say_what_an_unknown_name_is_and_its_fields_what_it_costs():
             "cost": {"bursts": 2},
             "uses": 1,
             "per": "scene",
+            "group": "Rust",
         },
         ("ability", "Night Nurse"): {"text": "She sits up.", "cost": {"stress": 1}, "uses": 2},
         ("gear", "Lantern"): {"text": "It glows.", "cost": {"kit": 1}},
