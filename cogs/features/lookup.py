@@ -34,7 +34,7 @@ from cogs.features.help import help_index, help_page
 from cogs.features.leads.case_file import lead_card
 from cogs.features.leads.clues import clue_lines
 from cogs.features.library import LibraryForm
-from cogs.features.reference_pages import hook_page, opponent_page, scale_page
+from cogs.features.reference_pages import FIXED_RANGES, foe_trait_fields, hook_page, opponent_page, scale_page
 from cogs.features.sheets.learning import TraitForm, using
 from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
@@ -257,6 +257,8 @@ def _references(viewer: Viewer) -> Iterator[Findable]:
         yield Findable(
             name_hash(f"scale/{name}"), name, "table of scale", partial(scale_page, viewer, measure)
         )
+    for name in (f"{each.title()} range" for each in FIXED_RANGES):
+        yield Findable(name_hash(f"scale/{name}"), name, "fixed range", partial(scale_page, viewer, "range"))
     game, hooks = viewer.table.game, dict[str, dict[str, Resolved]]()
     own = game.sheets.get(viewer.actor.id)
     held = [each.trait for each in holder_of(game, own).traits] if own else []
@@ -470,6 +472,7 @@ def _part_page(viewer: Viewer, hunt: Hunt | None, part: Entry) -> Card:
     part_line(card, part)
     part_details(card, part)
     if isinstance(part, PreparedOpponent):
+        foe_trait_fields(viewer, card, part)
         card.portrait(part.portrait, part.name)
     if hunt:
         offer_steps(card, list(part_steps(card, hunt, [part])))

@@ -12,13 +12,17 @@ from cogs.text.vocabulary import catalogued
 from rules.catalogue import Resolved, describe, resolve
 from rules.catalogue.describing import describe_full_hook, summary
 from rules.catalogue.entries import SOURCES
+from rules.catalogue.libraries import known_traits
 from rules.data import Preset
+from rules.documents.plan import PreparedOpponent
 from rules.documents.scale import MEASURES, Measure, measure_words
 from rules.limits import MAX_CAT
 from rules.mechanics.opponents import SIZES, as_prepared, briefing_on
 from rules.names import fold
 from rules.state.sheet import HOOK_LENGTH
 from rules.traits.rolling import working_cat
+
+FIXED_RANGES = ("adjacent", "short", "long", "extreme")
 
 
 def scale_page(viewer: Viewer, measure: Measure | None) -> Card:
@@ -32,6 +36,12 @@ def scale_page(viewer: Viewer, measure: Measure | None) -> Card:
         else:
             card.line(f"**CAT {cat}**{mark}")
             card.line("> " + " · ".join(f"*{each}* {measure_words(each, cat)}" for each in MEASURES))
+    if measure == "range":
+        card.gap()
+        card.line(
+            f"These ranges are the same at any CAT, from the nearest to the farthest: {', '.join(FIXED_RANGES)}. "
+            "The Admin judges what is within one."
+        )
     if not measure:
         card.gap()
         card.line(topics()["cat"].text.strip().splitlines()[-1])
@@ -86,11 +96,17 @@ def opponent_page(viewer: Viewer, preset: Preset) -> Card:
     card.line(f"Tag: {lengths}{' + its CAT' * preset.adds_cat}")
     written = as_prepared(preset)
     opponent_lines(card, replace(briefing_on(written), notes=catalogued(preset.facts), traits=[]))
-    for trait in (resolve(each, "domain") for each in written.traits):
+    foe_trait_fields(viewer, card, written)
+    card.hint("`/opponent add` brings it in.")
+    return card
+
+
+def foe_trait_fields(viewer: Viewer, card: Card, opponent: PreparedOpponent) -> None:
+    """Add a field for each of an opponent's traits, with what it is for and what it does."""
+    library = known_traits(viewer.table.game.library).index
+    for trait in (resolve(each, "domain", library) for each in opponent.traits):
         with card.field("{name}", name=trait.name):
             card.quote(summary(trait, None))
             said = describe(trait)
             applies = any(not each.remind for each in trait.effects)
             sentence_lines(card, [*said.does * applies, *said.leaves[:-1]])
-    card.hint("`/opponent add` brings it in.")
-    return card

@@ -425,6 +425,11 @@ def _traits_asked(card: Card, event: traits.TraitsAsked) -> None:
         _list_boxes(card, event)
         return
     card.topics += [event.topic] * (event.topic not in card.topics)
+    picks = (
+        (box.holder, box.trait) for box in event.boxes if box.pick and box.cost is None and not box.label
+    )
+    for holder, trait in {(holder.id, trait): (holder, trait) for holder, trait in picks if holder}.values():
+        card.line("☑️ {who} picks someone for **{trait}**.", who=holder, trait=trait)
     in_form = [box for box in event.boxes if not _is_one_press(box, event.boxes)]
     pressed = [box for box in event.boxes if box not in in_form]
     form = _form_button(card, event.topic, {*event.behind, *(box.trait for box in event.boxes)})

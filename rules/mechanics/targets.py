@@ -10,6 +10,7 @@ from rules.refusal import Refusal, Stale
 from rules.state.hunt import Hunt
 
 NO_TARGET = "none"
+_THE_ANOMALY = re.compile("(?:the )?(?:anomaly|sin)(?: ([ab]))?", re.IGNORECASE)
 _TAG_ID = re.compile("[0-9a-f]{12,20}")
 
 
@@ -34,6 +35,9 @@ def find_target(hunt: Hunt, typed: str, in_fight: bool) -> str:
     if key == NO_TARGET:
         return ""
     known = [tag.name for tag in hunt.tags if not tag.hidden]
+    if (meant := _THE_ANOMALY.fullmatch(typed.strip())) and not any(key in fold(name) for name in known):
+        typed = f"Execution {meant[1] or ''}".strip()
+        key = fold(typed)
     known += ["Tension", "Pressure", *map(hunt.execution_name, hunt.anomalies)]
     is_barred = key in map(fold, known) and key not in map(fold, legal)
     if is_barred or not any(fold(name).startswith(key) for name in legal):

@@ -225,7 +225,11 @@ def _show_reaction(viewer: Viewer, screen: ShowReaction) -> Card:
     if any(record.id == legal.id for record in hunt.scene.rolls):
         card.button("Amend the roll", AmendRollForm(roll=legal.id))
     others = [
-        card.option("{name}", ShowReaction(roll=legal.id, foe=key), name=name)
+        card.option(
+            "{name}",
+            ShowReaction(roll=legal.id, foe=key),
+            name=the_anomaly(hunt.letter(anomaly)) if (anomaly := hunt.anomaly(key)) else name,
+        )
         for key, name in legal.others.items()
     ]
     _offer_boxes(viewer, card, reaction)

@@ -64,3 +64,15 @@ async def test_a_domain_is_the_admins_alone_until_it_is_revealed(room):
     page = text(await ada("lookup", name="Hush"))
     assert "Sound dies." in page
     assert "Bells" not in page
+
+
+async def test_a_range_that_does_not_grow_with_cat_is_found_by_its_word(room):
+    for typed in ("short", "long range", "adjacent"):
+        assert "adjacent, short, long, extreme" in text(await room.ada("lookup", name=typed))
+
+
+async def test_a_drifter_that_has_been_brought_in_still_says_what_its_traits_do(room):
+    await room.begin()
+    await room.admin("opponent add", preset="Hairy Man")
+    assert "Tell them that they are stalked" in text(await room.admin("lookup", name="Hairy Man"))
+    assert "stalked" not in everything(await room.ada("lookup", name="Hairy Man"))

@@ -249,7 +249,7 @@ class TestDomains:
             await fight.ada("roll", 1, 4, dice=1, target="Stumblers"), "React…"
         )
         assert "Wolf" not in everything(reaction)
-        assert "Wolf" in everything(await fight.admin.press(reaction, "Execution"))
+        assert "Wolf" in everything(await fight.admin.press(reaction, "The anomaly"))
 
     async def test_the_admin_hears_of_every_domains_boxes_in_one_dm_a_scene(self, fight):
         await write(fight, "domains", "The Unseeing of Things", "Crumbling Into the Darkling Womb")
@@ -456,3 +456,29 @@ async def test_a_box_that_a_die_decides_lists_its_outcomes_as_alternatives(hunt)
     form = await hunt.ada.press(await hunt.bo("stress", amount=3), "Aegis…")
     described = {option["description"] for option in form_fields(form)["boxes"]["options"]}
     assert described == {"by a d6: 1 less stress from a hit or 2 less stress from a hit"}
+
+
+async def test_the_card_says_who_has_someone_to_pick(room):
+    await room.admin("hunt start", type="ogre")
+    for player in (room.ada, room.bo, room.cy):
+        await player("hunt join")
+    await room.ada("sheet learn", name="Shadow", kind="agenda")
+    await room.bo("sheet learn", name="Cradle")
+    begun = plain(await room.admin("scene"))
+    assert begun.count("Ada picks someone for Shadow's Passive") == 1
+    assert "Bo picks someone for Cradle's Passive" in begun
+
+
+@pytest.mark.parametrize("typed", ["anomaly", "The Sin"])
+async def test_the_anomaly_can_be_named_as_a_target(hunt, typed):
+    await hunt.admin("opponent add", preset="Hairy Man")
+    await hunt.admin("scene", kind="execution")
+    await hunt.ada("roll", 6, 4, skill="force", target=typed)
+    assert await slashes(hunt) == 1
+
+
+async def test_the_anomaly_is_offered_by_that_name_to_react_in_an_opponents_place(hunt):
+    await hunt.admin("scene", kind="conflict")
+    await hunt.admin("opponent add", preset="Hairy Man")
+    rolled = await hunt.ada("roll", 6, 4, skill="force", target="Hairy Man")
+    assert "The anomaly" in labels(await hunt.admin.press(rolled, "React"))
