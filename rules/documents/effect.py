@@ -311,7 +311,7 @@ class Effect(Part):
     this_use: bool = False
     shield: bool = False  # its `stress_taken` is a store, which hits use up
     harm: HarmKind | None = None  # the kind of its stress
-    tag_length: UnsignedAmount = 4  # of `tag` or `opponent`
+    tag_length: UnsignedAmount = 4  # of `tag` or `opponent`, or what `lengthen` adds
     # How many results of `keep` are kept. The oldest goes first.
     keep_up_to: Annotated[int, Field(ge=1, le=10, strict=True)] = 1
     remind: Phrase | bool = False  # changes nothing: names the trait, and says this
@@ -421,8 +421,8 @@ class Effect(Part):
                 "`harm` is a kind of stress. Add `stress`.",
             ),
             (
-                self.tag_length != 4 and changes.isdisjoint(("tag", "opponent")),
-                "`tag_length` needs `tag` or `opponent`. For an execution tag, use `length`.",
+                self.tag_length != 4 and changes.isdisjoint(("tag", "opponent", "lengthen")),
+                "`tag_length` needs `tag`, `opponent` or `lengthen`. For an execution tag, use `length`.",
             ),
             (self.suits and not (self.ask and on_a_roll), "`suits` is for an `ask` on rolls. Leave it out."),
             (

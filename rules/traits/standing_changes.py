@@ -154,7 +154,7 @@ class Cat(RollChange):
     """Changes the CAT at which a power works, whether or not it rolls."""
 
     key = "cat"
-    takes = Few
+    takes = SmallChange
     words = "+{} CAT for a power", "-{} CAT for a power"
 
     def size(self, amount: int, skill: str | None, situations: frozenset[Situation]) -> int | None:

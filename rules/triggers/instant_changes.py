@@ -38,7 +38,7 @@ from rules.mechanics.numbers import bounds, change_number, read_number
 from rules.mechanics.opponents import prepared_id, trace_named
 from rules.mechanics.rest_dice import add_rest_die, marks, reroll_rest_dice
 from rules.mechanics.roll_results import give_up, reroll
-from rules.mechanics.tags import add_tag, free_name, remove_tag, slash_tag
+from rules.mechanics.tags import add_tag, free_name, remove_tag, resize_tag, slash_tag
 from rules.names import fold
 from rules.refusal import Refusal
 from rules.state.hunt import Anomaly, Opponent, Tag
@@ -582,6 +582,26 @@ class BringInOpponent(SetOutTag):
         if isinstance(firing.holder.foe, Anomaly):
             return trace_named(firing.context, firing.value)
         return Opponent(prepared=prepared_id(firing.context.hunt, firing.value))
+
+
+class LengthenOpponent(Naming, InstantChange):
+    """Lengthens, for good, the tag of the newest opponent in play whose name begins with its value."""
+
+    key = "lengthen"
+    words = "lengthen {}"
+    personal = False
+
+    def describe(self, value: Any, effect: Effect | None = None) -> str:
+        """Return the change in a player's words, with how much longer the tag gets."""
+        return super().describe(value) + (f" (by {effect.tag_length})" if effect else "")
+
+    def apply(self, firing: Firing) -> None:
+        standing = [tag for tag in firing.context.hunt.tags if tag.opponent and not tag.done]
+        named = [tag for tag in standing if fold(tag.name).startswith(fold(firing.value))]
+        if not named:
+            raise Refusal("No opponent called “{name}” is in play.", name=firing.value)
+        longer = named[-1].length + firing.thrower.value(as_sum(firing.clause.effect.tag_length))
+        resize_tag(firing.context, named[-1], max(1, min(limits.TAG_LENGTH, longer)))
 
 
 class Heal(InstantChange):

@@ -4,6 +4,7 @@ import pytest
 
 from rules.catalogue import find
 from rules.events.rolls import Rolled
+from rules.events.traits import TraitUsed
 from rules.features.condition import Injure
 from rules.features.hunts import FailHunt
 from rules.features.rest import Rest
@@ -117,6 +118,26 @@ def test_its_nothing_reminds_that_half_of_the_stress_stays(table):
     table.admin(Injure(who=ADA.id))
     tick(table, ADA, "Say that it's nothing")
     assert "half of the stress" in reminders(table)[0]
+
+
+@pytest.mark.parametrize(("power", "dice"), [("Bullet", [4]), ("Void", [])])
+def test_a_cantrip_works_at_cat_0_and_the_next_power_does_not(table, power, dice):
+    learn(table, ADA, "Cantrip")
+    learn(table, ADA, power, group="powers")
+    use(table, ADA, name="Cantrip")
+    for cat, bursts in ((0, 3), (None, 2)):
+        use(table, ADA, *dice, name=power)
+        assert (table.told(TraitUsed)[0].cat, table.sheet(ADA).bursts) == (cat, bursts)
+
+
+@pytest.mark.parametrize(("power", "dice"), [("Bullet", [4, 4]), ("Void", [])])
+def test_weave_waits_for_an_allys_power_whether_or_not_it_rolls(table, power, dice):
+    learn(table, ADA, "Weave")
+    learn(table, BO, power, group="powers")
+    use(table, ADA, name="Weave", ally=BO.id)
+    table.play(BO, Roll(skill="force"), 4)
+    use(table, BO, *dice, name=power)
+    assert table.told(TraitUsed)[0].cat == 2
 
 
 def test_finishing_move_locks_every_power_until_a_rest(table):

@@ -250,7 +250,7 @@ def test_every_entry_key_and_word_has_a_description_of_its_own():
         assert not any("{" in line for part in description for line in words(part))
     values = {"clear": "hooks", "lock": "powers"}
     values |= dict.fromkeys(
-        ("hook", "affliction", "bold_item", "tag", "opponent", "keep", "remember", "learn"), "It"
+        ("hook", "affliction", "bold_item", "tag", "opponent", "lengthen", "keep", "remember", "learn"), "It"
     )
     effects = [{key: values.get(key, 1)} for key in CHANGES]
     effects[list(CHANGES).index("own_mark")] = {"own_mark": "It"}

@@ -15,7 +15,7 @@ from rules.features.tags import AddOpponent, AddTag
 from rules.features.trait_use import Use
 from tests.support.engine_table import ADA, BO
 from tests.support.rules_table import RulesTable, d3
-from tests.support.trait_play import UseDomain, boxes, haunt, knack, learn, use
+from tests.support.trait_play import UseDomain, boxes, haunt, knack, lasting, learn, use
 
 
 def facing(domain, type="ogre"):
@@ -73,6 +73,26 @@ def test_a_crowd_that_is_won_over_is_human():
     table.admin(React(kind="threat", new=True, using="Taking the Ears", tick="It wins over a crowd"), 4)
     table.admin(LandThreat())
     assert table.tag("Cultists").opponent.kind == "human"
+
+
+@pytest.mark.parametrize(
+    ("domain", "kind", "brings", "adds", "name", "length"),
+    [
+        ("Taking the Ears", "threat", "It wins over a crowd", "It swells the cultists here", "Cultists", 6),
+        ("The Keeper of the Ludic Menagerie", "other", "A new one", "It joins those here", "Toadspawn", 2),
+    ],
+)
+def test_reinforcements_lengthen_only_their_own_tag_and_for_good(domain, kind, brings, adds, name, length):
+    table = facing(domain)
+    for box in (brings, adds):
+        if box == adds:
+            table.admin(AddOpponent(name="Bystander", length=3, trace=True))
+        table.admin(React(kind=kind, new=True, foe="Execution", using=domain, tick=box), 2)
+        if kind == "threat":
+            table.admin(LandThreat())
+            table.admin(EndRound())
+    assert (table.tag(name).length, table.tag("Bystander").length) == (length, 3)
+    assert lasting(table) == []
 
 
 def test_hidden_stalkers_hit_harder_once():

@@ -43,7 +43,7 @@ VALUES = {
     "lock": st.sampled_from(["powers", "defiance", "itself"]),
     "keep": st.sampled_from(["Hush kept", ["Hush kept", "Hush lost"]]),
     "remember": st.just("Hush prey"),
-    **dict.fromkeys(("hook", "affliction", "bold_item", "tag", "opponent"), NAME),
+    **dict.fromkeys(("hook", "affliction", "bold_item", "tag", "opponent", "lengthen"), NAME),
     "reroll": st.sampled_from([True, "one die", "extra die", "rest dice"]),
     "clear": st.sampled_from(["stress", "affliction", "hooks", "itself"]),
 }
