@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from rules.dice import Rollable
 from rules.documents.effect import CHANGES, LARGEST, Period, as_sum
+from rules.limits import MAX_CAT
 
 Pairs = list[tuple[str, Any]]
 # What a phrase means: fixed keys, in which N is its amount, LESS is minus that and TEXT is its words; or a function.
@@ -193,6 +194,7 @@ def _fixed_phrases() -> Iterator[tuple[str, Meaning]]:
 
 _CHANGES: dict[str, Meaning] = {
     "<N> cat for a power": {"cat": N},
+    "(?:a )?power works at cat 0": {"cat": str(-MAX_CAT)},
     "a risk die of <N>": {"risk_die": N},
     "is remembered as <TEXT><END>": {"remember": TEXT},
     "keep “(?P<text>.+?)”": {"keep": TEXT},

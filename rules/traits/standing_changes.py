@@ -20,7 +20,7 @@ from rules.documents.effect import (
     UnsignedAmount,
     as_sum,
 )
-from rules.limits import Name
+from rules.limits import MAX_CAT, Name
 
 
 class OnOrOff:
@@ -156,6 +156,9 @@ class Cat(RollChange):
     key = "cat"
     takes = SmallChange
     words = "+{} CAT for a power", "-{} CAT for a power"
+
+    def describe(self, value: Any, effect: Effect | None = None) -> str:
+        return "a power works at CAT 0" if value == -MAX_CAT else super().describe(value, effect)
 
     def size(self, amount: int, skill: str | None, situations: frozenset[Situation]) -> int | None:
         """Return the change to CAT for a Mental roll, or None for any other."""

@@ -41,7 +41,8 @@ class NotAllowed(Refusal):
 def check_uses(game: Game, held: HeldTrait) -> None:
     """Refuse a trait that has no uses left, saying when they come back."""
     if uses_left(game, held) == 0:
-        raise NotAllowed(held, "{trait} has no uses left until {then}.", then=Term(_RESETS[held.trait.per]))
+        why = "{trait} is used up." if held.trait.consumed else "{trait} has no uses left until {then}."
+        raise NotAllowed(held, why, then=Term(_RESETS[held.trait.per]))
 
 
 def costs_bursts(held: HeldTrait) -> bool:

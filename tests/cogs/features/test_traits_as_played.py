@@ -188,6 +188,15 @@ class TestWhatAUseLeaves:
         assert "If you meant Void Step" in plain(refused)
         assert (await sheet(hunt, hunt.ada)).bursts == 3
 
+    async def test_cantrip_says_at_which_cat_the_power_will_work(self, hunt):
+        await write(hunt, "abilities", "Cantrip", who=hunt.ada)
+        assert "a power works at cat 0" in plain(await hunt.ada("use", name="Cantrip")).lower()
+
+    async def test_gear_that_is_used_up_is_not_promised_back(self, hunt):
+        await write(hunt, "gear", {"name": "Flare", "uses": 1, "consumed": True, "cost": {}}, who=hunt.ada)
+        await hunt.ada("use", name="Flare")
+        assert "Flare is used up" in plain(await hunt.ada("use", name="Flare"))
+
     async def test_a_rolled_result_is_kept_on_the_sheet_until_its_end(self, hunt):
         await write(hunt, "powers", "Surrender", who=hunt.ada)
         assert "Brutal Arms" in text(await hunt.ada("use", 4, 6, name="Surrender"))
