@@ -137,6 +137,10 @@ def tour(entry, skill=None):
     yield from [NextScene(), AddTag(name="Door", length=30), fresh]
     if entry.level or entry.kind == "virtue":
         yield from with_a_bond(entry, uses, roll, fresh)
+    if any(effect.offer and effect.by == "picked" for effect in effects):  # its agenda's passive picks
+        passive = f"{entry.group}'s Passive"
+        yield Write(group="abilities", traits=[passive], **ada)
+        yield from [Use(name=passive, ally=BO.id, **ada), Injure(**bo), fresh]
     if any(effect.lock for effect in effects):  # `uses` are allowed past a lock
         yield from [Rest(), Use(name=entry.name, **ada), fresh]
     for use in uses:
