@@ -168,3 +168,11 @@ def test_fragile_adds_one_stress_and_a_daydream_erases_four(table):
 def test_survive_is_a_plain_item():
     survivor = find("agenda", "Survivor")
     assert (survivor.item, bool(survivor.bold_item)) == ("Survive", False)
+
+
+@pytest.mark.parametrize(("face", "gained"), [(1, 1), (2, 1), (3, 2), (4, 2), (5, 3), (6, 3)])
+def test_font_of_power_gives_bursts_past_a_maximum_that_stays(table, face, gained):
+    learn(table, ADA, "Font of Power")
+    use(table, ADA, face, name="Font of Power")
+    sheet = table.sheet(ADA)
+    assert (sheet.bursts, sheet.now.free_bursts) == (3, gained)

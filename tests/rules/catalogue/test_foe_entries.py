@@ -10,7 +10,7 @@ from rules.features.condition import AddAffliction
 from rules.features.fights.defences import LandThreat
 from rules.features.fights.reacting import React
 from rules.features.fights.rounds import EndRound
-from rules.features.rest import Rest
+from rules.features.rest import Recover, Rest
 from rules.features.tags import AddOpponent, AddTag
 from rules.features.trait_use import Use
 from tests.support.engine_table import ADA, BO
@@ -175,3 +175,13 @@ def test_wasting_sickness_takes_one_maximum_stress_at_each_rest():
 def test_a_die_for_each_executioner_needs_a_die_and_everyone():
     with pytest.raises(ValueError, match='with `die` and `on = "all"`'):
         Trait(name="Hush", effects=[{"stress": 1, "each": "executioner"}])
+
+
+def test_midan_touch_hurts_after_the_rest_dice_are_spent():
+    table = afflicted("Midan Touch")
+    table.set(ADA, stress=4)
+    table.admin(Rest(), *[d3(2)] * 4)
+    [rest_is_over] = boxes(table).values()
+    table.play(ADA, Recover(first="stress", second="stress"))
+    table.play(ADA, rest_is_over)
+    assert (table.sheet(ADA).now.stress, table.sheet(ADA).now.injuries) == (3, 0)
