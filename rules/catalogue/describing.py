@@ -397,7 +397,8 @@ def _outcome(effect: Effect, quoted: _Quoted) -> str:
     if effect.lasts and held:
         held = [_lasting(_listed(held, "and"), effect.lasts)]
     said = f"“{quoted(effect.remind)}”" if isinstance(effect.remind, str) and effect.remind else ""
-    charges = f"on {_count(effect.charges, 'roll')} and one more for each success" if effect.charges else ""
+    rolls = _count(effect.charges, "roll") if effect.charges else ""
+    charges = rolls and f"on {rolls} and one more for each success if its use is rolled"
     parts = (
         said,
         _listed(now + held, "and"),

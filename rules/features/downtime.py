@@ -48,7 +48,12 @@ class ChangeAgenda(SheetAction):
         if refusal := why_no_new_agenda(context.game, sheet) or _why_not_this(sheet, new):
             raise refusal
         old, before, price = agenda_of(sheet), _words_of(sheet.character), price_of_leaving(sheet)
-        words = context.edit(sheet.character, by_play=True)
+        # Words that the player wrote are about to go, so `/restore` must list the change.
+        own_words = {before.agenda, *sheet.character.agenda_items} - {
+            "",
+            *((old.name, old.item) if old else ()),
+        }
+        words = context.edit(sheet.character, by_play=not own_words)
         kept = [item for item in words.bold_items if item != sheet.unplayed_item]
         words.agenda_items, words.bold_items = [], list(kept)
         take_agenda(words, new.name)

@@ -349,7 +349,7 @@ _OTHER_QUALIFIERS: dict[str, Meaning] = {
     "(?:for|on|to|from) everyone|everyone(?= [a-z]+s )|(?:give|grant)s? everyone": {"on": "all"},
     "for whoever rolls": {"on": "roller"},
     "whoever makes it": {"on": "all"},
-    "on <N> rolls? and one more for each success": {"charges": N},
+    "on <N> rolls? and one more for each success(?: if its use is rolled)?": {"charges": N},
     "when your (?P<text>.+?) hook fills": {"when": ["hook full"], "full_hook": TEXT},
     "for its traces": {"on": "traces"},
     "(?:for (?:each|every)|per) (?:6|six)(?: rolled)?": {"each": "six"},

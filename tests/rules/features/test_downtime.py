@@ -10,7 +10,7 @@ from rules.features.joining import Join
 from rules.features.sheets.editing import EditSheet, SetNumber
 from rules.features.sheets.learning import LearnTrait
 from rules.features.tables.settings import ChangeSettings
-from rules.features.tables.undo import Undo
+from rules.features.tables.undo import Restore, Undo, restorable
 from tests.support.engine_table import ADA, ADMIN, BO, hosting
 from tests.support.rules_table import RulesTable
 
@@ -91,6 +91,17 @@ async def test_undo_takes_back_a_change_of_agenda_with_its_price_and_keeps_later
         await host.do(ADMIN, Undo(redo=True))
         sheet = await host.sheet(ADA)
         assert (agenda(sheet), sheet.xp, sheet.max_stress) == (after, 0, 6)
+
+
+async def test_an_agenda_in_the_players_own_words_can_be_restored_after_a_change():
+    async with hosting() as host:
+        await host.begin_hunt(ADA)
+        await host.do(ADA, EditSheet(agenda="Gardener", agenda_items="Make something grow"))
+        await host.do(ADMIN, FailHunt())
+        await host.do(ADA, ChangeAgenda(name="Beast"))
+        latest, *_ = await restorable(host.engine, await host.table(), ADA.id)
+        await host.do(ADA, Restore(edit=latest.id))
+        assert agenda(await host.sheet(ADA))[:2] == ("Gardener", ["Make something grow"])
 
 
 def test_the_group_has_one_free_activity_and_splitting_off_costs_one_scrip_once():
