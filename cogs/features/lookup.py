@@ -262,10 +262,11 @@ def _references(viewer: Viewer) -> Iterator[Findable]:
     game, hooks = viewer.table.game, dict[str, dict[str, Resolved]]()
     own = game.sheets.get(viewer.actor.id)
     held = [each.trait for each in holder_of(game, own).traits] if own else []
-    listed = known_traits(game.library).with_hooks
-    for trait in (*(each for each in listed if viewer.by_admin or each.kind in PUBLIC_KINDS), *held):
-        for hook in hooks_of(trait):
-            hooks.setdefault(hook, {})[trait.name] = trait
+    listed = [
+        pair for pair in known_traits(game.library).hooks if viewer.by_admin or pair[1].kind in PUBLIC_KINDS
+    ]
+    for hook, trait in (*listed, *((hook, each) for each in held for hook in hooks_of(each))):
+        hooks.setdefault(hook, {})[trait.name] = trait
     for hook, traits in hooks.items():
         yield Findable(
             name_hash(f"hook/{hook}"), hook, "hook", partial(hook_page, viewer, hook, [*traits.values()])

@@ -104,7 +104,15 @@ class KnownTraits:
         """Return the library's traits of one kind that the catalogue does not have."""
         return [each for each in self._own if each.kind == kind]
 
-    def group_key(self, own: KnownTrait) -> str:
+    @cached_property
+    def own_by_group(self) -> dict[tuple[Kind, str], list[KnownTrait]]:
+        """The library's own traits, by their kind and the key of their defiance or agenda, which may be ""."""
+        grouped: dict[tuple[Kind, str], list[KnownTrait]] = {}
+        for each in self._own:
+            grouped.setdefault((each.kind, self._group_key(each)), []).append(each)
+        return grouped
+
+    def _group_key(self, own: KnownTrait) -> str:
         """Return the key of the defiance or agenda that a library's trait belongs to, or "" if the table knows none."""
         written = self.index[library_key(own.kind, own.name)].group
         kind = GROUPED_BY.get(own.kind)
@@ -133,9 +141,9 @@ class KnownTraits:
         return [self._spelt[place][1] for _, _, place in found]
 
     @cached_property
-    def with_hooks(self) -> list[Resolved]:
-        """The traits that give a hook, or answer one when it fills."""
-        return list(filter(hooks_of, map(self.resolved, self.by_key.values())))
+    def hooks(self) -> list[tuple[str, Resolved]]:
+        """Each hook's name, with a trait that gives it or answers it when it fills."""
+        return [(hook, each) for each in map(self.resolved, self.by_key.values()) for hook in hooks_of(each)]
 
     @cached_property
     def _own(self) -> list[KnownTrait]:

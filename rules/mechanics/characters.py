@@ -196,14 +196,13 @@ def on_offer(library: Library, sheet: Sheet, kind: Kind, settings: TableSettings
     """
     known = known_traits(library)
     barred = ruled_out(sheet) if kind == "power" else {}
-    own = known.own(kind)
     if kind in GROUPED_BY:
         names = origins(sheet, kind)
         shipped = [entry for name in names for entry in group(kind, name)]
         keys = [*(trait_key(GROUPED_BY[kind], name) for name in names), ""]
-        groups = {each.key: known.group_key(each) for each in own}
-        own = [each for key in keys for each in own if groups[each.key] == key]
+        own = [each for key in keys for each in known.own_by_group.get((kind, key), ())]
     else:
+        own = known.own(kind)
         shipped = [entry for entry in entries(kind) if entry.group != _CONDITIONAL]
     offers = [
         known.by_key[trait_key(kind, entry.name)]
