@@ -14,7 +14,7 @@ from rules.documents.character import TRAIT_GROUPS
 from rules.documents.plan import Lead, Plan, Profile
 from rules.documents.trait import Trait
 from rules.features.joining import Join, Switch
-from rules.features.prep import EditPlan, Prepare
+from rules.features.prep.builder import EditPlan, Prepare
 from rules.features.tables.undo import Restore, restorable
 from rules.intents import Action
 from tests.support.engine_table import ADA, ADMIN, HERE, hosting

@@ -27,7 +27,7 @@ from rules.documents.plan import Handout, Lead, Plan, Profile
 from rules.engine import Place, Request
 from rules.features.condition import Stress
 from rules.features.joining import Join
-from rules.features.prep import Prepare
+from rules.features.prep.builder import Prepare
 from rules.features.tables.erasing import EraseTable, ForgetMe
 from rules.features.tables.moving import ImportTable, MoveHere
 from rules.files.table_file import read_table, write_table

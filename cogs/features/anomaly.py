@@ -41,7 +41,7 @@ from rules.events.hunts import (
 )
 from rules.features.anomaly import MarkTrauma, PostAnswer, RevealFact, SlashAnomaly, discovered_trauma
 from rules.features.hunts import DecideFate
-from rules.features.prep import AT_RANDOM, AddAnomaly, EditEntry, EditPlan, Group, SetTrauma
+from rules.features.prep.builder import AT_RANDOM, AddAnomaly, EditEntry, EditPlan, Group, SetTrauma
 from rules.intents import refuse_unused
 from rules.mechanics.anomaly import position_of, type_domains, which_anomaly
 from rules.mechanics.debrief import SCRIP

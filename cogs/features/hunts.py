@@ -43,7 +43,7 @@ from rules.events.hunts import (
 )
 from rules.features.hunts import DecideFate, FailHunt, StartHunt, Summon
 from rules.features.joining import AddToSquad, GoAway, Join, Leave, RemovePlayer, SameSquad
-from rules.features.prep import Prepare
+from rules.features.prep.builder import Prepare
 from rules.features.scenes import NextScene
 from rules.features.tables.settings import AppointAdmin, SetCoadmin
 from rules.files.hunt_file import HuntFormat, examples

@@ -32,7 +32,7 @@ from rules.features.condition import AddAffliction
 from rules.features.hunts import DecideFate, StartHunt
 from rules.features.joining import Join, Switch
 from rules.features.leads import ConfideLead, RevealLead, WriteLead
-from rules.features.prep import EditEntry, Prepare, SetTrauma
+from rules.features.prep.builder import EditEntry, Prepare, SetTrauma
 from rules.features.scenes import NextScene
 from rules.features.sheets.advances import Advance
 from rules.features.sheets.editing import CreateSheet

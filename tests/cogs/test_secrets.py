@@ -27,7 +27,7 @@ from rules.features.hunts import FailHunt, StartHunt, Summon
 from rules.features.joining import Join
 from rules.features.leads import ConfideLead, RevealLead, ShareLead, WriteLead
 from rules.features.pictures import SendHandout
-from rules.features.prep import AddAnomaly, EditPlan, Prepare
+from rules.features.prep.builder import AddAnomaly, EditPlan, Prepare
 from rules.features.rolls.amending import AmendRoll
 from rules.features.rolls.calling import CallForRoll
 from rules.features.rolls.rolling import Roll

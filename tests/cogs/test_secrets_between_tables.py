@@ -18,7 +18,7 @@ from rules.engine import Engine
 from rules.features.hunts import StartHunt
 from rules.features.joining import Join, Switch
 from rules.features.library import CopyLibrary, LoadLibrary
-from rules.features.prep import Prepare
+from rules.features.prep.builder import Prepare
 from rules.features.sheets.editing import SetNumber
 from rules.features.tables.moving import MoveHere
 from rules.features.tables.settings import AppointAdmin, SetCoadmin

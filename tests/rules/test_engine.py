@@ -8,7 +8,7 @@ from rules.engine import Place
 from rules.features.condition import Stress
 from rules.features.hunts import StartHunt
 from rules.features.joining import Join
-from rules.features.prep import EditPlan, Prepare
+from rules.features.prep.builder import EditPlan, Prepare
 from rules.features.rolls.rolling import Roll
 from rules.features.sheets.editing import EditSheet
 from rules.features.tables.settings import AppointAdmin, LimitTopic

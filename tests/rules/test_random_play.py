@@ -7,7 +7,7 @@ import pytest
 
 from rules.events.log import KINDS
 from rules.features.pictures import AddMissingPictures
-from rules.features.prep import MakePublic
+from rules.features.prep.builder import MakePublic
 from rules.features.tables.undo import RestoreVersion
 from rules.intents import Action
 from rules.refusal import Refusal

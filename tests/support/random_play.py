@@ -43,7 +43,7 @@ from rules.features.leads import (
     own_clues,
 )
 from rules.features.pictures import AddHandout, RemoveHandout, SendHandout, SetOwnPortrait, SetPortrait
-from rules.features.prep import AddAnomaly, Discard, EditEntry, EditPlan, PostRow, Prepare, SetTrauma
+from rules.features.prep.builder import AddAnomaly, Discard, EditEntry, EditPlan, PostRow, Prepare, SetTrauma
 from rules.features.rest import Recover, Rest
 from rules.features.rolls import amending, calling
 from rules.features.rolls.rolling import Roll, ThrowDice

@@ -19,7 +19,7 @@ from rules.features.hunts import FailHunt, StartHunt
 from rules.features.joining import AddToSquad, Join, RemovePlayer, Retire, Switch
 from rules.features.leads import RemoveLead, WriteLead
 from rules.features.library import RemoveLibraryTrait, WriteLibraryTrait
-from rules.features.prep import Discard, EditPlan, Prepare, SetTrauma
+from rules.features.prep.builder import Discard, EditPlan, Prepare, SetTrauma
 from rules.features.sheets.advances import Advance
 from rules.features.sheets.editing import CreateSheet, EditSheet, SetNumber
 from rules.features.sheets.importing import ImportSheet

@@ -22,7 +22,7 @@ from rules.documents.plan import Plan
 from rules.events.uploads import Remark
 from rules.features.hunts import StartHunt
 from rules.features.pictures import AddMissingPictures
-from rules.features.prep import Prepare
+from rules.features.prep.builder import Prepare
 from rules.features.sheets.importing import ImportSheet
 from rules.features.tables.moving import ImportTable
 from rules.files.archive import bundle, is_further_part, share_out, unbundle

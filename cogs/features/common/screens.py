@@ -7,7 +7,7 @@ from typing import Literal
 
 from cogs.controls.buttons import AdminScreen, PlanScreen, Screen, SheetScreen
 from cogs.screens import Viewer
-from rules.features.prep import Group
+from rules.features.prep.builder import Group
 from rules.features.rolls.amending import find_roll
 from rules.files.hunt_file import HuntFormat
 from rules.intents import living_sheets, still_live

@@ -40,7 +40,7 @@ from rules.events.leads import (
 from rules.features.anomaly import MarkTrauma
 from rules.features.leads import ConfideLead, RevealLead, ShareLead, clues_of
 from rules.features.pictures import SendHandout
-from rules.features.prep import written_trauma
+from rules.features.prep.builder import written_trauma
 from rules.intents import refuse_unused
 from rules.mechanics.anomaly import find_trauma
 from rules.mechanics.plans import find_lead

@@ -27,7 +27,7 @@ from rules.data import TYPES
 from rules.documents.plan import DOMAINS, AnomalyForm, Plan, Profile, Trace
 from rules.documents.trait import TEXT_LIMIT, Kind, Trait
 from rules.events.prep import HuntCopied, HuntPrepared, PlanEdited, PreparedDiscarded
-from rules.features.prep import (
+from rules.features.prep.builder import (
     AT_RANDOM,
     AddAnomaly,
     Discard,

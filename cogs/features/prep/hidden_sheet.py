@@ -23,7 +23,7 @@ from rules.documents.plan import DOMAINS, MAX_ANOMALIES, TRAUMAS, Entry, Plan, P
 from rules.documents.preferences import TableSettings
 from rules.documents.trait import Trait
 from rules.features.hunts import StartHunt
-from rules.features.prep import Group
+from rules.features.prep.builder import Group
 from rules.intents import Intent
 from rules.mechanics.prepared_parts import playable_parts
 from rules.mechanics.tension import pressure_effect

@@ -13,7 +13,7 @@ from rules.documents.plan import Doubt, Passage, Plan, RandomTable
 from rules.events.prep import HuntReplaced, ReplaceAsked
 from rules.events.uploads import MadePublic, Remark, RemarkKind, StartPostponed
 from rules.features.hunts import StartHunt
-from rules.features.prep import MakePublic
+from rules.features.prep.builder import MakePublic
 from rules.features.tables.undo import Restore
 from rules.files.archive import path_of
 from rules.files.hunt_file import ENDINGS, HuntFormat, format_of, template, write_hunt

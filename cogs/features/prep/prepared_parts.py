@@ -30,7 +30,7 @@ from rules.events.prep import (
     OpponentBriefed,
     PressureReached,
 )
-from rules.features.prep import PostRow
+from rules.features.prep.builder import PostRow
 from rules.mechanics.prepared_parts import find_table, playable_parts, row_at
 from rules.names import name_hash
 

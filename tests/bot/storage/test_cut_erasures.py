@@ -9,7 +9,7 @@ from rules.documents.character import Character
 from rules.features.condition import Stress
 from rules.features.joining import Join
 from rules.features.leads import AddClue
-from rules.features.prep import EditPlan
+from rules.features.prep.builder import EditPlan
 from rules.features.sheets.editing import EditSheet
 from rules.features.sheets.importing import ImportSheet
 from rules.features.tables.erasing import EraseTable, ForgetMe, erase_server

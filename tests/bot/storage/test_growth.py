@@ -9,7 +9,7 @@ from rules.documents.character import Character
 from rules.documents.plan import Lead, Plan, Profile
 from rules.documents.table_documents import StoredDocument
 from rules.features.joining import Join, Retire, Switch
-from rules.features.prep import Discard, EditPlan, Prepare
+from rules.features.prep.builder import Discard, EditPlan, Prepare
 from rules.features.sheets.editing import EditSheet, SetNumber
 from rules.features.tables.erasing import EraseCharacter, EraseTable, ForgetMe
 from rules.features.tables.moving import MoveHere

@@ -15,7 +15,7 @@ from cogs.text.vocabulary import to_book
 from rules import limits
 from rules.data import MOVES, PRESETS, TYPES
 from rules.features.joining import Join
-from rules.features.prep import Prepare
+from rules.features.prep.builder import Prepare
 from rules.features.tables.settings import ChangeSettings
 from rules.names import fold
 from tests.support.dice import FakeDice

@@ -4,7 +4,7 @@ from rules.events.hunts import AnomalyKnown, AnomalyLeftOut, MercyReached, Summo
 from rules.features.anomaly import SlashAnomaly
 from rules.features.fights.reacting import React
 from rules.features.hunts import DecideFate, StartHunt, Summon
-from rules.features.prep import AddAnomaly, EditPlan
+from rules.features.prep.builder import AddAnomaly, EditPlan
 from rules.features.rolls.rolling import Roll
 from rules.features.tables.settings import ChangeSettings
 from rules.features.tension import Pressure

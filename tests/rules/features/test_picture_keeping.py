@@ -8,7 +8,7 @@ import pytest
 from rules import limits
 from rules.documents.plan import Handout, Plan, Profile
 from rules.features.hunts import StartHunt
-from rules.features.prep import Discard, EditPlan, Prepare
+from rules.features.prep.builder import Discard, EditPlan, Prepare
 from rules.features.tables.erasing import EraseTable, ForgetMe, erase_server
 from rules.features.tables.moving import MoveHere
 from rules.features.tables.undo import Restore

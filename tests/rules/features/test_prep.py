@@ -4,7 +4,7 @@ from rules.events.hunts import AnomalyKnown, SafetyBriefed
 from rules.events.leads import FactsUnreachable, LeadRevealed
 from rules.features.hunts import FailHunt, StartHunt
 from rules.features.leads import LinkLeads, RemoveLead, RevealLead, WriteLead
-from rules.features.prep import EditEntry, EditPlan, Prepare, SetTrauma
+from rules.features.prep.builder import EditEntry, EditPlan, Prepare, SetTrauma
 from rules.features.tables.settings import LiftLimit, LimitTopic
 from rules.refusal import NoHuntChosen
 from rules.views import known_leads

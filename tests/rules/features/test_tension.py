@@ -5,7 +5,7 @@ from rules.data import MOVES
 from rules.events.scenes import ControlChanged, MoveGained, MoveLost, MoveSpent, PressureFelt, TagShown
 from rules.features.condition import AddHook
 from rules.features.joining import GoAway
-from rules.features.prep import EditEntry
+from rules.features.prep.builder import EditEntry
 from rules.features.scenes import NextScene
 from rules.features.tables.settings import ChangeSettings
 from rules.features.tension import Pressure, SpendMove, Tension

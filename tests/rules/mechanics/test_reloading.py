@@ -5,7 +5,7 @@ import pytest
 from rules.events.prep import ReplaceAsked
 from rules.features.hunts import StartHunt
 from rules.features.leads import RevealLead, WriteLead
-from rules.features.prep import AddAnomaly, EditEntry, EditPlan, Prepare
+from rules.features.prep.builder import AddAnomaly, EditEntry, EditPlan, Prepare
 from rules.features.tables.undo import Restore
 from rules.files.hunt_file import read_hunt
 from tests.support.cold_harbour import COLD_HARBOUR, edited

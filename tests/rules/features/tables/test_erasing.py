@@ -7,7 +7,7 @@ from rules.events.tables import Forgotten
 from rules.features.condition import Assist, Stress
 from rules.features.hunts import FailHunt
 from rules.features.joining import Join, Retire
-from rules.features.prep import EditPlan, Prepare
+from rules.features.prep.builder import EditPlan, Prepare
 from rules.features.rolls.rolling import Roll
 from rules.features.scenes import NextScene
 from rules.features.sheets.editing import EditSheet

@@ -11,7 +11,7 @@ from rules.features.fate import Defy
 from rules.features.hunts import FailHunt, StartHunt
 from rules.features.joining import GoAway, Join, Retire, Switch
 from rules.features.library import WriteLibraryTrait
-from rules.features.prep import Prepare
+from rules.features.prep.builder import Prepare
 from rules.features.sheets.editing import CreateSheet, EditSheet, SetNumber
 from rules.features.sheets.sessions import RecoverRemains
 from rules.features.tables.erasing import ForgetMe

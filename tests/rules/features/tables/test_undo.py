@@ -7,7 +7,7 @@ from rules.features.anomaly import SlashAnomaly
 from rules.features.condition import Stress
 from rules.features.hunts import DecideFate, StartHunt
 from rules.features.joining import Join, Retire, Switch
-from rules.features.prep import EditPlan, Prepare
+from rules.features.prep.builder import EditPlan, Prepare
 from rules.features.rolls.rolling import Roll
 from rules.features.scenes import NextScene
 from rules.features.sheets.editing import SetNumber

@@ -1,0 +1,1 @@
+"""Preparing a hunt before it is played."""
