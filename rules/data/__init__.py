@@ -61,15 +61,13 @@ class Preset(msgspec.Struct, forbid_unknown_fields=True):
     traits: list[dict[str, Any]] = []
 
 
-def _load(name: str, shape: type[T]) -> T:
+def load(name: str, shape: type[T]) -> T:
     """Read one of this package's TOML files as the given type."""
     return msgspec.toml.decode((files(__name__) / name).read_bytes(), type=shape)
 
 
-TYPES = _load("types.toml", dict[str, AnomalyType])
+TYPES = load("types.toml", dict[str, AnomalyType])
 HOMEBREW = TYPES.pop("homebrew")
-MOVES = _load("moves.toml", dict[str, TensionMove])
-PRESETS = _load("opponents.toml", dict[str, Preset]) | _load(
-    "catalogue/gff2/opponents.toml", dict[str, Preset]
-)
-DOMAIN_OPPONENTS = _load("domain_opponents.toml", dict[str, Preset])
+MOVES = load("moves.toml", dict[str, TensionMove])
+PRESETS = load("opponents.toml", dict[str, Preset]) | load("catalogue/gff2/opponents.toml", dict[str, Preset])
+DOMAIN_OPPONENTS = load("domain_opponents.toml", dict[str, Preset])

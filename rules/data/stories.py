@@ -1,0 +1,182 @@
+"""The cases and settings that random hunts are made of, each read from its own file when it is needed.
+
+A case is one host's story, and a setting is a town for it to happen in. CONTRIBUTING.md says how to write them.
+"""
+
+from importlib.resources import files
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from rules.data import load
+
+Topic = Literal[
+    "abduction",
+    "addiction",
+    "animal harm",
+    "body horror",
+    "bullying",
+    "child death",
+    "child harm",
+    "confinement",
+    "crash",
+    "cults",
+    "death",
+    "dementia",
+    "domestic abuse",
+    "drowning",
+    "eating disorders",
+    "fire",
+    "gore",
+    "grief",
+    "homelessness",
+    "illness",
+    "insects",
+    "medical",
+    "mental illness",
+    "mind control",
+    "murder",
+    "police violence",
+    "poverty",
+    "pregnancy",
+    "prejudice",
+    "prison",
+    "religion",
+    "self-harm",
+    "sexual violence",
+    "stalking",
+    "starvation",
+    "suicide",
+    "torture",
+    "war",
+]
+Feature = Literal["city", "small", "coast", "countryside", "industry"]
+PersonRole = Literal["officer", "medic", "gossip", "watcher", "trader"]
+PlaceRole = Literal["records", "derelict", "station"]
+Landmark = Literal["town", "street", "square", "water", "heights", "road", "hangout", "clinic"]
+Finding = Literal["host", "palace", "answer1", "answer2", "answer3"]
+
+
+class Written(Struct, forbid_unknown_fields=True, kw_only=True):
+    """The base of everything in these files, which refuses a misspelt key."""
+
+
+class CaseLead(Written):
+    """A person, place or thing of the case itself. It leads to whatever its notes name."""
+
+    name: str
+    kind: Literal["person", "place", "thing"]
+    description: str
+    notes: str
+    opening: bool = False
+    gives: list[Finding] = []
+
+
+class Tip(Written):
+    """What one of the setting's people knows about the case, or what one of its places holds."""
+
+    source: Literal[PersonRole, PlaceRole]
+    notes: str
+    gives: list[Finding] = []
+
+
+class CaseMove(Written):
+    """A tension move of the case's own."""
+
+    name: str
+    notes: str
+
+
+class CaseClock(Written):
+    name: str
+    notes: str
+    length: int = 3
+    ticks: Literal["pressure", "scene"] = "pressure"
+
+
+class CaseTraces(Written):
+    """How the type's traces look and behave in this case."""
+
+    name: str
+    description: str
+    notes: str
+
+
+class Case(Written):
+    """One host's story: all of a hunt that has to belong together."""
+
+    title: str
+    topics: list[Topic]
+    names: Annotated[list[str], Meta(min_length=2)]  # for the anomaly
+    domains: Annotated[list[str], Meta(min_length=4)]  # those of its type that suit it
+    incident: str
+    truth: str
+    anomaly: str
+    forms: Annotated[dict[Literal["severed", "fused", "bound"], str], Meta(min_length=1)]
+    host: str
+    answers: tuple[str, str, str]
+    palace: str
+    worse: tuple[str, str]  # what the players see at pressure 2 and at 4
+    traces: CaseTraces
+    move: CaseMove
+    clock: CaseClock
+    leads: Annotated[list[CaseLead], Meta(min_length=4, max_length=6)]
+    tips: Annotated[list[Tip], Meta(min_length=4, max_length=6)]  # the first is an opening lead
+    needs: list[Feature] = []
+
+
+class Source(Written):
+    """A person or place of a setting, which becomes a lead when a case has a tip for its role."""
+
+    name: str  # as it stands in the middle of a sentence
+    description: str
+    notes: str  # what it takes to learn anything here
+    pointer: str  # a sentence for another lead's notes, which sends the team here
+
+
+class Local(Source):
+    pronoun: Literal["he", "she"]
+
+
+class Trouble(Source):
+    """A lead that belongs to the town and not to the case, and gets in the team's way."""
+
+    kind: Literal["person", "place", "thing"]
+    topics: list[Topic] = []
+
+
+class Setting(Written):
+    """A town or district, with a person or a place for every role that a case can call on."""
+
+    features: list[Feature]
+    description: str
+    notes: str
+    landmarks: dict[Landmark, str]
+    people: dict[PersonRole, Local]
+    places: dict[PlaceRole, Source]
+    troubles: Annotated[list[Trouble], Meta(min_length=1)]
+    sights: Annotated[list[str], Meta(min_length=4, max_length=6)]  # the rows of a random table
+    topics: list[Topic] = []
+
+
+def _stems(folder: str) -> list[str]:
+    """List the TOML files in one of this package's folders, without their endings."""
+    names = (file.name for file in (files(__package__) / folder).iterdir())
+    return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
+
+
+def case_keys(type: str) -> list[str]:
+    """List the cases of an anomaly type, each as `type/name`."""
+    return [f"{type}/{stem}" for stem in _stems(f"cases/{type}")]
+
+
+def setting_keys() -> list[str]:
+    return _stems("settings")
+
+
+def read_case(key: str) -> Case:
+    return load(f"cases/{key}.toml", Case)
+
+
+def read_setting(key: str) -> Setting:
+    return load(f"settings/{key}.toml", Setting)
