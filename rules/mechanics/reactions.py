@@ -98,16 +98,24 @@ def announce_open(context: Context, reaction: Reaction, *, free: bool = False) -
 
 
 def restamp_reactions(context: Context) -> None:
-    """Refresh the stamp of each reaction that was open already, so that outdated buttons are taken off."""
+    """Refresh the stamp of each reaction that was open already, so that outdated buttons are taken off.
+
+    A private action leaves that to the next public one, since the table would see a button go.
+    """
     hunt, was = context.game.running, context.table.game.running
-    if not (hunt and hunt.scene.fight and was and was.scene.fight and was.scene.fight.reactions):
+    if not (context.public and hunt and hunt.scene.fight and was and was.scene.fight):
         return
-    if not context.fired and any(isinstance(each, Rolled) for each in context.public[:2]):
-        return  # a roll that sets no trait off changes none of them
+    is_a_roll = any(isinstance(each, Rolled) for each in context.public[:2])
+    if is_a_roll and not context.fired and _unfinished(hunt) == _unfinished(was):
+        return  # a roll that sets no trait off and finishes no tag changes none of them
     earlier = [each.id for each in was.scene.fight.reactions]
     for reaction in hunt.scene.fight.reactions:
         if reaction.is_open and reaction.id in earlier:
             reaction.stamp = offer(context.game, hunt, reaction).stamp
+
+
+def _unfinished(hunt: Hunt) -> list[str]:
+    return [tag.id for tag in hunt.tags if not tag.done]
 
 
 def within_reach(context: Context, reaction: Reaction, who: int) -> Sheet:

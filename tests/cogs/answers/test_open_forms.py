@@ -3,7 +3,7 @@
 import pytest
 
 from tests.cogs.answers.test_refused_forms import AGAIN, entered
-from tests.support.discord_table import choices, is_refusal, text
+from tests.support.discord_table import choices, is_refusal, labels, text
 
 
 async def roll_form(room):
@@ -86,6 +86,16 @@ async def test_an_attack_whose_numbers_changed_opens_again_with_its_words(room):
     landed = text(room.posted()[-1])
     assert "It lunges" in landed
     assert "takes 4 stress" in landed
+
+
+async def test_an_attack_button_goes_when_a_roll_clears_the_complication_that_it_counted(room):
+    await room.begin()
+    await room.admin("scene", kind="conflict")
+    await room.admin("reaction", 6, kind="complication", effect="damage", name="Knives", new=True)  # length 2
+    drawn = await room.ada("roll", 1, 2, dice=1)
+    assert "Attack: 4 stress" in labels(drawn)  # 3 for the die, and 1 for the knives
+    await room.bo("roll", 6, 6, dice=2, target="Knives", risky=False)
+    assert "Attack: 4 stress" not in labels(drawn)
 
 
 async def test_words_for_one_executioner_do_not_land_on_the_next(room):
