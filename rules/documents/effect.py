@@ -320,12 +320,8 @@ class Effect(Part):
     @property
     def changes(self) -> dict[str, Any]:
         """The changes that this effect makes, by key. For a reminder, they are what is left to the table."""
-        given = self.model_fields_set
-        return {
-            key: value
-            for key, kind in CHANGES.items()
-            if key in given and (value := getattr(self, key)) != kind.unset
-        }
+        given = filter(self.model_fields_set.__contains__, CHANGES)
+        return {key: value for key in given if (value := getattr(self, key)) != CHANGES[key].unset}
 
     @property
     def is_use(self) -> bool:

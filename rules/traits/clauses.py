@@ -231,11 +231,13 @@ class HeldTrait:
     """A trait in the hands of one executioner or foe."""
 
     __slots__ = (
-        *("__weakref__", "counts_by_itself", "effects", "holder", "key", "name", "player", "trait", "usable"),
+        *("__weakref__", "counts_by_itself", "effects", "holder", "key", "name", "player", "state_key"),
+        *("trait", "usable"),
     )
 
     def __init__(self, holder: str, player: int | None, trait: Resolved) -> None:
         self.holder, self.player, self.trait, self.name = holder, player, trait, trait.name
+        self.state_key = f"{trait.kind}/{trait.id}"  # under which its holder stores its `TraitState`
         self.key = name_hash(f"{holder}/{self.state_key}")  # fit for a button
         self.effects: Sequence[Clause] = _clauses(trait) if trait.effects else ()
         has_use = bool(self.effects) and any(not USES.isdisjoint(each.moments) for each in self.effects)
@@ -251,11 +253,6 @@ class HeldTrait:
     def ref(self) -> str:
         """The text that identifies this trait and its holder in stored state."""
         return f"{self.holder}/{self.key}"
-
-    @property
-    def state_key(self) -> str:
-        """The key under which its holder stores this trait's `TraitState`."""
-        return f"{self.trait.kind}/{self.trait.id}"
 
     @property
     def defiance(self) -> str:

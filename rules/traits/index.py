@@ -36,6 +36,22 @@ class Holdings:
     def __init__(self, traits: list[HeldTrait]) -> None:
         self.traits = traits
         self.effects = {each.ref: each for held in traits for each in held.effects}
+        self.always = [each for each in self.effects.values() if each.always]
+        self.by_moment: dict[str, list[HeldTrait]] = {}
+        self.on_offer: dict[str, list[HeldTrait]] = {}
+        for held in filter(attrgetter("effects"), traits):
+            self._add(held)
+
+    def _add(self, held: HeldTrait) -> None:
+        """File one trait under the moments that it answers or can be offered at."""
+        for moment in {moment for each in held.effects for moment in each.moments}:
+            self.by_moment.setdefault(moment, []).append(held)
+        # A trait that rolls is an action of its own, and an affliction is nobody's to choose.
+        if held.player and not held.trait.roll and held.at("use"):
+            chosen = held.trait.kind != "affliction"
+            offering = (each for each in held.effects if chosen or each.effect.offer or each.undoes)
+            for moment in {moment for each in offering for moment in each.offered_at}:
+                self.on_offer.setdefault(moment, []).append(held)
 
     @cached_property
     def by_key(self) -> dict[str, HeldTrait]:
@@ -54,8 +70,8 @@ class Holdings:
     def fixed_numbers(self) -> dict[str, int] | None:
         """What these traits always add to their holder's maximums, or None if that varies with play."""
         added: dict[str, int] = {}
-        for clause in self.effects.values():
-            if not (clause.always and "number" in clause.occasions):
+        for clause in self.always:
+            if "number" not in clause.occasions:
                 continue
             effect = clause.effect
             if effect.only or clause.bounds or effect.each or effect.kept or clause.wears_out:
@@ -108,39 +124,35 @@ class _Effects:
         drafts, library = game.index_slot.drafts, library_of(game)
         # A document that is being written can change at any time, so nothing that is read from one is kept.
         self.sources = None if drafts else _copied(_sources(game))
-        self.sheets: dict[str, tuple[object, list[HeldTrait]]] = {}
+        self.sheets: dict[str, tuple[object, Holdings]] = {}  # without passing traits, and what from
         self.holdings: dict[str, Holdings] = {}
         for sheet in game.sheets.values():
             key = sheet.character.id
             sources = _copied([library, *_SHEET_SOURCES(sheet)[:4]])
-            was, own = earlier.sheets.get(key, (None, [])) if earlier else (None, [])
-            if key in drafts or was != sources:
-                own = _held(sheet, _listed(sheet, library))
+            was, own = earlier.sheets.get(key, (None, None)) if earlier else (None, None)
+            if own is None or key in drafts or was != sources:
+                own = Holdings(_held(sheet, _listed(sheet, library)))
             self.sheets[key] = None if key in drafts else sources, own
-            self.holdings[key] = Holdings(own + _held(sheet, _passing(game, sheet, library)))
+            passing = _held(sheet, _passing(game, sheet, library))
+            self.holdings[key] = Holdings(own.traits + passing) if passing else own
         for key, traits in _foes_traits(game.hunt) if game.hunt else ():
             resolved = (resolve(each, "domain", library) for each in traits)
             self.holdings[key] = Holdings([HeldTrait(key, None, trait) for trait in resolved])
         idle = {sheet.character.id for sheet in game.sheets.values() if not sheet.in_hunt}
-        at_work = [held for key, each in self.holdings.items() if key not in idle for held in each.traits]
         self.by_moment: dict[str, list[HeldTrait]] = {}
         self.on_offer: dict[str, list[HeldTrait]] = {}
         self.always: list[Clause] = []
-        for held in filter(attrgetter("effects"), at_work):
-            self._add(held)
+        for key, holdings in self.holdings.items():
+            if key not in idle:
+                self._add(holdings)
         self.by_occasion: dict[tuple[Occasion, str | None], list[tuple[str, Clause]]] = {}
 
-    def _add(self, held: HeldTrait) -> None:
-        """Index one trait under the moments that it answers or can be offered at."""
-        self.always += [each for each in held.effects if each.always]
-        for moment in {moment for each in held.effects for moment in each.moments}:
-            self.by_moment.setdefault(moment, []).append(held)
-        # A trait that rolls is an action of its own, and an affliction is nobody's to choose.
-        if held.player and not held.trait.roll and held.at("use"):
-            chosen = held.trait.kind != "affliction"
-            offering = (each for each in held.effects if chosen or each.effect.offer or each.undoes)
-            for moment in {moment for each in offering for moment in each.offered_at}:
-                self.on_offer.setdefault(moment, []).append(held)
+    def _add(self, holdings: Holdings) -> None:
+        """Add one holder's look-ups to the table's."""
+        self.always += holdings.always
+        for joined, own in (self.by_moment, holdings.by_moment), (self.on_offer, holdings.on_offer):
+            for moment, traits in own.items():
+                joined.setdefault(moment, []).extend(traits)
 
 
 class TraitIndex:
@@ -262,7 +274,7 @@ def _sources(game: Game) -> list[object]:
     """Return everything that the index is built from, to compare with later and see whether it is stale."""
     sources: list[object] = [game.library, *map(_SHEET_SOURCES, game.sheets.values())]
     if hunt := game.hunt:
-        sources += hunt.plan, hunt.ending, hunt.out_of_control, *map(_ENDING, hunt.anomalies)
+        sources.append(hunt.plan)
         for tag in hunt.tags:
             if tag.opponent and tag.opponent.prepared:
                 sources += tag.id, tag.done, tag.opponent.prepared, tag.opponent.cat
@@ -282,9 +294,11 @@ def _copied(sources: list[object]) -> list[object]:
 
 
 def _holder_objects(game: Game) -> list[object]:
-    """Return the sheets, anomalies and tags that the index's holders point at."""
-    hunt = game.hunt
-    return [*game.sheets.values(), *hunt.anomalies, *hunt.tags] if hunt else [*game.sheets.values()]
+    """Return the sheets, anomalies and tags that the index's holders point at, and how the foes stand."""
+    if (hunt := game.hunt) is None:
+        return [*game.sheets.values()]
+    standing = hunt.ending, hunt.out_of_control, *map(_ENDING, hunt.anomalies)
+    return [*game.sheets.values(), *hunt.anomalies, *hunt.tags, *standing]
 
 
 def _foes_traits(hunt: Hunt) -> Iterator[tuple[str, list[Trait]]]:
