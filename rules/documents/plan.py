@@ -95,7 +95,7 @@ Handouts = Annotated[list[Handout], Field(max_length=MOST_PREPARED)]
 
 
 class Entry(Named):
-    """A part with a name and words. A tension move is no more than this."""
+    """A part with a name and words. A tension move or a target of pressure is no more than this."""
 
     description: Prose = ""
     notes: Prose = ""
@@ -203,6 +203,8 @@ class Profile(Part):
     traces: list[Trace] = Field(default_factory=list, max_length=limits.ENTRIES)
     pressure: Prose = ""  # these two replace the type's own effects
     out_of_control: Prose = ""
+    # What its pressure goes for first, in order. A Hound's first three are those of its grudge.
+    targets: list[Entry] = Field(default_factory=list, max_length=limits.ENTRIES)
 
     @property
     def archetype(self) -> AnomalyType:
@@ -365,6 +367,7 @@ class Plan(Document):
             yield from _passages("domain", profile.domains)
             yield from _passages("affliction", profile.afflictions)
             yield from _passages("tension move", profile.moves)
+            yield from _passages("target", profile.targets)
         yield Passage("the palace", "Palace", self, "palace_description", "palace")
         for opponent in self.all_opponents():
             yield from _passages("trace" if isinstance(opponent, Trace) else "opponent", [opponent])

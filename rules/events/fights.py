@@ -1,9 +1,10 @@
 """Events of a fight: reactions, counters, threats, severe attacks and rounds."""
 
+from rules.data import ComplicationEffect, ThreatOutcome
 from rules.events.base import Event, Public
 from rules.state.base import Model, Who
 from rules.state.modifier import Change
-from rules.state.scene import ComplicationEffect, ReactionKind, ThreatHarm, ThreatOutcome
+from rules.state.scene import ReactionKind, ThreatHarm
 from rules.state.traits import ShownEffect
 
 

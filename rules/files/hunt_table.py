@@ -51,7 +51,7 @@ def build_plan(typed: FileContents, picture_id: Callable[[str], str], mistakes: 
             traumas += [{} for _ in range(TRAUMAS - len(traumas))]
         else:
             profile.pop("traumas", None)
-        for group in ("domains", "afflictions", "moves", "traces"):
+        for group in ("domains", "afflictions", "moves", "traces", "targets"):
             mistakes.add_repeats(draft.where(profile, group), names(entries(profile, group)))
     for group in ("leads", *_WHAT_WAITS):
         mistakes.add_repeats(group, names(entries(table, group)))

@@ -29,6 +29,7 @@ _SYNONYMS = {
     "kit": ("kit points",),
     "cat": ("category",),
     "moves": ("tension moves",),
+    "targets": ("pressure targets", "grudge targets"),
     "abilities": ("ability",),
     "injuries": ("injury",),
     "length": ("tag", "talisman"),

@@ -2,10 +2,11 @@
 
 from msgspec import Struct
 
+from rules.data import ComplicationEffect
 from rules.dice import Rollable
 from rules.state.hunt import Anomaly, Hunt, Tag
 from rules.state.modifier import Modifier, Quantity, Source
-from rules.state.scene import ComplicationEffect, Reaction
+from rules.state.scene import Reaction
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.traits.in_force import (

@@ -32,7 +32,7 @@ from rules.state.table import Table
 # These are compared on their own, or are no writing.
 _NOT_COMPARED = {
     *("id", "portrait", "handouts", "host", "host_description"),
-    *("traumas", "domains", "afflictions", "moves", "traces", "reactions", "traits"),
+    *("traumas", "domains", "afflictions", "moves", "traces", "targets", "reactions", "traits"),
 }  # fmt: skip
 
 
@@ -321,6 +321,7 @@ def _lists(old: Plan, new: Plan) -> Iterator[tuple[str, list[Any], list[Any], in
         yield "", had.domains, has.domains, DOMAINS
         yield "", had.afflictions, has.afflictions, limits.ENTRIES
         yield "", had.moves, has.moves, limits.ENTRIES
+        yield "", had.targets, has.targets, limits.ENTRIES
 
 
 def _inherit_ids(had: Sequence[Named], has: Sequence[Named]) -> dict[str, str]:

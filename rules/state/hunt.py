@@ -5,14 +5,14 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from rules import limits
-from rules.data import OpponentKind
+from rules.data import ComplicationEffect, OpponentKind
 from rules.dice import halve
 from rules.documents.effect import Lasts
 from rules.documents.plan import MAX_ANOMALIES, TRAUMAS, Lead, Plan, Profile, Ticks, trauma_number
 from rules.limits import Line, Name, Text
 from rules.refusal import Refusal
 from rules.state.base import Count, Id, Model, UserId, Who
-from rules.state.scene import ComplicationEffect, Fight, Scene
+from rules.state.scene import Fight, Scene
 from rules.state.traits import ShownEffect
 
 TENSION_LENGTH = 3

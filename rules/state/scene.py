@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, field
 
 from rules import limits
+from rules.data import ClockLength, ComplicationEffect, ThreatOutcome
 from rules.dice import Rollable, count_successes
 from rules.documents.effect import Situation
 from rules.limits import Line, OptionalName, Text
@@ -13,12 +14,9 @@ from rules.state.modifier import Change, is_on
 from rules.state.traits import Applied, TraitUse
 
 SceneKind = Literal["briefing", "ordinary", "conflict", "execution"]
-ThreatOutcome = Literal["harm", "separation", "affliction", "collateral", "change"]
 Purpose = Literal["action", "setup", "negate"]
 ThreatHarm = int | Literal["injury"]
 ReactionKind = Literal["attack", "complication", "threat", "severe", "other", "dismiss"]
-ComplicationEffect = Literal["hard", "stress", "armor", "damage", "terrain"]
-ClockLength = Literal[0, 2, 4]
 
 
 class SettledBoxes(Model):

@@ -7,6 +7,7 @@ from cogs.cards import Card
 from cogs.controls.buttons import Button, Option
 from cogs.features.common.screens import RollTable
 from cogs.text.voice import Markup, Voice, escape
+from rules.data import ComplicationEffect, ThreatOutcome
 from rules.dice import lowest_success
 from rules.documents.plan import (
     Entry,
@@ -31,7 +32,7 @@ from rules.names import name_hash
 from rules.refusal import Term
 from rules.state.base import Who
 from rules.state.hunt import Hunt, Revealable, TagKind
-from rules.state.scene import ComplicationEffect, SceneKind, ThreatHarm, ThreatOutcome
+from rules.state.scene import SceneKind, ThreatHarm
 
 SCENES: dict[SceneKind, Term] = {
     "briefing": Term("Briefing"),

@@ -13,6 +13,7 @@ from cogs.text.vocabulary import trait_phrase
 from cogs.text.voice import GIST_MARK, Markup, Voice, count
 from rules.catalogue import CatalogueEntry, Resolved, Sentence, describe, describe_changes, group
 from rules.catalogue.describing import SITUATIONS, describe_scale, own_text, skill_words, summary
+from rules.data import ComplicationEffect
 from rules.documents.effect import CHANGES, HARM_WORDS, Lasts, UseKind
 from rules.documents.plan import PreparedReaction
 from rules.documents.trait import Cost, Kind
@@ -20,7 +21,6 @@ from rules.events.traits import SCOPE_WORDS, Box, UsesLeft
 from rules.intents import Intent
 from rules.names import excerpt
 from rules.refusal import Term
-from rules.state.scene import ComplicationEffect
 from rules.state.table import Game
 from rules.state.traits import Changes, ShownEffect
 from rules.traits.boxes import TraitBox

@@ -21,6 +21,7 @@ from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
 from cogs.text.voice import count
 from rules import limits
+from rules.data import ClockLength, ComplicationEffect, ThreatOutcome
 from rules.events.fights import (
     HeldAnswerDropped,
     Offer,
@@ -57,7 +58,7 @@ from rules.mechanics.tags import ticks_to_fire
 from rules.names import excerpt, name_hash
 from rules.refusal import Term
 from rules.state.hunt import Hunt, Tag
-from rules.state.scene import Answer, ClockLength, ComplicationEffect, Reaction, ReactionKind, ThreatOutcome
+from rules.state.scene import Answer, Reaction, ReactionKind
 from rules.state.sheet import Sheet
 from rules.state.table import Table
 from rules.triggers.foes import USED_AS, FoeMove, find_move_of_foe, open_moves

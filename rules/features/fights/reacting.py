@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from rules import limits
 from rules.context import Context
+from rules.data import ClockLength, ComplicationEffect, ThreatOutcome
 from rules.documents.effect import CHANGES
 from rules.events.fights import CounterPossible, HeldAnswerDropped, Offer, Reacted, ReactionAwaited
 from rules.features.fights.threats import PERSONAL, threat_warning
@@ -31,15 +32,7 @@ from rules.mechanics.tags import add_tag, find_tag, free_name, report_complicati
 from rules.names import tidy_line, tidy_name, tidy_text
 from rules.refusal import Refusal, Stale
 from rules.state.hunt import Anomaly, Complication, Tag
-from rules.state.scene import (
-    Answer,
-    ClockLength,
-    ComplicationEffect,
-    Reaction,
-    ReactionKind,
-    Threat,
-    ThreatOutcome,
-)
+from rules.state.scene import Answer, Reaction, ReactionKind, Threat
 from rules.state.sheet import Sheet
 from rules.state.table import Table
 from rules.triggers.foes import USED_AS, FoeMove, announce, find_move_of_foe, foe_moment, play_move, source_of
