@@ -22,6 +22,9 @@ _MARKUP = re.compile(
 )
 _LIST_MARKER = re.compile(r"^(\s*(?:\d+(?=[.)]))?)([-+=]|(?<=\d)[.)])", re.MULTILINE)
 _INDENT = re.compile(r"^(?=[ \t])", re.MULTILINE)
+_ITEM = re.compile(r"^( *)(?:[-+*]|(\d{1,3})[.)]) +(?=\S)", re.MULTILINE)
+_TABLE_ROW = re.compile(r"^\| *(.*\S) *\|$", re.MULTILINE)
+_BOXES = {"[ ]": "☐", "[x]": "☑"}
 _RIGHT_TO_LEFT = re.compile(
     "[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
 )
@@ -105,6 +108,17 @@ def count(number: int, one: str, many: str = "") -> Term:
 def without_gist(label: str) -> str:
     """Return a suggestion's label without the trait's gist at its end."""
     return label.partition(GIST_MARK)[0]
+
+
+def as_prose(notes: str) -> str:
+    """Return notes with their lists, tables and tick boxes in signs that need no escaping."""
+    notes = _ITEM.sub(
+        lambda item: item[1] + (f"({item[2]}) " if item[2] else "◦ " if item[1] else "• "), notes
+    )
+    notes = _TABLE_ROW.sub(lambda row: " · ".join(filter(None, map(str.strip, row[1].split("|")))), notes)
+    for typed, box in _BOXES.items():
+        notes = notes.replace(typed, box)
+    return notes
 
 
 def one_line(text: str) -> str:

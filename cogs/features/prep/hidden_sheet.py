@@ -18,7 +18,7 @@ from cogs.features.common.screens import (
 from cogs.features.prep.hunt_files import ShowLoaded, ShowPublicText
 from cogs.features.prep.prepared_parts import ShowParts
 from cogs.text.vocabulary import catalogued
-from cogs.text.voice import Markup, count, one_line
+from cogs.text.voice import Markup, as_prose, count, one_line
 from rules.documents.plan import DOMAINS, MAX_ANOMALIES, TRAUMAS, Entry, Plan, Profile, Trace, trauma_number
 from rules.documents.preferences import TableSettings
 from rules.documents.trait import Trait
@@ -86,7 +86,7 @@ def plan_lines(card: Card, plan: Plan, hunt: Hunt | None, *, public_slashes: boo
             template = f"**Trauma {trauma_number(index, place)}.** {{question}}{state}"
             card.line(template, question=catalogued(profile.question(place)))
             for_the_players(card, trauma.description)
-            card.quote(trauma.answer or ("" if trauma.description else _UNWRITTEN))
+            card.quote(as_prose(trauma.answer) or ("" if trauma.description else _UNWRITTEN))
         for group, label in GROUPS.items():
             if (entries := getattr(profile, group)) or group == "domains":
                 card.line("**{label}**" if entries else "**{label}:** {none}", label=label, none=_UNWRITTEN)
@@ -174,14 +174,14 @@ def entry_lines(card: Card, entries: list[Entry | Trait]) -> None:
             f"• {{name}} (tag {entry.length})" if isinstance(entry, Trace) else "• {name}", name=entry.name
         )
         for_the_players(card, entry.text if isinstance(entry, Trait) else entry.description)
-        card.quote(entry.notes)
+        card.quote(as_prose(entry.notes))
 
 
 def _field(card: Card, label: str, text: str, told: str = "") -> None:
     """Add one labelled part of the hidden sheet: the players' text and the Admin's, or that it is unwritten."""
     card.line(f"**{label}**" if text or told else f"**{label}:** {_UNWRITTEN}")
-    for_the_players(card, told)
-    card.quote(text)
+    for_the_players(card, as_prose(told))
+    card.quote(as_prose(text))
 
 
 def _pressure_lines(card: Card, profile: Profile, hunt: Hunt | None) -> None:

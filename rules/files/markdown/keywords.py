@@ -12,13 +12,15 @@ from rules.files.mistakes import closest, fold_key, spellings
 Bare = Literal["incident", "palace", "notes", "anomaly", "host", "trauma", "pressure", "out of control"]
 Titled = Literal[
     "title", "person", "place", "thing", "lead", "opponent", "trace", "reaction", "trait", "clock", "task", "table",
-    "domain", "affliction", "move",
+    "domain", "affliction", "move", "target",
 ]  # fmt: skip
 HeadingKind = Literal[Bare, Titled]
 
 _SYNONYMS = {
     "sin": "anomaly",
     "tensionmove": "move",
+    "pressuretarget": "target",
+    "grudgetarget": "target",
     "randomtable": "table",
     "tag": "task",
     "talisman": "task",

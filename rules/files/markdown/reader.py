@@ -38,6 +38,7 @@ _LISTS: dict[HeadingKind | None, str] = {
     "domain": "domains",
     "affliction": "afflictions",
     "move": "moves",
+    "target": "targets",
     "reaction": "reactions",
     "trait": "traits",
 }
@@ -49,7 +50,7 @@ _LINK_KEYS: dict[HeadingKind | None, str] = {
     "table": "tables",
 }
 _PICTURED: tuple[HeadingKind, ...] = ("anomaly", *LEADS, *OPPONENTS)
-_OF_THE_ANOMALY = ("host", "trauma", "pressure", "out of control", "trace", "domain", "affliction", "move")
+_OF_THE_ANOMALY = ("trace", "domain", "affliction", "move", "target")
 _PRIVATE = (None, "title", "notes", "out of control")
 _FRONT_TITLE = re.compile(r"""^title: *["']?(.*?)["']? *$\n""", re.MULTILINE | re.IGNORECASE)
 

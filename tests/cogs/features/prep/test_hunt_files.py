@@ -270,3 +270,12 @@ async def test_a_reveal_form_starts_from_the_notes_without_what_they_hide(room, 
     forms.append(await room.admin("trauma post", number=1))
     assert [form_fields(form)["text"]["value"] for form in forms] == drafts
     assert SECRET in (await room.table()).hunt.plan.palace
+
+
+async def test_the_hidden_sheet_shows_lists_and_tables_as_prose(room):
+    notes = "- A pilot\n  - retired\n\n1. Drinks\n\n| Debt | Owed to |\n|-|-|\n| Rent | Ann |\n\n- [ ] Met"
+    await room.admin("hunt load", file=upload(edited("Anything, at any length.", notes)))
+    sheet = text(await room.admin("anomaly sheet"))
+    for line in ("• A pilot", "◦ retired", "(1) Drinks", "Debt · Owed to", "Rent · Ann", "• ☐ Met"):
+        assert line in sheet
+    assert "\\" not in sheet
