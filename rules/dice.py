@@ -1,12 +1,14 @@
 """The skills that can be rolled, and how dice are read. Every die comes from a `Dice` that the caller supplies."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import comb
-from typing import Literal, Protocol, get_args
+from typing import Literal, Protocol, TypeVar, get_args
 
 from rules.refusal import Refusal
+
+T = TypeVar("T")
 
 Skill = Literal[
     "force",
@@ -53,6 +55,16 @@ def roll_die(dice: Dice, faces: int) -> int:
         thrown: int = sum((dice.d6() - 1) * 6**place for place in reversed(range(throws)))
         if thrown < ways_to_a_face * faces:
             return thrown // ways_to_a_face + 1
+
+
+def pick_at_random(dice: Dice, options: Sequence[T]) -> T:
+    return options[roll_die(dice, len(options)) - 1]
+
+
+def shuffled(dice: Dice, options: Iterable[T]) -> list[T]:
+    """Return the options in an order that the dice decide."""
+    left = list(options)
+    return [left.pop(roll_die(dice, count) - 1) for count in range(len(left), 1, -1)] + left
 
 
 def lowest_success(hard: bool) -> int:

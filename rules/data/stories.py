@@ -3,7 +3,8 @@
 A case is one host's story, and a setting is a town for it to happen in. CONTRIBUTING.md says how to write them.
 """
 
-from importlib.resources import files
+from functools import cache
+from pathlib import Path
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -80,8 +81,8 @@ class Tip(Written):
     gives: list[Finding] = []
 
 
-class CaseMove(Written):
-    """A tension move of the case's own."""
+class CaseEntry(Written):
+    """A name with the Admin's notes: a tension move, or a target of a Hound's grudge."""
 
     name: str
     notes: str
@@ -118,14 +119,15 @@ class Case(Written):
     palace: str
     worse: tuple[str, str]  # what the players see at pressure 2 and at 4
     traces: CaseTraces
-    move: CaseMove
+    move: CaseEntry
     clock: CaseClock
     leads: Annotated[list[CaseLead], Meta(min_length=4, max_length=6)]
     tips: Annotated[list[Tip], Meta(min_length=4, max_length=6)]  # the first is an opening lead
+    targets: list[CaseEntry] = []
     needs: list[Feature] = []
 
 
-class Source(Written):
+class Informant(Written):
     """A person or place of a setting, which becomes a lead when a case has a tip for its role."""
 
     name: str  # as it stands in the middle of a sentence
@@ -134,11 +136,11 @@ class Source(Written):
     pointer: str  # a sentence for another lead's notes, which sends the team here
 
 
-class Local(Source):
+class Local(Informant):
     pronoun: Literal["he", "she"]
 
 
-class Trouble(Source):
+class Trouble(Informant):
     """A lead that belongs to the town and not to the case, and gets in the team's way."""
 
     kind: Literal["person", "place", "thing"]
@@ -153,30 +155,82 @@ class Setting(Written):
     notes: str
     landmarks: dict[Landmark, str]
     people: dict[PersonRole, Local]
-    places: dict[PlaceRole, Source]
+    places: dict[PlaceRole, Informant]
     troubles: Annotated[list[Trouble], Meta(min_length=1)]
     sights: Annotated[list[str], Meta(min_length=4, max_length=6)]  # the rows of a random table
     topics: list[Topic] = []
 
 
-def _stems(folder: str) -> list[str]:
+class GenericLead(Written):
+    """A lead that suits any hunt. The fact that it shows is added to its notes, in the Admin's own words."""
+
+    name: str
+    kind: Literal["person", "place", "thing"]
+    shows: Literal["nothing", "host", "palace", "answer"]
+    description: str
+    notes: str
+    pointer: str = ""
+
+
+class TypeParts(Written):
+    """Parts that suit any hunt of one type."""
+
+    names: list[str]
+    incidents: list[str]
+    answers: tuple[list[str], list[str], list[str]]
+    palaces: list[str]
+    clocks: list[CaseClock] = []
+    traces: CaseTraces | None = None
+
+
+class GenericParts(Written):
+    """What is rolled for a hunt that the Admin has begun, where a whole case would contradict their writing."""
+
+    hosts: list[str]
+    clocks: list[CaseClock]
+    leads: list[GenericLead]
+    types: dict[str, TypeParts]
+
+
+class TopicWords(Written):
+    """The words in which people name each topic. Each text is a list with commas, and its file explains them."""
+
+    topics: dict[Topic, str]
+    victims: dict[str, list[Topic]]
+    harms: str
+    ignored: str
+
+
+def _file_stems(folder: str) -> list[str]:
     """List the TOML files in one of this package's folders, without their endings."""
-    names = (file.name for file in (files(__package__) / folder).iterdir())
-    return sorted(name.removesuffix(".toml") for name in names if name.endswith(".toml"))
+    return sorted(path.stem for path in (Path(__file__).parent / folder).glob("*.toml"))
 
 
+@cache
 def case_keys(type: str) -> list[str]:
     """List the cases of an anomaly type, each as `type/name`."""
-    return [f"{type}/{stem}" for stem in _stems(f"cases/{type}")]
+    return [f"{type}/{stem}" for stem in _file_stems(f"cases/{type}")]
 
 
+@cache
 def setting_keys() -> list[str]:
-    return _stems("settings")
+    return _file_stems("settings")
 
 
+@cache
 def read_case(key: str) -> Case:
     return load(f"cases/{key}.toml", Case)
 
 
+@cache
 def read_setting(key: str) -> Setting:
     return load(f"settings/{key}.toml", Setting)
+
+
+@cache
+def read_generic_parts() -> GenericParts:
+    return load("generic_parts.toml", GenericParts)
+
+
+def read_topic_words() -> TopicWords:
+    return load("safety_topics.toml", TopicWords)

@@ -260,6 +260,14 @@ class HeldQuote(Part):
         )
 
 
+class RolledFrom(Part):
+    """What was rolled at random for a plan, so that a part can be rolled again. No file holds it."""
+
+    case: str = ""  # these two are keys in `rules.data.stories`
+    setting: str = ""
+    stamps: list[str] = Field(default_factory=list)  # a checksum of each piece that is still as it was rolled
+
+
 class Passage(NamedTuple):
     """A place in a plan that has a text for the players, and the Admin's notes beside it."""
 
@@ -312,6 +320,7 @@ class Plan(Document):
     pressure_levels: list[PressureLevel] = Field(default_factory=list, max_length=PRESSURE_LEVELS)
     sections: list[Section] = Field(default_factory=list, max_length=MOST_SECTIONS)
     held_back: list[HeldQuote] = Field(default_factory=list)
+    rolled: RolledFrom = Field(default_factory=RolledFrom)
     listed: bool = True  # false for a quick start that nobody has written in
 
     @property

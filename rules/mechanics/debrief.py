@@ -85,7 +85,12 @@ def _close_hunt(context: Context, ending: Ending, survivors: list[Sheet], paid: 
             context.emit(RemainsAsked(id=fallen.id, who=fallen.who))
     plan = hunt.plan
     past = PastHunt(
-        id=hunt.id, type=plan.anomalies[0].type_name, ending=ending, title=plan.title, plan=plan.id
+        id=hunt.id,
+        type=plan.anomalies[0].type_name,
+        ending=ending,
+        title=plan.title,
+        plan=plan.id,
+        case=plan.rolled.case,
     )
     game.past = [*game.past[1 - limits.PAST_HUNTS :], past]
     hunt.last_session = game.session = game.session or closing_session(hunt)

@@ -58,6 +58,7 @@ class PastHunt(Model):
     ending: Ending
     title: OptionalName = ""
     plan: Id | None = None
+    case: limits.Line = ""  # that it was rolled from
 
 
 class IndexSlot(Struct):

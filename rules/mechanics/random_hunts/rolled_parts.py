@@ -1,0 +1,110 @@
+"""Putting rolled parts into a plan, and telling them afterwards from what the Admin has written."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal
+
+from rules import limits
+from rules.documents.base import Named, Part
+from rules.documents.plan import DOMAINS, MOST_PREPARED, MOST_SECTIONS, Plan, PressureLevel, Section, Trauma
+from rules.names import fold, name_hash
+
+# What a roll may take the place of.
+Replacing = Literal["blanks", "rolled", "all"]
+
+# The fields that a roll can write, with their names for the Admin. Those of an anomaly begin with a dot.
+FIELDS = {
+    "title": "the title",
+    "incident": "the incident",
+    "incident_notes": "your notes on the incident",
+    "notes": "your notes",
+    "palace": "the palace",
+    "palace_description": "what the players read of the palace",
+    "leads": "lead",
+    "clocks": "clock",
+    "tables": "table",
+    "pressure_levels": "pressure",
+    "sections": "section",
+    ".name": "the anomaly's name",
+    ".notes": "the anomaly's character",
+    ".description": "what the players read of the anomaly",
+    ".host": "the host",
+    ".host_description": "what the players read of the host",
+    ".traumas": "trauma",
+    ".domains": "domain",
+    ".moves": "tension move",
+    ".traces": "trace",
+    ".targets": "target",
+}
+_MOST = {
+    "leads": limits.LEADS,
+    "sections": MOST_SECTIONS,
+    ".domains": DOMAINS,
+    ".moves": limits.ENTRIES,
+    ".traces": limits.ENTRIES,
+}
+
+
+def _get(plan: Plan, position: int, field: str) -> Any:
+    return getattr(plan.anomalies[position] if field[0] == "." else plan, field.lstrip("."))
+
+
+def _pieces(plan: Plan, position: int, field: str) -> list[Any]:
+    """Return the items of a field that is a list, or else its one value."""
+    value = _get(plan, position, field)
+    return value if isinstance(value, list) else [value]
+
+
+def _is_blank(piece: str | Part) -> bool:
+    return piece in ("", Trauma())
+
+
+def _stamp(piece: str | Part) -> str:
+    """Return a checksum of a text or a part, which any edit changes."""
+    return name_hash(piece if isinstance(piece, str) else piece.model_dump_json(exclude_defaults=True))
+
+
+def _names(piece: Named | Section | PressureLevel) -> set[str]:
+    """Return what no two items of one list may share."""
+    if isinstance(piece, Named):
+        return {piece.id, fold(piece.name)}
+    return {piece.heading if isinstance(piece, Section) else str(piece.level)}
+
+
+def own_writing(plan: Plan, position: int, fields: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Yield a label and a checksum for each piece of these fields that the Admin has written or changed."""
+    for field in fields:
+        for number, piece in enumerate(_pieces(plan, position, field), 1):
+            if not _is_blank(piece) and _stamp(piece) not in plan.rolled.stamps:
+                name = getattr(piece, "name", None) or getattr(piece, "heading", None)
+                which = f" “{name}”" if name else f" {getattr(piece, 'level', number)}"
+                yield FIELDS[field] + ("" if isinstance(piece, str) else which), _stamp(piece)
+
+
+def put_in(plan: Plan, rolled: Plan, position: int, fields: Iterable[str], replacing: Replacing) -> None:
+    """Copy these fields of a `rolled` plan into another, and remember each piece as rolled.
+
+    Whatever is not to be replaced stays, and a list is filled up around it.
+    """
+    stamps = set(plan.rolled.stamps)
+
+    def stays(piece: str | Part) -> bool:
+        gives_way = replacing == "all" or (replacing == "rolled" and _stamp(piece) in stamps)
+        return not (gives_way or _is_blank(piece))
+
+    for field in fields:
+        old, new = _pieces(plan, position, field), _pieces(rolled, position, field)
+        is_list = isinstance(_get(plan, position, field), list)
+        if is_list and field != ".traumas":
+            pieces = list(filter(stays, old))
+            taken = {name for piece in pieces for name in _names(piece)}
+            pieces += [piece for piece in new if taken.isdisjoint(_names(piece))]
+            del pieces[_MOST.get(field, MOST_PREPARED) :]
+        else:
+            pieces = [was if stays(was) else now for was, now in zip(old, new, strict=True)]
+        stamps.update(_stamp(piece) for piece in pieces if piece not in old)
+        owner = plan.anomalies[position] if field[0] == "." else plan
+        setattr(owner, field.lstrip("."), pieces if is_list else pieces[0])
+    everything = (
+        piece for at in range(len(plan.anomalies)) for field in FIELDS for piece in _pieces(plan, at, field)
+    )
+    plan.rolled.stamps = sorted(stamps & set(map(_stamp, everything)))
