@@ -46,6 +46,7 @@ from rules.intents import refuse_unused
 from rules.mechanics.anomaly import position_of, type_domains, which_anomaly
 from rules.mechanics.debrief import SCRIP
 from rules.mechanics.plans import find_plan
+from rules.mechanics.pressure_targets import draft_for_players
 from rules.names import excerpt
 from rules.state.hunt import Revealable
 from rules.state.table import Table
@@ -356,6 +357,7 @@ def _fact_form(viewer: Viewer, screen: FactForm) -> ModalForm:
         "host": profile.host_description or draft_from(profile.host, hunt.plan),
         "palace": hunt.plan.palace_description or draft_from(hunt.plan.palace, hunt.plan),
         "domains": ", ".join(domain.name for domain in profile.domains),
+        "pressure": draft_for_players(hunt, anomaly),
     }
     fixed: dict[str, object] = {"what": screen.what, "which": anomaly.key}
     boxes = [_preview(written[screen.what])]

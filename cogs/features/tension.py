@@ -10,7 +10,7 @@ from cogs.controls.buttons import MOST_OPTIONS, AdminScreen, Option
 from cogs.controls.forms import Checkbox, Checkboxes, Dropdown, Input, ModalForm
 from cogs.features.common import fields
 from cogs.features.common.options import LengthOption, TextOption
-from cogs.features.common.phrases import level_lines, part_terms
+from cogs.features.common.phrases import level_lines, part_terms, target_lines
 from cogs.features.common.trait_phrases import move_gist, move_lines, trait_gist
 from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
@@ -24,6 +24,7 @@ from rules.intents import refuse_unused
 from rules.mechanics.anomaly import afflictions_of
 from rules.mechanics.opponents import Size, offered_presets
 from rules.mechanics.prepared_parts import is_set_out
+from rules.mechanics.pressure_targets import standing_of
 from rules.mechanics.tension import pressure_effect
 from rules.names import excerpt, name_hash
 from rules.refusal import Term
@@ -149,6 +150,7 @@ def _show_moves(viewer: Viewer, screen: ShowMoves) -> Card:
         profile = hunt.profile(anomaly)
         card.line("**Pressure: {name}**", name=Term(profile.archetype.pressure_name))
         card.quote(catalogued(pressure_effect(hunt, profile)))
+        target_lines(card, standing_of(hunt, anomaly))
     if level := hunt.plan.at_pressure(hunt.pressure):
         level_lines(card, level)
     domains = open_moves(game, "move")

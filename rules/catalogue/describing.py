@@ -95,6 +95,7 @@ _REPEATS = {
 _COUNTED = {
     "strain_left": "strain left before the cap",
     "fallen": "dead allies",
+    "taken": "targets taken",
     "kept": "results kept",
 }
 _MEASURES: dict[Measure, str] = {"size": "up to the size of {}", "speed": "as fast as {}"}

@@ -70,6 +70,7 @@ class TargetRule(msgspec.Struct, forbid_unknown_fields=True):
 
     taken: str  # heads the list of those that it has
     take: str  # labels the choice of one
+    told: str  # tells the players of them
     stages: list[TargetStage]
     marks: int = 0  # so many are named beforehand. A rise attacks one of those, who may survive
     known_only: bool = False  # it takes only leads that the players have been given
@@ -117,3 +118,8 @@ REACTION_IDEAS = load("reaction_ideas.toml", dict[str, list[ReactionIdea]])
 MOVES = load("moves.toml", dict[str, TensionMove])
 PRESETS = load("opponents.toml", dict[str, Preset]) | load("catalogue/gff2/opponents.toml", dict[str, Preset])
 DOMAIN_OPPONENTS = load("domain_opponents.toml", dict[str, Preset])
+
+
+def type_called(key: str) -> AnomalyType:
+    """Return the data of the anomaly type with this key, or the defaults for a homebrew one."""
+    return TYPES.get(key, HOMEBREW)

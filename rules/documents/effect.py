@@ -214,6 +214,7 @@ class Thresholds(Part):
     sixes: SmallCount = 0
     strain_left: SmallCount = 0  # before the cap
     fallen: SmallCount = 0  # the executioners who have died in this hunt
+    taken: SmallCount = 0  # the targets that pressure has taken, such as those that a Hound has killed
     kept: SmallCount = 0  # the results that the trait keeps
     uses: SmallCount = 0  # the trait's earlier uses in the period of `again`
     bond: SmallCount = 0  # the level of its holder's bond with the trait's virtue

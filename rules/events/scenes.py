@@ -4,8 +4,8 @@ from typing import Literal
 
 from rules.documents.plan import Ticks
 from rules.events.base import Event, Public
-from rules.state.base import Who
-from rules.state.hunt import TagKind
+from rules.state.base import Model, Who
+from rules.state.hunt import PressureTarget, TagKind, TargetFate
 from rules.state.modifier import Change
 from rules.state.scene import SceneKind
 
@@ -42,6 +42,50 @@ class PressureFelt(Event):
 
     name: str
     effect: str
+
+
+class TargetChoice(Model):
+    """One thing that a rise of pressure could do next."""
+
+    name: str
+    fate: TargetFate
+    source: Literal["marked", "prepared", "known", "unknown", "idea"]  # the third and fourth are leads
+
+
+class TargetStanding(Model):
+    """Whom or what an anomaly's pressure has taken so far. This is the Admin's secret."""
+
+    key: str
+    letter: str
+    type: str
+    targets: list[PressureTarget]
+    out_of_control: bool
+    share: int | None  # the per cent of the people that it has, for a type that counts them
+    due: int
+    stamp: str
+
+
+class TargetDue(Event):
+    """Asks the Admin whom or what a rise of pressure takes."""
+
+    standing: TargetStanding
+    question: str
+    choices: list[TargetChoice]
+
+
+class TargetTaken(Event):
+    """The Admin has said what a rise of pressure did. Without a `target`, it did nothing."""
+
+    type: str
+    target: PressureTarget | None
+    notes: str = ""  # that the hunt has prepared for it
+
+
+class TargetsShown(Event):
+    """Shows the Admin where an anomaly's pressure stands, after they have changed it."""
+
+    standing: TargetStanding
+    moves: int = 0  # the tension moves left, since this takes the place of the card that offered them
 
 
 class ControlChanged(Public):

@@ -12,6 +12,7 @@ from rules.mechanics.anomaly import afflictions_of
 from rules.mechanics.hooks import afflict, affliction_meant, gain_hook, has_affliction
 from rules.mechanics.opponents import Size, bring_in, find_preset, preset_tag, usual_minions
 from rules.mechanics.prepared_parts import describe, tag_from
+from rules.mechanics.pressure_targets import targets_due
 from rules.mechanics.reactions import announce_open, draw_reaction
 from rules.mechanics.scenes import begin_fight, next_scene
 from rules.mechanics.tags import add_tag, set_out, slash_tag
@@ -157,6 +158,8 @@ class SpendMove(AdminAction):
         if key in set_up:
             set_up[key](context)
         context.confirm(MoveSpent(name=name, notes=notes, left=len(hunt.moves), unseen=not context.public))
+        if self.id:  # the answer to a menu takes the place of its card, which asked these too
+            context.receipts += targets_due(hunt)
 
     def _minions(self, context: Context) -> None:
         """Bring in the named opponent, or else the anomaly's usual minions."""

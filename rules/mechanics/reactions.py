@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from rules import limits
 from rules.context import Context
+from rules.data import REACTION_IDEAS, ReactionIdea
 from rules.documents.plan import TRAUMAS
 from rules.events.fights import Forecast, Offer, ReactionOpened, SpecialReady
 from rules.events.rolls import Rolled
@@ -19,11 +20,12 @@ from rules.mechanics.hits import (
 )
 from rules.mechanics.prepared_parts import opponent_written_as
 from rules.mechanics.stamps import stamp_of
+from rules.mechanics.tags import free_name
 from rules.names import excerpt, fold, pick
 from rules.refusal import Refusal
 from rules.state.base import Who
 from rules.state.hunt import Anomaly, Hunt, Tag
-from rules.state.scene import Reaction
+from rules.state.scene import Answer, Reaction
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 
@@ -164,6 +166,41 @@ def offer(game: Game, hunt: Hunt, reaction: Reaction) -> Offer:
         hits=hits,
         held=reaction.held.kind if reaction.held else None,
         stamp=stamp_of(attack, hits, dealt),
+    )
+
+
+def ideas_for(hunt: Hunt, reaction: Reaction) -> list[ReactionIdea]:
+    """Return the ready-made reactions of the reacting anomaly's type. Any other foe has none."""
+    foe = reacting(hunt, reaction)
+    if not isinstance(foe, Anomaly):
+        return []
+    return REACTION_IDEAS.get(hunt.profile(foe).type, REACTION_IDEAS["homebrew"])
+
+
+def open_ideas(hunt: Hunt, reaction: Reaction, legal: Offer) -> list[ReactionIdea]:
+    """Return the ideas that the rules allow now, apart from any that would replace an answer that is waiting."""
+    allowed = {
+        "attack": True,
+        "complication": legal.complication,
+        "threat": legal.threat,
+        "severe": legal.severe,
+    }
+    return [
+        idea
+        for idea in ideas_for(hunt, reaction)
+        if allowed[idea.kind]
+        and idea.kind != legal.held
+        and not (idea.effect and hunt.complication(idea.effect))
+    ]
+
+
+def answer_from_idea(hunt: Hunt, reaction: Reaction, kind: str, key: str) -> Answer:
+    """Return the answer that one of the reacting anomaly's ideas fills in, given the hash of its name."""
+    ideas = [(idea.name, idea) for idea in ideas_for(hunt, reaction) if idea.kind == kind]
+    idea = pick(key, ideas, "idea")
+    name = free_name(hunt, idea.name) if idea.effect else idea.affliction
+    return Answer(
+        kind=idea.kind, effect=idea.effect, outcome=idea.outcome, name=name, clock=idea.clock, say=idea.say
     )
 
 

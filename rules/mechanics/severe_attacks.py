@@ -92,11 +92,14 @@ def roll_stamp(warning: SevereBegan, severe: Severe) -> str:
     return stamp_of(warning.stamp, severe.helpers)
 
 
-def land_severe(context: Context, reaction: Reaction, severe: Severe, met: list[str]) -> None:
-    """Roll a severe attack, with a die fewer for each condition `met`, and apply its stress and effects."""
+def land_severe(context: Context, reaction: Reaction, severe: Severe, fewer: int, met: list[str]) -> None:
+    """Roll a severe attack with so many dice `fewer`, and apply its stress and effects.
+
+    `met` has the conditions that took them away, if the Admin has named those.
+    """
     attack = attack_of(context.hunt, reaction)
     context.fight.reactions.remove(reaction)
-    faces = [context.d6() for _ in range(SEVERE_DICE - len(met))]
+    faces = [context.d6() for _ in range(SEVERE_DICE - fewer)]
     ones = faces.count(1)
     effects = [attack.several] if attack.several and ones > 1 else [attack.one] * ones
     context.emit(

@@ -11,6 +11,7 @@ from rules.events.scenes import ControlChanged, MoveGained, MoveLost, PressureFe
 from rules.mechanics.anomaly import heal, resizing
 from rules.mechanics.hooks import slash_hooks
 from rules.mechanics.prepared_parts import describe
+from rules.mechanics.pressure_targets import owe_target
 from rules.mechanics.tags import tick_clocks
 from rules.state.hunt import PRESSURE_LENGTH, TENSION_LENGTH, Hunt
 
@@ -80,6 +81,8 @@ def raise_pressure(context: Context) -> None:
             context.prompt(
                 PressureFelt(name=profile.archetype.pressure_name, effect=pressure_effect(hunt, profile))
             )
+    for anomaly in hunt.anomalies:
+        owe_target(context, anomaly)
     if after > before and (level := hunt.plan.at_pressure(after)):
         describe(context, level.description)
         if level.notes:
@@ -91,6 +94,8 @@ def lower_pressure(context: Context, slashes: int) -> None:
     with resizing(context):
         before, hunt.pressure = hunt.pressure, max(0, hunt.pressure - slashes)
         context.emit(_pressure_changed(before, hunt.pressure))
+        for anomaly in hunt.anomalies:
+            anomaly.targets_due = max(0, anomaly.targets_due - slashes - hunt.out_of_control)
         if hunt.out_of_control:
             hunt.out_of_control = False
             context.emit(ControlChanged(lost=False))

@@ -22,7 +22,8 @@ ANOMALY_KEYS: tuple[Literal["A", "B"], ...] = ("A", "B")  # capitals, so that no
 TraumaState = Literal["hidden", "discovered", "unveiled", "used"]
 Ending = Literal["executed", "spared", "failed"]
 TagKind = Literal["tension", "pressure", "execution", "task", "clock", "complication", "opponent"]
-Revealable = Literal["name", "cat", "form", "host", "palace", "domains"]
+Revealable = Literal["name", "cat", "form", "host", "palace", "domains", "pressure"]
+TargetFate = Literal["marked", "survived", "taken"]  # one who has survived an attack is still marked
 
 
 class Complication(Model):
@@ -76,6 +77,13 @@ class Tag(Model):
         return "complication" if self.complication else "opponent" if self.opponent else "task"
 
 
+class PressureTarget(Model):
+    """A person, place or thing that an anomaly's pressure has taken, or has marked for an attack."""
+
+    name: Name
+    fate: TargetFate = "taken"
+
+
 class Anomaly(Model):
     """An anomaly in play: what has happened to the one at the same position in the plan."""
 
@@ -94,6 +102,13 @@ class Anomaly(Model):
     )
     # What the Admin has posted, as posted: by a `Revealable`, or by a trauma's number.
     revealed: dict[str, Text] = {}
+    targets: Annotated[list[PressureTarget], Meta(max_length=limits.PRESSURE_TARGETS)] | None = (
+        None  # None: as planned
+    )
+    targets_due: Count = 0  # the rises for which the Admin has yet to pick one
+    share_change: Annotated[int, Meta(ge=-100, le=100)] = 0  # the Admin's correction to the infested per cent
+    # In place of the written one, if it was started at another.
+    cat: Annotated[int, Meta(ge=0, le=limits.MAX_CAT)] | None = None
 
     @property
     def index(self) -> int:
@@ -103,6 +118,10 @@ class Anomaly(Model):
     def trauma_number(self, index: int) -> int:
         """Return the number that players know this anomaly's trauma at `index` by."""
         return trauma_number(self.index, index)
+
+    def taken_targets(self) -> list[str]:
+        """Return the names of those that this anomaly's pressure has taken."""
+        return [target.name for target in self.targets or () if target.fate == "taken"]
 
     def usable_traumas(self) -> list[int]:
         """Return the numbers of the traumas that have been discovered and not yet used to counter."""
@@ -181,7 +200,7 @@ class Hunt(Model):
 
     def cat(self, anomaly: Anomaly) -> int:
         """Return an anomaly's current CAT, which is one higher while the hunt is out of control."""
-        return self.profile(anomaly).cat + self.out_of_control
+        return (self.profile(anomaly).cat if anomaly.cat is None else anomaly.cat) + self.out_of_control
 
     def execution_length(self, anomaly: Anomaly, base: int) -> int:
         """Return the length of an anomaly's execution tag, from the table's `base`, its CAT, pressure and traits."""

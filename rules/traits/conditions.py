@@ -139,6 +139,8 @@ def fits_numbers(game: Game, clause: Clause, sheet: Sheet | None, pressure: int 
             value = _bond_level(game, clause.held)
         elif name == "fallen":
             value = len(game.hunt.fallen) if game.hunt else 0
+        elif name == "taken":
+            value = _targets_taken(game, clause.held)
         elif name == "kept":
             value = len(state_of(game, clause.held).kept)
         elif name == "uses":
@@ -148,6 +150,13 @@ def fits_numbers(game: Game, clause: Clause, sheet: Sheet | None, pressure: int 
         if not is_within(value, at_least, below):
             return False
     return True
+
+
+def _targets_taken(game: Game, held: HeldTrait) -> int:
+    """Return how many targets the anomaly that holds a trait has taken or, for another's trait, any anomaly."""
+    anomalies = game.hunt.anomalies if game.hunt else []
+    own = [anomaly for anomaly in anomalies if anomaly.key == held.holder]
+    return sum(len(anomaly.taken_targets()) for anomaly in own or anomalies)
 
 
 def _bond_level(game: Game, held: HeldTrait) -> int:

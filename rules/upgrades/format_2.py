@@ -185,6 +185,7 @@ def _upgrade_foes_traits(game: Data, documents: Mapping[str, Data]) -> None:
     }
     for part in ("used", "times", "rolled", "started", "lasting"):
         play.pop(part, None)
+    _upgrade_grudges(hunt, documents.get(hunt.get("plan", ""), {}), states)
     if states:
         play["foes"] = states
     # A use on offer was a question of its own. `/use` still makes it.
@@ -193,6 +194,22 @@ def _upgrade_foes_traits(game: Data, documents: Mapping[str, Data]) -> None:
         moment = question["moment"]
         moment["name"] = {"cure": "option", "outcome": "new dice"}.get(moment["name"], moment["name"])
         play.setdefault("questions", []).append(question)
+
+
+def _upgrade_grudges(hunt: Data, plan: Data, states: Data) -> None:
+    """Turn the ticked boxes of The Fattening of Rage into dead targets, from which its numbers now follow."""
+    fattening = find("domain", "The Fattening of Rage")
+    for anomaly, profile in zip(hunt.get("anomalies", []), plan.get("anomalies", []), strict=False):
+        for _, domain in _traits_in(profile, "domain"):
+            if find("domain", domain["name"]) is not fattening or domain.keys() & {"effects", "homebrew"}:
+                continue
+            state = states.get(anomaly["key"], {}).get(f"domain/{next(_ids_in(domain))}", {})
+            if ticked := [each["effect"] for each in state.pop("lasting", [])]:
+                dead = 3 if 2 in ticked else 1  # its third effect was for all three
+                fates = ["taken"] * dead + ["marked"] * (3 - dead)
+                anomaly["targets"] = [
+                    {"name": f"Target {n}", "fate": fate} for n, fate in enumerate(fates, 1)
+                ]
 
 
 def _ids_in(part: object) -> Iterator[str]:

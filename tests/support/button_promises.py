@@ -106,6 +106,43 @@ def _attack(press, least, most, each):
     assert press.reaction_after is None
 
 
+@button(r"Attack: [^·]+ · (\d+)(?: to (\d+))? stress( each)?")
+def _attack_idea(press, least, most, each):
+    _attack(press, least, most, each)
+
+
+@button(r"Complication: (.+) · (.+?)(?:, on a clock of (\d))?")
+def _complication_idea(press, name, does, clock):
+    tag, *clocks = [tag for tag in press.after.hunt.tags if not press.before.hunt.tag(tag.id)]
+    word = {"hard": "hard", "stress": "round ends", "armor": "less", "damage": "more", "terrain": "changes"}
+    assert tag.name.startswith(name)
+    assert does.endswith(word[tag.complication.effect])
+    assert [str(each.length) for each in clocks] == [clock] * bool(clock)
+
+
+@button("Threat: .+ · (.+)")
+def _threat_idea(press, does):
+    threat = press.reaction_after.threat
+    words = {"harm": "stress|injury", "separation": "cut off", "affliction": f"affliction {threat.name}"}
+    assert re.search(words.get(threat.outcome, threat.outcome), does)
+    assert press.after.sheets == press.before.sheets
+
+
+@button("Severe attack on (.+)")
+def _severe_on(press, name):
+    assert press.names([press.reaction_after.severe.target]) == [name]
+
+
+@button(r"(?:No|\d) conditions? holds?: roll (\d) dice")
+def _severe_by_count(press, dice):
+    severe, fewer = press.reaction.severe, 6 - int(dice)
+    shown = hits_in(press.words, "Six dice are") | hits_in(press.words, "Helping is")
+    hit = press.names([severe.target, *severe.helpers])
+    check_stress(
+        press, {name: [max(0, each - fewer) for each in shown[name]] for name in hit}, more_for=hit[0]
+    )
+
+
 @button("Land it")
 def _land_it(press):
     assert press.reaction_after is None

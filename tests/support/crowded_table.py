@@ -148,6 +148,7 @@ def _profile(text, label):
         domains=entries("domain", DOMAINS, Trait),
         afflictions=entries("affliction", limits.ENTRIES, Trait),
         moves=entries("move", limits.ENTRIES),
+        targets=entries("target", limits.ENTRIES),
         traces=[
             Trace(name=each.name, length=limits.TAG_LENGTH, notes=each.notes)
             for each in entries("trace", limits.ENTRIES)

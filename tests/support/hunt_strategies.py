@@ -66,6 +66,7 @@ profiles = st.builds(
     ),
     traces=named(parts.Trace, 1, length=lengths, **OPPONENT),
     moves=named(parts.Entry, **WORDED),
+    targets=named(parts.Entry, **WORDED),
     **dict.fromkeys(("domains", "afflictions"), traits),
     **dict.fromkeys(("host", "host_description", "pressure", "out_of_control"), texts),
     **PICTURED,

@@ -81,6 +81,7 @@ def marked_plan(shown=lambda field: f"Public {field}", hidden=lambda field: MARK
         moves=[Entry(name=hidden("Move"), notes=hidden("MoveNotes"))],
         traces=[Trace(name=shown("Trace"), length=3, notes=hidden("TraceNotes"))],
         pressure=hidden("Pressure"),
+        targets=[Entry(name=hidden("Target"), notes=hidden("TargetNotes"))],
         out_of_control=hidden("OutOfControl"),
     )
     unseen = Lead(

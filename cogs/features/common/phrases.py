@@ -7,7 +7,7 @@ from cogs.cards import Card
 from cogs.controls.buttons import Button, Option
 from cogs.features.common.screens import RollTable
 from cogs.text.voice import Markup, Voice, escape
-from rules.data import ComplicationEffect, ThreatOutcome
+from rules.data import ComplicationEffect, ThreatOutcome, type_called
 from rules.dice import lowest_success
 from rules.documents.plan import (
     Entry,
@@ -23,6 +23,7 @@ from rules.documents.plan import (
 )
 from rules.documents.preferences import Handling
 from rules.events.prep import OpponentBriefed
+from rules.events.scenes import TargetStanding
 from rules.features.tags import AddOpponent, AddTag
 from rules.mechanics.modifiers import COMPLICATION_CHANGES
 from rules.mechanics.opponents import SIZES, briefing_on
@@ -68,6 +69,7 @@ FACTS: dict[Revealable, Term] = {
     "host": Term("Host"),
     "palace": Term("Palace"),
     "domains": Term("Domains"),
+    "pressure": Term("Pressure"),
 }
 MEANS = {
     "host": Term("the host"),
@@ -226,3 +228,25 @@ def offer_steps(card: Card, steps: list[Option]) -> None:
     else:
         card.controls += [Button(step.label, step.intent) for step in steps]
         card.new_row()
+
+
+def target_lines(card: Card, standing: TargetStanding) -> None:
+    """Add the lines that say whom and what an anomaly's pressure has marked and taken."""
+    rule = type_called(standing.type).targets
+    marked = [
+        card.voice.say("{name}" + " (survived an attack)" * (each.fate == "survived"), name=each.name)
+        for each in standing.targets
+        if each.fate != "taken"
+    ]
+    taken = [each.name for each in standing.targets if each.fate == "taken"]
+    if rule.marks and standing.out_of_control:
+        card.line("**Targets:** everyone" + ", and first {names}" * bool(marked), names=marked)
+    elif marked:
+        card.line("**Targets:** {names}", names=marked)
+    if standing.out_of_control and rule.at_the_end:
+        card.line(f"**{rule.taken}:** {rule.at_the_end}" + ", and first {names}" * bool(taken), names=taken)
+    elif standing.share:
+        among = ", including {names}" * bool(taken)
+        card.line(f"**{rule.taken}:** {standing.share}% of the people{among}", names=taken)
+    elif taken:
+        card.line(f"**{rule.taken}:** {{names}}", names=taken)

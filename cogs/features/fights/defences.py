@@ -33,7 +33,7 @@ from rules.events.fights import (
 from rules.features.fate import ChooseCost
 from rules.features.fights.defences import Counter, HelpTarget, LandThreat, Negate, RollSevere
 from rules.mechanics.harm import KILLING_BLOW
-from rules.mechanics.severe_attacks import attack_of, pending_severe, roll_stamp, severe_warning
+from rules.mechanics.severe_attacks import SEVERE_DICE, attack_of, pending_severe, roll_stamp, severe_warning
 from rules.refusal import Term
 from rules.state.table import Table
 
@@ -224,7 +224,20 @@ def _severe_began(card: Card, event: SevereBegan) -> None:
     if event.allies:
         card.button("Step in to help", HelpTarget(reaction=event.reaction, stamp=event.stamp), Style.GOOD)
     card.button("Roll it…", SevereForm(reaction=event.reaction), Style.DANGER)
+    rolls = [
+        card.option(
+            f"{_holding(met)}: roll {SEVERE_DICE - met} dice",
+            RollSevere(reaction=event.reaction, count=met, stamp=event.stamp),
+        )
+        for met in range(len(event.conditions) + 1)
+    ]
+    card.menu("Or roll at once: how many hold?", rolls)
     card.ping(event.target.id, *[ally.id for ally in event.allies])
+
+
+def _holding(met: int) -> str:
+    """Say how many of a severe attack's conditions hold."""
+    return f"{met} conditions hold" if met > 1 else f"{met or 'No'} condition holds"
 
 
 @tells
@@ -241,6 +254,8 @@ def _severe_rolled(card: Card, event: SevereRolled) -> None:
     card.colour = RED
     for condition in event.met:
         card.line("One die less: {condition}.", condition=catalogued(condition))
+    if not event.met and (fewer := SEVERE_DICE - len(event.faces)):
+        card.line(f"{_holding(fewer)}, so it rolls {len(event.faces)} dice.")
     faces = Markup("  ".join("**1**" if face == 1 else str(face) for face in event.faces))
     template = "🎲 {faces} → **{ones}**: {effect}." if event.effect else "🎲 {faces} → **no 1s**."
     card.line(template, faces=faces, ones=count(event.faces.count(1), "one"), effect=Term(event.effect))

@@ -7,7 +7,7 @@ from discord.app_commands import Transform
 
 from cogs.cards import RED, Card, tells
 from cogs.commands import FeatureCog, Listed, Names, Person, for_admin
-from cogs.controls.buttons import MOST_OPTIONS, AdminScreen, Button, Style
+from cogs.controls.buttons import MOST_OPTIONS, AdminScreen, Button, Option, Style
 from cogs.controls.forms import Checkbox, Checkboxes, Dropdown, Input, ModalForm, TextBox
 from cogs.features.common import fields
 from cogs.features.common.options import LineOption, NameOption, OpenReaction, TextOption
@@ -21,7 +21,7 @@ from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
 from cogs.text.voice import count
 from rules import limits
-from rules.data import ClockLength, ComplicationEffect, ThreatOutcome
+from rules.data import ClockLength, ComplicationEffect, ReactionIdea, ThreatOutcome
 from rules.events.fights import (
     HeldAnswerDropped,
     Offer,
@@ -38,6 +38,7 @@ from rules.features.fights.reacting import (
     React,
     TraceReacts,
     check_offer,
+    needs_victims,
     reaction_as_taken,
     waiting_reaction,
 )
@@ -53,7 +54,7 @@ from rules.mechanics.hits import (
     threat_hits,
 )
 from rules.mechanics.prepared_parts import opponent_written_as
-from rules.mechanics.reactions import foes_facing, offer
+from rules.mechanics.reactions import answer_from_idea, foes_facing, offer, open_ideas
 from rules.mechanics.tags import ticks_to_fire
 from rules.names import excerpt, name_hash
 from rules.refusal import Term
@@ -175,6 +176,15 @@ class ReactionCommands(FeatureCog, name="Reactions"):
         await self.answer(interaction, TraceReacts())
 
 
+class ReactForm(AdminScreen):
+    kind: ReactionKind
+    roll: str
+    foe: str | None = None
+    stamp: str | None = None
+    using: str | None = None  # the key of something that the foe has of its own
+    idea: str | None = None  # the name hash of one of its type's ideas, which fills the form in
+
+
 class ShowReaction(AdminScreen):
     roll: str
     foe: str | None = None
@@ -211,17 +221,16 @@ def _show_reaction(viewer: Viewer, screen: ShowReaction) -> Card:
     for tag in hunt.set_out_by_traits()[:MOST_TAGS_TO_STRIKE]:
         strike = React(kind="attack", roll=legal.id, foe=foe, tag=name_hash(tag.name))
         card.button(f"Attack {{name}}: {stress_on_a_tag(game, reaction)}", strike, name=tag.name)
-    card.new_row()
     if legal.complication:
         length = reaction.held_as("complication").amount or legal.complication
         card.button(f"Complication (tag of {length})", form("complication"))
     if legal.threat:
         card.button("Threat{harm}", form("threat"), harm=_threat_size(viewer, reaction))
+    ideas = _Ideas(viewer, card, reaction, legal, foe)
     if legal.severe:
-        card.button("Severe attack", form("severe"), Style.DANGER if legal.die == 1 else Style.QUIET)
+        ideas.severe_button()
         card.hint("Its severe attack comes once a hunt, and suits a die of 1.")
     card.button(f"Other reaction ({legal.strength})", form("other"))
-    card.new_row()
     card.button("Dismiss", React(kind="dismiss", roll=legal.id))
     if any(record.id == legal.id for record in hunt.scene.rolls):
         card.button("Amend the roll", AmendRollForm(roll=legal.id))
@@ -233,11 +242,88 @@ def _show_reaction(viewer: Viewer, screen: ShowReaction) -> Card:
         )
         for key, name in legal.others.items()
     ]
+    card.menu("Play one of its type's ideas, at once", ideas.to_play()[:MOST_OPTIONS])
+    own, to_change = _own_moves(viewer, card, reaction, legal), ideas.to_change()
+    placeholder = (
+        "Use one of its own" + ", or change an idea…" * bool(to_change) if own else "Change an idea first…"
+    )
+    card.menu(placeholder, [*own, *to_change][:MOST_OPTIONS])
     _offer_boxes(viewer, card, reaction)
-    _offer_own_moves(viewer, card, reaction, legal)
     _recall_notes(card, hunt, reaction)
     card.menu("Let someone else react", others)
     return card
+
+
+class _Ideas:
+    """The controls that offer the Admin the ideas of the reacting anomaly's type."""
+
+    def __init__(self, viewer: Viewer, card: Card, reaction: Reaction, legal: Offer, foe: str | None) -> None:
+        self._viewer, self._card, self._reaction, self._legal, self._foe = viewer, card, reaction, legal, foe
+        self._ideas = open_ideas(viewer.table.hunt, reaction, legal)
+        self._severe = next((idea for idea in self._ideas if idea.kind == "severe"), None)
+        self._aimed_at = aimed_at(viewer.table.game, reaction)
+
+    def severe_button(self) -> None:
+        """Add the button that announces the severe attack on whoever rolled, or else asks for its target."""
+        style = Style.DANGER if self._legal.die == 1 else Style.QUIET
+        if self._severe and self._aimed_at:
+            self._card.button(
+                "Severe attack on {name}", self._play(self._severe), style, name=self._aimed_at[0].name
+            )
+        else:
+            self._card.button(
+                "Severe attack", ReactForm(kind="severe", roll=self._legal.id, foe=self._foe), style
+            )
+
+    def to_play(self) -> list[Option]:
+        """Return the options that carry out an idea in one pick, and aim the severe attack at someone else."""
+        options = [
+            self._option("{kind}: {name} · {does}", self._play(idea), idea)
+            for idea in self._ideas
+            if idea is not self._severe
+            and (self._aimed_at or not needs_victims(Answer(kind=idea.kind, outcome=idea.outcome)))
+        ]
+        if severe := self._severe:
+            options += [
+                self._option(
+                    "Severe attack on {who}", self._play(severe, sheet.owner), severe, who=sheet.name
+                )
+                for sheet in _reachable(self._viewer, self._reaction)
+                if sheet not in self._aimed_at[:1]
+            ]
+        return options
+
+    def to_change(self) -> list[Option]:
+        """Return the options that open a reaction's form, filled in with an idea."""
+        roll, foe = self._legal.id, self._foe
+        return [
+            self._option(
+                "Change “{name}”…",
+                ReactForm(kind=idea.kind, roll=roll, foe=foe, idea=name_hash(idea.name)),
+                idea,
+            )
+            for idea in self._ideas
+        ]
+
+    def _play(self, idea: ReactionIdea, target: int | None = None) -> React:
+        stamp = self._legal.stamp if idea.kind in ("attack", "threat") else None
+        key = name_hash(idea.name)
+        return React(kind=idea.kind, roll=self._legal.id, foe=self._foe, target=target, idea=key, stamp=stamp)
+
+    def _option(self, label: str, intent: React | ReactForm, idea: ReactionIdea, who: str = "") -> Option:
+        """Return a menu's option for an idea, with the words that it posts below its label."""
+        words = {"kind": idea.kind.title(), "name": idea.name, "does": self._does(idea), "who": who}
+        return self._card.option(label, intent, "{say}", say=idea.say, **words)
+
+    def _does(self, idea: ReactionIdea) -> Term:
+        """Say in a few words what an idea does on this die."""
+        if idea.effect:
+            return Term(EFFECTS[idea.effect] + f", on a clock of {idea.clock}" * bool(idea.clock))
+        if idea.kind == "attack":
+            return stress_range(self._legal.hits) if self._legal.hits else Term("")
+        if idea.outcome == "harm":
+            return Term(_threat_size(self._viewer, self._reaction).strip(" ()"))
+        return Term(f"the affliction {idea.affliction}") if idea.affliction else THREATS[idea.outcome]
 
 
 def _offer_boxes(viewer: Viewer, card: Card, reaction: Reaction) -> None:
@@ -267,8 +353,8 @@ def _recall_notes(card: Card, hunt: Hunt, reaction: Reaction) -> None:
             card.hint("`/lookup` has the rest of your notes on it.")
 
 
-def _offer_own_moves(viewer: Viewer, card: Card, reaction: Reaction, legal: Offer) -> None:
-    """Offer the foe's domains, traits and written reactions that this die allows."""
+def _own_moves(viewer: Viewer, card: Card, reaction: Reaction, legal: Offer) -> list[Option]:
+    """List the foe's domains, traits and written reactions that this die allows, and return their options."""
     game = viewer.table.game
     barred = {"threat": not legal.threat, "complication": not legal.complication}
     moves = [
@@ -280,7 +366,7 @@ def _offer_own_moves(viewer: Viewer, card: Card, reaction: Reaction, legal: Offe
     ]
     with card.field("Its own, on this die"):
         move_lines(card, game, [(move, USED_AS[kind]) for move, kind in moves])
-    options = [
+    return [
         card.option(
             f"{{name}}, as a {USED_AS[kind]}",
             ReactForm(kind=kind, roll=legal.id, using=move.key),
@@ -288,7 +374,6 @@ def _offer_own_moves(viewer: Viewer, card: Card, reaction: Reaction, legal: Offe
         )
         for move, kind in moves
     ]
-    card.menu("Use one of its own", options[:MOST_OPTIONS])
 
 
 def _threat_size(viewer: Viewer, reaction: Reaction) -> Term:
@@ -300,14 +385,6 @@ def _threat_size(viewer: Viewer, reaction: Reaction) -> Term:
     return Term(f" ({stress_range(hits)})" if hits else "")
 
 
-class ReactForm(AdminScreen):
-    kind: ReactionKind
-    roll: str
-    foe: str | None = None
-    stamp: str | None = None
-    using: str | None = None  # the key of something that the foe has of its own
-
-
 @draws
 def _react_form(viewer: Viewer, screen: ReactForm) -> ModalForm:
     """Draw the form in which the Admin gives the details of a foe's reaction."""
@@ -316,11 +393,9 @@ def _react_form(viewer: Viewer, screen: ReactForm) -> ModalForm:
     legal, held = offer(game, hunt, reaction), reaction.held_as(screen.kind)
     check_offer(viewer.table, screen.stamp, legal)
     fixed: dict[str, object] = {"kind": screen.kind, "roll": legal.id, "foe": screen.foe}
-    reachable = [
-        sheet
-        for sheet in fields.in_hunt(viewer)
-        if hunt.in_fight(sheet.owner) or reaction.is_aimed_at(sheet.owner)
-    ]
+    reachable = _reachable(viewer, reaction)
+    if screen.idea:
+        held = answer_from_idea(hunt, reaction, screen.kind, screen.idea)
     if screen.using and screen.kind in USED_AS:
         move = find_move_of_foe(game, screen.using, USED_AS[screen.kind], reaction)
         return _own_move_form(viewer, screen.kind, move, reachable, legal)
@@ -354,8 +429,19 @@ def _react_form(viewer: Viewer, screen: ReactForm) -> ModalForm:
             fixed["each"] = True
             amount = _holding(fields.number("amount", "Stress, if it deals any"), held.amount)
             inputs = [amount, _victims("To whom? Each takes all of it", reachable, legal)]
-    words = _holding(fields.words(), held.say)
-    return ModalForm(f"Reaction #{legal.number}: {screen.kind}", React, fixed, [*inputs, words])
+    inputs.append(_holding(fields.words(), held.say))
+    for box in inputs:
+        if screen.idea and isinstance(box, TextBox) and box.name in ("name", "say"):
+            box.required = False  # unlike a waiting answer, an idea does not come back into an emptied box
+    return ModalForm(f"Reaction #{legal.number}: {screen.kind}", React, fixed, inputs)
+
+
+def _reachable(viewer: Viewer, reaction: Reaction) -> list[Sheet]:
+    """Return the executioners whom a reaction can fall on."""
+    in_fight = viewer.table.hunt.in_fight
+    return [
+        each for each in fields.in_hunt(viewer) if in_fight(each.owner) or reaction.is_aimed_at(each.owner)
+    ]
 
 
 def _own_move_form(

@@ -2,7 +2,14 @@
 
 from cogs.cards import AMBER, Card
 from cogs.controls.buttons import MOST_OPTIONS, Style
-from cogs.features.common.phrases import TICKS, for_the_players, tag_text, the_anomaly, warn_unreachable
+from cogs.features.common.phrases import (
+    TICKS,
+    for_the_players,
+    tag_text,
+    target_lines,
+    the_anomaly,
+    warn_unreachable,
+)
 from cogs.features.common.screens import (
     ConfirmDiscard,
     EntryForm,
@@ -17,6 +24,7 @@ from cogs.features.common.screens import (
 )
 from cogs.features.prep.hunt_files import ShowLoaded, ShowPublicText
 from cogs.features.prep.prepared_parts import ShowParts
+from cogs.features.pressure_targets import ShowTargets
 from cogs.text.vocabulary import catalogued
 from cogs.text.voice import Markup, as_prose, count, one_line
 from rules.documents.plan import DOMAINS, MAX_ANOMALIES, TRAUMAS, Entry, Plan, Profile, Trace, trauma_number
@@ -26,6 +34,7 @@ from rules.features.hunts import StartHunt
 from rules.features.prep.builder import Group
 from rules.intents import Intent
 from rules.mechanics.prepared_parts import playable_parts
+from rules.mechanics.pressure_targets import standing_of
 from rules.mechanics.tension import pressure_effect
 from rules.refusal import Term
 from rules.state.hunt import ANOMALY_KEYS, Anomaly, Hunt
@@ -92,6 +101,8 @@ def plan_lines(card: Card, plan: Plan, hunt: Hunt | None, *, public_slashes: boo
                 card.line("**{label}**" if entries else "**{label}:** {none}", label=label, none=_UNWRITTEN)
                 entry_lines(card, entries)
         _pressure_lines(card, profile, hunt)
+        if hunt and anomaly:
+            target_lines(card, standing_of(hunt, anomaly))
         if profile.notes:
             _field(card, "Character", profile.notes)
         card.gap()
@@ -248,6 +259,8 @@ def _buttons(card: Card, plan: Plan, key: str | None, letter: str | None) -> Non
         ("Name and character", PlanForm(part="character", prepared=key, which=letter)),
         ("What its pressure does", PlanForm(part="pressure", prepared=key, which=letter)),
     ]
+    if not key:
+        parts.append(("What its pressure has taken", ShowTargets(which=letter)))
     if len(plan.anomalies) < MAX_ANOMALIES:
         parts.append(("Add a second anomaly", PlanForm(part="second", prepared=key)))
     if playable_parts(plan) or plan.pressure_levels:

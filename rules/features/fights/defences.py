@@ -5,7 +5,7 @@ from rules.events.fights import Countered, CounterWaived, ReactionAwaited, Sever
 from rules.features.fights.reacting import waiting_reaction
 from rules.features.fights.threats import end_threat, has_nobody_left, pending_threat, threat_warning
 from rules.features.rolls.rolling import Roll
-from rules.intents import Action, AdminAction, SheetAction, refuse_unused
+from rules.intents import Action, AdminAction, SheetAction, check_range, refuse_unused
 from rules.mechanics.anomaly import find_trauma, slash_anomaly, tag_length
 from rules.mechanics.harm import check_not_dying
 from rules.mechanics.reactions import counter_traumas, find_reaction, offer, within_reach
@@ -200,14 +200,23 @@ class RollSevere(AdminAction):
 
     reaction: str | None = None
     met: str = ""  # the numbers of the conditions that are met
+    count: int | None = None  # in place of `met`: how many are, as picked on the card that announced it
     stamp: str | None = None
+
+    def is_live(self, table: Table) -> bool:
+        """Whether the severe attack is still waiting to be rolled."""
+        return bool(pending_severe(table.hunt.current_fight(), self.reaction))
 
     def apply(self, context: Context) -> None:
         reaction, severe = pending_severe(context.fight, self.reaction)
         if set(self.met) - set("01234, "):
             raise Refusal("List the conditions that are met by their numbers, 1 to 4, like `1 4`.")
         warning = severe_warning(context.game, context.hunt, reaction, severe)
-        check_stamp(self.stamp, roll_stamp(warning, severe), warning)
-        listed = enumerate(warning.conditions, 1)
-        land_severe(context, reaction, severe, [text for number, text in listed if str(number) in self.met])
+        met = [text for number, text in enumerate(warning.conditions, 1) if str(number) in self.met]
+        if self.count is None:
+            check_stamp(self.stamp, roll_stamp(warning, severe), warning)
+        else:  # that card was drawn before anyone stepped in, and has the numbers for all who could
+            check_stamp(self.stamp, warning.stamp, warning)
+            check_range("count", self.count, len(met), len(warning.conditions))
+        land_severe(context, reaction, severe, self.count or len(met), met)
         offer_round_end(context)

@@ -16,6 +16,7 @@ from rules.mechanics.reactions import (
     COMPLICATIONS_PER_SCENE,
     STRENGTH,
     announce_open,
+    answer_from_idea,
     counter_traumas,
     draw_reaction,
     find_foe,
@@ -96,6 +97,7 @@ class React(AdminAction):
     tick: str = ""  # that trait's boxes
     asked: bool = False  # a form has shown them, so those that are not ticked do not hold
     tag: str = ""  # a wall or the like that a trait has set out, which an attack is aimed at
+    idea: str = ""  # the name hash of one of its type's ideas, which fills in the other options
     stamp: str | None = None
 
     def is_live(self, table: Table) -> bool:
@@ -110,7 +112,10 @@ class React(AdminAction):
             as_drawn = reaction_as_taken(before, self.roll, self.foe)
             check_offer(before, self.stamp, offer(before.game, before.hunt, as_drawn))
         named = self._named(context, reaction)
-        answer = self._answer(reaction.held_as(self.kind), [share for _, share in named])
+        start = reaction.held_as(self.kind)
+        if self.idea:
+            start = answer_from_idea(context.hunt, reaction, self.kind, self.idea)
+        answer = self._answer(start, [share for _, share in named])
         if self.name.strip() and answer.outcome == "affliction":
             answer.name = affliction_meant(context, self.name)
         if self.using and self.kind in USED_AS:
@@ -130,7 +135,7 @@ class React(AdminAction):
             announce_open(context, reaction)
             context.confirm(CounterPossible(reaction=reaction.number))
             return
-        if reaction.held and reaction.held.kind != self.kind:
+        if reaction.held and (reaction.held.kind != self.kind or self.idea):
             context.confirm(HeldAnswerDropped(kind=reaction.held.kind, say=reaction.held.say))
         reaction.held = None
         carry_out(context, reaction, answer, victims)
@@ -297,7 +302,7 @@ def check_legal(context: Context, reaction: Reaction, answer: Answer, victims: l
 def carry_out(context: Context, reaction: Reaction, answer: Answer, victims: list[Sheet]) -> None:
     """Announce the Admin's answer to a reaction, and apply it to its victims."""
     hunt = context.hunt
-    if _needs_victims(answer) and not answer.tag and not victims:
+    if needs_victims(answer) and not answer.tag and not victims:
         raise Refusal("That reaction has no roller to fall on. Give it a `target`.")
     foe = reacting(hunt, reaction)
     # A threat or a severe attack stays this foe's, whoever leaves the fight before it lands.
@@ -341,7 +346,7 @@ def _only_its_own_effects(answer: Answer) -> bool:
     return bool(answer.using) and answer.effect == "terrain"
 
 
-def _needs_victims(answer: Answer) -> bool:
+def needs_victims(answer: Answer) -> bool:
     """Whether the Admin's answer to a reaction has to fall on particular executioners."""
     personal = answer.kind == "threat" and answer.outcome in PERSONAL
     return personal or answer.kind == "severe" or _deals_stress(answer)

@@ -79,6 +79,8 @@ class _Writer:
                 yield from _trait(3, kind, trait)
         for move in profile.moves:
             yield from _entry(3, "Move", move)
+        for target in profile.targets:
+            yield from _entry(3, "Target", target)
         for trace in profile.traces:
             yield from self._opponent(3, "Trace", trace)
         if profile.pressure:

@@ -19,6 +19,7 @@ from rules.features.fate import Defy, SettleOverflow
 from rules.features.fights.reacting import React
 from rules.features.fights.rounds import Defend, EndRound
 from rules.features.hunts import DecideFate, FailHunt, StartHunt
+from rules.features.pressure_targets import SetTargets
 from rules.features.rest import Rest
 from rules.features.rolls.rolling import Roll
 from rules.features.scenes import NextScene
@@ -135,6 +136,8 @@ def tour(entry, skill=None):
     rolls.append(roll(setup=True, **bo))
     attack, heal = React(kind="attack", new=True, target=ADA.id), SlashAnomaly(change=-30)
     yield from [NextScene(), AddTag(name="Door", length=30), fresh]
+    if any(effect.at_least and effect.at_least.taken for effect in effects):
+        yield SetTargets(taken="Ann, Ben, Cal")
     if entry.level or entry.kind == "virtue":
         yield from with_a_bond(entry, uses, roll, fresh)
     if any(effect.offer and effect.by == "picked" for effect in effects):  # its agenda's passive picks

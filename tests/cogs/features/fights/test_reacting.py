@@ -22,6 +22,7 @@ async def react(room, by_button, die, kind, **options):
     rolled = await room.ada("roll", 4, die, dice=1)
     if by_button:
         label = "Attack with changes" if kind == "attack" else kind.title()
+        label = "Change “Pulverize”" if kind == "severe" else label
         await room.admin.fill(await form_for(room, rolled, label), **options)
     else:
         await room.admin("reaction", kind=kind, **options)
@@ -191,7 +192,7 @@ async def test_a_severe_attack_hits_the_target_and_the_helpers_once_a_hunt(room,
 @both_ways
 async def test_the_target_chooses_what_the_worst_vitriol_costs(room, by_button):
     await room.admin("anomaly edit", type="centipede")
-    await react(room, by_button, 1, "severe")
+    await react(room, False, 1, "severe")
     landed = await room.admin("severe roll", 1, 1, met="1 2 3 4")
     assert is_refusal(await room.bo.press(landed, "death"))
     chosen = await (

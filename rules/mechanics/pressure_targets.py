@@ -1,0 +1,157 @@
+"""The people, places and things that an anomaly's pressure takes, by its type's rule in `rules/data/types.toml`."""
+
+from collections.abc import Iterator
+
+from rules import limits
+from rules.catalogue import find
+from rules.context import Context
+from rules.data import TargetStage
+from rules.documents.plan import paragraphs
+from rules.events.scenes import TargetChoice, TargetDue, TargetStanding
+from rules.mechanics.stamps import stamp_of
+from rules.names import excerpt, fold
+from rules.state.hunt import PRESSURE_LENGTH, Anomaly, Hunt, PressureTarget
+
+MOST_CHOICES = 20  # which leaves room in a menu for typing another
+MOST_RISES = PRESSURE_LENGTH + 1
+
+
+def targets_of(hunt: Hunt, anomaly: Anomaly) -> list[PressureTarget]:
+    """Return an anomaly's targets. Until play has changed them, they are those that its plan marks."""
+    if anomaly.targets is not None:
+        return anomaly.targets
+    profile = hunt.profile(anomaly)
+    return [
+        PressureTarget(each.name, "marked") for each in profile.targets[: profile.archetype.targets.marks]
+    ]
+
+
+def stage_of(hunt: Hunt, anomaly: Anomaly) -> TargetStage | None:
+    """Return what a rise asks at the current pressure, or None if the anomaly is gone or has taken everything."""
+    rule, level = (
+        hunt.profile(anomaly).archetype.targets,
+        MOST_RISES if hunt.out_of_control else hunt.pressure,
+    )
+    if anomaly.ending or (hunt.out_of_control and rule.at_the_end):
+        return None
+    return [stage for stage in rule.stages if stage.pressure <= level][-1]
+
+
+def usual_share(hunt: Hunt, anomaly: Anomaly) -> int | None:
+    """Return the per cent of the people that pressure has taken by the rules, or None if its type counts none."""
+    profile = hunt.profile(anomaly)
+    if (share := profile.archetype.targets.share) is None:
+        return None
+    doubler = find("domain", share.doubled_by)
+    doubled = any(find("domain", each.name) is doubler and not each.homebrew for each in profile.domains)
+    return (
+        share.most if hunt.out_of_control else min(share.most, hunt.pressure * share.per_rise * (1 + doubled))
+    )
+
+
+def standing_of(hunt: Hunt, anomaly: Anomaly) -> TargetStanding:
+    """Return all that the Admin is shown of an anomaly's targets."""
+    targets, share = targets_of(hunt, anomaly), usual_share(hunt, anomaly)
+    due = anomaly.targets_due if stage_of(hunt, anomaly) else 0
+    kind = hunt.profile(anomaly).type
+    return TargetStanding(
+        key=anomaly.key,
+        letter=hunt.letter(anomaly),
+        type=kind,
+        targets=list(targets),
+        out_of_control=hunt.out_of_control,
+        share=None if share is None else max(0, min(100, share + anomaly.share_change)),
+        due=due,
+        stamp=stamp_of(hunt.id, kind, targets, due, hunt.pressure, hunt.out_of_control),
+    )
+
+
+def candidates(hunt: Hunt, anomaly: Anomaly) -> list[TargetChoice]:
+    """Return whom or what an anomaly could take next, without those that are its targets already.
+
+    The prepared ones come first, then the leads that the players know, the other leads, and the type's ideas.
+    """
+    listed = {fold(target.name) for target in targets_of(hunt, anomaly)}
+    found: dict[str, TargetChoice] = {}
+    for choice in _all_candidates(hunt, anomaly):
+        found.setdefault(fold(choice.name), choice)
+    return [choice for key, choice in found.items() if key not in listed]
+
+
+def _all_candidates(hunt: Hunt, anomaly: Anomaly) -> Iterator[TargetChoice]:
+    if (stage := stage_of(hunt, anomaly)) is None:
+        return
+    profile, known = hunt.profile(anomaly), {*hunt.found, *hunt.confided}
+    barred = {
+        fold(lead.name)
+        for lead in hunt.plan.leads
+        if profile.archetype.targets.known_only and lead.id not in known
+    }
+    yield from (
+        TargetChoice(each.name, "taken", "prepared")
+        for each in profile.targets
+        if fold(each.name) not in barred
+    )
+    host = fold(
+        profile.host[: limits.NAME].partition(",")[0].partition(".")[0]
+    )  # which usually starts with their name
+    for lead in sorted(hunt.plan.leads, key=lambda lead: lead.id not in known):
+        if lead.kind in stage.offers and fold(lead.name) not in (host, *barred):
+            name = excerpt(stage.offers[lead.kind].format(name=lead.name), limits.NAME)
+            yield TargetChoice(name, "taken", "known" if lead.id in known else "unknown")
+    yield from (TargetChoice(idea, "taken", "idea") for idea in stage.ideas)
+
+
+def must_mark(hunt: Hunt, anomaly: Anomaly) -> bool:
+    """Whether an anomaly attacks only marked targets and has none left, so that a rise marks a new one."""
+    marks = hunt.profile(anomaly).archetype.targets.marks and not hunt.out_of_control
+    return bool(marks) and all(target.fate == "taken" for target in targets_of(hunt, anomaly))
+
+
+def choices_for(hunt: Hunt, anomaly: Anomaly) -> list[TargetChoice]:
+    """Return all that the next rise could do for an anomaly, the likeliest first."""
+    marked = [target.name for target in targets_of(hunt, anomaly) if target.fate != "taken"]
+    choices = [TargetChoice(name, fate, "marked") for name in marked for fate in ("taken", "survived")]
+    if must_mark(hunt, anomaly):
+        return [TargetChoice(each.name, "marked", each.source) for each in candidates(hunt, anomaly)]
+    if hunt.profile(anomaly).archetype.targets.marks and not hunt.out_of_control:
+        return choices
+    return choices + candidates(hunt, anomaly)
+
+
+def next_target(hunt: Hunt, anomaly: Anomaly) -> TargetDue | None:
+    """Build the question that a rise asks of the Admin, or return None if there is nothing left to take."""
+    if (stage := stage_of(hunt, anomaly)) is None:
+        return None
+    question = (
+        "All of its targets are dead. Whom does it turn on?" if must_mark(hunt, anomaly) else stage.question
+    )
+    return TargetDue(standing_of(hunt, anomaly), question, choices_for(hunt, anomaly)[:MOST_CHOICES])
+
+
+def targets_due(hunt: Hunt) -> list[TargetDue]:
+    """Return the question for each anomaly that has a rise waiting for the Admin's answer."""
+    return [due for anomaly in hunt.anomalies if anomaly.targets_due and (due := next_target(hunt, anomaly))]
+
+
+def owe_target(context: Context, anomaly: Anomaly) -> None:
+    """Note that pressure has risen for an anomaly, and ask the Admin what it takes. Several rises ask once."""
+    anomaly.targets_due = min(MOST_RISES, anomaly.targets_due + 1)
+    context.prompts[:] = [
+        each
+        for each in context.prompts
+        if not (isinstance(each, TargetDue) and each.standing.key == anomaly.key)
+    ]
+    if due := next_target(context.hunt, anomaly):
+        context.prompt(due)
+
+
+def draft_for_players(hunt: Hunt, anomaly: Anomaly) -> str:
+    """Draft what the Admin might tell the table of an anomaly's pressure. It names nobody who is only marked."""
+    profile, standing, taken = hunt.profile(anomaly), standing_of(hunt, anomaly), anomaly.taken_targets()
+    rule = profile.archetype.targets
+    everything = hunt.out_of_control and rule.at_the_end
+    parts = [*([f"{standing.share}% of the people"] if standing.share else []), *taken]
+    summary = rule.told.format(names=everything or ", ".join(parts)) if everything or parts else ""
+    folded = set(map(fold, taken))
+    return paragraphs(summary, *(each.description for each in profile.targets if fold(each.name) in folded))

@@ -1,0 +1,101 @@
+"""The targets of pressure, as an Admin and two players meet them."""
+
+from tests.support.discord_table import choices, everything, file_of, is_private, is_refusal, labels, text
+
+HUNT = """
+title = "Dogs"
+[[anomalies]]
+type = "hound"
+targets = ["Sable", "Orlo", { name = "Roon", notes = "In his car." }]
+"""
+
+
+async def begin(room, type, kind, *names):
+    await room.begin(type=type)
+    for name in names:
+        await room.admin("lead add", name=name, kind=kind)
+
+
+def seen_by_players(room):
+    return everything([*room.posted(), room.board()])
+
+
+async def test_a_grudge_is_asked_for_at_the_first_rise_and_kept_secret(room):
+    await begin(room, "hound", "person", "Sable", "Orlo")
+    assert "targets…" not in everything([*room.admin.dms(), await room.ada("roll", 4, dice=1)])
+    rose = await room.admin("pressure")
+    before = seen_by_players(room)
+    opened = await room.admin.press(rose, "Name its targets…")
+    named = await room.admin.fill(
+        opened, picks=[*choices(opened, "picks").values()], marked="@everyone *Roon*"
+    )
+    assert is_private(named)
+    assert r"**Targets:** \@everyone \*Roon\*, Sable, Orlo" in text(named)
+    killed = await room.admin.press(named, "Sable is killed")
+    assert is_private(killed)
+    for shown in (killed, room.admin.dms()[0], await room.admin("anomaly sheet")):
+        assert "**Killed:** Sable" in text(shown)
+    assert seen_by_players(room) == before
+    assert "Sable" not in everything(await room.ada("hunt recap"))
+
+    await room.admin.fill(await room.admin.press(killed, "Tell the table…"))
+    assert "It has killed Sable." in text(room.board())
+    assert "Orlo" not in seen_by_players(room)
+
+
+async def test_a_rise_that_a_player_causes_is_answered_from_the_admins_dm(room):
+    await begin(room, "ogre", "place", "The mill")
+    await room.admin("tension", change=2)
+    await room.ada("roll", 4, 1, dice=1, risky=True)
+    prompt = room.admin.dms()[-1]
+    await room.restart()
+    assert "**In the miasma:** The mill" in text(await room.admin.press(prompt, "It takes The mill"))
+    assert "mill" not in seen_by_players(room)
+
+
+async def test_the_tension_move_and_the_target_are_answered_in_either_order(room):
+    await room.begin(type="lord")
+    filled = await room.admin("tension", change=3)
+    spent = await room.admin.fill(await room.admin.press(filled, "Escalate"))
+    taken = await room.admin.fill(await room.admin.press(spent, "Type a name…"), name="The park")
+    assert "Tension move…" not in labels(taken)
+    passed = await room.admin.press(await room.admin("tension", change=3), "Nothing this time")
+    assert "**In the kingdom:** The park" in text(passed)
+    assert "Escalate" in labels(await room.admin.press(passed, "Tension move…"))
+
+
+async def test_undo_redo_and_a_tables_file_carry_them(room):
+    await begin(room, "ogre", "place", "The mill")
+    await room.admin.press(await room.admin("pressure"), "It takes The mill")
+    assert is_private(await room.admin("undo"))
+    assert "In the miasma" not in text(await room.admin("anomaly sheet"))
+    await room.admin("redo")
+    await room.admin("pressure")
+    other = room.guild.create_text_channel("other")
+    await room.cy("table import", file=await file_of(await room.admin("table export")), channel=other)
+    screen = await room.cy.press(await room.cy("anomaly sheet", channel=other), "What its pressure has taken")
+    assert "**In the miasma:** The mill" in text(screen)
+    assert "Nothing this time" in labels(screen)
+
+
+async def test_a_form_that_play_has_overtaken_loses_nothing(room):
+    await begin(room, "ogre", "place", "The mill")
+    rose = await room.admin("pressure")
+    screen = await room.admin.press(await room.admin("anomaly sheet"), "What its pressure has taken")
+    opened = await room.admin.press(screen, "Edit the list…")
+    await room.admin.press(rose, "It takes The mill")
+    refused = await room.admin.fill(opened, taken="The park")
+    assert is_refusal(refused)
+    assert "The park" in text(refused)
+    assert (await room.table()).hunt.anomalies[0].taken_targets() == ["The mill"]
+
+
+async def test_a_file_prepares_them_and_an_export_keeps_them(room):
+    await room.admin("hunt load", file=("dogs.toml", HUNT.encode()))
+    exported = await file_of(await room.admin("hunt export"))
+    other = room.guild.create_text_channel("other")
+    await room.cy("hunt load", file=exported, channel=other)
+    await room.cy("hunt start", prepared="Dogs", channel=other)
+    rose = await room.cy("pressure", channel=other)
+    assert "**Targets:** Sable, Orlo, Roon" in text(rose)
+    assert "In his car." in text(await room.cy.press(rose, "Roon is attacked, and survives"))
