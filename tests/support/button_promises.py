@@ -421,3 +421,9 @@ def _bring_in(press, name):
     [added] = [tag for tag in press.after.hunt.tags if not press.before.hunt.tag(tag.id)]
     assert added.opponent
     assert added.name.startswith(name)
+
+
+@button("Nothing this time")
+def _no_target(press):
+    before, after = (game.hunt.anomalies[0] for game in (press.before, press.after))
+    assert (after.targets, after.targets_due) == (before.targets, before.targets_due - 1)
