@@ -10,6 +10,8 @@ from cogs.features.common.screens import (
     ShowDowntime,
     ShowEntries,
     ShowLeads,
+    ShowPart,
+    ShowParts,
     ShowPlan,
     ShowSheet,
 )
@@ -19,20 +21,21 @@ from cogs.features.joining import JoinForm, ShowCast, join_buttons
 from cogs.features.leads.case_file import ShowLead
 from cogs.features.pictures import ShowPictures
 from cogs.features.prep.hunt_files import ShowLoaded
-from cogs.features.prep.prepared_parts import ShowParts
+from cogs.features.prep.part_pages import after_editing
 from cogs.features.scenes import SceneForm
 from cogs.features.sheets.editing import SheetForm
 from cogs.features.sheets.learning import ShowFirstPicks, ShowKit, ShowTraits
 from cogs.features.tables.settings import ShowSettings, Welcome
 from rules.documents.plan import TRAUMAS
 from rules.engine import Outcome
-from rules.events.prep import HuntPrepared, HuntReplaced
+from rules.events.prep import HuntPrepared, HuntReplaced, PartEdited
 from rules.events.sheets import Seated
 from rules.features.condition import AddAffliction
 from rules.features.hunts import DecideFate, StartHunt
 from rules.features.joining import Join, Switch
 from rules.features.leads import ConfideLead, RevealLead, WriteLead
 from rules.features.prep.builder import EditEntry, Prepare, SetTrauma
+from rules.features.prep.parts import EditPart, PrepareOpponent
 from rules.features.scenes import NextScene
 from rules.features.sheets.advances import Advance
 from rules.features.sheets.editing import CreateSheet
@@ -101,6 +104,8 @@ def _screen_at(home: str, subject: str, intent: Intent) -> Screen | None:
             return ShowLeads(prepared=prepared) if gone else ShowLead(name=subject, prepared=prepared)
         case "o":
             return ShowParts(prepared=prepared)
+        case "w":
+            return ShowPart(part=subject, prepared=prepared)
         case "q":
             return ShowLoaded(prepared=prepared, start=_number(subject))
         case "h":
@@ -128,6 +133,8 @@ def sequel(intent: Intent, outcome: Outcome) -> Screen | None:
             return ShowLead(name=name_hash(lead.name))
     by_hand = isinstance(intent, Prepare) and intent.plan is None
     for event in outcome.receipts:
+        if isinstance(event, PartEdited) and isinstance(intent, EditPart | PrepareOpponent):
+            return after_editing(event, intent.prepared)
         if isinstance(event, HuntPrepared | HuntReplaced):
             return (ShowPlan if by_hand else ShowLoaded)(prepared=event.id)
     return None

@@ -11,9 +11,12 @@ from cogs.answers.exchange import Exchange
 from cogs.answers.responder import Reader
 from cogs.cards import Card, show_handout, stored_picture, tells
 from cogs.commands import FeatureCog, Pairs, Person, Suggested, command_group, download, for_admin
-from cogs.controls.buttons import MOST_OPTIONS, Option, Screen, Style
+from cogs.controls.buttons import MOST_OPTIONS, AdminScreen, Option, Screen, Style
+from cogs.controls.forms import Dropdown, ModalForm
+from cogs.features.common import fields
 from cogs.features.common.options import NameOption, Prepared, TextOption
 from cogs.features.common.phrases import the_anomaly
+from cogs.features.common.screens import ShowPlan
 from cogs.messages.api import Interaction
 from cogs.pictures.uploads import (
     LONGEST_SIDE,
@@ -36,11 +39,14 @@ from rules.events.prep import (
     PortraitShown,
 )
 from rules.features.pictures import (
+    WHOLE_HUNT,
     AddHandout,
+    EditHandout,
     RemoveHandout,
     SendHandout,
     SetOwnPortrait,
     SetPortrait,
+    handout_owners,
     subjects,
 )
 from rules.intents import Intent, refuse_unused
@@ -137,6 +143,7 @@ class PictureCommands(FeatureCog, name="Pictures"):
         interaction: Interaction,
         file: discord.Attachment,
         name: NameOption = "",
+        of: PortraitSubject = "",
         prepared: Prepared | None = None,
     ) -> None:
         """Admin: keep a picture to hand out later.
@@ -144,12 +151,13 @@ class PictureCommands(FeatureCog, name="Pictures"):
         Args:
             file: The picture
             name: What you call it. The players never see this
+            of: The anomaly, lead or opponent that it goes with
             prepared: A prepared hunt, in place of the running one
         """
         kept = name or _name_of(file)
         await self.answer(
             interaction,
-            _with_picture(file, lambda key: AddHandout(picture=key, name=kept, prepared=prepared)),
+            _with_picture(file, lambda key: AddHandout(picture=key, name=kept, of=of, prepared=prepared)),
         )
 
     @handout.command()
@@ -312,8 +320,8 @@ async def _all_pictures(viewer: Viewer, screen: ShowPictures) -> Card:
     pictures, table = pictures_of(plan), viewer.table
     card = viewer.secret_card()
     card.head("Pictures: {title}", title=plan.label)
-    if not pictures:
-        card.line("There are none yet. `/handout add` prepares one, and `/portrait` gives someone a face.")
+    how = "`/handout add` prepares a picture, and `/portrait` gives someone a face."
+    card.line(how if pictures else f"There are none yet. {how}")
     shown, seen_by = pictures[_page(screen, len(pictures))], _audiences(hunt)
     for picture in shown:
         template = "**{name}** · {what}" + " · {who}" * (picture.id in seen_by)
@@ -324,6 +332,7 @@ async def _all_pictures(viewer: Viewer, screen: ShowPictures) -> Card:
     ]
     card.menu("Look at one, and send it…" if hunt else "Look at one…", previews)
     _page_buttons(card, screen, len(pictures))
+    card.button("Hidden sheet", ShowPlan(prepared=screen.prepared))
     size = sum((await viewer.engine.store.pictures.sizes(QuotaOwner(table.guild, table.id))).values())
     card.hint(
         "This table's pictures take {size} of {limit} MB.",
@@ -351,9 +360,36 @@ def _preview(viewer: Viewer, screen: ShowPicture) -> Card:
         )
         card.button("Show the table", SendHandout(picture=picture.id), Style.MAIN)
     if not picture.is_portrait:
+        card.button("Rename or move…", HandoutForm(picture=picture.id, prepared=screen.prepared))
         card.button("Remove", RemoveHandout(picture=picture.id, prepared=screen.prepared))
     card.button("Back", ShowPictures(prepared=screen.prepared))
     return card
+
+
+class HandoutForm(AdminScreen):
+    """Renames a handout, or moves it to another part of the hunt."""
+
+    picture: str
+    prepared: str | None = None
+
+
+@draws
+def _handout_form(viewer: Viewer, screen: HandoutForm) -> ModalForm:
+    key, plan = viewer.plan(screen)
+    picture = find_picture(plan, screen.picture)
+    owners = handout_owners(plan, picture.id)
+    parts = subjects(plan, None if key else viewer.table.hunt)
+    now = next(
+        (each for each, (_, _, part) in parts.items() if any(part is one for one in owners)), WHOLE_HUNT
+    )
+    names = {WHOLE_HUNT: "The whole hunt"} | {each: name for each, (name, _, _) in parts.items()}
+    shown = sorted(names, key=lambda each: each != now)[:MOST_OPTIONS]
+    of = Dropdown(
+        name="of", label="It goes with", options={each: names[each] for each in shown}, chosen=[now]
+    )
+    of.required = of.edits = True
+    name = fields.edit("name", "Name", picture.name, limits.NAME, hint="The players never see this.")
+    return ModalForm("A handout", EditHandout, {"picture": picture.id, "prepared": key}, [name, of])
 
 
 def _what(picture: HuntPicture) -> str:

@@ -1,20 +1,22 @@
 """`/tag` and `/opponent`: the commands and forms for tasks, clocks and opponents, and their cards."""
 
 from discord.app_commands import Transform
+from msgspec.structs import asdict
 
 from cogs.cards import Card, tells
 from cogs.commands import FeatureCog, Listed, Names, command_group, for_admin
 from cogs.controls.buttons import MOST_OPTIONS, AdminScreen
 from cogs.controls.forms import Dropdown, Input, ModalForm
 from cogs.features.common import fields
-from cogs.features.common.options import CatOption, LengthOption, LineOption, NameOption, TextOption
+from cogs.features.common.options import CatOption, LengthOption, LineOption, NameOption, Prepared, TextOption
 from cogs.features.common.phrases import TICKS, tag_text
-from cogs.features.common.screens import RollFollowUp, check_roll_is_recent
+from cogs.features.common.screens import EntryForm, RollFollowUp, check_roll_is_recent
 from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
 from rules.data import OpponentKind
 from rules.documents.plan import Ticks
 from rules.events.scenes import TagChanged, TagEnded, TagRenamed, TagShown
+from rules.features.prep.parts import EditPart, PrepareOpponent
 from rules.features.tags import AddOpponent, AddTag, EditTag, RemoveOpponent, RemoveTag, RevealTag, SlashTag
 from rules.mechanics.opponents import Size, offered_presets
 from rules.mechanics.prepared_parts import is_set_out, written_tags
@@ -33,6 +35,8 @@ _TAG_ENDED = {
 @for_admin
 def _suggest_written_tags(viewer: Viewer) -> Names:
     """Suggest the hunt's prepared tags that are not set out yet."""
+    if viewer.interaction.namespace.prepared:
+        return ()
     hunt = viewer.table.hunt
     return (part.name for part in written_tags(hunt.plan) if not is_set_out(hunt, part))
 
@@ -59,7 +63,9 @@ HiddenTag = Transform[str, Listed(_suggest_hidden_tags)]
 @for_admin
 def _suggest_presets(viewer: Viewer) -> Names:
     """Suggest the ready-made opponents that this table can use."""
-    return (preset.name for preset in offered_presets(viewer.table.hunt, viewer.table.desk.settings))
+    table = viewer.table
+    hunt = None if viewer.interaction.namespace.prepared else table.game.running
+    return (preset.name for preset in offered_presets(hunt, table.desk.settings))
 
 
 PresetName = Transform[str, Listed(_suggest_presets)]
@@ -85,6 +91,7 @@ class TagCommands(FeatureCog, name="Tags and opponents"):
         length: LengthOption | None = None,
         ticks: Ticks | None = None,
         hidden: bool | None = None,
+        prepared: Prepared | None = None,
     ) -> None:
         """Admin: set out a task to roll against, or a ticking clock.
 
@@ -93,8 +100,14 @@ class TagCommands(FeatureCog, name="Tags and opponents"):
             length: Simple 1-2, medium 3-5, complex 6-8. A prepared one has its own
             ticks: Makes it a clock, which is slashed at each of these
             hidden: Only you see it
+            prepared: A hunt to write it into, so that you can set it out later
         """
-        await self.answer(interaction, AddTag(name=name, length=length, ticks=ticks, hidden=hidden))
+        if prepared is None:
+            await self.answer(interaction, AddTag(name=name, length=length, ticks=ticks, hidden=hidden))
+            return
+        write = EditPart(group="tasks", name=name, ticks=ticks, hidden=hidden, prepared=prepared)
+        write.length = None if length is None else str(length)
+        await self.answer(interaction, write)
 
     @tag.command()
     async def slash(self, interaction: Interaction, name: AnyTag, change: int = 1) -> None:
@@ -156,6 +169,7 @@ class TagCommands(FeatureCog, name="Tags and opponents"):
         facts: TextOption = "",
         reactions: TextOption = "",
         special: LineOption = "",
+        prepared: Prepared | None = None,
     ) -> None:
         """Admin: bring in an opponent, ready-made or your own.
 
@@ -171,6 +185,7 @@ class TagCommands(FeatureCog, name="Tags and opponents"):
             facts: What only you know of it
             reactions: What it does with a risk die, for your eyes
             special: What it can do on a risk die of 1 or 2
+            prepared: A hunt to write it into, so that you can bring it in later
         """
         add = AddOpponent(
             preset=preset,
@@ -185,7 +200,13 @@ class TagCommands(FeatureCog, name="Tags and opponents"):
             reactions=reactions,
             special=special,
         )
-        await self.answer(interaction, OpponentForm() if add == AddOpponent() else add)
+        if add == AddOpponent():
+            form = EntryForm(group="opponents", prepared=prepared) if prepared else OpponentForm()
+            await self.answer(interaction, form)
+        else:
+            await self.answer(
+                interaction, PrepareOpponent(**asdict(add), prepared=prepared) if prepared else add
+            )
 
     @opponent.command(name="remove")
     async def remove_opponent(self, interaction: Interaction, name: OpponentName) -> None:

@@ -14,7 +14,7 @@ KeyPath = tuple[str | int, ...]
 EXCERPT = 80
 
 _ABSENT: Any = object()
-_BOOKKEEPING = ("id", "listed", "earned", "held_back", "from_library")
+_BOOKKEEPING = ("id", "listed", "earned", "held_back", "from_library", "rolled")
 _SINGULAR = {"abilities": "ability", "gear": "gear", "safety": "safety topic"}
 
 
@@ -74,8 +74,10 @@ def _part_name(path: KeyPath, key: str | int, value: Any) -> str:
         return f"trauma {trauma_number(int(path[-2]), int(key))}"
     if group == "safety":
         return f"{kind} “{key}”"
-    if isinstance(value, dict) and "id" in value and "name" in value:
-        return f"{kind} “{value['name']}”"
+    if group == "pressure_levels":
+        return f"{kind} {key}"
+    if isinstance(value, dict) and _identity(value) and (name := value.get("name") or value.get("heading")):
+        return f"{kind} “{name}”"
     return kind if isinstance(value, str) and key == value else ""
 
 
@@ -106,10 +108,15 @@ def _parts(value: Any) -> dict[Any, Any] | None:
         return value
     if not isinstance(value, list):
         return None
-    keys = [item.get("id") if isinstance(item, dict) else item for item in value]
+    keys = [_identity(item) if isinstance(item, dict) else item for item in value]
     if all(isinstance(key, str) for key in keys) and len(set(keys)) == len(keys):
         return dict(zip(keys, value, strict=True))
     return dict(enumerate(value))
+
+
+def _identity(part: dict[str, Any]) -> str | None:
+    """Return what tells a dumped part from the others on its list, wherever it stands there."""
+    return next((str(part[key]) for key in ("id", "picture", "heading", "level") if key in part), None)
 
 
 def _merge(before: Any, after: Any, current: Any) -> Any:

@@ -24,6 +24,17 @@ class PlanEdited(Event):
     fields: list[str]
 
 
+class PartEdited(Event):
+    """A part on one of a plan's lists, such as an opponent or a clock, was added, changed or removed."""
+
+    name: str
+    how: Literal["added", "edited", "removed"]
+    group: str
+    key: str
+    which: str | None = None  # the anomaly that it belongs to
+    opponent: str = ""  # the key of the one that it belongs to
+
+
 class Described(Public):
     """The table is shown a description that the hunt's writer prepared."""
 

@@ -16,7 +16,7 @@ from rules.documents.plan import (
 from rules.events.leads import ClueAdded, ClueChanged, LeadConfided, LeadEdited, LeadPassed, LeadShared
 from rules.intents import Action, AdminAction, PlanAction
 from rules.mechanics.plans import changing_plan, edit_plan, find_lead, reveal_lead, warn_of_gaps
-from rules.mechanics.prepared_parts import playable_parts
+from rules.mechanics.prepared_parts import add_to_plan, improvised_tags, playable_parts
 from rules.mechanics.roster import named_sheets
 from rules.names import (
     excerpt,
@@ -30,7 +30,7 @@ from rules.names import (
     tidy_text,
 )
 from rules.refusal import Refusal
-from rules.state.hunt import Hunt
+from rules.state.hunt import Hunt, Tag
 from rules.state.table import Table
 
 
@@ -53,7 +53,7 @@ class WriteLead(PlanAction):
         if self.remove:
             RemoveLead(name=self.old or "", prepared=self.prepared).apply(context)
             return
-        plan, _ = edit_plan(context, self.prepared)
+        plan, running = edit_plan(context, self.prepared)
         found_at = [self.found_at] if isinstance(self.found_at, str) else self.found_at or []
         sources = [find_lead(plan, typed) for typed in found_at if typed]
         if self.old is None:
@@ -80,7 +80,9 @@ class WriteLead(PlanAction):
                 _link(context, plan, lead, find_lead(plan, typed))
         if self.waiting is not None:
             lead.opponents, lead.clocks, lead.tasks, lead.tables = [], [], [], []
-            keyed = [(_waiting_name(part), part) for part in playable_parts(plan)]
+            keyed = [
+                (_waiting_name(part), part) for part in can_wait(plan, context.hunt if running else None)
+            ]
             for typed in self.waiting:
                 _link(context, plan, lead, pick(typed, keyed, "opponent, clock or table"))
         with changing_plan(context):
@@ -94,17 +96,44 @@ class LinkLeads(PlanAction):
     remove: bool = False
 
     def apply(self, context: Context) -> None:
-        plan, _ = edit_plan(context, self.prepared)
+        plan, running = edit_plan(context, self.prepared)
         source = find_lead(plan, self.source)
-        linkable = {each.name: each for each in (*playable_parts(plan), *plan.leads)}
-        lead = pick(self.to, linkable.items(), "lead", "`/lead add` adds one.")
+        parts = can_wait(plan, context.hunt if running else None)
+        linkable = {each.name: each for each in (*parts, *plan.leads)}
+        by_key = (part for part in parts if waiting_key(part) == self.to)
+        lead = next(by_key, None) or pick(self.to, linkable.items(), "lead", "`/lead add` adds one.")
         if not self.remove:
             _link(context, plan, source, lead)
-        elif lead.id in (links := getattr(source, _list_of(lead))):
+        elif lead.id in (links := getattr(source, link_field(lead))):
             links.remove(lead.id)
             context.confirm(LeadEdited(name=source.name, how="unlinked", other=lead.name))
         else:
             raise Refusal("“{source}” does not lead to “{name}”.", source=source.name, name=lead.name)
+        warn_of_gaps(context, plan)
+
+
+class PlaceFacts(PlanAction):
+    """Have leads give critical facts. Each field names the lead that gives that fact, besides any that does already."""
+
+    host: str = ""
+    palace: str = ""
+    answer1: str = ""
+    answer2: str = ""
+    answer3: str = ""
+    answer4: str = ""
+    answer5: str = ""
+    answer6: str = ""
+
+    def apply(self, context: Context) -> None:
+        plan, _ = edit_plan(context, self.prepared)
+        facts = plan.critical_facts()
+        chosen = [(fact, find_lead(plan, typed)) for fact in facts if (typed := getattr(self, fact))]
+        if not chosen:
+            raise Refusal("No lead was picked, so nothing was changed.")
+        for fact, lead in chosen:
+            lead.gives = [each for each in facts if each == fact or each in lead.gives]
+        for name in dict.fromkeys(lead.name for _, lead in chosen):
+            context.confirm(LeadEdited(name=name, how="edited"))
         warn_of_gaps(context, plan)
 
 
@@ -201,27 +230,36 @@ def _unused_name(plan: Plan, typed: str, own: Lead | None) -> str:
     return name
 
 
-def waiting_key(part: Entry) -> str:
+def can_wait(plan: Plan, hunt: Hunt | None) -> list[Entry | Tag]:
+    """Return all that can wait at a lead: the plan's opponents, clocks, tasks and tables, and those added in play."""
+    return [*playable_parts(plan), *(improvised_tags(hunt, plan) if hunt else ())]
+
+
+def waiting_key(part: Entry | Tag) -> str:
     """Return the key by which a form names an opponent, clock, task or table that can wait at a lead."""
     return name_hash(_waiting_name(part))
 
 
-def _waiting_name(part: Entry) -> str:
+def _waiting_name(part: Entry | Tag) -> str:
     """Return a part's name with its kind in brackets, which tells namesakes apart."""
-    return f"{part.name} ({_list_of(part)})"
+    return f"{part.name} ({link_field(part)})"
 
 
-def _list_of(part: Entry) -> str:
+def link_field(part: Entry | Tag) -> str:
     """Return the name of the field in which a lead links to this kind of part."""
+    if isinstance(part, Tag):
+        return f"{part.kind}s"
     kinds = {Lead: "leads_to", PreparedOpponent: "opponents", PreparedClock: "clocks", PreparedTask: "tasks"}
     return next((field for kind, field in kinds.items() if isinstance(part, kind)), "tables")
 
 
-def _link(context: Context, plan: Plan, source: Lead, part: Entry) -> None:
-    """Link a lead to another lead or a prepared part, unless it is linked already."""
+def _link(context: Context, plan: Plan, source: Lead, part: Entry | Tag) -> None:
+    """Link a lead to another lead or a part, unless it is linked already. One that was added in play joins the plan."""
+    if isinstance(part, Tag):
+        part = add_to_plan(context, plan, part)
     if source is part:
         raise Refusal("A lead cannot lead to itself. Name two different leads.")
-    field = _list_of(part)
+    field = link_field(part)
     links: list[str] = getattr(source, field)
     if part.id not in links:
         if len(links) == limits.LINKS:

@@ -1,5 +1,7 @@
 """Handouts and portraits: adding them, handing them out, and filling in those that an export left for later parts."""
 
+from typing import cast
+
 from rules import limits
 from rules.context import Context, find_sheet
 from rules.documents.character import Character
@@ -15,7 +17,9 @@ from rules.events.prep import (
 from rules.intents import AdminAction, PlanAction, SheetAction
 from rules.mechanics.plans import edit_plan
 from rules.mechanics.prepared_parts import (
+    HuntPicture,
     Pictured,
+    add_to_plan,
     find_picture,
     known_parts,
     opponent_written_as,
@@ -25,6 +29,8 @@ from rules.mechanics.prepared_parts import (
 from rules.names import fold, pick, tidy_name, tidy_text
 from rules.refusal import Refusal
 from rules.state.hunt import HandedOut, Hunt, Tag
+
+WHOLE_HUNT = "hunt:"  # among the keys of `subjects`
 
 
 class SendHandout(AdminAction):
@@ -46,7 +52,7 @@ class SendHandout(AdminAction):
         if self.keep_as:
             plan = context.edit(hunt.plan, by_play=True)
             if self.picture not in plan.picture_ids():
-                _add_handout(plan, self.picture, self.keep_as)
+                _add_handout(plan, plan, self.picture, self.keep_as)
         picture = find_picture(hunt.plan, self.picture).id
         _record_handout(
             hunt, HandedOut(picture=picture, to=self.to, caption="" if self.to is None else caption)
@@ -60,12 +66,36 @@ class SendHandout(AdminAction):
 class AddHandout(PlanAction):
     picture: str
     name: str
+    of: str = ""  # the anomaly, lead or opponent that it goes with
 
     def apply(self, context: Context) -> None:
-        plan, _ = edit_plan(context, self.prepared)
+        plan, running = edit_plan(context, self.prepared)
         if same := next((each for each in plan.all_handouts() if each.picture == self.picture), None):
             raise Refusal("That picture is a handout already, called “{name}”.", name=same.name)
-        context.confirm(HandoutKept(name=_add_handout(plan, self.picture, self.name), picture=self.picture))
+        owner = _find_subject(context, plan, context.hunt if running else None, self.of) if self.of else plan
+        name = _add_handout(plan, owner, self.picture, self.name)
+        context.confirm(HandoutKept(name=name, picture=self.picture))
+
+
+class EditHandout(PlanAction):
+    """Rename a handout, or move it to an anomaly, a lead, an opponent or the `WHOLE_HUNT`. None changes nothing."""
+
+    picture: str
+    name: str | None = None
+    of: str | None = None
+
+    def apply(self, context: Context) -> None:
+        plan, running = edit_plan(context, self.prepared)
+        picture = _find_handout(plan, self.picture)
+        owners = _take_out(plan, picture.id)
+        if self.of == WHOLE_HUNT:
+            owners = [plan]
+        elif self.of:
+            owners = [_find_subject(context, plan, context.hunt if running else None, self.of)]
+        name = _add_handout(plan, owners[0], picture.id, picture.name if self.name is None else self.name)
+        for owner in owners[1:]:
+            owner.handouts.append(Handout(picture=picture.id, name=name))
+        context.confirm(HandoutKept(name=name, picture=picture.id))
 
 
 class RemoveHandout(PlanAction):
@@ -73,26 +103,44 @@ class RemoveHandout(PlanAction):
 
     def apply(self, context: Context) -> None:
         plan, _ = edit_plan(context, self.prepared)
-        picture = find_picture(plan, self.picture)
-        if picture.is_portrait:
-            raise Refusal("That is the portrait of {name}. `/portrait` removes it.", name=picture.name)
-        for handouts in (plan.handouts, *(part.handouts for part in plan.pictured())):
-            handouts[:] = [each for each in handouts if each.picture != picture.id]
+        picture = _find_handout(plan, self.picture)
+        _take_out(plan, picture.id)
         context.confirm(HandoutRemoved(name=picture.name))
 
 
-def _add_handout(plan: Plan, picture: str, typed: str) -> str:
-    """Add a picture to a plan's handouts, and return its name.
+def _find_handout(plan: Plan, typed: str) -> HuntPicture:
+    picture = find_picture(plan, typed)
+    if picture.is_portrait:
+        raise Refusal("That is the portrait of {name}. `/portrait` removes it.", name=picture.name)
+    return picture
+
+
+def handout_owners(plan: Plan, picture: str) -> list[Plan | Pictured]:
+    """Return the parts of a plan that have this picture as a handout. The plan itself may be one."""
+    owners: list[Plan | Pictured] = [plan, *plan.pictured()]
+    return [owner for owner in owners if any(each.picture == picture for each in owner.handouts)]
+
+
+def _take_out(plan: Plan, picture: str) -> list[Plan | Pictured]:
+    """Take a picture off every list of handouts, and return the parts that had it."""
+    owners = handout_owners(plan, picture)
+    for owner in owners:
+        owner.handouts = [each for each in owner.handouts if each.picture != picture]
+    return owners
+
+
+def _add_handout(plan: Plan, owner: Plan | Pictured, picture: str, typed: str) -> str:
+    """Add a picture to the handouts of a plan or one of its parts, and return its name.
 
     A name that is taken gets a number, since a phone calls every upload the same.
     """
-    limits.check_room(plan.handouts, MOST_PREPARED, "handouts of the hunt's own")
+    limits.check_room(owner.handouts, MOST_PREPARED, "handouts of the hunt's own, or of one part")
     name = wanted = tidy_name(typed)
     taken, number = {fold(each.name) for each in pictures_of(plan)}, 1
     while fold(name) in taken:
         number += 1
         name = f"{wanted[: limits.NAME - 4]} {number}"
-    plan.handouts.append(Handout(picture=picture, name=name))
+    owner.handouts.append(Handout(picture=picture, name=name))
     return name
 
 
@@ -124,9 +172,7 @@ class SetPortrait(PlanAction):
     def apply(self, context: Context) -> None:
         plan, running = edit_plan(context, self.prepared)
         hunt = context.hunt if running else None
-        part = _find_subject(plan, hunt, self.of)
-        if isinstance(part, Tag):
-            part = _add_to_plan(context, plan, part)
+        part = _find_subject(context, plan, hunt, self.of)
         name = part_name(plan, part)
         _set_portrait(part, name, self.picture)
         known = hunt is not None and any(each is part for each, _ in known_parts(hunt))
@@ -145,27 +191,14 @@ def subjects(plan: Plan, hunt: Hunt | None) -> dict[str, tuple[str, str, Picture
     return found
 
 
-def _find_subject(plan: Plan, hunt: Hunt | None, typed: str) -> Pictured | Tag:
-    """Return the anomaly, lead or opponent that `typed` names, to give it a portrait."""
+def _find_subject(context: Context, plan: Plan, hunt: Hunt | None, typed: str) -> Pictured:
+    """Return the anomaly, lead or opponent that `typed` names, to give it a picture."""
     found = subjects(plan, hunt)
-    if typed in found:
-        return found[typed][2]
     named = [(name, part) for name, _, part in found.values()]
     if len(plan.anomalies) == 1 and plan.anomalies[0].name:
         named.append(("The anomaly", plan.anomalies[0]))
-    return pick(typed, named, "anomaly, lead or opponent")
-
-
-def _add_to_plan(context: Context, plan: Plan, tag: Tag) -> PreparedOpponent:
-    """Add an opponent that was made up in play to the plan, and return it, since only a plan can hold its portrait."""
-    limits.check_room(plan.opponents, MOST_PREPARED, "prepared opponents")
-    opponent = PreparedOpponent(id=context.new_id(), name=tag.name, length=tag.length)
-    if details := tag.opponent:
-        details.prepared = opponent.id
-        opponent.kind, opponent.cat = details.kind, min(details.cat, limits.MAX_CAT)
-        opponent.notes = "\n\n".join(filter(None, (details.facts, details.reactions, details.special)))
-    plan.opponents.append(opponent)
-    return opponent
+    part = found[typed][2] if typed in found else pick(typed, named, "anomaly, lead or opponent")
+    return cast(PreparedOpponent, add_to_plan(context, plan, part)) if isinstance(part, Tag) else part
 
 
 def _set_portrait(part: Pictured | Character, name: str, picture: str) -> None:

@@ -39,9 +39,10 @@ def presets(hunt: Hunt) -> list[Preset]:
     return list(by_name.values())
 
 
-def offered_presets(hunt: Hunt, settings: TableSettings) -> list[Preset]:
+def offered_presets(hunt: Hunt | None, settings: TableSettings) -> list[Preset]:
     """Return the ready-made opponents for a menu, without the supplements' at a table that leaves those out."""
-    return [preset for preset in presets(hunt) if settings.supplements or not preset.source]
+    known = presets(hunt) if hunt else PRESETS.values()
+    return [preset for preset in known if settings.supplements or not preset.source]
 
 
 def usual_minions(hunt: Hunt) -> Preset:
@@ -69,15 +70,14 @@ def _prepared_named(hunt: Hunt, name: str) -> PreparedOpponent | None:
     return next((each for each in hunt.plan.all_opponents() if fold(each.name) == fold(name)), None)
 
 
-def preset_tag(context: Context, preset: Preset, size: Size | None, cat: int | None, name: str = "") -> Tag:
-    """Build the tag for a ready-made opponent at this size and CAT, without putting it in play."""
-    if preset.source and not context.settings.supplements:
+def preset_numbers(
+    settings: TableSettings, preset: Preset, size: Size | None, cat: int | None
+) -> tuple[int, int]:
+    """Return a ready-made opponent's CAT and tag length, refusing a size or a CAT that it does not come in."""
+    if preset.source and not settings.supplements:
         raise left_out(preset.name, preset.source)
-    if preset.traits or preset.stress:
-        _write_into_plan(context, preset)
     lowest, highest = preset.cats
-    if cat is None:
-        cat = written.cat if (written := _prepared_named(context.hunt, preset.name)) else lowest
+    cat = lowest if cat is None else cat
     if not lowest <= cat <= highest:
         raise Refusal("{name} can be CAT {low} to {high}.", name=preset.name, low=lowest, high=highest)
     position = SIZES.index(size or "solo") if len(preset.lengths) > 1 else 0
@@ -85,7 +85,16 @@ def preset_tag(context: Context, preset: Preset, size: Size | None, cat: int | N
         *smaller, largest = (f"`{each}`" for each in SIZES[: len(preset.lengths)])
         sizes = f"{', '.join(smaller)} or {largest}"
         raise Refusal(f"{{name}} come as {sizes}. Pick one of those.", name=preset.name)
-    length = preset.lengths[position] + (cat if preset.adds_cat else 0)
+    return cat, preset.lengths[position] + (cat if preset.adds_cat else 0)
+
+
+def preset_tag(context: Context, preset: Preset, size: Size | None, cat: int | None, name: str = "") -> Tag:
+    """Build the tag for a ready-made opponent at this size and CAT, without putting it in play."""
+    if preset.traits or preset.stress:
+        _write_into_plan(context, preset)
+    if cat is None and (written := _prepared_named(context.hunt, preset.name)):
+        cat = written.cat
+    cat, length = preset_numbers(context.settings, preset, size, cat)
     details = Opponent(preset.kind, cat, preset.trace, lasting=preset.adds_cat, facts=preset.facts)
     details.prepared = prepared_id(context.hunt, preset.name)
     return Tag(context.new_id(), name or free_name(context.hunt, preset.name), length, opponent=details)

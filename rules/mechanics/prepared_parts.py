@@ -4,8 +4,9 @@ The players get a part's description, and the Admin its notes.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
+from rules import limits
 from rules.context import Context
 from rules.documents.plan import (
     MOST_PREPARED,
@@ -18,12 +19,15 @@ from rules.documents.plan import (
     Profile,
     RandomTable,
     Row,
+    Trace,
+    paragraphs,
 )
 from rules.events.prep import Described, NotesDue, PortraitShown
 from rules.names import fold, name_hash, pick
 from rules.refusal import Stale
 from rules.state.hunt import ANOMALY_KEYS, Anomaly, Hunt, Tag
 
+E = TypeVar("E", bound=Entry)
 Pictured = Profile | Lead | PreparedOpponent
 
 
@@ -89,9 +93,45 @@ def is_set_out(hunt: Hunt, part: PreparedTask) -> bool:
     )
 
 
+def improvised_tags(hunt: Hunt, plan: Plan) -> list[Tag]:
+    """Return the opponents, clocks and tasks that were added during play, and that the plan does not have."""
+    names = {fold(part.name) for part in (*plan.all_opponents(), *written_tags(plan))}
+    return [
+        tag
+        for tag in hunt.tags
+        if not (tag.complication or tag.worsens or fold(tag.name) in names)
+        and not (written_as(plan, tag) or opponent_written_as(plan, tag))
+    ]
+
+
+def add_to_plan(context: Context, plan: Plan, tag: Tag) -> Entry:
+    """Write an opponent, clock or task that was added during play into the plan, and return it.
+
+    Only a plan's parts can have a portrait or wait at a lead.
+    """
+    keys: dict[str, Any] = {"id": context.new_id(), "name": tag.name, "length": tag.length}
+    if details := tag.opponent:
+        details.prepared = keys["id"]
+        notes = paragraphs(details.facts, details.reactions, details.special)
+        keys |= {"kind": details.kind, "cat": min(details.cat, limits.MAX_CAT), "notes": notes}
+        if details.trace and len(plan.anomalies[0].traces) < limits.ENTRIES:
+            return _appended(plan.anomalies[0].traces, Trace(**keys), tag)
+        return _appended(plan.opponents, PreparedOpponent(**keys), tag)
+    tag.prepared = keys["id"]
+    if tag.ticks:
+        return _appended(plan.clocks, PreparedClock(**keys, hidden=tag.hidden, ticks=tag.ticks), tag)
+    return _appended(plan.tasks, PreparedTask(**keys, hidden=tag.hidden), tag)
+
+
+def _appended(parts: list[E], part: E, tag: Tag) -> E:
+    limits.check_room(parts, MOST_PREPARED, f"prepared {tag.kind}s")
+    parts.append(part)
+    return part
+
+
 def find_table(plan: Plan, typed: str) -> RandomTable:
     """Return the hunt's random table with the typed name, refusing if there is none."""
-    advice = "A `## Table:` section in the hunt's file adds one."
+    advice = "The hidden sheet's menu adds one."
     return pick(typed, [(table.name, table) for table in plan.tables], "random table", advice)
 
 

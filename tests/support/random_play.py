@@ -36,14 +36,23 @@ from rules.features.leads import (
     ConfideLead,
     EditClue,
     LinkLeads,
+    PlaceFacts,
     RemoveLead,
     RevealLead,
     ShareLead,
     WriteLead,
     own_clues,
 )
-from rules.features.pictures import AddHandout, RemoveHandout, SendHandout, SetOwnPortrait, SetPortrait
+from rules.features.pictures import (
+    AddHandout,
+    EditHandout,
+    RemoveHandout,
+    SendHandout,
+    SetOwnPortrait,
+    SetPortrait,
+)
 from rules.features.prep.builder import AddAnomaly, Discard, EditEntry, EditPlan, PostRow, Prepare, SetTrauma
+from rules.features.prep.parts import EditPart, PrepareOpponent
 from rules.features.rest import Recover, Rest
 from rules.features.rolls import amending, calling
 from rules.features.rolls.rolling import Roll, ThrowDice
@@ -546,6 +555,18 @@ def _entry(v):
     }
 
 
+def _part(v):
+    group = v.one("opponents", "clocks", "tasks", "tables", "pressure_levels", "sections")
+    return {
+        "group": group,
+        "name": v.secret() if group == "sections" else v.public(),
+        "notes": v.secret(),
+        "length": v.one("3", "2/4", "many"),
+        "level": v.number(1, 6),
+        "rows": v.public(),
+    }
+
+
 def _lead(v):
     return {
         "name": v.public(),
@@ -804,7 +825,7 @@ _for_player(downtime.PledgeBond, 0.5, _one_of("virtue"))
 _kind(downtime.ChangeAgenda, _player, _after_a_hunt(4), _one_of("agenda"))
 _kind(downtime.BeginRecreation, _either, _after_a_hunt(6), _one_of("recreation"))
 _kind(downtime.SplitOff, _player, _after_a_hunt(4), _one_of("recreation"))
-_kind(downtime.ImproveRecreation, _player, _after_a_hunt(4), lambda v: {"name": "Kitchen"})
+_kind(downtime.ImproveRecreation, _player, _after_a_hunt(8), lambda v: {"name": "Kitchen"})
 
 # Writing traits
 _for_player(
@@ -901,6 +922,11 @@ _kind(
     lambda v: {"number": v.number(1, 4), "answer": v.secret(), "question": v.maybe(0.5, v.public())},
 )
 _kind(EditEntry, _admin, 0.5, _entry)
+_kind(EditPart, _admin, 0.4, _part)
+_kind(
+    PrepareOpponent, _admin, 0.2, lambda v: {"name": v.public(), "facts": v.secret(), "special": v.secret()}
+)
+_kind(PlaceFacts, _admin, 0.2, lambda v: {"host": v.lead(), "answer2": v.maybe(0.5, v.lead())})
 _kind(AddAnomaly, _admin, 0.25, lambda v: {"type": v.one(*TYPES), "name": v.secret()})
 _kind(WriteLead, _admin, 0.8, _lead)
 _kind(LinkLeads, _admin, 0.4, lambda v: {"source": v.lead(), "to": v.lead(), "remove": v.maybe(0.3, True)})
@@ -934,6 +960,16 @@ _kind(
     },
 )
 _kind(AddHandout, _admin, 0.3, lambda v: {"picture": marked_picture(v.secret()), "name": v.secret()})
+_kind(
+    EditHandout,
+    _admin,
+    0.2,
+    lambda v: {
+        "picture": v.among((each.id for each in pictures_of(v.hunt.plan)) if v.hunt else (), v.public()),
+        "name": v.secret(),
+        "of": v.maybe(0.5, v.lead()),
+    },
+)
 _kind(
     RemoveHandout,
     _admin,

@@ -7,7 +7,7 @@ from typing import Literal
 
 from cogs.controls.buttons import AdminScreen, PlanScreen, Screen, SheetScreen
 from cogs.screens import Viewer
-from rules.features.prep.builder import Group
+from rules.features.prep.parts import Group
 from rules.features.rolls.amending import find_roll
 from rules.files.hunt_file import HuntFormat
 from rules.intents import living_sheets, still_live
@@ -95,7 +95,9 @@ class ShowPlan(PlanScreen):
 
 
 class PlanForm(PlanScreen):
-    part: Literal["nature", "host", "palace", "character", "pressure", "second"]
+    part: Literal[
+        "nature", "host", "palace", "character", "pressure", "second", "incident", "answers", "story"
+    ]
 
 
 class TraumaForm(PlanScreen):
@@ -109,6 +111,16 @@ class ShowEntries(PlanScreen):
 class EntryForm(PlanScreen):
     group: Group
     old: str | None = None
+
+
+class ShowParts(PlanScreen):
+    """Lists a hunt's prepared opponents, clocks, tasks, random tables and levels of pressure."""
+
+
+class ShowPart(PlanScreen):
+    """Shows one of a hunt's parts, such as an opponent or a domain, by its key."""
+
+    part: str
 
 
 class ConfirmDiscard(PlanScreen):

@@ -23,11 +23,11 @@ from rules.features.leads import (
     RevealLead,
     ShareLead,
     WriteLead,
+    can_wait,
     waiting_key,
 )
 from rules.intents import refuse_unused
 from rules.mechanics.plans import find_lead, find_plan
-from rules.mechanics.prepared_parts import playable_parts
 from rules.names import name_hash
 from rules.refusal import Refusal
 
@@ -45,8 +45,8 @@ LeadName = Transform[str, Listed(_suggest_leads)]
 
 @for_admin
 def _suggest_link_targets(viewer: Viewer) -> Names:
-    _, plan = find_plan(viewer.table, viewer.interaction.namespace.prepared)
-    return (each.name for each in (*plan.leads, *playable_parts(plan)))
+    key, plan = find_plan(viewer.table, viewer.interaction.namespace.prepared)
+    return (each.name for each in (*plan.leads, *can_wait(plan, None if key else viewer.table.hunt)))
 
 
 Linkable = Transform[str, Listed(_suggest_link_targets)]
@@ -268,11 +268,16 @@ def _links_form(viewer: Viewer, screen: LinksForm) -> ModalForm:
         inputs.append(_leads_menu("found_at", "Also found at" if sources else "Found at", candidates, []))
     links = plan.links_of(lead)
     waiting = [part for field, parts in links.items() if field != "leads_to" for part in parts]
-    if (parts := playable_parts(plan)) and len(waiting) <= MOST_OPTIONS:
+    if (parts := can_wait(plan, None if key else viewer.table.hunt)) and len(waiting) <= MOST_OPTIONS:
         shown = sorted(parts, key=lambda part: part not in waiting)[:MOST_OPTIONS]
         options = {waiting_key(part): part.name for part in shown}
         menu = _several("waiting", "Waiting here", options, [waiting_key(part) for part in waiting])
-        menu.descriptions = {waiting_key(part): viewer.voice.own(part_terms(part)) for part in shown}
+        menu.descriptions = {
+            waiting_key(part): viewer.voice.own(
+                part_terms(part) if isinstance(part, Entry) else f"{part.kind}, added in play"
+            )
+            for part in shown
+        }
         inputs.append(menu)
     if not inputs:
         raise Refusal("There is nothing to link it to yet. `/lead add` adds another lead.")

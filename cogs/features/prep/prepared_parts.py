@@ -5,7 +5,7 @@ from discord.app_commands import Transform
 
 from cogs.cards import Card, tells
 from cogs.commands import FeatureCog, Listed, Names, for_admin
-from cogs.controls.buttons import PlanScreen, Style
+from cogs.controls.buttons import MOST_OPTIONS, Option, Style
 from cogs.features.common.phrases import (
     for_the_players,
     level_lines,
@@ -15,8 +15,10 @@ from cogs.features.common.phrases import (
     part_line,
     part_steps,
 )
-from cogs.features.common.screens import Panel, RollTable, ShowPlan
+from cogs.features.common.screens import EntryForm, Panel, RollTable, ShowEntries, ShowPlan
+from cogs.features.common.screens import ShowParts as ShowParts
 from cogs.features.leads.case_file import ShowLead
+from cogs.features.prep.part_pages import group_title, part_options, with_article
 from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
 from cogs.text.vocabulary import trait_phrase
@@ -25,15 +27,23 @@ from rules.events.prep import (
     AfflictionExplained,
     ConsequenceKept,
     Described,
-    EntriesPicked,
     NotesDue,
     OpponentBriefed,
     PressureReached,
 )
 from rules.features.prep.builder import PostRow
+from rules.features.prep.parts import Group, PartList, list_in
 from rules.mechanics.prepared_parts import find_table, playable_parts, row_at
 from rules.names import name_hash
+from rules.state.hunt import ANOMALY_KEYS
 
+_ADDED: dict[Group, str] = {
+    "opponents": "With its tag, attack, reactions and traits",
+    "clocks": "It ticks on by itself",
+    "tasks": "A tag to roll against",
+    "tables": "For /random",
+    "pressure_levels": "What happens when pressure reaches it",
+}
 _NOTES_DUE = {
     "used": "Your notes on **{name}**:",
     "set out": "Your notes on **{name}**, which come back when it ends:",
@@ -64,13 +74,9 @@ class RandomTableCommands(FeatureCog, name="Random tables"):
         )
 
 
-class ShowParts(PlanScreen):
-    """Lists a hunt's prepared opponents, clocks, tasks, random tables and levels of pressure."""
-
-
 @draws
 def _show_parts(viewer: Viewer, screen: ShowParts) -> Card:
-    """List a hunt's prepared opponents, clocks, tables and pressure levels for the Admin."""
+    """List a hunt's prepared opponents, clocks, tables and pressure levels, with controls to add and open them."""
     key, plan = viewer.plan(screen)
     card = viewer.secret_card("o")
     card.head("Opponents, clocks and tables")
@@ -83,11 +89,33 @@ def _show_parts(viewer: Viewer, screen: ShowParts) -> Card:
         card.line("**At pressure {level}**", level=level.level)
         level_lines(card, level)
     if not card.lines:
-        card.line("This hunt has none. They come from its file: `/hunt template` shows how.")
+        card.line("There are none yet. What you add here waits until you bring it into play.")
     if key is None:
         offer_steps(card, list(part_steps(card, viewer.table.hunt, parts)))
+    lists = [list_in(plan, group) for group in _ADDED]
+    additions = [
+        card.option(
+            f"Add {with_article(each.group)}…", EntryForm(group=each.group, prepared=key), _ADDED[each.group]
+        )
+        for each in lists
+        if each.has_room
+    ]
+    card.menu("Add…", additions)
+    lists += [list_in(plan, "traces", which) for which in ANOMALY_KEYS[: len(plan.anomalies)]]
+    card.menu("Change or remove one", _ways_in(card, lists, key))
     card.button("Back", ShowPlan(prepared=key) if key else Panel())
     return card
+
+
+def _ways_in(card: Card, lists: list[PartList], key: str | None) -> list[Option]:
+    """Return a menu option for each part on these lists or, if they are too many for a menu, for each list."""
+    if sum(len(each.parts) for each in lists) <= MOST_OPTIONS:
+        return [option for each in lists for option in part_options(card, each, key)]
+    return [
+        card.option(group_title(each.group), ShowEntries(group=each.group, which=each.which, prepared=key))
+        for each in lists
+        if each.parts
+    ]
 
 
 @draws
@@ -151,9 +179,3 @@ def _consequence_kept(card: Card, event: ConsequenceKept) -> None:
     card.quote(event.consequence)
     if not event.slashed:
         card.hint("They had that hook already, and it was not slashed.")
-
-
-@tells
-def _entries_picked(card: Card, event: EntriesPicked) -> None:
-    """Name the entries, such as domains, that were added to an anomaly."""
-    card.line("🎲 Picked at random: {names}." if event.at_random else "✅ Added: {names}.", names=event.names)

@@ -4,7 +4,7 @@ Without `prepared`, an edit goes to the running hunt.
 """
 
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any
 
 from rules import limits
 from rules.context import Context
@@ -14,15 +14,15 @@ from rules.documents.plan import (
     MAX_ANOMALIES,
     TRAUMAS,
     AnomalyForm,
-    Entry,
     Plan,
     Profile,
-    Trace,
+    trauma_number,
     type_key,
 )
-from rules.documents.trait import TEXT_LIMIT, Trait
+from rules.documents.trait import Trait
 from rules.events.prep import Described, EntriesPicked, PlanEdited, PreparedDiscarded
 from rules.events.uploads import MadePublic, Remark
+from rules.features.prep.parts import AnomalyGroup, EditPart, list_in, name_of
 from rules.intents import Action, AdminAction, PlanAction, check_range, refuse_unused
 from rules.mechanics.anomaly import position_of, resizing, type_domains
 from rules.mechanics.plans import (
@@ -35,36 +35,30 @@ from rules.mechanics.plans import (
     new_profile,
     prepare_plan,
     remove_plan,
+    replace_plan,
 )
 from rules.mechanics.prepared_parts import find_table, row_at
-from rules.names import fold, name_hash, pick, tidy_line, tidy_name, tidy_section, tidy_text
+from rules.names import name_hash, pick, tidy_line, tidy_section
 from rules.refusal import Refusal, Stale
+from rules.state.hunt import Anomaly, Hunt
 
-Group = Literal["domains", "afflictions", "moves", "traces"]
+Group = AnomalyGroup
 
 AT_RANDOM = "random"
 
-_SHAPES: dict[Group, type[Entry | Trait]] = {
-    "domains": Trait,
-    "afflictions": Trait,
-    "moves": Entry,
-    "traces": Trace,
-}
 _EDITABLE: dict[str, Callable[[Any], object]] = {
     **dict.fromkeys(("title", "name"), lambda text: tidy_line(text, limits.NAME)),
     **dict.fromkeys(
         ("incident", "palace", "hunt_notes", "host", "notes", "pressure", "out_of_control"), tidy_section
     ),
-    **dict.fromkeys(("description", "host_description", "palace_description"), tidy_section),
+    **dict.fromkeys(
+        ("description", "host_description", "palace_description", "incident_notes"), tidy_section
+    ),
     "type": type_key,
     "cat": check_cat,
     "form": str,
 }
-
-
-def most_entries(group: Group) -> int:
-    """Return how many entries an anomaly may have in one group, such as its domains."""
-    return DOMAINS if group == "domains" else limits.ENTRIES
+_OF_THE_HUNT = ("title", "incident", "incident_notes", "palace", "palace_description", "hunt_notes")
 
 
 class Prepare(Action):
@@ -79,6 +73,8 @@ class Prepare(Action):
     cat: int | None = None
     title: str = ""
     form: AnomalyForm = "severed"
+    name: str = ""
+    incident: str = ""
     plan: Plan | None = None
     remarks: list[Remark] = []  # on its file
 
@@ -92,9 +88,8 @@ class Prepare(Action):
     def _blank_plan(self, context: Context) -> Plan:
         title = tidy_line(self.title, limits.NAME)
         check_title_free(context.table, title)
-        return Plan(
-            anomalies=[new_profile(_type(self.type, self.homebrew), self.cat, "", self.form)], title=title
-        )
+        profile = new_profile(_type(self.type, self.homebrew), self.cat, self.name, self.form)
+        return Plan(anomalies=[profile], title=title, incident=tidy_section(self.incident))
 
 
 def _type(chosen: str, homebrew: str) -> str:
@@ -149,20 +144,49 @@ class EditPlan(PlanAction):
     description: str | None = None
     host_description: str | None = None
     palace_description: str | None = None
+    incident_notes: str | None = None
+    answer1: str | None = None  # these count within the anomaly
+    answer2: str | None = None
+    answer3: str | None = None
+    remove: bool = False  # the second anomaly
 
     def apply(self, context: Context) -> None:
-        plan, _ = edit_plan(context, self.prepared)
+        plan, running = edit_plan(context, self.prepared)
+        if self.remove:
+            self._remove_second_anomaly(context, plan)
+            return
         edited = [field for field in _EDITABLE if getattr(self, field) is not None]
         with resizing(context):
             for field in edited:
-                value = _EDITABLE[field](getattr(self, field))
-                if field in ("title", "incident", "palace", "palace_description", "hunt_notes"):
-                    setattr(plan, field.removeprefix("hunt_"), value)
-                else:
-                    setattr(plan.anomalies[position_of(plan, self.which)], field, value)
+                holder = self._holder_of(field, plan, context.hunt if running else None)
+                setattr(holder, field.removeprefix("hunt_"), _EDITABLE[field](getattr(self, field)))
+        for index, answer in enumerate((self.answer1, self.answer2, self.answer3)):
+            if answer is not None:
+                position = position_of(plan, self.which)
+                plan.anomalies[position].traumas[index].answer = tidy_section(answer)
+                edited.append(f"trauma {trauma_number(position, index)}")
         if self.title is not None:
             check_title_free(context.table, plan.title, plan.id)
         context.confirm(PlanEdited(fields=edited))
+
+    def _holder_of(self, field: str, plan: Plan, hunt: Hunt | None) -> Plan | Profile | Anomaly:
+        """Return what a field is written to. A hunt that was started at another CAT keeps its CAT in play."""
+        if field in _OF_THE_HUNT:
+            return plan
+        position = position_of(plan, self.which)
+        if field == "cat" and hunt and getattr(hunt.anomalies[position], "cat", None) is not None:
+            return hunt.anomalies[position]
+        return plan.anomalies[position]
+
+    def _remove_second_anomaly(self, context: Context, plan: Plan) -> None:
+        if position_of(plan, self.which) == 0:
+            raise Refusal("Only a second anomaly can be removed.")
+        shorter = plan.model_copy(deep=True)
+        del shorter.anomalies[1:]
+        for lead in shorter.leads:
+            lead.gives = [fact for fact in lead.gives if fact in shorter.critical_facts()]
+        replace_plan(context, find_plan(context.table, self.prepared)[1], shorter)
+        context.confirm(PlanEdited(fields=["the second anomaly is removed"]))
 
 
 def written_trauma(plan: Plan, number: int) -> tuple[Profile, int]:
@@ -191,7 +215,7 @@ class SetTrauma(PlanAction):
 class EditEntry(PlanAction):
     """Add a domain, affliction, move or trace, change the one named `old`, or remove it by emptying its name."""
 
-    group: Group
+    group: AnomalyGroup
     which: str | None = None
     old: str | None = None
     name: str | None = None
@@ -206,7 +230,7 @@ class EditEntry(PlanAction):
         if self.picks and self.group != "domains":
             raise Refusal("Only domains are picked from the type's list. Give this entry a `name`.")
         if self.name or self.old or not self.picks:
-            self._write(context, getattr(profile, self.group))
+            self._write(context, plan)
         else:
             refuse_unused("Those are for an entry with a `name`.", notes=self.notes, text=self.text)
         if self.picks:
@@ -228,28 +252,18 @@ class EditEntry(PlanAction):
         names = [domain.name for domain in profile.domains[had:]]
         context.confirm(EntriesPicked(names=names, at_random=AT_RANDOM in picks))
 
-    def _write(self, context: Context, entries: list[Entry | Trait]) -> None:
-        """Add, change or remove this action's entry in a list."""
+    def _write(self, context: Context, plan: Plan) -> None:
+        """Add, change or remove this action's entry."""
+        among = list_in(plan, self.group, self.which)
+        edit = EditPart(name=self.name, notes=self.notes, text=self.text)
+        edit.length = None if self.length is None else str(self.length)
         if self.old is None:
-            limits.check_room(entries, most_entries(self.group), self.group)
-            entry = _SHAPES[self.group](id=context.new_id(), name=tidy_name(self.name or ""))
-            entries.append(entry)
-        else:
-            entry = pick(self.old, [(each.name, each) for each in entries], "entry")
-        if self.name is not None and not self.name.strip():
-            entries.remove(entry)
-        elif self.name is not None:
-            entry.name = tidy_name(self.name)
-            if sum(fold(each.name) == fold(entry.name) for each in entries) > 1:
-                raise Refusal("“{name}” is on that list already. Pick another name.", name=entry.name)
-        entry.notes = entry.notes if self.notes is None else tidy_section(self.notes)
-        if self.text is not None and isinstance(entry, Trait):
-            entry.text = tidy_text(self.text, TEXT_LIMIT)
-        elif self.text is not None and isinstance(entry, Entry):
-            entry.description = tidy_section(self.text)
-        if self.length is not None and isinstance(entry, Trace):
-            entry.length = check_range("length", self.length, 1, limits.TAG_LENGTH)
-        context.confirm(PlanEdited(fields=[self.group]))
+            edit.add(context, plan, among)
+            return
+        edit.remove = self.name is not None and not self.name.strip()
+        edit.change(
+            context, plan, pick(self.old, [(name_of(each.part), each) for each in among.placed()], "entry")
+        )
 
 
 class AddAnomaly(PlanAction):

@@ -108,7 +108,7 @@ async def test_handouts_are_prepared_removed_and_restored(room):
     assert await room.admin.suggestions("handout remove", "name", prepared="Next week") == ["The well"]
     assert "The well" not in await room.admin.suggestions("handout picture", "name")
     preview = await room.admin.press(await room.admin("handout list", prepared="Next week"), "The well")
-    assert labels(preview) == ["Remove", "Back"]
+    assert labels(preview) == ["Rename or move…", "Remove", "Back"]
     assert "none yet" in text(await room.admin.press(preview, "Remove"))
     await room.admin.press(await room.admin("restore"), "Next week")
     preview = await room.admin.press(await room.admin("handout list", prepared="Next week"), "The well")
@@ -120,7 +120,7 @@ async def test_a_long_list_turns_its_pages(room):
     files = {f"{n}.png": picture((8 * n, 0, 0))[1] for n in range(30)}
     await room.admin("hunt load", file=hunt_zip(f"# Many\n\n## Anomaly\n- Type: Ogre\n\n{leads}", **files))
     later = await room.admin.press(await room.admin("handout list", prepared="Many"), "Later")
-    assert labels(later) == [*(f"Clue {n}" for n in range(25, 30)), "Earlier pictures"]
+    assert labels(later) == [*(f"Clue {n}" for n in range(25, 30)), "Earlier pictures", "Hidden sheet"]
 
 
 async def test_in_plain_mode_a_handout_is_a_file_with_no_embed(room):

@@ -5,7 +5,9 @@ from tests.support.discord_table import file_of, form_fields, is_private, is_ref
 
 async def test_the_builder_leads_through_the_seven_steps_to_a_briefing(room):
     admin = room.admin
-    card = await admin.fill(await admin("hunt prep"), type="toad", form="bound", cat=3, title="Last Ferry")
+    card = await admin.fill(
+        await admin.press(await admin("hunt prep"), "Toad"), form="bound", cat=3, title="Last Ferry"
+    )
     for step, answers in (
         ("Step 4", {"host": "The ferryman", "incident": "An empty boat docks."}),
         ("trauma 1", {"answer": "A licence"}),
@@ -33,11 +35,11 @@ async def test_entries_are_added_changed_and_removed_in_forms(room):
     admin = room.admin
     card = await admin.press(await admin("hunt prep", homebrew="Moth"), "Traces")
     card = await admin.fill(await admin.press(card, "Add one"), name="Larvae", length=3)
-    card = await admin.fill(await admin.press(card, "Larvae"), notes="They eat light.")
-    assert "Larvae (tag 3)" in text(card)
+    card = await admin.fill(await admin.press(card, "Edit…"), notes="They eat light.")
+    assert "trace, tag 3" in text(card)
     assert "They eat light." in text(card)
-    card = await admin.fill(await admin.press(card, "Larvae"), name="")
-    assert "Larvae" not in text(card)
+    card = await admin.press(card, "Remove it")
+    assert "There are none yet." in text(card)
 
 
 async def test_the_admins_own_moves_and_traces_are_used_in_play(room):

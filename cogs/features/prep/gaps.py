@@ -1,0 +1,135 @@
+"""Pointing out what a hunt still lacks, with the controls and forms that fill each gap."""
+
+from cogs.cards import Card
+from cogs.controls.buttons import MOST_OPTIONS, PlanScreen, Screen, Style
+from cogs.controls.forms import Dropdown, Input, ModalForm
+from cogs.features.common.phrases import fact_name, warn_unreachable
+from cogs.features.common.screens import EntryForm, PlanForm
+from cogs.features.leads.lead_commands import LeadForm
+from cogs.screens import Viewer, draws
+from rules.documents.gaps import Gap, GapKind, gaps_in
+from rules.documents.plan import DOMAINS, TRAUMAS, Lead, Plan
+from rules.features.leads import PlaceFacts, WriteLead
+from rules.names import name_hash
+from rules.refusal import Stale, Term
+from rules.state.hunt import ANOMALY_KEYS, Hunt
+
+MOST_INPUTS = 5  # of a form
+STORY_GAPS: tuple[GapKind, ...] = ("incident", "host", "answers", "palace", "name")  # which one form fills
+
+_NAMES: dict[GapKind, str] = {
+    "incident": "an incident",
+    "host": "a host",
+    "palace": "a palace",
+    "name": "a name",
+    "leads": "leads",
+    "opening": "an opening lead",
+    "trails": "a trail to each secret",
+    "clock": "a clock",
+}
+
+
+def show_gaps(card: Card, plan: Plan, key: str | None, hunt: Hunt | None) -> bool:
+    """Add what a hunt still lacks to a card, and return whether it lacks anything.
+
+    It adds a menu and then two buttons, whose row the card's own buttons can join.
+    """
+    gaps = gaps_in(plan, frozenset(hunt.found if hunt else ()))
+    if not gaps:
+        return False
+    card.gap()
+    if named := [_gap_name(plan, gap) for gap in gaps if gap.kind != "trails"]:
+        card.line("⚠️ It still lacks: **{gaps}**.", gaps=named)
+    for gap in gaps:
+        if gap.facts:
+            warn_unreachable(card, list(gap.facts))
+    options = [
+        card.option("Write {gap}…", _form_for(plan, gap, key), gap=_gap_name(plan, gap)) for gap in gaps
+    ]
+    if len(gaps) > 1:
+        card.menu("Write one of them…", options)
+    first = gaps[0]
+    if first.kind in STORY_GAPS:
+        which = _letter(plan, first) or ("A" if len(plan.anomalies) > 1 else None)
+        card.button("Write the story…", PlanForm(part="story", prepared=key, which=which), Style.MAIN)
+    else:
+        card.button("Write {gap}…", _form_for(plan, first, key), Style.MAIN, gap=_gap_name(plan, first))
+    return True
+
+
+def _letter(plan: Plan, gap: Gap) -> str | None:
+    """Return the letter of the anomaly that a gap is in, if the hunt has two."""
+    return ANOMALY_KEYS[gap.position] if gap.position is not None and len(plan.anomalies) > 1 else None
+
+
+def _gap_name(plan: Plan, gap: Gap) -> Term:
+    """Name what is lacking, such as "a host", "answers 2 and 3" or "2 more domains for anomaly B"."""
+    if gap.kind == "answers":
+        *others, last = map(str, gap.numbers)
+        if len(gap.numbers) < TRAUMAS:
+            return Term(f"answers {others[0]} and {last}" if others else f"answer {last}")
+        name = "trauma answers"
+    elif gap.kind == "domains":
+        has = len(plan.anomalies[gap.position or 0].domains)
+        name = {0: "domains", DOMAINS - 1: "one more domain"}.get(has, f"{DOMAINS - has} more domains")
+    else:
+        name = _NAMES[gap.kind]
+    return Term(f"{name} for anomaly {letter}" if (letter := _letter(plan, gap)) else name)
+
+
+def _form_for(plan: Plan, gap: Gap, key: str | None) -> Screen:
+    """Return the form in which the Admin writes what is lacking."""
+    which = _letter(plan, gap)
+    forms: dict[GapKind, Screen] = {
+        "incident": PlanForm(part="incident", prepared=key),
+        "host": PlanForm(part="host", prepared=key, which=which),
+        "answers": PlanForm(part="answers", prepared=key, which=which),
+        "palace": PlanForm(part="palace", prepared=key),
+        "name": PlanForm(part="character", prepared=key, which=which),
+        "domains": EntryForm(group="domains", prepared=key, which=which),
+        "leads": LeadForm(prepared=key),
+        "opening": OpeningForm(prepared=key),
+        "trails": TrailsForm(prepared=key),
+        "clock": EntryForm(group="clocks", prepared=key),
+    }
+    return forms[gap.kind]
+
+
+class OpeningForm(PlanScreen):
+    """Asks which lead the players are given at the briefing."""
+
+
+@draws
+def _opening_form(viewer: Viewer, screen: OpeningForm) -> ModalForm:
+    key, plan = viewer.plan(screen)
+    lead = _leads_menu("old", "Which lead do they start with?", plan.leads)
+    lead.required = True
+    lead.hint = "They are given it at the briefing." if key else "The hunt is running, so it is posted now."
+    return ModalForm("An opening lead", WriteLead, {"prepared": key, "opening": True}, [lead])
+
+
+class TrailsForm(PlanScreen):
+    """Asks which lead gives each of the critical facts that no trail reaches."""
+
+
+@draws
+def _trails_form(viewer: Viewer, screen: TrailsForm) -> ModalForm:
+    key, plan = viewer.plan(screen)
+    known = frozenset(() if key else viewer.table.hunt.found)
+    facts = plan.unreachable_facts(known)
+    if not facts:
+        raise Stale("A trail reaches every secret now.")
+    inputs: list[Input] = [
+        _leads_menu(fact, f"{fact_name(fact)}: which lead gives it?", plan.leads)
+        for fact in facts[:MOST_INPUTS]
+    ]
+    return ModalForm("A trail to each secret", PlaceFacts, {"prepared": key}, inputs)
+
+
+def _leads_menu(name: str, label: str, leads: list[Lead]) -> Dropdown:
+    """Return a form's menu for picking one of a hunt's leads."""
+    if not leads:
+        raise Stale("This hunt has no leads now. `/lead add` adds one.")
+    options = {name_hash(lead.name): lead.name for lead in leads[:MOST_OPTIONS]}
+    hint = "/lead edit reaches the rest." if len(leads) > MOST_OPTIONS else ""
+    return Dropdown(name=name, label=label, options=options, hint=hint)
