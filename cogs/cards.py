@@ -3,7 +3,7 @@
 Each kind of event has a function, marked `@tells`, that adds its lines and buttons to a card.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
@@ -62,6 +62,16 @@ class CardSection(NamedTuple):
     hints: list[str]
 
 
+class Wait(NamedTuple):
+    """Words on a card that hold only while an intent is live, and those that take their place afterwards."""
+
+    intent: Intent
+    words: str
+    settled: str
+    hints: Sequence[str] = ()  # that go when it is settled
+    names: str = ""  # the part of `words` that lists who is awaited
+
+
 class Card:
     """What one message will say and offer, before it is fitted to Discord's limits.
 
@@ -77,6 +87,9 @@ class Card:
     page_of: Screen | None = None  # for a public screen that shows one page, and not all of them
     replaces_source = False  # it takes the place of the public card that was clicked
     interrupts = False  # it stops or resumes play, so it must arrive even where the bot cannot post
+    needed: Sequence[int] = ()  # whoever must act next. A card that needs nobody is posted silently
+    waits: Sequence[Wait] = ()
+    outcomes: Sequence[tuple[Intent, str]] = ()  # how the waits of earlier cards have ended
     continues = ""  # a topic: this is written into that topic's card, if it is still there
     user_in_title: Who | None = None  # whose use of a trait the title names
     open_line: tuple[int, int] | None = None  # whose line is last, and its place
@@ -129,6 +142,23 @@ class Card:
         for control in (*self.controls, *self.later_buttons):
             if control and control not in controls:
                 control.key = key
+
+    @contextmanager
+    def waiting(self, intent: Intent, settled: str, /, **arguments: object) -> Iterator[None]:
+        """Mark the lines and hints written inside it as true only while `intent` is live.
+
+        The posted card then says `settled` in their place, however that came about. If the intent has an
+        `awaited` method, the names in the argument `awaited` follow it meanwhile.
+        """
+        lines, hints = len(self.lines), len(self.hints)
+        yield
+        words, over = "\n".join(self.lines[lines:]), self.voice.fill(settled, arguments)
+        names = self.voice.fill("{awaited}", arguments) if "awaited" in arguments else ""
+        self.waits = [*self.waits, Wait(intent, words, over, self.hints[hints:], names)]
+
+    def settle(self, intent: Intent, template: str, /, **arguments: object) -> None:
+        """Give the earlier cards that were `waiting` for an intent the words that say how it ended."""
+        self.outcomes = [*self.outcomes, (intent, self.voice.fill(template, arguments))]
 
     def sections(self) -> list[CardSection]:
         """Return all the card's lines and hints by section, with an empty key for those outside any."""
@@ -208,7 +238,8 @@ class Card:
         return Option(fill(label, arguments, str), intent, fill(description, arguments, str))
 
     def ping(self, *users: int | None) -> None:
-        """Mention whoever must act next, if the table plays by post."""
+        """Say who must act next, so that the card notifies. They are mentioned if the table plays by post."""
+        self.needed = [*self.needed, *filter(None, users)]
         if self.settings.pace == "post":
             self.pings += [user for user in users if user is not None and user not in self.pings]
 
@@ -279,6 +310,12 @@ def _fold(card: Card, group: Button | str) -> None:
         options = [Option(each.label, each.intent) for each in members]
         card.controls = [each for each in card.controls if each not in members]
         card.controls.insert(place, Menu(group, options) if isinstance(group, str) else group)
+
+
+def show_pause(card: Card) -> None:
+    """Say at the top of a card that a safety pause has been asked for and not ended."""
+    words = "⏸️ **Paused.** Someone has asked for a pause. Its card's buttons, or `/safety resume`, end it."
+    card.lines.insert(0, card.voice.own(words))
 
 
 def show_handout(card: Card, picture: str, caption: str = "") -> None:

@@ -1,13 +1,14 @@
 """Decides what the table sees of a result, and what the caller or one player alone does. It sends nothing."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 import discord
 from msgspec import Struct
 
 from cogs.answers.exchange import Exchange
-from cogs.cards import RED, Card, private_card, public_card, show_handout
+from cogs.cards import RED, Card, private_card, public_card, show_handout, show_pause
 from cogs.controls.buttons import Screen, Style
 from cogs.controls.forms import ModalForm
 from cogs.controls.ids import changed_answers, fits_in_id, inputs, read_address, screen_behind
@@ -60,7 +61,7 @@ async def for_outcome(exchange: Exchange, intent: Intent, outcome: Outcome) -> O
     )
     if outcome.public:
         card = outgoing.card = public_card(outcome.public, table.desk.settings)
-        if card.pings or card.interrupts:
+        if card.needed or card.interrupts:
             _choose_pings(card, table, actor)
         outgoing.public, outgoing.urgent = exchange.lay_out(card, table), card.interrupts
         outgoing.public_in_place = card.replaces_source and reply.from_public_card
@@ -92,9 +93,10 @@ async def for_outcome(exchange: Exchange, intent: Intent, outcome: Outcome) -> O
 
 
 def _choose_pings(card: Card, table: Table, actor: int) -> None:
-    """Settle whom a card pings: co-Admins along with the Admin, and the actor only as an interrupted Admin."""
-    if table.desk.admin in card.pings:  # any of them can answer
+    """Settle whom a card calls: co-Admins along with the Admin, and the actor only as an interrupted Admin."""
+    if table.desk.admin in card.needed:  # any of them can answer
         card.ping(*table.desk.coadmins)
+    card.needed = [user for user in card.needed if user != actor]
     card.pings = [user for user in card.pings if user != actor]
     if card.interrupts:  # even the Admin who did it, or the missing ping would say so
         card.ping(*table.desk.admins)
@@ -113,6 +115,10 @@ async def for_screen(exchange: Exchange, table: Table, screen: Screen) -> Outgoi
         drawn = viewer.card(home)  # a form can only be a first response
         drawn.line("That took a moment. The form is ready now.")
         drawn.button("Open the form", screen, Style.MAIN)
+    if screen.shows_pause:
+        with suppress(StoreFailed):
+            if (await exchange.delivery.recall(table.id)).paused:
+                show_pause(drawn)
     if drawn.public:
         return Outgoing(
             table=table,
@@ -223,6 +229,7 @@ def direct_messages_in(receipts: Iterable[Event], table: Table) -> Iterator[Dire
         elif isinstance(event, HandoutGiven):
             card = Card(table.desk.settings)
             card.head("A handout for you alone")
+            card.needed = [event.to]
             card.line("From the Admin of <#{table}>.", table=table.id)
             show_handout(card, event.picture, event.caption)
             yield DirectMessage(event.to, lay_out(card, table.id), "/handout list")

@@ -1,6 +1,7 @@
 """The buttons and menus under a card, and the base classes of the screens that they can open."""
 
 from enum import IntEnum
+from typing import ClassVar
 
 from msgspec import Struct
 
@@ -48,6 +49,8 @@ class Menu(Struct):
 
 class Screen(Intent, kw_only=True):
     """An intent to look at something, or to open a form. It changes nothing, and a `@draws` function draws it."""
+
+    shows_pause: ClassVar[bool] = False  # its card says so while the table is paused
 
     page: int = 0
 

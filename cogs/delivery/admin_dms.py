@@ -18,6 +18,8 @@ from rules.state.base import encode, fingerprint
 from rules.state.table import Table
 from rules.views import without_public_slashes
 
+MOST_SENT_APART = 3  # prompts that wait together. One with a DM of its own can say that it was undone
+
 _TROUBLES: dict[Trouble, str] = {
     "pin": "The board could not be pinned. That takes **Pin Messages**, **Read Message History** and room "
     "among the channel's pins. A voice channel's chat has no pins.",
@@ -122,9 +124,12 @@ class _AdminUpdate:
 
         Record it if they cannot be reached.
         """
-        record, dm = self._record, self._dm
+        dm = self._dm
         try:
             await self._keep_sheet()
+            while 1 < len(prompts) <= MOST_SENT_APART:
+                await self._send_news(prompts[:1], [])
+                prompts = prompts[1:]
             if prompts or troubles:
                 await self._send_news(prompts, troubles)
         except _HasLeft:
@@ -135,9 +140,6 @@ class _AdminUpdate:
             dm.unreachable = "closed"  # error 50278 too: they are in the server, so its DMs are switched off
         else:
             dm.unreachable = None
-            record.told(troubles)
-        had = [prompt for prompt in prompts if not dm.unreachable or prompt.seen_by == self._admin]
-        record.hand_over(had, self._admin)
 
     async def _keep_sheet(self) -> None:
         """Send or edit the hidden sheet in the Admin's DMs, if what it shows has changed."""
@@ -173,17 +175,22 @@ class _AdminUpdate:
         return await self._channels.edit(await self._open(), sheet, message, keep=keep)
 
     async def _send_news(self, prompts: list[Prompt], troubles: list[Trouble]) -> None:
-        """DM the Admin their waiting prompts and warnings, and remember the messages that have controls."""
-        table, purpose = self._table, f"news {self._admin}"
+        """DM the Admin their waiting prompts and warnings, and remember the messages, which may have to change."""
+        table, record, purpose = self._table, self._record, f"news {self._admin}"
         request = prompts[0].request if len(prompts) == 1 else 0
-        for message in lay_out(self._addressed(news_card(table, prompts, troubles)), table.id):
+        card = self._addressed(news_card(table, prompts, troubles))
+        card.needed = [self._admin]
+        messages = lay_out(card, table.id)
+        for message in messages:
             # Discord drops a message whose nonce it knows, and the news may have grown since the last attempt.
             nonce = f"{self._state_of.nonce(purpose)}{crc32(encode(message)):x}"
             channel = await self._open()
             sent = Sent(channel, await self._channels.send(channel, message, nonce), message.rows)
-            if sent.rows:
-                posted.remember(self._record, sent, request, table.step)
+            posted.remember(record, sent, request, table.step)
+            posted.remember_result(record, sent, card, table.id, whole=len(messages) == 1)
         self._state_of.sent(purpose)
+        record.hand_over(prompts, self._admin)
+        record.told(troubles)
 
     async def _open(self) -> int:
         """Return the id of the Admin's DM channel, after checking that they are still in the server.

@@ -8,7 +8,7 @@ from typing import get_args
 import discord
 from msgspec.structs import replace
 
-from cogs.cards import MOST_ALT_TEXT, Card, Upload
+from cogs.cards import MOST_ALT_TEXT, Card, Upload, show_pause
 from cogs.controls.ids import prefix, write_intent
 from cogs.delivery.channels import NEEDS_REPOST, Channels, MessagePart, is_passing
 from cogs.delivery.live_controls import controls_in
@@ -88,11 +88,11 @@ async def _show(
 ) -> None:
     """Edit or post the board in one form, unless it already shows the table as it stands."""
     view, known = board_view(table), state.known(record.board)
-    source = fingerprint(table.documents, view, form, table.desk.moved_to)
+    source = fingerprint(table.documents, view, form, table.desk.moved_to, record.paused)
     if known.get("source") == source:
         return
     tags = strip_tags(view) if form == "whole" else ()
-    message = _message(cards, table, view, form, pictured=bool(tags))
+    message = _message(cards, table, view, form, pictured=bool(tags), paused=record.paused)
     shows = digests(message, source, tags)
     keep = unchanged_parts(known, shows)
     if record.board and (
@@ -116,13 +116,17 @@ async def _edit(
     return await channels.edit(state.table, board, message, keep=keep)
 
 
-def _message(cards: KeptCards, table: Table, view: BoardView, form: BoardForm, *, pictured: bool) -> Message:
+def _message(
+    cards: KeptCards, table: Table, view: BoardView, form: BoardForm, *, pictured: bool, paused: bool
+) -> Message:
     """Lay out the board as one message, or a pointer to the new channel if the campaign has moved."""
     if table.desk.moved_to:
         card = Card(table.desk.settings)
         card.line("This campaign has moved to <#{channel}>.", channel=table.desk.moved_to)
     else:
         card = cards.board(view, pictured)
+        if paused:
+            show_pause(card)
     card.as_text |= form == "text"
     messages = lay_out(card, table.id)
     if len(messages) > 1 and card.page_of:

@@ -1,4 +1,4 @@
-"""Keeps posted cards true: an answer is written into the card that asked, and settled buttons come off.
+"""Keeps posted cards true: an answer is written into the card that asked, and what is settled or undone says so.
 
 A reveal that is undone is taken down.
 """
@@ -8,8 +8,9 @@ from typing import NamedTuple
 import discord
 from msgspec.structs import replace
 
-from cogs.cards import INK, Card, CardSection
+from cogs.cards import Card
 from cogs.controls.ids import prefix, write_intent
+from cogs.delivery.card_words import add_note, follow_waits, part_of, reopen_waits, words_of
 from cogs.delivery.channels import Channels, Sent, is_passing
 from cogs.delivery.live_controls import ANY_ROW, Control, as_rows, controls_in, read_controls, write_controls
 from cogs.delivery.record import ALL, CardKind, CardPart, PostedCard, Record
@@ -31,7 +32,7 @@ class Rewrite(NamedTuple):
     message: Message
     part: CardPart
     controls_shown: int
-    parts_shown: int
+    words_shown: int
 
 
 def remember(record: Record, sent: Sent, request: int, step: int, kind: CardKind = "") -> None:
@@ -39,8 +40,12 @@ def remember(record: Record, sent: Sent, request: int, step: int, kind: CardKind
     earlier = record.cards.get(sent.id)
     request = earlier.request if earlier and earlier.request else request
     controls = controls_in(sent.rows)
-    card = record.cards[sent.id] = PostedCard(sent.channel, request, step, kind)
-    card.withdrawn = request in record.undone
+    card = record.cards[sent.id] = PostedCard(
+        sent.channel, request, step, kind, posted_at=record.public_steps
+    )
+    if request in record.undone and kind != "undo":
+        card.withdrawn = True
+        add_note(card, "undone")
     stored = write_controls(controls)
     if any(each.perishable for each in read_controls(stored)):
         card.controls, card.watched = stored, True
@@ -60,14 +65,33 @@ def remember_result(record: Record, sent: Sent, drawn: Card, table: int, *, whol
     controls = controls_in(sent.rows)
     card.shown = card.wanted = (1 << len(controls)) - 1
     controls += _later_controls(drawn, table)
-    if whole and drawn.topics:
-        card.parts, card.parts_shown = [part_of(drawn, card.request)], 1
+    if whole:
+        card.parts, card.words_shown = [part_of(drawn, card.request)], 1
         for undone in record.cards.values():  # a Redone card takes over the answers that can still be redone
-            if undone.request == card.request and undone.withdrawn and len(undone.parts) > 1:
+            if (
+                undone.request == card.request
+                and undone.withdrawn
+                and undone.parts[1:]
+                and card.kind != "undo"
+            ):
                 controls += [each.control for each in read_controls(undone.controls) if each.control.part]
                 card.parts += undone.parts[1:]
                 undone.parts, undone.controls = undone.parts[:1], ""
     card.controls, card.watched = write_controls(controls), True
+
+
+def remember_words(record: Record, request: int, drawn: Card, *, as_text: bool) -> None:
+    """Give an undone action's card in the channel its words, as they are told again from its events.
+
+    Most cards never change, so their words are not stored until now. Of several messages, the first gets them.
+    """
+    dms = {dm.channel for dm in record.dms.values()}
+    cards = [card for card in record.cards.values() if card.request == request and card.channel not in dms]
+    for card in cards:
+        card.as_text = as_text
+    newest = [card for card in cards if not card.withdrawn]
+    if newest and not newest[0].parts:
+        newest[0].parts = [part_of(drawn, request)]
 
 
 def _later_controls(drawn: Card, table: int) -> list[Control]:
@@ -93,12 +117,14 @@ def write_into(
     card, part = record.cards[message], part_of(drawn, request)
     fits = len(card.parts) < MOST_PARTS and channel in (None, card.channel) and may_join_another(drawn)
     if fits and (rewrite := _join(message, card, drawn, part, table)):
+        card.posted_at = record.public_steps + 1  # this action has yet to be counted
         return rewrite
     keys = {section.key for each in card.parts for section in each.sections if section.key}
     if len(card.parts) < 2 * MOST_PARTS and (
         replacing := [each for each in part.sections if each.key in keys]
     ):
-        card.parts, card.watched = [*card.parts, CardPart(request, part.colour, replacing)], True
+        card.parts = [*card.parts, CardPart(request, part.colour, replacing, waits=part.waits)]
+        card.watched = True
     return None
 
 
@@ -110,22 +136,23 @@ def _join(message: int, card: PostedCard, drawn: Card, part: CardPart, table: Ta
         for each in controls_in(rows) + _later_controls(drawn, table.id)
     ]
     controls = write_controls([each.control for each in read_controls(card.controls)] + added)
-    grown = replace(card, parts=[*card.parts, part], controls=controls)
+    grown = replace(card, parts=[*card.parts, part], controls=controls, standing=card.standing.copy())
     _reconsider(grown, table)
     words, rows = words_of(grown, table), _rows(grown, table)
     if len(words) > 1 or len(rows) > ROWS:
         return None
     card.parts, card.controls, card.watched, card.step = grown.parts, controls, True, table.step
+    card.standing, card.revision = grown.standing, grown.revision
     card.shown = card.wanted = grown.wanted
-    card.parts_shown = card.parts_wanted
+    card.words_shown = card.words_wanted
     whole = replace(words[0], rows=rows, keeps_files=True)
-    return Rewrite(card, message, whole, part, card.shown, card.parts_shown)
+    return Rewrite(card, message, whole, part, card.shown, card.words_shown)
 
 
 def note_rewrite(rewrite: Rewrite, *, sent: bool) -> None:
     """Note what the message shows after an attempt. Edits can overtake each other, and the last to end counts."""
     card = rewrite.card
-    card.shown, card.parts_shown, card.watched = rewrite.controls_shown, rewrite.parts_shown, True
+    card.shown, card.words_shown, card.watched = rewrite.controls_shown, rewrite.words_shown, True
     if not sent:  # the result has a post of its own
         rewrite.part.request, rewrite.part.undone = 0, True
 
@@ -144,8 +171,15 @@ def rewind(record: Record, request: int, step: int, *, redo: bool) -> None:
     record.rewind(request, redo=redo)
     dms = {dm.channel for dm in record.dms.values()}
     for card in record.cards.values():
-        if card.request == request and (not redo or card.channel in dms):
-            card.withdrawn = not redo
+        if card.request == request and card.kind == "undo":
+            add_note(card, "reversed" if redo else card.note)
+        elif card.request == request and redo and card.channel in dms:
+            card.withdrawn = False
+            add_note(card, None)
+        elif card.request == request:
+            card.withdrawn = True
+            add_note(card, "redone" if redo else "undone")
+        reopen_waits(card, step)
         card.gone = 0
         for part in card.parts[1:]:
             if part.request == request:
@@ -165,12 +199,13 @@ def withdraw_prompts(record: Record, dm: int | None) -> None:
     for card in record.cards.values():
         if card.channel == dm and not card.kind:
             card.withdrawn, card.wanted = True, 0
+            _drop_words(card)
 
 
 def end_pause(record: Record, clicked: int | None, *, redrawn: bool) -> bool:
-    """Mark the pause as over, so that its cards lose their buttons. Return False if there is no pause.
+    """Mark the pause as over, so that its cards say so. Return False if there is no pause.
 
-    A card that is `redrawn` loses its buttons by the click's own response.
+    A card that is `redrawn` is rewritten by the click's own response.
     """
     source = record.cards.get(clicked or 0)
     # A channel with no table stores nothing, so after a restart only the card itself knows of its pause.
@@ -178,9 +213,12 @@ def end_pause(record: Record, clicked: int | None, *, redrawn: bool) -> bool:
         return False
     record.paused = False
     for card in record.cards.values():
-        card.withdrawn |= card.kind == "pause"
-    if source and redrawn:
-        source.shown = 0
+        if card.kind == "pause" and not card.withdrawn:
+            card.withdrawn = True
+            if card is source and redrawn:
+                card.shown = 0
+            else:
+                add_note(card, "pause over")
     return True
 
 
@@ -200,23 +238,30 @@ def drop_names(record: Record, table: Table) -> None:
             ]
             card.controls, card.watched, card.wanted = write_controls(kept), True, 0
             card.shown = ALL if card.shown else 0
-        card.parts, card.parts_shown, card.gone = [], 0, 0
+        card.gone = 0
+        _drop_words(card)
+
+
+def _drop_words(card: PostedCard) -> None:
+    """Forget a card's words, so that they stay as they are."""
+    card.parts, card.standing, card.note, card.revision, card.words_shown = [], {}, None, 0, 0
 
 
 def review(record: Record, table: Table) -> None:
     """Work out which controls each card should have now, and forget the cards that can no longer change."""
+    past_undo = record.public_steps - limits.UNDO_DEPTH
     for message, card in list(record.cards.items()):
         if card.withdrawn:
             card.wanted, card.watched = 0, False
         elif card.watched:
             _reconsider(card, table)
-        if card.step <= table.step - limits.UNDO_DEPTH and not (card.is_open or _is_due(card)):
+        if card.posted_at <= past_undo and not (card.is_open or _is_due(card)):
             del record.cards[message]
 
 
 def _is_due(card: PostedCard) -> bool:
     """Whether a posted card has to be edited or taken down."""
-    return card.wanted != card.shown or card.parts_wanted != card.parts_shown or _must_come_down(card)
+    return card.wanted != card.shown or card.words_wanted != card.words_shown or _must_come_down(card)
 
 
 def _must_come_down(card: PostedCard) -> bool:
@@ -258,8 +303,8 @@ async def keep_cards(channels: Channels, state: DeliveryState, record: Record, t
 
 
 def _reconsider(card: PostedCard, table: Table) -> None:
-    """Work out which of a posted card's controls it should show now, and whether any can still expire."""
-    card.wanted, card.watched = 0, False
+    """Work out which controls and waits a posted card should show now, and whether any can still expire."""
+    card.wanted, card.watched = 0, follow_waits(card, table)
     for place, each in enumerate(read_controls(card.controls)):
         if card.gone >> place & 1 or (len(card.parts) > 1 and not _is_in_force(card, each.control)):
             continue
@@ -287,9 +332,9 @@ def _rows(card: PostedCard, table: Table) -> list[ControlRow]:
 
 async def _redraw(channels: Channels, record: Record, message: int, card: PostedCard, table: Table) -> None:
     """Edit a posted card to the controls and words that it should show. One that cannot be edited is forgotten."""
-    controls, parts, rows = card.wanted, card.parts_wanted, _rows(card, table)[:ROWS]
+    controls, wanted, rows = card.wanted, card.words_wanted, _rows(card, table)[:ROWS]
     try:
-        if parts == card.parts_shown:
+        if wanted == card.words_shown:
             await channels.set_controls(card.channel, message, rows)
         else:
             words = words_of(card, table)[0]
@@ -298,28 +343,11 @@ async def _redraw(channels: Channels, record: Record, message: int, card: Posted
         if is_passing(error):
             raise
         record.cards.pop(message, None)  # out of reach, and its buttons refuse in private
-    card.shown, card.parts_shown, card.step = controls, parts, table.step
-
-
-def part_of(card: Card, request: int) -> CardPart:
-    """Return what one action wrote on a card, in the form that is stored."""
-    upload = card.upload and card.upload._replace(data=b"")  # an edit only names the file that it keeps
-    # `str`, since a line may be of a subclass that cannot be stored.
-    sections = [
-        CardSection(key, [*map(str, lines)], [*map(str, hints)]) for key, lines, hints in card.sections()
-    ]
-    return CardPart(
-        request=request,
-        topics=card.topics,
-        title=str(card.title),
-        colour=card.colour,
-        sections=sections,
-        fields=card.fields,
-        content=card.content,
-        pings=card.pings,
-        upload=upload,
-        thumbnail=card.thumbnail,
-        as_text=card.as_text,
+    card.shown, card.words_shown, card.step, card.posted_at = (
+        controls,
+        wanted,
+        table.step,
+        record.public_steps,
     )
 
 
@@ -334,43 +362,3 @@ def card_about(record: Record, topic: str) -> int | None:
         if not card.withdrawn and any(topic in part.topics and not part.undone for part in card.parts):
             return message
     return None
-
-
-def words_of(posted: PostedCard, table: Table) -> list[Message]:
-    """Put a posted card together from its parts as it should read now, without its controls."""
-    first, *later = posted.parts
-    card = Card(table.desk.settings, first.colour)
-    card.title, card.content, card.pings, card.as_text = (
-        first.title,
-        first.content,
-        first.pings,
-        first.as_text,
-    )
-    card.upload, card.thumbnail, card.fields = first.upload, first.thumbnail, first.fields[:]
-    sections = first.sections
-    for part in later:
-        if not part.undone:
-            heading = [CardSection("", [f"**{part.title}**"], [])] if part.title else []
-            sections = _joined(sections, heading + part.sections)
-            card.colour = card.colour if part.colour == INK else part.colour
-            card.fields += part.fields
-    card.lines = [line for section in sections for line in section.lines]
-    if posted.withdrawn:
-        card.colour = INK
-        card.line("↩️ **This was undone.**")
-    else:
-        card.hints = [hint for section in sections for hint in section.hints]
-    return lay_out(card, table.id)
-
-
-def _joined(earlier: list[CardSection], later: list[CardSection]) -> list[CardSection]:
-    """Merge two lists of sections. A later one replaces the earlier ones with its key, or else goes at the end."""
-    keys = {section.key for section in later if section.key}
-    joined = []
-    for section in earlier:
-        if section.key in keys:
-            joined += [each for each in later if each.key == section.key]
-            later = [each for each in later if each.key != section.key]
-        else:
-            joined.append(section)
-    return joined + later

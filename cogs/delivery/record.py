@@ -1,6 +1,7 @@
 """What delivery stores of one table, outside undo. It never holds an interaction's token."""
 
-from typing import Literal, Protocol
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, Protocol
 
 import msgspec
 from msgspec import Struct
@@ -13,10 +14,12 @@ from rules.state.base import FORMAT, encode
 
 MOST_PROMPTS = 50
 ALL = -1  # every bit of a mask
+_PART_BITS = 32
 
 Trouble = Literal["pin", "attach", "embed", "post", "left_up"]
 Unreachable = Literal["closed", "left"]
-CardKind = Literal["", "reveal", "pause"]
+CardKind = Literal["", "reveal", "pause", "undo"]
+CardNote = Literal["undone", "redone", "reversed", "pause over"]
 
 
 class DeliveryRecords(Protocol):
@@ -45,15 +48,31 @@ class Prompt(Struct):
     format: int
     events: str
     owed_to: list[int]
-    seen_by: int | None = None  # who has had it in a reply, and so needs no second try
 
     def read(self) -> list[Event]:
         """Decode the prompt's stored events."""
         return read_events(self.events.encode(), self.format)
 
 
+class StoredWait(NamedTuple):
+    """A card's `Wait`, with its intent as text."""
+
+    call: str
+    words: str
+    settled: str
+    hints: Sequence[str]
+    names: str
+
+
+class Standing(NamedTuple):
+    """What a card says now in place of the words of one of its waits."""
+
+    words: str
+    settled_at: int = 0  # the table's step when it was found to be settled, or 0 while it is open
+
+
 class CardPart(Struct, omit_defaults=True):
-    """What one action wrote on a card that has a topic."""
+    """What one action wrote on a card whose words may have to change."""
 
     request: int
     colour: int
@@ -67,6 +86,7 @@ class CardPart(Struct, omit_defaults=True):
     thumbnail: Upload | None = None
     as_text: bool = False
     undone: bool = False
+    waits: list[StoredWait] = []
 
 
 class PostedCard(Struct, array_like=True, gc=False):
@@ -81,16 +101,22 @@ class PostedCard(Struct, array_like=True, gc=False):
     wanted: int = ALL
     watched: bool = False  # the table's next change may settle it
     withdrawn: bool = False  # its action is undone, or its pause is over
-    parts: list[CardPart] = []  # its words, if later actions may write into it
-    parts_shown: int = 0  # a bit for each part that the message has now
+    parts: list[CardPart] = []  # its words, if they may have to change
+    words_shown: int = 0  # `words_wanted`, as it was when the message was last written
     gone: int = 0  # a bit for each control whose id has left the state, which only an undo brings back
+    posted_at: int = 0  # the record's `public_steps` when it was last written
+    note: CardNote | None = None  # what has become of all of it
+    standing: dict[str, Standing] = {}  # of the waits that have changed, by their calls
+    revision: int = 0  # counts the changes to its note and its waits
+    as_text: bool = False  # its channel allows no embed
 
     @property
-    def parts_wanted(self) -> int:
-        """The parts that the card should show, as one bit for each."""
+    def words_wanted(self) -> int:
+        """A number that stands for the words that the card should show: its revision, and a bit for each part."""
+        revision = self.revision << _PART_BITS
         if self.withdrawn or not self.parts:
-            return 0
-        return sum(1 << place for place, part in enumerate(self.parts) if not part.undone)
+            return revision
+        return revision + sum(1 << place for place, part in enumerate(self.parts) if not part.undone)
 
     @property
     def is_open(self) -> bool:
@@ -111,6 +137,8 @@ class Record(Struct, omit_defaults=True):
     cards: dict[int, PostedCard] = {}  # by message, oldest first
     undone: list[int] = []  # requests
     paused: bool = False
+    # Cards grow old by this. The table's own step counts hidden actions too, which must not show on any card.
+    public_steps: int = 0
 
     def notice(self, trouble: Trouble) -> None:
         """Note a trouble with the bot's permissions, to tell the Admin once in a hunt."""
@@ -144,9 +172,9 @@ class Record(Struct, omit_defaults=True):
                 prompt.owed_to = admins
         self.prompts = [prompt for prompt in self.prompts if prompt.owed_to]
 
-    def add_prompt(self, request: int, events: list[Event], admins: list[int], seen_by: int | None) -> None:
-        """Queue an action's private events for the Admins, dropping the oldest past the limit."""
-        self.prompts.append(Prompt(request, FORMAT, encode(events).decode(), admins, seen_by))
+    def add_prompt(self, request: int, events: list[Event], admins: list[int]) -> None:
+        """Queue an action's private events for these Admins, dropping the oldest past the limit."""
+        self.prompts.append(Prompt(request, FORMAT, encode(events).decode(), admins))
         del self.prompts[:-MOST_PROMPTS]
 
     def prompts_for(self, admin: int) -> list[Prompt]:

@@ -12,7 +12,8 @@ from weakref import WeakValueDictionary
 import discord
 from cachetools import LRUCache
 
-from cogs.cards import Card, public_card
+from cogs.cards import Card, public_card, tell
+from cogs.controls.ids import write_intent
 from cogs.delivery import posted
 from cogs.delivery.admin_dms import (
     follow_admins,
@@ -22,6 +23,7 @@ from cogs.delivery.admin_dms import (
     news_card,
     take_sheet_back,
 )
+from cogs.delivery.card_words import tell_outcomes
 from cogs.delivery.channels import Channels, Sent
 from cogs.delivery.pinned_board import keep_board, pin_board, take_board_down
 from cogs.delivery.record import CardKind, DeliveryRecords, Record, read_record
@@ -33,6 +35,7 @@ from rules.engine import Engine, Outcome, Request
 from rules.events.base import Rewound
 from rules.events.log import reveals_anything
 from rules.events.tables import Forgotten, TableArrived
+from rules.intents import still_live
 from rules.state.base import encode
 from rules.state.table import Table
 from rules.store import StoreFailed
@@ -158,8 +161,7 @@ class Delivery:
         if (dm := record.dms.get(admin)) is None or dm.unreachable is None:
             return  # as nearly always, so the changes that wait are left to delivery
         state.apply_changes(record)
-        prompts = [prompt for prompt in record.prompts_for(admin) if prompt.seen_by != admin]
-        troubles = record.untold[:]
+        prompts, troubles = record.prompts_for(admin), record.untold[:]
         if (prompts or troubles) and await send(news_card(table, prompts, troubles)):
             record.hand_over(prompts, admin)
             record.told(troubles)
@@ -366,30 +368,43 @@ def note_outcome(channels: Channels, state: DeliveryState, outcome: Outcome, ans
 
     They wait in `state`, since the record may have to be read first.
     """
-    table, actor = outcome.table, answer.request.actor.id
+    table, actor, card = outcome.table, answer.request.actor.id, answer.card
     step, admins, prompts = table.step, table.desk.admins, outcome.prompts
     told = (*outcome.public, *outcome.receipts)
     rewound = next((each for each in told if isinstance(each, Rewound)), None)
-    kind: CardKind = "pause" if answer.pauses else "reveal" if reveals_anything(told) else ""
-    request = 0 if answer.pauses else rewound.request if rewound and rewound.redo else answer.request.id
-    drawn = answer.card if answer.card and (answer.card.topics or answer.card.later_buttons) else None
-    cards = [channels.keep_token(sent) for sent in answer.posted if sent.rows or kind or drawn]
-    seen_by = actor if answer.prompts_seen else None
+    undone = rewound if rewound and not rewound.redo else None
+    kind: CardKind = (
+        "pause" if answer.pauses else "undo" if undone else "reveal" if reveals_anything(told) else ""
+    )
+    request = 0 if answer.pauses else rewound.request if rewound else answer.request.id
+    may_change = card and (card.topics or card.later_buttons or card.waits or undone)
+    cards = [channels.keep_token(sent) for sent in answer.posted]
+    owed_to = [admin for admin in admins if admin != actor or not answer.prompts_seen] if prompts else []
 
     def change(record: Record) -> None:
         record.paused |= kind == "pause"
+        if outcome.public and not answer.pauses:
+            record.public_steps += -1 if undone else 1
+        if undone and outcome.public:
+            as_told = tell(Card(table.desk.settings), undone.events)
+            posted.remember_words(record, request, as_told, as_text=not channels.may_embed(answer.channel))
         if rewound:
-            posted.rewind(record, rewound.request, step, redo=rewound.redo)
+            posted.rewind(record, request, step, redo=rewound.redo)
+        if card and card.outcomes:
+            ended = {
+                write_intent(each): words for each, words in card.outcomes if not still_live(each, table)
+            }
+            tell_outcomes(record, ended, step)
         for sent in cards:
             posted.remember(record, sent, request, step, kind)
-        if drawn and (public := [sent for sent in cards if sent.channel == answer.channel]):
+        if card and may_change and (public := [sent for sent in cards if sent.channel == answer.channel]):
             last = next((sent for sent in reversed(public) if sent.rows), public[0])
-            posted.remember_result(record, last, drawn, table.id, whole=len(public) == 1)
-        if prompts:
-            record.add_prompt(request, prompts, admins, seen_by)
+            posted.remember_result(record, last, card, table.id, whole=len(public) == 1)
+        if owed_to:
+            record.add_prompt(request, prompts, owed_to)
 
     state.changes.append(change)
-    state.prompted |= bool(prompts)
+    state.prompted |= bool(owed_to)
     if actor in admins and not answer.pauses:
         state.acted.add(actor)
     if answer.channel != table.id and (news := [event for event in outcome.public if event.announced]):

@@ -63,7 +63,12 @@ def lay_out(card: Card, table: int) -> list[Message]:
         for start in range(0, len(card.portraits), EMBEDS):
             portraits = card.portraits[start : start + EMBEDS]
             messages.append(Message(portraits=[*portraits], colour=card.colour, table=table))
-    return [part for message in messages for part in in_text(message)] if card.as_text else messages
+    if card.as_text:
+        messages = [part for message in messages for part in in_text(message)]
+    if not (card.needed or card.interrupts):
+        for message in messages:
+            message.silent = True
+    return messages
 
 
 def in_text(message: Message) -> list[Message]:
@@ -77,9 +82,14 @@ def in_text(message: Message) -> list[Message]:
     lines = [title, message.text, *as_lines(message.fields), escape(message.footer)]
     *earlier, last = split(list(filter(None, lines)), CONTENT - PING * len(message.pings))
     return [
-        *(Message(content=text) for text in earlier),
+        *(Message(content=text, silent=message.silent) for text in earlier),
         Message(
-            content=last, rows=message.rows, pings=message.pings, upload=message.upload, table=message.table
+            content=last,
+            rows=message.rows,
+            pings=message.pings,
+            silent=message.silent,
+            upload=message.upload,
+            table=message.table,
         ),
     ]
 

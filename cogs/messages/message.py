@@ -55,6 +55,7 @@ class Message(Struct, kw_only=True):
     colour: int = 0
     rows: list[ControlRow] = []
     pings: list[int] = []
+    silent: bool = False  # it is posted with no notification
     content: str = ""  # outside the embed, where it is seen with embeds switched off
     upload: Upload | None = None
     thumbnail: Upload | None = None

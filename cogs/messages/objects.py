@@ -38,7 +38,7 @@ def sending(message: Message) -> dict[str, Any]:
 
     Make them afresh for each attempt, since sending uses a file up.
     """
-    arguments: dict[str, Any] = {}
+    arguments: dict[str, Any] = {"silent": True} if message.silent else {}
     if message.has_embed:
         arguments["embed"] = _embed(message)
     elif message.portraits:
@@ -65,6 +65,7 @@ def sending(message: Message) -> dict[str, Any]:
 def editing(message: Message) -> dict[str, Any]:
     """Return discord.py's arguments for an edit that replaces all of a message but the files that it keeps."""
     arguments = {"content": None, "embed": None, "view": None} | sending(message)
+    arguments.pop("silent", None)  # an edit never notifies
     if "embeds" in arguments:
         del arguments["embed"]
     if not message.keeps_files:

@@ -18,7 +18,7 @@ async def test_a_hunt_that_ends_in_sparing_survives_a_restart_in_mid_fight(room)
     filled = await admin("tension")
     assert "Tension 0/3" in text(filled.response)
     assert "Pressure 1/6" in text(filled.response)
-    assert "Ambush" in labels(admin.dms()[-1])
+    assert "Ambush" in labels(filled.followups)
     await admin("trauma reveal", number=1)
 
     # 8 + CAT 1 + pressure 1.

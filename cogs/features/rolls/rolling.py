@@ -390,9 +390,11 @@ def _roll_called(card: Card, event: rolls.RollCalled) -> None:
     whom = Term("everyone") if event.everyone else called_words(event)
     card.head("The Admin calls for a roll from {who}", who=whom)
     card.quote(event.note)
-    card.line("The roll is **{terms}**.", terms=call_terms(card.voice.say, event))
-    if event.everyone:
-        card.line("One roll each: {who}.", who=event.awaited)
+    terms = call_terms(card.voice.say, event)
+    with card.waiting(WithdrawCall(call=event.id), "**This call is closed.** It was {terms}.", terms=terms):
+        card.line("The roll is **{terms}**.", terms=terms)
+        if event.everyone:
+            card.line("One roll each: {who}.", who=event.awaited)
     if event.replaced:
         card.line("It replaces the earlier call to {who}.", who=event.replaced)
     card.button("🎲 Roll", RollForm(call=event.id), Style.MAIN)
@@ -404,14 +406,17 @@ def _roll_called(card: Card, event: rolls.RollCalled) -> None:
 def _call_withdrawn(card: Card, event: rolls.CallWithdrawn) -> None:
     terms = call_terms(card.voice.say, event.call)
     card.line("The call to {who} is withdrawn ({terms}).", who=called_words(event.call), terms=terms)
+    card.settle(WithdrawCall(call=event.call.id), "**The Admin withdrew this call.**")
 
 
 @tells
 def _call_still_open(card: Card, event: rolls.CallStillOpen) -> None:
     terms = call_terms(card.voice.say, event.call)
     template = "This did not answer the Admin's call to {who}, which is still open: **{terms}**."
-    card.line(template, who=called_words(event.call), terms=terms)
-    card.button("🎲 Answer the call", RollForm(call=event.call.id), Style.MAIN)
+    answering, who = RollForm(call=event.call.id), called_words(event.call)
+    with card.waiting(answering, "This did not answer the Admin's call to {who}, now closed.", who=who):
+        card.line(template, who=who, terms=terms)
+    card.button("🎲 Answer the call", answering, Style.MAIN)
 
 
 @tells

@@ -126,7 +126,9 @@ async def _show_safety(viewer: Viewer, screen: ShowSafety) -> Card:
     list_safety(card, preferences.safety)
     if not preferences.safety:
         card.line("No topic is listed at this table.")
-    card.hint("`/safety limit` adds a topic, and `/safety pause` stops play. Who used either is never kept.")
+    card.hint(
+        "`/safety limit` adds a topic, and `/safety pause` asks for a pause. Who used either is never kept."
+    )
     return card
 
 
@@ -156,7 +158,9 @@ def _safety_briefed(card: Card, event: SafetyBriefed) -> None:
     card.head("Content note")
     card.line(CONTENT_NOTE)
     list_safety(card, event.topics)
-    card.hint("`/safety pause` stops play, and `/safety limit` rules out a topic. Both are anonymous.")
+    card.hint(
+        "`/safety pause` asks everyone to stop, and `/safety limit` rules out a topic. Both are anonymous."
+    )
 
 
 @tells

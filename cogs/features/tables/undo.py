@@ -109,7 +109,7 @@ def _rewound(card: Card, event: base.Rewound) -> None:
     if event.redo:
         card.head("↪️ Redone")
         tell(card, event.events)
-        card.continues, card.replaces_source = "", False  # a redo is news, so it gets a post of its own
+        card.continues = ""  # a redo is news, so it gets a post of its own
         return
     card.head("↩️ Undone")
     card.line("This action, with all that followed from it:")

@@ -123,7 +123,8 @@ async def test_a_prompt_for_an_undone_action_is_never_delivered(room):
 async def test_an_admin_who_is_removed_from_the_server_loses_their_dm_controls_and_gets_no_more(room):
     admin = room.admin
     await room.begin(type="ogre", name="Gloam")
-    await admin("tension", change=3)
+    await admin("tension", change=2)
+    await room.ada("roll", 5, 1, dice=1, risky=True)  # a risk die of 1 fills tension
     _, prompt = admin.dms()
     form = await admin.press(prompt, "Ambush")
     room.guild.remove_member(admin.member)
@@ -230,7 +231,8 @@ async def test_a_board_that_cannot_be_drawn_does_not_stop_the_dm(room, monkeypat
 async def test_a_former_admins_dm_controls_and_open_forms_stop_working(room):
     admin = room.admin
     await room.begin(type="ogre", name="Gloam")
-    await admin("tension", change=3)
+    await admin("tension", change=2)
+    await room.ada("roll", 5, 1, dice=1, risky=True)  # a risk die of 1 fills tension
     _, prompt = admin.dms()
     dm_form = await admin.press(prompt, "Ambush")
     panel = await admin("anomaly panel")

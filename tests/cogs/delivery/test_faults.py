@@ -40,6 +40,11 @@ def results(table, words):
     return [message for message in showing(table.messages(), words) if not message["pinned"]]
 
 
+async def roll_in_secret(table, note="Quietly"):
+    """A player's action that the Admin hears of by DM alone."""
+    await table.use(table.players[-1], "roll", dice=1, secret=True, note=note)
+
+
 @asynccontextmanager
 async def stalled_disk(stage):
     """Keeps the database's thread inside a statement."""
@@ -139,7 +144,8 @@ async def test_a_long_rate_limit_is_obeyed(stage):
     table = await stage.hunting()
     limited = stage.discord.fail(edits(table.id), 429, retry_after=3600)
     await table.use(table.admin, "pressure")
-    await until(lambda: showing(table.dms(), "Pressure rises") and limited.hits)
+    await roll_in_secret(table)
+    await until(lambda: showing(table.dms(), "A secret roll") and limited.hits)
     for _ in range(5):
         await table.use(table.players[0], "stress", amount=1)
     assert limited.hits == 1
@@ -160,12 +166,12 @@ async def test_what_changes_while_answers_are_lost_is_neither_dropped_nor_double
     assert "The miller" in text(sheet)
 
     lost = discord.fail("POST /channels/*", 503, lands=True)
-    await table.use(table.admin, "pressure")
+    await roll_in_secret(table, "First")
     await until(lambda: lost.hits)
-    await table.use(table.admin, "tension", change=3)
+    await roll_in_secret(table, "Second")
     lost.mend()
     await stage.settle()
-    assert len(showing(table.dms(), "You have a tension move")) == 1
+    assert [len(showing(table.dms(), note)) for note in ("First", "Second")] == [1, 1]
 
 
 @pytest.mark.soak
@@ -254,9 +260,10 @@ async def test_tables_that_wait_their_turn_together_all_end_up_current(empty_sta
     async with empty_stage.running(board_seconds=0.01):
         await asyncio.gather(*(table.begin() for table in tables))
         await asyncio.gather(*(table.use(table.admin, "pressure") for table in tables))
+        await asyncio.gather(*map(roll_in_secret, tables))
         await empty_stage.settle()
         assert all("Pressure 1/6" in table.board() for table in tables)
-        assert all(len(showing(table.dms(), "Pressure rises")) == 1 for table in tables)
+        assert all(len(showing(table.dms(), "A secret roll")) == 1 for table in tables)
 
 
 async def test_stopping_does_not_leave_a_board_behind(empty_stage):
@@ -275,12 +282,12 @@ async def test_a_prompt_never_goes_to_an_admin_who_was_replaced_while_it_waited(
     await table.use(heir, "stress", amount=1)
     await until(lambda: slow.hits)
     await table.use(table.admin, "hunt admin", user=payloads.Mention(heir))
-    await table.use(heir, "tension", change=3)
+    await roll_in_secret(table)
     await stage.client.responder.finish(60)
     slow.mend()
     await stage.settle()
     assert not table.dms()
-    assert showing(table.dms(heir), "You have a tension move")
+    assert showing(table.dms(heir), "A secret roll")
 
 
 @pytest.mark.parametrize("failures", [1, float("inf")], ids=["once", "always"])

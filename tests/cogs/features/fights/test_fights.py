@@ -198,7 +198,8 @@ async def test_a_hidden_clock_ticks_in_private_until_it_is_revealed(room, fight)
 async def move(room):
     """The Admin's DM that offers a tension move. Pressure is 1."""
     await room.begin()
-    await room.admin("tension", change=3)
+    await room.admin("tension", change=2)
+    await room.ada("roll", 5, 1, dice=1, risky=True)  # a risk die of 1 fills tension
     return room.admin.dms()[-1]
 
 

@@ -28,7 +28,8 @@ async def test_a_coadmin_sees_the_secrets_and_runs_the_table(room, deputy):
 
 
 async def test_a_prompt_goes_to_all_and_the_first_answer_settles_it(room, deputy):
-    await room.admin("tension", change=3)
+    await room.admin("tension", change=2)
+    await room.ada("roll", 5, 1, dice=1, risky=True)  # a risk die of 1 fills tension
     mine, theirs = room.admin.dms()[-1], deputy.dms()[-1]
     assert "You have a tension move" in text(theirs)
     await deputy.fill(await deputy.press(theirs, "advance a clock"), in_dm=True, name="Tide")

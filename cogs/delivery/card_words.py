@@ -1,0 +1,180 @@
+"""The words of a posted card: how they are stored, and how they read once play has moved on."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import lru_cache
+from typing import Protocol, runtime_checkable
+
+from cogs.cards import INK, Card, CardSection, Wait
+from cogs.controls.ids import read_intent, write_intent
+from cogs.delivery.live_controls import CARDS_REMEMBERED
+from cogs.delivery.record import CardNote, CardPart, PostedCard, Record, Standing, StoredWait
+from cogs.messages.layout import lay_out
+from cogs.messages.message import Message
+from cogs.text.voice import voice_of
+from rules.intents import Intent, still_live
+from rules.refusal import Stale
+from rules.state.table import Table
+
+_NOTES: dict[CardNote, str] = {
+    "undone": "↩️ **This was undone.** None of it counts.",
+    "redone": "↪️ **This was undone, and then redone.** It counts, and its newer card is below.",
+    "reversed": "↪️ **This undo was taken back.** The action was redone.",
+    "pause over": "**This pause is over.**",
+}
+
+
+@runtime_checkable
+class AwaitsPeople(Protocol):
+    """An intent that several people answer, so that its card can name those who have yet to."""
+
+    def awaited(self, table: Table) -> list[str]: ...
+
+
+def part_of(card: Card, request: int) -> CardPart:
+    """Return what one action wrote on a card, in the form that is stored."""
+    upload = card.upload and card.upload._replace(data=b"")  # an edit only names the file that it keeps
+    # `str`, since a line may be of a subclass that cannot be stored.
+    sections = [
+        CardSection(key, [*map(str, lines)], [*map(str, hints)]) for key, lines, hints in card.sections()
+    ]
+    return CardPart(
+        request=request,
+        topics=card.topics,
+        title=str(card.title),
+        colour=card.colour,
+        sections=sections,
+        fields=card.fields,
+        content=card.content,
+        pings=card.pings,
+        upload=upload,
+        thumbnail=card.thumbnail,
+        as_text=card.as_text,
+        waits=list(map(_stored, card.waits)),
+    )
+
+
+def _stored(wait: Wait) -> StoredWait:
+    return StoredWait(write_intent(wait.intent), wait.words, wait.settled, wait.hints, wait.names)
+
+
+def _waits(card: PostedCard) -> dict[str, StoredWait]:
+    """Return what a card says that it waits for, each as its latest part words it."""
+    return {wait.call: wait for part in card.parts if not part.undone for wait in part.waits}
+
+
+@lru_cache(maxsize=CARDS_REMEMBERED)
+def _intent(call: str) -> Intent | None:
+    """Read back the intent that would end a wait. None if it is from another version of the bot."""
+    with suppress(Stale):
+        return read_intent(call, {})
+    return None
+
+
+def follow_waits(card: PostedCard, table: Table) -> bool:
+    """Work out what a card should say now of each thing that it waited for. Return whether any is still open.
+
+    One that is settled stays so until an undo, or an old card would wait again when the like next happened.
+    """
+    any_open = False
+    for call, wait in _waits(card).items():
+        if (standing := card.standing.get(call)) and standing.settled_at:
+            continue
+        intent, words = _intent(call), wait.words
+        if not (intent and still_live(intent, table)):
+            _reword(card, wait, Standing(wait.settled, table.step))
+            continue
+        if wait.names and isinstance(intent, AwaitsPeople):
+            settings = table.desk.settings
+            names = voice_of(settings.vocabulary, settings.plain).say("{who}", who=intent.awaited(table))
+            words = _replace_last(words, wait.names, names)
+        _reword(card, wait, Standing(words))
+        any_open = True
+    return any_open
+
+
+def tell_outcomes(record: Record, outcomes: Mapping[str, str], step: int) -> None:
+    """Have the cards that waited for these things say how each ended, in place of only that it has."""
+    for card in record.cards.values():
+        for call, wait in _waits(card).items():
+            standing = card.standing.get(call)
+            if call in outcomes and not card.withdrawn and not (standing and 0 < standing.settled_at < step):
+                _reword(card, wait, Standing(outcomes[call], step))
+
+
+def reopen_waits(card: PostedCard, step: int) -> None:
+    """Have a card look again at the waits that were settled after the step to which an undo has gone back."""
+    for call, standing in card.standing.items():
+        if standing.settled_at > step:
+            card.standing[call], card.watched = Standing(standing.words), True
+
+
+def _reword(card: PostedCard, wait: StoredWait, now: Standing) -> None:
+    """Note how a wait stands, and that the card needs an edit if that reads differently."""
+    if now != (before := card.standing.get(wait.call, Standing(wait.words))):
+        card.standing[wait.call] = now
+        card.revision += now.words != before.words
+
+
+def add_note(card: PostedCard, note: CardNote | None) -> None:
+    """Head a card with a note on what has become of all of it, or take the note off."""
+    card.revision += note != card.note
+    card.note = note
+
+
+def words_of(posted: PostedCard, table: Table) -> list[Message]:
+    """Put a posted card together as it should read now, without its controls."""
+    card = _as_written(posted.parts, table) if posted.parts else Card(table.desk.settings)
+    card.as_text |= posted.as_text
+    for call, wait in _waits(posted).items():
+        over = Standing(wait.settled, table.step) if posted.withdrawn else posted.standing.get(call)
+        if over:
+            card.lines = [_replace_last("\n".join(card.lines), wait.words, over.words)]
+            for hint in wait.hints if over.settled_at else ():
+                with suppress(ValueError):
+                    card.hints.remove(hint)
+    if posted.note:
+        card.lines.insert(0, card.voice.own(_NOTES[posted.note]))
+        card.colour, card.hints, card.pings = INK, [], []
+        if card.title and posted.note != "redone":
+            card.title = f"~~{card.title}~~"
+    return lay_out(card, table.id)
+
+
+def _as_written(parts: list[CardPart], table: Table) -> Card:
+    """Join what each action wrote on a card, leaving out the answers that are undone."""
+    first, *later = parts
+    card = Card(table.desk.settings, first.colour)
+    card.title, card.content, card.as_text = first.title, first.content, first.as_text
+    card.pings, card.upload, card.thumbnail = first.pings, first.upload, first.thumbnail
+    sections, card.fields = first.sections, first.fields[:]
+    for part in later:
+        if not part.undone:
+            heading = (
+                [CardSection("", [f"**{part.title}**"], [])] if part.title not in ("", card.title) else []
+            )
+            sections = _joined(sections, heading + part.sections)
+            card.colour = card.colour if part.colour == INK else part.colour
+            card.fields += part.fields
+    card.lines = [line for section in sections for line in section.lines]
+    card.hints = [hint for section in sections for hint in section.hints]
+    return card
+
+
+def _joined(earlier: list[CardSection], later: list[CardSection]) -> list[CardSection]:
+    """Merge two lists of sections. A later one replaces the earlier ones with its key, or else goes at the end."""
+    keys = {section.key for section in later if section.key}
+    joined = []
+    for section in earlier:
+        if section.key in keys:
+            joined += [each for each in later if each.key == section.key]
+            later = [each for each in later if each.key != section.key]
+        else:
+            joined.append(section)
+    return joined + later
+
+
+def _replace_last(text: str, old: str, new: str) -> str:
+    """Replace the last `old` in a text. A player's own words, which could hold it too, come earlier on a card."""
+    before, found, after = text.rpartition(old)
+    return before + new + after if found else text
