@@ -14,7 +14,7 @@ def now(room, message):
 
 
 async def spare(room):
-    await room.admin("trauma reveal", number=1, state="unveiled")
+    await room.admin("trauma unveil", number=1)
     await room.admin("scene", kind="execution")
     await room.ada("roll", *[4] * 9, dice=9, risky=False)
     await room.admin("spare")
