@@ -9,7 +9,7 @@ from rules.data import TargetStage
 from rules.documents.plan import paragraphs
 from rules.events.scenes import TargetChoice, TargetDue, TargetStanding
 from rules.mechanics.stamps import stamp_of
-from rules.names import excerpt, fold
+from rules.names import excerpt, fold, named_in
 from rules.state.hunt import PRESSURE_LENGTH, Anomaly, Hunt, PressureTarget
 
 MOST_CHOICES = 20  # which leaves room in a menu for typing another
@@ -71,11 +71,12 @@ def candidates(hunt: Hunt, anomaly: Anomaly) -> list[TargetChoice]:
 
     The prepared ones come first, then the leads that the players know, the other leads, and the type's ideas.
     """
-    listed = {fold(target.name) for target in targets_of(hunt, anomaly)}
+    listed = tuple(target.name for target in targets_of(hunt, anomaly))
     found: dict[str, TargetChoice] = {}
     for choice in _all_candidates(hunt, anomaly):
         found.setdefault(fold(choice.name), choice)
-    return [choice for key, choice in found.items() if key not in listed]
+    # The Admin may have typed only a surname.
+    return [choice for choice in found.values() if not (listed and named_in(choice.name, listed))]
 
 
 def _all_candidates(hunt: Hunt, anomaly: Anomaly) -> Iterator[TargetChoice]:

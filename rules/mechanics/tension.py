@@ -78,9 +78,9 @@ def raise_pressure(context: Context) -> None:
     for anomaly in hunt.anomalies:
         if not anomaly.ending:
             profile = hunt.profile(anomaly)
-            context.prompt(
-                PressureFelt(name=profile.archetype.pressure_name, effect=pressure_effect(hunt, profile))
-            )
+            felt = PressureFelt(name=profile.archetype.pressure_name, effect=pressure_effect(hunt, profile))
+            if felt not in context.prompts:  # several rises at once say it once
+                context.prompt(felt)
     for anomaly in hunt.anomalies:
         owe_target(context, anomaly)
     if after > before and (level := hunt.plan.at_pressure(after)):

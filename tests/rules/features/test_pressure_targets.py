@@ -128,9 +128,9 @@ def test_the_hoard_grows_from_valuables_to_abstract_things():
     table = hunt_of("toad")
     offers = [rise(table) for _ in range(7)]
     assert ["The ring" in each for each in offers] == [True] * 2 + [False] * 5
-    assert ["Ben: all that they own" in each for each in offers] == [False] * 2 + [True] * 2 + [False] * 3
+    assert ["all that Ben owns" in each for each in offers] == [False] * 2 + [True] * 2 + [False] * 3
     assert [{"Ben", "The mill"} <= {*each} for each in offers] == [False] * 4 + [True] * 2 + [False]
-    assert ["Ben: their luck" in each for each in offers] == [False] * 6 + [True]
+    assert ["Ben's luck" in each for each in offers] == [False] * 6 + [True]
 
 
 def test_every_kind_of_rise_waits_for_its_answer_and_is_asked_once():
@@ -167,6 +167,14 @@ def test_a_list_is_read_as_people_type_it(typed):
     table = hunt_of("hound")
     table.admin(SetTargets(marked=typed))
     assert fates(table) == dict.fromkeys(("Ann", "Ben", "Cal"), "marked")
+
+
+def test_someone_who_was_typed_by_one_name_is_not_offered_again_by_both():
+    table = RulesTable()
+    leads = [Lead(name=name, kind="person") for name in ("Judge Orlo", "Orlov")]
+    table.admin(StartHunt(plan=Plan(anomalies=[Profile(type="centipede")], leads=leads)))
+    table.admin(TakeTarget(name="Orlo"))
+    assert rise(table) == ["Orlov"]
 
 
 def test_a_name_that_is_added_to_the_other_list_moves_there():

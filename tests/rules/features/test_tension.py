@@ -200,7 +200,7 @@ class TestPressure:
             ("ogre", 7, "Miasma", "everywhere"),
             ("idol", 1, "Cult", "One NPC"),
             ("idol", 7, "Cult", "Every NPC"),
-            ("hound", 1, "Grudge", "three named targets"),
+            ("hound", 1, "Grudge", "one of its targets"),
             ("hound", 7, "Grudge", "Everyone"),
             ("centipede", 1, "Infestation", "10%"),
             ("centipede", 7, "Infestation", "90%"),
