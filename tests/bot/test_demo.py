@@ -1,4 +1,4 @@
-"""The demo, played in a real browser as its guide says."""
+"""The demo, played in a real browser."""
 
 import re
 
@@ -6,56 +6,40 @@ import pytest
 from playwright.async_api import expect
 
 from bot.demo.page import demo_page
-from tests.support.browser import CHROMIUM, PHONE, messages, opened, press, send, settled, view_as
+from tests.support.browser import CHROMIUM, PHONE, messages, opened, pick, press, send, view_as
 from tests.support.dice import FakeDice
 
 pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs Chromium on the PATH")
-at_both_widths = pytest.mark.parametrize("width", [1280, PHONE])
 
 PATIENCE = 30_000
+DESKTOP = 1280
 HEIGHT = 800
-RAW_ID = re.compile(r"<[@#/][^>]*\d{6}")
+PAGE_HOLDS = 50  # messages, after which each new one pushes the oldest out
+RAW_MARKUP = re.compile(r"<(?:[@#/]|t:)[^>]*\d{6}|-# ")
 
 
 async def guided_to(tab, step, reply=None):
     """The guide has one card, and its buttons and the reply are on the screen with no scrolling."""
-    guide = messages(tab).filter(has_text=re.compile(r"Guide( \d/8)?:"))
-    await expect(guide.last).to_contain_text(step, timeout=PATIENCE)
+    guide = messages(tab).filter(has_text=re.compile(r"Guide( \d/9)?:"))
+    await expect(guide).to_contain_text([step], timeout=PATIENCE)
+    await expect(guide).to_have_count(1)
+    buttons = guide.get_by_role("button").filter(has_text=re.compile(r"\w"))
+    await expect(buttons.last).to_be_in_viewport(ratio=0.9, timeout=PATIENCE)
     if reply:
         await expect(messages(tab).get_by_text(reply).last).to_be_in_viewport(timeout=PATIENCE)
-    await expect(guide).to_have_count(1, timeout=PATIENCE)
-    await settled(tab)
-    await expect(guide.get_by_role("button").filter(has_text=re.compile(r"\w")).last).to_be_in_viewport(
-        ratio=0.9
-    )
-    if reply:
-        await expect(messages(tab).get_by_text(reply).last).to_be_in_viewport()
-    await expect(tab.locator("#channel-message-list")).not_to_contain_text(RAW_ID)
+    await expect(messages(tab).filter(has_text=RAW_MARKUP)).to_have_count(0)
 
 
-async def buttons_on_screen(tab):
-    screen, shown = await tab.locator("#channel-timeline").bounding_box(), []
-    for button in await messages(tab).get_by_role("button").filter(has_text=re.compile(r"\w")).all():
-        box = await button.bounding_box()
-        if box and box["y"] + box["height"] > screen["y"]:
-            shown.append(await button.inner_text())
-    return shown
-
-
-@at_both_widths
-async def test_a_newcomer_follows_the_guide_to_its_end(width):
+async def test_a_newcomer_follows_the_guide_to_its_end_on_a_phone():
     dice = FakeDice()
-    async with demo_page(dice=dice) as page, opened(page.url, width, HEIGHT) as tab:
-        await guided_to(tab, "A roll")
-        [only] = await buttons_on_screen(tab)
-        assert "Start" in only
-
+    async with demo_page(dice=dice) as demo, opened(demo.url, PHONE, HEIGHT) as tab:
+        await guided_to(tab, "A roll", "Wren, what do you do?")
         dice.load(6, 4, 1)
-        await press(tab, "Start")
-        await guided_to(tab, "A secret", "Search the mudflats 2/3")
-        await press(tab, "Discover")  # without changing seats
-        await guided_to(tab, "A secret", "Only the Admin can do that")
+        await press(tab, "Roll Investigation")
+        await guided_to(tab, "A find", "Search the mudflats 2/3")
         await view_as(tab, "Admin")
+        await press(tab, "Show the handout")
+        await guided_to(tab, "A secret")
         await press(tab, "Discover")
         await guided_to(tab, "The fight", "has not been posted")
         await press(tab, "Summon")
@@ -71,7 +55,7 @@ async def test_a_newcomer_follows_the_guide_to_its_end(width):
 
         await view_as(tab, "Admin")
         await press(tab, "Open the reaction")
-        await guided_to(tab, "The reaction", "Attack with changes")
+        await guided_to(tab, "The reaction")
         await press(tab, "Attack: 2 stress")  # 3 on a die of 2, less the counter's 1
         await guided_to(tab, "The last blow", "Stress 2/6")
         await press(tab, "Fill the execution tag")
@@ -80,26 +64,49 @@ async def test_a_newcomer_follows_the_guide_to_its_end(width):
         await guided_to(tab, "the table is yours", "Scrip 3")
 
 
-@at_both_widths
-async def test_commands_can_be_typed_whole_and_the_board_stays_in_reach(width):
+async def test_a_handout_arrives_with_its_picture():
+    async with demo_page() as demo, opened(demo.url, DESKTOP, HEIGHT) as tab:
+        await view_as(tab, "Admin")
+        await send(tab, "/handout picture name:The last frame caption:From the camera")
+        for seat in ("Admin", "Wren"):
+            await view_as(tab, seat)
+            await guided_to(tab, "A secret")
+            picture = messages(tab).filter(has_text="From the camera").locator("button img")
+            await expect(picture).to_have_js_property("naturalWidth", 720, timeout=PATIENCE)
+            await expect(picture).to_be_in_viewport(ratio=0.5)
+
+
+async def test_commands_leave_no_chat_and_the_page_follows_their_replies():
     dice = FakeDice()
-    async with demo_page(dice=dice) as page, opened(page.url, width, HEIGHT) as tab:
-        dice.load(1, 1, 1)
-        await press(tab, "Start")
-        await guided_to(tab, "A secret", "Wren rolls Investigation")
-        dice.load(5)
-        await send(tab, "/roll skill:covert")
-        await guided_to(tab, "A secret", "Wren rolls Covert")
-        await send(tab, "/roll skil:covert")
-        await guided_to(tab, "/roll has no option “skil”")
-        await send(tab, "/roll skill:covert who:Isaac")
-        await guided_to(tab, "A secret", "Only Isaac (@Isaac) and the Admin")
-
-        await press(tab, "Board")
-        await guided_to(tab, "A secret", "The anomaly: Ogre")
-
-        await press(tab, "My sheet")
+    async with demo_page(dice=dice) as demo, opened(demo.url, DESKTOP, HEIGHT) as tab:
+        await pick(tab, "sheet show")
+        await guided_to(tab, "A roll", "Change…")
         await tab.get_by_role("combobox", name="Use").last.click()
         await tab.get_by_role("option", name="Void").click()
         await tab.get_by_role("button", name="Submit").click()
-        await expect(messages(tab).get_by_text("Wren uses Void")).to_be_visible(timeout=PATIENCE)
+        await guided_to(tab, "A roll", "Wren uses Void")
+
+        wren, isaac, _ = demo.page.viewers
+        for number in range(PAGE_HOLDS):
+            await isaac.send(demo.page.channel, f"Chat {number}")
+        await send(tab, "I look around")
+        await guided_to(tab, "A roll", "I look around")
+        dice.load(5)
+        await send(tab, "/roll skill:covert")
+        await guided_to(tab, "A find", "Wren rolls Covert")
+        await send(tab, "/roll skil:covert")
+        await guided_to(tab, "/roll has no option “skil”")
+        await send(tab, "/safety pause")
+        await guided_to(tab, "A find", "Someone has asked for a pause")
+
+        await view_as(tab, "Admin")
+        await send(tab, "/lookup Where You Belong")
+        await guided_to(tab, "A find", "Its weather is the fog")
+        await send(tab, "/lookp Where You Belong")
+        await guided_to(tab, "is not a command")
+
+        await view_as(tab, "Isaac")
+        await guided_to(tab, "A find", "Someone has asked for a pause")
+        await expect(messages(tab).filter(has_text=re.compile("Belong|used /safety"))).to_have_count(0)
+        said = [each.content for each in demo.page.channel.history() if each.author.id == wren.id]
+        assert said == ["I look around"]

@@ -12,13 +12,25 @@ from rules.files.hunt_file import examples
 from rules.files.sheet_file import read_sheet
 
 
+def card_for(room, table, person):
+    return guide_card(
+        table, person.id, {each.id: each.member.name for each in (room.admin, room.ada, room.bo)}
+    )
+
+
 async def step(room):
-    return guide_card(await room.table()).title.partition(": ")[2]
+    return card_for(room, await room.table(), room.ada).title.partition(": ")[2]
 
 
 async def test_the_guide_follows_the_table_whatever_the_order(room):
     assert await step(room) == "the table is yours"
-    await room.begin()
+    await room.admin("hunt start", type="ogre")
+    assert await step(room) == "The squad"
+    await room.ada("hunt join")
+    await room.bo("hunt join")
+    assert await step(room) == "The briefing"
+    await room.admin("scene")
+    assert await step(room) == "A roll"
     await room.admin("scene", kind="execution")
     assert await step(room) == "A secret"
     await room.admin("trauma reveal", number=2)
@@ -43,6 +55,8 @@ async def test_the_guide_follows_the_table_whatever_the_order(room):
         ("/Roll  skill: Covert bonus:2 hard:True ", ("roll", {"skill": "covert", "bonus": 2, "hard": True})),
         ("/hunt start prepared:Low Water", ("hunt start", {"prepared": "Low Water"})),
         ("/hunt join", ("hunt join", {})),
+        ("/roll covert bonus:1", ("roll", {"skill": "covert", "bonus": 1})),
+        (" /lookup Where You Belong", ("lookup", {"name": "Where You Belong"})),
     ],
 )
 async def test_a_typed_command_is_read_as_discord_reads_it(room, line, expected):
@@ -52,7 +66,9 @@ async def test_a_typed_command_is_read_as_discord_reads_it(room, line, expected)
 @pytest.mark.parametrize(
     ("line", "why"),
     [
-        ("/roll covert", "/roll covert is not a command"),
+        ("/rol covert", "/rol covert is not a command"),
+        ("/safety pause please", "/safety pause takes nothing after its name"),
+        ("/roll covert skill:force", "skill was given twice"),
         ("/hunt", "/hunt is not a command"),
         ("/roll dice:two", "dice takes a whole number"),
         ("/roll hard:maybe", "hard takes one of true, false"),

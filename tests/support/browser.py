@@ -44,13 +44,19 @@ async def send(tab, line):
     await _accepted(tab, tab.get_by_role("button", name="Send").click)
 
 
+async def pick(tab, command):
+    """Run a command with no options from the list that opens as its name is typed."""
+    await tab.locator("#channel-composer-input").fill(f"/{command}")
+    await tab.get_by_role("option").filter(has_text=command).first.click()
+    await tab.keyboard.press("Escape")
+    await settled(tab)
+    await _accepted(tab, tab.get_by_role("button", name="Send").click)
+
+
 async def _accepted(tab, act):
-    """SimCord drops a press on a page that is about to be redrawn. The demo's guide says to press again."""
-    for _ in range(2):
-        async with tab.expect_response(lambda response: response.request.method == "POST") as answered:
-            await act()
-        receipt = await (await answered.value).json()
-        await settled(tab)
-        if not receipt["rejected"]:
-            return
-    raise AssertionError(receipt["diagnostics"])
+    """Do something on the page, and wait until its result is drawn."""
+    async with tab.expect_response(lambda response: response.request.method == "POST") as answered:
+        await act()
+    receipt = await (await answered.value).json()
+    await settled(tab)
+    assert not receipt["rejected"], receipt["diagnostics"]

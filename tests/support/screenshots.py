@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageDraw
 
-from bot.demo.page import PlainMentions
+from bot.demo.channels import PlainMarkup
 from tests.support.browser import PHONE, messages, opened
 from tests.support.discord_table import Room, file_of
 
@@ -65,7 +65,7 @@ def save(name, *columns):
 async def play(room):
     admin, ada, bo = room.admin, room.ada, room.bo
     await room.client.user.edit(username="CAIN")
-    room.client.delivery.channels.links = PlainMentions(
+    room.client.delivery.channels.links = PlainMarkup(
         {each.id: each.member.name for each in (admin, ada, bo)}
     )
     await admin("hunt start", prepared="low-water")
