@@ -75,8 +75,13 @@ def candidates(hunt: Hunt, anomaly: Anomaly) -> list[TargetChoice]:
     found: dict[str, TargetChoice] = {}
     for choice in _all_candidates(hunt, anomaly):
         found.setdefault(fold(choice.name), choice)
-    # The Admin may have typed only a surname.
-    return [choice for choice in found.values() if not (listed and named_in(choice.name, listed))]
+    return [choice for choice in found.values() if not _is_listed(choice.name, listed)]
+
+
+def _is_listed(name: str, listed: tuple[str, ...]) -> bool:
+    """Whether a name is among those listed, in full or by a part such as a surname."""
+    alike = tuple(each for each in listed if fold(each) in fold(name))
+    return bool(alike and named_in(name, alike))
 
 
 def _all_candidates(hunt: Hunt, anomaly: Anomaly) -> Iterator[TargetChoice]:
