@@ -1,5 +1,8 @@
 """Between hunts: changing agenda, choosing a virtue to bond with, and recreation."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from msgspec.structs import asdict
 
 from rules.catalogue import Resolved, entries, find, group, is_open
@@ -76,6 +79,23 @@ def price_of_leaving(sheet: Sheet) -> int:
     """Return the XP that it takes to give up this sheet's agenda."""
     agenda = agenda_of(sheet)
     return agenda.advances_to_leave * advance_cost(sheet) if agenda else 0
+
+
+@contextmanager
+def keeping_a_priced_agenda(context: Context, sheet: Sheet) -> Iterator[None]:
+    """Refuse an edit by hand that takes away an agenda which costs XP to leave.
+
+    It stays a free correction for the Admin, and for an executioner who has yet to finish a hunt.
+    """
+    agenda, price = agenda_of(sheet), price_of_leaving(sheet)
+    yield
+    if agenda and price and agenda_of(sheet) is not agenda and sheet.missions and not context.by_admin:
+        raise Refusal(
+            "Leaving {agenda} takes {price} XP. Pick the new agenda under **Between hunts**, on your sheet. "
+            "If {agenda} was a slip, the Admin can correct it.",
+            agenda=agenda.name,
+            price=price,
+        )
 
 
 def why_no_new_agenda(game: Game, sheet: Sheet) -> Refusal | None:

@@ -4,7 +4,8 @@ from typing import Literal
 
 from rules import limits
 from rules.catalogue import check_open_to_table, find
-from rules.catalogue.libraries import KnownTrait, check_not_a_key, known_traits
+from rules.catalogue.libraries import KnownTrait, check_not_a_key, known_traits, trait_key
+from rules.catalogue.resolving import LibraryIndex, index_library, library_key, resolve
 from rules.context import Context
 from rules.dice import SKILLS, Skill
 from rules.documents.character import GROUP_OF
@@ -85,8 +86,9 @@ class Advance(SheetAction):
 
     def _is_owed(self, context: Context, sheet: Sheet) -> bool:
         """Whether this is the power that comes with a new defiance."""
-        entry = self.buy == "power" and find("power", self._trait(context, "power").name)
-        return bool(entry and entry.group in owed_a_power(sheet))
+        return self.buy == "power" and _is_free(
+            context.game.library, owed_a_power(sheet), self._trait(context, "power").name
+        )
 
     def _buy_trait(self, context: Context, sheet: Sheet, kind: TraitPurchase) -> None:
         trait, cap = self._trait(context, kind), sheet.strain_cap
@@ -141,16 +143,45 @@ def offers(library: Library, sheet: Sheet, buy: Purchase, settings: TableSetting
     if buy == "gear":
         return for_sale(library, sheet, settings)
     found = on_offer(library, sheet, buy, settings) if buy in ("ability", "power", "defiance") else []
-    owed = owed_a_power(sheet) if buy == "power" else []
-    return [each for each in found if each.entry and each.entry.group in owed] or found
+    if buy == "power" and (owed := owed_a_power(sheet)):
+        return [each for each in found if _is_free(library, owed, each.name)]
+    return found
 
 
 def owed_a_power(sheet: Sheet) -> list[str]:
-    """Return the defiances after a sheet's first that it has no power of yet. Each comes with one, for no XP."""
-    powers = chosen(sheet, "power")
-    begun = {entry.group for each, entry in entries_on(sheet, "power") if entry and each in powers}
-    extra = (entry.name for _, entry in entries_on(sheet, "defiance")[1:] if entry)
-    return [name for name in extra if name not in begun]
+    """Return the defiances after a sheet's first that it has no power of yet. Each comes with one, for no XP.
+
+    A power that belongs to no defiance stands for a homebrew one, unless it was bought before that.
+    """
+    carried = index_library(sheet.character.from_library.traits() if sheet.character.from_library else ())
+    powers = [(each, _defiance_of(each, carried)) for each in chosen(sheet, "power")]
+    begun = {defiance for _, defiance in powers}
+    loose = [each for each, defiance in powers if not defiance]
+    owed = []
+    for defiance, entry in entries_on(sheet, "defiance")[1:]:
+        if trait_key("defiance", defiance.name) in begun:
+            continue
+        since = sheet.gained[sheet.gained.index(defiance.id) :] if defiance.earned else None
+        if not entry and (own := [each for each in loose if since is None or each.id in since]):
+            loose.remove(own[0])
+        else:
+            owed.append(entry.name if entry else defiance.name)
+    return owed
+
+
+def _defiance_of(power: Trait, library: LibraryIndex) -> str:
+    """Return the key of the defiance that the catalogue or the library puts a power under, or "" if neither does."""
+    entry, written = resolve(power, "power", library).entry, library.get(library_key("power", power.name))
+    name = entry.group if entry else written.group if written else ""
+    return name and trait_key("defiance", name)
+
+
+def _is_free(library: Library, owed: list[str], power: str) -> bool:
+    """Whether a power can be the one that comes with any of the `owed` defiances."""
+    index = known_traits(library).index
+    if defiance := _defiance_of(Trait(name=power), index):
+        return any(defiance == trait_key("defiance", name) for name in owed)
+    return any(resolve(Trait(name=name), "defiance", index).entry is None for name in owed)
 
 
 def _check_open(sheet: Sheet, kind: TraitPurchase, name: str) -> None:

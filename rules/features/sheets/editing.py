@@ -9,6 +9,7 @@ from rules.dice import SKILLS, Skill
 from rules.documents.character import TRAIT_GROUPS
 from rules.documents.trait import MOST_TRAITS, Trait
 from rules.events.sheets import Seated, SheetEdited
+from rules.features.downtime import keeping_a_priced_agenda
 from rules.features.joining import create, namesake
 from rules.features.sheets.advances import TOP_SKILL
 from rules.intents import SheetAction
@@ -58,7 +59,8 @@ class CreateSheet(SheetAction):
         words = context.edit(sheet.character, by_play=sheet.character.id in context.drafts)
         words.name = tidy_name(self.name)
         if agenda := tidy_line(self.agenda):
-            take_typed_agenda(context.game.library, words, agenda)
+            with keeping_a_priced_agenda(context, sheet):
+                take_typed_agenda(context.game.library, words, agenda)
         held = {fold(trait.name) for trait in sheet.held("defiances")}
         typed = list(map(Trait.model_validate, _lines(self.defiance, "defiances")))
         for trait in typed:
@@ -156,7 +158,8 @@ class EditSheet(SheetAction):
             elif field in LISTS:
                 setattr(words, field, _lines(text, field))
             elif field == "agenda":
-                take_typed_agenda(context.game.library, words, tidy_line(text))
+                with keeping_a_priced_agenda(context, sheet):
+                    take_typed_agenda(context.game.library, words, tidy_line(text))
             else:
                 words.notes = tidy_text(text, limits.FORM_TEXT)
         admit_new_traits(context, sheet, held)

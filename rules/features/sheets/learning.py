@@ -1,4 +1,7 @@
-"""Adding, rewording and removing a sheet's traits by hand. It is writing: it costs nothing, and no limit applies."""
+"""Adding, rewording and removing a sheet's traits by hand. It is writing, so no limit applies.
+
+It costs nothing, except where it would leave an agenda that has a price for that.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +13,7 @@ from rules.context import Context
 from rules.documents.character import GROUP_OF, SHEET_KINDS, Character
 from rules.documents.trait import MOST_TRAITS, Kind, Trait
 from rules.events.sheets import TraitWritten
+from rules.features.downtime import ChangeAgenda, keeping_a_priced_agenda, price_of_leaving
 from rules.files.trait_formats import TypedTrait, read_form
 from rules.intents import SheetAction
 from rules.mechanics.bonds import forget_virtue, pledge, set_level
@@ -44,6 +48,9 @@ class LearnTrait(SheetAction):
             return
         if kind == "bond":
             set_level(context, sheet, *read_ability_name(name))
+            return
+        if kind == "agenda" and price_of_leaving(sheet):
+            ChangeAgenda(name=name, who=self.who).apply(context)
             return
         if kind == "agenda":
             take_agenda(context.edit(sheet.character), name)
@@ -118,7 +125,8 @@ class ForgetTrait(SheetAction):
         sheet = self.living(context)
         agenda, known = sheet.character.agenda, agenda_of(sheet)
         if agenda and self.name in (agenda, trait_key("agenda", agenda)):
-            drop_agenda(context.edit(sheet.character))
+            with keeping_a_priced_agenda(context, sheet):
+                drop_agenda(context.edit(sheet.character))
             name = known.name if known else agenda
             context.confirm(TraitWritten(who=sheet.who, how="forgotten", kind="agenda", name=name))
             return

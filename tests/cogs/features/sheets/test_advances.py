@@ -156,3 +156,53 @@ async def test_an_advance_evolves_a_mark_even_if_only_its_ability_is_listed(room
     await ada("advance", buy="evolve", name="Horns")
     assert await held(room, "marks") == ["Night Eyes", "Feeling Eyes", "Horns (evolved)"]
     assert "+ 2 for marks" in text(await overflow(room, 1, 2, 1))
+
+
+async def test_a_homebrew_defiance_brings_one_power_of_its_own(room, ada):
+    assert "**XP 16**" in text(await ada("advance", buy="power", name="Cold Read"))
+    bought = await ada("advance", buy="defiance", name="Static: it hums")  # XP 12, and an advance is now 5
+    await ada("advance", buy="power", name="Void")  # Ardence's, so it is paid for
+    form = await ada.press(await ada.press(bought, "Pick its power"), "Something else")
+    await ada.fill(form, name="White Noise")
+    assert "XP 7/5" in text(await ada("sheet show"))
+    assert await held(room, "powers") == ["Fury", "Storm", "Cold Read", "Void", "White Noise"]
+
+
+async def test_a_library_defiance_offers_its_powers_and_only_the_first_is_free(room, ada):
+    library = '[[defiances]]\nname = "Static"\n' + "".join(
+        f'[[powers]]\nname = "{name}"\ngroup = "Static"\n' for name in ("White Noise", "Dead Air")
+    )
+    await room.admin("library load", file=("library.toml", library.encode()))
+    offered = await ada.press(await ada("advance", buy="defiance", name="Static"), "Pick its power")
+    assert labels(offered) == ["White Noise", "Dead Air", "Something else", "Back"]
+    await ada.press(offered, "White Noise")
+    assert "XP 16/5" in text(await ada("sheet show"))
+    assert "**XP 11**" in text(await ada("advance", buy="power", name="Dead Air"))
+
+
+async def test_no_route_leaves_survivor_for_less_than_two_advances(room, ada):
+    await ada("sheet learn", name="Survivor")
+    await room.admin("hunt fail")
+    await ada("sheet set", field="xp", value=7)
+    for refused in (
+        await ada("sheet learn", name="Guardian"),
+        await ada("sheet forget", name="Survivor"),
+        await ada.fill(await ada("sheet edit"), agenda="Guardian"),
+        await ada.fill(await ada("sheet edit"), agenda=""),
+    ):
+        assert "Leaving Survivor takes 8 XP" in text(refused)
+    await ada("sheet set", field="xp", value=9)
+    assert "**XP 1**" in text(await ada("sheet learn", name="Guardian"))
+    await room.admin("undo")
+    sheet = (await room.table()).game.sheets[ada.id]
+    assert (sheet.character.agenda, sheet.xp) == ("Survivor", 9)
+
+
+async def test_survivor_is_corrected_for_nothing_on_a_new_sheet_or_by_the_admin(room, ada):
+    await ada("sheet learn", name="Survivor")
+    assert "no longer has" in text(await ada("sheet forget", name="Survivor"))
+    await ada("sheet learn", name="Survivor")
+    await room.admin("hunt fail")
+    await room.admin.fill(await room.admin("sheet edit", who=ada), agenda="Guardian")
+    sheet = (await room.table()).game.sheets[ada.id]
+    assert (sheet.character.agenda, sheet.xp) == ("Guardian", 20)
