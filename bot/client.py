@@ -25,6 +25,7 @@ from cogs.delivery.worker import Delivery
 from cogs.features import COGS
 from cogs.features.board import ONLY_ON_A_BOARD, board_card
 from cogs.features.common.screens import Panel
+from cogs.features.named_commands import offer_controls
 from cogs.features.navigation import home_screen, refusal_card, sequel
 from cogs.features.prep.hidden_sheet import hidden_sheet_for_dm
 from cogs.messages.api import Interaction
@@ -90,7 +91,9 @@ class CainBot(commands.AutoShardedBot):
         self.engine = Engine(SqliteStore(self.database), dice)
         kept = KeptCards(board_card, ONLY_ON_A_BOARD, hidden_sheet_for_dm, Panel())
         self.delivery = Delivery(self, self.engine, self.records, kept, settings.board_seconds)
-        self.responder = Responder(self.engine, self.delivery, Navigation(refusal_card, home_screen, sequel))
+        self.responder = Responder(
+            self.engine, self.delivery, Navigation(refusal_card, home_screen, sequel, offer_controls)
+        )
         self.router = Router(self.responder)
         self.housekeeper = Housekeeper(self, self.engine, self.delivery, self.database)
         self.tree.error(self._on_command_error)

@@ -32,6 +32,9 @@ class Navigation(NamedTuple):
     refusal_card: Callable[[Table, Refusal, Intent | None], Card]
     home_screen: Callable[[Home, Intent], Screen | None]  # the one that an action was done from
     sequel: Callable[[Intent, Outcome], Screen | None]  # the one that it opens
+    offer_controls: Callable[
+        [Viewer, Card, Intent | None], None
+    ]  # in place of the commands that a card names
 
 
 class UploadQueue:

@@ -4,11 +4,11 @@ from collections import Counter
 
 from cogs.cards import INK, RED, Card
 from cogs.controls.buttons import Screen, Style
+from cogs.features.board_menus import admin_options, player_options
 from cogs.features.common.phrases import FACTS, SCENES, TICKS, names, tag_text, the_anomaly
 from cogs.features.common.screens import Help, Panel, ShowLeads, ShowSheet
 from cogs.features.common.sheet_phrases import condition_line
 from cogs.features.common.trait_phrases import complication_words
-from cogs.features.recap import ShowRecap
 from cogs.features.rolls.roll_forms import RollForm
 from cogs.screens import Viewer, draws
 from cogs.text.vocabulary import catalogued
@@ -67,7 +67,7 @@ def board_card(view: BoardView, pictured: bool = False) -> Card:
     if hunt is None:
         card.line("No hunt is running. `/hunt start` begins one.")
     elif hunt.ending:
-        card.line(f"**The hunt is over.** {_ENDINGS[hunt.ending]} `/hunt start` begins the next.")
+        card.line(f"**The hunt is over.** {_ENDINGS[hunt.ending]}")
     else:
         scene_lines(card, hunt)
         if hunt.out_of_control:
@@ -156,7 +156,7 @@ def _anomaly_lines(card: Card, anomaly: AnomalyView) -> None:
 
 
 def _buttons(card: Card, hunt: HuntView | None) -> None:
-    """Add the board's buttons."""
+    """Add the board's buttons and its two menus."""
     card.button("🎲 Roll", RollForm(), Style.MAIN)
     card.button("My sheet", ShowSheet())
     card.button("⏸️ Pause", ONLY_ON_A_BOARD)
@@ -164,6 +164,9 @@ def _buttons(card: Card, hunt: HuntView | None) -> None:
     card.button("Join", Join())
     if hunt and hunt.leads_known:
         card.button("Leads", ShowLeads())
-    card.button("Recap", ShowRecap())
     card.button("Admin", Panel())
     card.button("Help", Help())
+    running = hunt if hunt and not hunt.ending else None
+    bring_down = card.option("Bring the board down", ShowBoard(bring_down=True), "To the end of the channel")
+    card.menu("More for players…", [*player_options(card, running), bring_down])
+    card.menu("More for the Admin…", list(admin_options(card, running)))

@@ -1,19 +1,26 @@
 """Stress, injuries, bursts, strain, kit, hooks and afflictions: their commands and their cards."""
 
+from typing import Literal
+
 from discord import app_commands
 from discord.app_commands import Transform
+from msgspec.structs import replace
 
 from cogs.cards import Card, tells
 from cogs.commands import FeatureCog, Listed, Names, Person, command_group, for_admin
-from cogs.controls.buttons import Button
+from cogs.controls.buttons import AdminScreen, Button, Screen
+from cogs.controls.forms import ModalForm
+from cogs.features.common import fields
 from cogs.features.common.options import TextOption, sheet_meant
 from cogs.features.common.phrases import number_name
 from cogs.features.common.roll_phrases import workings
 from cogs.features.rolls.amending import AmendHarmForm
+from cogs.features.sheets.editing import sheet_form
 from cogs.features.sheets.learning import ShowKit
 from cogs.messages.api import Interaction
-from cogs.screens import Viewer
+from cogs.screens import Viewer, draws
 from cogs.text.voice import Markup
+from rules.context import check_alive
 from rules.events import sheets
 from rules.features.condition import (
     AddAffliction,
@@ -228,6 +235,34 @@ class ConditionCommands(FeatureCog, name="Stress, hooks and kit"):
             who: Admin: whose affliction
         """
         await self.answer(interaction, ClearAffliction(name=name, who=who))
+
+
+class AssistForm(Screen):
+    pass
+
+
+@draws
+def _assist_form(viewer: Viewer, screen: AssistForm) -> ModalForm:
+    """Draw the form in which a player pays for one more die on an ally's next roll."""
+    sheet = check_alive(viewer.sheet(None))
+    ally = fields.ally("Whose next roll gets +1 die?", sheet, viewer.table.game.present())
+    payment = fields.payment(viewer, sheet)
+    payment.name = "payment"
+    return ModalForm("Give an ally a die", Assist, {"who": sheet.owner}, [ally, payment])
+
+
+class HarmForm(AdminScreen):
+    part: Literal["stress", "hook", "affliction"]
+
+
+@draws
+def _harm_form(viewer: Viewer, screen: HarmForm) -> ModalForm:
+    """Draw the form in which the Admin picks an executioner, and gives them stress, a hook or an affliction."""
+    sheets = fields.in_hunt(viewer)
+    who = fields.executioners("who", "Who?", sheets, [each.owner for each in sheets if len(sheets) == 1])
+    who.required = True
+    form = sheet_form(viewer, sheets[0], screen.part)
+    return replace(form, fixed={}, fields=[who, *form.fields])
 
 
 @tells

@@ -122,7 +122,7 @@ def _confirm_loss(viewer: Viewer, screen: ConfirmLoss) -> Card:
     card = viewer.card()
     card.colour = RED
     card.head(question, who=sheet.name)
-    card.line(f"That is the end of them, and only the Admin's `/undo` takes it back. {other_way}")
+    card.line(f"That is the end of them, and only the Admin's **Undo** takes it back. {other_way}")
     card.button(label, loss_of(sheet, screen.way), Style.DANGER, who=sheet.name)
     return card
 
@@ -215,7 +215,7 @@ def _gained(card: Card, event: sheets.Gained) -> None:
     """Say that an executioner has gained a trait, and offer any pick that comes with it."""
     card.about(event.who, _GAINED[event.what], name=event.name)
     if event.what == "defiance":
-        card.hint("It comes with one of its powers, for no XP. `/sheet learn` adds one that is not offered.")
+        card.hint("It comes with one of its powers, for no XP.")
         card.button("Pick its power…", ShowOffers(buy="power", who=event.who.id), Style.MAIN)
     if (event.what, event.name) == ("mark", FREE_CHOICE):
         card.hint("Pick its place, and its ability is rolled.")

@@ -10,6 +10,7 @@ from discord.app_commands import Command, CommandTree, Transform
 from cogs.cards import Card
 from cogs.commands import FeatureCog, Pairs, Searched
 from cogs.controls.buttons import Style
+from cogs.features.board_menus import admin_options, player_options
 from cogs.features.common.screens import CreateForm, Help, Panel, ShowSheet
 from cogs.features.hunts import hunt_chooser
 from cogs.features.joining import join_buttons
@@ -25,6 +26,7 @@ from rules.features.joining import Join
 from rules.features.rest import Rest
 from rules.state.hunt import Hunt
 from rules.state.sheet import Sheet
+from rules.views import board_view
 
 AnyCommand = Command[Any, ..., Any]
 
@@ -164,8 +166,11 @@ def next_steps(viewer: Viewer, card: Card) -> None:
     elif viewer.by_admin:
         steps = [*_waiting_on_players(hunt, card), *_admin_steps(hunt)]
         card.button("Admin panel", Panel(), Style.MAIN)
+        card.menu("More for the Admin…", list(admin_options(card, board_view(table).hunt)))
     else:
         steps = list(_player_steps(card, hunt, sheet))
+        if sheet and sheet.in_hunt:
+            card.menu("More for players…", list(player_options(card, board_view(table).hunt)))
     for step in steps:
         card.line(f"• {step}")
     card.hint("`/help topic` looks up a rule or a command, and `/help privacy` says what the bot keeps.")
@@ -176,13 +181,13 @@ def _between_hunts(viewer: Viewer, card: Card, sheet: Sheet | None) -> Iterator[
     """Yield tips on what to do while no hunt runs, adding their buttons to the card."""
     yield "`/roll dice:3` rolls at once, with no set-up."
     if viewer.table.desk.may_host(viewer.actor.id):
-        yield "To run a hunt as the Admin, pick one below, or write your own with `/hunt prep`."
+        yield "To run a hunt as the Admin, pick one below, or prepare your own."
         hunt_chooser(card, viewer.table, None)
     if sheet and sheet.life == "alive":
-        yield "`/sheet show` has your sheet, any XP questions, and advances."
+        yield "**My sheet** has your sheet, any XP questions, and advances."
         card.button("My sheet", ShowSheet())
     elif not viewer.by_admin:
-        yield "`/sheet create` makes your executioner."
+        yield "**Create a sheet** makes your executioner."
         card.button("Create a sheet", CreateForm())
 
 
@@ -205,7 +210,7 @@ def _waiting_for(sheet: Sheet, hunt: Hunt, card: Card) -> Iterator[str]:
         yield f"**The Admin has called for a roll from {whom}.** Answer it below, or with `/roll`."
         card.button("Answer the call", RollForm(call=call.id), Style.GOOD)
     if scene.rest_vote and sheet.present and sheet.owner not in scene.rest_votes:
-        yield "**A vote to rest waits for you.** `/rest` agrees, and `/rest agree:False` refuses."
+        yield "**A vote to rest waits for you.** Answer it below."
         card.button("Agree to rest", Rest(vote=scene.rest_vote), Style.GOOD)
         card.button("Not now", Rest(agree=False, vote=scene.rest_vote))
 
@@ -213,29 +218,29 @@ def _waiting_for(sheet: Sheet, hunt: Hunt, card: Card) -> Iterator[str]:
 def _admin_steps(hunt: Hunt) -> Iterator[str]:
     """Yield tips on what the Admin can do next in the running hunt."""
     if awaiting_fate(hunt.anomalies):
-        yield "The anomaly is at their mercy: `/execute` or `/spare` ends it."
+        yield "The anomaly is at their mercy: **Execute** or **Spare** it on your panel."
     if hunt.moves:
-        yield "You have a tension move: `/move`."
+        yield "You have a tension move, under **Waiting for you** on your panel."
     if hunt.scene.kind == "briefing":
-        yield "Once the players have joined, **Begin the hunt** or `/scene` ends the briefing."
+        yield "Once the players have joined, **Begin the hunt** ends the briefing."
     elif hunt.scene.fight:
-        yield "Each risk die opens a reaction. Answer it on its card, or with `/reaction`."
-        yield "`/round` ends the round, and `/scene` ends the fight."
+        yield "Each risk die opens a reaction. Answer it on its card."
+        yield "**End the round** is on your panel, and **Next scene…** ends the fight."
     else:
         yield "`/tension` marks that a scene has passed, and `/rest` begins a rest."
-        yield "`/trauma reveal` and `/lead reveal` give the players what they have found."
-        yield "`/scene kind:conflict` begins a fight, and `/summon` the last one, in the palace."
-    yield "`/call` asks for a roll on your terms. `/amend` and `/undo` mend mistakes."
+        yield "**Reveal a lead…** gives the players what they find. Your panel marks a trauma as discovered."
+        yield "**Start a fight…** begins one, and **Summon the anomaly…** the last, in the palace."
+    yield "**Call for a roll…** sets its terms. **Undo** and **Correct…** on your panel mend mistakes."
 
 
 def _player_steps(card: Card, hunt: Hunt, sheet: Sheet | None) -> Iterator[str]:
     """Yield tips on what a player can do next in the running hunt, adding their buttons to the card."""
     if sheet and sheet.may_act and not sheet.in_hunt:
-        yield "**You are not in this squad yet.** `/hunt join` puts you in it, and so does your first `/roll`."
+        yield "**You are not in this squad yet.** **Join** puts you in it, and so does your first `/roll`."
         card.button("Join", Join(), Style.GOOD)
         return
     if sheet is None or not sheet.in_hunt:
-        yield "`/hunt join` gets you in at once. `/sheet create` makes an executioner of your own."
+        yield "**Join** gets you in at once. **Create a sheet** makes an executioner of your own."
         join_buttons(card)
         return
     yield from _waiting_for(sheet, hunt, card)
@@ -244,12 +249,12 @@ def _player_steps(card: Card, hunt: Hunt, sheet: Sheet | None) -> Iterator[str]:
     if sheet.choosing or sheet.debriefs or (sheet.now.rest and sheet.now.rest.marked):
         yield "**Something waits for you** on your sheet."
     if awaiting_fate(hunt.anomalies):
-        yield "The anomaly is at your mercy: ask for `/execute` or `/spare`."
+        yield "The anomaly is at your mercy: ask to **Execute** it on its card, or to `/spare` it."
     yield "Say what you do, then `/roll` a skill. `pay` spends a mental burst on it."
     if hunt.in_fight(sheet.owner):
-        yield "You act once a round. In place of a roll you can `/defend` an ally or `/flee`."
+        yield "You act once a round. In place of a roll you can use a power, defend an ally or flee."
         yield "After a risk die, `/counter` turns a discovered trauma against the anomaly."
     else:
-        yield "Look for the host, the palace and the three answers. `/lead list` has what is known."
+        yield "Look for the host, the palace and the three answers. **Leads** on the board has what is known."
         yield "`/rest` asks the group to stop and recover, which raises pressure."
-    yield "`/safety pause` stops play at any time, and nobody learns who asked."
+    yield "**Pause** on the board stops play at any time, and nobody learns who asked."

@@ -15,10 +15,8 @@ from cogs.answers.exchange import Exchange
 from cogs.answers.responder import Responder
 from cogs.cards import GREEN, RED, Card, tells
 from cogs.commands import FeatureCog, Pairs, Person, Suggested, command_group
-from cogs.controls.buttons import MOST_OPTIONS, Screen, Style
-from cogs.controls.forms import ModalForm
+from cogs.controls.buttons import MOST_OPTIONS, Style
 from cogs.features.board import ShowBoard
-from cogs.features.common import fields
 from cogs.features.common.files import read_hunt_upload
 from cogs.features.common.options import CatOption, NameOption, Prepared, TypeOption, Which, _suggest_prepared
 from cogs.features.common.phrases import MEANS, the_anomaly
@@ -27,6 +25,7 @@ from cogs.features.joining import OwnExecutioner, join_buttons
 from cogs.features.prep.builder import PrepareForm, ShowPrepared
 from cogs.features.prep.hunt_files import ExportTemplate
 from cogs.features.recap import ShowRecap, hunts
+from cogs.features.sheets.sessions import ChooseNextHunt
 from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
 from cogs.text.vocabulary import catalogued
@@ -48,7 +47,7 @@ from rules.features.scenes import NextScene
 from rules.features.tables.settings import AppointAdmin, SetCoadmin
 from rules.files.hunt_file import HuntFormat, examples
 from rules.intents import refuse_unused
-from rules.refusal import Term
+from rules.refusal import Stale, Term
 from rules.state.table import Table
 
 _ENDINGS = {
@@ -344,17 +343,16 @@ def hunt_chooser(card: Card, table: Table, cat: int | None, elsewhere: Mapping[s
     card.button("Prepare one first…", PrepareForm())
 
 
-class SummonForm(Screen):
-    pass
-
-
 @draws
-def _summon_form(viewer: Viewer, screen: SummonForm) -> ModalForm:
-    """Draw the form that asks by what means the executioners summon the anomaly."""
-    means = fields.choose(
-        viewer, "means", "They have", {key: text.capitalize() for key, text in MEANS.items()}, "host"
-    )
-    return ModalForm("Summon the anomaly", Summon, {"scene": viewer.table.hunt.scene.id}, [means])
+def _choose_next_hunt(viewer: Viewer, screen: ChooseNextHunt) -> Card:
+    """Offer the Admin the hunts that can be started, once the last one is over."""
+    if viewer.table.game.running:
+        raise Stale("The next hunt has begun. The board shows where things stand.")
+    card = viewer.secret_card()
+    card.head("The next hunt")
+    card.line("Picking one posts its briefing. Players can still answer their XP questions afterwards.")
+    hunt_chooser(card, viewer.table, None)
+    return card
 
 
 @tells

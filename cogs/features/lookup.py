@@ -17,6 +17,8 @@ from msgspec import Struct
 from cogs.cards import Card
 from cogs.commands import FeatureCog, Pairs, Searched
 from cogs.controls.buttons import MOST_OPTIONS, Style
+from cogs.controls.forms import ModalForm
+from cogs.features.common import fields
 from cogs.features.common.options import name_in_label
 from cogs.features.common.phrases import (
     FACTS,
@@ -154,8 +156,11 @@ def _first_of_each(found: Iterable[Findable]) -> list[Findable]:
 
 
 @draws
-def _look_up(viewer: Viewer, screen: LookUp) -> Card:
-    """Show the trait or rule that a typed name means, or those that it could mean."""
+def _look_up(viewer: Viewer, screen: LookUp) -> Card | ModalForm:
+    """Show the trait or rule that a typed name means, or those that it could mean. With no name, ask for one."""
+    if not screen.name:
+        hint = "A power, an ability, gear, a hook or a rule. Only you see the answer."
+        return ModalForm("Look it up", LookUp, {}, [fields.short("name", "What?", hint=hint, required=True)])
     typed, found = screen.name, find_by_name(viewer, screen.name)
     exact = [each for each in found if each.key == typed or spelling(each.name) == spelling(typed)]
     is_a_rule = typed in topics() or help_index(viewer.interaction.client.tree).named(typed)

@@ -6,15 +6,16 @@ from cogs.features.anomaly import AnswerForm, FactForm, mercy_buttons
 from cogs.features.board import scene_lines, waiting_lines
 from cogs.features.common.phrases import FACTS, names, part_steps, tag_text
 from cogs.features.common.screens import Panel, ShowLeads, ShowPlan
+from cogs.features.corrections import ShowCorrections
 from cogs.features.fights.defences import SevereForm
 from cogs.features.fights.reacting import ShowReaction
 from cogs.features.fights.rounds import PartyForm
-from cogs.features.hunts import SummonForm, hunt_chooser
+from cogs.features.hunts import hunt_chooser
 from cogs.features.pictures import ShowPictures
 from cogs.features.prep.hidden_sheet import hidden_tag_lines, name_line, state_line
 from cogs.features.prep.prepared_parts import ShowParts
 from cogs.features.rolls.roll_forms import CallForm
-from cogs.features.scenes import SceneForm
+from cogs.features.scenes import SceneForm, SummonForm
 from cogs.features.sheets.learning import using
 from cogs.features.tags import EditTagForm, OpponentForm, TagForm
 from cogs.features.tension import ShowMoves
@@ -62,6 +63,7 @@ def _panel(viewer: Viewer, screen: Panel) -> Card:
         card.line("No hunt is running.")
         hunt_chooser(card, table, None)
         card.button("Undo", Undo(seen=table.revision))
+        card.button("Correct…", ShowCorrections())
         return card
     scene_lines(card, view.hunt)
     card.lines.append(
@@ -76,6 +78,7 @@ def _panel(viewer: Viewer, screen: Panel) -> Card:
     card.button("Hidden sheet", ShowPlan())
     card.button("Leads", ShowLeads())
     card.button("Undo", Undo(seen=table.revision))
+    card.button("Correct…", ShowCorrections())
     card.button("Refresh", Panel())
     return card
 

@@ -1,4 +1,4 @@
-"""`/scene`: the command, its form, and the card that opens a scene."""
+"""`/scene`, the forms that begin a scene or summon the anomaly, and the card that opens a scene."""
 
 from typing import Literal
 
@@ -7,17 +7,18 @@ from discord import app_commands
 from cogs.answers.exchange import Exchange
 from cogs.cards import RED, Card, tells
 from cogs.commands import FeatureCog
-from cogs.controls.buttons import AdminScreen
+from cogs.controls.buttons import AdminScreen, Screen
 from cogs.controls.forms import Checkbox, Checkboxes, Input, ModalForm, TextBox
 from cogs.features.common import fields
 from cogs.features.common.options import NameOption
-from cogs.features.common.phrases import scene_heading
+from cogs.features.common.phrases import MEANS, scene_heading
 from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
 from cogs.text.voice import shorten
 from rules import limits
 from rules.events import base
 from rules.events.scenes import SceneBegan
+from rules.features.hunts import Summon
 from rules.features.scenes import NextScene
 from rules.intents import Intent
 from rules.mechanics.tags import fight_stamp, running_fight
@@ -56,13 +57,14 @@ class SceneCommands(FeatureCog, name="Scenes"):
 
 class SceneForm(AdminScreen):
     asked: NextScene | None = None  # what a command gave, to fill it in with. Never on a button
+    kind: Literal["ordinary", "conflict"] = "ordinary"  # the one that is picked as it opens
 
 
 @draws
 def _scene_form(viewer: Viewer, screen: SceneForm) -> ModalForm:
     """Draw the form that begins the next scene. In a fight it also warns of what another fight would end."""
     hunt, scene = viewer.table.hunt, viewer.table.hunt.scene
-    asked, screen.asked = screen.asked or NextScene(), None
+    asked, screen.asked = screen.asked or NextScene(kind=screen.kind), None
     kinds = {"ordinary": "Ordinary", "conflict": "Conflict", "execution": "Execution, inside the palace"}
     counts = scene.raises_tension if asked.count is None else asked.count
     ticks = [
@@ -83,6 +85,19 @@ def _scene_form(viewer: Viewer, screen: SceneForm) -> ModalForm:
         form.text = viewer.voice.say(question.template, **question.arguments)
         fixed["stamp"] = fight_stamp(hunt)
     return form
+
+
+class SummonForm(Screen):
+    pass
+
+
+@draws
+def _summon_form(viewer: Viewer, screen: SummonForm) -> ModalForm:
+    """Draw the form that asks by what means the executioners summon the anomaly."""
+    means = fields.choose(
+        viewer, "means", "They have", {key: text.capitalize() for key, text in MEANS.items()}, "host"
+    )
+    return ModalForm("Summon the anomaly", Summon, {"scene": viewer.table.hunt.scene.id}, [means])
 
 
 @tells

@@ -9,7 +9,7 @@ from cogs.answers.exchange import Exchange
 from cogs.cards import GREEN, LONGEST_LABEL, MOST_OF_A_GROUP, RED, Card, tells
 from cogs.commands import FeatureCog, Pairs, Person, Suggested
 from cogs.controls.buttons import MOST_OPTIONS, Button, Option, Screen
-from cogs.controls.forms import Dropdown, Input, ModalForm, TextBox
+from cogs.controls.forms import Checkbox, Checkboxes, Dropdown, Input, ModalForm, TextBox
 from cogs.features.common import fields
 from cogs.features.common.options import SuggestedBoxes, box_pairs, named_player, sheet_meant
 from cogs.features.common.phrases import names, number_name
@@ -27,6 +27,7 @@ from cogs.features.common.trait_phrases import (
     with_gist,
 )
 from cogs.features.rolls.rolling import roll_result, with_roll_options
+from cogs.features.sheets.learning import use_option
 from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
 from cogs.text.vocabulary import is_catalogued, trait_phrase
@@ -42,7 +43,6 @@ from rules.mechanics.strain import Payment
 from rules.mechanics.targets import likely_target, main_foes
 from rules.names import excerpt, fold
 from rules.refusal import Refusal, Term
-from rules.state.sheet import Sheet
 from rules.state.table import Table
 from rules.state.traits import Habit, TraitUse
 from rules.traits import boxes
@@ -197,7 +197,7 @@ def _use_form(viewer: Viewer, screen: UseForm) -> ModalForm:
         options = {str(each): count(each, "burst") for each in choices.bursts}
         inputs.append(fields.choose(viewer, "bursts", "How many bursts?", options, str(choices.bursts[0])))
     if sheet and choices.pays:
-        inputs.append(_payment(viewer, sheet, screen.pay))
+        inputs.append(fields.payment(viewer, sheet, screen.pay))
     if sheet and held.trait.roll:
         in_fight = table.hunt.in_fight(sheet.owner)
         target = fields.target(viewer, in_fight, likely_target(table.hunt, in_fight))
@@ -212,15 +212,45 @@ def _use_form(viewer: Viewer, screen: UseForm) -> ModalForm:
     return ModalForm("Use a trait", Use, fixed, inputs[:_PLACES], about if len(inputs) < _PLACES else "")
 
 
-def _payment(viewer: Viewer, sheet: Sheet, chosen: str | None = None) -> Dropdown:
-    """Return the menu that picks whether a power is paid for with a burst or with strain."""
-    left = sheet.bursts_to_spend
-    options = {"burst": f"A mental burst ({left} left)"} if left else {}
-    options["strain"] = f"1d3 strain (you have {sheet.strain}/{sheet.strain_cap})"
-    usual = chosen if chosen in options else next(iter(options))
-    menu = fields.choose(viewer, "pay", "Pay for it with", options, usual)
-    menu.edits = usual == "burst"  # on a roll, a burst that is asked for would also buy a die
-    return menu
+class PickTraitForm(Screen):
+    """The form that picks one of a player's traits and uses it, all in one step."""
+
+    gear: bool = False  # it lists their gear, and otherwise all the rest
+
+
+@draws
+def _pick_trait_form(viewer: Viewer, screen: PickTraitForm) -> ModalForm:
+    """Ask which trait to use, and whatever any of those listed could need. Its card then offers the trait's boxes."""
+    game, hunt, sheet = viewer.table.game, viewer.table.hunt, check_alive(viewer.sheet(None))
+    holder = holder_of(game, sheet)
+    usable = [held for held in holder.traits if held.usable and (held.trait.kind == "gear") == screen.gear]
+    if not usable:
+        raise Refusal("{name} has nothing of that kind to use. `/sheet learn` adds a trait.", name=sheet.name)
+    options = {held.key: use_option(viewer.card(), game, holder, held) for held in usable[:MOST_OPTIONS]}
+    which = Dropdown(
+        name="name",
+        label=f"What? Kit {sheet.kit}/{sheet.max_kit}" if screen.gear else "Which one?",
+        hint="The Use… menu on your sheet has the rest." * (len(usable) > MOST_OPTIONS),
+        options={key: option.label for key, option in options.items()},
+        descriptions={key: option.description for key, option in options.items()},
+        required=True,
+    )
+    inputs: list[Input] = [which]
+    choices = [use_choices(game, holder, held) for held in usable[:MOST_OPTIONS]]
+    target = fields.target(viewer, hunt.in_fight(sheet.owner), None)
+    if len(target.options) > 1 and any(held.trait.roll for held in usable):
+        target.label = "If it rolls, against which tag?"
+        target.hint = "Left empty in a fight, it is the anomaly or the only foe."
+        inputs.append(target)
+    if people := [each for choice in choices for each in choice.people]:
+        inputs.append(fields.executioners("ally", "If it is for someone, whom?", people))
+    if any(choice.pays for choice in choices):
+        strain = Checkbox(viewer.voice.own("Gain 1d3 strain in place of the burst"), "pay", "strain")
+        inputs.append(Checkboxes(f"If it costs a burst ({sheet.bursts_to_spend} left)", [strain]))
+    inputs.append(TextBox(name="note", label="What do you do?", most=limits.LINE))
+    return ModalForm(
+        "Draw gear" if screen.gear else "Use a power or an ability", Use, {"who": sheet.owner}, inputs
+    )
 
 
 class CardBoxesForm(Screen):
@@ -256,7 +286,7 @@ def _card_boxes_form(viewer: Viewer, screen: CardBoxesForm) -> ModalForm:
     if sheet := game.sheets.get(viewer.actor.id):
         own = [box for box in boxes if box.holder.sheet is sheet]
         if any(box.uses and costs_bursts(box.held) for box in own):
-            inputs.append(_payment(viewer, sheet))
+            inputs.append(fields.payment(viewer, sheet))
         standing = {each.habit: each for box in own if not box.uses for each in box.effects if each.habit}
         inputs += [_habit_menu(viewer, habit, standing) for habit in _HABITS if standing]
     return ModalForm("Traits", AnswerCard, {"topic": screen.topic}, inputs)
@@ -311,7 +341,7 @@ def _trait_used(card: Card, event: traits.TraitUsed) -> None:
     if event.cat is not None:
         notes.append(f"At CAT {event.cat}.")
     if event.up_to:
-        notes.append(f"Bursts paid: {event.bursts} of up to {event.up_to}. `/burst` pays one more.")
+        notes.append(f"Bursts paid: {event.bursts} of up to {event.up_to}. Your sheet marks more as spent.")
     notes += ["No roll: {box}."] * bool(event.skipped) + ["The Admin allows it."] * event.allowed
     if notes:
         card.line(f"*{' '.join(notes)}*", box=event.skipped)
@@ -468,7 +498,7 @@ def _list_boxes(card: Card, event: traits.TraitsAsked) -> None:
     named = list(dict.fromkeys(box.trait for box in event.boxes if box.trait))
     if event.boxes[0].scope:
         card.line("☑️ Set what holds for the rest of the scene: {traits}.", traits=named)
-        card.hint("You are not asked again in this scene. React…, your panel and `/tick` have these too.")
+        card.hint("You are not asked again in this scene. React… and your panel have these too.")
         card.menu("For the rest of the scene", options)
         return
     whom = names(event.about)
@@ -534,7 +564,7 @@ def _roll_changed(card: Card, event: traits.RollChanged) -> None:
 @tells
 def _bought_from_other_list(card: Card, event: traits.BoughtFromOtherList) -> None:
     """Point out that a purchase belongs to a defiance or an agenda that the executioner does not have."""
-    words = "It belongs to {group}, which {who} does not have. If the Admin does not allow that, `/undo` takes it back."
+    words = "It belongs to {group}, which {who} does not have. The Admin can allow that, or **Undo** it."
     card.line(words, who=event.who, group=event.group)
 
 

@@ -27,15 +27,20 @@ EMOJI = re.compile("[\u2300-\u23ff\u2600-\u27bf\u25b0\u25b1\U0001f000-\U0001faff
 TWINS = {
     "AdvanceForm": "advance",
     "AmendHarmForm": "amend",
+    "AssistForm": "assist",
     "CallForm": "call",
     "ConfideForm": "lead reveal",
     "ConsequenceForm": "stress",
     "Discard": "hunt discard",
+    "DefendForm": "defend",
     "DrawReaction": "reaction",
     "EditTagForm": "tag edit",
     "EntryForm": "anomaly entry",
+    "HarmForm": "stress",
+    "LearnForm": "sheet learn",
     "LinksForm": "lead link",
     "MoveForm": "move",
+    "PickTraitForm": "use",
     "PrepareForm": "hunt prep",
     "ShowLoaded": "hunt load",
     "ShowPublicText": "hunt load",
@@ -48,12 +53,16 @@ TWINS = {
     "ShowParts": "lookup",
     "ShowReaction": "reaction",
     "ShowTraits": "sheet trait",
+    "SlashTagForm": "tag slash",
     "SummonForm": "summon",
     "TagForm": "tag add",
     "TraumaForm": "trauma set",
 }
 ONLY_BUTTONS = {"ShowDowntime", "BeginRecreation", "ChangeAgenda", "PledgeBond"}  # the debrief offers these
 WRITING = ("LearnTrait", "ForgetTrait")  # one click, which is no step of play
+ONLY_BUTTONS |= {"ChooseNextHunt", "ShowCorrections"}  # these only gather other controls
+ONLY_BUTTONS |= {"ShowTargets", "TargetForm", "TargetsForm", "TakeTarget"}
+NOT_FOLLOWED = ("Pause", "Undo", "ShowRestorable", *WRITING)  # what they offer changes as the crawl goes on
 REQUESTS = count(1)
 COMMANDS = "".join(map(inspect.getsource, (*COGS, asking_first)))
 
@@ -202,7 +211,7 @@ async def crawl(room):
         yield route, kind, result
         if result.modal:
             yield [*route, "submit"], kind, await person.fill(result, **needed_answers(result))
-        elif (await room.table()).step == start.step and kind not in ("Pause", "Undo", *WRITING):
+        elif (await room.table()).step == start.step and kind not in NOT_FOLLOWED:
             offer(person, root, route, result)
         await put_back(room, start)
 
@@ -221,7 +230,8 @@ async def test_every_control_answers_in_the_tables_own_words_and_has_a_command(r
         assert result.modal or text(result), route
         assert "went wrong" not in words, route
         assert "another version" not in words, route
-        if foreign and (stray := HANDBOOK_WORDS.search(words) or EMOJI.search(words)):
+        lists_edits = kind == "ShowRestorable"  # by the names that they were stored under
+        if foreign and not lists_edits and (stray := HANDBOOK_WORDS.search(words) or EMOJI.search(words)):
             faults.append((route, words[max(0, stray.start() - 30) : stray.end() + 30]))
     assert not faults, "\n".join(map(str, faults))
     assert {"Panel", "ShowSheet", "PlanForm", "Undo", "Pause"} <= kinds

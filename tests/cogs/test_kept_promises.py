@@ -118,6 +118,8 @@ class Fight:
             labels = [label for label, _ in each.controls()]
             if each.kind == "form" and any(re.fullmatch(title, each.payload["title"]) for title in FORMS):
                 self.forms.append(each)
+            elif each.text().startswith("Restore\n"):
+                continue  # the list of writing to take back, which has tests of its own
             elif labels and each.text() and self.is_for_pressing(each, labels):
                 read = {(label, small_print(each, data)) for label, data in each.controls()}
                 assert len(read) == len(labels) or " to " in labels[0], f"two read alike: {labels}"

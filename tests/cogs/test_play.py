@@ -179,9 +179,9 @@ async def test_plain_dice(room):
 
 async def test_help_says_what_this_person_can_do_next(room):
     await room.admin.press(await room.admin("help"), "A new Toad")
-    assert "/hunt join" in text(await room.ada("help"))
+    assert "**Join** gets you in" in text(await room.ada("help"))
     await room.ada.press(await room.ada("help"), "Join")
-    assert "/scene" in text(await room.admin("help"))
+    assert "**Begin the hunt** ends the briefing" in text(await room.admin("help"))
     await room.admin("scene", kind="conflict")
     assert "/counter" in text(await room.ada("help"))
     assert "`bargain`" in text(await room.ada("help", topic="/roll"))

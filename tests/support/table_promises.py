@@ -17,7 +17,8 @@ def on_the_card(press):
 
 
 def in_the_form(press):
-    [owner] = [owner for owner in press.before.sheets if f"who={owner}" in press.control_id]
+    control_id = f"who={press.given['who'][0]}" if "who" in press.given else press.control_id
+    [owner] = [owner for owner in press.before.sheets if f"who={owner}" in control_id]
     assert others(press.before, owner) == others(press.after, owner)
     return press.before.sheets[owner], press.after.sheets[owner]
 
@@ -145,7 +146,7 @@ def _buy_gear(press, name, price):
     assert (after.held("gear")[-1].name, before.scrip - after.scrip) == (name, int(price))
 
 
-@button("Slash (.+)")
+@button("Slash (.+)(?<!…)")
 def _slash_hook(press, name):
     before, after = on_the_card(press)
     assert hooks(after) == hooks(before) | {name: hooks(before)[name] + 1}
@@ -245,3 +246,65 @@ def _debrief_form(press):
     before, after = in_the_form(press)
     assert after.xp - before.xp == 1 + len(press.given["ticks"])
     assert len(after.debriefs) == len(before.debriefs) - 1
+
+
+@button("Redo")
+def _redo(press):
+    assert press.after != press.before
+
+
+@button("(Raise|Lower) (tension|pressure)")
+def _move_by_one(press, way, what):
+    before, after = (getattr(game.hunt, what) for game in (press.before, press.after))
+    raised = (before + 1) % 3 if what == "tension" else min(6, before + 1)
+    assert after == (raised if way == "Raise" else before - 1)
+    assert press.after.hunt.scene.id == press.before.hunt.scene.id
+
+
+@button(r"(?:Hide trauma|Trauma) (\d) (again|was told to the anomaly)")
+def _mark_trauma(press, number, how):
+    assert press.after.hunt.anomalies[0].traumas[int(number) - 1] == (
+        "hidden" if how == "again" else "unveiled"
+    )
+
+
+@button("(Remove|Show) (?!it to the table)(.+?)(?: to the players)?")
+def _remove_or_show(press, verb, name):
+    [tag] = [tag for tag in press.before.hunt.tags if tag.id in press.control_id]
+    now = press.after.hunt.tag(tag.id)
+    assert tag.name == name
+    assert now is None if verb == "Remove" else not now.hidden
+
+
+@button("Take an injury")
+def _injury(press):
+    before, _ = on_the_card(press)
+    assert press.harms(before.name, "injury") == [1]
+
+
+@button("Mark me as away")
+def _away(press):
+    assert press.after.sheets[press.actor.id].presence == "away"
+
+
+@button("Flee the fight")
+def _flee(press):
+    assert press.actor.id in set(press.fight_after.outside) - set(press.fight.outside)
+
+
+@form("Defend an ally")
+def _defend_form(press):
+    assert press.fight_after.defenders[int(press.given["ally"][0])] == press.actor.id
+
+
+@form("Give an ally a die")
+def _assist_form(press):
+    before, after = (game.sheets[int(press.given["ally"][0])] for game in (press.before, press.after))
+    assert [each.id for each in after.now.assists[len(before.now.assists) :]] == [press.actor.id]
+
+
+@button("Eyes|Jaw|Back or chest|Arms or hands|Skin, hair or legs")
+def _place_mark(press):
+    [(before, after)] = [pair for pair in map(press.sheets, press.names()) if pair[0] != pair[1]]
+    had, has = ([mark.name for mark in sheet.held("marks")] for sheet in (before, after))
+    assert has.count("Free choice") == had.count("Free choice") - 1

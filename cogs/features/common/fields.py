@@ -76,6 +76,27 @@ def executioners(
     return Dropdown(name=name, label=label, options=options, chosen=picked[:most], most=most)
 
 
+def ally(label: str, sheet: Sheet, among: Iterable[Sheet]) -> Dropdown:
+    """Return a menu for picking one of a sheet's allies, who is preselected if there is only one."""
+    others = [each for each in among if each.owner != sheet.owner]
+    if not others:
+        raise Refusal("{name} has no ally here to do that for.", name=sheet.name)
+    menu = executioners("ally", label, others, [others[0].owner] * (len(others) == 1))
+    menu.required = True
+    return menu
+
+
+def payment(viewer: Viewer, sheet: Sheet, chosen: str | None = None) -> Dropdown:
+    """Return the menu that picks whether a power is paid for with a burst or with strain."""
+    left = sheet.bursts_to_spend
+    options = {"burst": f"A mental burst ({left} left)"} if left else {}
+    options["strain"] = f"1d3 strain (you have {sheet.strain}/{sheet.strain_cap})"
+    usual = chosen if chosen in options else next(iter(options))
+    menu = choose(viewer, "pay", "Pay for it with", options, usual)
+    menu.edits = usual == "burst"  # on a roll, a burst that is asked for would also buy a die
+    return menu
+
+
 def target(viewer: Viewer, in_fight: bool, chosen: str | None) -> Dropdown:
     """Return a menu of the tags that a roll can be made against."""
     legal = {key: name for name, key in targets(viewer.table.hunt, in_fight).items()}

@@ -5,7 +5,7 @@ from discord.app_commands import Transform
 
 from cogs.cards import Card, tells
 from cogs.commands import FeatureCog, Listed, Names, Person, for_admin
-from cogs.controls.buttons import AdminScreen, Button, Style
+from cogs.controls.buttons import AdminScreen, Button, Screen, Style
 from cogs.controls.forms import ModalForm
 from cogs.features.common import fields
 from cogs.features.common.phrases import names
@@ -14,6 +14,7 @@ from cogs.features.rolls.roll_forms import RollForm
 from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
 from cogs.text.voice import Markup
+from rules.context import check_alive
 from rules.events.fights import (
     ActedTwice,
     ComplicationSet,
@@ -96,6 +97,21 @@ class RoundCommands(FeatureCog, name="Rounds"):
             only: Whom it hits, by name or mention, or all
         """
         await self.answer(interaction, SwitchComplication(name=name, active=active, only=only))
+
+
+class DefendForm(Screen):
+    pass
+
+
+@draws
+def _defend_form(viewer: Viewer, screen: DefendForm) -> ModalForm:
+    """Draw the form in which a player picks the ally that they spend their action defending."""
+    hunt, sheet = viewer.table.hunt, check_alive(viewer.sheet(None))
+    defended = hunt.current_fight().defenders
+    allies = [each for each in viewer.table.game.present() if hunt.in_fight(each.owner)]
+    ally = fields.ally("Whom do you defend?", sheet, (each for each in allies if each.owner not in defended))
+    ally.hint = "It takes your action, and softens their next stress."
+    return ModalForm("Defend an ally", Defend, {"who": sheet.owner}, [ally])
 
 
 class PartyForm(AdminScreen):

@@ -176,7 +176,7 @@ def _show_offers(viewer: Viewer, screen: ShowOffers) -> Card:
         )
     card.menu("Buy…", options[:MOST_IN_MENUS])
     if len(options) > MOST_IN_MENUS:
-        card.hint("`/advance` with `name` has the rest.")
+        card.button("One that is not listed…", AdvanceForm(buy=buy, who=who))
     if buy != "evolve":
         other = SheetForm(part="scrip", who=who) if buy == "gear" else AdvanceForm(buy=buy, who=who)
         card.button("Something else", other)

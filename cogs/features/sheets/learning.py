@@ -6,7 +6,7 @@ from cogs.cards import Card, tells
 from cogs.controls.buttons import MOST_OPTIONS, Option, SheetScreen, Style
 from cogs.controls.forms import Input, ModalForm
 from cogs.features.common import fields
-from cogs.features.common.screens import ShowOffers, ShowSheet, UseForm
+from cogs.features.common.screens import LookUp, ShowOffers, ShowSheet, UseForm
 from cogs.features.common.trait_phrases import gist_lines, sentence_lines, trait_option, trait_terms
 from cogs.features.sheets.editing import SheetForm
 from cogs.screens import Viewer, draws
@@ -65,19 +65,19 @@ def use_menu(
 ) -> None:
     """Offer an executioner's traits to use. Gear comes last, as there is the most of it."""
     usable = sorted((held for held in traits if held.usable), key=lambda held: held.trait.kind == "gear")
-    options = [
-        card.option(
-            "{name}",
-            using(game, holder, held, who),
-            (trait_terms(game, held) or "free") + " · {gist}" * bool(gist := summary(held.trait, holder.cat)),
-            name=held.name,
-            gist=trait_phrase(gist),
-        )
-        for held in usable[:most]
-    ]
+    options = [use_option(card, game, holder, held, who) for held in usable[:most]]
     card.menu(placeholder, options)
     if len(usable) > most:
         card.hint("`/use` has the traits that the menus have no room for.")
+
+
+def use_option(card: Card, game: Game, holder: Holder, held: HeldTrait, who: int | None = None) -> Option:
+    """Return the menu option that uses a trait, with its cost and its gist."""
+    gist = summary(held.trait, holder.cat)
+    about = (trait_terms(game, held) or "free") + " · {gist}" * bool(gist)
+    return card.option(
+        "{name}", using(game, holder, held, who), about, name=held.name, gist=trait_phrase(gist)
+    )
 
 
 def using(game: Game, holder: Holder, held: HeldTrait, who: int | None = None) -> Use | UseForm:
@@ -150,7 +150,9 @@ def _show_first_picks(viewer: Viewer, screen: ShowFirstPicks) -> Card:
         card.button(f"Take back {kind}", ForgetTrait(name=trait_key(kind, name), who=who, whose=whose))
     for quirk in quirks_of(sheet)[-1:]:
         card.button("Take back quirk", ForgetTrait(name=trait_key("power", quirk.name), who=who, whose=whose))
-    card.hint("`/lookup` tells you more of each." + " You can play now, and pick the rest later." * bool(due))
+    if due:
+        card.button("Look one up…", LookUp(name=""))
+        card.hint("You can play now, and pick the rest later.")
     return card
 
 
@@ -212,7 +214,7 @@ def _show_traits(viewer: Viewer, screen: ShowTraits) -> Card:
     sheet = check_alive(viewer.sheet(who))
     card = viewer.card("r")
     card.head("{name}'s traits", name=sheet.name)
-    card.line("These changes are free. `/sheet learn` adds one from the catalogue or the library.")
+    card.line("These changes are free.")
     traits = own_traits(game, sheet)[:MOST_IN_MENUS]
     listed = {each.id for group in GROUP_OF.values() for each in sheet.held(group)}
     reword: list[Option] = []
@@ -226,8 +228,23 @@ def _show_traits(viewer: Viewer, screen: ShowTraits) -> Card:
     card.menu("Reword…", reword)
     card.menu("Forget…", forget)
     card.button("Write a new one", TraitForm(who=who), Style.MAIN)
+    card.button("Add one by name…", LearnForm(who=who))
     card.button("The sheet", ShowSheet(who=who))
     return card
+
+
+class LearnForm(SheetScreen):
+    pass
+
+
+@draws
+def _learn_form(viewer: Viewer, screen: LearnForm) -> ModalForm:
+    """Draw the form that adds a trait from the catalogue or the table's library to a sheet."""
+    sheet = check_alive(viewer.sheet(screen.who))
+    name = fields.short("name", "Name", hint="From the catalogue or the table's library.", required=True)
+    kinds = {each: each.title() for each in (*GROUP_OF, "agenda")}
+    kind = fields.choose(viewer, "kind", "Its kind, if the name leaves that open", kinds)
+    return ModalForm("Add a trait", LearnTrait, {"who": sheet.owner}, [name, kind])
 
 
 class TraitForm(SheetScreen):

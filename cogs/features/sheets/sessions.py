@@ -5,7 +5,7 @@ from discord.app_commands import Transform
 
 from cogs.cards import Card, tells
 from cogs.commands import FeatureCog, Listed, Names, Person, command_group
-from cogs.controls.buttons import SheetScreen, Style
+from cogs.controls.buttons import AdminScreen, SheetScreen, Style
 from cogs.controls.forms import Checkbox, Checkboxes, ModalForm
 from cogs.features.common.phrases import names
 from cogs.features.common.screens import ShowDowntime, ShowSheet
@@ -85,6 +85,14 @@ class DebriefForm(SheetScreen):
         return any(self.session in (None, debrief.id) for sheet in sheets for debrief in sheet.debriefs)
 
 
+class ChooseNextHunt(AdminScreen):
+    """Offers the hunts to start after a debrief. `cogs.features.hunts` draws it."""
+
+    def is_live(self, table: Table) -> bool:
+        """Whether the table is between two hunts."""
+        return table.game.hunt is not None and table.game.running is None
+
+
 @draws
 def _debrief_form(viewer: Viewer, screen: DebriefForm) -> ModalForm:
     """Draw the form with the XP questions that a player answers after a session."""
@@ -115,11 +123,12 @@ def _session_ended(card: Card, event: sheets.SessionEnded) -> None:
 def _debrief_opened(card: Card, event: sheets.DebriefOpened) -> None:
     card.head("Debrief")
     card.line("The XP questions wait for {who}.", who=names(event.waiting))
-    card.hint("Anyone who is away can answer later, here or with `/debrief`.")
+    card.hint("Anyone who is away can answer later, here or on their sheet.")
     card.new_row()
     card.button("Answer the XP questions", DebriefForm(session=event.session), Style.MAIN)
     if event.after_a_hunt:
         card.button("Between hunts…", ShowDowntime())
+        card.button("Admin: next hunt…", ChooseNextHunt())
         offered = "recreation, a new agenda and a virtue" if card.settings.supplements else "a new agenda"
         card.hint(f"Between hunts offers {offered}.")
     card.ping(*[who.id for who in event.waiting])
@@ -143,7 +152,7 @@ def _remains_recovered(card: Card, event: sheets.RemainsRecovered) -> None:
     card.line("**{who}'s body is recovered.**" + later, who=event.who)
     if event.absent:
         card.line(
-            "Not paid yet: {absent} who left this table. `/hunt join` here pays them, until the next hunt.",
+            "Not paid yet: {absent} who left this table. **Join** on the board pays them, until the next hunt.",
             absent=count(event.absent, "survivor"),
         )
 

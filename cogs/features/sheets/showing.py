@@ -33,7 +33,7 @@ from cogs.screens import Viewer, draws
 from rules.catalogue.libraries import trait_key
 from rules.documents.character import SHEET_KINDS
 from rules.documents.trait import Kind
-from rules.features.condition import Burst, ClearAffliction, ClearHook, SlashHook, Stress
+from rules.features.condition import Burst, ClearAffliction, ClearHook, Injure, SlashHook, Stress
 from rules.features.joining import Retire, Switch
 from rules.features.sheets.editing import SetNumber
 from rules.features.sheets.learning import ForgetTrait, LearnTrait, own_traits
@@ -311,6 +311,7 @@ def _changes(viewer: Viewer, card: Card, sheet: Sheet, who: int | None) -> list[
     if viewer.table.game.running:
         options += [
             card.option("Take or heal stress", SheetForm(part="stress", who=who)),
+            card.option("Take an injury", Injure(who=who, seen=sheet.stamp)),
             card.option("Draw from kit", SheetForm(part="kit", who=who)),
             *_paying_by_hand(card, sheet, who),
             card.option("Gain a hook", SheetForm(part="hook", who=who)),

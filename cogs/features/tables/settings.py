@@ -188,23 +188,28 @@ class Welcome(AdminScreen):
 @draws
 async def _welcome(viewer: Viewer, screen: Welcome) -> Card:
     """Draw the private card that tells a new Admin how to begin, and offers to carry a campaign over."""
-    card = viewer.secret_card()
+    card = viewer.secret_card("w")
     card.head("You are the Admin")
     card.line("The hidden sheet goes to your DMs, if they are open. The board's **Admin** button has it too.")
     card.line(
         "Players press **Join**. Then press **Begin the hunt**, and use `/tension` as each scene passes."
     )
+    card.line("The menus on the pinned board have the rest.")
     channel = viewer.interaction.channel
     unneeded = ["send_messages" if isinstance(channel, Thread) else "send_messages_in_threads"]
     if isinstance(channel, VoiceChannel | StageChannel):
         unneeded += ["pin_messages", "read_message_history"]
-        card.line("⚠️ A voice channel's chat has no pins. `/hunt board` brings the board back down.")
+        card.line("⚠️ A voice channel's chat has no pins. **Bring the board down** is in its menu.")
     for permission, (name, loss) in _WITHOUT.items():
         if permission not in unneeded and not getattr(viewer.interaction.app_permissions, permission):
             card.line(f"⚠️ The bot lacks **{name}** here, so {loss}.")
     card.button("Admin panel", Panel(), Style.MAIN)
     card.button("Hidden sheet", ShowPlan())
     game = viewer.table.game
+    if not game.past and card.settings.vocabulary != "book":
+        card.button(
+            "Use the book's words: Sin, exorcist, talisman", ChangeSettings(vocabulary="book"), Style.GOOD
+        )
     if not (game.past or any(game.library.traits())):
         await offer_libraries(viewer, card)
     if not (game.sheets or game.past) and await _offer_campaigns(viewer, card):
@@ -289,9 +294,10 @@ def _confirm_erase(viewer: Viewer, screen: ConfirmErase) -> Card:
     card.line(
         "This deletes every hunt and the log of <#{table}>. **It cannot be undone.**", table=viewer.table.id
     )
-    card.line("Executioners are their players' own: they are put away, and `/hunt join` seats them anywhere.")
-    card.hint("`/table export` saves a copy first.")
+    card.line("Executioners are their players' own: they are put away, and **Join** seats them anywhere.")
     card.button("Erase it for good", erase, Style.DANGER)
+    if viewer.by_admin:
+        card.button("Save a copy first", ExportTable())
     return card
 
 
