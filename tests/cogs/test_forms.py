@@ -36,10 +36,13 @@ TWINS = {
     "DrawReaction": "reaction",
     "EditTagForm": "tag edit",
     "EntryForm": "anomaly entry",
+    "HandoutForm": "handout add",
     "HarmForm": "stress",
     "LearnForm": "sheet learn",
     "LinksForm": "lead link",
     "MoveForm": "move",
+    "OpeningForm": "lead edit",
+    "PartForm": "anomaly entry",
     "PickTraitForm": "use",
     "PrepareForm": "hunt prep",
     "ShowLoaded": "hunt load",
@@ -50,16 +53,20 @@ TWINS = {
     "SceneForm": "scene",
     "ShowFirstPicks": "sheet learn",
     "ShowLead": "lookup",
+    "ShowPart": "anomaly entry",
     "ShowParts": "lookup",
     "ShowReaction": "reaction",
     "ShowTraits": "sheet trait",
     "SlashTagForm": "tag slash",
+    "StartForm": "hunt start",
     "SummonForm": "summon",
     "TagForm": "tag add",
+    "TrailsForm": "lead edit",
     "TraumaForm": "trauma set",
 }
 ONLY_BUTTONS = {"ShowDowntime", "BeginRecreation", "ChangeAgenda", "PledgeBond"}  # the debrief offers these
-WRITING = ("LearnTrait", "ForgetTrait")  # one click, which is no step of play
+# One click, which is no step of play.
+WRITING = ("LearnTrait", "ForgetTrait", "EditPart", "LinkLeads", "EditEntry", "RollPart")
 ONLY_BUTTONS |= {"ChooseNextHunt", "ShowCorrections"}  # these only gather other controls
 ONLY_BUTTONS |= {"ShowTargets", "TargetForm", "TargetsForm", "TakeTarget"}
 NOT_FOLLOWED = ("Pause", "Undo", "ShowRestorable", *WRITING)  # what they offer changes as the crawl goes on

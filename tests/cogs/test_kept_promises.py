@@ -118,7 +118,7 @@ class Fight:
             labels = [label for label, _ in each.controls()]
             if each.kind == "form" and any(re.fullmatch(title, each.payload["title"]) for title in FORMS):
                 self.forms.append(each)
-            elif each.text().startswith("Restore\n"):
+            elif labels and each.text().startswith("Restore\n"):
                 continue  # the list of writing to take back, which has tests of its own
             elif labels and each.text() and self.is_for_pressing(each, labels):
                 read = {(label, small_print(each, data)) for label, data in each.controls()}
@@ -257,6 +257,8 @@ class Evening(Fight):
             return  # its prepared parts have tests of their own
         if kind == "Use":
             label = f"Use {label}: {small_print(card, data)}"
+        elif kind == "Switch":
+            label = f"Play {label} here"
         elif kind == "AddToSquad":
             label = f"Add {label} to the squad"
         await super().press(card, label, data)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from rules.state.base import encode
 from tests.support.button_promises import button, form
 from tests.support.engine_table import ADMIN
 
@@ -58,7 +59,8 @@ def _undo(press):
     if any("Your last step was writing" in each.text() for each in press.replies):
         assert press.after == press.before
     else:
-        assert press.after == press.earlier, "the step before was promised"
+        # As it is stored, since the words of a trait that was gained stay in its character.
+        assert encode(press.after) == encode(press.earlier), "the step before was promised"
 
 
 @button(r"([+−])1 stress")
@@ -308,3 +310,8 @@ def _place_mark(press):
     [(before, after)] = [pair for pair in map(press.sheets, press.names()) if pair[0] != pair[1]]
     had, has = ([mark.name for mark in sheet.held("marks")] for sheet in (before, after))
     assert has.count("Free choice") == had.count("Free choice") - 1
+
+
+@button("Play (.+) here")
+def _switch(press, name):
+    assert press.after.sheets[press.actor.id].name == name
