@@ -41,7 +41,8 @@ from rules.events.hunts import (
 )
 from rules.features.anomaly import MarkTrauma, PostAnswer, RevealFact, SlashAnomaly, discovered_trauma
 from rules.features.hunts import DecideFate
-from rules.features.prep.builder import AT_RANDOM, AddAnomaly, EditEntry, EditPlan, Group, SetTrauma
+from rules.features.prep.builder import AT_RANDOM, AddAnomaly, EditEntry, EditPlan, SetTrauma
+from rules.features.prep.parts import AnomalyGroup
 from rules.intents import refuse_unused
 from rules.mechanics.anomaly import position_of, type_domains, which_anomaly
 from rules.mechanics.debrief import SCRIP
@@ -147,7 +148,7 @@ class AnomalyCommands(FeatureCog, name="The anomaly"):
     async def entry(
         self,
         interaction: Interaction,
-        kind: Group,
+        kind: AnomalyGroup,
         name: EntryName | None = None,
         notes: TextOption | None = None,
         length: LengthOption | None = None,
@@ -158,7 +159,7 @@ class AnomalyCommands(FeatureCog, name="The anomaly"):
         which: Which | None = None,
         prepared: Prepared | None = None,
     ) -> None:
-        """Admin: write a domain, an affliction, a tension move or a trace. With only a kind, it lists them.
+        """Admin: write a domain, affliction, tension move, trace or target. With only a kind, it lists them.
 
         Args:
             kind: Which list

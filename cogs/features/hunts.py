@@ -20,9 +20,9 @@ from cogs.features.board import ShowBoard
 from cogs.features.common.files import read_hunt_upload
 from cogs.features.common.options import CatOption, NameOption, Prepared, TypeOption, Which, _suggest_prepared
 from cogs.features.common.phrases import MEANS, the_anomaly
-from cogs.features.common.screens import ConfirmDiscard, ExportHunt, ShowPlan
+from cogs.features.common.screens import ConfirmDiscard, ExportHunt, ShowPlan, StartForm
 from cogs.features.joining import OwnExecutioner, join_buttons
-from cogs.features.prep.builder import PrepareForm, ShowPrepared
+from cogs.features.prep.builder import ShowPrepared
 from cogs.features.prep.hunt_files import ExportTemplate
 from cogs.features.recap import ShowRecap, hunts
 from cogs.features.sheets.sessions import ChooseNextHunt
@@ -107,7 +107,7 @@ class HuntCommands(FeatureCog, name="Hunts"):
 
         Args:
             type: The anomaly's type
-            cat: Its category, 1 unless you say
+            cat: Its category, 1 unless you say. A prepared hunt runs at this, and stays as written
             name: Its name, which stays hidden
             prepared: A hunt that you have prepared at any of your tables or played here, or an example
             file: A hunt in Markdown or TOML, or a zip of it with its pictures
@@ -340,7 +340,8 @@ def hunt_chooser(card: Card, table: Table, cat: int | None, elsewhere: Mapping[s
         for key, title in elsewhere.items()
     ]
     card.menu("Start one from your other tables", copies[:MOST_OPTIONS])
-    card.button("Prepare one first…", PrepareForm())
+    card.button("Prepare one first…", ShowPrepared())
+    card.button("Start one at another CAT…", StartForm())
 
 
 @draws

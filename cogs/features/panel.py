@@ -5,7 +5,7 @@ from cogs.controls.buttons import MOST_OPTIONS, Option, Style
 from cogs.features.anomaly import AnswerForm, FactForm, mercy_buttons
 from cogs.features.board import scene_lines, waiting_lines
 from cogs.features.common.phrases import FACTS, names, part_steps, tag_text
-from cogs.features.common.screens import Panel, ShowLeads, ShowPlan
+from cogs.features.common.screens import Panel, ShowLeads, ShowParts, ShowPlan
 from cogs.features.corrections import ShowCorrections
 from cogs.features.fights.defences import SevereForm
 from cogs.features.fights.reacting import ShowReaction
@@ -13,7 +13,6 @@ from cogs.features.fights.rounds import PartyForm
 from cogs.features.hunts import hunt_chooser
 from cogs.features.pictures import ShowPictures
 from cogs.features.prep.hidden_sheet import hidden_tag_lines, name_line, state_line
-from cogs.features.prep.prepared_parts import ShowParts
 from cogs.features.rolls.roll_forms import CallForm
 from cogs.features.scenes import SceneForm, SummonForm
 from cogs.features.sheets.learning import using

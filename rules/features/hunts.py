@@ -28,7 +28,6 @@ from rules.mechanics.plans import (
     new_profile,
     pick_plan,
     same_title,
-    warn_of_gaps,
 )
 from rules.mechanics.roster import open_squad
 from rules.mechanics.scenes import next_scene
@@ -75,7 +74,11 @@ class StartHunt(Action):
         """Put a plan in play as the table's new hunt, and brief the players."""
         game = context.game
         context.become_admin()
-        anomalies = [Anomaly(key=letter) for letter in ANOMALY_KEYS[: len(plan.anomalies)]]
+        cats = self._cats(plan)
+        anomalies = [
+            Anomaly(key=letter, cat=None if cat == profile.cat else cat)
+            for letter, profile, cat in zip(ANOMALY_KEYS, plan.anomalies, cats, strict=False)
+        ]
         game.traits = TraitPlay()
         last = game.hunt
         hunt = game.hunt = Hunt(
@@ -87,7 +90,11 @@ class StartHunt(Action):
         open_squad(context, last)
         offer_bonds(context)
         context.emit(SafetyBriefed(topics=dict(context.desk.safety)))
-        warn_of_gaps(context, plan)
+
+    def _cats(self, plan: Plan) -> list[int]:
+        """Return the CAT that each anomaly starts at. `cat` is the first one's, and a second moves as many steps."""
+        steps = 0 if self.cat is None else check_cat(self.cat) - plan.anomalies[0].cat
+        return [max(0, min(profile.cat + steps, limits.MAX_CAT)) for profile in plan.anomalies]
 
     def _plan(self, context: Context) -> Plan:
         """Return the plan to start: a quick one from `type`, the uploaded one, or a chosen one."""
@@ -100,16 +107,16 @@ class StartHunt(Action):
             )
         else:
             plan = self._chosen(context)
-        first = plan.anomalies[0]
-        if self.cat in (None, first.cat) and tidy_line(self.name, limits.NAME) in ("", first.name):
-            return plan
-        return self._adjusted(context.edit(plan, by_play=plan.id in context.drafts))
+        if (name := tidy_line(self.name, limits.NAME)) not in ("", plan.anomalies[0].name):
+            plan = context.edit(plan, by_play=plan.id in context.drafts)
+            plan.anomalies[0].name = name
+        return plan
 
     def _adjusted(self, plan: Plan) -> Plan:
-        """Give a plan's first anomaly the CAT and the name from the command, and return the plan."""
-        first = plan.anomalies[0]
-        first.cat = first.cat if self.cat is None else check_cat(self.cat)
-        first.name = tidy_line(self.name, limits.NAME) or first.name
+        """Write the command's CAT and name into an uploaded plan that cannot start yet, and return the plan."""
+        for profile, cat in zip(plan.anomalies, self._cats(plan), strict=True):
+            profile.cat = cat
+        plan.anomalies[0].name = tidy_line(self.name, limits.NAME) or plan.anomalies[0].name
         return plan
 
     def _chosen(self, context: Context) -> Plan:

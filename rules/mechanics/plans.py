@@ -18,6 +18,7 @@ from rules.documents.plan import (
     Profile,
     type_key,
 )
+from rules.documents.trait import MOST_TRAITS
 from rules.events.base import Public
 from rules.events.hunts import HuntBegan
 from rules.events.leads import FactsUnreachable, LeadRevealed
@@ -322,6 +323,11 @@ def _lists(old: Plan, new: Plan) -> Iterator[tuple[str, list[Any], list[Any], in
         yield "", had.afflictions, has.afflictions, limits.ENTRIES
         yield "", had.moves, has.moves, limits.ENTRIES
         yield "", had.targets, has.targets, limits.ENTRIES
+    namesakes = {fold(each.name): each for each in new.all_opponents()}
+    for opponent in old.all_opponents():
+        if heir := namesakes.get(fold(opponent.name)):
+            yield "", opponent.reactions, heir.reactions, limits.ENTRIES
+            yield "", opponent.traits, heir.traits, MOST_TRAITS
 
 
 def _inherit_ids(had: Sequence[Named], has: Sequence[Named]) -> dict[str, str]:

@@ -123,6 +123,15 @@ class ShowPart(PlanScreen):
     part: str
 
 
+class StartForm(Screen):
+    """Starts a prepared hunt or an example at another CAT."""
+
+    role = "host"
+    own_table = True
+
+    prepared: str | None = None  # None: the form asks
+
+
 class ConfirmDiscard(PlanScreen):
     pass
 

@@ -14,6 +14,7 @@ from cogs.features.common.screens import (
     PlanForm,
     ShowPlan,
     ShowSection,
+    StartForm,
     TraumaForm,
 )
 from cogs.features.prep.gaps import MOST_INPUTS, STORY_GAPS
@@ -202,7 +203,7 @@ def _hunt_inputs(plan: Plan, part: str) -> tuple[str, list[Input]]:
 def _nature_inputs(viewer: Viewer, key: str | None, plan: Plan, position: int) -> list[Input]:
     """Return the inputs for an anomaly's name, type, form and CAT and, for a second one, its removal."""
     profile = plan.anomalies[position]
-    in_play = None if key else getattr(viewer.table.hunt.anomalies[position], "cat", None)
+    in_play = None if key else viewer.table.hunt.anomalies[position].cat
     form, cat = _form(viewer, profile.form), cat_menu(viewer, profile.cat if in_play is None else in_play)
     form.edits = cat.edits = True
     hint = "Ogre, Idol, Hound, Centipede, Toad, Lord, or your own in quotes."
@@ -287,15 +288,6 @@ def _trauma_form(viewer: Viewer, screen: TraumaForm) -> ModalForm:
         _for_players("description", "the answer", profile.traumas[index].description),
     ]
     return ModalForm(f"Trauma {number}", SetTrauma, {"number": number, "prepared": key}, inputs)
-
-
-class StartForm(Screen):
-    """Starts a prepared hunt or an example at another CAT."""
-
-    role = "host"
-    own_table = True
-
-    prepared: str | None = None  # None: the form asks
 
 
 @draws

@@ -1,4 +1,6 @@
-"""The hidden sheet. Before a hunt it is also the builder: what is missing shows as a prompt."""
+"""The hidden sheet: all of a hunt for its Admin, with what it still lacks and the controls that edit it."""
+
+from typing import get_args
 
 from cogs.cards import AMBER, Card
 from cogs.controls.buttons import MOST_OPTIONS, Style
@@ -8,30 +10,32 @@ from cogs.features.common.phrases import (
     tag_text,
     target_lines,
     the_anomaly,
-    warn_unreachable,
 )
 from cogs.features.common.screens import (
     ConfirmDiscard,
-    EntryForm,
     ExportHunt,
     Panel,
     PlanForm,
     ShowEntries,
     ShowLeads,
+    ShowParts,
     ShowPlan,
     ShowSection,
+    StartForm,
     TraumaForm,
 )
+from cogs.features.pictures import ShowPictures
+from cogs.features.prep.gaps import show_gaps
 from cogs.features.prep.hunt_files import ShowLoaded, ShowPublicText
-from cogs.features.prep.prepared_parts import ShowParts
+from cogs.features.prep.part_pages import group_title
 from cogs.features.pressure_targets import ShowTargets
 from cogs.text.vocabulary import catalogued
 from cogs.text.voice import Markup, as_prose, count, one_line
-from rules.documents.plan import DOMAINS, MAX_ANOMALIES, TRAUMAS, Entry, Plan, Profile, Trace, trauma_number
+from rules.documents.plan import MAX_ANOMALIES, TRAUMAS, Entry, Plan, Profile, Trace, trauma_number
 from rules.documents.preferences import TableSettings
 from rules.documents.trait import Trait
 from rules.features.hunts import StartHunt
-from rules.features.prep.builder import Group
+from rules.features.prep.parts import AnomalyGroup
 from rules.intents import Intent
 from rules.mechanics.prepared_parts import playable_parts
 from rules.mechanics.pressure_targets import standing_of
@@ -39,12 +43,6 @@ from rules.mechanics.tension import pressure_effect
 from rules.refusal import Term
 from rules.state.hunt import ANOMALY_KEYS, Anomaly, Hunt
 
-GROUPS: dict[Group, Term] = {
-    "domains": Term("Domains"),
-    "afflictions": Term("Afflictions"),
-    "moves": Term("Tension moves"),
-    "traces": Term("Traces"),
-}
 _UNWRITTEN = Markup("*not written yet*")
 
 
@@ -70,7 +68,8 @@ def plan_card(
     plan_lines(card, plan, hunt, public_slashes=public_slashes)
     letter = ANOMALY_KEYS[which == "B"] if len(plan.anomalies) > 1 else None
     card.portrait(plan.anomalies[letter == "B"].portrait, the_anomaly(letter or ""))
-    _buttons(card, plan, key, letter)
+    is_lacking = show_gaps(card, plan, key, hunt)
+    _buttons(card, plan, key, letter, Style.QUIET if is_lacking else Style.GOOD)
     return card
 
 
@@ -96,9 +95,10 @@ def plan_lines(card: Card, plan: Plan, hunt: Hunt | None, *, public_slashes: boo
             card.line(template, question=catalogued(profile.question(place)))
             for_the_players(card, trauma.description)
             card.quote(as_prose(trauma.answer) or ("" if trauma.description else _UNWRITTEN))
-        for group, label in GROUPS.items():
+        for group in get_args(AnomalyGroup):
             if (entries := getattr(profile, group)) or group == "domains":
-                card.line("**{label}**" if entries else "**{label}:** {none}", label=label, none=_UNWRITTEN)
+                template = "**{label}**" if entries else "**{label}:** {none}"
+                card.line(template, label=group_title(group), none=_UNWRITTEN)
                 entry_lines(card, entries)
         _pressure_lines(card, profile, hunt)
         if hunt and anomaly:
@@ -118,8 +118,6 @@ def plan_lines(card: Card, plan: Plan, hunt: Hunt | None, *, public_slashes: boo
         card.line("**Opponents, clocks and tables:** {names}", names=others)
     if plan.leads:
         card.line("**Leads:** {count}", count=len(plan.leads))
-        if facts := plan.unreachable_facts(frozenset(hunt.found if hunt else ())):
-            warn_unreachable(card, facts)
 
 
 def name_line(card: Card, plan: Plan, index: int, hunt: Hunt | None) -> None:
@@ -133,6 +131,8 @@ def name_line(card: Card, plan: Plan, index: int, hunt: Hunt | None) -> None:
         form=profile.form.title(),
         cat=hunt.cat(hunt.anomalies[index]) if hunt else profile.cat,
     )
+    if hunt and hunt.anomalies[index].cat not in (None, profile.cat):
+        card.lines[-1] += f" (written for CAT {profile.cat})"
 
 
 def state_line(card: Card, hunt: Hunt, anomaly: Anomaly, *, public_slashes: bool = True) -> None:
@@ -207,38 +207,18 @@ def _pressure_lines(card: Card, profile: Profile, hunt: Hunt | None) -> None:
         )
 
 
-def _next_step(plan: Plan, key: str | None, letter: str | None) -> tuple[str, Intent] | None:
-    """Return a label and a form for the first of the seven steps of preparing that is unfinished, if any is."""
-    index = int(letter == "B")
-    profile = plan.anomalies[index]
-    if not ((profile.host or profile.host_description) and plan.incident):
-        return "Step 4 of 7: host and incident", PlanForm(part="host", prepared=key, which=letter)
-    for number, trauma in enumerate(profile.traumas, trauma_number(index, 0)):
-        if not (trauma.answer or trauma.description):
-            return f"Step 4 of 7: trauma {number}", TraumaForm(number=number, prepared=key, which=letter)
-    if not (plan.palace or plan.palace_description):
-        return "Step 5 of 7: the palace", PlanForm(part="palace", prepared=key, which=letter)
-    if len(profile.domains) < DOMAINS:
-        label = f"Step 6 of 7: domain {len(profile.domains) + 1}"
-        return label, EntryForm(group="domains", prepared=key, which=letter)
-    if not profile.name:
-        return "Step 7 of 7: name and character", PlanForm(part="character", prepared=key, which=letter)
-    return None
-
-
-def _buttons(card: Card, plan: Plan, key: str | None, letter: str | None) -> None:
-    """Add the hidden sheet's buttons and menus."""
-    step = _next_step(plan, key, letter)
-    if step:
-        card.button(step[0], step[1], Style.MAIN)
+def _buttons(card: Card, plan: Plan, key: str | None, letter: str | None, start: Style) -> None:
+    """Add the hidden sheet's buttons and menus. `start` is the style of the button that starts the hunt."""
     if key:
-        card.button("Start this hunt", StartHunt(prepared=key), Style.QUIET if step else Style.GOOD)
+        card.button("Start this hunt", StartHunt(prepared=key), start)
     else:
         card.button("Admin panel", Panel())
     card.button("Leads", ShowLeads(prepared=key))
     if letter:
         other = "A" if letter == "B" else "B"
         card.button(f"Edit anomaly {other}", ShowPlan(prepared=key, which=other))
+    else:
+        card.button("Opponents and clocks", ShowParts(prepared=key))
     first = trauma_number(int(letter == "B"), 0)
     profile = plan.anomalies[letter == "B"]
     parts: list[tuple[str, Intent]] = [
@@ -248,13 +228,14 @@ def _buttons(card: Card, plan: Plan, key: str | None, letter: str | None) -> Non
             (f"Trauma {n}", TraumaForm(number=n, prepared=key, which=letter))
             for n in range(first, first + TRAUMAS)
         ),
+        ("Your notes on the incident", PlanForm(part="incident", prepared=key, which=letter)),
         ("Palace and your notes", PlanForm(part="palace", prepared=key, which=letter)),
         *(
             (
-                f"{label} ({count(len(getattr(profile, group)), 'entry', 'entries')})",
+                f"{group_title(group)} ({count(len(getattr(profile, group)), 'entry', 'entries')})",
                 ShowEntries(group=group, prepared=key, which=letter),
             )
-            for group, label in GROUPS.items()
+            for group in get_args(AnomalyGroup)
         ),
         ("Name and character", PlanForm(part="character", prepared=key, which=letter)),
         ("What its pressure does", PlanForm(part="pressure", prepared=key, which=letter)),
@@ -263,13 +244,14 @@ def _buttons(card: Card, plan: Plan, key: str | None, letter: str | None) -> Non
         parts.append(("What its pressure has taken", ShowTargets(which=letter)))
     if len(plan.anomalies) < MAX_ANOMALIES:
         parts.append(("Add a second anomaly", PlanForm(part="second", prepared=key)))
-    if playable_parts(plan) or plan.pressure_levels:
-        parts.append(("Read its opponents, clocks and tables", ShowParts(prepared=key)))
+    parts.append(("Opponents, clocks and tables", ShowParts(prepared=key)))
+    parts.append(("Pictures", ShowPictures(prepared=key)))
     parts.append(("Read all that the players will read", ShowPublicText(prepared=key)))
     if held := plan.held_quotes():
         parts.append((f"Held back from them ({count(len(held), 'quote')})", ShowLoaded(prepared=key)))
     parts.append(("Export as a file", ExportHunt(prepared=key)))
     if key:
+        parts.append(("Start at another CAT", StartForm(prepared=key)))
         parts.append(("Discard this hunt", ConfirmDiscard(prepared=key)))
     card.menu(f"Edit anomaly {letter}…" if letter else "Edit…", [card.option(*part) for part in parts])
     sections_menu(card, plan, key)

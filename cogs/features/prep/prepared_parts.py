@@ -15,8 +15,7 @@ from cogs.features.common.phrases import (
     part_line,
     part_steps,
 )
-from cogs.features.common.screens import EntryForm, Panel, RollTable, ShowEntries, ShowPlan
-from cogs.features.common.screens import ShowParts as ShowParts
+from cogs.features.common.screens import EntryForm, Panel, RollTable, ShowEntries, ShowParts, ShowPlan
 from cogs.features.leads.case_file import ShowLead
 from cogs.features.prep.part_pages import group_title, part_options, with_article
 from cogs.messages.api import Interaction
@@ -43,6 +42,7 @@ _ADDED: dict[Group, str] = {
     "tasks": "A tag to roll against",
     "tables": "For /random",
     "pressure_levels": "What happens when pressure reaches it",
+    "sections": "Notes of your own, under any heading",
 }
 _NOTES_DUE = {
     "used": "Your notes on **{name}**:",

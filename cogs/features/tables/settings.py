@@ -17,6 +17,7 @@ from cogs.controls.buttons import AdminScreen, Screen, Style
 from cogs.features.common.files import attach_export, kept_sizes, read_table_upload
 from cogs.features.common.screens import ExportTable, Panel, ShowPlan
 from cogs.features.library import offer_libraries
+from cogs.features.prep.gaps import show_gaps
 from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
 from cogs.text.voice import count
@@ -203,6 +204,8 @@ async def _welcome(viewer: Viewer, screen: Welcome) -> Card:
     for permission, (name, loss) in _WITHOUT.items():
         if permission not in unneeded and not getattr(viewer.interaction.app_permissions, permission):
             card.line(f"⚠️ The bot lacks **{name}** here, so {loss}.")
+    if hunt := viewer.table.game.running:
+        show_gaps(card, hunt.plan, None, hunt)
     card.button("Admin panel", Panel(), Style.MAIN)
     card.button("Hidden sheet", ShowPlan())
     game = viewer.table.game

@@ -42,8 +42,6 @@ from rules.names import name_hash, pick, tidy_line, tidy_section
 from rules.refusal import Refusal, Stale
 from rules.state.hunt import Anomaly, Hunt
 
-Group = AnomalyGroup
-
 AT_RANDOM = "random"
 
 _EDITABLE: dict[str, Callable[[Any], object]] = {
@@ -174,7 +172,7 @@ class EditPlan(PlanAction):
         if field in _OF_THE_HUNT:
             return plan
         position = position_of(plan, self.which)
-        if field == "cat" and hunt and getattr(hunt.anomalies[position], "cat", None) is not None:
+        if field == "cat" and hunt and hunt.anomalies[position].cat is not None:
             return hunt.anomalies[position]
         return plan.anomalies[position]
 

@@ -270,9 +270,9 @@ class EditPart(PlanAction):
         if self.length is not None:
             advice = "A tag is a number from 1 to {most}, or up to four sizes such as `2/4/6`."
             lengths = _read_numbers(self.length, range(1, len(SIZES) + 1), 1, limits.TAG_LENGTH, advice)
-            opponent.length, opponent.sizes = (
-                (lengths[0], []) if len(lengths) == 1 else (opponent.length, lengths)
-            )
+            is_one = len(lengths) == 1
+            opponent.length = lengths[0] if is_one else PreparedOpponent.model_fields["length"].default
+            opponent.sizes = [] if is_one else lengths
         if self.stress is not None:
             advice = "An attack is three numbers up to {most}, such as `3/2/1`: its stress on a 1, a 2-3 and a 4-6."
             opponent.stress = (

@@ -1,25 +1,23 @@
 """Preparing a hunt in the builder, and as a file."""
 
-from tests.support.discord_table import file_of, form_fields, is_private, is_refusal, labels, text
+from tests.support.discord_table import choices, file_of, form_fields, is_private, is_refusal, labels, text
 
 
-async def test_the_builder_leads_through_the_seven_steps_to_a_briefing(room):
+async def test_three_forms_lead_from_nothing_to_a_briefing(room):
     admin = room.admin
+    form = await admin.press(await admin("hunt prep"), "Toad")
     card = await admin.fill(
-        await admin.press(await admin("hunt prep"), "Toad"), form="bound", cat=3, title="Last Ferry"
+        form, form="bound", cat=3, title="Last Ferry", incident="An empty boat docks.", name="Charon"
     )
-    for step, answers in (
-        ("Step 4", {"host": "The ferryman", "incident": "An empty boat docks."}),
-        ("trauma 1", {"answer": "A licence"}),
-        ("trauma 2", {"answer": "His brother", "question": "Who got the route?"}),
-        ("trauma 3", {"answer": "The house"}),
-        ("Step 5", {"palace": "The bilge"}),
-        *(("Step 6", {"name": name, "notes": "It takes."}) for name in ("Toll", "Fog", "Undertow")),
-        ("Step 7", {"name": "Charon"}),
-    ):
-        card = await admin.fill(await admin.press(card, step), **answers)
-        assert is_private(card)
-    assert not any("Step" in label for label in labels(card))
+    form = await admin.press(card, "Write the story")
+    answers = {"answer1": "A licence", "answer2": "His brother", "answer3": "The house"}
+    card = await admin.fill(form, host="The ferryman", palace="The bilge", **answers)
+    assert "It still lacks: **domains, leads, a clock**" in text(card)
+    form = await admin.press(card, "Write domains")
+    card = await admin.fill(form, name="Undertow", picks=list(choices(form, "picks").values())[1:3])
+    assert "It still lacks: **leads, a clock**" in text(card)
+    card = await admin.fill(await admin.press(card, "Trauma 2"), question="Who got the route?")
+    assert is_private(card)
     assert not room.posted()
 
     await admin.press(card, "Start this hunt")

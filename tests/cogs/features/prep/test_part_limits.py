@@ -5,10 +5,9 @@ import re
 
 import pytest
 
-from cogs.features.common.screens import LookUp, Panel, ShowEntries, ShowLeads
+from cogs.features.common.screens import LookUp, Panel, ShowEntries, ShowLeads, ShowParts
 from cogs.features.fights.reacting import ShowReaction
 from cogs.features.leads.case_file import ShowLead
-from cogs.features.prep.prepared_parts import ShowParts
 from cogs.features.tension import ShowMoves
 from rules import limits
 from rules.documents.plan import MOST_PREPARED, Plan
