@@ -37,6 +37,7 @@ EXPECTED = {
     "kit item": ("Service Weapons", True),
     **dict.fromkeys(("handout picture name", "handout remove name"), ("The chart", False)),
     "portrait of": ("The mill", False),
+    "handout add of": ("The mill", False),
     "call withdraw": ("anyone: hard", True),
     "amend roll": ("Ada: 5", True),
     "reaction foe": ("Stumblers", True),
