@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from cogs.features.common.screens import LookUp, Panel, ShowEntries, ShowLeads, ShowParts
+from cogs.features.common.screens import LookUp, Panel, ShowEntries, ShowLeads, ShowPart, ShowParts
 from cogs.features.fights.reacting import ShowReaction
 from cogs.features.leads.case_file import ShowLead
 from cogs.features.tension import ShowMoves
@@ -15,6 +15,8 @@ from rules.documents.trait import TEXT_LIMIT
 from rules.features.hunts import StartHunt
 from rules.features.joining import Join
 from rules.features.leads import AddClue
+from rules.features.prep.builder import Prepare
+from rules.features.prep.parts import all_parts
 from rules.features.rolls.rolling import Roll
 from rules.features.scenes import NextScene
 from rules.features.tables.settings import ChangeSettings
@@ -94,3 +96,27 @@ async def test_every_page_form_and_result_fits(plain):
         kind_of(f.payload) for _, f in forms
     }
     assert not [each for _, each in opened if "went wrong" in each.everything()]
+
+
+@pytest.mark.parametrize("plain", [False, True])
+async def test_the_later_pages_of_a_prepared_hunts_parts_open_forms_that_fit(plain):
+    """A prepared hunt's controls have the longest ids, since each also names the hunt."""
+    rng = random.Random(0)
+    plan = largest_plan()
+    del plan.opponents[0].reactions[0]
+    async with direct_table(FakeDice.seeded(rng)) as table:
+        await table.do(ADMIN, Prepare(plan=plan))
+        await table.do(ADMIN, ChangeSettings(plain=plain))
+        [plan] = (await table.table()).prepared().values()
+        first_of_each = {each.among.group: each.key for each in reversed(list(all_parts(plan)))}
+        screens = [ShowParts(), *(ShowPart(part=key, page=10) for key in first_of_each.values())]
+        seen = [card for screen in screens for card in await table.do(ADMIN, screen)]
+        clicks = [(card, data) for card in seen for _, data in card.controls() if "Form" in kind_of(data)]
+        forms = [form for click in clicks for form in await table.click(ADMIN, *click)]
+        results = [
+            each for form in forms for each in await table.submit(ADMIN, form, Scrollback(rng).answers("A"))
+        ]
+    assert {"A new reaction", "A new trait", "Edit the random table"} <= {
+        form.payload["title"] for form in forms
+    }
+    assert not [each for each in results if "went wrong" in each.everything()]
