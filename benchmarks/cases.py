@@ -202,6 +202,7 @@ OTHERS = [
     Case(admin("hunt coadmin", user=the_player)),
     Case(admin("hunt prep", type="toad")),
     Case(admin("hunt prep"), label="(builder)"),
+    Case(admin("hunt prep", random=True), label="(random)"),
     Case(admin("summon", means="host"), CALM),
     Case(player("summon", means="host"), CALM, "from a player"),
     Case(admin("execute"), MERCY),

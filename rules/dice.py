@@ -30,6 +30,7 @@ MAX_ADVANTAGE = 3
 EMPTY_POOL_DICE = 2
 MOST_DICE_THROWN = 20
 
+_DICE_TO_ORDER_BY = 5  # two options tie once in 7,776 throws
 _RISK_DIE = re.compile(r"r(?:isk)?[\s:=]*([1-6])\s*$", re.IGNORECASE)
 
 
@@ -57,14 +58,13 @@ def roll_die(dice: Dice, faces: int) -> int:
             return thrown // ways_to_a_face + 1
 
 
-def pick_at_random(dice: Dice, options: Sequence[T]) -> T:
-    return options[roll_die(dice, len(options)) - 1]
-
-
 def shuffled(dice: Dice, options: Iterable[T]) -> list[T]:
-    """Return the options in an order that the dice decide."""
-    left = list(options)
-    return [left.pop(roll_die(dice, count) - 1) for count in range(len(left), 1, -1)] + left
+    """Return the options in the order of a throw of several dice for each."""
+    return sorted(options, key=lambda _: [dice.d6() for _ in range(_DICE_TO_ORDER_BY)])
+
+
+def pick_at_random(dice: Dice, options: Iterable[T]) -> T:
+    return shuffled(dice, options)[0]
 
 
 def lowest_success(hard: bool) -> int:

@@ -43,6 +43,7 @@ from rules.events.hunts import (
 from rules.features.hunts import DecideFate, FailHunt, StartHunt, Summon
 from rules.features.joining import AddToSquad, GoAway, Join, Leave, RemovePlayer, SameSquad
 from rules.features.prep.builder import Prepare
+from rules.features.prep.random_hunts import RollHunt
 from rules.features.scenes import NextScene
 from rules.features.tables.settings import AppointAdmin, SetCoadmin
 from rules.files.hunt_file import HuntFormat, examples
@@ -211,8 +212,9 @@ class HuntCommands(FeatureCog, name="Hunts"):
         title: NameOption = "",
         homebrew: NameOption = "",
         prepared: Prepared | None = None,
+        random: bool = False,
     ) -> None:
-        """Admin: build a hunt in private, step by step. Alone, it opens the builder.
+        """Admin: build a hunt in private, step by step or at random. Alone, it opens the builder.
 
         Args:
             type: The anomaly's type
@@ -220,10 +222,16 @@ class HuntCommands(FeatureCog, name="Hunts"):
             title: The hunt's title, which the players will see
             homebrew: The name of a type of your own
             prepared: Go on with this one
+            random: Roll a whole hunt, ready to start
         """
         if homebrew:
             refuse_unused("`homebrew` is a type of your own.", type=type)
-        if prepared:
+        if random:
+            refuse_unused(
+                "`random` rolls a new hunt, of one of the six types.", homebrew=homebrew, prepared=prepared
+            )
+            await self.answer(interaction, RollHunt(type=type, cat=cat, title=title))
+        elif prepared:
             why = "`prepared` opens a hunt as it is, and `/anomaly edit` changes one."
             refuse_unused(why, type=type, cat=cat, title=title, homebrew=homebrew)
             await self.answer(interaction, ShowPlan(prepared=prepared))
@@ -340,6 +348,7 @@ def hunt_chooser(card: Card, table: Table, cat: int | None, elsewhere: Mapping[s
         for key, title in elsewhere.items()
     ]
     card.menu("Start one from your other tables", copies[:MOST_OPTIONS])
+    card.button("Roll a random hunt", RollHunt(cat=cat), Style.MAIN)
     card.button("Prepare one first…", ShowPrepared())
     card.button("Start one at another CAT…", StartForm())
 

@@ -22,6 +22,7 @@ from cogs.features.leads.case_file import ShowLead
 from cogs.features.pictures import ShowPictures
 from cogs.features.prep.hunt_files import ShowLoaded
 from cogs.features.prep.part_pages import after_editing
+from cogs.features.prep.random_hunts import ShowRolling
 from cogs.features.scenes import SceneForm
 from cogs.features.sheets.editing import SheetForm
 from cogs.features.sheets.learning import ShowFirstPicks, ShowKit, ShowTraits
@@ -36,6 +37,7 @@ from rules.features.joining import Join, Switch
 from rules.features.leads import ConfideLead, RevealLead, WriteLead
 from rules.features.prep.builder import EditEntry, Prepare, SetTrauma
 from rules.features.prep.parts import EditPart, PrepareOpponent
+from rules.features.prep.random_hunts import RollHunt
 from rules.features.scenes import NextScene
 from rules.features.sheets.advances import Advance
 from rules.features.sheets.editing import CreateSheet
@@ -108,6 +110,8 @@ def _screen_at(home: str, subject: str, intent: Intent) -> Screen | None:
             return ShowPart(part=subject, prepared=prepared)
         case "q":
             return ShowLoaded(prepared=prepared, start=_number(subject))
+        case "x":
+            return ShowRolling(prepared=prepared, which=which)
         case "h":
             return ShowPictures(prepared=prepared)
         case "e" if isinstance(intent, EditEntry):
@@ -135,6 +139,8 @@ def sequel(intent: Intent, outcome: Outcome) -> Screen | None:
     for event in outcome.receipts:
         if isinstance(event, PartEdited) and isinstance(intent, EditPart | PrepareOpponent):
             return after_editing(event, intent.prepared)
+        if isinstance(event, HuntPrepared) and isinstance(intent, RollHunt):
+            return ShowRolling(prepared=event.id)
         if isinstance(event, HuntPrepared | HuntReplaced):
             return (ShowPlan if by_hand else ShowLoaded)(prepared=event.id)
     return None

@@ -69,6 +69,7 @@ ONLY_BUTTONS = {"ShowDowntime", "BeginRecreation", "ChangeAgenda", "PledgeBond"}
 WRITING = ("LearnTrait", "ForgetTrait", "EditPart", "LinkLeads", "EditEntry", "RollPart")
 ONLY_BUTTONS |= {"ChooseNextHunt", "ShowCorrections"}  # these only gather other controls
 ONLY_BUTTONS |= {"ShowTargets", "TargetForm", "TargetsForm", "TakeTarget"}
+ONLY_BUTTONS |= {"RollPart", "ShowRolling"}
 NOT_FOLLOWED = ("Pause", "Undo", "ShowRestorable", *WRITING)  # what they offer changes as the crawl goes on
 REQUESTS = count(1)
 COMMANDS = "".join(map(inspect.getsource, (*COGS, asking_first)))

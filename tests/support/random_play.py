@@ -3,6 +3,8 @@
 Text that the Admin never reveals contains `secret`, and all other text contains `public`.
 """
 
+from typing import get_args
+
 from rules.catalogue import entries
 from rules.context import Actor
 from rules.data import MOVES, PRESETS, TYPES
@@ -26,6 +28,7 @@ from rules.documents.plan import (
     Trauma,
 )
 from rules.documents.trait import Trait
+from rules.events.random_hunts import HuntPart
 from rules.features import anomaly, condition, downtime, fate, hunts, library, tags, trait_use
 from rules.features.fights.defences import Counter, HelpTarget, LandThreat, Negate, RollSevere, WaiveCounter
 from rules.features.fights.reacting import DrawReaction, React, TraceReacts
@@ -53,6 +56,7 @@ from rules.features.pictures import (
 )
 from rules.features.prep.builder import AddAnomaly, Discard, EditEntry, EditPlan, PostRow, Prepare, SetTrauma
 from rules.features.prep.parts import EditPart, PrepareOpponent
+from rules.features.prep.random_hunts import RollHunt, RollPart
 from rules.features.rest import Recover, Rest
 from rules.features.rolls import amending, calling
 from rules.features.rolls.rolling import Roll, ThrowDice
@@ -913,6 +917,17 @@ _kind(
     _admin,
     lambda v: 0.15 * len(v.table.prepared()),
     lambda v: {"prepared": v.among(v.table.prepared(), v.public())},
+)
+_kind(RollHunt, _admin, lambda v: 0.05 if v.hunt else 0.5, lambda v: {"type": v.maybe(0.5, v.one(*TYPES))})
+_kind(
+    RollPart,
+    _admin,
+    lambda v: 0.1 + 0.1 * len(v.table.prepared()),
+    lambda v: {
+        "part": v.one(*get_args(HuntPart)),
+        "prepared": v.one(None, *v.table.prepared()),
+        "keep": v.one(True, False),
+    },
 )
 _kind(EditPlan, _admin, 0.7, _plan_edit)
 _kind(

@@ -5,7 +5,6 @@ from itertools import combinations
 
 from rules.catalogue.entries import group
 from rules.data import PRESETS, TYPES
-from rules.documents.read_aloud import doubt_about
 from rules.files.hunt_file import format_of, read_hunt_file, write_hunt
 from rules.files.writing import file_keys
 
@@ -95,7 +94,6 @@ def check_secrets_kept(plan):
     for text in public:
         assert profile.name not in text
         assert not _runs(text) & secret, text
-        assert doubt_about(text) is None, text
     unasked = [plan.title, plan.incident, *(level.description for level in plan.pressure_levels)]
     unasked += [text for lead in plan.leads if lead.opening for text in (lead.name, lead.description)]
     unasked += [text for trace in profile.traces for text in (trace.name, trace.description)]

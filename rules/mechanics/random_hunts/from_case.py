@@ -48,6 +48,7 @@ WORSE_AT = (2, 4)  # the levels of pressure that a case describes
 
 _SLOT = re.compile(r"\{(?P<slot>\w+)}|\[\[(?P<link>[^]|]+)(?:\|(?P<shown>[^]]+))?]]")
 _SENTENCE_START = re.compile(r'(?:^|[.!?]"? |\n)"?$|[:,] "$')
+_NAME = re.compile(r"\b(?!Mrs|Old|Big)[A-Z]\w{2,}")
 _PRONOUNS = {"he": {"he": "he", "him": "him", "his": "his"}, "she": {"he": "she", "him": "her", "his": "her"}}
 
 
@@ -80,10 +81,16 @@ def words_of(part: Written, *, but: Iterable[str] = ()) -> str:
 
 
 def settings_for(dice: Dice, case: Case, safety: SafetyList) -> Iterator[str]:
-    """Yield the keys of the settings that suit a case and the safety list, in a random order."""
+    """Yield the keys of the settings that suit a case and the safety list, in a random order.
+
+    A setting does not suit if one of its people shares a name with someone in the case.
+    """
+    in_case = set(_NAME.findall(words_of(case)))
     for key in shuffled(dice, setting_keys()):
         setting = read_setting(key)
-        suits = set(case.needs) <= set(setting.features)
+        people = [*setting.people.values(), *(each for each in setting.troubles if each.kind == "person")]
+        names = {name for person in people for name in _NAME.findall(person.name)[-2:]}
+        suits = set(case.needs) <= set(setting.features) and names.isdisjoint(in_case)
         if suits and not safety.rules_out(words_of(setting, but=("troubles", "sights")), setting.topics):
             yield key
 
@@ -194,13 +201,11 @@ class _Builder:
             named = self._named_in(source.notes)
             lead.leads_to = [each.id for each in leads if each.id in named and each is not lead]
             lead.opponents = [key for key in [id_from_name(self._case.traces.name)] if key in named]
-            lead.clocks = [clock.id] if id_from_name(self._case.clock.name) in named else []
         for place, tip in enumerate(self._case.tips[1:], 1):
             if not any(local[place].id in earlier.leads_to for earlier in local[:place]):
                 earlier = pick_at_random(self._dice, local[:place][-2:])
                 _point(earlier, local[place], self._sources[tip.source])
-        if not any(lead.clocks for lead in leads):
-            leads[0].clocks = [clock.id]
+        leads[0].clocks = [clock.id]
         local[0].tables = [table.id for table in tables]
         return [*leads, *self._trouble([lead for lead in leads if lead.opening])]
 

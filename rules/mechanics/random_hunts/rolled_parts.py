@@ -5,7 +5,16 @@ from typing import Any, Literal
 
 from rules import limits
 from rules.documents.base import Named, Part
-from rules.documents.plan import DOMAINS, MOST_PREPARED, MOST_SECTIONS, Plan, PressureLevel, Section, Trauma
+from rules.documents.plan import (
+    DOMAINS,
+    MOST_PREPARED,
+    MOST_SECTIONS,
+    Plan,
+    PreparedClock,
+    PressureLevel,
+    Section,
+    Trauma,
+)
 from rules.names import fold, name_hash
 
 # What a roll may take the place of.
@@ -108,3 +117,12 @@ def put_in(plan: Plan, rolled: Plan, position: int, fields: Iterable[str], repla
         piece for at in range(len(plan.anomalies)) for field in FIELDS for piece in _pieces(plan, at, field)
     )
     plan.rolled.stamps = sorted(stamps & set(map(_stamp, everything)))
+
+
+def swap_clock(plan: Plan, old: PreparedClock, new: PreparedClock) -> None:
+    """Have a new clock wait wherever an old one did. That is no edit of the Admin's to those leads."""
+    for lead in (each for each in plan.leads if old.id in each.clocks):
+        is_rolled = _stamp(lead) in plan.rolled.stamps
+        lead.clocks = [new.id if key == old.id else key for key in lead.clocks]
+        if is_rolled:
+            plan.rolled.stamps.append(_stamp(lead))

@@ -5,6 +5,7 @@ from random import Random
 from typing import get_args
 
 import pytest
+from msgspec.structs import replace
 
 from rules.catalogue.entries import group
 from rules.data import TYPES
@@ -17,30 +18,24 @@ from rules.data.stories import (
     read_setting,
     setting_keys,
 )
-from rules.mechanics.random_hunts.from_case import build_hunt, fill_slots, words_of
+from rules.mechanics.random_hunts.from_case import build_hunt, fill_slots, settings_for, words_of
 from rules.mechanics.random_hunts.safety_list import SafetyList
 from tests.support.dice import FakeDice
 from tests.support.whole_hunts import check_round_trip, check_secrets_kept, check_whole
 
 CASES = [key for kind in TYPES for key in case_keys(kind)]
-TITLES = set(
-    re.findall(r"\w+", "Sergeant Constable Inspector Detective Deputy Nurse Sister Father Old Mrs Miss")
-)
-
-
-def settings_of(case):
-    settings = map(read_setting, setting_keys())
-    return [setting for setting in settings if set(case.needs) <= set(setting.features)]
 
 
 @pytest.mark.parametrize("key", CASES)
 def test_a_case_makes_a_whole_hunt_in_each_setting_that_suits_it(key):
     case, dice = read_case(key), FakeDice.seeded(Random(key))
-    for setting in settings_of(case):
+    settings = list(settings_for(dice, case, SafetyList()))
+    assert len(settings) >= 2, "it can be moved to another setting"
+    for setting in map(read_setting, settings):
         plan = build_hunt(dice, key.partition("/")[0], case, setting, SafetyList())
         check_whole(plan)
         check_secrets_kept(plan)
-    for kind in ("markdown", "toml") if settings_of(case) else ():
+    for kind in ("markdown", "toml"):
         check_round_trip(plan, kind)
 
 
@@ -49,24 +44,30 @@ def test_a_case_names_only_what_exists(key):
     case = read_case(key)
     assert set(case.domains) <= {entry.name for entry in group("domain", key.partition("/")[0])}
     assert len({tip.source for tip in case.tips}) == len(case.tips)
-    parts = {part.name.lower() for part in (*case.leads, case.traces, case.clock)}
+    parts = {part.name.lower() for part in (*case.leads, case.traces)}
     for part in (*case.leads, *case.tips):
         assert {link.lower() for link in re.findall(r"\[\[([^]|]+)", part.notes)} <= parts
     assert not any(name in words_of(case, but=["names"]) for name in case.names), "a name can be rolled again"
 
 
 @pytest.mark.parametrize("key", setting_keys())
-def test_a_setting_fills_every_role_with_names_that_no_case_uses(key):
+def test_a_setting_fills_every_role(key):
     setting = read_setting(key)
     assert setting.landmarks.keys() == set(get_args(Landmark))
     assert setting.people.keys() == set(get_args(PersonRole))
     assert setting.places.keys() == set(get_args(PlaceRole))
     for source in (*setting.people.values(), *setting.places.values(), *setting.troubles):
         assert source.name.lower() in source.pointer.lower()
-    people = [*setting.people.values(), *(each for each in setting.troubles if each.kind == "person")]
-    names = {word for person in people for word in re.findall(r"[A-Z][\w'-]{2,}", person.name)} - TITLES
-    for case in map(read_case, CASES):
-        assert not names & set(re.findall(r"[\w-]+", words_of(case))), case.title
+
+
+def test_a_setting_is_passed_over_if_the_case_needs_another_or_uses_one_of_its_names():
+    case = read_case("ogre/closed-for-family-reasons")
+
+    def settings(**changes):
+        return set(settings_for(FakeDice.seeded(Random(0)), replace(case, **changes), SafetyList()))
+
+    assert settings() - settings(host="Dalia Tulloch, 58.") == {"skerrow"}
+    assert "skerrow" in settings(needs=["coast"]) - settings(needs=["city"])
 
 
 def test_no_two_cases_share_a_title():

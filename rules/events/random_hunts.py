@@ -1,0 +1,30 @@
+"""Events of rolling a hunt or its parts at random. Only the Admin sees them."""
+
+from typing import Literal
+
+from rules.events.base import Event
+
+HuntPart = Literal[
+    "lacking", "hunt", "story", "setting", "leads", "domains", "name", "form", "clock", "traces"
+]
+
+
+class PartsRolled(Event):
+    parts: list[HuntPart]
+    kept: list[str] = []  # the Admin's own writing, which stayed among them
+
+
+class RollAsked(Event):
+    """Asks the Admin whether a roll may replace what they have written."""
+
+    plan: str
+    part: HuntPart
+    which: str | None
+    own: list[str]
+    checksum: str  # of that writing
+
+
+class AfflictionsListed(Event):
+    """Warns the Admin that some of a type's afflictions touch the safety list."""
+
+    names: list[str]
