@@ -30,6 +30,7 @@ from cogs.delivery.record import CardKind, DeliveryRecords, Record, read_record
 from cogs.delivery.state import DeliveryState, KeptCards
 from cogs.messages.api import FAILURES, describe
 from cogs.messages.layout import name_mentions
+from cogs.messages.message import ControlRow
 from cogs.messages.objects import rows_of
 from rules.engine import Engine, Outcome, Request
 from rules.events.base import Rewound
@@ -126,6 +127,13 @@ class Delivery:
         if not (clicked.flags.ephemeral or (state.record and clicked.id in state.record.cards)):
             sent = Sent(clicked.channel.id, clicked.id, rows_of(clicked))
             self._refresh(table).changes.append(partial(posted.adopt, sent=sent))
+
+    def note_controls(self, table: int, message: int, rows: list[ControlRow]) -> None:
+        """Draw the board again if clearing one of its menus has put back controls that it no longer has."""
+        state = self._state_of(table)
+        if (known := state.known(message)) and known.get("view") != hash(encode(rows)):
+            state.forget(message)
+            self._refresh(table)
 
     def admin_has_left(self, table: int, admin: int) -> None:
         """Note that an Admin has left the server, and schedule a delivery for their table."""

@@ -210,7 +210,7 @@ def _library_changed(card: Card, event: LibraryChanged) -> None:
         )
     card.hint("It holds {total}.", total=count(event.total, "trait"))
     if event.replaced or event.removed:
-        card.hint("`/restore` can take this back.")
+        card.line("`/restore` can take this back.")
 
 
 @tells

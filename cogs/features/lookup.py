@@ -54,7 +54,7 @@ from rules.documents.clues import Clue
 from rules.documents.library import LIST_OF
 from rules.documents.plan import Entry, Lead, Plan, PreparedOpponent, RandomTable, trauma_number
 from rules.documents.scale import MEASURES
-from rules.features.leads import clues_of
+from rules.features.leads import ShareLead, clues_of
 from rules.features.sheets.learning import LearnTrait
 from rules.mechanics.plans import find_plan
 from rules.mechanics.prepared_parts import playable_parts
@@ -510,7 +510,8 @@ def _known_lead_page(viewer: Viewer, hunt: Hunt, lead: Lead) -> Card:
         card.portrait(lead.portrait, lead.name)
         clue_lines(card, (clue for clue in clues_of(viewer.table, hunt.id) if clue.lead == lead.id))
     else:
-        card.hint("Only some of you know of it. `/lead share` tells the table.")
+        card.hint("Only some of you know of it.")
+        card.button("Share it with the table", ShareLead(name=name_hash(lead.name)))
     return card
 
 

@@ -39,6 +39,7 @@ from rules.features.hunts import DecideFate, FailHunt
 from rules.features.joining import Join, SameSquad
 from rules.features.tables.undo import Undo
 from rules.features.tension import Pressure
+from rules.features.trait_use import Use
 from rules.intents import Intent, still_live
 from rules.refusal import Refusal
 from rules.state.table import Table
@@ -50,6 +51,7 @@ class Control(NamedTuple):
     label: str
     intent: Callable[[Table], Intent]
     style: Style = Style.QUIET
+    then: str = ""  # the control to use on the screen that it opens, where that is not obvious
 
 
 def _always(label: str, intent: Intent, style: Style = Style.QUIET) -> Control:
@@ -61,6 +63,7 @@ _MY_SHEET = _always("My sheet", ShowSheet())
 _MY_EXECUTIONERS = _always("My executioners", ShowCast())
 _LEADS = _always("Leads", ShowLeads())
 _PANEL = _always("Admin panel", Panel())
+_CORRECT = _always("Correct…", ShowCorrections())
 _SLASH = _always("Slash a tag…", SlashTagForm())
 _ADD_TAG = _always("Add a tag or a clock…", TagForm())
 
@@ -81,9 +84,9 @@ CONTROLS = {
     "lookup": _always("Look something up…", LookUp(name="")),
     "help": _always("Help", Help()),
     "lead list": _LEADS,
-    "lead share": _LEADS,
-    "lead reveal": _LEADS,
-    "lead edit": _LEADS,
+    "lead share": _LEADS._replace(then="Share with the table"),
+    "lead reveal": _LEADS._replace(then="Reveal a lead"),
+    "lead edit": _LEADS._replace(then="Read or edit a lead"),
     "lead add": _always("Add a lead…", LeadForm()),
     "clue add": _always("Add a clue…", ClueForm()),
     "handout list": _always("Pictures and handouts", ShowPictures()),
@@ -106,11 +109,14 @@ CONTROLS = {
     "hunt fail": Control("The hunt fails", lambda table: FailHunt(hunt=table.hunt.id), Style.DANGER),
     "hunt squad": Control("Same squad as last time", lambda table: SameSquad(hunt=table.hunt.id)),
     "move": _always("Tension move…", ShowMoves()),
-    "reaction": _PANEL,
-    "trauma reveal": _PANEL,
-    "trauma unveil": _always("Correct…", ShowCorrections()),
-    "hook slash": _always("Correct…", ShowCorrections()),
+    "reaction": _PANEL._replace(then="Waiting for you"),
+    "reaction new:True": _PANEL._replace(then="Roll an unprovoked reaction"),
+    "trauma reveal": _PANEL._replace(then="More…"),
+    "anomaly panel": _PANEL,
+    "trauma unveil": _CORRECT,
+    "hook slash": _CORRECT._replace(then="Open a player's sheet"),
     "stress": _always("Deal or heal stress…", HarmForm(part="stress")),
+    "pressure": _CORRECT,
     "pressure change:-1": _always("Lower pressure", Pressure(change=-1)),
     "tag add": _ADD_TAG,
     "tag add hidden:True": _ADD_TAG,
@@ -136,16 +142,33 @@ def offer_controls(viewer: Viewer, card: Card, about: Intent | None) -> None:
         return
 
     def as_control(named: re.Match[str]) -> str:
-        if (control := CONTROLS.get(named[1])) is None:
+        control = _allowing(viewer, about) if named[1] == "use allow:True" else CONTROLS.get(named[1])
+        if control is None:
             return named[0]
         label, intent = card.voice.own(control.label), _intent_for(viewer, control, about)
+        if isinstance(intent, ShowSheet) and intent.who not in (None, viewer.actor.id):
+            label = "Their sheet"
         if intent and not any(isinstance(each, Button) and each.intent == intent for each in card.controls):
             if not _has_room(card):
                 return named[0]
             card.controls.append(Button(label, intent, control.style))
-        return f"**{label.rstrip('…')}**"
+        return f"**{control.then}** under " * bool(control.then) + f"**{label.rstrip('…')}**"
 
     card.lines = [NAMED.sub(as_control, line) if "`/" in line else line for line in card.lines]
+
+
+def _allowing(viewer: Viewer, refused: Intent | None) -> Control | None:
+    """Return the Admin's button that lets a refused use through, or None if an id could not hold that use."""
+    if not isinstance(refused, Use):
+        return None
+    plain = Use(name=refused.name, who=refused.who, ally=refused.ally, pay=refused.pay)
+    if viewer.by_admin and plain != replace(refused, asked=False):
+        return None
+
+    def allowed(table: Table) -> Use:
+        return replace(plain, name=plain.find(table.game, table.desk, viewer.actor)[1].key, allow=True)
+
+    return Control("Allow it", allowed, Style.MAIN)
 
 
 def _intent_for(viewer: Viewer, control: Control, about: Intent | None) -> Intent | None:
@@ -158,6 +181,8 @@ def _intent_for(viewer: Viewer, control: Control, about: Intent | None) -> Inten
             intent = replace(intent, who=getattr(about, "who", None))
             viewer.sheet(intent.who)
     except Refusal:
+        return None
+    if isinstance(intent, Use) and not viewer.by_admin:
         return None
     if isinstance(intent, Join | CreateForm):
         own = table.game.sheets.get(viewer.actor.id)

@@ -6,6 +6,7 @@ from cogs.cards import Card
 from cogs.features.common.phrases import opponent_lines
 from cogs.features.common.screens import LookUp
 from cogs.features.common.trait_phrases import sentence_lines
+from cogs.features.tags import OpponentForm
 from cogs.screens import Viewer
 from cogs.text.help_pages import topics
 from cogs.text.vocabulary import catalogued
@@ -97,7 +98,8 @@ def opponent_page(viewer: Viewer, preset: Preset) -> Card:
     written = as_prepared(preset)
     opponent_lines(card, replace(briefing_on(written), notes=catalogued(preset.facts), traits=[]))
     foe_trait_fields(viewer, card, written)
-    card.hint("`/opponent add` brings it in.")
+    if viewer.table.game.running:
+        card.button("Add an opponent…", OpponentForm())
     return card
 
 

@@ -17,7 +17,7 @@ from rules.traits.in_force import lock_on
 from rules.traits.uses import uses_left
 
 _COUNTED = ("bursts", "strain", "kit", "scrip")
-_ALLOW = "The Admin can allow it, with `/use` and `allow:True`."
+_ALLOW = "The Admin can allow it, with `/use allow:True`."
 _RESETS = {
     "round": "the next round",
     "scene": "the next scene",

@@ -202,7 +202,7 @@ async def _show_map(viewer: Viewer, screen: ShowMap) -> Card:
         card.upload = Upload("map.png", picture, f"A map of {len(leads)} leads and the links between them.")
         for number, name in numbered:  # names that the font cannot draw
             card.line("**#{number}** {name}", number=number, name=name)
-        card.hint("`/lead list` has the same as text.")
+        card.button("Read it as a list", ShowLeads(prepared=screen.prepared))
         return card
     for lead in leads:
         card.line("**{name}**" + (" → {links}" if lead.leads_to else ""), name=lead.name, links=lead.leads_to)

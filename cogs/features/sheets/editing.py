@@ -169,7 +169,7 @@ def _import_asked(card: Card, event: ImportAsked) -> None:
             "Another player's executioner here is called **{name}**, so this one needs another name.",
             name=event.name,
         )
-        card.hint("Nothing is imported yet. `/restore` keeps the upload.")
+        card.line("Nothing is imported yet. `/restore` keeps the upload.")
         card.button("Import under another name…", ImportNameForm(edit=event.offer), Style.MAIN)
         return
     known_as = event.known_as or event.name

@@ -11,11 +11,14 @@ from cogs.answers.responder import Responder
 from cogs.cards import AMBER, GREEN, Card, tells
 from cogs.commands import FeatureCog, Pairs, Suggested, command_group
 from cogs.controls.buttons import Screen, Style
+from cogs.controls.forms import ModalForm, TextBox
 from cogs.delivery.posted import end_pause
+from cogs.features.common import fields
 from cogs.features.common.options import LineOption
 from cogs.features.common.phrases import HANDLING, list_safety
 from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
+from rules import limits
 from rules.documents.preferences import Handling
 from rules.events.hunts import SafetyBriefed
 from rules.events.tables import PauseCalled, SafetyChanged
@@ -126,10 +129,28 @@ async def _show_safety(viewer: Viewer, screen: ShowSafety) -> Card:
     list_safety(card, preferences.safety)
     if not preferences.safety:
         card.line("No topic is listed at this table.")
-    card.hint(
-        "`/safety limit` adds a topic, and `/safety pause` asks for a pause. Who used either is never kept."
-    )
+    card.hint("Nobody learns who adds a topic, and that is never kept.")
+    card.button("Rule a topic out…", LimitTopicForm(), Style.MAIN)
+    if viewer.by_admin:
+        lifts = [
+            card.option("{topic}", LiftLimit(topic=name_hash(topic)), topic=topic)
+            for topic in viewer.table.desk.safety
+        ]
+        card.menu("Take a topic off the list", lifts)
     return card
+
+
+class LimitTopicForm(Screen):
+    stays_private = True
+
+
+@draws
+def _limit_topic_form(viewer: Viewer, screen: LimitTopicForm) -> ModalForm:
+    """Draw the form in which anyone adds a topic to the safety list, anonymously."""
+    hint = "The table is told the topic, and never who added it."
+    topic = TextBox(name="topic", label="Topic", most=limits.LINE, hint=hint, required=True)
+    handling = fields.choose(viewer, "handling", "How is it handled?", HANDLING, "leave_out")
+    return ModalForm("Rule a topic out", LimitTopic, {}, [topic, handling])
 
 
 class AnswerPause(Screen):
@@ -158,9 +179,8 @@ def _safety_briefed(card: Card, event: SafetyBriefed) -> None:
     card.head("Content note")
     card.line(CONTENT_NOTE)
     list_safety(card, event.topics)
-    card.hint(
-        "`/safety pause` asks everyone to stop, and `/safety limit` rules out a topic. Both are anonymous."
-    )
+    card.hint("Pause, on the board, asks everyone to stop. That and ruling out a topic are both anonymous.")
+    card.button("Rule a topic out…", LimitTopicForm())
 
 
 @tells

@@ -123,7 +123,7 @@ def _rewound(card: Card, event: base.Rewound) -> None:
         *(text for field in action.fields for text in (field.name, field.value)),
     )
     card.lines += ["> " + line.removeprefix("> ") for text in texts for line in text.split("\n") if line]
-    card.hint("`/redo` brings it back, with the same dice.")
+    card.hint("Redo, under Correct… on the Admin's panel, brings it back with the same dice.")
 
 
 def edit_name(label: str, parts: str) -> str:
@@ -146,7 +146,7 @@ def _restored(card: Card, event: Restored) -> None:
     if event.only_added:
         template = "✅ Took out the new writing in **{what}**."
     card.line(template, what=edit_name(event.label, event.parts))
-    card.hint("`/restore` can take this back too.")
+    card.line("`/restore` can take this back too.")
 
 
 @tells
@@ -154,7 +154,7 @@ def _undo_asked(card: Card, event: base.UndoAsked) -> None:
     """Ask whether `/undo` meant the person's last writing or the last action in play."""
     what = edit_name(event.label, event.parts)
     card.head("Which do you mean?" if event.events is not None else "There is no play to undo")
-    card.line("Your last step was writing, in **{what}**. `/undo` never changes writing.", what=what)
+    card.line("Your last step was writing, in **{what}**. Undo never changes writing.", what=what)
     label = "Restore: take that writing out" if event.only_added else "Restore {what}"
     card.button(label, Restore(edit=event.edit), Style.MAIN, what=what)
     if event.events is not None:
