@@ -2,8 +2,6 @@
 
 from typing import get_args
 
-from msgspec.structs import replace
-
 from cogs.cards import Card, tells
 from cogs.controls.buttons import MOST_OPTIONS, Screen, Style
 from cogs.controls.forms import Checkbox, Checkboxes, Dropdown, Input, ModalForm, TextBox
@@ -39,6 +37,7 @@ from rules.features.prep.builder import (
     written_trauma,
 )
 from rules.features.prep.parts import EditPart, list_in
+from rules.features.prep.random_hunts import RollHunt, squad_cat
 from rules.files.hunt_file import examples
 from rules.mechanics.anomaly import position_of
 from rules.refusal import Refusal, Stale, Term
@@ -64,7 +63,7 @@ def _show_prepared(viewer: Viewer, screen: ShowPrepared) -> Card:
     for plan in plans.values():
         card.line("• {title}", title=plan.label)
     if not plans:
-        card.line("Pick a type to write your own, or give your notes to `/hunt load`.")
+        card.line("Roll one that is ready to play, write your own, or give your notes to `/hunt load`.")
     card.menu(
         "Open one",
         [card.option("{title}", ShowPlan(prepared=key), title=plan.label) for key, plan in plans.items()],
@@ -76,6 +75,7 @@ def _show_prepared(viewer: Viewer, screen: ShowPrepared) -> Card:
         for key, kind in TYPES.items()
     ]
     card.menu("Write a new hunt…", [*types, card.option("Write a type of your own…", PrepareForm())])
+    card.button("Roll a random hunt", RollHunt(), Style.MAIN)
     return card
 
 
@@ -93,7 +93,13 @@ def _prepare_form(viewer: Viewer, screen: PrepareForm) -> ModalForm:
     if screen.type is None:
         return ModalForm("A new hunt", Prepare, {}, [*_new_nature(viewer), title])
     name = fields.short("name", "The anomaly's name", hint="It stays hidden until you reveal it.")
-    inputs: list[Input] = [title, _incident(""), name, cat_menu(viewer, 1), _form(viewer, "severed")]
+    inputs: list[Input] = [
+        title,
+        _incident(""),
+        name,
+        cat_menu(viewer, squad_cat(viewer.table.game)),
+        _form(viewer, "severed"),
+    ]
     return ModalForm(f"A new {screen.type.title()}", Prepare, {"type": screen.type}, inputs)
 
 
@@ -105,7 +111,7 @@ def _new_nature(viewer: Viewer) -> list[Input]:
         fields.choose(viewer, "type", "Type", types, "ogre"),
         homebrew,
         _form(viewer, "severed"),
-        cat_menu(viewer, 1),
+        cat_menu(viewer, squad_cat(viewer.table.game)),
     ]
 
 
@@ -292,10 +298,11 @@ def _trauma_form(viewer: Viewer, screen: TraumaForm) -> ModalForm:
 
 @draws
 def _start_form(viewer: Viewer, screen: StartForm) -> ModalForm:
-    title, hint = "Start at another CAT", "The hunt stays as it is written."
+    title, cat = "Start at another CAT", cat_menu(viewer, squad_cat(viewer.table.game))
+    cat.hint = "The hunt stays as it is written."
     if screen.prepared:
         key, plan = viewer.plan(screen)
-        cat = replace(cat_menu(viewer, plan.anomalies[0].cat), hint=hint)
+        cat.hint = f"It is written for CAT {plan.anomalies[0].cat}, and stays as it is written."
         return ModalForm(title, StartHunt, {"prepared": key or plan.id}, [cat])
     plans = viewer.table.prepared() | examples()
     hunts = Dropdown(
@@ -305,7 +312,7 @@ def _start_form(viewer: Viewer, screen: StartForm) -> ModalForm:
         options={key: plan.label for key, plan in plans.items()},
         descriptions={key: f"Written for CAT {plan.anomalies[0].cat}" for key, plan in plans.items()},
     )
-    return ModalForm(title, StartHunt, {}, [hunts, replace(cat_menu(viewer, 1), hint=hint)])
+    return ModalForm(title, StartHunt, {}, [hunts, cat])
 
 
 @draws

@@ -1,7 +1,7 @@
 """Pointing out what a hunt still lacks, with the controls and forms that fill each gap."""
 
 from cogs.cards import Card
-from cogs.controls.buttons import MOST_OPTIONS, PlanScreen, Screen, Style
+from cogs.controls.buttons import MOST_OPTIONS, Button, Option, PlanScreen, Screen, Style
 from cogs.controls.forms import Dropdown, Input, ModalForm
 from cogs.features.common.phrases import fact_name, warn_unreachable
 from cogs.features.common.screens import EntryForm, PlanForm
@@ -10,6 +10,7 @@ from cogs.screens import Viewer, draws
 from rules.documents.gaps import Gap, GapKind, gaps_in
 from rules.documents.plan import DOMAINS, TRAUMAS, Lead, Plan
 from rules.features.leads import PlaceFacts, WriteLead
+from rules.features.prep.random_hunts import PART_FOR_GAP, RollPart
 from rules.names import name_hash
 from rules.refusal import Stale, Term
 from rules.state.hunt import ANOMALY_KEYS, Hunt
@@ -47,19 +48,41 @@ def show_gaps(card: Card, plan: Plan, key: str | None, hunt: Hunt | None) -> boo
         card.option("Write {gap}…", _form_for(plan, gap, key), gap=_gap_name(plan, gap)) for gap in gaps
     ]
     if len(gaps) > 1:
-        card.menu("Write one of them…", options)
-    first = gaps[0]
-    if first.kind in STORY_GAPS:
-        which = _letter(plan, first) or ("A" if len(plan.anomalies) > 1 else None)
-        card.button("Write the story…", PlanForm(part="story", prepared=key, which=which), Style.MAIN)
+        rolls = {(PART_FOR_GAP[gap.kind], _letter(plan, gap)): gap for gap in gaps}
+        options += [_roll_option(card, plan, gap, key) for gap in rolls.values()]
+        card.menu("Write or roll one of them…", options)
+    if gaps[0].kind in STORY_GAPS:
+        story = PlanForm(part="story", prepared=key, which=_letter(plan, gaps[0]))
+        card.button("Write the story…", story, Style.MAIN)
     else:
-        card.button("Write {gap}…", _form_for(plan, first, key), Style.MAIN, gap=_gap_name(plan, first))
+        card.controls.append(Button(options[0].label, options[0].intent, Style.MAIN))
+    card.button("Roll what it lacks", RollPart(part="lacking", prepared=key))
     return True
 
 
 def _letter(plan: Plan, gap: Gap) -> str | None:
-    """Return the letter of the anomaly that a gap is in, if the hunt has two."""
-    return ANOMALY_KEYS[gap.position] if gap.position is not None and len(plan.anomalies) > 1 else None
+    """Return the letter of the anomaly that a gap goes with, if the hunt has two. The hunt's own go with the first."""
+    return ANOMALY_KEYS[gap.position or 0] if len(plan.anomalies) > 1 else None
+
+
+def _for_anomaly(plan: Plan, gap: Gap, name: str) -> Term:
+    letter = _letter(plan, gap)
+    return Term(f"{name} for anomaly {letter}" if letter and gap.position is not None else name)
+
+
+def _roll_option(card: Card, plan: Plan, gap: Gap, key: str | None) -> Option:
+    """Return the menu option that rolls the part of the hunt in which a gap lies."""
+    part = PART_FOR_GAP[gap.kind]
+    name, does = {
+        "story": (
+            _for_anomaly(plan, gap, "the story"),
+            "Whatever is blank of its incident, host, answers and palace",
+        ),
+        "leads": (Term("leads"), "Until two trails reach each secret"),
+    }.get(part, (_gap_name(plan, gap), ""))
+    return card.option(
+        "Roll {name}", RollPart(part=part, prepared=key, which=_letter(plan, gap)), does, name=name
+    )
 
 
 def _gap_name(plan: Plan, gap: Gap) -> Term:
@@ -74,7 +97,7 @@ def _gap_name(plan: Plan, gap: Gap) -> Term:
         name = {0: "domains", DOMAINS - 1: "one more domain"}.get(has, f"{DOMAINS - has} more domains")
     else:
         name = _NAMES[gap.kind]
-    return Term(f"{name} for anomaly {letter}" if (letter := _letter(plan, gap)) else name)
+    return _for_anomaly(plan, gap, name)
 
 
 def _form_for(plan: Plan, gap: Gap, key: str | None) -> Screen:

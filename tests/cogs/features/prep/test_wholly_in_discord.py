@@ -1,11 +1,14 @@
 """Whatever a hunt's file can hold is written, changed and removed in Discord too."""
 
+import random
+from functools import partial
 from typing import get_args
 
 import pytest
 from pydantic import BaseModel
 
 from rules.catalogue import group as group_of
+from rules.documents.gaps import gaps_in
 from rules.documents.plan import Plan
 from rules.documents.trait import Trait
 from rules.files.hunt_file import examples
@@ -335,6 +338,33 @@ async def test_each_gap_is_filled_from_its_own_control_until_none_is_left(room):
     card = await write(admin, card, "Write a trail", **dict.fromkeys(facts, quay))
     await write(admin, card, "Write a clock", name="Tide")
     assert "⚠️" not in text(await admin("anomaly sheet"))
+
+
+@pytest.mark.parametrize("anomalies", [1, 2])
+async def test_each_gap_is_rolled_from_its_own_control_and_what_is_written_stays(room, anomalies):
+    admin = room.admin
+    room.dice.otherwise = partial(random.Random(0).randint, 1, 6)
+    await admin("hunt prep", type="ogre")
+    await admin("anomaly edit", host="Ann, a miller.")
+    for _ in range(anomalies - 1):
+        await admin("anomaly add", type="idol")
+    card, pressed = await admin("anomaly sheet"), []
+    while rolls := [label for label in labels(card) if label.startswith("Roll") and "again" not in label]:
+        assert rolls[0] not in pressed, text(card)
+        pressed.append(rolls[0])
+        card = await admin.press(card, rolls[0])
+    assert pressed[0].startswith("Roll the story")
+    plan = await plan_of(room)
+    assert (gaps_in(plan), plan.anomalies[0].host) == ([], "Ann, a miller.")
+
+
+async def test_a_quick_start_rolls_what_it_lacks_and_the_builder_a_whole_hunt(room):
+    admin = room.admin
+    room.dice.otherwise = partial(random.Random(0).randint, 1, 6)
+    await admin.press(await admin("hunt start", type="toad"), "Roll what it lacks")
+    await admin.press(await admin("hunt prep"), "Roll a random hunt")
+    table = await room.table()
+    assert [gaps_in(plan) for plan in (table.hunt.plan, *table.prepared().values())] == [[], []]
 
 
 @pytest.mark.parametrize("command", ["hunt start"])
