@@ -4,7 +4,7 @@ from cogs.cards import Card
 from cogs.controls.buttons import MOST_OPTIONS, Option, Style
 from cogs.features.anomaly import AnswerForm, FactForm, mercy_buttons
 from cogs.features.board import scene_lines, waiting_lines
-from cogs.features.common.phrases import FACTS, names, part_steps, tag_text
+from cogs.features.common.phrases import FACTS, names, part_steps, tag_text, target_lines
 from cogs.features.common.screens import Panel, ShowLeads, ShowParts, ShowPlan
 from cogs.features.corrections import ShowCorrections
 from cogs.features.fights.defences import SevereForm
@@ -13,6 +13,7 @@ from cogs.features.fights.rounds import PartyForm
 from cogs.features.hunts import hunt_chooser
 from cogs.features.pictures import ShowPictures
 from cogs.features.prep.hidden_sheet import hidden_tag_lines, name_line, state_line
+from cogs.features.pressure_targets import pressure_name, target_option
 from cogs.features.rolls.roll_forms import CallForm
 from cogs.features.scenes import SceneForm, SummonForm
 from cogs.features.sheets.learning import using
@@ -37,6 +38,7 @@ from rules.features.trait_use import TickBox
 from rules.intents import still_live
 from rules.mechanics.hooks import consequence_of
 from rules.mechanics.prepared_parts import playable_parts
+from rules.mechanics.pressure_targets import standing_of, targets_due
 from rules.mechanics.stamps import character_stamp
 from rules.mechanics.tags import fight_is_won
 from rules.mechanics.tension import pressure_effect
@@ -97,6 +99,7 @@ def _secrets_in_brief(card: Card, hunt: Hunt) -> None:
         if hunt.pressure:
             effect = catalogued(shorten(pressure_effect(hunt, profile), BRIEF))
             card.line("**{name}:** {effect}", name=Term(profile.archetype.pressure_name), effect=effect)
+        target_lines(card, standing_of(hunt, anomaly))
         if profile.domains:
             card.line("**Domains:** {names}", names=[domain.name for domain in profile.domains])
     if (level := hunt.plan.at_pressure(hunt.pressure)) and level.notes:
@@ -116,6 +119,9 @@ def _waiting(viewer: Viewer, card: Card, hunt: Hunt) -> list[Option]:
     if hunt.moves:
         card.line("🔥 You have {moves} to spend.", moves=count(len(hunt.moves), "tension move"))
         options.append(card.option("Spend a tension move", ShowMoves()))
+    for standing in (due.standing for due in targets_due(hunt)):
+        card.line("**{name}:** a rise of pressure waits for your answer.", name=pressure_name(standing))
+        options.append(target_option(card, standing))
     for reaction in hunt.scene.fight.reactions if hunt.scene.fight else ():
         if reaction.threat:
             options.append(card.option(f"Land threat #{reaction.number}", LandThreat(reaction=reaction.id)))

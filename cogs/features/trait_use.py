@@ -502,6 +502,8 @@ def _list_boxes(card: Card, event: traits.TraitsAsked) -> None:
         card.menu("For the rest of the scene", options)
         return
     whom = names(event.about)
+    for option in options if whom else ():  # one message can hold the same question about two people
+        option.label += card.voice.label(" ({who})", who=whom)
     task = "Tick what holds" if any(box.label for box in event.boxes) else "Pick whom it is for"
     card.line(f"☑️ {task}" + " ({who})" * bool(whom) + ": {traits}." * bool(named), who=whom, traits=named)
     labels = [" · ".join(filter(None, (each.label, each.description))) for each in options]

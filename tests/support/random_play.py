@@ -57,6 +57,7 @@ from rules.features.pictures import (
 from rules.features.prep.builder import AddAnomaly, Discard, EditEntry, EditPlan, PostRow, Prepare, SetTrauma
 from rules.features.prep.parts import EditPart, PrepareOpponent
 from rules.features.prep.random_hunts import RollHunt, RollPart
+from rules.features.pressure_targets import SetTargets, TakeTarget
 from rules.features.rest import Recover, Rest
 from rules.features.rolls import amending, calling
 from rules.features.rolls.rolling import Roll, ThrowDice
@@ -255,6 +256,7 @@ class _View:
             traces=[Trace(name=self.public(), length=3, notes=self.secret())],
             pressure=self.secret(),
             out_of_control=self.secret(),
+            targets=[Entry(name=self.secret(), description=self.public(), notes=self.secret())],
         )
 
     def words(self):
@@ -633,6 +635,13 @@ _kind(
     lambda v: {"change": v.maybe(0.3, -1, 1, 2, 4)},
 )
 _kind(Pressure, _admin, 1, lambda v: {"change": v.one(1, 1, 3, -1, -2)})
+_kind(
+    TakeTarget,
+    _admin,
+    lambda v: 2 * bool(v.hunt and v.hunt.pressure),
+    lambda v: {"which": v.which(), "name": v.maybe(0.8, v.secret()) or "", "fate": v.maybe(0.2, "survived")},
+)
+_kind(SetTargets, _admin, 0.3, lambda v: {"which": v.which(), v.one("marked", "taken"): v.secret()})
 _kind(SpendMove, _admin, lambda v: 5 * bool(v.hunt and v.hunt.moves), _move)
 _kind(
     Rest,

@@ -99,3 +99,14 @@ async def test_a_file_prepares_them_and_an_export_keeps_them(room):
     rose = await room.cy("pressure", channel=other)
     assert "**Targets:** Sable, Orlo, Roon" in text(rose)
     assert "In his car." in text(await room.cy.press(rose, "Roon is attacked, and survives"))
+
+
+async def test_an_unanswered_rise_waits_on_the_panel(room):
+    await begin(room, "centipede", "person", "Ann")
+    assert "Infest" not in everything(await room.admin("anomaly panel"))
+    await room.admin("pressure")
+    screen = await room.admin.press(await room.admin("anomaly panel"), "Infestation: say what it takes")
+    await room.admin.press(screen, "It infests Ann")
+    panel = await room.admin("anomaly panel")
+    assert "**Infested:** 10% of the people, including Ann" in text(panel)
+    assert "say what it takes" not in everything(panel)
