@@ -20,7 +20,7 @@ from cogs.features.hunts import hunt_chooser
 from cogs.features.joining import JoinForm, ShowCast, join_buttons
 from cogs.features.leads.case_file import ShowLead
 from cogs.features.pictures import ShowPictures
-from cogs.features.prep.hunt_files import ShowLoaded
+from cogs.features.prep.hunt_files import ShowLoaded, SortNotes, ask_for_type
 from cogs.features.prep.part_pages import after_editing
 from cogs.features.prep.random_hunts import ShowRolling
 from cogs.features.scenes import SceneForm
@@ -32,7 +32,7 @@ from rules.engine import Outcome
 from rules.events.prep import HuntPrepared, HuntReplaced, PartEdited
 from rules.events.sheets import Seated
 from rules.features.condition import AddAffliction
-from rules.features.hunts import DecideFate, StartHunt
+from rules.features.hunts import DecideFate, StartHunt, TypeUndecided
 from rules.features.joining import Join, Switch
 from rules.features.leads import ConfideLead, RevealLead, WriteLead
 from rules.features.prep.builder import EditEntry, Prepare, SetTrauma
@@ -112,6 +112,8 @@ def _screen_at(home: str, subject: str, intent: Intent) -> Screen | None:
             return ShowLoaded(prepared=prepared, start=_number(subject))
         case "x":
             return ShowRolling(prepared=prepared, which=which)
+        case "n":
+            return SortNotes(prepared=prepared, start=_number(subject))
         case "h":
             return ShowPictures(prepared=prepared)
         case "e" if isinstance(intent, EditEntry):
@@ -184,6 +186,9 @@ def refusal_card(table: Table, refusal: Refusal, intent: Intent | None) -> Card:
         verb = {Advance: "Buy", LearnTrait: "Learn", AddAffliction: "Gain"}[type(intent)]
         for key, name in refusal.meant.items():
             card.button(f"{verb} {{name}}", replace(intent, name=key), name=name)
+    elif isinstance(refusal, TypeUndecided) and refusal.plan.id in table.prepared():
+        card.home = "q0"
+        ask_for_type(card, refusal.plan, refusal.plan.id)
     elif isinstance(refusal, NoHuntChosen):
         hunt_chooser(card, table, intent.cat if isinstance(intent, StartHunt) else None, refusal.elsewhere)
     return card

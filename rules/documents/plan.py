@@ -26,6 +26,7 @@ PRESSURE_LEVELS = 6
 MOST_PREPARED = 25  # of opponents, of clocks and tasks, of tables, and of one part's handouts: a menu's worth
 MOST_ROWS = 100
 MOST_SECTIONS = 1000
+NO_TYPE = "Undecided"  # the type of an anomaly whose notes name none, until its Admin chooses
 LINK_FIELDS = ("leads_to", "opponents", "clocks", "tasks", "tables")
 
 AnomalyForm = Literal["severed", "fused", "bound"]
@@ -43,6 +44,7 @@ Doubt = Literal[
     "below a heading",
     "Admin's section",
     "other page",
+    "guessed",
 ]
 Cat = Annotated[int, Field(ge=0, le=limits.MAX_CAT)]
 Length = Annotated[int, Field(ge=1, le=limits.TAG_LENGTH)]
@@ -163,6 +165,7 @@ class RandomTable(Entry):
 class PressureLevel(Part):
     """What happens when pressure reaches this level."""
 
+    id: OptionalId = ""  # only one that was added in Discord has one
     level: Annotated[int, Field(ge=1, le=PRESSURE_LEVELS)]
     description: Prose = ""
     notes: Prose = ""
@@ -171,6 +174,7 @@ class PressureLevel(Part):
 class Section(Part):
     """Notes under a heading that means nothing to the bot."""
 
+    id: OptionalId = ""  # only one that was added in Discord has one
     heading: Annotated[Line, Field(min_length=1)]
     notes: Prose = ""
 
@@ -329,6 +333,10 @@ class Plan(Document):
         first = self.anomalies[0]
         return self.title or first.name or first.type_name
 
+    def untyped(self) -> int | None:
+        """Return the position of the first anomaly whose type is still to be chosen, or None."""
+        return next((at for at, profile in enumerate(self.anomalies) if profile.type == NO_TYPE), None)
+
     def lead(self, id: str) -> Lead | None:
         return next((lead for lead in self.leads if lead.id == id), None)
 
@@ -450,13 +458,17 @@ class Plan(Document):
         answers: list[Fact] = ["answer1", "answer2", "answer3", "answer4", "answer5", "answer6"]
         return ["host", "palace", *answers[: TRAUMAS * len(self.anomalies)]]
 
-    def unreachable_facts(self, known: frozenset[str] = frozenset()) -> list[Fact]:
-        """Return the critical facts that no chain of leads reaches from an opening lead or a `known` one."""
-        unreached = {lead.id: lead for lead in self.leads}
+    def reachable_leads(self, known: frozenset[str] = frozenset()) -> dict[str, Lead]:
+        """Return, by id, the leads that a chain reaches from an opening lead or a `known` one."""
+        unreached, reached = {lead.id: lead for lead in self.leads}, {}
         frontier = [lead.id for lead in self.leads if lead.opening or lead.id in known]
-        found: set[Fact] = set()
         while frontier:
             if lead := unreached.pop(frontier.pop(), None):
-                found.update(lead.gives)
+                reached[lead.id] = lead
                 frontier += lead.leads_to
+        return reached
+
+    def unreachable_facts(self, known: frozenset[str] = frozenset()) -> list[Fact]:
+        """Return the critical facts that no reachable lead gives."""
+        found = {fact for lead in self.reachable_leads(known).values() for fact in lead.gives}
         return [fact for fact in self.critical_facts() if fact not in found]

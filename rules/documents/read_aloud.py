@@ -7,6 +7,7 @@ import re
 from html import unescape
 from itertools import takewhile
 
+from rules import limits
 from rules.documents.plan import Doubt, Plan, paragraphs
 
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
@@ -86,6 +87,10 @@ _GIVES_AWAY = re.compile(
     re.IGNORECASE,
 )
 
+_CLOCK_LENGTH = re.compile(r"\W+(?:0/)?\d{1,2}(?:[ -](?:slash(?:es)?|segments?|ticks?))?\W+")
+_AFTER_NAME = re.compile(r"(?<=\S)(?: \\?-{1,3} | ?[–—] | ?—|, )(.+)")
+_NAME_OR_NUMBER = re.compile(r"(?<=\s)(?!I\b|Sin\b|Host\b|CAIN\b)[^\Wa-zß-ÿ]")
+
 ADMIN_ONLY = "Admin only:"  # stands in notes for the marks, such as a comment's, that loading removes
 
 
@@ -138,13 +143,43 @@ def is_marked(line: str) -> bool:
 
 
 def private_asides(markdown: str) -> list[str]:
-    """Return the pieces of a name or a row that are for the Admin, such as `||a spoiler||` or `(the host)`."""
+    """Return the pieces of a table's row that are for the Admin, such as `||a spoiler||` or `(the host)`."""
     return [
         found[0]
         for found in _SET_APART.finditer(markdown)
         if not found["bracketed"]
         or (markdown[found.start() - 1 : found.start()] != "]" and is_private_label(found[0].strip("\\()[]")))
     ]
+
+
+def name_asides(markdown: str, *, dashes: bool = True) -> list[str]:
+    """Return the pieces of a name that may be for the Admin: any in brackets, and whatever follows a dash.
+
+    After a comma, or without `dashes` after a dash, only words that give something away count.
+    """
+    pieces = [
+        found[0]
+        for found in _SET_APART.finditer(markdown[: limits.TEXT])
+        if markdown[found.start() - 1 : found.start()] != "]" and not _CLOCK_LENGTH.fullmatch(found[0])
+    ]
+    bare = _SET_APART.sub(lambda found: "\0" * len(found[0]), markdown[: 2 * limits.LINE])
+    while tail := _AFTER_NAME.search(bare):
+        if is_private_label(tail[1]) or (dashes and not tail[0].startswith(",")):
+            return [markdown[tail.start() :], *pieces]
+        bare = "\0" * tail.start(1) + tail[1]
+    return pieces
+
+
+def is_plain_question(question: str) -> bool:
+    """Whether words are a question that players may read: one that names nobody, and has no aside."""
+    if (
+        not 0 < len(question) <= limits.LINE
+        or name_asides(question)
+        or is_marked(_SUBJECT.sub("it", question))
+    ):
+        return False
+    is_styled = question.isupper() or question.istitle()
+    return is_styled or not _NAME_OR_NUMBER.search(question)
 
 
 def is_private_label(words: str) -> bool:

@@ -6,6 +6,9 @@ from rules.events.base import Event
 from rules.state.base import Model, Who
 
 RemarkKind = Literal[
+    "taken",
+    "default",
+    "respelt",
     "unclosed comment",
     "held picture",
     "taken as hidden",
@@ -16,7 +19,6 @@ RemarkKind = Literal[
     "unmarked line",
     "nearly a heading",
     "nearly a key",
-    "nearly a name",
     "template",
     "no setting",
     "no opponent",
@@ -48,6 +50,14 @@ class MadePublic(Event):
     """A quote that was held back is now part of the players' text."""
 
     part: str
+
+
+class SectionSorted(Event):
+    """A section of the Admin's notes has been moved into a part of the hunt."""
+
+    heading: str
+    became: str  # such as "3 people"
+    whole: bool  # nothing is left of it
 
 
 class StartPostponed(Event):

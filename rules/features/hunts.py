@@ -40,6 +40,14 @@ from rules.state.table import Table
 from rules.state.traits import TraitPlay
 
 
+class TypeUndecided(Refusal):
+    """The hunt to start came from notes that name no type, and its Admin has not chosen one."""
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__("“{title}” can start once it has a type.", title=plan.label)
+        self.plan = plan
+
+
 class StartHunt(Action):
     role = "host"
     secret = True
@@ -63,7 +71,7 @@ class StartHunt(Action):
             raise Refusal("A hunt is running here. End it first, with `/execute`, `/spare` or `/hunt fail`.")
         if sum(source is not None for source in (self.type, self.prepared, self.plan)) > 1:
             raise Refusal("Give only one of `type`, `prepared` and `file`.")
-        if self.plan and _needs_review(context.table, self.plan):
+        if self.plan and _needs_review(context.table, self.plan, self.remarks):
             context.confirm(StartPostponed())
             load_plan(context, self._adjusted(self.plan.model_copy(deep=True)))
         else:
@@ -72,6 +80,8 @@ class StartHunt(Action):
 
     def _start(self, context: Context, plan: Plan) -> None:
         """Put a plan in play as the table's new hunt, and brief the players."""
+        if plan.untyped() is not None:
+            raise TypeUndecided(plan)
         game = context.game
         context.become_admin()
         cats = self._cats(plan)
@@ -147,10 +157,11 @@ class StartHunt(Action):
         return table.documents.get(Plan, key)
 
 
-def _needs_review(table: Table, plan: Plan) -> bool:
-    """Whether an uploaded hunt needs review before it starts: it has held-back quotes, or replaces another."""
+def _needs_review(table: Table, plan: Plan, remarks: list[Remark]) -> bool:
+    """Whether an uploaded hunt has held-back quotes, guesses or no type, or replaces another, and so must wait."""
     old = same_title(table, plan.label)
-    return bool(plan.held_back or (old and old != plan.model_copy(update={"id": old.id})))
+    is_unsure = plan.untyped() is not None or any(each.kind == "taken" for each in remarks)
+    return bool(is_unsure or plan.held_quotes() or (old and old != plan.model_copy(update={"id": old.id})))
 
 
 def _drop_false_starts(context: Context) -> None:

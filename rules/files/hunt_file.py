@@ -9,17 +9,17 @@ from posixpath import basename
 from typing import Literal, NamedTuple
 
 from rules import limits
-from rules.catalogue.entries import entries, find
-from rules.documents.plan import HeldQuote, Plan
+from rules.documents.base import id_from_name
+from rules.documents.plan import Plan
 from rules.documents.trait import Kind, Trait
 from rules.events.uploads import Remark
 from rules.files.archive import unzip
 from rules.files.enclosures import PICTURE_NAME, Enclosed, Enclosures
 from rules.files.hunt_table import build_plan, plan_table
-from rules.files.mistakes import Mistakes, Remarks, closest, shorten
+from rules.files.markdown.sorting import catalogue_name
+from rules.files.mistakes import Mistakes, Remarks, shorten
 from rules.files.reading import check_size, other_format, read_text, read_toml
 from rules.files.writing import write_toml
-from rules.names import fold, tidy_line, tidy_text
 from rules.refusal import Refusal
 
 HuntFormat = Literal["markdown", "toml"]
@@ -29,7 +29,6 @@ _HERE = Path(__file__).parent
 _TOML_COMMENT = "A hunt for CAIN. It holds the Admin's secrets: players, stop reading here."
 _DOCUMENT_NAME = re.compile(r"\.(?:md|markdown|toml|txt)$", re.IGNORECASE)
 _TEMPLATE = re.compile(r"(?:^|/)_?templates?/[^/]*\.md$", re.IGNORECASE)
-_NAME_LIKENESS = 85
 # A key before any prose, or the heading that every TOML hunt has.
 _TOML_START = re.compile(r"(?:\s*+(?:#|\[)[^\n]*+)*+\s*+[\"']?\w[\w .\"'-]{0,40}+[^\S\r\n]?=")
 _TOML_HEADING = re.compile(r"^ *\[\[? *(?:anomal(?:ies|y)|sins?) *]", re.IGNORECASE | re.MULTILINE)
@@ -48,7 +47,7 @@ def read_hunt_file(data: bytes, attached: Mapping[str, bytes] | None = None) -> 
     `attached` has pictures, or zips of them, that were sent beside it.
     """
     check_size(len(data), limits.HUNT_UPLOAD_BYTES)
-    remarks, mistakes = Remarks(), Mistakes()
+    remarks = Remarks()
     enclosures = Enclosures(remarks)
     documents = {}
     members = _members("hunt.md", data)
@@ -75,11 +74,15 @@ def read_hunt_file(data: bytes, attached: Mapping[str, bytes] | None = None) -> 
         for path in texts.keys() - toml[:1]:
             remarks.add("second document", shorten(basename(path)))
         plan = build_plan(
-            read_toml(texts[toml[0]], "hunt"), partial(enclosures.id_of, page=toml[0]), mistakes
+            read_toml(texts[toml[0]], "hunt"), partial(enclosures.id_of, page=toml[0]), Mistakes()
         )
     else:
-        plan = _read_markdown(texts, enclosures, remarks, mistakes)
-    _point_out_slips(plan, remarks)
+        from rules.files.markdown.guesses import (
+            plan_from_markdown,  # on first use: an idle bot is 2 MB smaller
+        )
+
+        plan = plan_from_markdown(texts, enclosures, remarks)
+    _mend_slips(plan, remarks)
     for path in enclosures.unused():
         remarks.add("unused picture", shorten(basename(path)))
     return HuntFile(plan, enclosures.used, remarks.listed())
@@ -124,32 +127,15 @@ def examples() -> dict[str, Plan]:
     return {path.stem: read_hunt(path.read_bytes()) for path in paths}
 
 
-def _read_markdown(
-    texts: Mapping[str, str], enclosures: Enclosures, remarks: Remarks, mistakes: Mistakes
-) -> Plan:
-    from rules.files.markdown.reader import read_markdown  # on first use: an idle bot is 2 MB smaller
-
-    table, held = read_markdown(texts, enclosures, remarks, mistakes)
-    plan = build_plan(table, str, mistakes)
-    tidy = partial(tidy_text, limit=limits.HUNT_FILE_BYTES)
-    quotes = (
-        HeldQuote.of(tidy_line(name), tidy(each.text), each.doubt, tidy(each.after[-limits.NAME :]))
-        for name, each in held
-    )
-    plan.held_back = list({quote.id: quote for quote in quotes if quote.words}.values())
-    return plan
-
-
-def _point_out_slips(plan: Plan, remarks: Remarks) -> None:
-    """Remark on each domain or affliction that does nothing, and is spelt nearly as one in the catalogue."""
+def _mend_slips(plan: Plan, remarks: Remarks) -> None:
+    """Correct each domain or affliction that has no rules of its own, and is spelt nearly as one in the catalogue."""
     for profile in plan.anomalies:
         written: dict[Kind, list[Trait]] = {"domain": profile.domains, "affliction": profile.afflictions}
         for kind, traits in written.items():
-            known = {fold(entry.name): entry.name for entry in entries(kind)} if traits else {}
             for trait in traits:
-                is_bare = not (trait.effects or find(kind, trait.name))
-                if is_bare and (guess := closest(trait.name, known, _NAME_LIKENESS)):
-                    remarks.add("nearly a name", f"{trait.name} ({guess}?)")
+                if (name := catalogue_name(kind, trait)) and all(each.name != name for each in traits):
+                    remarks.add("respelt", f"{trait.name} as {name}")
+                    trait.name, trait.id = name, id_from_name(name)
 
 
 def _members(name: str, data: bytes) -> dict[str, bytes]:

@@ -42,6 +42,7 @@ _OTHER_FORMATS = {
     JSON: rb"""\s*+(?://[^\n]*+\s*+|/\*.*?\*/\s*+)*+"""
     rb"""(?:\{\s*+(?:["'/]|\xe2\x80\x9c|\w++\s*+:|}?\s*+\Z)|\[\s*+(?:\{|]\s*+\Z|(?:\d++|"[^"\n]*+")\s*+(?:,|]\s*+\Z)))""",
 }
+_TOML_LINE = re.compile(r"\s*+(?:[\"'\w][\w .\"'-]*+\s?=|\[+[\w .\"-]++]+\s*+(?:#|$))")
 _OPENING_FENCE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(`{3,}+|~{3,}+)[\w ]*+(?=\r?\n)")
 
 # Each is more than the export of any document needs. Past them tomllib recurses, crawls or overflows.
@@ -116,6 +117,11 @@ def read_toml(text: str, kind: FileKind) -> dict[str, Any]:
 
     One that is empty, too new or of another kind is refused.
     """
+    if kind == "sheet" and _is_prose(text):
+        raise Refusal(
+            f"That is Markdown or plain text, from which no sheet can be read. {ACCEPTED_SHEETS} "
+            "To type one in, use `/sheet create`."
+        )
     table = parse(text)
     for key in [key for key in table if fold_key(key) == "format"]:
         if _checked_format(table.pop(key)) == 1:  # from before the catalogue had the supplements
@@ -127,6 +133,17 @@ def read_toml(text: str, kind: FileKind) -> dict[str, Any]:
         if count > matches.get(kind, 0):
             raise Refusal("That is a {kind} file, and a {wanted} file is needed.", kind=each, wanted=kind)
     return table
+
+
+def _is_prose(text: str) -> bool:
+    """Whether a file starts as no TOML does, and few of its lines look like TOML's."""
+    lines = [
+        line
+        for line in text[: limits.PROSE].split("\n")
+        if line.strip() and not line.lstrip().startswith("#")
+    ]
+    is_toml = [bool(_TOML_LINE.match(line)) for line in lines]
+    return bool(lines) and not is_toml[0] and sum(is_toml) < len(lines) / 3
 
 
 def _checked_format(value: object) -> int:

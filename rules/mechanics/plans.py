@@ -11,6 +11,7 @@ from rules.documents.plan import (
     DOMAINS,
     LINK_FIELDS,
     MOST_PREPARED,
+    NO_TYPE,
     AnomalyForm,
     Lead,
     Plan,
@@ -293,6 +294,8 @@ def _merge_old_plan(table: Table, old: Plan, new: Plan) -> Differences:
         has += copies
     _mend_links(old, new, ids, {each.id for each in kept})
     _keep_public(old, new)
+    for chosen, read in zip(old.anomalies, new.anomalies, strict=False):
+        read.type = chosen.type if read.type == NO_TYPE else read.type
     before, after = _contents(old), _contents(new)
     return Differences(
         kept=[passage.label for passage in new.passages() if any(passage.part is each for each in kept)],

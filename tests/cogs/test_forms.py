@@ -47,6 +47,7 @@ TWINS = {
     "PrepareForm": "hunt prep",
     "ShowLoaded": "hunt load",
     "ShowPublicText": "hunt load",
+    "SortNotes": "hunt load",
     "ReactForm": "reaction",
     "RestForm": "recover",
     "RollForm": "roll",

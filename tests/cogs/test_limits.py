@@ -90,14 +90,16 @@ def strings_in(value):
     return [value] if isinstance(value, str) and len(value) > limits.NAME // 2 else []
 
 
-def check_shows(seen, viewer, wanted):
-    """Every long text in `wanted` is there in full, and has made no markup of its own."""
+def check_shows(seen, viewer, wanted, redrawn=""):
+    """Every long text in `wanted` is there in full, but for the `redrawn` signs, and has made no markup of its own."""
     pages = [each.payload["embed"] for each in seen if each.kind == "message" and each.viewer == viewer]
     parts = [part for page in pages for part in (page, *page.get("fields", ()))]
     bodies = [part.get("description") or part.get("value", "") for part in parts]
     read = "".join(map(shown, [*bodies, *(part.get("title") or part.get("name", "") for part in parts)]))
     assert strings_in(wanted)
-    assert [text for text in strings_in(wanted) if squeezed(text) not in read] == []
+    without = dict.fromkeys(map(ord, redrawn))
+    read = read.translate(without)
+    assert [text for text in strings_in(wanted) if squeezed(text).translate(without) not in read] == []
     assert all(kinds_of_markup(body) <= OUR_MARKUP for body in bodies)
 
 
@@ -169,7 +171,7 @@ async def test_nothing_on_the_hidden_sheet_is_cut(table):
     hunt = (await table.table()).hunt
     hidden = [tag.opponent or tag for tag in hunt.tags if tag.opponent or tag.hidden]
     wanted = [hunt.plan.anomalies, hunt.plan.palace, hunt.plan.notes, hidden]
-    check_shows(await table.pages(ADMIN, ShowPlan()), ADMIN.id, wanted)
+    check_shows(await table.pages(ADMIN, ShowPlan()), ADMIN.id, wanted, redrawn="-•.()|")  # lists and tables
 
 
 async def test_a_player_can_aim_at_every_tag(table):

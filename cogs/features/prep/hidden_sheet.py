@@ -26,8 +26,9 @@ from cogs.features.common.screens import (
 )
 from cogs.features.pictures import ShowPictures
 from cogs.features.prep.gaps import show_gaps
-from cogs.features.prep.hunt_files import ShowLoaded, ShowPublicText
+from cogs.features.prep.hunt_files import ShowLoaded, ShowPublicText, SortNotes, ask_for_type
 from cogs.features.prep.part_pages import group_title
+from cogs.features.prep.random_hunts import ShowRolling
 from cogs.features.pressure_targets import ShowTargets
 from cogs.text.vocabulary import catalogued
 from cogs.text.voice import Markup, as_prose, count, one_line
@@ -36,6 +37,7 @@ from rules.documents.preferences import TableSettings
 from rules.documents.trait import Trait
 from rules.features.hunts import StartHunt
 from rules.features.prep.parts import AnomalyGroup
+from rules.features.prep.sorting import unsorted
 from rules.intents import Intent
 from rules.mechanics.prepared_parts import playable_parts
 from rules.mechanics.pressure_targets import standing_of
@@ -68,7 +70,7 @@ def plan_card(
     plan_lines(card, plan, hunt, public_slashes=public_slashes)
     letter = ANOMALY_KEYS[which == "B"] if len(plan.anomalies) > 1 else None
     card.portrait(plan.anomalies[letter == "B"].portrait, the_anomaly(letter or ""))
-    is_lacking = show_gaps(card, plan, key, hunt)
+    is_lacking = ask_for_type(card, plan, key) or show_gaps(card, plan, key, hunt)
     _buttons(card, plan, key, letter, Style.QUIET if is_lacking else Style.GOOD)
     return card
 
@@ -249,8 +251,11 @@ def _buttons(card: Card, plan: Plan, key: str | None, letter: str | None, start:
     parts.append(("Read all that the players will read", ShowPublicText(prepared=key)))
     if held := plan.held_quotes():
         parts.append((f"Held back from them ({count(len(held), 'quote')})", ShowLoaded(prepared=key)))
+    if any(unsorted(plan)):
+        parts.append(("Sort my notes", SortNotes(prepared=key)))
     parts.append(("Export as a file", ExportHunt(prepared=key)))
     if key:
+        parts.append(("Roll a part again", ShowRolling(prepared=key, which=letter)))
         parts.append(("Start at another CAT", StartForm(prepared=key)))
         parts.append(("Discard this hunt", ConfirmDiscard(prepared=key)))
     card.menu(f"Edit anomaly {letter}…" if letter else "Edit…", [card.option(*part) for part in parts])

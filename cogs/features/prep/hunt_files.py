@@ -5,20 +5,24 @@ import asyncio
 from cogs.cards import Card, Upload, public_card, tells
 from cogs.controls.buttons import PlanScreen, Screen, Style
 from cogs.features.common.files import attach_export, kept_sizes
-from cogs.features.common.screens import ExportHunt, Help, ShowPlan
+from cogs.features.common.screens import ExportHunt, Help, PlanForm, ShowPlan
+from cogs.features.prep.gaps import show_gaps
 from cogs.screens import Viewer, draws
 from cogs.text.vocabulary import catalogued
 from cogs.text.voice import count
+from rules.data import TYPES
 from rules.documents.plan import Doubt, Passage, Plan, RandomTable
 from rules.events.prep import HuntReplaced, ReplaceAsked
 from rules.events.uploads import MadePublic, Remark, RemarkKind, StartPostponed
 from rules.features.hunts import StartHunt
-from rules.features.prep.builder import MakePublic
+from rules.features.prep.builder import EditPlan, MakePublic
+from rules.features.prep.sorting import unsorted
 from rules.features.tables.undo import Restore
 from rules.files.archive import path_of
 from rules.files.hunt_file import ENDINGS, HuntFormat, format_of, template, write_hunt
 from rules.mechanics.plans import briefing_of
 from rules.refusal import Term
+from rules.state.hunt import ANOMALY_KEYS
 
 HELD_AT_ONCE = 5  # one row of buttons
 
@@ -32,10 +36,14 @@ _WHY_HELD: dict[Doubt, Term] = {
     "below a heading": Term("something like another heading stands above it"),
     "Admin's section": Term("its heading, or one above, seems to be for you"),
     "other page": Term("it is on another page than the hunt's"),
+    "guessed": Term("it was not under a heading that I was sure of"),
 }
 
 _ZIP_THEM = "Zip the hunt together with its pictures."
 REMARKS: dict[RemarkKind, str] = {
+    "taken": "Read from your notes:",
+    "default": "Your notes do not say, so it has: {items}. **Read and edit it** changes that.",
+    "respelt": "Read as a name in the catalogue: {items}. To keep yours, give it `homebrew = true`.",
     "unclosed comment": "A comment is never closed, so everything after it stays yours: {items}.",
     "held picture": "Kept as a handout, as it may be secret: the picture in {items}. `/portrait` sets one.",
     "taken as hidden": "Hidden from the players, as its text seems to ask: {items}. To show one, add `- Hidden: no`.",
@@ -46,7 +54,6 @@ REMARKS: dict[RemarkKind, str] = {
     "unmarked line": "Kept as your notes, for lack of a `>` below a quote: {items}.",
     "nearly a heading": "Kept as notes, though nearly a known heading: {items}.",
     "nearly a key": "Kept as notes, though nearly a known key: {items}.",
-    "nearly a name": "Taken as your own, with no effects, though nearly a name in the catalogue: {items}.",
     "template": "Left out, as an editor's template: {items}.",
     "no setting": "Kept as notes, and not read as a setting: {items}.",
     "no opponent": "Kept as notes, for lack of an opponent above: {items}.",
@@ -72,6 +79,12 @@ class ShowLoaded(PlanScreen):
     start: int = 0  # how many held-back quotes to skip
 
 
+class SortNotes(PlanScreen):
+    """Asks what each section of a hunt's notes is that loading could not place."""
+
+    start: int = 0  # how many of them to skip
+
+
 @draws
 def _show_loaded(viewer: Viewer, screen: ShowLoaded) -> Card:
     """Show the Admin what was read from a hunt's file, what was held back, and what the briefing will post."""
@@ -79,7 +92,17 @@ def _show_loaded(viewer: Viewer, screen: ShowLoaded) -> Card:
     card = viewer.secret_card(f"q{screen.start}")
     card.head("Loaded: {title}", title=plan.label)
     card.line("It has {counts}.", counts=_counts(plan))
+    if ask_for_type(card, plan, key):
+        return card
+    for profile in plan.anomalies:
+        nature = "**{name}** · {type} · {form} · CAT {cat}" if profile.name else "{type} · {form} · CAT {cat}"
+        card.line(
+            nature, name=profile.name, type=profile.type_name, form=profile.form.title(), cat=profile.cat
+        )
     _list_held_back(card, plan, screen)
+    show_gaps(card, plan, key, None if key else viewer.table.hunt)
+    if any(unsorted(plan)):
+        card.button("Sort my notes", SortNotes(prepared=key))
     if key:
         briefing = public_card(briefing_of(plan), card.settings)
         card.gap()
@@ -91,6 +114,27 @@ def _show_loaded(viewer: Viewer, screen: ShowLoaded) -> Card:
     card.button("All that players will read", ShowPublicText(prepared=key))
     card.button("Read and edit it", ShowPlan(prepared=key))
     return card
+
+
+def ask_for_type(card: Card, plan: Plan, key: str | None) -> bool:
+    """Ask for the type of the first anomaly that has none, with a button for each, and return whether there is one."""
+    position = plan.untyped()
+    if position is None:
+        return False
+    which = ANOMALY_KEYS[position] if len(plan.anomalies) > 1 else None
+    card.gap()
+    card.line(
+        "❓ **Which type is {name}?** Your notes do not say.",
+        name=plan.anomalies[position].name or Term("the anomaly"),
+    )
+    for number, (name, archetype) in enumerate(TYPES.items()):
+        card.line("**{name}:** {theme}", name=Term(name.title()), theme=Term(archetype.theme))
+        if number % (len(TYPES) // 2) == 0:
+            card.new_row()
+        card.button(name.title(), EditPlan(type=name, which=which, prepared=key), Style.MAIN)
+    card.button("My own…", PlanForm(part="nature", which=which, prepared=key))
+    card.new_row()
+    return True
 
 
 def _list_held_back(card: Card, plan: Plan, screen: ShowLoaded) -> None:
@@ -218,6 +262,11 @@ def _export_template(viewer: Viewer, screen: ExportTemplate) -> Card:
 def _remark(card: Card, event: Remark) -> None:
     """Warn of something odd in a loaded hunt file, with a button for help on writing one."""
     more = " There are {more} more." if event.more else ""
+    if event.kind == "taken":
+        card.line("🔎 " + REMARKS[event.kind] + more, more=event.more)
+        for item in event.items:
+            card.line("• {item}", item=item)
+        return
     card.line("⚠️ " + REMARKS[event.kind] + more, items=event.items, more=event.more)
     card.button("How to write a hunt", Help(topic="document"))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain, groupby, takewhile
 from posixpath import basename, splitext
 from typing import Any, NamedTuple
 from urllib.parse import unquote
@@ -21,6 +21,7 @@ from rules.files.markdown.keywords import (
     LINK_KEYS,
     PICTURE_KEYS,
     SAYS_HIDDEN,
+    TYPE_NUMERAL,
     key_of,
     nearly_key,
     plain_properties,
@@ -29,7 +30,8 @@ from rules.files.markdown.keywords import (
     value_of,
     without_aside,
 )
-from rules.files.markdown.outline import Chapter
+from rules.files.markdown.labels import table_pairs
+from rules.files.markdown.outline import OPPONENTS, Chapter
 from rules.files.markdown.prose import Image, MarkdownLink, ProseReader, drop_start, text_of
 from rules.files.mistakes import Mistakes, Remarks, shorten
 from rules.files.reading import parse
@@ -38,9 +40,7 @@ from rules.refusal import Refusal
 _TRAITS = ("domain", "affliction", "trait")
 _DRAFTED = ("host", "palace", "trauma")  # the form that reveals one starts from its notes
 _LENGTH_IN_NAME = re.compile(r"[(\[](?:0/)?([1-9]|[12]\d|30)(?:[ -](?:slash(?:es)?|segments?|ticks?))?[)\]]$")
-_NAMES_A_CAT = re.compile(
-    r"\bCAT(?:EGORY)?\W{0,4}[0-7]\b|\b[Cc]ategory\W{1,4}[0-7]\b|\b[Cc]at ?[:|]\W{0,3}[0-7]\b"
-)
+_PLAIN_SETTING = re.compile(r"\d{1,2}(?: ?/ ?\d{1,2}){0,3}|scene|round|action|pressure", re.IGNORECASE)
 
 _FACES = r"[*_]{0,2}(?P<first>\d{1,5})(?: ?(?:\\?[-–—−‑/]|to) ?(?P<last>\d{1,5})|(?P<upward>\\?\+))?"
 _NUMBERED = re.compile(
@@ -111,13 +111,18 @@ class Body:
         self._hold_quotes("below a heading", told)
         notes += self._sort_pictures(enclosures, prose.images[:own_pictures] if pictured else [])
         self.description, self.notes = paragraphs(*told), paragraphs(*notes)
-        self.held = self.held if public else []
+        if not public:
+            self.held = [each._replace(doubt="guessed") for each in self.held if chapter.is_section]
         self._take_properties()
+        self._take_set_apart()
         self._check_unread_settings()
 
     def _marked(self, hidden: str) -> str:
         """Label text that the writer hid, so that no form offers it for posting."""
-        return f"{ADMIN_ONLY}\n{hidden}" if hidden and self.chapter.kind in _DRAFTED else hidden
+        is_drafted = (
+            self.chapter.kind in _DRAFTED or self.chapter.is_section
+        )  # which may yet be sorted into one
+        return f"{ADMIN_ONLY}\n{hidden}" if hidden and is_drafted else hidden
 
     def _hold_quotes(self, doubt: Doubt, told: list[str]) -> None:
         """Record the quotes just read as held back from the players, for this reason."""
@@ -137,12 +142,29 @@ class Body:
                 self.remarks.add("nearly a heading", f"{shorten(text)} (on a line that starts with ##?)")
 
     def _take_properties(self) -> None:
-        """Fill in settings from the properties of the part's own page or, for an anomaly, of any that it is on."""
+        """Fill in settings from the properties of the part's own page."""
         chapter, self._doubt = self.chapter, None
-        if chapter.kind == "anomaly" or (chapter.kind and not chapter.level):
+        if chapter.kind and not chapter.level:
             for line in plain_properties(chapter.source.front_matter):
                 if key_of(split_setting(line)[0], chapter.kind) not in (None, *self.settings):
                     self._take_setting(line)
+
+    def _take_set_apart(self) -> None:
+        """Fill in the numbers of an opponent, a clock or a task from a table or a held-back quote, which stays."""
+        chapter = self.chapter
+        if chapter.kind not in (*OPPONENTS, "clock", "task"):
+            return
+        tables = (table_pairs(chapter.source.lines_of(block)) for block in chapter.blocks)
+        texts = [
+            *(f"{key}: {value}" for pairs in tables for key, value in pairs),
+            *(each.text for each in self.held),
+        ]
+        lines = "\n".join(texts).split("\n")
+        for line in chain.from_iterable(settings_on(each, chapter.kind) for each in lines):
+            typed, value = split_setting(line)
+            key = key_of(typed, chapter.kind)
+            if key not in (None, *self.settings) and _PLAIN_SETTING.fullmatch(value):
+                self._take_setting(line)
 
     def _check_unread_settings(self) -> None:
         """Look in the text for a setting whose default would do harm in silence."""
@@ -153,8 +175,6 @@ class Body:
             self.remarks.add("taken as hidden", shorten(self.chapter.text))
         if kind in ("clock", "task") and (length := _LENGTH_IN_NAME.search(self.chapter.name)):
             self.settings.setdefault("length", length[1])
-        if kind == "anomaly" and "cat" not in self.settings and (cat := _NAMES_A_CAT.search(text)):
-            self._remark("no setting", cat[0])
 
     def _notes(self, blocks: list[SyntaxTreeNode]) -> str:
         """Return these blocks as the Admin's notes, after taking out their settings or a table's rows."""
@@ -198,6 +218,7 @@ class Body:
             return False
         if key in LINK_KEYS + PICTURE_KEYS:
             return self._take_references(key, value)
+        value = TYPE_NUMERAL.sub("", value)
         core = without_aside(key, value)
         found = value_of(key, prose.apart().inline(core))
         misplaced = key == "opening" and (
@@ -292,7 +313,11 @@ class Rows:
         """Add a line as a row if it starts with a die's faces, and return whether it did."""
         if number := _NUMBERED.match(line):
             cells = _CELL_BORDER.split(line[number.end() :].strip().removesuffix("|"))
-            private = [cell.strip() for at, cell in enumerate(cells) if at in self._private_columns]
+            private = [
+                self._prose.inline(cell.strip())
+                for at, cell in enumerate(cells)
+                if at in self._private_columns
+            ]
             written = "|".join(cell for at, cell in enumerate(cells) if at not in self._private_columns)
             self._add(_faces(number), self._prose.inline(written.strip()), written, private)
         elif line.lstrip().startswith("|"):
@@ -305,13 +330,15 @@ class Rows:
         return bool(number)
 
     def _add_item(self, faces: range | None, item: SyntaxTreeNode) -> None:
-        """Add a list item as the random table's row for these die faces."""
-        written = "\n".join(map(text_of, item.walk()))
-        self._add(faces, self._prose.blocks(item.children), written, [])
+        """Add a list item as the random table's row for these die faces. Whatever is nested in it is the Admin's."""
+        own = list(takewhile(lambda each: not self._bullets or each.type == "paragraph", item.children))
+        own = own or item.children
+        written = "\n".join(text_of(each) for block in own for each in block.walk())
+        self._add(faces, self._prose.blocks(own), written, [self._prose.blocks(item.children[len(own) :])])
 
-    def _add(self, faces: range | None, text: str, written: str, private_cells: list[str]) -> None:
-        """Keep a row without what its `written` Markdown sets apart for the Admin."""
-        asides = list(map(self._prose.inline, filter(None, private_cells)))
+    def _add(self, faces: range | None, text: str, written: str, private: list[str]) -> None:
+        """Keep a row without its `private` texts, and without what its `written` Markdown sets apart for the Admin."""
+        asides = [each.removeprefix("- ") for each in private if each]
         if self._bullets:  # a level of pressure is all the Admin's
             text, cut = self._prose.without(text, private_asides(written))
             asides += cut

@@ -1,10 +1,13 @@
 """Plain text to Markdown that reads back as the same text."""
 
 import re
+from collections.abc import Callable
 
-from rules.documents.read_aloud import private_asides
+from rules.documents.read_aloud import name_asides
 from rules.files.markdown.keywords import AFTER_QUESTION, ASIDE, is_setting
+from rules.files.markdown.labels import stated_in
 from rules.files.markdown.prose import TABLE_RULE
+from rules.files.markdown.titles import is_guessable
 
 _PARAGRAPH_BREAK = re.compile(r"(?<=\S)\n\n(?=\S)")
 _LINE_BREAK = re.compile(r"(?<=\S)\n(?=\S|(?:  ){1,5}- \S)")
@@ -17,6 +20,7 @@ _BY_NUMBER = re.compile(
     r"|(?<=\\\[)\\\[|(?<=\))\{|(?<==)=|(?<= )\^|\n|[\u00a0\u202f\u3000]|^[\s>#\u200b-\u200f\u2060\ufeff]|\s$"
 )
 _BLOCK_START = re.compile(r"^(\d*)((?<=\d)[.)](?!\S)|(?<!\d)[-+=~])")
+_FIRST_LETTER = re.compile(r"[^\W\d_]")
 _ROW_START = re.compile(r"^(?:[\d|]|\\[-*_])")
 
 
@@ -35,10 +39,10 @@ def name(text: str) -> str:
     return re.sub(r"[][\\*_`<#|{]|&(?=#?\w+;)|(?<=%)%|(?<=>)!|(?<==)=|(?<= )\^", _numbered, text)
 
 
-def whole(markdown: str) -> str:
+def whole(markdown: str, asides: Callable[[str], list[str]] = name_asides) -> str:
     """Escape a written name or row further, so that no part of it is taken for an aside to the Admin."""
-    if private_asides(markdown):
-        markdown = re.sub(r"\\?[(\[~]|(?<!&)#", _numbered, markdown)
+    if asides(markdown):
+        markdown = re.sub(r"\\?[-–—,(\[~]|(?<!&)#", _numbered, markdown)
     return re.sub("[?？]", _numbered, markdown) if AFTER_QUESTION.search(markdown) else markdown
 
 
@@ -60,12 +64,20 @@ def prose(text: str, *, rows: bool = False) -> str:
     return "\n\n".join(_paragraph(each, rows) for each in _PARAGRAPH_BREAK.split(text))
 
 
+def unguessable(markdown: str) -> str:
+    """Escape an anomaly's or an incident's notes further, so that no line is taken for a title or a label."""
+    return "\n".join(
+        _FIRST_LETTER.sub(_numbered, each, count=1) if is_guessable(each) or any(stated_in([each])) else each
+        for each in markdown.split("\n")
+    )
+
+
 def first_line(text: str) -> str:
     """Escape text that starts a block, where it could be read as a list, a rule or a setting."""
     written = _BLOCK_START.sub(r"\1\\\2", line(text))
     if TABLE_RULE.fullmatch(written):
         return written.replace("|", "\\|")
-    return re.sub(r"[^\W\d_]", _numbered, written, count=1) if is_setting(written) else written
+    return _FIRST_LETTER.sub(_numbered, written, count=1) if is_setting(written) else written
 
 
 def _paragraph(text: str, rows: bool) -> str:

@@ -1,7 +1,7 @@
 """The headings and the `- Key: value` lines that mean something in a hunt."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple, cast, get_args
 
 from rules import limits
@@ -82,13 +82,25 @@ SAYS_HIDDEN = re.compile(
 )
 AFTER_QUESTION = re.compile(r"(?<=[?？]) [^?？]++$")  # in a trauma's heading, this may be its answer
 ASIDE = re.compile(r" \(|[,;.] | [-–—] ")
+_NUMBER = re.compile(r"\b\d{1,2}\b")
+_BRACKETS = re.compile(r"\([^()]*\)")
 _KEY_LIKENESS = 80
 _LONGEST_VALUE = 3  # words. Anything longer is prose that happens to start with a key
-_ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII")
+ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII")
+# The book numbers the types, as in "V. Toad".
+TYPE_NUMERAL = re.compile(
+    rf"(?:^|(?<=^\*\*))(?:type )?(?:[IV]{{1,3}}|\d)\\?[.):]? (?:[-–—] )?"
+    rf"(?=[*_]{{0,3}}(?:the )?(?:{'|'.join(TYPES)})\b)",
+    re.IGNORECASE,
+)
+_WHOSE = re.compile(r"^(?:sin|anomaly|execution)(?:['’]s)? (?=\w)", re.IGNORECASE)  # before a key
+_FORM = re.compile("|".join(get_args(AnomalyForm)), re.IGNORECASE)
 _READERS: dict[str, Callable[[str], str]] = {
-    "form": lambda text: re.sub(r"(?i)^.*/ ?|^form ", "", text),  # "Form I/Severed"
-    "cat": lambda text: _in_digits(re.sub(r"(?i)^cat ?", "", text)),
-    "length": lambda text: re.sub(r"(?i) slash(?:es)?$", "", text),
+    "form": lambda text: (
+        found[0] if (found := _FORM.search(text)) else re.sub(r"(?i)^(?:form|type) ", "", text)
+    ),
+    "cat": lambda text: _in_digits(re.sub(r"(?i)^cat(?:egory)? ?", "", text)),
+    "length": lambda text: re.sub(r"(?i) (?:slash(?:es)?|segments?)$", "", text),
     "ticks": lambda text: re.sub(r"(?i)^(?:each|every|per|on|with) ", "", text),
     "die": lambda text: re.sub(r"^1 ?[-–] ?", "", text),
 }
@@ -145,7 +157,7 @@ def nearly(text: str) -> str | None:
 
 def _in_digits(number: str) -> str:
     """Turn a Roman numeral into digits, and leave anything else as it is."""
-    return str(_ROMAN.index(number) + 1) if number in _ROMAN else number
+    return str(ROMAN.index(number) + 1) if number in ROMAN else number
 
 
 def _facts(text: str) -> list[str]:
@@ -189,9 +201,26 @@ def settings_on(line: str, kind: HeadingKind) -> list[str]:
     return [*pieces, line[start:].rstrip().removesuffix(closing)]
 
 
+def settings_in(notes: str, kind: HeadingKind) -> Iterator[tuple[str, object]]:
+    """Yield each key and value that plain notes seem to give for a part of this kind, still to be validated."""
+    lines = notes[: limits.FORM_TEXT].split("\n")
+    for typed, written in (
+        split_setting(each) for line in lines for each in settings_on(line.strip("()"), kind)
+    ):
+        key = key_of(typed, kind)
+        if key == "gives":
+            yield key, [fold_key(fact) for fact in _facts(written) if not fact.endswith(("4", "5", "6"))]
+        elif key in ("length", "stress") and len(numbers := _NUMBER.findall(_BRACKETS.sub("", written))) > 1:
+            yield "sizes" if key == "length" else key, numbers
+        elif key in ("opening", "length", "cat", "ticks", "hidden"):
+            yield key, str(value_of(key, without_aside(key, written))).lower()
+
+
 def key_of(typed: str, kind: HeadingKind | None = None) -> str | None:
     """Return the setting that a typed key means under this kind of heading, or under any, or None."""
-    return (_EVERY_KEY if kind is None else spellings(*KEYS.get(kind, ()))).get(fold_key(typed))
+    return (_EVERY_KEY if kind is None else spellings(*KEYS.get(kind, ()))).get(
+        fold_key(_WHOSE.sub("", typed))
+    )
 
 
 def nearly_key(typed: str, kind: HeadingKind) -> str | None:
@@ -213,6 +242,6 @@ def value_of(key: str, text: str) -> str | list[str] | None:
         if key == "gives"
         else [_READERS.get(key, str)(text.removesuffix(".").replace(" / ", "/"))]
     )
-    if not text or any(len(each.split()) > _LONGEST_VALUE for each in value):
+    if not text or any(len(each.split()) > (1 if key == "form" else _LONGEST_VALUE) for each in value):
         return None
     return value if key == "gives" else value[0]

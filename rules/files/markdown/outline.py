@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from markdown_it.tree import SyntaxTreeNode
 
 from rules.documents.plan import Doubt
-from rules.documents.read_aloud import names_the_admin, private_asides
+from rules.documents.read_aloud import name_asides, names_the_admin
 from rules.files.markdown.keywords import (
     AFTER_QUESTION,
     Heading,
@@ -19,7 +19,9 @@ from rules.files.markdown.keywords import (
     slug,
 )
 from rules.files.markdown.prose import MarkdownLink, ProseReader, text_of
+from rules.files.markdown.sorting import Meaning
 from rules.files.markdown.source import MarkdownSource
+from rules.files.markdown.titles import guess_meaning, meaning_in_list
 from rules.files.mistakes import Remarks, closest, fold_key, shorten
 
 LEADS: tuple[HeadingKind, ...] = ("person", "place", "thing", "lead")
@@ -30,6 +32,8 @@ _ONE_TO_A_HUNT = ("incident", "palace", "host", "trauma", "pressure", "out of co
 _NAMES_ARE_NOTES = ("incident", "palace", "host", "notes", "pressure", "out of control")
 _SECRETS = re.compile(r"\W*(?:the )?(?:secrets?|hidden|private|truth|what really happened)\W*", re.IGNORECASE)
 _ANCHOR = re.compile(r" \{#[^{}]*\}$")  # Google Docs adds one to a heading that is linked to
+_KIND = re.compile(r"^.*?(?:[:：–—]| \\?- )")
+_PAGE_TYPE = re.compile(r"^(?:type|kind): *[\"']?(\w+)", re.MULTILINE | re.IGNORECASE)
 _TAB = re.compile(r"Tab \d+")  # and starts each tab with a heading
 
 
@@ -43,6 +47,7 @@ class Chapter:
     prose: ProseReader
     level: int
     above: list["Chapter"]  # the known chapters that it is inside, outermost first
+    meaning: Meaning | None = None  # a guess at what an unknown heading means
     doubt: Doubt | None = None  # why none of its quotes is plainly for the players
     beside_name: str = ""  # what its heading says to the Admin alone
     commented: bool = False  # it stands after a comment that is never closed
@@ -58,6 +63,17 @@ class Chapter:
         return (self.heading and self.heading.name) or self.text
 
     @property
+    def is_section(self) -> bool:
+        """Whether it has a heading that is not surely one of a hunt's, and so is the Admin's to sort."""
+        return bool(self.text) and self.heading is None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Each way in which a link may name the chapter."""
+        with_asides = read_heading(self.text)
+        return self.name, self.text, with_asides.name if with_asides else ""
+
+    @property
     def place(self) -> str:
         """The chapter's heading in quotes, by which a mistake is located."""
         return f"“{shorten(self.text)}”"
@@ -67,17 +83,22 @@ class Chapter:
         return next((chapter for chapter in reversed(self.above) if chapter.kind in kinds), None)
 
 
-def outline(source: MarkdownSource, remarks: Remarks, *, main: bool) -> list[Chapter]:
+def outline(source: MarkdownSource, remarks: Remarks, *, main: bool, strict: bool = True) -> list[Chapter]:
     """Cut a document into chapters, the first of which has what comes before any heading.
 
-    A zip's page other than the `main` one is about one thing, which is then its first chapter.
+    A zip's page other than the `main` one is about one thing, which is then its first chapter. Unless it is
+    `strict`, every heading is only guessed at.
     """
     current, blocks = Chapter("", None, source, ProseReader(source), 0, []), source.blocks
     if not main:
         blocks = _name_page(current)
         _keep_name_public(current, current.text)
+        if not strict:
+            current.heading, current.beside_name = None, ""
+        current.meaning = None if current.heading else _meaning_of_page(current)
     is_about = not main and bool(current.heading or not (blocks and read_heading(_first_heading(source))))
     chapters, above = [current], [current] if is_about else []
+    guessed = [current] if current.meaning else []  # as `above`, of the chapters whose meaning is a guess
     # The level of the heading, such as "GM only", that the next ones stand under.
     private_level = 0 if current.doubt else None
     subsections = False
@@ -85,25 +106,29 @@ def outline(source: MarkdownSource, remarks: Remarks, *, main: bool) -> list[Cha
         prose = ProseReader(source)
         text = _heading_text(block, prose)
         if text:
-            level = int(block.tag[1])
-            above = [chapter for chapter in above if chapter.level < level]
-            heading = _meaning(text, above)
+            level = source.level_of(block)
+            above, guessed = ([each for each in outer if each.level < level] for outer in (above, guessed))
+            is_sure = strict and not source.is_guessed(block) and not _lists_traumas(text, block)
+            heading = _meaning(text, above) if is_sure else None
             commented = source.is_in_unclosed_comment(block)
+            parent = max([*above, *guessed], key=lambda each: each.level, default=None)
+            meaning = None if heading else _guess(text, above, parent)
             if heading is None and main and level == 1 and len(chapters) == 1 and not commented:
                 if _TAB.fullmatch(text):
                     continue
-                heading = Heading("title", text, None)
+                if not (meaning and (meaning.kind == "anomaly" or not strict) and meaning.words):
+                    heading, meaning = Heading("title", text, None), None
             elif heading is None and is_about and not chapters[0].heading and read_heading(text):
                 remarks.add("heading in a page", f"{shorten(text)} in {shorten(chapters[0].text)}")
-            elif fold_key(text) == "traumas" and block.next_sibling and block.next_sibling.type != "heading":
-                remarks.add("nearly a heading", f"{text} (a heading Trauma for each answer?)")
-            elif heading is None and (guess := nearly(text)):
+            elif not (heading or meaning) and is_sure and (guess := nearly(text)):
                 remarks.add("nearly a heading", f"{shorten(text)} ({guess}?)")
             if private_level is None or level <= private_level:
                 private_level = level if _is_private(text, heading) else None
-            subsections = heading is None and bool(above)
+            subsections = bool(
+                not (heading or meaning) and parent and not (parent.meaning and parent.meaning.many)
+            )
             if not subsections:
-                current = Chapter(text, heading, source, prose, level, above, commented=commented)
+                current = Chapter(text, heading, source, prose, level, above, meaning, commented=commented)
                 _keep_name_public(current, text_of(block))
                 if private_level is not None:
                     current.doubt = "Admin's section"
@@ -112,11 +137,37 @@ def outline(source: MarkdownSource, remarks: Remarks, *, main: bool) -> list[Cha
                 chapters.append(current)
                 if heading and heading.kind not in ("title", "notes"):
                     above = [*above, current]
+                guessed = [*guessed, current] if meaning else guessed
                 continue
-            current = above[-1]
+            assert parent
+            current = parent
         (current.subsections if subsections else current.blocks).append(block)
     first = chapters[0]
     return chapters if main or first.heading or first.blocks or first.subsections else chapters[1:]
+
+
+def _guess(text: str, above: list[Chapter], parent: Chapter | None) -> Meaning | None:
+    """Return what an unknown heading probably means, or None. One in a part's own notes means nothing."""
+    if parent and parent.meaning and parent.meaning.many:
+        return meaning_in_list(text, parent.meaning)
+    kinds = [each.meaning.kind if each.meaning else each.kind for each in (*above, parent) if each]
+    return guess_meaning(text) if all(kind in ("anomaly", "incident") for kind in kinds) else None
+
+
+def _meaning_of_page(page: Chapter) -> Meaning | None:
+    """Return what a page probably is, by its name, by a folder such as "NPCs", or by a `type` in its properties."""
+    folder = guess_meaning(page.source.path.rpartition("/")[0].rpartition("/")[2])
+    typed = _PAGE_TYPE.search(page.source.front_matter)
+    listed = folder if folder and folder.many else typed and guess_meaning(f"{typed[1]}s")
+    return guess_meaning(page.text) or (Meaning(listed.kind, False, page.text) if listed else None)
+
+
+def _lists_traumas(text: str, heading: SyntaxTreeNode) -> bool:
+    """Whether a bare heading "Trauma" has a list of questions under it, and so stands for all three."""
+    below = heading.next_sibling
+    if read_heading(text) != Heading("trauma", "", None) or below is None or not below.type.endswith("_list"):
+        return False
+    return sum("?" in text_of(item.children[0]) for item in below.children if item.children) > 1
 
 
 def _name_page(page: Chapter) -> list[SyntaxTreeNode]:
@@ -142,12 +193,13 @@ def _keep_name_public(chapter: Chapter, written: str) -> None:
     heading = chapter.heading
     if heading is None or heading.kind in _NAMES_ARE_NOTES:
         return
-    pieces = private_asides(written)
+    named = _KIND.sub("", written, count=1) if chapter.text != heading.name else written
+    pieces = name_asides(named, dashes=heading.kind not in ("title", "trauma"))
     if heading.kind == "trauma":
         pieces = AFTER_QUESTION.findall(written) + pieces
     name, asides = chapter.prose.without(heading.name, pieces)
     if asides:
-        chapter.heading, chapter.beside_name = heading._replace(name=name), " ".join(asides)
+        chapter.heading, chapter.beside_name = heading._replace(name=name), " ".join(asides).lstrip("-–—, ")
 
 
 def _first_heading(source: MarkdownSource) -> str:
@@ -192,7 +244,7 @@ class Targets:
         self._names = {fold_key(chapter.name): chapter.name for chapter in chapters}
         for chapter in chapters:
             for spell, index in self._indexes:
-                for spelling in {spell(chapter.name), spell(chapter.text)} - {""}:
+                for spelling in set(map(spell, chapter.names)) - {""}:
                     index.setdefault(spelling, []).append(chapter)
 
     def find(self, link: MarkdownLink) -> list[Chapter]:

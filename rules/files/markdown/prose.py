@@ -79,10 +79,11 @@ class ProseReader:
 
     def without(self, text: str, asides: list[str]) -> tuple[str, list[str]]:
         """Cut pieces of Markdown out of the text that was read from it, unless they are all of it. Returns both."""
-        cut = [read for each in asides if (read := self.apart().inline(each)) and read in text]
-        rest = text
-        for each in cut:
-            rest = re.sub(rf"(?:\n *-)? ?{re.escape(each)}", "", rest, count=1)
+        rest, cut = text, []
+        for read in (self.apart().inline(each) for each in asides):
+            if read and read in rest:
+                rest = re.sub(rf"(?:\n *-)? ?{re.escape(read)}", "", rest, count=1)
+                cut.append(read)
         return (rest.strip(), cut) if any(map(str.isalnum, rest)) else (text, [])
 
     def _block(self, block: SyntaxTreeNode, take: Callable[[str], bool] | None) -> str:
@@ -90,8 +91,11 @@ class ProseReader:
         match block.type:
             case "paragraph" | "heading":
                 lines = text_of(block).split("\n")
+                first = self._source.numbered_lines(block).stop - len(lines)
                 kept = [
-                    line for line in lines if not TABLE_RULE.fullmatch(line) and not (take and take(line))
+                    line
+                    for at, line in enumerate(lines, first)
+                    if not (at in self._source.used or TABLE_RULE.fullmatch(line) or (take and take(line)))
                 ]
                 return self.inline("\n".join(kept))
             case "bullet_list" | "ordered_list":

@@ -3,26 +3,33 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from itertools import pairwise
+from itertools import chain, groupby, pairwise
+from typing import NamedTuple, cast
 
 from rules import limits
 from rules.data import TYPES
-from rules.documents.plan import MOST_PREPARED, MOST_SECTIONS, PRESSURE_LEVELS, TRAUMAS, paragraphs
+from rules.documents.plan import (
+    MAX_ANOMALIES,
+    MOST_PREPARED,
+    MOST_SECTIONS,
+    NO_TYPE,
+    PRESSURE_LEVELS,
+    TRAUMAS,
+    paragraphs,
+)
 from rules.files.enclosures import Enclosures
 from rules.files.markdown.body import Body, Held
-from rules.files.markdown.keywords import (
-    Heading,
-    HeadingKind,
-    key_of,
-    read_heading,
-    settings_on,
-    split_setting,
-)
+from rules.files.markdown.facts import Facts, gather_facts, written_settings
+from rules.files.markdown.keywords import Heading, HeadingKind, read_heading
+from rules.files.markdown.labels import stated_in, stated_in_properties
 from rules.files.markdown.outline import LEADS, OPPONENTS, Chapter, Targets, outline
+from rules.files.markdown.prose import MarkdownLink
+from rules.files.markdown.sorting import Meaning, SectionKind, split_names
 from rules.files.markdown.source import MarkdownSource, check_complexity
+from rules.files.markdown.titles import mark_titles
 from rules.files.mistakes import Mistakes, Remarks, shorten
 from rules.files.validation import FileContents, Headed
-from rules.names import fold
+from rules.names import excerpt, fold
 from rules.refusal import Refusal
 
 MOST_HEADINGS = 5000  # more than the fullest hunt has parts
@@ -55,31 +62,51 @@ _PRIVATE = (None, "title", "notes", "out of control")
 _FRONT_TITLE = re.compile(r"""^title: *["']?(.*?)["']? *$\n""", re.MULTILINE | re.IGNORECASE)
 
 
-def read_markdown(
-    documents: Mapping[str, str], enclosures: Enclosures, remarks: Remarks, mistakes: Mistakes
-) -> tuple[FileContents, list[tuple[str, Held]]]:
-    """Read a hunt's Markdown pages, given by path, into the keys and values of a hunt file.
+class DeadLink(NamedTuple):
+    link: MarkdownLink
+    described: str
 
-    It also returns each quote that was held back, with the name of its passage.
-    """
+
+class MarkdownHunt(NamedTuple):
+    """What was read from a hunt's Markdown."""
+
+    table: FileContents  # the keys and values of a hunt file
+    held: list[tuple[str, Held]]  # each quote that was held back, with the name of its passage or section
+    meanings: dict[int, Meaning]  # a guess at some of its sections, by their places
+    dead_links: list[DeadLink]
+    has_anomaly: bool  # under a heading of its own, as in a file that was written for the bot
+
+
+def read_markdown(
+    documents: Mapping[str, str],
+    enclosures: Enclosures,
+    remarks: Remarks,
+    mistakes: Mistakes,
+    *,
+    strict: bool,
+) -> MarkdownHunt:
+    """Read a hunt's Markdown pages, given by path. Unless it is `strict`, every heading is only guessed at."""
     check_complexity(documents.values())
     sources = [MarkdownSource(path, text, remarks) for path, text in documents.items()]
+    for source in sources:
+        mark_titles(source)
     main, with_anomaly = _main_pages(sources)
-    chapters = outline(main, remarks, main=True)
+    chapters = outline(main, remarks, main=True, strict=strict)
     for source in sources:
         if source is not main:
-            chapters += outline(source, remarks, main=False)
+            chapters += outline(source, remarks, main=False, strict=strict)
     for chapter in chapters:
         if chapter.kind == "anomaly" and chapter.source not in with_anomaly:
             chapter.heading = None
+        if with_anomaly and chapter.meaning and chapter.meaning.kind == "anomaly":
+            chapter.meaning = None
     if len(chapters) > MOST_HEADINGS:
         raise _too_many("headings", MOST_HEADINGS)
     _settle_asides(chapters, remarks)
-    hunt = _Hunt(chapters, enclosures, remarks, mistakes)
-    hunt.add_front_matter(main.front_matter)
+    hunt = _Hunt(chapters, main.front_matter, enclosures, remarks, mistakes)
     if len(hunt.table.get("sections", ())) > MOST_SECTIONS:
         raise _too_many("sections and pages of your own notes", MOST_SECTIONS)
-    return hunt.table, hunt.held
+    return MarkdownHunt(hunt.table, hunt.held, hunt.meanings, hunt.dead_links, bool(with_anomaly))
 
 
 def _settle_asides(chapters: list[Chapter], remarks: Remarks) -> None:
@@ -107,11 +134,13 @@ def _main_pages(sources: list[MarkdownSource]) -> tuple[MarkdownSource, list[Mar
     outlines = {source: outline(source, Remarks(), main=len(sources) == 1) for source in sources}
     anomalies = [each for chapters in outlines.values() for each in chapters if each.kind == "anomaly"]
     if not anomalies:
-        raise Refusal(
-            "That file has no anomaly. Give it a heading such as `## Anomaly: Its name`, with the line "
-            "`- Type: Ogre` below. `/hunt template` gives a whole hunt to fill in."
-        )
-    anomalies = list(filter(_has_type, anomalies)) or anomalies
+        pages = sorted(sources, key=lambda each: (each.path.count("/"), -len(each.blocks)))
+        pages = [
+            each for each in pages if not any(page.heading or page.meaning for page in outlines[each][:1])
+        ]
+        typed = filter(_states_a_type, pages if len(pages) > 1 else ())
+        return next(chain(typed, pages), None) or MarkdownSource("", "", Remarks()), []
+    anomalies = [each for each in anomalies if "type" in written_settings(each)] or anomalies
     described = list(dict.fromkeys(each.source for each in anomalies))
     hunts = list(dict.fromkeys(each.source for each in anomalies if each.level or len(sources) == 1))
     if len(hunts) > 1:
@@ -127,29 +156,37 @@ def _main_pages(sources: list[MarkdownSource]) -> tuple[MarkdownSource, list[Mar
     return next(iter([*hunts, *with_incident]), None) or MarkdownSource("", "", Remarks()), described
 
 
-def _has_type(anomaly: Chapter) -> bool:
-    """Whether an anomaly's chapter has a `Type:` setting."""
-    lines = (line for block in anomaly.blocks for line in anomaly.source.lines_of(block))
-    return any(
-        key_of(split_setting(each)[0]) == "type" for line in lines for each in settings_on(line, "anomaly")
-    )
+def _states_a_type(source: MarkdownSource) -> bool:
+    lines = (source.lines_of(block) for block in source.blocks)
+    stated = chain(stated_in_properties(source.front_matter), *map(stated_in, lines))
+    return any(each.fact == "type" for each in stated)
 
 
 class _Hunt:
     """Joins chapters into the keys and values of one hunt, in `table`."""
 
     def __init__(
-        self, chapters: list[Chapter], enclosures: Enclosures, remarks: Remarks, mistakes: Mistakes
+        self,
+        chapters: list[Chapter],
+        front_matter: str,
+        enclosures: Enclosures,
+        remarks: Remarks,
+        mistakes: Mistakes,
     ) -> None:
         self._enclosures, self._remarks, self._mistakes = enclosures, remarks, mistakes
         self.held: list[tuple[str, Held]] = []
         self._parts = {each: Headed(each.place) for each in chapters if each.kind in (*_LISTS, "anomaly")}
-        self._anomalies = [part for chapter, part in self._parts.items() if chapter.kind == "anomaly"]
+        self.meanings: dict[int, Meaning] = {}
+        self.dead_links: list[DeadLink] = []
+        anomalies = [chapter for chapter in self._parts if chapter.kind == "anomaly"]
+        self._anomalies = [self._parts[each] for each in anomalies] or [Headed("The anomaly")]
         self._anomaly: FileContents = self._anomalies[0]  # these two are the latest so far
         self._opponent: FileContents | None = None
         self._levels: dict[int, FileContents] = {}
         self._targets = Targets([chapter for chapter in chapters if chapter.text])
         self.table: FileContents = {"anomalies": self._anomalies}
+        for position, anomaly in enumerate(anomalies[:MAX_ANOMALIES] or [None]):
+            self._add_facts(position, gather_facts(anomaly, chapters, front_matter, first=not position))
         for chapter in chapters:
             if not chapter.level:  # a page's reactions do not belong to another page's opponent
                 self._opponent = None
@@ -168,8 +205,21 @@ class _Hunt:
             self._add_handouts(chapter, body)
             self.held += [(_passage_name(chapter), each) for each in body.held]
         self.table["pressure_levels"] = list(self._levels.values())
+        self._add_front_matter(front_matter)
 
-    def add_front_matter(self, text: str) -> None:
+    def _add_facts(self, position: int, facts: Facts) -> None:
+        """Give an anomaly the settings that were stated for it, and make a section of each text, to be sorted."""
+        self._anomalies[position] |= {"type": NO_TYPE, **facts.settings}
+        for source, stated in groupby(facts.settings.items(), lambda each: facts.sources[each[0]]):
+            named = (f"CAT {value}" if fact == "cat" else f"the {fact}" for fact, value in stated)
+            self._remarks.add("taken", f"{', '.join(named)}, from {source}")
+        for fact, label, text, _ in facts.texts:
+            if fact == "domain" and "\n" not in text:
+                text = "\n".join(f"- {name}" for name in split_names(text))
+            is_list = fact == "domain" or label.lower() == "traumas"
+            self._add_section(label, text, Meaning(cast(SectionKind, fact), is_list, "", position))
+
+    def _add_front_matter(self, text: str) -> None:
         """Take the hunt's title from a document's front matter, and keep the rest as a section of notes."""
         title = _FRONT_TITLE.search(text)
         if title and self.table.setdefault("title", title[1]) == title[1]:
@@ -182,7 +232,7 @@ class _Hunt:
         kind, name, _ = chapter.heading or (None, "", None)
         told, notes, named_notes = body.description, body.notes, paragraphs(name, body.notes)
         match kind:
-            case "title" if "title" not in self.table:
+            case "title" if "title" not in self.table and len(name) <= limits.NAME:
                 self.table["title"] = name
                 _append(self.table, notes=notes)
             case "notes" if name:
@@ -190,7 +240,10 @@ class _Hunt:
             case "notes" | None if kind or not chapter.text:
                 _append(self.table, notes=notes)
             case None | "title":
-                self._add_section(chapter.text, notes)
+                position = next(at for at, each in enumerate(self._anomalies) if each is self._anomaly)
+                self._add_section(
+                    chapter.text, notes, chapter.meaning and chapter.meaning._replace(position=position)
+                )
             case "incident":
                 _append(self.table, incident=told, incident_notes=named_notes)
             case "palace":
@@ -206,7 +259,9 @@ class _Hunt:
             case _:
                 self._add_part(chapter, body)
 
-    def _add_section(self, heading: str, notes: str) -> None:
+    def _add_section(self, heading: str, notes: str, meaning: Meaning | None = None) -> None:
+        if meaning:
+            self.meanings[len(self.table.get("sections", ()))] = meaning
         whole = heading if len(heading) > limits.LINE else ""
         section = Headed(
             f"“{shorten(heading)}”",
@@ -255,16 +310,13 @@ class _Hunt:
         """Add a chapter that is a named part, such as a lead or a domain, to the list that it belongs in."""
         assert chapter.heading
         kind, part = chapter.heading.kind, self._parts[chapter]
-        part |= body.settings | {"name": chapter.heading.name}
+        part |= body.settings | {"name": chapter.heading.name or part.get("name", "")}
         told = "text" if kind in ("domain", "affliction", "trait") else "description"
         _append(part, notes=body.notes, **{told: body.description})
         if body.portrait:
             part["portrait"] = self._enclosures.id_of(body.portrait, chapter.source.path)
         if kind == "anomaly":
             self._anomaly = part
-            if "type" not in part:
-                self._mistakes.add(chapter.place, "Add a line with its type, such as `- Type: Ogre`.")
-                part["type"] = "ogre"
             return
         if kind in ("person", "place", "thing"):
             part["kind"] = kind
@@ -302,23 +354,19 @@ class _Hunt:
         if chapter.kind not in LEADS and (lead := chapter.inside(*LEADS)):
             self._tie(lead, chapter, "")
         written = [(key, link) for key, links in body.links.items() for link in links]
-        unshown = []
         listed = {link for _, link in written}
         for key, link in dict.fromkeys(
             [*written, *(("", link) for link in chapter.prose.links if link not in listed)]
         ):
             targets = self._targets.find(link)
-            if not targets:
+            if not targets and len(self.dead_links) < MOST_HEADINGS:
                 where = f" in {shorten(chapter.text)}" if chapter.text else ""
-                self._remarks.add("dead link", self._targets.describe_dead(link) + where)
-                if link.aliased:  # its name is nowhere else
-                    unshown.append(link.target)
+                self.dead_links.append(DeadLink(link, self._targets.describe_dead(link) + where))
             for target in targets:
                 if key == "found_at":
                     self._tie(target, chapter, "leads_to")
                 else:
                     self._tie(chapter, target, key)
-        body.notes = paragraphs(body.notes, *unshown)
 
     def _tie(self, lead: Chapter, target: Chapter, only: str) -> None:
         """Link a lead to another chapter's part. A link field in `only` limits it to targets of that kind."""
@@ -332,6 +380,8 @@ class _Hunt:
 def _passage_name(chapter: Chapter) -> str:
     """Return the name that `Plan.passages` gives to this chapter's text."""
     kind, name, _ = chapter.heading or ("", "", None)
+    if chapter.is_section:
+        return excerpt(chapter.text, limits.NAME)
     if kind == "pressure":
         return f"Pressure {_level(chapter)}"
     return name if name and (kind in _LISTS or kind == "anomaly") else kind.title()

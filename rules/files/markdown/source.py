@@ -3,7 +3,7 @@
 import html
 import re
 from bisect import bisect
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import accumulate, islice
 from typing import Any, NamedTuple
 
@@ -131,17 +131,53 @@ class MarkdownSource:
         self._lines: list[str] = []
         self._fenced: set[int] = set()
         self._run_on: set[int] = set()  # the lines that stood right below a quote
+        self._bold: set[int] = set()  # the lines in bold that have become a lead's heading
+        self._levels: dict[int, int] = {}  # of the headings that had no `#`, by their lines
+        self._guessed: set[int] = set()
+        self.used: set[int] = set()  # the lines that a reader has taken, and that are left out of any text
         self._add_repaired(text.split("\n"), remarks)
         self._wrapped, self._unclosed_comment = find_wrapped(
             ["" if at in self._fenced else COMMENT_MARK.sub("", line) for at, line in enumerate(self._lines)]
         )
         if self._unclosed_comment is not None:
             remarks.add("unclosed comment", shorten(self._lines[self._unclosed_comment]))
+        self._parse()
+
+    def _parse(self) -> None:
         self._env: dict[str, Any] = {}
         tokens = _BLOCKS.parse("\n".join(self._lines), self._env)
         if any(token.level > MOST_DEPTH for token in tokens):
             raise Refusal("That file nests its lists or quotes far too deeply.")
         self.blocks = SyntaxTreeNode(tokens).children
+
+    def add_headings(self, titles: Mapping[int, tuple[int, str]]) -> None:
+        """Make headings of these lines, each given by its number with a level and the heading's words."""
+        for at, (level, words) in titles.items():
+            self._lines[at], self._levels[at] = f"# {words}", level
+        self._guessed |= titles.keys()
+        if titles:
+            self._parse()
+
+    def is_guessed(self, heading: SyntaxTreeNode) -> bool:
+        """Whether a heading was made of a line that only looked like one."""
+        return _span(heading)[0] in self._guessed
+
+    def is_bold_line(self, heading: SyntaxTreeNode) -> bool:
+        return _span(heading)[0] in self._bold
+
+    def level_of(self, heading: SyntaxTreeNode) -> int:
+        return self._levels.get(_span(heading)[0]) or int(heading.tag[1])
+
+    def set_level(self, heading: SyntaxTreeNode, level: int) -> None:
+        self._levels[_span(heading)[0]] = level
+
+    def numbered_lines(self, block: SyntaxTreeNode) -> range:
+        """Return the numbers of a block's lines."""
+        return range(*_span(block))
+
+    def line(self, number: int) -> str:
+        """Return the line with this number, or "" if there is none."""
+        return self._lines[number] if 0 <= number < len(self._lines) else ""
 
     def inline(self, text: str) -> list[Token]:
         """Parse a paragraph's Markdown into inline tokens, refusing one that is far too long."""
@@ -203,7 +239,7 @@ class MarkdownSource:
     def _add_repaired(self, lines: list[str], remarks: Remarks) -> None:
         """Store the document's lines with editors' quirks repaired, and each quote cut off from the line below it."""
         fence, quoting = "", False
-        lines = [line if len(line) > limits.PROSE else _repair(line) for line in lines]
+        written, lines = lines, [line if len(line) > limits.PROSE else _repair(line) for line in lines]
         for number, line in enumerate(lines):
             mark = _FENCE.match(line)
             if fence:
@@ -221,6 +257,8 @@ class MarkdownSource:
                 if line[0].isalnum():
                     remarks.add("unmarked line", shorten(line))
             fence, quoting = mark[1] if mark else "", quoted
+            if line.startswith("## **") and "#" not in written[number]:
+                self._bold.add(len(self._lines))
             self._lines.append(line)
 
 

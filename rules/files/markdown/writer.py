@@ -14,11 +14,12 @@ from rules.documents.plan import (
     Profile,
     RandomTable,
 )
-from rules.documents.read_aloud import doubt_about
+from rules.documents.read_aloud import doubt_about, private_asides
 from rules.documents.trait import Trait
 from rules.files.markdown import escaping
 from rules.files.markdown.audience import PUBLIC_CALLOUT
 from rules.files.markdown.keywords import SAYS_HIDDEN, read_heading
+from rules.files.markdown.titles import guess_meaning
 from rules.files.writing import file_keys, table_lines
 
 
@@ -35,11 +36,12 @@ class _Writer:
         """Yield the Markdown blocks of the whole plan, in order."""
         plan = self._plan
         if plan.title:
-            yield _heading(
-                1, "Title" if read_heading(plan.title) or plan.title.startswith("Tab ") else "", plan.title
+            is_unclear = (
+                read_heading(plan.title) or guess_meaning(plan.title) or plan.title.startswith("Tab ")
             )
+            yield _heading(1, "Title" if is_unclear else "", plan.title)
         yield from map(self._picture, plan.handouts)
-        yield from _optional(2, "Incident", plan.incident, plan.incident_notes)
+        yield from _optional(2, "Incident", plan.incident, plan.incident_notes, guarded=True)
         yield from _optional(2, "Notes", "", plan.notes)
         for profile in plan.anomalies:
             yield from self._anomaly(profile)
@@ -55,7 +57,7 @@ class _Writer:
         for level in plan.pressure_levels:
             yield from (f"## Pressure {level.level}", *_texts(level.description, level.notes))
         for section in plan.sections:
-            yield _heading(2, "Notes" if read_heading(section.heading) else "", section.heading)
+            yield f"## Notes: {escaping.name(section.heading)}"
             yield escaping.prose(section.notes)
 
     def _anomaly(self, profile: Profile) -> Iterator[str]:
@@ -120,7 +122,7 @@ class _Writer:
         yield _settings(**settings, Handouts=" ".join(filter(None, map(self._picture, part.handouts))))
         if part.portrait in self._paths:
             yield f"![]({self._paths[part.portrait]})"
-        yield from _texts(part.description, part.notes)
+        yield from _texts(part.description, part.notes, guarded=isinstance(part, Profile))
 
     def _picture(self, handout: Handout) -> str:
         """Return a handout as a Markdown image, or "" if it has no address."""
@@ -138,18 +140,21 @@ def _settings(**settings: str | bool) -> str:
     return "\n".join(f"- {key}: {value}" for key, value in settings.items() if value)
 
 
-def _texts(description: str, notes: str, *, rows: bool = False) -> tuple[str, str]:
-    """Return a part's description as a Markdown quote, and its notes as plain Markdown."""
-    written = escaping.prose(description)
+def _texts(description: str, notes: str, *, rows: bool = False, guarded: bool = False) -> tuple[str, str]:
+    """Return a part's description as a Markdown quote, and its notes as plain Markdown.
+
+    `guarded` notes stand where a reader guesses at titles and labels.
+    """
+    written, notes = escaping.prose(description), escaping.prose(notes, rows=rows)
     lines = [PUBLIC_CALLOUT] * bool(doubt_about(written)) + written.split("\n")
     quoted = (f"> {line}".rstrip() for line in lines)
-    return "\n".join(quoted) if description else "", escaping.prose(notes, rows=rows)
+    return "\n".join(quoted) if description else "", escaping.unguessable(notes) if guarded else notes
 
 
-def _optional(level: int, kind: str, description: str, notes: str) -> Iterator[str]:
+def _optional(level: int, kind: str, description: str, notes: str, *, guarded: bool = False) -> Iterator[str]:
     """Yield a heading with its description and notes, or nothing if both are empty."""
     if description or notes:
-        yield from (_heading(level, kind, ""), *_texts(description, notes))
+        yield from (_heading(level, kind, ""), *_texts(description, notes, guarded=guarded))
 
 
 def _entry(level: int, kind: str, entry: Entry, **settings: str | bool) -> Iterator[str]:
@@ -175,7 +180,7 @@ def _table(table: RandomTable) -> Iterator[str]:
     plain = table.faces == len(table.rows)
     yield "\n".join(
         (f"{faces[0]}. " if plain else f"- {faces[0]}{f'-{faces[-1]}' * (len(faces) > 1)}: ")
-        + escaping.whole(escaping.first_line(row.text))
+        + escaping.whole(escaping.first_line(row.text), private_asides)
         for faces, row in table.numbered()
     )
 

@@ -198,10 +198,15 @@ def test_settings_are_read_however_they_are_laid_out(lines):
     assert (anomaly.type, anomaly.cat, anomaly.notes, remarks) == ("ogre", 3, "", [])
 
 
-@pytest.mark.parametrize("line", ["> CAT: 3", "| CAT | 3 |", "It is about CAT 3.", "### Stats\n- CAT: 3"])
+@pytest.mark.parametrize("line", ["> CAT: 3", "| CAT | 3 |\n|-|-|", "### Stats\n- CAT: 3"])
+def test_a_cat_that_is_set_apart_is_read_and_pointed_out(line):
+    plan, remarks = load(edited("- CAT: 2\n- Form: Fused", f"\n{line}"))
+    assert (plan.anomalies[0].cat, remarks) == (3, ["taken: CAT 3, from “Anomaly: The Harbourmaster”"])
+
+
+@pytest.mark.parametrize("line", ["", "It is about CAT 3."])
 def test_a_cat_that_was_not_read_is_pointed_out(line):
-    [remark] = load(edited("- CAT: 2\n- Form: Fused", f"\n{line}"))[1]
-    assert re.match(r"no setting: CAT\W+3 in Anomaly", remark)
+    assert load(edited("- CAT: 2\n- Form: Fused", f"\n{line}"))[1] == ["default: CAT 1"]
 
 
 @pytest.mark.parametrize("words", ["<I know who did it>", "<b is for bell>", "<img of a dog>", "<Ann>"])
@@ -272,8 +277,6 @@ def test_every_mistake_comes_at_once_under_its_heading():
 @pytest.mark.parametrize(
     ("old", "new", "advice"),
     [
-        ("## Anomaly:", "## Monster:", "has no anomaly"),
-        ("- Type: Lord\n", "", "Add a line with its type"),
         ("Person: The widow", "Person: the Quay", "count as the same name"),
         ("1. Shoes\n2. A bell, still ringing", "Later.", "A table needs rows"),
         ("### Domain:", "### Trauma\nb\n### Trauma\nc\n### Trauma\nd\n### Domain:", "this is a fourth"),
@@ -381,12 +384,8 @@ def test_a_question_of_the_type_takes_its_own_place():
     ]
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "pointed_out"),
-    [
-        ("Stricture of Control", "Stricture of Contrl", "Stricture of Contrl (Stricture of Control?)"),
-        ("Trauma: What did the host lose?", "Traumas", "Traumas (a heading Trauma for each answer?)"),
-    ],
-)
-def test_what_is_nearly_understood_is_pointed_out(old, new, pointed_out):
-    assert [each.items for each in read_as_sent(edited(old, new)).remarks] == [[pointed_out]]
+def test_a_misspelt_domain_is_the_catalogues_unless_it_is_homebrew():
+    misspelt = edited("Stricture of Control", "Stricture of Contrl")
+    assert load(misspelt) == (PLAN, ["respelt: Stricture of Contrl as Stricture of Control"])
+    plan, remarks = load(edited("Contrl\n", "Contrl\n```toml\nhomebrew = true\n```\n", misspelt))
+    assert (plan.anomalies[0].domains[0].name, remarks) == ("Stricture of Contrl", [])

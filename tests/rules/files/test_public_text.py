@@ -207,7 +207,7 @@ def test_an_older_bots_plan_has_its_marked_text_held_back(marked):
 ASIDES = ["||@||", "~~@~~", "#@", "(really @)", "(the host, @)", "[GM: @]", "\\(secretly @\\)"]
 
 
-@pytest.mark.parametrize("aside", ASIDES)
+@pytest.mark.parametrize("aside", [*ASIDES, "(the @ crew)", "[@]", "— really @", "(old) (@)"])
 @pytest.mark.parametrize(
     "heading", ["# Cold Harbour", "## Place: The quay", "## Person: The widow", "## Opponent: Deckhands"]
 )
@@ -220,6 +220,23 @@ def test_an_aside_in_a_heading_leaves_the_name_for_the_notes(heading, aside):
     assert "private aside" in [remark.kind for remark in loaded.remarks]
 
 
+@pytest.mark.parametrize("aside", [" - lost with @", " — @'s crew", "—@", ", secretly @'s"])
+def test_what_follows_a_name_is_the_admins(aside):
+    [deckhands] = load(edited("Deckhands", "Deckhands" + aside.replace("@", SECRET))).plan.opponents
+    assert deckhands.name == "Deckhands"
+    assert SECRET in deckhands.notes
+
+
+@pytest.mark.parametrize("name", ["Smith-Jones", "Lee, Ann", "Rooms 1-4"])
+def test_a_hyphen_or_a_comma_is_part_of_a_name(name):
+    assert load(edited("Deckhands", name)).plan.opponents[0].name == name
+
+
+def test_a_link_may_name_a_lead_with_its_aside():
+    plan = load(COLD_HARBOUR.replace("The widow", "The widow (Ann)")).plan
+    assert plan.leads[0].leads_to == [plan.leads[1].id]
+
+
 def test_an_answer_after_a_traumas_question_is_not_in_the_briefing():
     plan = load(edited("host lose?\nHer son's boat.", "host lose? Her son's boat.")).plan
     trauma = plan.anomalies[0].traumas[0]
@@ -230,7 +247,8 @@ def test_an_answer_after_a_traumas_question_is_not_in_the_briefing():
     "rows",
     [
         *(f"1. Shoes {aside}\n2. A bell (cracked)" for aside in ASIDES),
-        "1. Shoes\n   - ||@||\n2. A bell (cracked)",
+        *(f"1. Shoes\n   - {below}\n2. A bell (cracked)" for below in ("||@||", "They are @'s.")),
+        "- Shoes\n  > They are @'s.\n- A bell (cracked)",
         "| d2 | Catch | GM note |\n|-|-|-|\n| 1 | Shoes | @ |\n| 2 | A bell (cracked) | |",
     ],
 )
@@ -241,7 +259,17 @@ def test_a_row_is_posted_without_what_is_for_the_admin(rows):
 
 
 @pytest.mark.parametrize(
-    "words", ["Ann (the host)", "Ann ~~Lee~~", "Ann #two", "Ann [GM]", "Who? Ann", "Ann ||x||"]
+    "words",
+    [
+        "Ann (the host)",
+        "Ann ~~Lee~~",
+        "Ann #two",
+        "Ann [GM]",
+        "Who? Ann",
+        "Ann ||x||",
+        "Ann (Lee)",
+        "Ann - Lee",
+    ],
 )
 def test_a_name_that_only_looks_like_an_aside_survives_an_export(words):
     plan = Plan(

@@ -1,0 +1,61 @@
+"""Sorting the sections of a hunt's notes that loading could not place."""
+
+from collections.abc import Iterator
+
+from rules.context import Context
+from rules.documents.plan import Plan, Section
+from rules.events.uploads import SectionSorted
+from rules.files.markdown.sorting import Meaning, SectionKind, lay_trails, name_of, sort_section
+from rules.intents import PlanAction
+from rules.mechanics.anomaly import position_of, resizing
+from rules.mechanics.plans import edit_plan
+from rules.names import name_hash
+from rules.refusal import Refusal, Stale, Term
+
+LOOSE_NOTES = "Notes with no heading"
+
+
+def unsorted(plan: Plan) -> Iterator[tuple[int, Section]]:
+    """Yield each section that has words in it, with its number. The hunt's own notes come as number 0."""
+    sections = [Section(heading=LOOSE_NOTES, notes=plan.notes), *plan.sections]
+    return ((number, section) for number, section in enumerate(sections) if section.notes)
+
+
+def stamp_of(section: Section) -> str:
+    """Return a checksum by which a menu knows that its section is still as it was shown."""
+    return name_hash(section.heading + section.notes)
+
+
+class SortSection(PlanAction):
+    """Move a section of the Admin's notes into the part of the hunt that they say it is."""
+
+    seen: str  # its stamp
+    kind: SectionKind
+    many: bool = False
+    which: str | None = None
+
+    def apply(self, context: Context) -> None:
+        plan, running = edit_plan(context, self.prepared)
+        found = next((each for each in unsorted(plan) if stamp_of(each[1]) == self.seen), None)
+        if found is None:
+            raise Stale("That section has been sorted or edited since.")
+        number, section = found
+        had = {lead.id for lead in plan.leads}
+        meaning = Meaning(self.kind, self.many, None if number else "", position_of(plan, self.which or "A"))
+        with resizing(context):
+            made = sort_section(plan, section, meaning, briefed=running)
+        if not made:
+            problem = (
+                "Nothing in “{heading}” could become {part}: it has no list, or the hunt has no room for more."
+                if self.many or self.kind in ("table", "pressure")
+                else "The hunt has no room for “{heading}” as {part}."
+            )
+            raise Refusal(problem, heading=section.heading, part=Term(name_of(self.kind, 1)))
+        lay_trails(plan, {lead.id for lead in plan.leads} - had)
+        if not number:
+            plan.notes = section.notes
+        elif not (section.notes or self.many or self.kind == "pressure"):  # its heading has gone with it
+            del plan.sections[number - 1]
+        context.confirm(
+            SectionSorted(heading=section.heading, became=name_of(self.kind, made), whole=not section.notes)
+        )

@@ -1,0 +1,129 @@
+"""Finds the lists in plain notes: of named things, such as people, and of questions with their answers."""
+
+import re
+from textwrap import dedent
+from typing import NamedTuple
+
+from rules import limits
+from rules.documents.plan import paragraphs
+from rules.documents.read_aloud import ends_sentence, is_private_label, name_asides
+
+_MARKER = re.compile(r"(?:[-*+•]|(?P<number>\d{1,3})[.)]) ++")
+_RUN_IN = re.compile(r"[^\Wa-z\d][^\n:!?]{1,59}?(?::| [-–—]) ++\S")  # such as `Ann Lee: the pilot`
+_NAME_END = re.compile(
+    r"[:;,!?|=→]|\s[-–—(\[]|[–—]|--|(?<![A-Z])(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})\.(?!\S)"
+)
+_CAPITALISED = re.compile(r"(?:[^\Wa-z\d][\w.'’-]*+(?: (?:of|the|de|van|von))*+ )+")
+_PRONOUN = re.compile(r"(?:the|an?|he|she|it|they|there|this|if|when|no|some|all|any\w*|in|on|at)\b ?", re.I)
+_QUESTION = re.compile(
+    r"(?:\|[\d |]*+)?(?:(?:trauma|question|q) ?#?\d? ?[-–—:.)] ?)?[\"“]?(?P<question>[^.!?？|]{3,300}[?？])[\"”]?"
+    r"[-–—:=>→| ]*+(?P<answer>.*)",
+    re.IGNORECASE,
+)
+_ANSWER_LABEL = re.compile(r"\A(?:(?:\w+ )?answer|a) ?\d? ?: *", re.IGNORECASE)
+_NAME_WORDS = 6
+
+
+class Item(NamedTuple):
+    """One entry of a list, with all that stands under it."""
+
+    text: str
+    number: int | None = None
+
+
+def split_list(notes: str) -> tuple[list[Item], str]:
+    """Return the entries of the lists and tables in some notes, and the text that is in neither.
+
+    With no list, each line such as `Ann Lee: the pilot` starts an entry.
+    """
+    lines = notes.split("\n")
+    is_listed = any(_MARKER.match(line) or line.startswith("|") for line in lines)
+    entries: list[tuple[int | None, list[str]]] = []
+    outside: list[str] = []
+    heads: list[str] = []
+    current = outside
+    for above, line in zip(["", *lines], lines, strict=False):
+        if line.startswith("|") and not above.startswith("|"):
+            heads = _cells(line)
+        elif line.startswith("|"):
+            entries.append(_table_row(heads, _cells(line)))
+            current = outside
+        elif marker := _MARKER.match(line):
+            entries.append((int(marker["number"] or 0) or None, current := [line[marker.end() :]]))
+        elif not is_listed and _RUN_IN.match(line):
+            entries.append((None, current := [line]))
+        else:
+            current = outside if not above and line[:1].strip() else current
+            current.append(line)
+    items = [Item(f"{first}\n{dedent(chr(10).join(below))}".strip(), n) for n, (first, *below) in entries]
+    return items, "\n".join(outside).strip() if items else notes
+
+
+def _cells(row: str) -> list[str]:
+    return [cell.strip() for cell in row.strip().strip("|").split("|")]
+
+
+def _table_row(heads: list[str], cells: list[str]) -> tuple[int | None, list[str]]:
+    """Return a row's number, if it has one, and its lines: the first cell, then the others under their heads."""
+    number = int(cells[0]) if len(cells) > 1 and re.fullmatch(r"\d{1,3}", cells[0]) else None
+    (_, first), *others = list(zip([*heads, *[""] * len(cells)], cells, strict=False))[number is not None :]
+    return number, [first, *(f"{head}: {cell}" if head else cell for head, cell in others if cell)]
+
+
+def split_name(text: str, *, is_heading: bool = False) -> tuple[str, str]:
+    """Return the name that an entry starts with, and its other words.
+
+    Players may come to read the name, so it is empty if the entry starts with a sentence or gives something away.
+    """
+    line = text.partition("\n")[0][: limits.LINE]
+    ends = [line.find(aside) for aside in name_asides(line)]
+    ends += [found.start()] if (found := _NAME_END.search(line)) else []
+    end = min(ends, default=len(line))
+    name, rest = line[:end].strip(' "“”'), text[end:].lstrip(":;,.|=→–—- \n")
+    is_sentence = not is_heading and ends_sentence(line[: end + 1]) and not name.istitle()
+    if is_sentence or len(name.split()) > _NAME_WORDS + 2 * is_heading or len(name) > limits.NAME:
+        start = _CAPITALISED.match(line[: limits.NAME])
+        name, rest = (start[0].strip() if start and _PRONOUN.sub("", start[0], 1) else ""), text
+        name = re.sub(r"(?: (?:of|the|de|van|von))+$", "", name) if " " in name else ""
+    is_name = any(map(str.isalpha, name)) and not is_private_label(name)
+    return (name, rest) if is_name else ("", text)
+
+
+class QuestionAndAnswer(NamedTuple):
+    question: str
+    answer: str
+
+
+def split_questions(notes: str, most: int) -> tuple[list[QuestionAndAnswer], str]:
+    """Return the first `most` questions in some notes with their answers, and the text that is left.
+
+    A list with no questions in it is taken for the answers alone.
+    """
+    lines = notes.split("\n")
+    asked = {
+        at: found
+        for at, line in enumerate(lines)
+        if not line.startswith(" ")
+        and (found := _QUESTION.fullmatch(_MARKER.sub("", line, 1) if _MARKER.match(line) else line))
+    }
+    numbered = {at: found for at, found in asked.items() if lines[at][0].isdecimal()}
+    asked = numbered or asked
+    if not asked:
+        items, rest = split_list(notes)
+        others = "\n".join(f"- {item.text}" for item in items[most:])
+        return [QuestionAndAnswer("", item.text) for item in items[:most]], paragraphs(rest, others)
+    starts = [*list(asked)[: most + 1], len(lines)]
+    answered = [
+        QuestionAndAnswer(asked[at]["question"].strip(), _answer(asked[at]["answer"], lines[at + 1 : end]))
+        for at, end in zip(starts[:-1][:most], starts[1:], strict=False)
+    ]
+    is_table = lines[starts[0]].startswith("|") and len(asked) <= most  # then its heads have done their work
+    return answered, paragraphs(
+        "\n".join(lines[: max(0, starts[0] - is_table)]), "\n".join(lines[starts[len(answered)] :])
+    )
+
+
+def _answer(beside: str, below: list[str]) -> str:
+    """Join the words beside a question to those below it, without a first bullet or `Answer:`."""
+    text = f"{beside.rstrip('| ')}\n{dedent(chr(10).join(below))}".strip()
+    return _ANSWER_LABEL.sub("", text.removeprefix("- "))

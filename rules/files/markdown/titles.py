@@ -1,0 +1,229 @@
+"""Headings as people write them in their own notes: what one probably means, and lines that serve as one."""
+
+import re
+from itertools import islice
+
+from markdown_it.tree import SyntaxTreeNode
+
+from rules import limits
+from rules.documents.read_aloud import ends_sentence
+from rules.files.markdown.keywords import is_setting, read_heading
+from rules.files.markdown.prose import text_of
+from rules.files.markdown.sorting import Meaning, SectionKind
+from rules.files.markdown.source import MarkdownSource
+
+MOST_TITLES = 300  # in one document. Any more stay text
+
+# For each kind, the words for one of it and for a list of them.
+_WORDS: dict[SectionKind, tuple[str, str]] = {
+    "incident": ("incident, hook, briefing, brief, premise, inciting event, call to action", ""),
+    "palace": ("palace, lair, palace location", ""),
+    "anomaly": ("anomaly, sin, monster, creature, entity", ""),
+    "host": ("host, host identity", ""),
+    "trauma": ("trauma", "traumas, trauma questions, trauma answers"),
+    "pressure": ("pressure", "countdown, escalation, pressure levels"),
+    "person": (
+        "person, npc, suspect, witness, bystander, contact",
+        "people, persons, npcs, characters, cast, suspects, witnesses, bystanders, contacts, dramatis personae, "
+        "victims, locals",
+    ),
+    "place": (
+        "place, location, scene, room, area, site",
+        "places, locations, scenes, rooms, areas, sites, points of interest, poi, pois",
+    ),
+    "thing": ("thing, lead, clue, item, handout", "things, leads, clues, evidence, items"),
+    "opponent": ("opponent, enemy, adversary, foe", "opponents, enemies, adversaries, foes, opposition"),
+    "trace": ("trace, minion", "traces, minions"),
+    "domain": ("domain", "domains"),
+    "affliction": ("affliction", "afflictions"),
+    "move": ("move, tension move", "tension moves"),
+    "clock": ("clock, timer", "clocks, timers"),
+    "table": ("table, random table", ""),
+}
+_ONE, _MANY = (
+    {word: kind for kind, words in _WORDS.items() for word in words[many].split(", ") if word}
+    for many in (0, 1)
+)
+_NEEDS_NO_NAME = ("incident", "palace", "anomaly", "host", "trauma", "pressure")
+# Words that say nothing of their own in a heading.
+_FILLERS = (
+    "the a its their sins sin's three 3 key notable important main major minor other chosen specific inciting "
+    "mission list stat stats block blocks profile details info name track mechanic overview"
+)
+_NUMBERING = re.compile(
+    r"\W{0,9}+(?:(?:(?:part|section|chapter|step) )?(?:\d{1,2}(?:\.\d{1,2})*+|(?-i:[IVX]{1,4}|[A-H])(?=[.):]))"
+    r"(?:[.):]++ ?| [-–—] | )\W{0,9}+)?",
+    re.IGNORECASE,
+)
+_PARTS = re.compile(
+    r"(?P<kind>[^\W\d][\w'’ ]*?)(?P<number> ?#?\d{1,2}| (?-i:[IVX]{1,4}))? ?"
+    r"(?:(?P<also>(?:&|and\b|/|,).*)|(?P<aside>[(\[].*)|(?:[:：–—]|(?<=\d)\.|(?<= )-)(?P<name>.*)|\W*)",
+    re.IGNORECASE,
+)
+_NOT_LEADS = re.compile(r"\b(?:players?|pcs?|pregen\w*|generated|playable|no|magic|starting)\b")
+
+# How a line is set apart as a title, from the most prominent way to the least.
+_STYLES = [
+    re.compile(pattern)
+    for pattern in (
+        r"\+ ++(.+)",  # Wikidot, in which a list starts with a star
+        r"(?:\+{2,6}|={2,6}) ++(.+?)[ =]*",
+        r"(?:\*\*|__|\[b])?([^a-z*]*[A-Z]{3}[^a-z*]*?)(?:\*\*|__|\[/b])?",
+        r"(?:\d{1,2}[.)] )?\W{0,3}?((?:(?:\*\*|__)[^*]+(?:\*\*|__) ?)+(?:\([^()]*\))?:?|(?i:\[b].+\[/b]):?)",
+        r"([^\Wa-z][^:]*):",
+        r"([^\Wa-z].*)",
+    )
+]
+PLAIN = len(_STYLES) - 1
+BOLD = PLAIN - 2
+_TEXT_BLOCKS = ("paragraph", "bullet_list", "ordered_list")
+_TITLE_WORDS = 9
+_PLAIN_TITLE_WORDS = 5
+_NO_TITLE = re.compile(r"^[-*•] |^[>|#]|<!--|&#|!\[|]\(|```|^\d{1,3}[.)] (?![*_A-Z]{2})")
+# After a list of people, these are not more of them.
+_GENERAL = re.compile(
+    r"\b(?:background|summary|overview|timeline|history|endings?|conclusion|resolution|aftermath|epilogue|credits"
+    r"|rewards?|notes?|investigation|stats|appendix|secrets?|truth|twist|finale|climax|weather|music|appearance|description)\b",
+    re.IGNORECASE,
+)
+
+
+def guess_meaning(heading: str) -> Meaning | None:
+    """Return what a heading such as "3. Palace (pocket dimension)" or "Key NPCs" probably means, or None."""
+    text = without_numbering(heading)
+    parts = _PARTS.fullmatch(text) if len(text) <= limits.LINE else None
+    if parts is None:
+        return None
+    typed = parts["kind"].lower().replace("’", "'").split()
+    words = " ".join(word for word in typed if word not in _FILLERS.split()) or " ".join(typed[-1:])
+    name = (parts["name"] or "").strip()
+    besides = text if parts["also"] else name or parts["aside"] or ""
+    if kind := _MANY.get(words) or (_MANY.get(f"{words}s") if len(typed) > 1 and "stat" in typed else None):
+        return Meaning(kind, True, besides)
+    if len(typed) <= 3 and typed[-1] in _MANY and not _NOT_LEADS.search(words) and not name:
+        return Meaning(_MANY[typed[-1]], True, text)
+    words = words.removeprefix("sin ").removeprefix("anomaly ")
+    kind = _ONE.get(words) or ("anomaly" if words in ("sin", "sins") else None)
+    if kind is None or not (name or kind in _NEEDS_NO_NAME or (parts["number"] and not parts["also"])):
+        return None
+    return Meaning(kind, False, besides if name or kind in _NEEDS_NO_NAME else text)
+
+
+def meaning_in_list(heading: str, listed: Meaning) -> Meaning | None:
+    """Return what a heading means under one such as "NPCs": most often, one of them."""
+    own = guess_meaning(heading)
+    if own or _GENERAL.search(heading) or listed.kind == "pressure":
+        return own
+    return Meaning(listed.kind, False, without_numbering(heading))
+
+
+def without_numbering(heading: str) -> str:
+    numbering = _NUMBERING.match(heading)
+    start = numbering.end() if numbering else 0
+    return heading[start - (heading[start - 1 : start] in ('"', "“")) :].strip()
+
+
+def title_on(line: str) -> tuple[int, str] | None:
+    """Return the style and the words of a line that is set apart like a title, or None."""
+    text = line.strip().replace("\\", "")
+    if len(text) > 2 * limits.NAME or line.startswith(("  ", "\t")) or _NO_TITLE.search(text):
+        return None
+    for style, pattern in enumerate(_STYLES):
+        if found := pattern.fullmatch(text):
+            words = " ".join(re.sub(r"\*\*|__|(?i:\[/?b])", "", found[1]).split()).rstrip(": ")
+            most = _PLAIN_TITLE_WORDS if style == PLAIN and not guess_meaning(words) else _TITLE_WORDS
+            is_title = len(words.split()) <= most and any(map(str.isalpha, words)) and not is_setting(words)
+            is_label = style == PLAIN and re.search(r"^\D*:|[,;]$", words)
+            return (style, words) if is_title and not is_label else None
+    return None
+
+
+def mark_titles(source: MarkdownSource) -> None:
+    """Turn the lines of a document that serve as headings into headings, unless they are in a part's own notes."""
+    headings = [each for each in source.blocks if each.type == "heading" and not source.is_bold_line(each)]
+    has_headings = len(headings) > 1 or any(each.tag != "h1" for each in headings)
+    has_anomaly = any(_kind_of(each) == "anomaly" for each in headings)
+    titles, above = _Titles(has_headings), list[SyntaxTreeNode]()
+    levels: dict[int, tuple[int, str]] = {}
+    for block in source.blocks:
+        lines = source.numbered_lines(block)
+        is_free = all(_kind_of(each) in (None, "anomaly", "incident", "title") for each in above)
+        if block.type != "heading":
+            for at in lines if is_free and block.type in _TEXT_BLOCKS and len(levels) < MOST_TITLES else ():
+                if title := titles.read(source.line(at - 1), source.line(at), source.line(at + 1)):
+                    levels[at] = title
+        elif source.is_bold_line(block) and not has_headings:
+            source.set_level(block, _level(BOLD))
+        else:
+            text = text_of(block)
+            above = [*(each for each in above if each.tag < block.tag), block]
+            titles.heading(text)
+            if block.markup == "-" and len(lines) == 2 and not _kind_of(block) and title_on(text):
+                levels |= {lines[0]: (2, text)} if not has_anomaly or guess_meaning(text) else {}
+    source.add_headings(dict(islice(levels.items(), MOST_TITLES)))
+
+
+def is_guessable(line: str) -> bool:
+    """Whether a line of an anomaly's or an incident's notes would be taken for a heading."""
+    title = title_on(line)
+    return bool(title and guess_meaning(title[1]))
+
+
+def _kind_of(heading: SyntaxTreeNode) -> str | None:
+    known = read_heading(text_of(heading).replace("*", ""))
+    return known.kind if known else None
+
+
+def _level(style: int) -> int:
+    """Return the level of a title in this style: below every real heading, with room for one between two styles."""
+    return 7 + 2 * style
+
+
+class _Titles:
+    """Decides, in reading order, which lines are titles."""
+
+    def __init__(self, has_headings: bool) -> None:
+        self._has_headings = has_headings
+        self._is_first = True
+        self._open = 0  # the level of the last heading or title that meant something, while it lasts
+        self._lists = False  # it is one such as "NPCs", and titles of its own style may be its entries
+
+    def heading(self, text: str) -> None:
+        """Take note of a real heading."""
+        meaning = guess_meaning(text.replace("*", ""))
+        self._is_first, self._open, self._lists = False, int(bool(meaning and meaning.many)), False
+
+    def read(self, above: str, line: str, below: str) -> tuple[int, str] | None:
+        """Return a line's level and words if it is a title."""
+        if not line.strip():
+            return None
+        is_first, self._is_first = self._is_first, False
+        style, words = title_on(line) or (PLAIN, "")
+        meaning = None if ends_sentence(words) else guess_meaning(words)
+        is_bullet = style == 0 and (
+            self._has_headings or any(re.match(r" *\+ +\w", each) for each in (above, below))
+        )
+        if (
+            words
+            and is_first
+            and not (meaning or self._has_headings or is_bullet or line.rstrip(" *").endswith((".", ":")))
+        ):
+            return 1, words
+        if meaning and not (is_bullet and not meaning.many):
+            self._open, self._lists = _level(style), meaning.many and meaning.kind != "trauma"
+            return self._open, words
+        if (
+            not words
+            or is_bullet
+            or ends_sentence(words)
+            or (style == PLAIN and (above.strip() or self._has_headings))
+        ):
+            self._lists = self._lists and not line.lstrip().startswith(("- ", "* ", "|"))
+            return None
+        if self._lists and _level(style) == self._open and not _GENERAL.search(words):
+            return self._open + 1, words
+        if self._has_headings and not self._open:
+            return None
+        if _level(style) <= self._open:
+            self._lists = False
+        return _level(style), words
