@@ -25,12 +25,14 @@ from rules.features.hunts import DecideFate, Summon
 from rules.features.joining import Join
 from rules.features.leads import RevealLead
 from rules.features.pictures import SendHandout
+from rules.features.prep.random_hunts import RollHunt
 from rules.features.rolls.rolling import Roll
 from rules.features.scenes import NextScene
 from rules.features.tags import SlashTag
 from rules.features.trait_use import Use
 from rules.intents import Intent
 from rules.mechanics.reactions import counter_traumas
+from rules.names import name_hash
 from rules.state.hunt import Hunt
 from rules.state.sheet import Sheet
 from rules.state.table import Table
@@ -164,7 +166,8 @@ def _has_yet_to_join(table: Table, seat: int) -> bool:
 
 def _investigation(hunt: Hunt, admin: int | None, sheet: Sheet) -> NextPress:
     """Return the next step before the fight: a roll, then a handout or a lead, then a trauma."""
-    unknown = [lead for lead in hunt.plan.leads if lead.id not in hunt.found]
+    trails = {key for lead in hunt.plan.leads if lead.id in hunt.found for key in lead.leads_to}
+    unknown = [lead for lead in hunt.plan.leads if lead.id in trails and lead.id not in hunt.found]
     has_found = hunt.handed_out or any(lead.id in hunt.found and not lead.opening for lead in hunt.plan.leads)
     if not (has_found or hunt.scene.fight):
         if not hunt.scene.rolls:
@@ -179,7 +182,9 @@ def _investigation(hunt: Hunt, admin: int | None, sheet: Sheet) -> NextPress:
             return NextPress("A find", admin, text, "Show the handout", handout)
         if unknown:
             text = "Tracks or none, the search turns up a lead. Only the Admin has its notes."
-            return NextPress("A find", admin, text, "Reveal a lead", RevealLead(name=unknown[0].id))
+            return NextPress(
+                "A find", admin, text, "Reveal a lead", RevealLead(name=name_hash(unknown[0].name))
+            )
     text = "The trail ends at one of the host's traumas, which is a weapon against the anomaly."
     return NextPress("A secret", admin, text, "Discover the trauma", MarkTrauma(number=1, state="discovered"))
 
@@ -222,6 +227,7 @@ def _after_a_hunt(card: Card, table: Table, seat: int, names: Mapping[int, str])
     card.title = "Guide: the table is yours"
     card.line("Next, try a random hunt. The bot makes its host, leads and secrets.")
     if table.desk.admin is None or seat in table.desk.admins:
+        card.button("Roll a random hunt", RollHunt(), Style.MAIN)
         card.line("Or type a command, such as `/table settings` or `/help`.")
     else:
         _point_to(card, names, table.desk.admin)

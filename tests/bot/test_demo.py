@@ -61,7 +61,7 @@ async def test_a_newcomer_follows_the_guide_to_its_end_on_a_phone():
         await press(tab, "Fill the execution tag")
         await guided_to(tab, "Mercy", "at your mercy")
         await press(tab, "Spare the anomaly")
-        await guided_to(tab, "the table is yours", "Scrip 3")
+        await guided_to(tab, "Roll a random hunt", "Scrip 3")
 
 
 async def test_a_handout_arrives_with_its_picture():

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import aiohttp
 import discord
+import pytest
 
 from bot.demo.channels import DM_HEADING, PlainMarkup
 from bot.demo.page import demo_page
@@ -130,6 +131,7 @@ async def test_a_handout_for_one_player_reaches_that_seat_and_an_undo_takes_it_b
 async def test_the_last_card_suggests_only_what_its_seat_may_do():
     async with seated() as demo:
         await follow_the_guide(demo)
+        assert [seat for seat in demo.seats if "Roll a random hunt" in labels(seat.guide())] == [demo.admin]
         for seat in demo.seats:
             suggested = re.findall("`(/[^`]+)`", text(seat.guide()))
             assert suggested
@@ -138,6 +140,26 @@ async def test_the_last_card_suggests_only_what_its_seat_may_do():
                 assert not (await seat.type(command, **options)).modal
             for label in labels(seat.guide()):
                 await seat.press(seat.guide(), label)
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_the_guide_leads_through_a_random_hunt_too(seed):
+    async with seated(seed) as demo:
+        await follow_the_guide(demo)
+        rolled = await demo.admin.press(demo.admin.guide(), "Roll a random hunt")
+        await demo.admin.press(rolled, "Start")
+        steps = await follow_the_guide(demo)
+        assert steps[:7] == [
+            "The squad",
+            "The squad",
+            "The briefing",
+            "A roll",
+            "A find",
+            "A secret",
+            "The fight",
+        ]
+        game = (await demo.bot.engine.table(demo.admin.channel.id)).game
+        assert (len(game.past), game.hunt.ending) == (2, "spared")
 
 
 def test_markup_that_the_page_cannot_draw_is_written_out():
