@@ -91,6 +91,7 @@ class Card:
     waits: Sequence[Wait] = ()
     outcomes: Sequence[tuple[Intent, str]] = ()  # how the waits of earlier cards have ended
     continues = ""  # a topic: this is written into that topic's card, if it is still there
+    stands_alone = False  # it gets a post even so, and only its sections go into the card that it `continues`
     user_in_title: Who | None = None  # whose use of a trait the title names
     open_line: tuple[int, int] | None = None  # whose line is last, and its place
 
@@ -263,7 +264,10 @@ def tell(card: Card, events: Iterable[Event]) -> Card:
 
 def public_card(events: Iterable[Public], settings: TableSettings) -> Card:
     """Write events on a card for the whole table. It takes only public events, so that a leak is a type error."""
-    return tell(Card(settings), events)
+    card = tell(Card(settings), events)
+    if not card.title and card.lines and card.lines[0].startswith(">"):
+        card.title = "The Admin narrates"
+    return card
 
 
 def private_card(events: Iterable[Event], settings: TableSettings) -> Card:

@@ -24,6 +24,7 @@ class Intent(Struct, omit_defaults=True, forbid_unknown_fields=True):
     secret: ClassVar[bool] = False  # its options, or who did it, must not show
     own_table: ClassVar[bool] = False  # in a thread, it makes the thread a table of its own
     stays_private: ClassVar[bool] = False  # in a private thread, it is not for the thread's channel
+    players_choice: ClassVar[bool] = False  # its card says so when an Admin makes it for the player `who`
 
     def authorize(self, table: Table, actor: Actor) -> None:
         """Refuse an actor who lacks the role that this intent needs."""

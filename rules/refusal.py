@@ -30,6 +30,10 @@ class NotJoined(Refusal):
     """The caller has to join the table first."""
 
 
+class Fallen(Refusal):
+    """The executioner is dead or has become an Imago, so their player needs another."""
+
+
 class InAnotherHunt(Refusal):
     """The character that would join is in a running hunt elsewhere."""
 

@@ -13,17 +13,23 @@ from rules.documents.table_documents import StoredDocument
 
 Pictures = Mapping[str, bytes]  # by id
 
+SPOILER = "SPOILER_"  # Discord keeps a file whose name starts so behind a click
+_SPOILER_MARK = "s"  # starts such a picture's id, in place of a digit of its hash
 _ID_LENGTH = 20
 
 
-def picture_id(data: bytes) -> str:
-    """Return a picture's id, which is a hash of its bytes."""
-    return sha256(data).hexdigest()[:_ID_LENGTH]
+def picture_id(data: bytes, *, spoiler: bool = False) -> str:
+    """Return a picture's id: a hash of its bytes, which also says whether it is a spoiler."""
+    return (_SPOILER_MARK * spoiler + sha256(data).hexdigest())[:_ID_LENGTH]
+
+
+def is_spoiler(picture: str) -> bool:
+    return picture.startswith(_SPOILER_MARK)
 
 
 def file_name_of(picture: str) -> str:
     """Return the file name that a picture is sent under, which says nothing of what it shows."""
-    return f"{picture}.webp"
+    return f"{SPOILER * is_spoiler(picture)}{picture}.webp"
 
 
 class QuotaOwner(NamedTuple):

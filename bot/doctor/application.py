@@ -39,6 +39,7 @@ async def check_commands(client: discord.Client, bot: CainBot) -> str:
         for command in bot.tree.walk_commands()
         if isinstance(command, app_commands.Command)
     }
+    ours |= {f"“{menu.name}”": {} for menu in bot.tree.get_commands(type=discord.AppCommandType.message)}
     theirs = dict(_outline(await app_commands.CommandTree(client).fetch_commands()))
     faults = {
         "lacks": ours.keys() - theirs.keys(),
@@ -58,7 +59,10 @@ def _outline(
 ) -> Iterator[tuple[str, object]]:
     """Yield each of Discord's commands as it is typed, with its options' names and types."""
     for command in commands:
-        name = group + command.name
+        is_menu = (
+            isinstance(command, app_commands.AppCommand) and command.type != discord.AppCommandType.chat_input
+        )
+        name = f"“{command.name}”" if is_menu else group + command.name
         if below := [each for each in command.options if isinstance(each, app_commands.AppCommandGroup)]:
             yield from _outline(below, f"{name} ")
         else:

@@ -6,7 +6,7 @@ from typing import cast
 
 from bot.storage.database import Database, Transaction
 from rules.state.base import encode
-from rules.store import QuotaOwner, Version, picture_id
+from rules.store import QuotaOwner, Version, is_spoiler, picture_id
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ class SqlitePictures:
         found = {}
         for key in sorted((await self.reachable(guild, table, user)).keys() & ids):
             rows = await self._database.run("SELECT CAST(data AS BLOB) FROM pictures WHERE id = ?", (key,))
-            if rows and picture_id(rows[0][0]) == key:
+            if rows and picture_id(rows[0][0], spoiler=is_spoiler(key)) == key:
                 found[key] = rows[0][0]
             elif rows:
                 log.warning("A picture of table %d is damaged, and is left out.", table)

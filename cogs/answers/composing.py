@@ -61,6 +61,8 @@ async def for_outcome(exchange: Exchange, intent: Intent, outcome: Outcome) -> O
     )
     if outcome.public:
         card = outgoing.card = public_card(outcome.public, table.desk.settings)
+        if intent.players_choice and actor in table.desk.admins:
+            _name_the_stand_in(card, table, actor, getattr(intent, "who", None))
         if card.needed or card.interrupts:
             _choose_pings(card, table, actor)
         outgoing.public, outgoing.urgent = exchange.lay_out(card, table), card.interrupts
@@ -90,6 +92,12 @@ async def for_outcome(exchange: Exchange, intent: Intent, outcome: Outcome) -> O
     else:
         outgoing.receipt = notice
     return outgoing
+
+
+def _name_the_stand_in(card: Card, table: Table, admin: int, player: int | None) -> None:
+    """Say on a card that the Admin has made a player's choice for them."""
+    if player != admin and (sheet := table.game.sheets.get(player or 0)):
+        card.hint("The Admin did this for {who}.", who=sheet.name)
 
 
 def _choose_pings(card: Card, table: Table, actor: int) -> None:

@@ -353,7 +353,7 @@ async def _redraw(channels: Channels, record: Record, message: int, card: Posted
 
 def may_join_another(card: Card) -> bool:
     """Whether an edit can carry all of this card. An edit notifies nobody, and brings no picture."""
-    return not (card.pings or card.upload or card.thumbnail or card.portraits)
+    return not (card.stands_alone or card.pings or card.upload or card.thumbnail or card.portraits)
 
 
 def card_about(record: Record, topic: str) -> int | None:

@@ -63,7 +63,7 @@ from rules.mechanics.prepared_parts import (
 from rules.names import excerpt, fold
 from rules.refusal import Refusal
 from rules.state.hunt import Hunt
-from rules.store import QuotaOwner
+from rules.store import SPOILER, QuotaOwner
 
 _NOBODY = 0  # who has been shown only what the whole table has
 
@@ -226,7 +226,10 @@ def _with_picture(
         unfinished.authorize(await exchange.engine.table_for(request, unfinished), request.actor)
         check_upload_size(file.size, file.filename)
         picture = await accept_picture(
-            await download(exchange, file, MOST_UPLOADED_BYTES), file.filename, side
+            await download(exchange, file, MOST_UPLOADED_BYTES),
+            file.filename,
+            side,
+            spoiler=file.is_spoiler(),
         )
         exchange.enclose([picture])
         if picture.was_animated:
@@ -238,7 +241,7 @@ def _with_picture(
 
 def _name_of(file: discord.Attachment) -> str:
     """Make a picture's name from its file name."""
-    name = excerpt(PurePosixPath(file.filename).stem.replace("_", " "), limits.NAME)
+    name = excerpt(PurePosixPath(file.filename.removeprefix(SPOILER)).stem.replace("_", " "), limits.NAME)
     return name if fold(name) else "Picture"
 
 

@@ -187,7 +187,10 @@ def _target_due(card: Card, event: TargetDue) -> None:
     so_far = Card(card.settings)
     target_lines(so_far, event.standing)
     card.lines += [line for line in so_far.lines if line not in card.lines]
-    _ask(card, event)
+    asked = TargetForm(which=event.standing.key, stamp=event.standing.stamp)
+    settled = "**{name}:** this question is closed. The Admin panel has the targets as they stand."
+    with card.waiting(asked, settled, name=pressure_name(event.standing)):
+        _ask(card, event)
 
 
 @tells

@@ -9,36 +9,37 @@ from cogs.features.common.phrases import scene_heading
 from cogs.features.leads.clues import clue_lines
 from cogs.features.prep.hidden_sheet import plan_lines
 from cogs.screens import Viewer, draws
-from cogs.text.voice import count
+from cogs.text.voice import count, timestamp
 from rules.documents.plan import Plan
 from rules.documents.preferences import TableSettings
-from rules.events import base, rolls, sheets
+from rules.events import fights, rolls, sheets, tables, traits
 from rules.events.base import Event
-from rules.events.fights import Countered, SevereRolled
+from rules.events.downtime import BondsOpen
 from rules.events.hunts import (
-    AnomalyChanged,
-    AnomalyKnown,
-    AnswerPosted,
-    FactRevealed,
+    AllFallen,
+    EndingAsked,
     HuntBegan,
-    HuntEnded,
-    MercyReached,
-    Summoned,
-    TraumaChanged,
+    LeftOut,
+    SafetyBriefed,
+    SquadOpened,
+    SummonAsked,
 )
-from rules.events.leads import ClueAdded, LeadConfided, LeadRevealed
-from rules.events.log import read_events, read_public
-from rules.events.prep import Described, PressureReached
+from rules.events.leads import ClueAdded, LeadConfided, LeadPassed
+from rules.events.log import KINDS, read_events, read_public
+from rules.events.prep import NotesDue, PressureReached
 from rules.events.scenes import (
-    ControlChanged,
     MoveSpent,
     PressureFelt,
-    RestBegan,
+    RestAsked,
+    RestDeclined,
+    RestDiceRolled,
+    RestDiceSpent,
     SceneBegan,
     TagChanged,
     TagEnded,
+    TagRenamed,
     TagShown,
-    TensionFilled,
+    TargetTaken,
 )
 from rules.features.leads import clues_of
 from rules.names import pick
@@ -46,14 +47,37 @@ from rules.refusal import Refusal
 from rules.state.table import Game
 from rules.store import LogEntry
 
-# What someone back after a week needs. The file has everything.
-_STORY = (
-    *(base.Narrated, LeadRevealed, LeadConfided, Countered, SevereRolled),
-    *(HuntBegan, AnomalyKnown, TagEnded, ControlChanged, AnomalyChanged),
-    *(MercyReached, Summoned, TraumaChanged, AnswerPosted, FactRevealed),
-    *(HuntEnded, RestBegan, TensionFilled, MoveSpent, PressureFelt),
-    *(Described, PressureReached),
-    *(sheets.BrinkReached, sheets.Died, sheets.Overflowed, sheets.Resisted, sheets.Gained),
+# Someone back after a week needs none of these, so the card leaves them to the file. Any other event is told.
+_ROUTINE = (
+    *(kind for kind in KINDS if kind.__module__ in (rolls.__name__, tables.__name__, traits.__name__)),
+    *(
+        fights.ReactionOpened,
+        fights.ReactionAwaited,
+        fights.Reacted,
+        fights.ReactionsLapsed,
+        fights.StressSplit,
+    ),
+    *(
+        fights.ReactionWithdrawn,
+        fights.CounterWaived,
+        fights.Threatened,
+        fights.ThreatEnded,
+        fights.ActedTwice,
+    ),
+    *(fights.RoundBegan, fights.RoundComplete, fights.NoFoeLeft, fights.Defended, fights.ComplicationSet),
+    *(
+        fights.SevereChoiceDue,
+        SafetyBriefed,
+        EndingAsked,
+        SummonAsked,
+        SquadOpened,
+        LeftOut,
+        AllFallen,
+        BondsOpen,
+    ),
+    *(RestAsked, RestDeclined, RestDiceRolled, RestDiceSpent, TagChanged, TagRenamed, LeadPassed),
+    *(sheets.Harmed, sheets.HarmAmended, sheets.ScripNoted, sheets.HookChanged, sheets.NumberChanged),
+    *(sheets.DebriefOpened, sheets.Debriefed, sheets.PayWaits, sheets.RemainsAsked, sheets.AdvanceReady),
 )
 # The private events that belong to the hunt, and not to someone's desk.
 SECRETS = (
@@ -64,6 +88,8 @@ SECRETS = (
     TagChanged,
     TagEnded,
     PressureReached,
+    TargetTaken,
+    NotesDue,
     sheets.HookDue,
 )
 
@@ -134,7 +160,7 @@ def _retell(viewer: Viewer, card: Card, key: str, entries: list[LogEntry], secre
         if secret:
             events += [each for each in read_events(entry.private, entry.format) if isinstance(each, SECRETS)]
         actions.append(events)
-    story_lines(card, actions)
+    story_lines(card, actions, [entry.request for entry in entries])
     clues = Card(card.settings)
     clue_lines(clues, clues_of(table, key))
     if clues.lines:
@@ -153,18 +179,38 @@ def _retell(viewer: Viewer, card: Card, key: str, entries: list[LogEntry], secre
     )
 
 
-def story_lines(card: Card, actions: Actions) -> None:
-    """Retell a hunt's actions on a card, scene by scene, with the rolls only counted."""
+def story_lines(card: Card, actions: Actions, requests: list[int]) -> None:
+    """Retell a hunt's actions on a card, scene by scene, with the rolls only counted. `requests` date them."""
     rolled = 0
-    for event in (event for events in actions for event in events):
-        if isinstance(event, SceneBegan):
-            _count_rolls(card, rolled)
-            rolled = 0
-            scene_heading(card, event.number, event.kind, event.name)
-        elif isinstance(event, _STORY):
-            card.lines += filter(None, _lines(card.settings, [event]))
-        rolled += isinstance(event, rolls.Rolled)
+    if requests and requests[0]:
+        card.line(
+            "Begun {first}, last played {last}.",
+            first=timestamp(requests[0], "D"),
+            last=timestamp(requests[-1]),
+        )
+    for events, request in zip(actions, requests, strict=True):
+        for event in events:
+            if isinstance(event, SceneBegan):
+                _count_rolls(card, rolled)
+                rolled = 0
+                scene_heading(card, event.number, event.kind, event.name)
+                card.lines[-1] += f" · {timestamp(request, 'f')}" if request else ""
+            elif _is_news(event):
+                card.lines += filter(None, _lines(card.settings, [event], settled=True))
+            rolled += isinstance(event, rolls.Rolled)
     _count_rolls(card, rolled)
+
+
+def _is_news(event: Event) -> bool:
+    """Whether an event belongs in the story of a hunt, and not only in its full log."""
+    match event:
+        case sheets.NumberChanged(number="injuries"):
+            return event.after > event.before
+        case sheets.HookChanged():
+            return event.before is None
+        case sheets.Seated(how="away" | "back") | sheets.Gained(what="item"):
+            return False
+    return not isinstance(event, _ROUTINE)
 
 
 def recap_as_markdown(settings: TableSettings, title: str, actions: Actions, appendix: list[str]) -> str:
@@ -178,10 +224,11 @@ def recap_as_markdown(settings: TableSettings, title: str, actions: Actions, app
     return "\n\n".join(text.replace("\n", "  \n") for text in (*paragraphs, *appendix) if text) + "\n"
 
 
-def _lines(settings: TableSettings, events: list[Event]) -> list[str]:
-    """Return the lines of text that a card would show for these events."""
-    card = Card(settings)
-    tell(card, events)
+def _lines(settings: TableSettings, events: list[Event], *, settled: bool = False) -> list[str]:
+    """Return the lines that a card would show for these events, at first or once all its waits are `settled`."""
+    card = tell(Card(settings), events)
+    for wait in card.waits if settled else ():
+        card.lines = ["\n".join(card.lines).replace(wait.words, wait.settled)]
     return [f"**{card.title}**", *card.lines] if card.title else card.lines
 
 

@@ -19,7 +19,7 @@ from rules.features.rest import Recover, Rest, find_rest_dice
 from rules.intents import living_sheets
 from rules.mechanics.rest_dice import REST_DICE, rest_uses
 from rules.names import name_hash
-from rules.refusal import Refusal, Term
+from rules.refusal import Refusal
 from rules.state.table import Table
 
 MOST_REST_MENUS = 4
@@ -88,24 +88,39 @@ def _rest_form(viewer: Viewer, screen: RestForm) -> ModalForm:
 @tells
 def _rest_asked(card: Card, event: RestAsked) -> None:
     """Show the vote on resting: who has agreed, who is awaited, and the buttons to answer."""
-    card.replaces_source = not (card.title or card.lines)
+    agreeing, waiting = Rest(vote=event.vote), names(event.waiting)
+    card.topics.append(event.vote)
     card.head("Rest?")
-    card.line(f"Resting raises pressure by 1, and gives everyone {REST_DICE}d3 to recover with.")
-    card.line("**Agreed:** {who}", who=names(event.agreed))
-    card.line("**Waiting for:** {who}", who=names(event.waiting))
-    card.button("Agree to rest", Rest(vote=event.vote), Style.GOOD)
-    card.button("Not now", Rest(agree=False, vote=event.vote))
-    card.ping(*[who.id for who in event.waiting])
+    with card.section("vote"):
+        card.line(f"Resting raises pressure by 1, and gives everyone {REST_DICE}d3 to recover with.")
+        with card.waiting(agreeing, "**This vote is over.**", awaited=waiting):
+            card.line("**Agreed:** {who}", who=names(event.agreed))
+            card.line("**Waiting for:** {who}", who=waiting)
+        card.button("Agree to rest", agreeing, Style.GOOD)
+        card.button("Not now", Rest(agree=False, vote=event.vote))
+    if len(event.agreed) > 1:
+        card.continues = event.vote
+    else:
+        card.ping(*[who.id for who in event.waiting])
 
 
 @tells
 def _rest_declined(card: Card, event: RestDeclined) -> None:
-    card.line("{who} would rather press on, so nobody rests.", who=event.who or Term("The Admin"))
+    words = "{who} would rather press on, so nobody rests." if event.who else "The Admin calls the vote off."
+    card.line(words, who=event.who)
+    if event.vote:
+        card.settle(Rest(vote=event.vote), f"**This vote is over.** {words}", who=event.who)
 
 
 @tells
 def _rest_began(card: Card, event: RestBegan) -> None:
     card.head("The group rests")
+    how, overruled = "**Everyone agreed,** and the group rested.", names(event.overruled)
+    if overruled:
+        how = "**The Admin overrode the vote,** and began the rest without an answer from {who}."
+        card.line(how, who=overruled)
+    if event.vote:
+        card.settle(Rest(vote=event.vote), how, who=overruled)
     card.hint("Each die regains bursts, or erases stress or a hook's slashes. Some powers end or reset now.")
 
 

@@ -18,7 +18,15 @@ from cogs.text.vocabulary import catalogued, trait_phrase
 from cogs.text.voice import count, one_line
 from rules.data import MOVES
 from rules.documents.plan import Ticks
-from rules.events.scenes import ControlChanged, MoveGained, MoveLost, MoveSpent, PressureFelt, TensionFilled
+from rules.events.scenes import (
+    ControlChanged,
+    MoveGained,
+    MoveLost,
+    MoveMade,
+    MoveSpent,
+    PressureFelt,
+    TensionFilled,
+)
 from rules.features.tension import CLOCK_LENGTH, Pressure, SpendMove, Tension, choose_move, find_move
 from rules.intents import refuse_unused
 from rules.mechanics.anomaly import afflictions_of
@@ -325,8 +333,15 @@ def _tension_filled(card: Card, event: TensionFilled) -> None:
 
 @tells
 def _move_gained(card: Card, event: MoveGained) -> None:
-    card.line("**You have a tension move.** Pick it now, or keep it for `/move`.")
+    with card.waiting(MoveForm(move="", id=event.id), "This tension move is no longer yours to spend."):
+        card.line("**You have a tension move.** Pick it now, or keep it for `/move`.")
     move_menu(card, event.id, event.custom)
+
+
+@tells
+def _move_made(card: Card, event: MoveMade) -> None:
+    card.head("🔥 The Admin makes a tension move")
+    card.colour = RED
 
 
 @tells

@@ -20,7 +20,7 @@ from cogs.messages.drafts import FormDraft
 from cogs.messages.layout import OPTION_TEXT
 from cogs.messages.message import ControlRow, MenuItem, Message, MessageButton, MessageMenu
 from cogs.text.voice import Voice, fit
-from rules.store import PictureStore, StoreFailed
+from rules.store import PictureStore, StoreFailed, is_spoiler
 
 log = logging.getLogger(__name__)
 
@@ -132,9 +132,10 @@ def _embed(message: Message) -> discord.Embed:
         embed.set_footer(text=message.footer)
     if not message.embeds_pictures:
         return embed
-    if message.upload and message.upload.alt_text:
+    # An embed would show a spoiler openly, so that goes under it as a plain attachment.
+    if message.upload and message.upload.alt_text and not is_spoiler(message.upload.picture):
         embed.set_image(url=f"attachment://{message.upload.name}")
-    if message.thumbnail:
+    if message.thumbnail and not is_spoiler(message.thumbnail.picture):
         embed.set_thumbnail(url=f"attachment://{message.thumbnail.name}")
     return embed
 

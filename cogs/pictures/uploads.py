@@ -11,10 +11,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from io import BytesIO
 from math import ceil
+from posixpath import basename
 from typing import TYPE_CHECKING, NamedTuple
 
 from rules.refusal import Refusal
-from rules.store import picture_id
+from rules.store import SPOILER, picture_id
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -55,12 +56,18 @@ class StoredPicture(NamedTuple):
     was_animated: bool  # only its first frame is kept
 
 
-async def accept_picture(upload: bytes, name: str, side: int = LONGEST_SIDE) -> StoredPicture:
-    """Make an uploaded picture fit to keep, or refuse it by `name`. A stored picture's bytes come back unchanged."""
+async def accept_picture(
+    upload: bytes, name: str, side: int = LONGEST_SIDE, *, spoiler: bool = False
+) -> StoredPicture:
+    """Make an uploaded picture fit to keep, or refuse it by `name`. A stored picture's bytes come back unchanged.
+
+    One whose name marks it as a spoiler is kept as one.
+    """
+    spoiler |= basename(name).startswith(SPOILER)
     check_upload_size(len(upload), name)
     opened = await asyncio.to_thread(_open, upload, name)  # a refusal need not wait behind other pictures
     return await asyncio.get_running_loop().run_in_executor(
-        _ONE_AT_A_TIME, _store, opened, upload, name, side
+        _ONE_AT_A_TIME, _store, opened, upload, name, side, spoiler
     )
 
 
@@ -127,7 +134,7 @@ def _refusing_unreadable(upload: bytes, name: str) -> Iterator[None]:
         raise Refusal("“{name}” is damaged or cut short. Save it again and upload that.", name=name) from None
 
 
-def _store(opened: "Image", upload: bytes, name: str, side: int) -> StoredPicture:
+def _store(opened: "Image", upload: bytes, name: str, side: int, spoiler: bool) -> StoredPicture:
     """Return an upload in the form in which it is stored: an upright WebP within the size limits."""
     with _refusing_unreadable(upload, name), closing(opened):
         animated = opened.format != "MPO" and getattr(opened, "is_animated", False)  # an MPO is one photo
@@ -137,7 +144,7 @@ def _store(opened: "Image", upload: bytes, name: str, side: int) -> StoredPictur
     while len(data) > MOST_STORED_BYTES:
         image.thumbnail((max(image.size) * 3 // 4,) * 2)
         data = _as_webp(image)
-    return StoredPicture(picture_id(data), data, *image.size, was_animated=animated)
+    return StoredPicture(picture_id(data, spoiler=spoiler), data, *image.size, was_animated=animated)
 
 
 def _small_and_upright(opened: "Image", side: int) -> "Image":

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from functools import cache, lru_cache
 
+from discord.utils import TimestampStyle, format_dt, snowflake_time
+
 from cogs.text.vocabulary import to_book
 from rules.documents.preferences import Vocabulary
 from rules.refusal import Term
@@ -103,6 +105,11 @@ voice_of = cache(Voice)
 def count(number: int, one: str, many: str = "") -> Term:
     """Return a number with its noun, such as `1 die` or `2 dice`."""
     return Term(f"{number} {one if number == 1 else many or one + 's'}")
+
+
+def timestamp(request: int, style: TimestampStyle = "R") -> Markup:
+    """Return when a Discord id was made, as markup that each reader sees in their own time zone."""
+    return Markup(format_dt(snowflake_time(request), style))
 
 
 def without_gist(label: str) -> str:

@@ -71,7 +71,9 @@ class ConsequenceOffered(Public):
 
 
 class JoinOffered(Public):
-    """Someone without a sheet has rolled, and is invited to join."""
+    """Someone without a living executioner has rolled, and is invited to join."""
+
+    fallen: Who | None = None  # the one whom they played here
 
 
 class CostPaid(Public):
@@ -115,6 +117,7 @@ class RollAmended(Public):
     risky: bool
     target: str
     changes: list[Change] = []
+    roll: str = ""
 
 
 class RollCalled(Public):

@@ -26,6 +26,10 @@ class MoveGained(Event):
     custom: list[str] = []  # the names of this hunt's own moves
 
 
+class MoveMade(Public):
+    """Heads the words of a tension move. Which move it was is the Admin's secret."""
+
+
 class MoveSpent(Event):
     name: str
     notes: str
@@ -132,10 +136,12 @@ class RestAsked(Public):
 
 class RestDeclined(Public):
     who: Who | None  # None: the Admin
+    vote: str | None = None
 
 
 class RestBegan(Public):
-    pass
+    vote: str | None = None  # the one that was open
+    overruled: list[Who] = []  # those who had not agreed to it when the Admin began the rest
 
 
 class RestDiceRolled(Public):

@@ -65,6 +65,8 @@ def loss_of(sheet: Sheet, choice: Choice) -> SheetAction:
 class Defy(SheetAction):
     """Defy fate, or accept death."""
 
+    players_choice = True
+
     die: bool = False
 
     def is_live(self, table: Table) -> bool:
@@ -88,6 +90,7 @@ class Defy(SheetAction):
 class SettleOverflow(SheetAction):
     """Resist a strain overflow and gain a mark, or give up and become an Imago."""
 
+    players_choice = True
     interlude = True
 
     choice: Literal["resist", "give_up", "own_mark"] = "resist"
@@ -121,6 +124,7 @@ class SettleOverflow(SheetAction):
 class PlaceMark(SheetAction):
     """Choose where a new strain mark goes, after its die left that to the player."""
 
+    players_choice = True
     interlude = True
 
     location: str
@@ -142,6 +146,8 @@ class PlaceMark(SheetAction):
 
 class ChooseCost(SheetAction):
     """Choose the price of a Centipede's worst severe attack: death, an overflow, or an injury with scars."""
+
+    players_choice = True
 
     cost: Literal["death", "overflow", "injury"]
 

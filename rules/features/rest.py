@@ -15,8 +15,9 @@ from rules.mechanics.rest_dice import marks, mendable, offer_rest_dice, rest_use
 from rules.mechanics.tension import raise_pressure
 from rules.names import fold, pick
 from rules.refusal import Refusal, Stale
+from rules.state.base import Who
 from rules.state.sheet import Hook, RestDice, Sheet
-from rules.state.table import Table
+from rules.state.table import Game, Table
 
 SPENT_AT_ONCE = 2  # `Recover` has a field for each
 
@@ -31,6 +32,10 @@ class Rest(Action):
     def is_live(self, table: Table) -> bool:
         """Whether the vote to rest that this belongs to, if any, is still open."""
         return self.vote in (None, table.hunt.scene.rest_vote)
+
+    def awaited(self, table: Table) -> list[str]:
+        """Return the names of those whom the open vote waits for."""
+        return [who.name for who in _yet_to_agree(table.game, table.hunt.scene.rest_votes)]
 
     def apply(self, context: Context) -> None:
         scene = context.hunt.scene
@@ -56,7 +61,8 @@ class Rest(Action):
         scene = context.hunt.scene
         if scene.rest_vote is None:
             raise Refusal("Nobody is asking for a rest.")
-        context.emit(RestDeclined(who=None if context.by_admin else context.executioner(None).who))
+        who = None if context.by_admin else context.executioner(None).who
+        context.emit(RestDeclined(who=who, vote=scene.rest_vote))
         scene.rest_vote, scene.rest_votes = None, []
 
     def _vote(self, context: Context) -> None:
@@ -70,19 +76,23 @@ class Rest(Action):
         scene.rest_votes.append(sheet.owner)
         if rest_if_agreed(context):
             return
-        present = context.game.present()
-        waiting = [each.who for each in present if each.owner not in scene.rest_votes]
+        waiting = _yet_to_agree(context.game, scene.rest_votes)
         if repeated:
             raise Refusal("You have agreed. The rest waits for {names}.", names=[who.name for who in waiting])
-        agreed = [each.who for each in present if each.owner in scene.rest_votes]
+        agreed = [each.who for each in context.game.present() if each.owner in scene.rest_votes]
         context.emit(RestAsked(vote=scene.rest_vote, agreed=agreed, waiting=waiting))
+
+
+def _yet_to_agree(game: Game, votes: list[int]) -> list[Who]:
+    return [each.who for each in game.present() if each.owner not in votes]
 
 
 def begin_rest(context: Context) -> None:
     """Begin a rest: pressure rises, and everyone present rolls dice to recover with."""
     scene = context.hunt.scene
+    overruled = _yet_to_agree(context.game, scene.rest_votes) if scene.rest_vote else []
+    context.emit(RestBegan(vote=scene.rest_vote, overruled=overruled))
     scene.rest_vote, scene.rest_votes = None, []
-    context.emit(RestBegan())
     raise_pressure(context)
     # What the rise does is marked before the dice are rolled.
     context.then(partial(_roll_for_everyone, context))
@@ -111,6 +121,8 @@ def rest_if_agreed(context: Context) -> bool:
 
 class Recover(SheetAction):
     """Spend the first two rest dice, or the only one. Any more wait for the next time."""
+
+    players_choice = True
 
     first: str
     second: str | None = None

@@ -6,7 +6,7 @@ from rules import limits
 from rules.context import Context
 from rules.data import MOVES
 from rules.documents.plan import PreparedClock, Ticks
-from rules.events.scenes import MoveSpent, SceneBegan, TagShown
+from rules.events.scenes import MoveMade, MoveSpent, SceneBegan, TagShown
 from rules.intents import Action, AdminAction, check_change, check_current, check_range, refuse_unused
 from rules.mechanics.anomaly import afflictions_of
 from rules.mechanics.hooks import afflict, affliction_meant, gain_hook, has_affliction
@@ -148,6 +148,8 @@ class SpendMove(AdminAction):
         refuse_unused("That does not go with this move.", **{each: getattr(self, each) for each in unused})
         describe(context, description)
         context.narrate(self.say)
+        if context.public:
+            context.lead_with(MoveMade())
         set_up = {
             "minions": self._minions,
             "ambush": self._ambush,

@@ -21,7 +21,7 @@ _MEMBER_MARK = b"PK\x01\x02"
 _CLIMBING = re.compile(r"^/|^[A-Za-z]:/|(?:^|/)\.\.(?:/|$)")
 _CLUTTER = re.compile(r"(?:^|/)(?:\.|__MACOSX/|Thumbs\.db$)|/$")
 
-_PICTURE_PATH = re.compile(r"pictures/([0-9a-f]{20})\.webp")
+_PICTURE_PATH = re.compile(r"pictures/(?:SPOILER_(?=s))?([0-9a-fs][0-9a-f]{19})\.webp")
 _PICTURE_FIRST = re.compile(rb"PK\x03\x04.{26}" + _PICTURE_PATH.pattern.encode(), re.DOTALL)
 _ZIP_OVERHEAD = 200  # for each member
 

@@ -14,6 +14,7 @@ from rules.events.uploads import RemarkKind
 from rules.files.archive import picture_at
 from rules.files.mistakes import Remarks, fold_key, shorten
 from rules.refusal import Refusal
+from rules.store import SPOILER
 
 PICTURE_NAME = re.compile(r"\.(?:png|jpe?g|jfif|gif|webp|avif|bmp|tiff?|heic|svg)$", re.IGNORECASE)
 WEB_ADDRESS = re.compile(r"(?:https?:)?//", re.IGNORECASE)
@@ -106,7 +107,8 @@ class Enclosures:
             self._remarks.add(kind, shorten(unquote(address)))
             return ""
         if path not in self._ids:
-            self._ids[path] = blake2s(self._files[path], digest_size=10).hexdigest()
+            hidden = b"spoiler" * basename(path).startswith(SPOILER)  # so it is not taken for an open copy
+            self._ids[path] = blake2s(self._files[path], digest_size=10, person=hidden).hexdigest()
             self.used.setdefault(self._ids[path], Enclosed(shorten(basename(path)), self._files[path]))
         if len(self.used) > limits.HUNT_PICTURES:
             raise _too_many()
@@ -124,7 +126,7 @@ def _comparable(path: str) -> str:
 
 def _as_uploaded(path: str) -> str:
     """Reduce a file's name to the letters and digits that survive Discord's renaming of uploads."""
-    return re.sub(r"[^a-z0-9]", "", fold_key(basename(path.replace("\\", "/"))))
+    return re.sub(r"[^a-z0-9]", "", fold_key(basename(path.replace("\\", "/")).removeprefix(SPOILER)))
 
 
 def _decode(document: bytes, at: int) -> tuple[bytes, int]:

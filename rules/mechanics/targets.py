@@ -73,10 +73,11 @@ def chosen_target(hunt: Hunt, typed: str | None, in_fight: bool) -> str:
 
 
 def likely_target(hunt: Hunt, in_fight: bool) -> str:
-    """Return the target that a roll's form preselects: the only main foe or the only open task, or else ""."""
-    likely = main_foes(hunt, in_fight) or [
-        tag.id for tag in hunt.tags if tag.kind == "task" and not (tag.hidden or tag.done or tag.left_by)
-    ]
+    """Return the target that a form preselects: the only main foe, or else "".
+
+    It is the one that a command would take, so a form that is left as it opens slashes no task unasked.
+    """
+    likely = main_foes(hunt, in_fight)
     return likely[0] if len(likely) == 1 else ""
 
 

@@ -6,6 +6,7 @@ from discord import AppCommandOptionType
 from discord.app_commands import Command
 
 from cogs.features import COGS
+from cogs.features.leads.clues import ADD_AS_CLUE, ClueCommands
 
 PAGE = Path(__file__).parents[2] / "docs" / "commands.md"
 INTRODUCTION = """\
@@ -38,6 +39,8 @@ def reference():
             lines.append(f"**`/{command.qualified_name}`** {command.description}\n")
             options = [_option(parameter) for parameter in command.parameters]
             lines += [*options, ""] if options else []
+        if cog is ClueCommands:
+            lines.append(f"**{ADD_AS_CLUE}**, under Apps in a message's menu. {cog.add_as_clue.__doc__}\n")
     return "\n".join(lines)
 
 

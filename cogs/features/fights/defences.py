@@ -187,13 +187,15 @@ def _threatened(card: Card, event: Threatened) -> None:
         event.outcome != "change" or not event.effects
     )
     own = [effect_words(card.voice.say, each, names(event.targets), timed=True) for each in event.effects]
-    for line in (*usual, *own):
-        card.line("⚠️ Unless someone stops it: **{what}**.", what=line)
-    if any(hit.changes or hit.most >= KILLING_BLOW for hit in event.own_hits):
-        for line in forecast_lines(card.voice.say, event.own_hits):
-            card.line("That would be {hit}.", hit=line)
-    card.hint("Any one executioner may roll to negate it. That costs no action, and one success does it.")
-    card.button("Negate", NegateForm(reaction=event.reaction), Style.GOOD)
+    negating = NegateForm(reaction=event.reaction)
+    with card.waiting(negating, "**This threat is over.** It was: {what}.", what=[*usual, *own]):
+        for line in (*usual, *own):
+            card.line("⚠️ Unless someone stops it: **{what}**.", what=line)
+        if any(hit.changes or hit.most >= KILLING_BLOW for hit in event.own_hits):
+            for line in forecast_lines(card.voice.say, event.own_hits):
+                card.line("That would be {hit}.", hit=line)
+        card.hint("Any one executioner may roll to negate it. That costs no action, and one success does it.")
+    card.button("Negate", negating, Style.GOOD)
     card.button("Land it", LandThreat(reaction=event.reaction, stamp=event.stamp), Style.DANGER)
     card.ping(*[target.id for target in event.targets])
 
@@ -214,13 +216,17 @@ def _threat_ended(card: Card, event: ThreatEnded) -> None:
 @tells
 def _severe_began(card: Card, event: SevereBegan) -> None:
     card.line("☠️ **Severe attack: {name}**, on {target}.", name=Term(event.name), target=event.target)
-    card.line("It rolls six dice, less one for each of these that holds:")
-    for number, condition in enumerate(event.conditions, 1):
-        card.line("**{number}.** {condition}", number=number, condition=catalogued(condition))
-    for template, hits in (("Six dice are {hit}.", event.hits[:1]), ("Helping is {hit}.", event.hits[1:])):
-        for line in forecast_lines(card.voice.say, hits):
-            card.line(template, hit=line)
-    card.hint("Each die that is taken away is 1 stress less, for the target and for every helper.")
+    with card.waiting(SevereForm(reaction=event.reaction), "**This attack is over.**"):
+        card.line("It rolls six dice, less one for each of these that holds:")
+        for number, condition in enumerate(event.conditions, 1):
+            card.line("**{number}.** {condition}", number=number, condition=catalogued(condition))
+        for template, hits in (
+            ("Six dice are {hit}.", event.hits[:1]),
+            ("Helping is {hit}.", event.hits[1:]),
+        ):
+            for line in forecast_lines(card.voice.say, hits):
+                card.line(template, hit=line)
+        card.hint("Each die that is taken away is 1 stress less, for the target and for every helper.")
     if event.allies:
         card.button("Step in to help", HelpTarget(reaction=event.reaction, stamp=event.stamp), Style.GOOD)
     card.button("Roll it…", SevereForm(reaction=event.reaction), Style.DANGER)
@@ -264,7 +270,9 @@ def _severe_rolled(card: Card, event: SevereRolled) -> None:
 @tells
 def _severe_choice_due(card: Card, event: SevereChoiceDue) -> None:
     """Ask the victim of a severe attack to choose what it costs them."""
-    card.line("**{who} has to choose** what it costs.", who=event.who)
+    choosing = ChooseCost(cost="injury", who=event.who.id)
+    with card.waiting(choosing, "What it costs {who} is settled.", who=event.who):
+        card.line("**{who} has to choose** what it costs.", who=event.who)
     card.new_row()
     vitriol_buttons(card, event.who)
     card.ping(event.who.id)

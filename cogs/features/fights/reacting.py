@@ -5,7 +5,7 @@ from typing import Literal, get_args
 from discord import app_commands
 from discord.app_commands import Transform
 
-from cogs.cards import RED, Card, tells
+from cogs.cards import RED, Card, Wait, tells
 from cogs.commands import FeatureCog, Listed, Names, Person, for_admin
 from cogs.controls.buttons import MOST_OPTIONS, AdminScreen, Button, Option, Style
 from cogs.controls.forms import Checkbox, Checkboxes, Dropdown, Input, ModalForm, TextBox
@@ -546,9 +546,13 @@ def _reaction_opened(card: Card, event: ReactionOpened) -> None:
     offer = event.offer
     if event.free:
         card.head("The traces take their free reaction")
-    opened = card.voice.say(
-        "Reaction #{number} is open" + " for {foe}" * bool(offer.foe), number=offer.number, foe=offer.foe
-    )
+    opened = f"Reaction #{offer.number} is open"
+    if offer.foe:
+        opened += card.voice.say(" for {foe}", foe=offer.foe)
+    card.waits = [
+        *card.waits,
+        Wait(ShowReaction(roll=offer.id), opened, f"Reaction #{offer.number} is closed"),
+    ]
     risk = [place for place, line in enumerate(card.lines) if line.startswith(RISK_LINE)]
     if risk and offer.rollers:
         card.lines[risk[-1]] += f". {opened}."

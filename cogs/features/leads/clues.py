@@ -1,9 +1,13 @@
 """`/clue`: the players' own clues, their form, their lines in the case file and their cards."""
 
+import re
 from collections.abc import Iterable
 
+import discord
+from discord import app_commands
 from discord.app_commands import Transform
 
+from cogs.answers.responder import Responder
 from cogs.cards import Card, tells
 from cogs.commands import FeatureCog, Listed, Names, Pairs, Suggested, command_group
 from cogs.controls.buttons import MOST_OPTIONS, Screen
@@ -12,13 +16,19 @@ from cogs.features.common import fields
 from cogs.features.common.options import TextOption
 from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
+from rules import limits
 from rules.documents.clues import Clue
 from rules.events.leads import ClueAdded, ClueChanged
 from rules.features.leads import AddClue, EditClue, find_own_clue, own_clues
 from rules.intents import refuse_unused
-from rules.names import name_hash
+from rules.names import excerpt, name_hash
+from rules.refusal import Refusal
 from rules.state.hunt import Hunt
 from rules.views import known_leads
+
+ADD_AS_CLUE = "Add as clue"
+_QUOTED = "quoted"  # the key in an interaction's `extras` for the words that its form starts with
+_CARD_MARKUP = re.compile(r"\\(.)|[*\u200b]|~~|^> |^-# ", re.MULTILINE)
 
 
 def _own_clues(viewer: Viewer) -> Pairs:
@@ -37,6 +47,20 @@ KnownLead = Transform[str, Listed(_known_leads)]
 
 class ClueCommands(FeatureCog, name="Clues"):
     clue = command_group("clue", "Your own clues and notes in the case file")
+
+    def __init__(self, responder: Responder) -> None:
+        super().__init__(responder)
+        in_servers = app_commands.AppCommandContext(guild=True, dm_channel=False, private_channel=False)
+        self.context_menus.append(
+            app_commands.ContextMenu(name=ADD_AS_CLUE, callback=self.add_as_clue, allowed_contexts=in_servers)
+        )
+
+    async def add_as_clue(self, interaction: Interaction, message: discord.Message) -> None:
+        """Start a clue from a message's words, in a form where you can trim them."""
+        if not (words := _words_in(message)):
+            raise Refusal("That message has no words to copy. `/clue add` lets you write your own.")
+        interaction.extras[_QUOTED] = words
+        await self.answer(interaction, ClueForm())
 
     @clue.command()
     async def add(self, interaction: Interaction, text: TextOption = "", lead: KnownLead = "") -> None:
@@ -69,6 +93,15 @@ class ClueCommands(FeatureCog, name="Clues"):
         await self.answer(interaction, EditClue(name=name, remove=True))
 
 
+def _words_in(message: discord.Message) -> str:
+    """Return a message's words as plain text: what a person typed, or what a bot's card says."""
+    if not message.author.bot:
+        forwarded = (each.content for each in message.message_snapshots)
+        return "\n".join([message.clean_content, *forwarded]).strip()
+    on_cards = [text for embed in message.embeds for text in (embed.title, embed.description) if text]
+    return _CARD_MARKUP.sub(r"\1", "\n".join(on_cards) or message.clean_content).strip()
+
+
 def clue_lines(card: Card, clues: Iterable[Clue]) -> None:
     for clue in clues:
         card.line("📝 *{by}:* {text}", by=clue.by, text=clue.text)
@@ -97,6 +130,10 @@ def _clue_form(viewer: Viewer, screen: ClueForm) -> ModalForm:
         "text", "What you found, or think", clue.text if clue else "", hint="Everyone can read it."
     )
     text.required = True
+    if quoted := viewer.interaction.extras.get(_QUOTED):
+        text.value, text.edits = excerpt(quoted, limits.TEXT), False
+        if len(quoted) > limits.TEXT:
+            text.hint += f" A clue holds {limits.TEXT:,} characters, so the end is cut."
     inputs: list[Input] = [text]
     if hunt and (clue is None or clue.hunt == hunt.id):
         inputs += _lead_menu(hunt, clue.lead if clue else "")

@@ -3,7 +3,7 @@
 from discord import app_commands
 from discord.app_commands import Transform
 
-from cogs.cards import Card, tells
+from cogs.cards import GREEN, RED, Card, tells
 from cogs.commands import FeatureCog, Pairs, Person, Suggested
 from cogs.controls.buttons import AdminScreen
 from cogs.controls.forms import Checkbox, Checkboxes, Input, ModalForm
@@ -122,12 +122,14 @@ def _roll_amended(card: Card, event: rolls.RollAmended) -> None:
     card.head("{who}'s roll is amended", who=event.roller)
     result = Markup(roll_result(event.faces, event.pool, event.hard, event.successes))
     was = " (was {before})" * (event.successes != event.successes_before)
-    card.line("🎲 {result}" + was, result=result, before=event.successes_before)
     if event.hard:
         terms = f"Now hard {'and' if event.risky else 'but not'} risky, "
     else:
         terms = f"Now {'risky but not hard' if event.risky else 'neither hard nor risky'}, "
-    card.line(terms + ("against {target}." if event.target else "with no target."), target=event.target)
+    card.continues, card.stands_alone, card.colour = event.roll, True, GREEN if event.successes else RED
+    with card.section(f"dice {event.roll}"):
+        card.line("🎲 {result}" + was, result=result, before=event.successes_before)
+        card.line(terms + ("against {target}." if event.target else "with no target."), target=event.target)
     hardness = [change for change in event.changes if change.quantity == "hard"]
     if notes := switch_notes(card.voice, hardness, event.hard):
         card.lines.append(f"*{' '.join(notes)}*")

@@ -246,5 +246,5 @@ def _note() -> TextBox:
 
 def _own_dice() -> TextBox:
     """Return the text box in which a player can enter dice that they rolled by hand."""
-    hint = "Leave it empty, and the bot rolls. A risk die goes last."
-    return TextBox(name="rolled", label="Your own dice", most=limits.NAME, hint=hint, example="6 4 1 risk 2")
+    hint = "Leave it empty, and the bot rolls. On a risky roll, a risk die goes last."
+    return TextBox(name="rolled", label="Your own dice", most=limits.NAME, hint=hint, example="6 4 1")

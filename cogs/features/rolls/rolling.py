@@ -32,7 +32,7 @@ from cogs.features.common.roll_phrases import (
     switch_notes,
     unused_notes,
 )
-from cogs.features.common.screens import AmendRollForm, ConsequenceForm
+from cogs.features.common.screens import AmendRollForm, ConsequenceForm, CreateForm
 from cogs.features.rolls.roll_forms import RollForm
 from cogs.features.tags import TagForm
 from cogs.messages.api import Interaction
@@ -325,8 +325,12 @@ def _consequence_offered(card: Card, event: rolls.ConsequenceOffered) -> None:
 @tells
 def _join_offered(card: Card, event: rolls.JoinOffered) -> None:
     """Tell someone outside the hunt that their roll changed nothing, with a button to join."""
-    card.hint("You have not joined this hunt, so that roll changed nothing.")
-    card.button("Join", Join(), Style.GOOD)
+    if event.fallen:
+        card.hint("{who} is gone, so that roll changed nothing.", who=event.fallen.name)
+        card.button("New executioner", CreateForm(), Style.MAIN)
+    else:
+        card.hint("You have not joined this hunt, so that roll changed nothing.")
+        card.button("Join", Join(), Style.GOOD)
 
 
 @tells

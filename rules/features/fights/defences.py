@@ -21,6 +21,8 @@ from rules.state.table import Table
 class Counter(Action):
     """Spend a discovered trauma to soften an anomaly's open reaction, and slash its tag."""
 
+    players_choice = True
+
     trauma: int | None = None
     protect: int | None = None
     roll: str | None = None
@@ -172,6 +174,8 @@ class LandThreat(AdminAction):
 
 class HelpTarget(SheetAction):
     """Step in against a severe attack, or step back."""
+
+    players_choice = True
 
     reaction: str | None = None
     helping: bool = True

@@ -40,6 +40,8 @@ class EndRound(AdminAction):
 
 
 class Defend(SheetAction):
+    players_choice = True
+
     ally: int
 
     def apply(self, context: Context) -> None:
@@ -58,6 +60,8 @@ class Defend(SheetAction):
 
 
 class Flee(SheetAction):
+    players_choice = True
+
     def apply(self, context: Context) -> None:
         sheet = context.fighter(self.acting(context).owner)
         if any(each.severe and each.severe.target == sheet.owner for each in context.fight.reactions):

@@ -51,6 +51,7 @@ class AmendRoll(AdminAction):
                 risky=risky,
                 target=hunt.tag_name(record.target),
                 changes=record.changes,
+                roll=record.id,
             )
         )
         if bool(hits) != bool(now):

@@ -85,6 +85,7 @@ def check_can_roll(sheet: Sheet) -> Sheet:
 class Roll(Action):
     """Make an action roll: pay for it, throw the dice, and apply the result."""
 
+    players_choice = True
     negates: ClassVar[bool] = False
 
     skill: Rollable | None = None
@@ -117,7 +118,8 @@ class Roll(Action):
         rolled, risk = self._throw_only_dice(table, actor, dice)
         events: list[Public] = [rolled, risk] if risk else [rolled]
         if table.game.running and actor.id not in table.desk.admins:
-            events.append(JoinOffered())
+            sheet = table.game.sheets.get(actor.id)
+            events.append(JoinOffered(fallen=sheet.who if sheet and sheet.life != "alive" else None))
         return events
 
     def apply(self, context: Context) -> None:
@@ -264,6 +266,10 @@ class Roll(Action):
         sheet = table.game.sheets.get(actor.id)
         team = [sheet] if sheet and sheet.may_act else []
         if not team and self.skill and self.dice is None and not self.rolled:
+            if sheet and check_alive(sheet).presence == "left":
+                raise NotJoined(
+                    "{name} has left this hunt, and can return with `/hunt join`.", name=sheet.name
+                )
             unread = "You have no sheet here to read that skill from. Add `dice`"
             if actor.id in table.desk.admins:
                 raise Refusal(f"{unread}, or roll for a player with `who`.")
@@ -361,10 +367,13 @@ class Roll(Action):
         rating, rating_of = self._rating(terms, own)
         pool = terms.pool(rating)
         count = pool or EMPTY_POOL_DICE
+        if own and terms.risky and not own_risk and len(own) == count + 1:
+            *own, own_risk = own
         if own and len(own) != count:
+            example = " ".join("641352"[place % 6] for place in range(count + terms.risky))
             raise Refusal(
                 f"This roll takes {{count}} {'die' if count == 1 else 'dice'}, and you gave {{given}}. "
-                "A risk die goes last: `6 4 risk 2`.",
+                + (f"Its risk die may follow, like `{example}`." if terms.risky else "It has no risk die."),
                 count=count,
                 given=len(own),
             )

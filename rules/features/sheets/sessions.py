@@ -22,6 +22,7 @@ class EndSession(AdminAction):
 
 
 class AnswerDebrief(SheetAction):
+    players_choice = True
     interlude = True
 
     agenda: bool = False

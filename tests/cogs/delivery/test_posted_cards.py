@@ -28,7 +28,7 @@ def can_attack(room, card):
 
 
 @pytest.mark.parametrize("how", ["button", "command", "next scene", "command, after a restart"])
-async def test_a_settled_reaction_loses_its_buttons_and_keeps_its_words(room, rolled, how):
+async def test_a_settled_reaction_loses_its_buttons_and_says_that_it_is_closed(room, rolled, how):
     words = text(now(room, rolled))
     if "restart" in how:
         await room.restart()
@@ -39,7 +39,7 @@ async def test_a_settled_reaction_loses_its_buttons_and_keeps_its_words(room, ro
     else:
         await room.admin("reaction", kind="attack")
     assert not can_attack(room, rolled)
-    assert text(now(room, rolled)) == words
+    assert text(now(room, rolled)) == words.replace("#1 is open", "#1 is closed") != words
 
 
 async def test_only_the_reaction_that_was_answered_loses_them(room, rolled):

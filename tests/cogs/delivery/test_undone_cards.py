@@ -24,6 +24,7 @@ ACTIONS = {
     "a roll": lambda room: room.ada("roll", 4, dice=1),
     "a spare": spare,
     "a card with no button": lambda room: room.admin("tension"),
+    "a vote": lambda room: room.ada("rest"),
     "a call": lambda room: room.admin("call"),
     "a post by the bot": lambda room: room.admin("tag add", name="The gate", length=4),
 }

@@ -55,3 +55,20 @@ async def test_past_hunts_stay_readable(room, played):
 
 async def test_there_is_nothing_to_recap_before_a_hunt(room):
     assert is_refusal(await room.ada("hunt recap"))
+
+
+async def test_the_recap_tells_who_was_hurt_was_dying_and_defied_fate_and_when(room):
+    await room.begin()
+    for _ in range(4):
+        await room.ada("injury")
+    await room.ada("defy")
+    await room.ada("overflow", 1, 2, 1)
+    await room.cy("hunt join")
+    await room.bo("stress", amount=2)
+    recap = text(await room.bo("hunt recap"))
+    story = ["Injuries 1/3", "brink of death", "dying", "defies fate", "strain overflow", "holds", "Cy"]
+    assert sorted(story, key=recap.index) == story
+    assert "Stress" not in recap
+    began = int(room.posted()[0].created_at.timestamp())
+    assert abs(int(recap.split("Begun <t:")[1].split(":")[0]) - began) < 60
+    assert "**Scene 1** · <t:" in recap

@@ -163,3 +163,27 @@ class TestSecretRolls:
     async def test_a_channel_with_no_admin_is_pointed_to_plain_dice(self, room):
         assert "/dice" in text(await room.ada("roll", dice=1, secret=True))
         assert not (await room.table()).stored
+
+
+async def test_a_face_beyond_the_pool_is_the_risk_die_of_a_risky_roll(room):
+    await room.begin()
+    form = await room.ada.press(room.board(), "Roll")
+    by_form = await room.ada.fill(form, skill="force", ticks=["risky=true"], rolled="6 2")
+    by_command = await room.ada("roll", dice=2, risky=True, rolled="6 4 2")
+    assert "**1 success**" in text(by_form)
+    assert "**2 successes**" in text(by_command)
+    assert all("Risk die **2**" in text(each) for each in (by_form, by_command))
+    assert "It has no risk die" in text(await room.ada("roll", dice=2, rolled="6 4 2"))
+    assert "you gave 3" in text(await room.ada("roll", dice=2, rolled="6 4 2", risk=3))
+    example = text(await room.ada("roll", dice=3, risky=True, rolled="6")).split("`")[1]
+    assert "Risk die" in text(await room.ada("roll", dice=3, risky=True, rolled=example))
+
+
+async def test_forms_that_are_left_as_they_open_slash_no_task(room):
+    await room.begin()
+    await room.admin("tag add", name="Search the mudflats", length=4)
+    calling = await room.admin.press(await room.admin("anomaly panel"), "Call a roll")
+    await room.admin.fill(calling, note="Climb the sluice")
+    for card in (room.posted()[-1], room.board()):
+        await room.ada.fill(await room.ada.press(card, "Roll"), 6, skill="force")
+    assert "Search the mudflats 0/4" in text(room.board())

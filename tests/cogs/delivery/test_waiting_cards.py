@@ -1,0 +1,166 @@
+"""A card that waits for something says so no longer once that is settled, by whatever route."""
+
+import pytest
+
+from tests.support.discord_table import is_private, labels, text
+
+
+def now(room, message):
+    return text(next(each for each in room.channel.history() if each.id == message.id))
+
+
+async def fight(room):
+    await room.admin("scene", kind="execution")
+    await room.ada("roll", 4, 1, dice=1)
+
+
+async def threat(room):
+    await fight(room)
+    await room.admin("reaction", kind="threat")
+
+
+async def severe(room):
+    await fight(room)
+    await room.admin("reaction", kind="severe")
+
+
+async def roll_past_a_call(room):
+    await room.admin("call", hard=True)
+    await room.ada("roll", 4, dice=1, hard=False)
+
+
+# How each wait begins, the words that say so, and the ways in which it ends.
+WAITS = {
+    "vote": (
+        lambda room: room.ada("rest"),
+        "Waiting for",
+        {
+            "agreed": lambda room: room.bo("rest", 1, 1, 1, 1),
+            "declined": lambda room: room.bo("rest", agree=False),
+            "overridden": lambda room: room.admin("rest", 1, 1, 1, 1),
+            "the last voter goes away": lambda room: room.bo("hunt away", 1, 1),
+            "next scene": lambda room: room.admin("scene"),
+            "end of the hunt": lambda room: room.admin("hunt fail"),
+        },
+    ),
+    "call": (
+        lambda room: room.admin("call", who=room.ada),
+        "The roll is",
+        {
+            "answered": lambda room: room.ada("roll", 4, dice=1),
+            "withdrawn": lambda room: room.admin("call", withdraw="all"),
+            "replaced": lambda room: room.admin("call", who=room.ada, hard=True),
+            "next scene": lambda room: room.admin("scene"),
+        },
+    ),
+    "reminder": (roll_past_a_call, "still open", {"answered": lambda room: room.bo("roll", 4, dice=1)}),
+    "reaction": (
+        fight,
+        "is open",
+        {
+            "dismissed": lambda room: room.admin("reaction", kind="dismiss"),
+            "amended away": lambda room: room.admin("amend", risky=False),
+            "next scene": lambda room: room.admin("scene", kind="ordinary"),
+        },
+    ),
+    "threat": (
+        threat,
+        "Unless someone stops it",
+        {
+            "landed": lambda room: room.admin("threat land"),
+            "negated": lambda room: room.bo("negate", 6, dice=1, risky=False),
+            "next scene": lambda room: room.admin("scene", kind="ordinary"),
+        },
+    ),
+    "severe attack": (
+        severe,
+        "It rolls six dice",
+        {
+            "rolled": lambda room: room.admin("severe roll", *[2] * 6, met="0"),
+            "next scene": lambda room: room.admin("scene", kind="ordinary"),
+        },
+    ),
+}
+
+
+@pytest.mark.parametrize(("wait", "ending"), [(wait, ending) for wait in WAITS for ending in WAITS[wait][2]])
+async def test_a_card_waits_only_while_the_table_does(room, wait, ending):
+    begin, words, endings = WAITS[wait]
+    await room.begin()
+    await begin(room)
+    card = room.posted()[-1]
+    waiting = now(room, card)
+    assert words in waiting
+    await endings[ending](room)
+    settled = now(room, card)
+    assert words not in settled
+    await room.restart()
+    await room.admin("undo")
+    assert now(room, card) == waiting
+    await room.admin("redo")
+    assert now(room, card) == settled
+
+
+async def test_a_vote_keeps_to_one_card_and_names_only_those_who_are_awaited(room):
+    await room.begin(room.ada, room.bo, room.cy, room.di)
+    vote = (await room.ada("rest")).response
+    assert is_private(await room.bo("rest"))
+    assert "**Agreed:** Ada, Bo\n**Waiting for:** Cy, Di" in now(room, vote)
+    await room.admin("undo")
+    assert "**Agreed:** Ada\n**Waiting for:** Bo, Cy, Di" in now(room, vote)
+    await room.cy("hunt away")
+    await room.di.press(vote, "Agree")
+    assert now(room, vote).endswith("**Agreed:** Ada, Di\n**Waiting for:** Bo")
+    await room.bo.press(vote, "Agree", *[1] * 6)
+    assert "Everyone agreed" in now(room, vote)
+
+
+async def test_both_cards_say_that_the_admin_overrode_a_vote(room):
+    await room.begin()
+    vote = (await room.ada("rest")).response
+    rested = await room.admin.press(vote, "Agree to rest", 1, 1, 1, 1)
+    for words in (text(rested), now(room, vote)):
+        assert "The Admin overrode the vote" in words
+        assert "an answer from Bo" in words
+    assert "overrode" not in text(await room.admin("rest", 1, 1, 1, 1))
+
+
+async def test_a_choice_that_the_admin_makes_for_a_player_says_so(room):
+    await room.begin()
+    assert "The Admin did this for Ada." in text(await room.admin("roll", 4, dice=1, who=room.ada))
+    assert "did this for" not in text(await room.admin("stress", amount=1, who=room.ada))
+    assert "did this for" not in text(await room.ada("roll", 4, dice=1, who=room.ada))
+    for _ in range(4):
+        dying = await room.ada("injury")
+    assert "The Admin did this for Ada." in text(await room.admin.press(dying, "defy fate"))
+
+
+async def test_an_amended_rolls_card_shows_the_amended_result_until_that_is_undone(room):
+    await room.begin()
+    card = (await room.ada("roll", 4, dice=1)).response
+    assert "is amended" in text(await room.admin("amend", hard=True))
+    assert "**no success** (was 1)" in now(room, card)
+    assert "**1 success**" not in now(room, card)
+    await room.admin("undo")
+    assert "**1 success**" in now(room, card)
+
+
+async def test_every_card_of_a_pause_says_that_it_is_over(room):
+    await room.begin()
+    await room.ada("safety pause")
+    await room.bo("safety pause")
+    pauses = room.posted()[-2:]
+    assert "**Paused.**" in text(room.board())
+    await room.cy.press(pauses[0], "Go on")
+    assert not [each for each in pauses if "asked for a pause" in now(room, each)]
+    assert "Paused" not in text(room.board())
+
+
+async def test_a_tension_move_in_a_dm_says_when_it_is_spent_and_its_words_have_a_heading(room):
+    await room.begin()
+    await room.admin("tension", change=2)
+    await room.ada("roll", 5, 1, dice=1, risky=True)
+    await room.admin("move", move="domain", say="The lights go out.")
+    assert "You have a tension move" not in text(room.admin.dms())
+    assert "Ambush" not in labels(room.admin.dms())
+    assert text(room.posted()[-1]) == "🔥 The Admin makes a tension move\n> The lights go out."
