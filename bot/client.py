@@ -111,8 +111,10 @@ class CainBot(commands.AutoShardedBot):
         await self._sync_if_changed()
 
     async def add_commands(self) -> None:
-        for cog in COGS:
-            await self.add_cog(cog(self.responder))
+        for kind in COGS:
+            await self.add_cog(cog := kind(self.responder))
+            for menu in cog.context_menus:
+                self.tree.add_command(menu)
 
     async def close(self) -> None:
         """Finish what is under way, and shut down. Whoever calls this waits for the same one shutdown."""
@@ -138,6 +140,7 @@ class CainBot(commands.AutoShardedBot):
     async def _sync_if_changed(self) -> None:
         """Send Discord the commands if they have changed. Their ids are kept, so that a restart costs no call."""
         described = list(map(_as_discord_has_it, self.tree.walk_commands()))
+        described += [[menu.name] for menu in self.tree.get_commands(type=discord.AppCommandType.message)]
         digest = hashlib.sha256(repr([self.application_id, described]).encode()).hexdigest()
         ids = await self.records.note("command ids")
         if self._must_send_commands or ids is None or await self.records.note("commands") != digest:

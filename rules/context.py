@@ -1,5 +1,6 @@
 """All that one action works with: a copy of the game, who is acting, the dice, and the events so far."""
 
+import re
 from collections.abc import Callable
 from copy import copy
 from typing import Any, NamedTuple, TypeVar
@@ -81,6 +82,11 @@ def check_alive(sheet: Sheet) -> Sheet:
             name=sheet.name,
         )
     return sheet
+
+
+def request_behind(key: str) -> int | None:
+    """Return the request that `Context.new_id` made an id from, which dates it. None for an id from elsewhere."""
+    return int(key[:-2], 16) if re.fullmatch("[0-9a-f]{18}", key) else None
 
 
 class Context:

@@ -86,7 +86,8 @@ def follow_waits(card: PostedCard, table: Table) -> bool:
             continue
         if wait.names and isinstance(intent, AwaitsPeople):
             settings = table.desk.settings
-            names = voice_of(settings.vocabulary, settings.plain).say("{who}", who=intent.awaited(table))
+            awaited = intent.awaited(table) or "nobody"
+            names = voice_of(settings.vocabulary, settings.plain).say("{who}", who=awaited)
             words = _replace_last(words, wait.names, names)
         _reword(card, wait, Standing(words))
         any_open = True

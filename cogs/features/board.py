@@ -12,7 +12,8 @@ from cogs.features.common.trait_phrases import complication_words
 from cogs.features.rolls.roll_forms import RollForm
 from cogs.screens import Viewer, draws
 from cogs.text.vocabulary import catalogued
-from cogs.text.voice import one_line, voice_of
+from cogs.text.voice import one_line, timestamp, voice_of
+from rules.context import request_behind
 from rules.features.joining import Join
 from rules.features.tables.settings import Pause
 from rules.refusal import Term
@@ -42,6 +43,8 @@ _ENDINGS = {
 
 
 class ShowBoard(Screen):
+    shows_pause = True
+
     bring_down: bool = False
 
 
@@ -107,7 +110,7 @@ def waiting_lines(card: Card, view: BoardView, hunt: HuntView) -> None:
     if hunt.calls:
         called = Counter(named.get(call.who or 0) or Term("anyone") for call in hunt.calls)
         times = [card.voice.say("{who}" + f" ×{n}" * (n > 1), who=who) for who, n in called.items()]
-        card.line("**Called to roll:** {who}", who=times)
+        card.line("**Called to roll:** {who}" + _since(view, hunt.calls[0].id), who=times)
     if hunt.setups:
         card.line("**Setups ready:** {who}", who=names(hunt.setups))
 
@@ -116,7 +119,7 @@ def _fight_lines(card: Card, view: BoardView, fight: Fight, named: dict[int, str
     """Add the fight's state to the board: who is yet to act, who is elsewhere, and the open reactions."""
     done = {*fight.acted, *fight.outside}
     waiting = [sheet.name for sheet in view.sheets if sheet.present and sheet.owner not in done]
-    card.line("**Yet to act:** {who}", who=waiting or Term("nobody"))
+    card.line("**Yet to act:** {who}" + (_since(view, fight.round_id) if waiting else ""), who=waiting or Term("nobody"))
     if outside := [sheet.name for sheet in view.sheets if sheet.in_hunt and sheet.owner in fight.outside]:
         card.line("**Elsewhere:** {who}", who=outside)
     for ally, defender in fight.defenders.items():
@@ -125,7 +128,13 @@ def _fight_lines(card: Card, view: BoardView, fight: Fight, named: dict[int, str
         what = "Threat" if reaction.threat else "Severe attack" if reaction.severe else "Reaction"
         template = f"⚠️ {what} #{reaction.number} is open: die {reaction.die}"
         template += (", {who}" if reaction.rollers else "") + (", countered" if reaction.countered else "")
-        card.line(template, who=names(reaction.rollers))
+        card.line(template + _since(view, reaction.id), who=names(reaction.rollers))
+
+
+def _since(view: BoardView, key: str) -> str:
+    """Say when the thing with this id began to wait, at a table that plays by post."""
+    request = request_behind(key) if view.settings.pace == "post" else None
+    return f" · {timestamp(request)}" if request else ""
 
 
 def _tag_line(card: Card, view: BoardView, tag: TagView, *, pictured: bool) -> None:

@@ -43,8 +43,16 @@ _BOND_LINES = {
 class ShowVirtues(SheetScreen):
     def is_live(self, table: Table) -> bool:
         """Whether anyone who has chosen no virtue can still choose one."""
-        sheets = (each for each in table.game.sheets.values() if each.may_act and not pledged_bond(each))
-        return any(why_no_pledge(table.game, each) is None for each in sheets)
+        return bool(_free_to_pledge(table))
+
+    def awaited(self, table: Table) -> list[str]:
+        """Return the names of those among them who have had a bond before."""
+        return [each.name for each in _free_to_pledge(table) if each.bonds]
+
+
+def _free_to_pledge(table: Table) -> list[Sheet]:
+    sheets = (each for each in table.game.sheets.values() if each.may_act and not pledged_bond(each))
+    return [each for each in sheets if why_no_pledge(table.game, each) is None]
 
 
 @draws
@@ -192,7 +200,8 @@ def _gains(card: Card, virtue: str, level: int) -> None:
 @tells
 def _bonds_open(card: Card, event: downtime.BondsOpen) -> None:
     """Name those who have chosen no virtue for this hunt, with a button to choose one."""
-    card.line("No virtue is chosen for this hunt by {who}.", who=names(event.who))
+    with card.waiting(ShowVirtues(), "The choice of virtues for this hunt is closed.", awaited=names(event.who)):
+        card.line("No virtue is chosen for this hunt by {who}.", who=names(event.who))
     card.button("Bond with a virtue…", ShowVirtues())
 
 

@@ -171,8 +171,9 @@ def _death_looms(card: Card, event: sheets.DeathLooms) -> None:
     if any(isinstance(each, Button) and each.intent == Defy(who=event.who.id) for each in card.controls):
         return  # an earlier hit of the same action has asked
     card.colour = RED
-    card.line("☠️ **{who} is dying**, and has to choose.", who=event.who)
-    card.hint("Defying fate clears stress and steps back from the brink, at the price of a strain overflow.")
+    with card.waiting(Defy(who=event.who.id), "☠️ **{who} was dying.**", who=event.who):
+        card.line("☠️ **{who} is dying**, and has to choose.", who=event.who)
+        card.hint("Defying fate clears stress and steps back from the brink, at the price of a strain overflow.")
     card.new_row()
     dying_buttons(card, event.who)
     card.ping(event.who.id)
@@ -181,12 +182,15 @@ def _death_looms(card: Card, event: sheets.DeathLooms) -> None:
 @tells
 def _death_averted(card: Card, event: sheets.DeathAverted) -> None:
     card.about(event.who, "**{who} defies fate**" if event.defied else "**{who} is not dying after all**")
+    how = "and defied fate" if event.defied else "but is not after all"
+    card.settle(Defy(who=event.who.id), f"☠️ **{{who}} was dying,** {how}.", who=event.who)
 
 
 @tells
 def _died(card: Card, event: sheets.Died) -> None:
     card.colour = RED
     card.line("☠️ **{who} becomes an Imago.**" if event.imago else "☠️ **{who} is dead.**", who=event.who)
+    card.settle(Defy(who=event.who.id), "☠️ **{who} was dying,** and is gone.", who=event.who)
     card.button("New executioner", CreateForm(), Style.MAIN)
 
 
@@ -194,8 +198,9 @@ def _died(card: Card, event: sheets.Died) -> None:
 def _overflowed(card: Card, event: sheets.Overflowed) -> None:
     """Say that an executioner's strain has overflowed, and offer their choices."""
     card.colour = RED
-    card.line("**{who} suffers a strain overflow**, and has to choose.", who=event.who)
-    card.hint("Resisting rolls 1d6 + marks, and holds on 6 or less. Failing or giving up makes an Imago.")
+    with card.waiting(SettleOverflow(who=event.who.id), "**{who} suffered a strain overflow.**", who=event.who):
+        card.line("**{who} suffers a strain overflow**, and has to choose.", who=event.who)
+        card.hint("Resisting rolls 1d6 + marks, and holds on 6 or less. Failing or giving up makes an Imago.")
     card.new_row()
     overflow_buttons(card, event.who, event.own_mark)
     card.ping(event.who.id)
@@ -218,7 +223,8 @@ def _gained(card: Card, event: sheets.Gained) -> None:
         card.hint("It comes with one of its powers, for no XP.")
         card.button("Pick its power…", ShowOffers(buy="power", who=event.who.id), Style.MAIN)
     if (event.what, event.name) == ("mark", FREE_CHOICE):
-        card.hint("Pick its place, and its ability is rolled.")
+        with card.waiting(PlaceMark(location="", who=event.who.id), ""):
+            card.hint("Pick its place, and its ability is rolled.")
         place_mark_menu(card, event.who)
 
 

@@ -257,4 +257,4 @@ def _player_steps(card: Card, hunt: Hunt, sheet: Sheet | None) -> Iterator[str]:
     else:
         yield "Look for the host, the palace and the three answers. **Leads** on the board has what is known."
         yield "`/rest` asks the group to stop and recover, which raises pressure."
-    yield "**Pause** on the board stops play at any time, and nobody learns who asked."
+    yield "**Pause** on the board asks everyone to stop, at any time, and nobody learns who asked."

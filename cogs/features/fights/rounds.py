@@ -152,7 +152,7 @@ def _round_began(card: Card, event: RoundBegan) -> None:
         card.line("To act, in any order: {fighters}.", fighters=names(event.fighters))
     if event.still_open:
         card.line(
-            "⚠️ Still open from before: {reactions}.",
+            "⚠️ Left open when the last round ended: {reactions}.",
             reactions=[Markup(f"reaction #{n}") for n in event.still_open],
         )
     card.button("🎲 Roll", RollForm(), Style.MAIN)

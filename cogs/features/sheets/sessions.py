@@ -81,8 +81,12 @@ class DebriefForm(SheetScreen):
 
     def is_live(self, table: Table) -> bool:
         """Whether the session's XP questions are still unanswered."""
+        return bool(self.awaited(table))
+
+    def awaited(self, table: Table) -> list[str]:
+        """Return the names of those who have yet to answer them."""
         sheets = living_sheets(table, self.who)
-        return any(self.session in (None, debrief.id) for sheet in sheets for debrief in sheet.debriefs)
+        return [each.name for each in sheets if any(self.session in (None, due.id) for due in each.debriefs)]
 
 
 class ChooseNextHunt(AdminScreen):
@@ -122,8 +126,9 @@ def _session_ended(card: Card, event: sheets.SessionEnded) -> None:
 @tells
 def _debrief_opened(card: Card, event: sheets.DebriefOpened) -> None:
     card.head("Debrief")
-    card.line("The XP questions wait for {who}.", who=names(event.waiting))
-    card.hint("Anyone who is away can answer later, here or on their sheet.")
+    with card.waiting(DebriefForm(session=event.session), "The XP questions are closed.", awaited=names(event.waiting)):
+        card.line("The XP questions wait for {who}.", who=names(event.waiting))
+        card.hint("Anyone who is away can answer later, here or on their sheet.")
     card.new_row()
     card.button("Answer the XP questions", DebriefForm(session=event.session), Style.MAIN)
     if event.after_a_hunt:
@@ -142,7 +147,8 @@ def _debriefed(card: Card, event: sheets.Debriefed) -> None:
 @tells
 def _remains_asked(card: Card, event: sheets.RemainsAsked) -> None:
     """Ask whether a dead executioner's body was recovered, with a button to say so."""
-    card.line("Was {who}'s body recovered? That pays each survivor 1 XP and 1 scrip.", who=event.who)
+    with card.waiting(RecoverRemains(id=event.id), "The question of {who}'s body is closed.", who=event.who):
+        card.line("Was {who}'s body recovered? That pays each survivor 1 XP and 1 scrip.", who=event.who)
     card.button("{who} was recovered", RecoverRemains(id=event.id), who=event.who.name)
 
 
@@ -160,6 +166,6 @@ def _remains_recovered(card: Card, event: sheets.RemainsRecovered) -> None:
 @tells
 def _pay_waits(card: Card, event: sheets.PayWaits) -> None:
     """Say that an executioner's pay waits on a choice that they may not survive."""
-    card.line("**{who}** has yet to choose, and is paid as a survivor only if they live.", who=event.who)
+    card.line("**{who}** had yet to choose when the hunt ended, and is paid as a survivor only if they live.", who=event.who)
     card.button("My sheet", ShowSheet(), Style.MAIN)
     card.ping(event.who.id)

@@ -251,6 +251,6 @@ async def test_the_end_of_a_hunt_says_whose_pay_waits_on_a_choice(room):
     for _ in range(4):
         await room.bo("injury")
     ended = await room.admin("hunt fail")
-    assert "**Bo** has yet to choose" in text(ended)
-    assert "**Ada** has yet to choose" not in text(ended)
+    assert "**Bo** had yet to choose" in text(ended)
+    assert "**Ada** had yet to choose" not in text(ended)
     assert "Bo: defy fate" in labels(await room.bo.press(ended, "My sheet"))

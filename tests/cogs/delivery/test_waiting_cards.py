@@ -1,5 +1,7 @@
 """A card that waits for something says so no longer once that is settled, by whatever route."""
 
+import re
+
 import pytest
 
 from tests.support.discord_table import is_private, labels, text
@@ -27,6 +29,11 @@ async def severe(room):
 async def roll_past_a_call(room):
     await room.admin("call", hard=True)
     await room.ada("roll", 4, dice=1, hard=False)
+
+
+async def dying(room):
+    for _ in range(4):
+        await room.ada("injury")
 
 
 # How each wait begins, the words that say so, and the ways in which it ends.
@@ -72,6 +79,20 @@ WAITS = {
             "next scene": lambda room: room.admin("scene", kind="ordinary"),
         },
     ),
+    "dying": (
+        dying,
+        "has to choose",
+        {
+            "defied": lambda room: room.ada("defy"),
+            "accepted": lambda room: room.ada("defy", die=True, sure=True),
+            "amended away": lambda room: room.admin("amend", who=room.ada, harm=0),
+        },
+    ),
+    "overflow": (
+        lambda room: room.ada("strain", amount=10),
+        "has to choose",
+        {"given up": lambda room: room.ada("overflow", choice="give_up", sure=True)},
+    ),
     "severe attack": (
         severe,
         "It rolls six dice",
@@ -115,6 +136,37 @@ async def test_a_vote_keeps_to_one_card_and_names_only_those_who_are_awaited(roo
     assert "Everyone agreed" in now(room, vote)
 
 
+async def test_the_debrief_names_only_those_who_have_yet_to_answer(room):
+    await room.begin()
+    card = (await room.admin("session end")).response
+    await room.ada("debrief", agenda=True)
+    assert "wait for Bo." in now(room, card)
+    await room.bo("debrief", agenda=True)
+    assert "wait for" not in now(room, card)
+
+
+async def test_an_old_card_does_not_wait_again_when_the_like_happens_again(room):
+    await room.begin()
+    await dying(room)
+    first = room.posted()[-1]
+    await room.ada("defy")
+    await room.ada("overflow", 1, 2, 1)
+    while "is dying" not in text(await room.ada("injury")):
+        pass
+    assert "**Ada was dying,** and defied fate." in now(room, first)
+
+
+async def test_by_post_the_board_says_since_when_it_has_waited(room):
+    await room.begin()
+    await fight(room)
+    await room.admin("call")
+    assert "<t:" not in text(room.board())
+    await room.admin("table settings", pace="post")
+    stamps = re.findall(r"(Yet to act|Reaction #1|Called to roll).* · <t:(\d+):R>", text(room.board()))
+    assert len(stamps) == 3
+    assert all(abs(int(stamp) - room.board().created_at.timestamp()) < 60 for _, stamp in stamps)
+
+
 async def test_both_cards_say_that_the_admin_overrode_a_vote(room):
     await room.begin()
     vote = (await room.ada("rest")).response
@@ -150,10 +202,13 @@ async def test_every_card_of_a_pause_says_that_it_is_over(room):
     await room.ada("safety pause")
     await room.bo("safety pause")
     pauses = room.posted()[-2:]
-    assert "**Paused.**" in text(room.board())
+    await room.restart()
+    for shown in (room.board(), await room.ada("help"), await room.ada("hunt board")):
+        assert "**Paused.**" in text(shown)
+    assert "1 success" in text(await room.ada("roll", 4, dice=1))
     await room.cy.press(pauses[0], "Go on")
     assert not [each for each in pauses if "asked for a pause" in now(room, each)]
-    assert "Paused" not in text(room.board())
+    assert "Paused" not in text([room.board(), await room.ada("help")])
 
 
 async def test_a_tension_move_in_a_dm_says_when_it_is_spent_and_its_words_have_a_heading(room):

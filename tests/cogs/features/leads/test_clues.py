@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.discord_table import choices, file_of, is_refusal, labels, text
+from tests.support.discord_table import choices, file_of, form_fields, is_refusal, labels, text
 
 
 @pytest.fixture
@@ -94,3 +94,27 @@ async def test_they_travel_with_the_table(room, noted):
         assert "Bootprints" in text(await room.bo("lead list", channel=channel))
     await room.ada.press(await room.ada("forget-me", channel=moved), "Forget")
     assert "Bootprints" not in stored(room)
+
+
+async def quoting(room, message):
+    return await room.bo.member.context_menu(room.channel, "Add as clue", message)
+
+
+async def test_a_messages_menu_starts_a_clue_from_its_words_which_stay_text(room):
+    await room.begin()
+    said = await room.admin.member.send(room.channel, f"**Mud** on <@{room.ada.id}>'s boots, @everyone")
+    added = await room.bo.fill(await quoting(room, said))
+    assert "**Bo** adds a clue" in text(added)
+    assert r"\*\*Mud\*\* on \@Ada's boots" in text(added)
+    assert not added.response.content
+    assert "Mud" in await case_file(room)
+
+
+async def test_a_cards_words_come_without_its_markup_and_a_long_message_says_that_it_is_cut(room):
+    await room.begin()
+    await room.ada("clue add", text="A 5* knot_work")
+    form = await quoting(room, room.posted()[-1])
+    assert form_fields(form)["text"]["value"] == "📝 Ada adds a clue:\nA 5* knot_work"
+    form = await quoting(room, await room.ada.member.send(room.channel, "mud " * 400))
+    assert "the end is cut" in str(form.modal)
+    assert "mud…" in text(await room.bo.fill(form))

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.support.discord_table import form_fields, is_refusal, labels, text
+from tests.support.discord_table import choices, form_fields, is_refusal, labels, text
 
 
 def options(opened, name):
@@ -24,12 +24,14 @@ async def door(room):
     return room
 
 
-async def test_the_boards_form_preselects_the_only_task(door):
+async def test_the_boards_form_offers_the_only_task_and_leaves_the_choice(door):
     await door.admin("tag add", name="Flood", length=4, ticks="scene")
     await door.admin("tag add", name="Trap", length=4, hidden=True)
     form = await door.ada.press(door.board(), "Roll")
-    assert preselected(form) == ["Door"]
-    assert "Door 1/8" in text(await door.ada.fill(form, 4, skill="force"))
+    assert preselected(form) == []
+    assert list(choices(form, "target")) == ["Door", "Nothing"]
+    target = choices(form, "target")["Door"]
+    assert "Door 1/8" in text(await door.ada.fill(form, 4, skill="force", target=target))
 
 
 async def test_with_two_tasks_the_card_says_that_nothing_was_slashed(door):
