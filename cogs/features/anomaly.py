@@ -376,13 +376,18 @@ def _anomaly_changed(card: Card, event: AnomalyChanged) -> None:
 
 @tells
 def _mercy_reached(card: Card, event: MercyReached) -> None:
-    card.line(_ANOMALY_CHANGED["at_mercy"], it=the_anomaly(event.letter))
-    card.hint(
-        "Executing it pays {executed} scrip. Sparing it pays {spared}, "
-        "and it has to have heard one of its traumas.",
-        executed=SCRIP["executed"],
-        spared=SCRIP["spared"],
+    deciding, it = (
+        DecideFate(ending="executed", which=event.letter or None, hunt=event.hunt),
+        the_anomaly(event.letter),
     )
+    with card.waiting(deciding, "**{it} was at your mercy.**", it=it):
+        card.line(_ANOMALY_CHANGED["at_mercy"], it=it)
+        card.hint(
+            "Executing it pays {executed} scrip. Sparing it pays {spared}, "
+            "and it has to have heard one of its traumas.",
+            executed=SCRIP["executed"],
+            spared=SCRIP["spared"],
+        )
     mercy_buttons(card, event.hunt, event.letter)
     card.ping(event.admin)
 

@@ -119,7 +119,10 @@ def _fight_lines(card: Card, view: BoardView, fight: Fight, named: dict[int, str
     """Add the fight's state to the board: who is yet to act, who is elsewhere, and the open reactions."""
     done = {*fight.acted, *fight.outside}
     waiting = [sheet.name for sheet in view.sheets if sheet.present and sheet.owner not in done]
-    card.line("**Yet to act:** {who}" + (_since(view, fight.round_id) if waiting else ""), who=waiting or Term("nobody"))
+    card.line(
+        "**Yet to act:** {who}" + (_since(view, fight.round_id) if waiting else ""),
+        who=waiting or Term("nobody"),
+    )
     if outside := [sheet.name for sheet in view.sheets if sheet.in_hunt and sheet.owner in fight.outside]:
         card.line("**Elsewhere:** {who}", who=outside)
     for ally, defender in fight.defenders.items():

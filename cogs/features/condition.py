@@ -299,8 +299,12 @@ def _hook_changed(card: Card, event: sheets.HookChanged) -> None:
 def _hook_due(card: Card, event: sheets.HookDue) -> None:
     """Say that a hook is full and quote its consequence, with a button to clear it."""
     clear = ClearHook(name=name_hash(event.name), who=event.who.id, whose=event.whose)
-    with card.waiting(clear, "🪝 {who}'s hook **{name}** filled, and is cleared.", who=event.who, name=event.name):
-        card.line("🪝 {who}'s hook **{name}** is full, so its consequence is due.", who=event.who, name=event.name)
+    with card.waiting(
+        clear, "🪝 {who}'s hook **{name}** filled, and is cleared.", who=event.who, name=event.name
+    ):
+        card.line(
+            "🪝 {who}'s hook **{name}** is full, so its consequence is due.", who=event.who, name=event.name
+        )
     card.quote(event.consequence)
     card.button("Clear {name}", clear, name=event.name)
 

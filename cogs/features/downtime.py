@@ -200,7 +200,9 @@ def _gains(card: Card, virtue: str, level: int) -> None:
 @tells
 def _bonds_open(card: Card, event: downtime.BondsOpen) -> None:
     """Name those who have chosen no virtue for this hunt, with a button to choose one."""
-    with card.waiting(ShowVirtues(), "The choice of virtues for this hunt is closed.", awaited=names(event.who)):
+    with card.waiting(
+        ShowVirtues(), "The choice of virtues for this hunt is closed.", awaited=names(event.who)
+    ):
         card.line("No virtue is chosen for this hunt by {who}.", who=names(event.who))
     card.button("Bond with a virtue…", ShowVirtues())
 

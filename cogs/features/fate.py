@@ -173,7 +173,9 @@ def _death_looms(card: Card, event: sheets.DeathLooms) -> None:
     card.colour = RED
     with card.waiting(Defy(who=event.who.id), "☠️ **{who} was dying.**", who=event.who):
         card.line("☠️ **{who} is dying**, and has to choose.", who=event.who)
-        card.hint("Defying fate clears stress and steps back from the brink, at the price of a strain overflow.")
+        card.hint(
+            "Defying fate clears stress and steps back from the brink, at the price of a strain overflow."
+        )
     card.new_row()
     dying_buttons(card, event.who)
     card.ping(event.who.id)
@@ -198,7 +200,9 @@ def _died(card: Card, event: sheets.Died) -> None:
 def _overflowed(card: Card, event: sheets.Overflowed) -> None:
     """Say that an executioner's strain has overflowed, and offer their choices."""
     card.colour = RED
-    with card.waiting(SettleOverflow(who=event.who.id), "**{who} suffered a strain overflow.**", who=event.who):
+    with card.waiting(
+        SettleOverflow(who=event.who.id), "**{who} suffered a strain overflow.**", who=event.who
+    ):
         card.line("**{who} suffers a strain overflow**, and has to choose.", who=event.who)
         card.hint("Resisting rolls 1d6 + marks, and holds on 6 or less. Failing or giving up makes an Imago.")
     card.new_row()

@@ -35,6 +35,8 @@ def check_roll_is_recent(viewer: Viewer, screen: RollFollowUp, command: str) -> 
 
 
 class Help(Screen):
+    shows_pause = True
+
     topic: str = ""
 
 

@@ -126,7 +126,9 @@ def _session_ended(card: Card, event: sheets.SessionEnded) -> None:
 @tells
 def _debrief_opened(card: Card, event: sheets.DebriefOpened) -> None:
     card.head("Debrief")
-    with card.waiting(DebriefForm(session=event.session), "The XP questions are closed.", awaited=names(event.waiting)):
+    with card.waiting(
+        DebriefForm(session=event.session), "The XP questions are closed.", awaited=names(event.waiting)
+    ):
         card.line("The XP questions wait for {who}.", who=names(event.waiting))
         card.hint("Anyone who is away can answer later, here or on their sheet.")
     card.new_row()
@@ -166,6 +168,9 @@ def _remains_recovered(card: Card, event: sheets.RemainsRecovered) -> None:
 @tells
 def _pay_waits(card: Card, event: sheets.PayWaits) -> None:
     """Say that an executioner's pay waits on a choice that they may not survive."""
-    card.line("**{who}** had yet to choose when the hunt ended, and is paid as a survivor only if they live.", who=event.who)
+    card.line(
+        "**{who}** had yet to choose when the hunt ended, and is paid as a survivor only if they live.",
+        who=event.who,
+    )
     card.button("My sheet", ShowSheet(), Style.MAIN)
     card.ping(event.who.id)

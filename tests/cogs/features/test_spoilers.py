@@ -12,7 +12,9 @@ def is_behind_a_click(seen):
     """Discord shows a picture in an embed openly, whatever its name."""
     messages = messages_of(seen)
     [file] = [each for message in messages for each in message.attachments]
-    embedded = [each for message in messages for each in message.embeds if each.image.url or each.thumbnail.url]
+    embedded = [
+        each for message in messages for each in message.embeds if each.image.url or each.thumbnail.url
+    ]
     return file.filename.startswith("SPOILER_") and not embedded
 
 
