@@ -88,6 +88,7 @@ async def for_outcome(exchange: Exchange, intent: Intent, outcome: Outcome) -> O
     if outcome.repeated:
         notice.line("That has been counted already.")
     if notice.lines or notice.title or notice.fields:
+        exchange.navigation.offer_controls(exchange.viewer(table), notice, intent)
         outgoing.private = exchange.lay_out(notice, table)
     else:
         outgoing.receipt = notice
@@ -148,6 +149,9 @@ async def for_refusal(exchange: Exchange, refusal: Refusal, intent: Intent | Non
     place = exchange.request.place
     table = exchange.engine.cached_table(place, intent) or Table(place.channel, place.guild)
     card = exchange.navigation.refusal_card(table, refusal, intent)
+    home = _home(exchange, intent) if intent and isinstance(refusal, Stale) else None
+    if home is None:
+        exchange.navigation.offer_controls(exchange.viewer(table), card, intent)
     if messages := await _with_the_form_again(exchange, table, card):
         again = has_draft(fields_of(exchange.reply.interaction.message))
         return Outgoing(table=table, private=messages, private_in_place=again)
@@ -155,7 +159,6 @@ async def for_refusal(exchange: Exchange, refusal: Refusal, intent: Intent | Non
         *earlier, last = exchange.lay_out(card, table)
         last.fields = [*last.fields, *kept_answer("Name", str(refusal.arguments["typed"]))]
         return Outgoing(table=table, private=[*earlier, last])
-    home = _home(exchange, intent) if intent and isinstance(refusal, Stale) else None
     redrawn = await _screen_under(exchange, table, card, home) if home else []
     messages = (redrawn or exchange.lay_out(card, table)) + _typed_text(exchange)
     return Outgoing(table=table, private=messages, private_in_place=bool(redrawn))
@@ -196,6 +199,7 @@ async def _screen_under(exchange: Exchange, table: Table, notice: Card, screen: 
     news = [line for line in (notice.title, *notice.lines) if line and line not in card.lines]
     page = exchange.fit(card, table, screen).lines  # without the news, as its other pages will be
     card.lines = [*news, "", *page]
+    exchange.navigation.offer_controls(exchange.viewer(table), card, screen)
     together = exchange.lay_out(card, table)
     if len(together) == 1:
         return together

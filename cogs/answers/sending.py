@@ -45,6 +45,7 @@ async def send(exchange: Exchange, outgoing: Outgoing) -> bool:
     if (source := reply.interaction.message) and (rows := reply.menu_to_clear()):
         with suppress(*FAILURES):  # picking another item clears it too
             await exchange.delivery.channels.set_controls(source.channel.id, source.id, rows)
+        exchange.delivery.note_controls(outgoing.table.id, source.id, rows)
     return seen
 
 

@@ -63,7 +63,7 @@ async def test_sparing_needs_mercy_and_a_trauma_that_was_told(room):
     await admin("scene", kind="execution")
     assert "not at your mercy" in text(await refused(room, room.ada, "spare"))
     await admin("anomaly slash", change=9)
-    assert "/trauma reveal" in text(await refused(room, admin, "spare"))
+    assert "**More…** under **Admin panel**" in text(await refused(room, admin, "spare"))
     await admin("trauma reveal", number=2)
     await admin.press(await refused(room, admin, "spare"), "It was told: spare it")
     assert "Scrip 3" in text(await room.ada("sheet show"))
@@ -82,7 +82,7 @@ async def test_someone_without_a_sheet_is_offered_one(room):
         ("stress", {"amount": 0}, "`amount`"),
         ("kit", {"points": 6}, "5 of 5"),
         ("sheet set", {"field": "force", "value": 5}, "0 to 4"),
-        ("defend", {"ally": None}, "/scene"),
+        ("defend", {"ally": None}, "**Start a fight**"),
         ("advance", {"skill": "force"}, "4 XP"),
     ],
 )
@@ -105,7 +105,7 @@ async def test_a_form_refuses_what_is_not_a_number_and_gives_prose_back(room):
 async def test_no_form_opens_for_a_roll_that_would_be_refused(room):
     await room.begin()
     await room.ada("stress", amount=7)
-    assert "/defy" in text(await room.ada.press(room.board(), "Roll"))
+    assert "Settle that first, with **My sheet**" in text(await room.ada.press(room.board(), "Roll"))
 
 
 async def test_a_control_for_something_that_is_gone_names_no_id(room):

@@ -85,7 +85,7 @@ async def test_it_stays_with_a_player_until_they_are_forgotten(room, note):
 async def test_a_clue_about_it_waits_until_it_is_shared(room, note):
     mine, theirs = [await each("clue add", text="Wet", lead="Undercroft") for each in (room.ada, room.cy)]
     assert is_refusal(mine)
-    assert "/lead share" in text(mine)
+    assert "**Share with the table** under **Leads**" in text(mine)
     assert "No known lead" in text(theirs)
     await room.ada("lead share")
     assert not is_refusal(await room.ada("clue add", text="Wet", lead="Undercroft"))

@@ -76,7 +76,7 @@ async def test_a_plain_map_is_text(room, web):
 async def test_an_empty_web_says_how_to_fill_it(room):
     await room.begin()
     assert is_refusal(await room.ada("lead list"))
-    assert "/lead add" in text(await room.admin("lead map"))
+    assert "Add a lead…" in labels(await room.admin("lead map"))
 
 
 async def test_what_a_player_types_for_prepared_stays_out_of_the_page_buttons(room):
