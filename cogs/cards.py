@@ -88,6 +88,7 @@ class Card:
     replaces_source = False  # it takes the place of the public card that was clicked
     interrupts = False  # it stops or resumes play, so it must arrive even where the bot cannot post
     needed: Sequence[int] = ()  # whoever must act next. A card that needs nobody is posted silently
+    calls_the_table = False  # it notifies, though it needs nobody in particular
     waits: Sequence[Wait] = ()
     outcomes: Sequence[tuple[Intent, str]] = ()  # how the waits of earlier cards have ended
     continues = ""  # a topic: this is written into that topic's card, if it is still there

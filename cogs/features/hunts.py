@@ -370,6 +370,7 @@ def _hunt_began(card: Card, event: HuntBegan) -> None:
     card.head("Briefing: {title}" if event.title else "Briefing", title=event.title)
     card.colour = RED
     card.quote(event.incident)
+    card.calls_the_table = True
     join_buttons(card)
     card.button("Begin the hunt", NextScene(scene=event.scene), Style.MAIN)
 
@@ -393,8 +394,10 @@ def _summoned(card: Card, event: Summoned) -> None:
 @tells
 def _summon_asked(card: Card, event: SummonAsked) -> None:
     card.head("{who} would summon the anomaly", who=event.who)
-    card.line("They have {means}. The Admin says whether it works.", means=MEANS[event.means])
-    card.button("Summon it", Summon(means=event.means, scene=event.scene), Style.DANGER)
+    summoning, means = Summon(means=event.means, scene=event.scene), MEANS[event.means]
+    with card.waiting(summoning, "They had {means}. **This no longer waits for the Admin.**", means=means):
+        card.line("They have {means}. The Admin says whether it works.", means=means)
+    card.button("Summon it", summoning, Style.DANGER)
     card.ping(event.admin)
 
 
@@ -403,14 +406,17 @@ def _ending_asked(card: Card, event: EndingAsked) -> None:
     """Say that a player asks to execute or spare the anomaly, with the Admin's button to agree."""
     verb, style = ("Spare", Style.GOOD) if event.ending == "spared" else ("Execute", Style.DANGER)
     card.head(f"{{who}} asks to {verb.lower()} the anomaly", who=event.who)
-    card.line("The Admin has the last word.")
-    card.button(f"{verb} it", DecideFate(ending=event.ending, which=event.which, hunt=event.hunt), style)
+    deciding = DecideFate(ending=event.ending, which=event.which, hunt=event.hunt)
+    with card.waiting(deciding, "**This no longer waits for the Admin.**"):
+        card.line("The Admin has the last word.")
+    card.button(f"{verb} it", deciding, style)
     card.ping(event.admin)
 
 
 @tells
 def _all_fallen(card: Card, event: AllFallen) -> None:
-    card.line("**No executioner is left.** New ones can join, or the Admin can end the hunt.")
+    with card.waiting(FailHunt(hunt=event.hunt), "**No executioner was left.** That hunt is over."):
+        card.line("**No executioner is left.** New ones can join, or the Admin can end the hunt.")
     card.button("The hunt fails", FailHunt(hunt=event.hunt), Style.DANGER)
 
 

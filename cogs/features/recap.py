@@ -48,7 +48,7 @@ from rules.state.table import Game
 from rules.store import LogEntry
 
 # Someone back after a week needs none of these, so the card leaves them to the file. Any other event is told.
-_ROUTINE = (
+_ROUTINE: tuple[type[Event], ...] = (
     *(kind for kind in KINDS if kind.__module__ in (rolls.__name__, tables.__name__, traits.__name__)),
     *(
         fights.ReactionOpened,

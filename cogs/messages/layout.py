@@ -65,7 +65,7 @@ def lay_out(card: Card, table: int) -> list[Message]:
             messages.append(Message(portraits=[*portraits], colour=card.colour, table=table))
     if card.as_text:
         messages = [part for message in messages for part in in_text(message)]
-    if not (card.needed or card.interrupts):
+    if not (card.needed or card.calls_the_table or card.interrupts):
         for message in messages:
             message.silent = True
     return messages

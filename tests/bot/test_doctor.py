@@ -198,9 +198,11 @@ async def test_commands_that_are_missing_changed_or_left_over_are_named(machine,
     by_name = {command["name"]: command for command in channel.commands}
     by_name["hunt"]["options"] = [each for each in by_name["hunt"]["options"] if each["name"] != "start"]
     by_name["roll"]["options"].pop()
+    channel.commands.remove(by_name["Add as clue"])
     channel.commands.append({"name": "dance", "description": "Gone", "type": 1})
     [failure] = said(await doctor(channel), "FAIL")
-    assert "lacks /hunt start. Discord has other options for /roll. Discord still has /dance." in failure
+    assert "lacks /hunt start, “Add as clue”. Discord has other options for /roll." in failure
+    assert "Discord still has /dance." in failure
 
 
 @pytest.mark.parametrize(

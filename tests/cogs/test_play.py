@@ -25,7 +25,7 @@ async def test_a_roll_by_someone_unjoined_changes_nothing_and_offers_to_join(roo
 async def test_physical_dice_are_marked_and_count_as_usual(room):
     await room.begin()
     await room.admin("scene", kind="conflict")
-    assert is_refusal(await room.ada("roll", dice=2, rolled="6 4 1"))
+    assert is_refusal(await room.ada("roll", dice=2, rolled="6 4 1 3"))
     assert is_refusal(await room.ada("roll", rolled="6 7"))
     rolled = await room.ada("roll", rolled="6 4 1", risk=2)
     assert "by hand" in text(rolled)

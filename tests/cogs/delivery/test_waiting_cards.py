@@ -31,6 +31,11 @@ async def roll_past_a_call(room):
     await room.ada("roll", 4, dice=1, hard=False)
 
 
+async def overflow(room):
+    await room.ada("strain", amount=10)
+    await room.admin("tension")  # it overflows as the scene ends
+
+
 async def dying(room):
     for _ in range(4):
         await room.ada("injury")
@@ -89,7 +94,7 @@ WAITS = {
         },
     ),
     "overflow": (
-        lambda room: room.ada("strain", amount=10),
+        overflow,
         "has to choose",
         {"given up": lambda room: room.ada("overflow", choice="give_up", sure=True)},
     ),

@@ -40,7 +40,7 @@ class GuardedChannel(Rest):
             case "GET", "oauth2", "applications", "@me":
                 return payloads.application() | self.portal
             case "GET", "applications", _, "commands":
-                return [each | {"id": "1", "application_id": "1"} for each in self.commands]
+                return list(map(payloads.registered, self.commands))
             case method, "channels", channel, *rest if int(channel) not in self.dm_channels.values():
                 if int(channel) != self.id:
                     raise Refused(404, 10003)

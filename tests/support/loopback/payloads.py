@@ -65,7 +65,7 @@ def application():
 
 
 def registered(command):
-    return command | {"id": str(snowflake()), "application_id": str(APPLICATION)}
+    return {"description": ""} | command | {"id": str(snowflake()), "application_id": str(APPLICATION)}
 
 
 def channel(channel_id, guild_id=GUILD):
