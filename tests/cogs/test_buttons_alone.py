@@ -1,6 +1,7 @@
 """A group that knows five commands plays a campaign, and does each common thing in two interactions at most."""
 
 import re
+from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -155,6 +156,16 @@ async def test_a_campaign_needs_five_commands(room):
     await admin.press("The hunt fails")
     assert (await sheet_of(room, ada)).scrip == 8 - 1
     assert [past.ending for past in (await room.table()).game.past] == ["spared", "executed", "failed"]
+
+    # And a random one.
+    room.dice.otherwise = cycle([3, 5, 2, 6]).__next__
+    await admin.press("Start the next hunt…")
+    await admin.press("Roll a random hunt")
+    await admin.press("Start this hunt")
+    await ada.press("Join")
+    await admin.press("Begin the hunt")
+    assert "**Scene 1**" in board()
+    assert "**Vesper**" in board()
 
 
 async def investigation(room, admin, ada):
