@@ -131,7 +131,7 @@ class ChannelTrial:
         nonce = token_hex(8)
 
         async def send() -> discord.Message:
-            self._posted = await self._chat.send(nonce=nonce, silent=True, **sending(message))
+            self._posted = await self._chat.send(nonce=nonce, **sending(message) | {"silent": True})
             self._has_posted = True
             return self._posted
 
