@@ -16,7 +16,7 @@ from rules.features.prep.random_hunts import RollPart, parts_to_roll_again
 from rules.names import excerpt
 from rules.refusal import Term
 
-BRIEF = 450  # characters of each text, so that the page is one message
+BRIEF = 700  # characters of each text, which is all of a rolled one
 
 # Each part's name, and what rolling it again does.
 _PARTS: dict[HuntPart, tuple[str, str]] = {

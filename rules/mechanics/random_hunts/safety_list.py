@@ -29,6 +29,9 @@ def _stems(text: str) -> str:
     return f" {' '.join(map(_stem, _WORD.findall(text)))} "
 
 
+_CLOCK_FIRES = _stems("this fires")  # which is no fire
+
+
 class _Wording(NamedTuple):
     """The ways of naming each topic, as stems."""
 
@@ -73,7 +76,7 @@ def _phrases_in(clause: str) -> Iterator[str]:
 
 
 class SafetyList:
-    """The topics that a table's safety list names, and the words on it that name no known topic.
+    """The topics that a table's safety list names, and the words in which it names them.
 
     Topics to be kept off-screen count too, since a case puts its subject at the centre of play.
     """
@@ -83,11 +86,12 @@ class SafetyList:
         self._words: set[str] = set()
         for clause in (clause for entry in entries for clause in _CLAUSE_END.split(entry)):
             wording, phrases = _wording(), set(_phrases_in(clause))
-            if phrases & wording.victims:  # "animal death" is about animals, and not about all death
-                phrases -= wording.harms
+            # "Animal death" is about neither all death nor all animals.
+            harmed = phrases & wording.victims and any(harm in _stems(clause) for harm in wording.harms)
+            phrases -= wording.harms if harmed else set()
             for phrase in phrases:
                 self.topics |= wording.topics.get(phrase, set())
-            self._words |= phrases - wording.topics.keys()
+            self._words |= phrases - wording.victims if harmed else phrases
 
     def rules_out(self, text: str, topics: Iterable[Topic] | None = None) -> bool:
         """Whether a text touches the list, by the `topics` that its writer gave it or by a listed word.
@@ -99,5 +103,5 @@ class SafetyList:
         words = self._words
         if topics is None and self.topics:
             words = words | {phrase for phrase, named in _wording().topics.items() if named & self.topics}
-        stems = _stems(text) if words else ""
+        stems = _stems(text).replace(_CLOCK_FIRES, " ") if words else ""
         return any(word in stems for word in words)

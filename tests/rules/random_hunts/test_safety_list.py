@@ -22,13 +22,17 @@ CHILDREN = {"child harm", "child death"}
         ("SELF-HARMING", {"self-harm"}),
         ("selfharm", {"self-harm"}),
         ("harm to kids", CHILDREN),
+        ("child harm", CHILDREN),
         ("child abuse", CHILDREN),
         ("Children’s deaths", CHILDREN),
         ("dead babies", CHILDREN),
         ("no animal death please", {"animal harm"}),
         ("don't kill the dog!!", {"animal harm"}),
         ("violence against children or pets", {*CHILDREN, "animal harm"}),
-        ("animal cruelty, and death in general", {"animal harm", "death"}),
+        (
+            "animal cruelty, and death in general",
+            {"animal harm", "death", "child death", "murder", "suicide"},
+        ),
         ("spiders 🕷️", {"insects"}),
         ("SA", {"sexual violence"}),
         ("drowning/fires", {"drowning", "fire"}),
@@ -57,6 +61,13 @@ def test_a_word_that_names_no_topic_is_looked_for_in_the_text():
     assert safety.rules_out("A clown's shoe.", [])
     assert safety.rules_out("The wedding is off.", [])
     assert not safety.rules_out("Please find nothing in it with a crown.", ["death"])
+
+
+def test_a_listed_thing_is_left_out_even_where_it_comes_to_no_harm():
+    assert SafetyList(["dogs"]).rules_out("He walks his dog.", [])
+    assert not SafetyList(["dogs getting hurt"]).rules_out("He walks his dog.", [])
+    assert SafetyList(["fire"]).rules_out("Two fires are burning.", [])
+    assert not SafetyList(["fire"]).rules_out("When this fires, she leaves.", [])
 
 
 def test_a_text_with_no_topics_of_its_own_is_judged_by_its_words():
