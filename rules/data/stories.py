@@ -180,7 +180,6 @@ class TypeParts(Written):
     answers: tuple[list[str], list[str], list[str]]
     palaces: list[str]
     clocks: list[CaseClock] = []
-    traces: CaseTraces | None = None
 
 
 class GenericParts(Written):
@@ -196,6 +195,7 @@ class TopicWords(Written):
     """The words in which people name each topic. Each text is a list with commas, and its file explains them."""
 
     topics: dict[Topic, str]
+    includes: dict[Topic, list[Topic]]
     victims: dict[str, list[Topic]]
     harms: str
     ignored: str

@@ -4,9 +4,7 @@ from typing import Literal
 
 from rules.events.base import Event
 
-HuntPart = Literal[
-    "lacking", "hunt", "story", "setting", "leads", "domains", "name", "form", "clock", "traces"
-]
+HuntPart = Literal["lacking", "hunt", "story", "setting", "leads", "domains", "name", "form", "clock"]
 
 
 class PartsRolled(Event):

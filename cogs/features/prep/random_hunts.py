@@ -28,7 +28,6 @@ _PARTS: dict[HuntPart, tuple[str, str]] = {
     "name": ("the name", "The anomaly's"),
     "form": ("the form", "Another that suits the story"),
     "clock": ("the clock", "Something else that runs out"),
-    "traces": ("the traces", "Its type's own"),
 }
 
 

@@ -69,7 +69,6 @@ _REPLACES: dict[HuntPart, Sequence[str]] = {
     "domains": [".domains"],
     "name": [".name"],
     "clock": ["clocks"],
-    "traces": [".traces"],
 }
 
 
@@ -106,6 +105,13 @@ def _known_leads(context: Context, plan: Plan) -> frozenset[str]:
     """Return the ids of the plan's leads that the players have found, if it is being played."""
     hunt = context.game.running
     return frozenset(hunt.found if hunt and hunt.plan.id == plan.id else ())
+
+
+def _tells_a_story(plan: Plan) -> bool:
+    """Whether a plan has any writing that a case could contradict. A title, a name or a domain is none."""
+    profile = plan.anomalies[0]
+    texts = [field for field in FIELDS if field not in ("title", ".name", ".domains", "clocks")]
+    return bool(profile.host or plan.leads or any(own_writing(plan, 0, texts)))
 
 
 def _has_begun(table: Table, plan: Plan) -> bool:
@@ -236,7 +242,6 @@ class _Roller:
             "name": self._name,
             "form": self._form,
             "clock": self._clock,
-            "traces": lambda: self._put(".traces", generic_parts.usual_traces(self._profile)),
         }
         ways[part]()
 
@@ -278,13 +283,7 @@ class _Roller:
     def _story(self) -> None:
         """Roll a case if there is nothing that it could contradict, and otherwise only what is blank."""
         plan, profile, again = self._plan, self._profile, self._replacing != "blanks"
-        written = any(
-            own_writing(plan, 0, [*_STORY, "notes", "incident_notes", "leads", "sections", ".notes"])
-        )
-        written |= any(
-            (plan.palace_description, profile.host_description, profile.description, plan.rolled.case)
-        )
-        is_blank = profile.type in TYPES and len(plan.anomalies) == 1 and not (written or profile.host)
+        is_blank = profile.type in TYPES and len(plan.anomalies) == 1 and not _tells_a_story(plan)
         if is_blank or (again and not self._position):
             self.new_case([profile.type], None if again else profile.form, plan.rolled.setting)
             self.warn_of_afflictions()
@@ -310,8 +309,9 @@ class _Roller:
             put_in(self._plan, self._build(self._case, self._profile.form), 0, _LOCAL, self._replacing)
 
     def _leads(self) -> None:
+        """Roll the case's leads if they still tell this story, and generic ones for any fact that is left."""
         plan = self._plan
-        if self._case and len(plan.anomalies) == 1:
+        if self._case and not any(own_writing(plan, 0, ["palace", ".traumas"])):
             tries = (self._build(self._case, None).leads for _ in range(_TRIES))
             self._put("leads", next((leads for leads in tries if leads != plan.leads), plan.leads))
             if not plan.unreachable_facts():

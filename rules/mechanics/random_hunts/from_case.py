@@ -14,7 +14,6 @@ from rules.data import PRESETS, TYPES
 from rules.data.stories import (
     Case,
     CaseLead,
-    CaseTraces,
     Informant,
     Local,
     Setting,
@@ -107,18 +106,6 @@ def roll_domains(dice: Dice, type: str, safety: SafetyList, *preferred: Iterable
     return [Trait(name=name) for name in ordered]
 
 
-def traces_of(type: str, written: CaseTraces, slots: Mapping[str, str]) -> Trace:
-    """Return traces with a writer's words and the numbers of their type's own."""
-    preset = PRESETS[TYPES[type].trace]
-    return Trace(
-        name=written.name,
-        description=fill_slots(written.description, slots),
-        notes=fill_slots(written.notes, slots),
-        kind=preset.kind,
-        sizes=list(preset.lengths),
-    )
-
-
 def build_hunt(
     dice: Dice, type: str, case: Case, setting: Setting, safety: SafetyList, form: AnomalyForm | None = None
 ) -> Plan:
@@ -178,7 +165,18 @@ class _Builder:
             domains=roll_domains(dice, type, self._safety, case.domains)[:DOMAINS],
             moves=[Entry(name=case.move.name, notes=say(case.move.notes))],
             targets=[Entry(name=say(each.name), notes=say(each.notes)) for each in case.targets],
-            traces=[traces_of(type, case.traces, self._slots)],
+            traces=[self._traces(type)],
+        )
+
+    def _traces(self, type: str) -> Trace:
+        """Return the case's traces, with the numbers of their type's own."""
+        written, preset = self._case.traces, PRESETS[TYPES[type].trace]
+        return Trace(
+            name=written.name,
+            description=self._say(written.description),
+            notes=self._say(written.notes),
+            kind=preset.kind,
+            sizes=list(preset.lengths),
         )
 
     def _leads(self, clock: PreparedClock, tables: list[RandomTable]) -> list[Lead]:

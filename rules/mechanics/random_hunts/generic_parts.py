@@ -7,8 +7,8 @@ from typing import TypeVar
 from rules.data import TYPES
 from rules.data.stories import GenericLead, TypeParts, Written, read_generic_parts
 from rules.dice import Dice, pick_at_random, shuffled
-from rules.documents.plan import TRAUMAS, Fact, Lead, Plan, PreparedClock, Profile, Trace, Trauma, paragraphs
-from rules.mechanics.random_hunts.from_case import fill_slots, traces_of, words_of
+from rules.documents.plan import TRAUMAS, Fact, Lead, Plan, PreparedClock, Profile, Trauma, paragraphs
+from rules.mechanics.random_hunts.from_case import fill_slots, words_of
 from rules.mechanics.random_hunts.safety_list import SafetyList
 from rules.names import excerpt, fold
 
@@ -77,12 +77,6 @@ def roll_clocks(dice: Dice, profile: Profile, safety: SafetyList) -> list[Prepar
         )
         for each in allowed(dice, [*parts_for(profile).clocks, *read_generic_parts().clocks], safety)
     ]
-
-
-def usual_traces(profile: Profile) -> list[Trace]:
-    """Return the traces of an anomaly's type, with words to describe them. A homebrew type has none."""
-    written = parts_for(profile).traces
-    return [traces_of(profile.type, written, {})] if written else []
 
 
 def facts_with_one_trail(plan: Plan, known: frozenset[str] = frozenset()) -> set[Fact]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
 from rules import limits
+from rules.data import HOMEBREW, TYPES
 from rules.documents.base import Named, Part
 from rules.documents.plan import (
     DOMAINS,
@@ -44,6 +45,7 @@ FIELDS = {
     ".traces": "trace",
     ".targets": "target",
 }
+_USUAL_QUESTIONS = {"", *(question for kind in (*TYPES.values(), HOMEBREW) for question in kind.questions)}
 _MOST = {
     "leads": limits.LEADS,
     "sections": MOST_SECTIONS,
@@ -64,7 +66,9 @@ def _pieces(plan: Plan, position: int, field: str) -> list[Any]:
 
 
 def _is_blank(piece: str | Part) -> bool:
-    return piece in ("", Trauma())
+    if isinstance(piece, Trauma):
+        return not (piece.answer or piece.description) and piece.question in _USUAL_QUESTIONS
+    return piece == ""
 
 
 def _stamp(piece: str | Part) -> str:

@@ -47,7 +47,7 @@ def _wording() -> _Wording:
     topics: dict[str, set[Topic]] = {}
     for topic, phrases in written.topics.items():
         for phrase in (topic, *phrases.split(",")):
-            topics.setdefault(_stems(phrase), set()).add(topic)
+            topics.setdefault(_stems(phrase), set()).update([topic, *written.includes.get(topic, ())])
     for victim, harmed in written.victims.items():
         for phrase in victim.split(","):
             topics.setdefault(_stems(phrase), set()).update(harmed)
@@ -102,6 +102,6 @@ class SafetyList:
             return True
         words = self._words
         if topics is None and self.topics:
-            words = words | {phrase for phrase, named in _wording().topics.items() if named & self.topics}
+            words = words | {phrase for phrase, named in _wording().topics.items() if named <= self.topics}
         stems = _stems(text).replace(_CLOCK_FIRES, " ") if words else ""
         return any(word in stems for word in words)

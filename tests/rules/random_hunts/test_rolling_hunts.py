@@ -256,6 +256,14 @@ def test_rolled_leads_quote_the_admins_own_host_palace_and_answers(seed):
     assert not any("Osk" in lead.name + lead.description for lead in plan.leads)
 
 
+def test_leads_rolled_again_follow_an_answer_that_the_admin_has_rewritten():
+    table = table_with()
+    table.admin(RollHunt())
+    table.admin(SetTrauma(number=2, answer="Her bees."))
+    plan = after(table, RollPart(part="leads", again=True))
+    assert ["Her bees." in lead.notes for lead in plan.leads if "answer2" in lead.gives] == [True, True]
+
+
 def test_rolled_leads_count_the_trails_that_the_hunt_has():
     table, own = table_with(), Lead(name="The log", opening=True, gives=["host", "answer1"])
     table.admin(Prepare(plan=OWN.model_copy(update={"leads": [own]})))
@@ -282,6 +290,7 @@ def test_a_question_of_the_admins_own_is_left_for_them_to_answer():
     table = table_with()
     table.admin(Prepare(type="toad"))
     table.admin(SetTrauma(number=2, question="Who got the route?"))
+    table.admin(SetTrauma(number=3, question=TYPES["toad"].questions[2]))
     plan = after(table, RollPart(part="story"))
     assert [bool(each.answer) for each in plan.anomalies[0].traumas] == [True, False, True]
 

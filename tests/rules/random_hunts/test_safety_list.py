@@ -43,7 +43,7 @@ CHILDREN = {"child harm", "child death"}
         ("Alzheimer's", {"dementia"}),
         ("domestic violence", {"domestic abuse"}),
         ("claustrophobic spaces", {"confinement"}),
-        ("abuse", {"bullying", "child harm", "domestic abuse", "sexual violence"}),
+        ("abuse", {*CHILDREN, "bullying", "domestic abuse", "sexual violence"}),
         ("clowns", set()),
     ],
 )
