@@ -7,11 +7,9 @@ from msgspec import Struct
 
 from rules.intents import Intent
 
-# The screen that a private card shows, which is drawn again after an action from it:
-# a sheet, its first picks, its kit, its traits to reword, its time between hunts, its virtues,
-# the Admin's panel, a plan, a plan's entries, its opponents and so on, the leads, one lead, the pictures, or the
-# table's settings. It is one of the letters `s f k r b v a p e o l d h t`, then where the list starts or which lead
-# it is, then `.2` for a second page.
+# The screen that a private card shows, which is drawn again after an action from it. It is a letter, which
+# `cogs.features.navigation` knows the screen of, then where a list starts or which lead or part is shown, then `.2`
+# for a second page.
 Home = str
 
 MOST_OPTIONS = 25

@@ -107,6 +107,8 @@ def _screen_at(home: str, subject: str, intent: Intent) -> Screen | None:
         case "o":
             return ShowParts(prepared=prepared)
         case "w":
+            return Welcome()
+        case "g":
             return ShowPart(part=subject, prepared=prepared)
         case "q":
             return ShowLoaded(prepared=prepared, start=_number(subject))

@@ -75,7 +75,7 @@ def _part_name(path: KeyPath, key: str | int, value: Any) -> str:
     if group == "safety":
         return f"{kind} “{key}”"
     if group == "pressure_levels":
-        return f"{kind} {key}"
+        return f"{kind} {value['level']}"
     if isinstance(value, dict) and _identity(value) and (name := value.get("name") or value.get("heading")):
         return f"{kind} “{name}”"
     return kind if isinstance(value, str) and key == value else ""
@@ -116,7 +116,7 @@ def _parts(value: Any) -> dict[Any, Any] | None:
 
 def _identity(part: dict[str, Any]) -> str | None:
     """Return what tells a dumped part from the others on its list, wherever it stands there."""
-    return next((str(part[key]) for key in ("id", "picture", "heading", "level") if key in part), None)
+    return next((str(part[key]) for key in ("id", "picture", "heading", "level") if part.get(key)), None)
 
 
 def _merge(before: Any, after: Any, current: Any) -> Any:

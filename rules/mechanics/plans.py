@@ -11,6 +11,7 @@ from rules.documents.plan import (
     DOMAINS,
     LINK_FIELDS,
     MOST_PREPARED,
+    MOST_SECTIONS,
     NO_TYPE,
     AnomalyForm,
     Lead,
@@ -110,7 +111,6 @@ def prepare_plan(context: Context, plan: Plan) -> None:
     context.become_admin()
     context.write(plan)
     context.confirm(HuntPrepared(id=plan.id, title=plan.label))
-    warn_of_gaps(context, plan)
 
 
 def remove_plan(context: Context, plan: Plan) -> None:
@@ -276,7 +276,6 @@ def load_over(context: Context, plan: Plan) -> None:
         )
     )
     replace_plan(context, old, plan)
-    warn_of_gaps(context, plan)
 
 
 def _merge_old_plan(table: Table, old: Plan, new: Plan) -> Differences:
@@ -293,17 +292,38 @@ def _merge_old_plan(table: Table, old: Plan, new: Plan) -> Differences:
         kept += (copies := [each.model_copy(deep=True) for each in wanted[: most - len(has)]])
         has += copies
     _mend_links(old, new, ids, {each.id for each in kept})
+    unnamed = _keep_levels_and_sections(old, new)
     _keep_public(old, new)
     for chosen, read in zip(old.anomalies, new.anomalies, strict=False):
         read.type = chosen.type if read.type == NO_TYPE else read.type
     before, after = _contents(old), _contents(new)
     return Differences(
-        kept=[passage.label for passage in new.passages() if any(passage.part is each for each in kept)],
+        kept=[passage.label for passage in new.passages() if any(passage.part is each for each in kept)]
+        + unnamed,
         removed=[label for key, (label, _) in before.items() if key not in after],
         changed=[
             label for key, (label, was) in before.items() if key in after and _loses(was, after[key][1])
         ],
     )
+
+
+def _keep_levels_and_sections(old: Plan, new: Plan) -> list[str]:
+    """Copy to the new plan the pressure levels and sections that were added in Discord, and return their labels.
+
+    One that the file has a version of is left to the file.
+    """
+    levels = [
+        each.model_copy() for each in old.pressure_levels if each.id and not new.at_pressure(each.level)
+    ]
+    headings = {fold(each.heading) for each in new.sections}
+    sections = [each.model_copy() for each in old.sections if each.id and fold(each.heading) not in headings]
+    del sections[MOST_SECTIONS - len(new.sections) :]
+    new.pressure_levels += levels
+    new.sections += sections
+    return [
+        *(f"pressure {each.level}" for each in levels),
+        *(f"section “{each.heading}”" for each in sections),
+    ]
 
 
 def _in_play(table: Table, plan: Plan) -> set[str]:

@@ -1,5 +1,7 @@
 """Pointing out what a hunt still lacks, with the controls and forms that fill each gap."""
 
+from msgspec.structs import replace
+
 from cogs.cards import Card
 from cogs.controls.buttons import MOST_OPTIONS, Button, Option, PlanScreen, Screen, Style
 from cogs.controls.forms import Dropdown, Input, ModalForm
@@ -139,11 +141,13 @@ class TrailsForm(PlanScreen):
 def _trails_form(viewer: Viewer, screen: TrailsForm) -> ModalForm:
     key, plan = viewer.plan(screen)
     known = frozenset(() if key else viewer.table.hunt.found)
-    facts = plan.unreachable_facts(known)
+    facts, reached = plan.unreachable_facts(known), plan.reachable_leads(known)
     if not facts:
         raise Stale("A trail reaches every secret now.")
+    leads = sorted(plan.leads, key=lambda lead: lead.id not in reached)
+    unreached = {name_hash(lead.name): "No trail reaches it yet" for lead in leads if lead.id not in reached}
     inputs: list[Input] = [
-        _leads_menu(fact, f"{fact_name(fact)}: which lead gives it?", plan.leads)
+        replace(_leads_menu(fact, f"{fact_name(fact)}: which lead gives it?", leads), descriptions=unreached)
         for fact in facts[:MOST_INPUTS]
     ]
     return ModalForm("A trail to each secret", PlaceFacts, {"prepared": key}, inputs)

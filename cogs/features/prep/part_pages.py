@@ -185,7 +185,7 @@ def _show_part(viewer: Viewer, screen: ShowPart) -> Card:
     key, plan = viewer.plan(screen)
     placed = find_part(plan, screen.part)
     part, among = placed.part, placed.among
-    card = viewer.secret_card("w" + placed.key)
+    card = viewer.secret_card("g" + placed.key)
     card.head("{name}", name=name_of(part))
     of = " of {owner}" * bool(among.opponent) if not isinstance(part, PreparedReaction) else ", of {owner}"
     card.line(f"*{{terms}}{of}*", terms=_terms(placed), owner=among.opponent and name_of(among.opponent.part))

@@ -101,9 +101,7 @@ class PartList(NamedTuple):
         """Return the list's parts, each with the key that controls name it by."""
         path = f"{self.opponent.key if self.opponent else self.which}/{self.group}/"
         return [
-            PlacedPart(
-                part, self, name_hash(path + (part.id if isinstance(part, Named) else f"{at}{name_of(part)}"))
-            )
+            PlacedPart(part, self, name_hash(path + (part.id or f"{at}{name_of(part)}")))
             for at, part in enumerate(self.parts)
         ]
 
@@ -205,9 +203,11 @@ class EditPart(PlanAction):
         if issubclass(shape, Named):
             new = shape.model_construct(id=context.new_id(), name=tidy_name(self.name or ""))
         elif shape is Section:
-            new = Section(heading=_heading(self.name or ""))
+            new = Section(id=context.new_id(), heading=_heading(self.name or ""))
         else:
-            new = PressureLevel(level=check_range("level", self.level or 0, 1, PRESSURE_LEVELS))
+            new = PressureLevel(
+                id=context.new_id(), level=check_range("level", self.level or 0, 1, PRESSURE_LEVELS)
+            )
         if isinstance(new, RandomTable):
             new.rows = read_rows(self.rows or "")
         add_part(context, plan, among, self._written(context, among, new))

@@ -318,6 +318,22 @@ async def test_a_second_anomaly_is_removed_with_the_facts_that_were_its_own(room
     assert (plan.anomalies[1].name, plan.leads[0].gives) == ("Echo", ["answer5"])
 
 
+async def test_what_is_added_in_discord_outlasts_a_corrected_file(room):
+    admin = room.admin
+    toml = 'title = "Ferry"\nnotes = "{}"\n[[anomalies]]\ntype = "toad"\n[[opponents]]\nname = "Crew"'
+    await admin("hunt load", file=("hunt.toml", toml.format("Old").encode()))
+    await write(
+        admin, await admin("anomaly sheet"), "Opponents, clocks", "Crew", "Add a reaction", name="Gaff"
+    )
+    await add(admin, "a pressure level", notes="Fog.")
+    await add(admin, "a section", name="Weather")
+    await admin.press(await admin("hunt load", file=("hunt.toml", toml.format("New").encode())), "Replace it")
+    plan = await plan_of(room)
+    assert plan.notes == "New"
+    assert [each.name for each in plan.opponents[0].reactions] == ["Gaff"]
+    assert ([each.notes for each in plan.pressure_levels], plan.sections[0].heading) == (["Fog."], "Weather")
+
+
 async def test_each_gap_is_filled_from_its_own_control_until_none_is_left(room):
     admin = room.admin
     card = await admin("hunt prep", type="ogre")
@@ -367,11 +383,12 @@ async def test_a_quick_start_rolls_what_it_lacks_and_the_builder_a_whole_hunt(ro
     assert [gaps_in(plan) for plan in (table.hunt.plan, *table.prepared().values())] == [[], []]
 
 
-@pytest.mark.parametrize("command", ["hunt start"])
+@pytest.mark.parametrize("command", ["hunt load", "hunt start"])
 async def test_a_file_is_told_what_it_lacks(room, command):
     result = await room.admin(command, file=("hunt.md", b"# Ferry\n## Anomaly: Charon\n- Type: Toad"))
     assert "lacks: **an incident, a host, trauma answers, a palace, domains, leads, a clock**" in text(result)
-    await write(room.admin, result, "Write a host", host="Ann")
+    left = await write(room.admin, result, "Write a host", host="Ann")
+    assert "lacks: **an incident, trauma answers," in text(left)
     assert (await plan_of(room)).anomalies[0].host == "Ann"
     assert "lacks" not in text(room.posted())
 
