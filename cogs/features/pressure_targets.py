@@ -73,6 +73,8 @@ def _ask(card: Card, due: TargetDue) -> None:
     options.append(
         card.option("Type another…" if options else "Type a name…", TargetForm(which=which, stamp=stamp))
     )
+    if len(standing.targets) < kind.targets.marks:
+        options.append(card.option("Name its other targets…", TargetsForm(which=which, stamp=stamp)))
     if standing.due:
         options.append(card.option("Nothing this time", TakeTarget(which=which, stamp=stamp)))
     card.menu("{name}: {question}", options, name=name, question=Term(due.question))

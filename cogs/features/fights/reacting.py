@@ -242,12 +242,10 @@ def _show_reaction(viewer: Viewer, screen: ShowReaction) -> Card:
         )
         for key, name in legal.others.items()
     ]
-    card.menu("Play one of its type's ideas, at once", ideas.to_play()[:MOST_OPTIONS])
+    card.menu("Play an idea at once", ideas.to_play()[:MOST_OPTIONS])
     own, to_change = _own_moves(viewer, card, reaction, legal), ideas.to_change()
-    placeholder = (
-        "Use one of its own" + ", or change an idea…" * bool(to_change) if own else "Change an idea first…"
-    )
-    card.menu(placeholder, [*own, *to_change][:MOST_OPTIONS])
+    with_own = "Its own, or change an idea…" if to_change else "Use one of its own"
+    card.menu(with_own if own else "Change an idea first…", [*own, *to_change][:MOST_OPTIONS])
     _offer_boxes(viewer, card, reaction)
     _recall_notes(card, hunt, reaction)
     card.menu("Let someone else react", others)

@@ -110,3 +110,15 @@ async def test_an_unanswered_rise_waits_on_the_panel(room):
     panel = await room.admin("anomaly panel")
     assert "**Infested:** 10% of the people, including Ann" in text(panel)
     assert "say what it takes" not in everything(panel)
+
+
+async def test_the_builder_prepares_one_and_the_rise_asks_for_the_rest(room):
+    admin = room.admin
+    listed = await admin.press(await admin("hunt prep", type="hound", title="Dogs"), "Pressure targets")
+    await admin.fill(await admin.press(listed, "Add one"), name="Sable")
+    await admin("hunt start", prepared="Dogs")
+    opened = await admin.press(await admin("pressure"), "Name its other targets…")
+    named = await admin.fill(opened, marked="Sable\nOrlo\nRoon")
+    assert "Name its other targets…" not in labels(named)
+    await admin.press(named, "Roon is killed")
+    assert "Roon is killed" in text(await admin("hunt recap"))

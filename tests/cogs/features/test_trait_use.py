@@ -159,9 +159,10 @@ async def test_two_hidden_changes_that_cancel_out_are_not_told(room):
 
 async def test_a_domain_that_only_lengthens_its_tag_does_so_at_once(room):
     await room.begin()
-    await write(room, "domains", "The Fattening of Rage")
+    effects = [{"heal": 1, "ask": "It has fed"}, {"length": 2, "lasts": "hunt", "ask": "It has killed"}]
+    await write(room, "domains", {"name": "Fattening", "effects": effects})
     await room.admin("scene", kind="conflict")
-    await room.admin("use", name="The Fattening of Rage", tick="One of its targets")
+    await room.admin("use", name="Fattening", tick="It has killed")
     assert "Execution 0/11" in plain(room.posted()[-1])
     assert "Fattening" not in everything(room.posted())
 
