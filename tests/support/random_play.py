@@ -57,6 +57,7 @@ from rules.features.pictures import (
 from rules.features.prep.builder import AddAnomaly, Discard, EditEntry, EditPlan, PostRow, Prepare, SetTrauma
 from rules.features.prep.parts import EditPart, PrepareOpponent
 from rules.features.prep.random_hunts import RollHunt, RollPart
+from rules.features.prep.sorting import SortSection, stamp_of, unsorted
 from rules.features.pressure_targets import SetTargets, TakeTarget
 from rules.features.rest import Recover, Rest
 from rules.features.rolls import amending, calling
@@ -573,6 +574,12 @@ def _part(v):
     }
 
 
+def _sorting(v):
+    sections = [section for _, section in unsorted(v.hunt.plan)] if v.hunt else []
+    kind = v.one("host", "palace", "incident", "trauma", "pressure")
+    return {"seen": v.among(map(stamp_of, sections), "~0"), "kind": kind, "many": v.one(True, False)}
+
+
 def _lead(v):
     return {
         "name": v.public(),
@@ -947,6 +954,7 @@ _kind(
 )
 _kind(EditEntry, _admin, 0.5, _entry)
 _kind(EditPart, _admin, 0.4, _part)
+_kind(SortSection, _admin, 0.4, _sorting)
 _kind(
     PrepareOpponent, _admin, 0.2, lambda v: {"name": v.public(), "facts": v.secret(), "special": v.secret()}
 )
