@@ -60,7 +60,7 @@ from rules.mechanics.prepared_parts import (
     pictures_of,
     private_captions,
 )
-from rules.names import excerpt, fold
+from rules.names import excerpt, fold, name_hash
 from rules.refusal import Refusal
 from rules.state.hunt import Hunt
 from rules.store import SPOILER, QuotaOwner
@@ -362,7 +362,14 @@ def _preview(viewer: Viewer, screen: ShowPicture) -> Card:
             [Option(sheet.name, SendHandout(picture=picture.id, to=sheet.owner)) for sheet in players],
         )
         card.button("Show the table", SendHandout(picture=picture.id), Style.MAIN)
-    if not picture.is_portrait:
+    if picture.is_portrait:
+        owner = next(
+            key
+            for key, (_, _, part) in subjects(plan, None).items()
+            if getattr(part, "portrait", "") == picture.id
+        )
+        card.button("Remove", SetPortrait(of=name_hash(owner), prepared=screen.prepared))
+    else:
         card.button("Rename or move…", HandoutForm(picture=picture.id, prepared=screen.prepared))
         card.button("Remove", RemoveHandout(picture=picture.id, prepared=screen.prepared))
     card.button("Back", ShowPictures(prepared=screen.prepared))

@@ -109,7 +109,8 @@ class LinkLeads(PlanAction):
             context.confirm(LeadEdited(name=source.name, how="unlinked", other=lead.name))
         else:
             raise Refusal("“{source}” does not lead to “{name}”.", source=source.name, name=lead.name)
-        warn_of_gaps(context, plan)
+        if isinstance(lead, Lead):
+            warn_of_gaps(context, plan)
 
 
 class PlaceFacts(PlanAction):

@@ -26,7 +26,7 @@ from rules.mechanics.prepared_parts import (
     part_name,
     pictures_of,
 )
-from rules.names import fold, pick, tidy_name, tidy_text
+from rules.names import fold, name_hash, pick, tidy_name, tidy_text
 from rules.refusal import Refusal
 from rules.state.hunt import HandedOut, Hunt, Tag
 
@@ -197,7 +197,8 @@ def _find_subject(context: Context, plan: Plan, hunt: Hunt | None, typed: str) -
     named = [(name, part) for name, _, part in found.values()]
     if len(plan.anomalies) == 1 and plan.anomalies[0].name:
         named.append(("The anomaly", plan.anomalies[0]))
-    part = found[typed][2] if typed in found else pick(typed, named, "anomaly, lead or opponent")
+    by_key = (part for key, (_, _, part) in found.items() if typed in (key, name_hash(key)))
+    part = next(by_key, None) or pick(typed, named, "anomaly, lead or opponent")
     return cast(PreparedOpponent, add_to_plan(context, plan, part)) if isinstance(part, Tag) else part
 
 

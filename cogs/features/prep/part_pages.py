@@ -371,7 +371,7 @@ def _inputs(viewer: Viewer, among: PartList, part: Listed, *, is_new: bool) -> l
     if isinstance(part, Trait):
         shown = None if is_new else resolved_trait(viewer.table.game, part, among)
         *_, words, terms, effects = trait_inputs(viewer, shown, [among.trait_kind], among.trait_kind)
-        words.label = "What the players read"
+        words = replace(cast(TextBox, words), name="words", label="What the players read")
         terms.hint = "Left empty, it is as the catalogue has it."
         return [name, words, _texts(among.group, "", part.notes)[1], terms, effects]
     return [name, *_numbers(viewer, part, is_new=is_new), *_texts(among.group, part.description, part.notes)]

@@ -29,7 +29,7 @@ from rules.documents.plan import (
     Ticks,
     Trace,
 )
-from rules.documents.trait import MOST_TRAITS, Kind, Trait
+from rules.documents.trait import MOST_TRAITS, TEXT_LIMIT, Kind, Trait
 from rules.events.prep import PartEdited
 from rules.features.tags import CUSTOM_LENGTHS, AddOpponent
 from rules.files.trait_formats import TypedTrait, read_form
@@ -183,6 +183,7 @@ class EditPart(PlanAction):
     die: int | None = None
     level: int | None = None
     rows: str | None = None
+    words: str | None = None  # a trait's text, below any lines for its gist and its scale
     terms: str | None = None
     effects: str | None = None
     homebrew: bool | None = None
@@ -258,13 +259,13 @@ class EditPart(PlanAction):
 
     def _written_trait(self, context: Context, among: PartList, trait: Trait) -> Trait:
         trait.homebrew = trait.homebrew if self.homebrew is None else self.homebrew
-        words = None if self.text is None else tidy_section(self.text)
-        typed = TypedTrait(
-            None if self.name is None else tidy_name(self.name), words, self.terms, self.effects
-        )
+        trait.text = trait.text if self.text is None else tidy_text(self.text, TEXT_LIMIT)
+        name = trait.name if self.name is None else tidy_name(self.name)
+        words = None if self.words is None else tidy_section(self.words)
+        typed = TypedTrait(None if name == trait.name else name, words, self.terms, self.effects)
         shown = resolved_trait(context.game, trait, among)
         written, _ = read_form(typed, among.trait_kind, trait, shown, library_of(context.game))
-        return written.model_copy(update={"id": trait.id, "name": typed.name or trait.name})
+        return written.model_copy(update={"id": trait.id, "name": name})
 
     def _write_numbers(self, opponent: PreparedOpponent) -> None:
         if self.length is not None:

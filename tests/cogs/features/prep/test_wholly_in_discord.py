@@ -18,7 +18,7 @@ from tests.support.pictured_hunt import noise
 
 BOTH = {"text": "Seen.", "notes": "Known."}
 TRAIT = {
-    "text": "Gist: Hauls.\nScale: range CAT+1\nA net.",
+    "words": "Gist: Hauls.\nScale: range CAT+1\nA net.",
     "notes": "Cut it.",
     "terms": "stress 1, only on success, uses 2, per hunt, consumed, unique, roll force, skip roll Calm, free if Wet",
     "effects": "+1 die",
@@ -224,6 +224,31 @@ async def test_a_table_from_a_file_keeps_its_rows_through_its_form(room):
     await admin.fill(form, rows=form_fields(form)["rows"]["value"] + "\n- 1.5 metres of rope")
     *kept, added = (await plan_of(room)).tables[0].rows
     assert (kept, added.text, added.weight) == (before, "1.5 metres of rope", 1)
+
+
+async def test_a_domain_keeps_what_an_edit_does_not_name(room):
+    admin = room.admin
+    await admin.fill(await admin("library edit"), kind="domain", name="Fog", effects="+1 die")
+    await admin("hunt prep", title="Ferry")
+    await admin("anomaly entry", kind="domains", name="Fog")
+    [domain] = (await plan_of(room)).anomalies[0].domains
+    assert domain.effects is None  # it goes on following the library
+    listed = await admin("anomaly entry", kind="domains")
+    await write(admin, listed, "Fog", "Edit…", **TRAIT)
+    [before] = (await plan_of(room)).anomalies[0].domains
+    await admin("anomaly entry", kind="domains", old="Fog", name="Mist", text="Grey.")
+    assert (await plan_of(room)).anomalies[0].domains == [
+        before.model_copy(update={"name": "Mist", "text": "Grey."})
+    ]
+
+
+async def test_a_portrait_is_removed_from_the_list_of_pictures(room):
+    admin = room.admin
+    await admin("hunt prep", title="Ferry")
+    await admin("lead add", name="Quay")
+    await admin("portrait", file=noise(0, (40, 40)), of="Quay")
+    pictures = await admin.press(await admin("anomaly sheet"), "Pictures")
+    assert "There are none yet" in text(await admin.press(await admin.press(pictures, "Quay"), "Remove"))
 
 
 async def test_a_clock_that_becomes_a_task_still_waits_at_its_lead(room):
