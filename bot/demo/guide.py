@@ -4,7 +4,7 @@ It is read off the table each time, so it follows an undo, and play that strays 
 """
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import simcord
@@ -22,7 +22,7 @@ from cogs.messages.message import Message
 from rules.features.anomaly import MarkTrauma
 from rules.features.fights.defences import Counter
 from rules.features.hunts import DecideFate, Summon
-from rules.features.joining import Join
+from rules.features.joining import Join, SameSquad
 from rules.features.leads import RevealLead
 from rules.features.pictures import SendHandout
 from rules.features.prep.random_hunts import RollHunt
@@ -112,7 +112,7 @@ def guide_card(table: Table, seat: int, names: Mapping[int, str], remark: str = 
     if hunt is None:
         _after_a_hunt(card, table, seat, names)
         return card
-    step = _next_step(table, hunt, seat, names)
+    step = _next_step(table, hunt, names)
     number = f" {NUMBERED.index(step.name) + 1}/{len(NUMBERED)}" if step.name in NUMBERED else ""
     card.title = f"Guide{number}: {step.name}"
     if is_first := step.name == NUMBERED[0] and not table.game.past:
@@ -138,16 +138,18 @@ def _point_to(card: Card, names: Mapping[int, str], seat: int | None) -> None:
     card.line("👉 Set **Viewing as**, at the top, to **{seat}**.", seat=names.get(seat or 0, "the Admin"))
 
 
-def _next_step(table: Table, hunt: Hunt, seat: int, names: Mapping[int, str]) -> NextPress:
+def _next_step(table: Table, hunt: Hunt, seats: Iterable[int]) -> NextPress:
     """Return the step that a running hunt has reached."""
     admin, present = table.desk.admin, table.game.present()
     if hunt.anomalies[0].at_mercy:
         text = "The anomaly is beaten. Sparing it ends the hunt, and everyone is paid."
         return NextPress("Mercy", admin, text, "Spare the anomaly", DecideFate(ending="spared", hunt=hunt.id))
-    if not present or (hunt.scene.kind == "briefing" and _has_yet_to_join(table, seat)):
-        player = next((each for each in (seat, *names) if each not in table.desk.admins), seat)
-        text = "Each player joins the new hunt with one press, and brings their sheet."
-        return NextPress("The squad", player, text, "Join the hunt", Join())
+    if table.game.waiting() and (hunt.scene.kind == "briefing" or not present):
+        text = "A new hunt has begun. The executioners keep their sheets, and one press brings them along."
+        return NextPress("The squad", admin, text, "Bring the same squad", SameSquad(hunt=hunt.id))
+    if not present:
+        player = next(seat for seat in seats if seat != admin)
+        return NextPress("The squad", player, "The hunt needs an executioner.", "Join the hunt", Join())
     if hunt.scene.kind == "briefing":
         text = "The players have the incident and the first leads. The Admin has the rest, by DM."
         return NextPress("The briefing", admin, text, "Begin the first scene", NextScene(scene=hunt.scene.id))
@@ -158,10 +160,6 @@ def _next_step(table: Table, hunt: Hunt, seat: int, names: Mapping[int, str]) ->
         summon = Summon(means="treasure", scene=hunt.scene.id)
         return NextPress("The fight", admin, text, "Summon the anomaly", summon)
     return _fight(table, hunt)
-
-
-def _has_yet_to_join(table: Table, seat: int) -> bool:
-    return any(sheet.owner == seat for sheet in table.game.waiting())
 
 
 def _investigation(hunt: Hunt, admin: int | None, sheet: Sheet) -> NextPress:
@@ -225,7 +223,7 @@ def _power(table: Table, sheet: Sheet) -> NextPress:
 def _after_a_hunt(card: Card, table: Table, seat: int, names: Mapping[int, str]) -> None:
     """Write the guide's last card, which offers a random hunt and some commands for this seat."""
     card.title = "Guide: the table is yours"
-    card.line("Next, try a random hunt. The bot makes its host, leads and secrets.")
+    card.line("Next, the Admin can roll a whole new hunt, and press **Start this hunt** on it.")
     if table.desk.admin is None or seat in table.desk.admins:
         card.button("Roll a random hunt", RollHunt(), Style.MAIN)
         card.line("Or type a command, such as `/table settings` or `/help`.")

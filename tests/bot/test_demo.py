@@ -62,6 +62,11 @@ async def test_a_newcomer_follows_the_guide_to_its_end_on_a_phone():
         await guided_to(tab, "Mercy", "at your mercy")
         await press(tab, "Spare the anomaly")
         await guided_to(tab, "Roll a random hunt", "Scrip 3")
+        await press(tab, "Recap")
+        await expect(messages(tab).filter(has_text="last played")).to_contain_text(
+            re.compile(r"Begun \w+ \d+, 20")
+        )
+        await guided_to(tab, "the table is yours")
 
 
 async def test_a_handout_arrives_with_its_picture():

@@ -147,19 +147,12 @@ async def test_the_guide_leads_through_a_random_hunt_too(seed):
     async with seated(seed) as demo:
         await follow_the_guide(demo)
         rolled = await demo.admin.press(demo.admin.guide(), "Roll a random hunt")
-        await demo.admin.press(rolled, "Start")
+        await demo.admin.press(rolled, "Start this hunt")
         steps = await follow_the_guide(demo)
-        assert steps[:7] == [
-            "The squad",
-            "The squad",
-            "The briefing",
-            "A roll",
-            "A find",
-            "A secret",
-            "The fight",
-        ]
+        assert steps[:6] == ["The squad", "The briefing", "A roll", "A find", "A secret", "The fight"]
         game = (await demo.bot.engine.table(demo.admin.channel.id)).game
         assert (len(game.past), game.hunt.ending) == (2, "spared")
+        assert set(game.hunt.survivors) == {demo.wren.member.id, demo.isaac.member.id}
 
 
 def test_markup_that_the_page_cannot_draw_is_written_out():
