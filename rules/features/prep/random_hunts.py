@@ -177,6 +177,10 @@ class RollPart(PlanAction):
             raise Refusal(
                 "That hunt has begun, so its parts are not rolled again. `/anomaly edit` changes them."
             )
+        if plan.untyped() is not None:
+            raise Refusal(
+                "What is rolled depends on the anomaly's type. Choose that first, with `/anomaly edit`."
+            )
         fields = _REPLACES.get(self.part, ()) if again else ()
         if position and self.part == "story" and again:
             fields = [".host", ".traumas"]

@@ -145,4 +145,4 @@ def _quote(plan: Plan, fact: Fact | None) -> tuple[str, str]:
         position, index = divmod(int(fact[-1]) - 1, TRAUMAS)
         profile = plan.anomalies[position]
         text = f"{profile.question(index)} {excerpt(_text_of(profile.traumas[index]), QUOTED)}"
-    return host_name(profile.host), text
+    return host_name(profile.host), text and f"They learn this. {text}"

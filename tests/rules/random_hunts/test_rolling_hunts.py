@@ -7,7 +7,7 @@ import pytest
 from rules.data import TYPES
 from rules.data.stories import case_keys, read_case, setting_keys
 from rules.documents.gaps import gaps_in
-from rules.documents.plan import Lead, Plan, Profile, Trauma
+from rules.documents.plan import NO_TYPE, Lead, Plan, Profile, Trauma
 from rules.events.random_hunts import AfflictionsListed, RollAsked
 from rules.features.hunts import FailHunt, StartHunt
 from rules.features.leads import WriteLead
@@ -293,6 +293,12 @@ def test_a_question_of_the_admins_own_is_left_for_them_to_answer():
     table.admin(SetTrauma(number=3, question=TYPES["toad"].questions[2]))
     plan = after(table, RollPart(part="story"))
     assert [bool(each.answer) for each in plan.anomalies[0].traumas] == [True, False, True]
+
+
+def test_nothing_is_rolled_for_notes_that_name_no_type():
+    table = table_with()
+    table.admin(Prepare(plan=Plan(anomalies=[Profile(type=NO_TYPE)])))
+    table.refuses(ADMIN, RollPart(part="lacking"), "Choose that first")
 
 
 def test_a_quick_start_is_filled_in_while_it_runs():

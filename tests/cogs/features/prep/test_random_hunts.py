@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from tests.support.discord_table import is_private, is_refusal, labels, text
+from tests.support.discord_table import is_private, is_refusal, labels, open_thread, text
 
 
 @pytest.fixture(autouse=True)
@@ -79,3 +79,31 @@ async def test_a_roll_asks_before_it_replaces_an_edit_and_restore_brings_that_ba
     assert "Gloam" not in text(await admin.press(asked, "Replace mine too"))
     await admin.press(await admin("restore"), (await prepared(room)).title)
     assert (await prepared(room)).anomalies[0].name == "Gloam"
+
+
+async def test_a_random_hunt_is_played_along_its_trails_to_the_end(room):
+    admin = room.admin
+    await admin.press(await admin("hunt prep", random=True), "Start this hunt")
+    await room.ada("hunt join")
+    await admin("scene")
+    plan = (await room.table()).hunt.plan
+    for lead in plan.leads:
+        if not lead.opening:
+            await admin("lead reveal", name=lead.name)
+    await admin("trauma reveal", number=1)
+    await admin("summon", means="host")
+    await admin("anomaly slash", change=12)
+    await admin("execute")
+
+    assert [past.case for past in (await room.table()).game.past] == [plan.rolled.case]
+    posted = text(room.posted())
+    assert all(lead.name in posted for lead in plan.leads)
+    assert not any(lead.notes[:40] in posted for lead in plan.leads)
+
+
+async def test_a_thread_takes_its_channels_safety_list_before_it_rolls(room):
+    await room.ada("safety limit", topic="spiders")
+    thread = await open_thread(room)
+    assert "touching the safety list" in text(
+        await room.admin("hunt prep", random=True, type="centipede", channel=thread)
+    )
