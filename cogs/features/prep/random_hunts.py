@@ -6,7 +6,6 @@ from cogs.cards import Card, tells
 from cogs.controls.buttons import PlanScreen, Style
 from cogs.features.common.screens import ShowPlan
 from cogs.screens import Viewer, draws
-from cogs.text.vocabulary import catalogued
 from cogs.text.voice import count
 from rules.documents.gaps import gaps_in
 from rules.documents.plan import Plan, Profile
@@ -71,17 +70,11 @@ def _in_brief(card: Card, plan: Plan, profile: Profile) -> None:
     )
     if profile.domains:
         card.line("**Domains:** {names}", names=[domain.name for domain in profile.domains])
-    texts = [
-        (Term("Incident"), plan.incident),
-        (Term("Notes"), plan.notes.partition("\n\n")[0]),
-        (Term("Host"), profile.host),
-        *((catalogued(profile.question(at)), trauma.answer) for at, trauma in enumerate(profile.traumas)),
-        (Term("Palace"), plan.palace),
-    ]
-    for label, text in texts:
-        if text:
-            card.line("**{label}**", label=label)
-            card.quote("\n".join(excerpt(each, BRIEF) for each in text.split("\n\n")[:2]))
+    incident, truth = plan.incident.split("\n\n")[:2], plan.notes.split("\n\n")[0] or profile.host
+    for label, texts in (("Incident", incident), ("Behind it", [truth])):
+        if any(texts):
+            card.line(f"**{label}**")
+            card.quote("\n".join(excerpt(each, BRIEF) for each in texts))
     if openings := [lead.name for lead in plan.leads if lead.opening][:3]:
         card.line("**{leads},** opening with: {names}", leads=count(len(plan.leads), "lead"), names=openings)
     if plan.clocks:
