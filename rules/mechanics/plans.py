@@ -294,6 +294,7 @@ def _merge_old_plan(table: Table, old: Plan, new: Plan) -> Differences:
     _mend_links(old, new, ids, {each.id for each in kept})
     unnamed = _keep_levels_and_sections(old, new)
     _keep_public(old, new)
+    new.rolled = old.rolled
     for chosen, read in zip(old.anomalies, new.anomalies, strict=False):
         read.type = chosen.type if read.type == NO_TYPE else read.type
     before, after = _contents(old), _contents(new)

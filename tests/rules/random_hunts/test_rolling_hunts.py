@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from rules.context import Context
 from rules.data import TYPES
 from rules.data.stories import case_keys, read_case, setting_keys
 from rules.documents.gaps import gaps_in
@@ -16,7 +17,9 @@ from rules.features.prep.random_hunts import RollHunt, RollPart
 from rules.features.tables.settings import LimitTopic
 from rules.files.hunt_file import read_hunt, write_hunt
 from rules.files.writing import file_keys
+from rules.mechanics.plans import load_over
 from rules.mechanics.random_hunts.generic_parts import host_name
+from rules.mechanics.random_hunts.rolled_parts import FIELDS, own_writing
 from tests.support.dice import FakeDice
 from tests.support.engine_table import ADA, ADMIN, BO
 from tests.support.rules_table import RulesTable
@@ -212,6 +215,15 @@ def test_the_admins_own_writing_goes_only_when_they_agree_to_it():
     assert after(table, RollPart(part="story", agreed=asked.checksum)) == later
     [asked] = table.whispered(RollAsked)
     check_whole(after(table, RollPart(part="story", agreed=asked.checksum)))
+
+
+def test_after_a_corrected_file_only_the_corrections_count_as_the_admins_own():
+    table = table_with()
+    corrected = read_hunt(write_hunt(after(table, RollHunt())).encode())
+    corrected.palace = "A hive."
+    context = Context(table.table, table.table.game, ADMIN, FakeDice(), 99)
+    load_over(context, corrected)
+    assert [label for label, _ in own_writing(corrected, 0, FIELDS)] == ["the palace"]
 
 
 def test_a_hunt_that_has_begun_is_not_rolled_again():
