@@ -69,6 +69,7 @@ def changed(one, other):
     return {key for key in was | now if was.get(key) != now.get(key)}
 
 
+@pytest.mark.soak
 def test_a_thousand_random_hunts_are_whole_and_keep_their_secrets():
     origins = []
     for seed in range(1000):
