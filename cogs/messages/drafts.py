@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from cogs.cards import EmbedField
-from cogs.controls.forms import Input, ModalForm, TextBox
+from cogs.controls.forms import Dropdown, Input, ModalForm, TextBox
 from cogs.messages.layout import EMBED
 from cogs.messages.message import FIELD_VALUE, MOST_FIELDS, Message
 from cogs.text.voice import Voice, escape, shorten
@@ -75,7 +75,10 @@ def read_draft(fields: Iterable[EmbedField], form: ModalForm, voice: Voice) -> F
             draft[place] = [text]
         else:
             values = {shorten(label, _SHOWN): value for value, label in field.options.items()}
-            draft[place] = [values[label] for label in text.split("\n") if label in values]
+            picked = [values[label] for label in text.split("\n") if label in values]
+            draft[place] = (
+                picked[: field.most] if isinstance(field, Dropdown) else picked
+            )  # it may take fewer now
     return draft
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.discord_table import form_fields, is_refusal, labels, text
+from tests.support.discord_table import choices, form_fields, is_refusal, labels, text
 
 AGAIN = "Edit and try again"
 AWKWARD = "**Bold** ```py\n\n- `/roll` @everyone\n  > שלום \\_ `"
@@ -92,3 +92,13 @@ async def test_a_form_that_cannot_open_any_more_gives_its_text_back(room):
     assert AGAIN not in labels(refused)
     assert "Warden" in text(refused)
     assert "A tall man" in text(refused)
+
+
+async def test_a_menu_that_takes_fewer_picks_by_now_opens_with_as_many_as_it_takes(room):
+    admin = room.admin
+    form = await admin.press(await admin("hunt prep", type="ogre"), "Write domains")
+    for name in ("Fog", "Rot"):
+        await admin("anomaly entry", kind="domains", name=name)
+    picks = list(choices(form, "picks").values())[1:3]
+    refused = await admin.fill(form, picks=picks)
+    assert entered(await admin.press(refused, AGAIN))["picks"] == picks[:1]
