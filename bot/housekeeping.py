@@ -64,7 +64,7 @@ class Housekeeper:
         while True:
             await self._client.wait_until_ready()  # only now are the servers and their names known
             while self._behind:
-                self._delivery.catch_up(self._behind.pop())
+                self._delivery.catch_up_after_crash(self._behind.pop())
             try:
                 await self.sweep(int(time.time()))
             except (StoreFailed, OSError) as failure:

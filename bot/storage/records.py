@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 
 from bot.storage.database import Database
+from rules import limits
 from rules.state.base import encode
+from rules.store import LogEntry
 
 
 class Records:
@@ -27,6 +29,16 @@ class Records:
         async with self._erasure() as run:
             if not await run(keep, (table, record, wipe)):
                 await run("DELETE FROM deliveries WHERE table_id = ?", (table,))
+
+    async def latest_actions(self, table: int) -> list[tuple[LogEntry, bool]]:
+        """Return the actions of a table that `/undo` could reach, oldest first, and whether each is undone."""
+        # An undo's own entry has no events.
+        rows = await self._run(
+            f"""SELECT undone, {", ".join(LogEntry._fields)} FROM log
+            WHERE table_id = ? AND length(public) + length(private) > 2 * length('[]') ORDER BY id DESC LIMIT ?""",
+            (table, limits.UNDO_DEPTH),
+        )
+        return [(LogEntry(*entry), bool(undone)) for undone, *entry in reversed(rows)]
 
     async def deliveries_to_wipe(self) -> list[int]:
         """Return the tables whose messages and record have yet to follow an erasure."""

@@ -11,8 +11,10 @@ from rules import limits
 from rules.events.base import Event
 from rules.events.log import read_events
 from rules.state.base import FORMAT, encode
+from rules.store import LogEntry
 
 MOST_PROMPTS = 50
+MOST_FOLLOWED = 10  # more than the actions that can overtake one whose reply is slow
 ALL = -1  # every bit of a mask
 _PART_BITS = 32
 
@@ -30,6 +32,9 @@ class DeliveryRecords(Protocol):
 
     async def keep_delivery(self, table: int, record: bytes, *, wipe: bool = False) -> None:
         """Store a table's delivery record. With `wipe`, no trace of the old one is left."""
+
+    async def latest_actions(self, table: int) -> list[tuple[LogEntry, bool]]:
+        """Return the actions of a table that `/undo` could reach, oldest first, and whether each is undone."""
 
 
 class AdminDm(Struct, omit_defaults=True):
@@ -139,6 +144,14 @@ class Record(Struct, omit_defaults=True):
     paused: bool = False
     # Cards grow old by this. The table's own step counts hidden actions too, which must not show on any card.
     public_steps: int = 0
+    followed: list[int] = []  # the latest requests whose outcomes it has had
+
+    def note_followed(self, request: int) -> None:
+        self.followed = [*self.followed[1 - MOST_FOLLOWED :], request]
+
+    def has_missed(self, request: int) -> bool:
+        """Whether a logged request is a recent one whose outcome never reached this record."""
+        return request > min(self.followed, default=request) and request not in self.followed
 
     def notice(self, trouble: Trouble) -> None:
         """Note a trouble with the bot's permissions, to tell the Admin once in a hunt."""

@@ -56,6 +56,7 @@ class DeliveryState(Struct, weakref=True):
     stale: bool = False
     keepers: dict[Hashable, asyncio.Task[None]] = field(default_factory=dict)  # those that are at work
     wipe: bool = False  # something in the record has to leave the disk too
+    recovering: bool = False  # the stored record may lack the last actions before a crash
     under_way: bool = False  # waiting for its turn, being delivered, or resting after that
     prompted: bool = False  # a prompt has come since the last delivery
     acted: set[int] = set()  # who has acted since the last delivery, and so is in the server

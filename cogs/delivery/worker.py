@@ -27,6 +27,7 @@ from cogs.delivery.card_words import tell_outcomes
 from cogs.delivery.channels import Channels, Sent
 from cogs.delivery.pinned_board import keep_board, pin_board, take_board_down
 from cogs.delivery.record import CardKind, DeliveryRecords, Record, read_record
+from cogs.delivery.recovery import recover
 from cogs.delivery.state import DeliveryState, KeptCards
 from cogs.messages.api import FAILURES, describe
 from cogs.messages.layout import name_mentions
@@ -112,6 +113,10 @@ class Delivery:
     def catch_up(self, table: int) -> None:
         """Schedule an update for a table that has changed without an outcome to follow."""
         self._refresh(table)
+
+    def catch_up_after_crash(self, table: int) -> None:
+        """Schedule an update for a table whose last actions may not have reached its stored record."""
+        self._refresh(table).recovering = True
 
     def follow_erasure(self, table: int) -> None:
         """Schedule the removal of a forgotten person's name from a table's record. It is tried until it works."""
@@ -299,7 +304,11 @@ class Delivery:
     async def _read(self, state: DeliveryState) -> tuple[Record, Table]:
         """Load a table and its delivery record, and bring the record into line with the table."""
         record = await self._record_in(state)
+        logged = await self._records.latest_actions(state.table) if state.recovering else []
         table = await self._engine.table(state.table)
+        if logged:
+            recover(record, table, logged, as_text=not self.channels.may_embed(table.id))
+            state.recovering, state.prompted = False, True
         state.apply_changes(record)  # with no wait since the table was read, none is newer than it
         record.pass_prompts_to(table.desk.admins)
         if table.desk.moved_to:
@@ -390,6 +399,9 @@ def note_outcome(channels: Channels, state: DeliveryState, outcome: Outcome, ans
     owed_to = [admin for admin in admins if admin != actor or not answer.prompts_seen] if prompts else []
 
     def change(record: Record) -> None:
+        is_new = answer.request.id not in record.followed  # or else it was found in the log first
+        if is_new and not answer.pauses:
+            record.note_followed(answer.request.id)
         record.paused |= kind == "pause"
         if outcome.public and not answer.pauses:
             record.public_steps += -1 if undone else 1
@@ -408,7 +420,7 @@ def note_outcome(channels: Channels, state: DeliveryState, outcome: Outcome, ans
         if card and may_change and (public := [sent for sent in cards if sent.channel == answer.channel]):
             last = next((sent for sent in reversed(public) if sent.rows), public[0])
             posted.remember_result(record, last, card, table.id, whole=len(public) == 1)
-        if owed_to:
+        if owed_to and is_new:
             record.add_prompt(request, prompts, owed_to)
 
     state.changes.append(change)
