@@ -184,7 +184,9 @@ def _bond_changed(card: Card, event: downtime.BondChanged) -> None:
     card.line(f"**{{who}}** bonds with **{{virtue}}** for {when}.", who=event.who, virtue=event.virtue)
     if virtue := find("virtue", event.virtue):
         card.line("{gist}", gist=Term(virtue.trait.gist))
-        card.hint("To ignore the stricture for one roll, /use {virtue} first.", virtue=event.virtue)
+        card.hint(
+            "To ignore the stricture for one roll, use {virtue} from your sheet first.", virtue=event.virtue
+        )
     if not event.level:
         _gains(card, event.virtue, 0)
     card.hint(f"Surviving the hunt deepens the bond to {LEVELS[min(DEEPEST, event.level + 1)]}.")

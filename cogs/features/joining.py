@@ -146,7 +146,7 @@ async def _server_cast(viewer: Viewer, start: int) -> Card:
     for member in filter(is_listed, cast[:CAST_A_PAGE]):
         await _member_lines(viewer, card, member, " · <@{owner}>")
     if not card.lines:
-        card.line("Nobody is listed here yet. `/sheet create` makes an executioner.")
+        card.line("Nobody is listed here yet.")
     if start:
         card.button("Earlier names", ShowCast(everyone=True, start=max(0, start - CAST_A_PAGE)))
     if len(cast) > CAST_A_PAGE:
@@ -225,7 +225,7 @@ def _import_name_form(viewer: Viewer, screen: ImportNameForm) -> ModalForm:
 
 def _new_name() -> TextBox:
     """Return the text box for an executioner's new name."""
-    hint = "It is their name at every table, until you change it with /sheet edit."
+    hint = "It is their name at every table, until you change it on their sheet."
     return fields.short("rename", "Name", hint=hint, required=True)
 
 
@@ -259,7 +259,7 @@ def _seated(card: Card, event: sheets.Seated) -> None:
 def _stayed_away(card: Card, event: sheets.StayedAway) -> None:
     """Say that an executioner is not at this table, because they have played at another since."""
     where = "plays in <#{table}> now" if event.table else "has played elsewhere since"
-    template = f"**{{name}}** {where}, and so is not at this table. Their player can `/hunt join`."
+    template = f"**{{name}}** {where}, and so is not at this table. Their player can press **Join**."
     card.line(template, name=event.who.name, table=event.table)
 
 

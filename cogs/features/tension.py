@@ -334,7 +334,7 @@ def _tension_filled(card: Card, event: TensionFilled) -> None:
 @tells
 def _move_gained(card: Card, event: MoveGained) -> None:
     with card.waiting(MoveForm(move="", id=event.id), "This tension move is no longer yours to spend."):
-        card.line("**You have a tension move.** Pick it now, or keep it for `/move`.")
+        card.line("**You have a tension move.** Pick it now, or later from your panel.")
     move_menu(card, event.id, event.custom)
 
 

@@ -39,6 +39,7 @@ TWINS = {
     "HandoutForm": "handout add",
     "HarmForm": "stress",
     "LearnForm": "sheet learn",
+    "LimitTopicForm": "safety limit",
     "LinksForm": "lead link",
     "MoveForm": "move",
     "OpeningForm": "lead edit",

@@ -168,4 +168,4 @@ def _clue_added(card: Card, event: ClueAdded) -> None:
 @tells
 def _clue_changed(card: Card, event: ClueChanged) -> None:
     card.line("Your clue is removed." if event.how == "removed" else "✅ Your clue is saved.")
-    card.hint("`/restore` brings back what it said.")
+    card.line("`/restore` brings back what it said.")

@@ -113,7 +113,7 @@ def _amend_harm_form(viewer: Viewer, screen: AmendHarmForm) -> ModalForm:
 @draws
 def _consequence_form(viewer: Viewer, screen: ConsequenceForm) -> ModalForm:
     """Draw the form in which the Admin gives stress or a hook as the consequence of a recent roll."""
-    check_roll_is_recent(viewer, screen, "`/stress` or `/hook add`, with `who`")
+    check_roll_is_recent(viewer, screen, "`/stress` or `/hook add`")
     return sheet_form(viewer, viewer.sheet(screen.who), screen.part)
 
 
