@@ -23,6 +23,7 @@ from cogs.features.pictures import ShowPictures
 from cogs.features.prep.hunt_files import ShowLoaded, SortNotes, ask_for_type
 from cogs.features.prep.part_pages import after_editing
 from cogs.features.prep.random_hunts import ShowRolling
+from cogs.features.rolls.roll_forms import RollForm
 from cogs.features.scenes import SceneForm
 from cogs.features.sheets.editing import SheetForm
 from cogs.features.sheets.learning import ShowFirstPicks, ShowKit, ShowTraits
@@ -38,6 +39,7 @@ from rules.features.leads import ConfideLead, RevealLead, WriteLead
 from rules.features.prep.builder import EditEntry, Prepare, SetTrauma
 from rules.features.prep.parts import EditPart, PrepareOpponent
 from rules.features.prep.random_hunts import RollHunt
+from rules.features.rolls.rolling import Roll
 from rules.features.scenes import NextScene
 from rules.features.sheets.advances import Advance
 from rules.features.sheets.editing import CreateSheet
@@ -191,6 +193,8 @@ def refusal_card(table: Table, refusal: Refusal, intent: Intent | None) -> Card:
     elif isinstance(refusal, TypeUndecided) and refusal.plan.id in table.prepared():
         card.home = "q0"
         ask_for_type(card, refusal.plan, refusal.plan.id)
+    elif intent == Roll() and table.game.running:
+        card.button("🎲 Roll", RollForm(), Style.MAIN)
     elif isinstance(refusal, NoHuntChosen):
         hunt_chooser(card, table, intent.cat if isinstance(intent, StartHunt) else None, refusal.elsewhere)
     return card

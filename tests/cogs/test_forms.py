@@ -38,6 +38,7 @@ TWINS = {
     "EntryForm": "anomaly entry",
     "HandoutForm": "handout add",
     "HarmForm": "stress",
+    "JoinForm": "hunt join",
     "LearnForm": "sheet learn",
     "LimitTopicForm": "safety limit",
     "LinksForm": "lead link",
@@ -68,10 +69,11 @@ TWINS = {
 }
 ONLY_BUTTONS = {"ShowDowntime", "BeginRecreation", "ChangeAgenda", "PledgeBond"}  # the debrief offers these
 # One click, which is no step of play.
-WRITING = ("LearnTrait", "ForgetTrait", "EditPart", "LinkLeads", "EditEntry", "RollPart")
+WRITING = ("LearnTrait", "ForgetTrait", "EditPart", "LinkLeads", "EditEntry", "RollPart", "RollHunt")
 ONLY_BUTTONS |= {"ChooseNextHunt", "ShowCorrections"}  # these only gather other controls
 ONLY_BUTTONS |= {"ShowTargets", "TargetForm", "TargetsForm", "TakeTarget"}
 ONLY_BUTTONS |= {"RollPart", "ShowRolling"}
+ONLY_BUTTONS |= {"SortSection"}
 NOT_FOLLOWED = ("Pause", "Undo", "ShowRestorable", *WRITING)  # what they offer changes as the crawl goes on
 REQUESTS = count(1)
 COMMANDS = "".join(map(inspect.getsource, (*COGS, asking_first)))

@@ -44,6 +44,11 @@ async def test_a_player_follows_a_refusal_by_its_button(room):
     assert "is back" in text(room.posted()[-1])
 
 
+async def test_a_roll_with_no_options_offers_the_form(room):
+    await room.begin()
+    assert (await room.ada.press(await room.ada("roll"), "Roll")).modal
+
+
 async def test_only_the_admin_gets_the_admins_button(room):
     await room.begin()
     refused = await room.ada("flee")
