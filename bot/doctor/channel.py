@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from secrets import token_hex
+from typing import Any
 
 import discord
 from msgspec.structs import replace
@@ -131,7 +132,8 @@ class ChannelTrial:
         nonce = token_hex(8)
 
         async def send() -> discord.Message:
-            self._posted = await self._chat.send(nonce=nonce, **sending(message) | {"silent": True})
+            arguments: dict[str, Any] = sending(message) | {"silent": True}
+            self._posted = await self._chat.send(nonce=nonce, **arguments)
             self._has_posted = True
             return self._posted
 
