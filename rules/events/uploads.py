@@ -9,6 +9,7 @@ RemarkKind = Literal[
     "taken",
     "default",
     "respelt",
+    "long title",
     "unclosed comment",
     "held picture",
     "taken as hidden",

@@ -36,7 +36,7 @@ _WHY_HELD: dict[Doubt, Term] = {
     "below a heading": Term("something like another heading stands above it"),
     "Admin's section": Term("its heading, or one above, seems to be for you"),
     "other page": Term("it is on another page than the hunt's"),
-    "guessed": Term("it was not under a heading that I was sure of"),
+    "guessed": Term("its heading is not one of a hunt's own"),
 }
 
 _ZIP_THEM = "Zip the hunt together with its pictures."
@@ -44,6 +44,7 @@ REMARKS: dict[RemarkKind, str] = {
     "taken": "Read from your notes:",
     "default": "Your notes do not say, so it has: {items}. **Read and edit it** changes that.",
     "respelt": "Read as a name in the catalogue: {items}. To keep yours, give it `homebrew = true`.",
+    "long title": "Kept as notes, as too long for a title: {items}.",
     "unclosed comment": "A comment is never closed, so everything after it stays yours: {items}.",
     "held picture": "Kept as a handout, as it may be secret: the picture in {items}. `/portrait` sets one.",
     "taken as hidden": "Hidden from the players, as its text seems to ask: {items}. To show one, add `- Hidden: no`.",

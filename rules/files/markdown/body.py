@@ -102,7 +102,7 @@ class Body:
                 if doubt == "wrapped" and any(each.type != "blockquote" for each in blocks):
                     text = self._marked(text)
                 own_notes += (chapter.source.gap_before(blocks[0]) if own_notes else "") + text
-            self._hold_quotes(self._doubt or "wrapped", told)
+            self._hold_quotes(self._doubt or ("guessed" if aloud else "wrapped"), told)
             if self._doubt:
                 prose.hide_pictures(pictures)
         own_pictures = len(prose.images)
@@ -111,8 +111,7 @@ class Body:
         self._hold_quotes("below a heading", told)
         notes += self._sort_pictures(enclosures, prose.images[:own_pictures] if pictured else [])
         self.description, self.notes = paragraphs(*told), paragraphs(*notes)
-        if not public:
-            self.held = [each._replace(doubt="guessed") for each in self.held if chapter.is_section]
+        self.held = self.held if public or chapter.is_section else []
         self._take_properties()
         self._take_set_apart()
         self._check_unread_settings()

@@ -21,6 +21,7 @@ from rules.files.reading import ACCEPTED_SHEETS
 from rules.names import excerpt, tidy_line, tidy_text
 from rules.refusal import Refusal
 
+MOST_HELD = 2000  # quotes that are offered. Any more are only notes
 DEAD_LINKS = "Links that lead nowhere"
 
 _SOURCES_NAMED = 3
@@ -46,7 +47,7 @@ def plan_from_markdown(texts: Mapping[str, str], enclosures: Enclosures, remarks
         HeldQuote.of(tidy_line(name), _tidy(each.text), each.doubt, _tidy(each.after[-limits.NAME :]))
         for name, each in read.held
     )
-    plan.held_back = list({quote.id: quote for quote in quotes if quote.words}.values())
+    plan.held_back = list({quote.id: quote for quote in quotes if quote.words}.values())[:MOST_HELD]
     _sort_sections(plan, read.meanings, remarks)
     _settle_dead_links(plan, read.dead_links, remarks)
     if not read.has_anomaly:
@@ -79,10 +80,12 @@ def _sort_sections(plan: Plan, meanings: dict[int, Meaning], remarks: Remarks) -
 
 def _settle_dead_links(plan: Plan, links: list[DeadLink], remarks: Remarks) -> None:
     """Point out each link that names no part. A target that the text does not show is kept in a section."""
-    names, unshown = {bare_slug(passage.name) for passage in plan.passages()}, []
+    names, unshown, told = {bare_slug(passage.name) for passage in plan.passages()}, [], set()
     for link, described in links:
         if bare_slug(page_name(link.target)) not in names:
-            remarks.add("dead link", described)
+            if (page := link.target.partition("#")[0] or link.target) not in told:
+                remarks.add("dead link", described)
+            told.add(page)
             unshown += [link.target] * link.aliased
     if unshown and len(plan.sections) < MOST_SECTIONS:
         notes = excerpt(_tidy("\n".join(dict.fromkeys(unshown))), limits.PROSE)

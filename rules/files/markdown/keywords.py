@@ -204,6 +204,8 @@ def settings_on(line: str, kind: HeadingKind) -> list[str]:
 def settings_in(notes: str, kind: HeadingKind) -> Iterator[tuple[str, object]]:
     """Yield each key and value that plain notes seem to give for a part of this kind, still to be validated."""
     lines = notes[: limits.FORM_TEXT].split("\n")
+    if kind == "clock" and (length := re.match(r"\((\d{1,2})\b", notes)):
+        yield "length", length[1]
     for typed, written in (
         split_setting(each) for line in lines for each in settings_on(line.strip("()"), kind)
     ):

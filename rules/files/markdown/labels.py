@@ -30,6 +30,7 @@ _WHOLE_KEY = re.compile(rf"\W*{_KEY}{_GLOSS}\W*", re.IGNORECASE)
 _LABEL = re.compile(
     rf"(?:^\W{{0,9}}|[|·•;,(/—–] *+|[.-] ++|  ){_KEY}{_GLOSS} ?(?:::?|：|=|(?<= )[-–—] )", re.IGNORECASE
 )
+_ANY_LABEL = re.compile(r"[\w ()/]{1,30}:")
 _STYLE = re.compile(r"[*\\`]|(?<![^\W_])_+|_+(?![^\W_])|\[/?[biu]]")
 _QUOTE_MARKS = re.compile(r"^(?: *+>)++ ?")
 
@@ -130,9 +131,14 @@ def _on_line(lines: Sequence[str], at: int, first: int) -> Iterator[Stated]:
 
 
 def _goes_on(line: str, below: str) -> bool:
-    """Whether a line continues one above it, as a sub-bullet or the rest of a sentence does."""
+    """Whether a line continues one above it, as a sub-bullet or the rest of a paragraph does."""
     deeper = len(below) - len(below.lstrip()) > len(line) - len(line.lstrip())
-    return bool(below.strip()) and (deeper or below[0].islower()) and not _LABEL.match(below.lstrip())
+    is_prose = line[0].isalpha() and not (_ANY_LABEL.match(below) or any(_unlabelled(below, range(0))))
+    return (
+        bool(below.strip())
+        and (deeper or is_prose or below[0].islower())
+        and not _LABEL.match(below.lstrip())
+    )
 
 
 def _read(label: re.Match[str], value: str, lines: range) -> Iterator[Stated]:

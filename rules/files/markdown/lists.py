@@ -8,18 +8,19 @@ from rules import limits
 from rules.documents.plan import paragraphs
 from rules.documents.read_aloud import ends_sentence, is_private_label, name_asides
 
-_MARKER = re.compile(r"(?:[-*+•]|(?P<number>\d{1,3})[.)]) ++")
+_MARKER = re.compile(r"(?:[-*+•]|[a-z]\)|(?P<number>\d{1,3})[.)]) ++")
 _RUN_IN = re.compile(r"[^\Wa-z\d][^\n:!?]{1,59}?(?::| [-–—]) ++\S")  # such as `Ann Lee: the pilot`
 _NAME_END = re.compile(
     r"[:;,!?|=→]|\s[-–—(\[]|[–—]|--|(?<![A-Z])(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})\.(?!\S)"
 )
 _CAPITALISED = re.compile(r"(?:[^\Wa-z\d][\w.'’-]*+(?: (?:of|the|de|van|von))*+ )+")
 _PRONOUN = re.compile(r"(?:the|an?|he|she|it|they|there|this|if|when|no|some|all|any\w*|in|on|at)\b ?", re.I)
-_QUESTION = re.compile(
-    r"(?:\|[\d |]*+)?(?:(?:trauma|question|q) ?#?\d? ?[-–—:.)] ?)?[\"“]?(?P<question>[^.!?？|]{3,300}[?？])[\"”]?"
-    r"[-–—:=>→| ]*+(?P<answer>.*)",
-    re.IGNORECASE,
+_NUMBERED = re.compile(r"\d[.)] |(?:- )?(?:trauma|question|q) ?#?\d\b|\| ?\d ?\|", re.IGNORECASE)
+# What stands before a question: a list's marker, a table's first cells, or a label.
+_ENTRY = re.compile(
+    rf"^(?:{_MARKER.pattern}|\|(?: ?\d ?\|)? *)?(?:(?:trauma|question|q) ?#?\d? ?[-–—:.)] *)?", re.IGNORECASE
 )
+_QUESTION = re.compile(r"[\"“]?(?P<question>[^.!?？|]{3,300}[?？])[\"”]?[-–—:=>→| ]*+(?P<answer>.*)")
 _ANSWER_LABEL = re.compile(r"\A(?:(?:\w+ )?answer|a) ?\d? ?: *", re.IGNORECASE)
 _NAME_WORDS = 6
 
@@ -97,30 +98,25 @@ class QuestionAndAnswer(NamedTuple):
 def split_questions(notes: str, most: int) -> tuple[list[QuestionAndAnswer], str]:
     """Return the first `most` questions in some notes with their answers, and the text that is left.
 
-    A list with no questions in it is taken for the answers alone.
+    An entry with no question in it is taken for an answer alone.
     """
     lines = notes.split("\n")
-    asked = {
-        at: found
-        for at, line in enumerate(lines)
-        if not line.startswith(" ")
-        and (found := _QUESTION.fullmatch(_MARKER.sub("", line, 1) if _MARKER.match(line) else line))
-    }
-    numbered = {at: found for at, found in asked.items() if lines[at][0].isdecimal()}
-    asked = numbered or asked
-    if not asked:
-        items, rest = split_list(notes)
-        others = "\n".join(f"- {item.text}" for item in items[most:])
-        return [QuestionAndAnswer("", item.text) for item in items[:most]], paragraphs(rest, others)
-    starts = [*list(asked)[: most + 1], len(lines)]
-    answered = [
-        QuestionAndAnswer(asked[at]["question"].strip(), _answer(asked[at]["answer"], lines[at + 1 : end]))
-        for at, end in zip(starts[:-1][:most], starts[1:], strict=False)
-    ]
-    is_table = lines[starts[0]].startswith("|") and len(asked) <= most  # then its heads have done their work
-    return answered, paragraphs(
-        "\n".join(lines[: max(0, starts[0] - is_table)]), "\n".join(lines[starts[len(answered)] :])
+    outer = {at: _ENTRY.sub("", line) for at, line in enumerate(lines) if line[:1].strip()}
+    starts = (
+        [at for at in outer if _NUMBERED.match(lines[at])]
+        or [at for at, line in outer.items() if _QUESTION.fullmatch(line)]
+        or [at for at in outer if _MARKER.match(lines[at])]
     )
+    if not starts:
+        return [], notes
+    taken, ends, answered = starts[:most], [*starts[1:], len(lines)], []
+    for at, end in zip(taken, ends, strict=False):
+        asked = _QUESTION.fullmatch(outer[at])
+        question, beside = (asked["question"].strip(), asked["answer"]) if asked else ("", outer[at])
+        answered.append(QuestionAndAnswer(question, _answer(beside, lines[at + 1 : end])))
+    is_table = lines[starts[0]].startswith("|") and taken == starts  # then its heads have done their work
+    below = lines[starts[most] :] if taken != starts else []
+    return answered, paragraphs("\n".join(lines[: max(0, starts[0] - is_table)]), "\n".join(below))
 
 
 def _answer(beside: str, below: list[str]) -> str:

@@ -17,6 +17,7 @@ from rules.documents.plan import (
     TRAUMAS,
     paragraphs,
 )
+from rules.documents.read_aloud import ends_sentence
 from rules.files.enclosures import Enclosures
 from rules.files.markdown.body import Body, Held
 from rules.files.markdown.facts import Facts, gather_facts, written_settings
@@ -25,8 +26,8 @@ from rules.files.markdown.labels import stated_in, stated_in_properties
 from rules.files.markdown.outline import LEADS, OPPONENTS, Chapter, Targets, outline
 from rules.files.markdown.prose import MarkdownLink
 from rules.files.markdown.sorting import Meaning, SectionKind, split_names
-from rules.files.markdown.source import MarkdownSource, check_complexity
-from rules.files.markdown.titles import mark_titles
+from rules.files.markdown.source import COMMENT_MARK, MarkdownSource, check_complexity
+from rules.files.markdown.titles import guess_meaning, mark_titles
 from rules.files.mistakes import Mistakes, Remarks, shorten
 from rules.files.validation import FileContents, Headed
 from rules.names import excerpt, fold
@@ -100,6 +101,8 @@ def read_markdown(
             chapter.heading = None
         if with_anomaly and chapter.meaning and chapter.meaning.kind == "anomaly":
             chapter.meaning = None
+    if not with_anomaly:
+        _doubt_late_title(chapters)
     if len(chapters) > MOST_HEADINGS:
         raise _too_many("headings", MOST_HEADINGS)
     _settle_asides(chapters, remarks)
@@ -107,6 +110,15 @@ def read_markdown(
     if len(hunt.table.get("sections", ())) > MOST_SECTIONS:
         raise _too_many("sections and pages of your own notes", MOST_SECTIONS)
     return MarkdownHunt(hunt.table, hunt.held, hunt.meanings, hunt.dead_links, bool(with_anomaly))
+
+
+def _doubt_late_title(chapters: list[Chapter]) -> None:
+    """Make a section of a title that comes after other text: it may only head a part, and players read titles."""
+    top, *others = chapters
+    lines = (COMMENT_MARK.sub("", line) for block in top.blocks for line in top.source.lines_of(block))
+    if others and others[0].kind == "title" and any(map(ends_sentence, lines)):
+        others[0].heading, others[0].beside_name = None, ""
+        others[0].meaning = guess_meaning(others[0].text)
 
 
 def _settle_asides(chapters: list[Chapter], remarks: Remarks) -> None:
@@ -222,17 +234,23 @@ class _Hunt:
     def _add_front_matter(self, text: str) -> None:
         """Take the hunt's title from a document's front matter, and keep the rest as a section of notes."""
         title = _FRONT_TITLE.search(text)
-        if title and self.table.setdefault("title", title[1]) == title[1]:
+        if title and self._fits_title(title[1]) and self.table.setdefault("title", title[1]) == title[1]:
             text = _FRONT_TITLE.sub("", text, count=1)
         if text.strip():
             self._add_section("Front matter", text)
+
+    def _fits_title(self, title: str) -> bool:
+        """Whether words are short enough for a title. If not, their owner is told."""
+        if len(title) > limits.NAME:
+            self._remarks.add("long title", shorten(title))
+        return len(title) <= limits.NAME
 
     def _add(self, chapter: Chapter, body: Body) -> None:
         """Put a chapter's texts and settings into the part of the hunt that its heading names."""
         kind, name, _ = chapter.heading or (None, "", None)
         told, notes, named_notes = body.description, body.notes, paragraphs(name, body.notes)
         match kind:
-            case "title" if "title" not in self.table and len(name) <= limits.NAME:
+            case "title" if "title" not in self.table and self._fits_title(name):
                 self.table["title"] = name
                 _append(self.table, notes=notes)
             case "notes" if name:

@@ -111,6 +111,8 @@ def split_names(domains: str) -> list[str]:
     for piece in filter(None, map(str.strip, re.split(r"[,;|·•]| / ", domains.rstrip(".")))):
         if names and find("domain", f"{names[-1]}, {piece}"):
             names[-1] += f", {piece}"
+        elif not find("domain", piece) and any(find("domain", each) for each in piece.split(" and ")):
+            names += piece.split(" and ")
         else:
             names.append(piece.removeprefix("and "))
     return names
@@ -140,6 +142,7 @@ class _Sorter:
         whole = paragraphs(self._heading, notes)
         match self._kind:
             case "incident" if self._append(plan, "incident_notes", whole):
+                self._offer_start()
                 return 1, ""
             case "palace" if self._append(plan, "palace", whole):
                 return 1, ""
@@ -169,19 +172,22 @@ class _Sorter:
         return 0, notes
 
     def carry_quotes(self) -> None:
-        """Offer the section's quotes under the parts that now have them. An incident with none offers its start."""
-        plan, heading = self._plan, excerpt(self._section.heading, limits.NAME)
-        quotes = [
-            at for at, each in enumerate(plan.held_back) if (each.part, each.doubt) == (heading, "guessed")
-        ]
-        for passage in plan.passages() if quotes else ():
-            for at in quotes if any(passage.part is each for each in self._filled) else ():
-                if plan.held_back[at].words in passage.notes:
-                    plan.held_back[at] = HeldQuote.of(passage.name, plan.held_back[at].words, "guessed", "")
-        start = self._section.notes.partition("\n\n")[0]
-        is_offered = any(each.part == "Incident" for each in plan.held_back)
-        if self._kind == "incident" and self._filled and not (plan.incident or is_offered) and start:
-            plan.held_back += [HeldQuote.of("Incident", start, "guessed", "")] * (not doubt_about(start))
+        """Offer the section's held-back quotes under the parts that now have their words."""
+        held, heading = self._plan.held_back, excerpt(self._section.heading, limits.NAME)
+        own = [at for at, quote in enumerate(held) if quote.part == heading]
+        for passage in self._plan.passages() if own else ():
+            for at in own if any(passage.part is each for each in self._filled) else ():
+                if held[at].words in passage.notes:
+                    held[at] = HeldQuote.of(passage.name, held[at].words, held[at].doubt, "")
+
+    def _offer_start(self) -> None:
+        """Offer an incident's first paragraph for the briefing, if it has nothing else to offer and may be meant so."""
+        plan, start = self._plan, self._section.notes.partition("\n\n")[0]
+        parts = ("Incident", excerpt(self._section.heading, limits.NAME))
+        names_host = named_in(start[: limits.FORM_TEXT], tuple(split_name(self._profile.host)[0].split()))
+        has_more = plan.incident or any(quote.part in parts for quote in plan.held_back)
+        if 0 < len(start) <= limits.FORM_TEXT and not (has_more or names_host or doubt_about(start)):
+            plan.held_back.append(HeldQuote.of("Incident", start, "guessed", ""))
 
     def _append(self, part: Any, field: str, text: str) -> bool:
         """Add a paragraph to one of a part's texts, and return whether it had room."""
@@ -265,7 +271,8 @@ class _Sorter:
         """Make the entries of the section's list the notes for levels of pressure."""
         items, rest = split_list(self._section.notes)
         named = [found and int(found[1] or found[2]) for found in (_LEVEL.match(each.text) for each in items)]
-        if all(each is None for each in named) and len(items) <= PRESSURE_LEVELS and self._many:
+        is_only_levels = self._many and (self._by_hand or not self._heading)
+        if is_only_levels and all(each is None for each in named) and len(items) <= PRESSURE_LEVELS:
             named = [item.number or at for at, item in enumerate(items, 1)]
         left, levels = [], set()
         for item, number in zip(items, named, strict=True):

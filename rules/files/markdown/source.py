@@ -152,10 +152,15 @@ class MarkdownSource:
 
     def add_headings(self, titles: Mapping[int, tuple[int, str]]) -> None:
         """Make headings of these lines, each given by its number with a level and the heading's words."""
-        for at, (level, words) in titles.items():
-            self._lines[at], self._levels[at] = f"# {words}", level
+        self._levels |= {at: level for at, (level, _) in titles.items()}
         self._guessed |= titles.keys()
-        if titles:
+        self.rewrite({at: f"# {words}" for at, (_, words) in titles.items()})
+
+    def rewrite(self, lines: Mapping[int, str]) -> None:
+        """Replace these lines, given by their numbers, and parse the document again."""
+        for at, line in lines.items():
+            self._lines[at] = line
+        if lines:
             self._parse()
 
     def is_guessed(self, heading: SyntaxTreeNode) -> bool:

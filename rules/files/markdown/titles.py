@@ -1,7 +1,8 @@
 """Headings as people write them in their own notes: what one probably means, and lines that serve as one."""
 
 import re
-from itertools import islice
+from collections.abc import Sequence
+from itertools import groupby, islice
 
 from markdown_it.tree import SyntaxTreeNode
 
@@ -25,11 +26,11 @@ _WORDS: dict[SectionKind, tuple[str, str]] = {
     "person": (
         "person, npc, suspect, witness, bystander, contact",
         "people, persons, npcs, characters, cast, suspects, witnesses, bystanders, contacts, dramatis personae, "
-        "victims, locals",
+        "victims, locals, people of interest, persons of interest",
     ),
     "place": (
         "place, location, scene, room, area, site",
-        "places, locations, scenes, rooms, areas, sites, points of interest, poi, pois",
+        "places, locations, scenes, rooms, areas, sites, points of interest, places of interest, poi, pois",
     ),
     "thing": ("thing, lead, clue, item, handout", "things, leads, clues, evidence, items"),
     "opponent": ("opponent, enemy, adversary, foe", "opponents, enemies, adversaries, foes, opposition"),
@@ -74,16 +75,19 @@ _STYLES = [
         r"([^\Wa-z].*)",
     )
 ]
+WIKIDOT = 0
 PLAIN = len(_STYLES) - 1
 BOLD = PLAIN - 2
 _TEXT_BLOCKS = ("paragraph", "bullet_list", "ordered_list")
+_BULLET = re.compile(r" *[-+*•] +\w")
+_STATISTIC = re.compile(r"%|^(?!DAY|ACT|NPC)[A-Z]{2,3}\W*\d")  # such as "STR 12"
 _TITLE_WORDS = 9
 _PLAIN_TITLE_WORDS = 5
 _NO_TITLE = re.compile(r"^[-*•] |^[>|#]|<!--|&#|!\[|]\(|```|^\d{1,3}[.)] (?![*_A-Z]{2})")
 # After a list of people, these are not more of them.
 _GENERAL = re.compile(
     r"\b(?:background|summary|overview|timeline|history|endings?|conclusion|resolution|aftermath|epilogue|credits"
-    r"|rewards?|notes?|investigation|stats|appendix|secrets?|truth|twist|finale|climax|weather|music|appearance|description)\b",
+    r"|rewards?|notes?|investigation|stats|appendix|secrets?|truth|twist|finale|climax|weather|music|contents|intro\w*|appearance|description)\b",
     re.IGNORECASE,
 )
 
@@ -133,16 +137,18 @@ def title_on(line: str) -> tuple[int, str] | None:
             words = " ".join(re.sub(r"\*\*|__|(?i:\[/?b])", "", found[1]).split()).rstrip(": ")
             most = _PLAIN_TITLE_WORDS if style == PLAIN and not guess_meaning(words) else _TITLE_WORDS
             is_title = len(words.split()) <= most and any(map(str.isalpha, words)) and not is_setting(words)
-            is_label = style == PLAIN and re.search(r"^\D*:|[,;]$", words)
+            is_label = _STATISTIC.search(words) or (style == PLAIN and re.search(r"^\D*:|[,;]$", words))
             return (style, words) if is_title and not is_label else None
     return None
 
 
 def mark_titles(source: MarkdownSource) -> None:
     """Turn the lines of a document that serve as headings into headings, unless they are in a part's own notes."""
+    has_anomaly = any(each.type == "heading" and _kind_of(each) == "anomaly" for each in source.blocks)
+    if not has_anomaly:
+        source.rewrite(_wiki_list_items(source))
     headings = [each for each in source.blocks if each.type == "heading" and not source.is_bold_line(each)]
     has_headings = len(headings) > 1 or any(each.tag != "h1" for each in headings)
-    has_anomaly = any(_kind_of(each) == "anomaly" for each in headings)
     titles, above = _Titles(has_headings), list[SyntaxTreeNode]()
     levels: dict[int, tuple[int, str]] = {}
     for block in source.blocks:
@@ -150,7 +156,9 @@ def mark_titles(source: MarkdownSource) -> None:
         is_free = all(_kind_of(each) in (None, "anomaly", "incident", "title") for each in above)
         if block.type != "heading":
             for at in lines if is_free and block.type in _TEXT_BLOCKS and len(levels) < MOST_TITLES else ():
-                if title := titles.read(source.line(at - 1), source.line(at), source.line(at + 1)):
+                if title := titles.read(
+                    source.line(at - 1), source.line(at), [*map(source.line, (at + 1, at + 2))]
+                ):
                     levels[at] = title
         elif source.is_bold_line(block) and not has_headings:
             source.set_level(block, _level(BOLD))
@@ -161,6 +169,13 @@ def mark_titles(source: MarkdownSource) -> None:
             if block.markup == "-" and len(lines) == 2 and not _kind_of(block) and title_on(text):
                 levels |= {lines[0]: (2, text)} if not has_anomaly or guess_meaning(text) else {}
     source.add_headings(dict(islice(levels.items(), MOST_TITLES)))
+
+
+def _wiki_list_items(source: MarkdownSource) -> dict[int, str]:
+    """Return, as bullets by their numbers, the lines with a `#` that are a wiki's list: three or more in a row."""
+    numbers = [source.numbered_lines(each).start for each in source.blocks if each.markup == "#"]
+    runs = ([at for _, at in run] for _, run in groupby(enumerate(numbers), lambda each: each[1] - each[0]))
+    return {at: source.line(at).replace("#", "-", 1) for run in runs if len(run) > 2 for at in run}
 
 
 def is_guessable(line: str) -> bool:
@@ -193,37 +208,37 @@ class _Titles:
         meaning = guess_meaning(text.replace("*", ""))
         self._is_first, self._open, self._lists = False, int(bool(meaning and meaning.many)), False
 
-    def read(self, above: str, line: str, below: str) -> tuple[int, str] | None:
-        """Return a line's level and words if it is a title."""
+    def read(self, above: str, line: str, below: Sequence[str]) -> tuple[int, str] | None:
+        """Return a line's level and words if it is a title. `below` has the next few lines."""
         if not line.strip():
             return None
         is_first, self._is_first = self._is_first, False
         style, words = title_on(line) or (PLAIN, "")
         meaning = None if ends_sentence(words) else guess_meaning(words)
-        is_bullet = style == 0 and (
-            self._has_headings or any(re.match(r" *\+ +\w", each) for each in (above, below))
-        )
-        if (
-            words
-            and is_first
-            and not (meaning or self._has_headings or is_bullet or line.rstrip(" *").endswith((".", ":")))
-        ):
-            return 1, words
-        if meaning and not (is_bullet and not meaning.many):
+        if style == WIKIDOT and (self._has_headings or any(map(_BULLET.match, (above, below[0])))):
+            return None
+        if meaning:
             self._open, self._lists = _level(style), meaning.many and meaning.kind != "trauma"
             return self._open, words
-        if (
-            not words
-            or is_bullet
-            or ends_sentence(words)
-            or (style == PLAIN and (above.strip() or self._has_headings))
-        ):
+        if words and is_first and not self._has_headings and _is_title_of_all(line):
+            return 1, words
+        if not words or ends_sentence(words) or (style == PLAIN and not self._stands_alone(above, below)):
             self._lists = self._lists and not line.lstrip().startswith(("- ", "* ", "|"))
             return None
         if self._lists and _level(style) == self._open and not _GENERAL.search(words):
             return self._open + 1, words
         if self._has_headings and not self._open:
             return None
-        if _level(style) <= self._open:
-            self._lists = False
+        self._lists = self._lists and _level(style) > self._open
         return _level(style), words
+
+    def _stands_alone(self, above: str, below: Sequence[str]) -> bool:
+        """Whether a few plain words are placed as a title is: after an empty line, and before prose or a list."""
+        following = next(filter(str.strip, below), "").strip()
+        leads_on = ends_sentence(following) or len(following) > limits.NAME or bool(_BULLET.match(following))
+        return leads_on and not (above.strip() or self._has_headings)
+
+
+def _is_title_of_all(first_line: str) -> bool:
+    """Whether a document's first line, which is set apart like a title, names the whole and not a part."""
+    return not (first_line.rstrip(" *").endswith((".", ":")) or _GENERAL.search(first_line))

@@ -209,6 +209,49 @@ def test_a_title_that_gives_something_away_is_the_admins(title):
     assert title in write_hunt(plan)
 
 
+@pytest.mark.parametrize("shape", ["# {}", "---\ntitle: {}\n---"])
+def test_a_title_that_is_too_long_is_kept_as_notes(shape):
+    title = "All that I have on the night ferry, its crew and its passengers"
+    notes = shape.format(title) + "\nType: Toad"
+    assert (load(notes).title, "long title" in remarks_on(notes)) == ("", True)
+    assert title in write_hunt(load(notes))
+
+
+@pytest.mark.parametrize("start", ["Some thoughts.\n\n# @ did it", "**Contents**\n# @ did it\n# Why\n# How"])
+def test_only_what_comes_first_is_a_title(start):
+    assert load(start.replace("@", SECRET) + "\n\nIt rains.").title == ""
+
+
+def test_short_lines_in_a_row_are_no_titles():
+    plan = load("Type: Toad\n\nMotives\n\nIt wants these.\n\nWarm food\n\nA long rest\n\nSTR 12\n\nRespect")
+    assert [each.heading for each in plan.sections] == ["Motives"]
+
+
+def test_only_a_list_that_says_so_is_levels_of_pressure():
+    plan = load("Type: Toad\n## Countdown\n- Gulls go\n- Fog\n## Escalation / set pieces\n- A chase")
+    assert [(each.level, each.notes) for each in plan.pressure_levels] == [(1, "Gulls go"), (2, "Fog")]
+
+
+def test_an_incident_that_names_the_host_is_not_offered_for_the_briefing():
+    assert load(f"Type: Toad\nHost: {HOST}\n## The hook\nOdile sank the ferry.").held_quotes() == []
+
+
+def test_a_label_at_the_margin_ends_the_list_above_it():
+    plan = load(
+        "**Sin:** The Cantor (Idol)\n\n**Traumas:**\nTrauma 1: Who left? Her son.\nTrauma 2: Her cat.\n\n"
+        "**Palace:** A drowned church.\nIt is all gold.\n\n**Domains:** Taking the Ears and The Glory\n\n"
+        "**Clocks**\na) Flood (6): it rises"
+    )
+    [idol] = plan.anomalies
+    assert [(each.question, each.answer) for each in idol.traumas[:2]] == [
+        ("Who left?", "Her son."),
+        ("", "Her cat."),
+    ]
+    assert (idol.name, plan.palace) == ("The Cantor", "A drowned church.\nIt is all gold.")
+    assert [each.name for each in idol.domains] == ["Taking the Ears", "The Glory"]
+    assert [(each.name, each.length, each.hidden) for each in plan.clocks] == [("Flood", 6, True)]
+
+
 def test_a_sentence_is_no_name():
     plan = load(
         f"Type: Toad\n\n## Clues\n- The ledger shows that {SECRET} lied.\n\n## NPCs\n- Everyone fears {SECRET}."
