@@ -202,7 +202,10 @@ def settings_on(line: str, kind: HeadingKind) -> list[str]:
 
 
 def settings_in(notes: str, kind: HeadingKind) -> Iterator[tuple[str, object]]:
-    """Yield each key and value that plain notes seem to give for a part of this kind, still to be validated."""
+    """Yield each key and value that plain notes seem to give for a part of this kind, still to be validated.
+
+    Those that would show the part to players, such as `Opening`, are left out.
+    """
     lines = notes[: limits.FORM_TEXT].split("\n")
     if kind == "clock" and (length := re.match(r"\((\d{1,2})\b", notes)):
         yield "length", length[1]
@@ -214,7 +217,7 @@ def settings_in(notes: str, kind: HeadingKind) -> Iterator[tuple[str, object]]:
             yield key, [fold_key(fact) for fact in _facts(written) if not fact.endswith(("4", "5", "6"))]
         elif key in ("length", "stress") and len(numbers := _NUMBER.findall(_BRACKETS.sub("", written))) > 1:
             yield "sizes" if key == "length" else key, numbers
-        elif key in ("opening", "length", "cat", "ticks", "hidden"):
+        elif key in ("length", "cat", "ticks"):
             yield key, str(value_of(key, without_aside(key, written))).lower()
 
 

@@ -184,10 +184,15 @@ class _Sorter:
         """Offer an incident's first paragraph for the briefing, if it has nothing else to offer and may be meant so."""
         plan, start = self._plan, self._section.notes.partition("\n\n")[0]
         parts = ("Incident", excerpt(self._section.heading, limits.NAME))
-        names_host = named_in(start[: limits.FORM_TEXT], tuple(split_name(self._profile.host)[0].split()))
         has_more = plan.incident or any(quote.part in parts for quote in plan.held_back)
-        if 0 < len(start) <= limits.FORM_TEXT and not (has_more or names_host or doubt_about(start)):
+        if 0 < len(start) <= limits.FORM_TEXT and not (
+            has_more or self._names_host(start) or doubt_about(start)
+        ):
             plan.held_back.append(HeldQuote.of("Incident", start, "guessed", ""))
+
+    def _names_host(self, text: str) -> bool:
+        words = split_name(self._profile.host)[0].removeprefix("The ").split()
+        return bool(named_in(text, tuple(word for word in words if len(word) > 2 and word[0].isupper())))
 
     def _append(self, part: Any, field: str, text: str) -> bool:
         """Add a paragraph to one of a part's texts, and return whether it had room."""
@@ -262,7 +267,7 @@ class _Sorter:
             at = own[fold(question)] if own.get(fold(question)) in free else free[0]
             free.remove(at)
             trauma = profile.traumas[at]
-            if is_plain_question(question) and not self._briefed:
+            if is_plain_question(question) and not (self._briefed or self._names_host(question)):
                 trauma.question, question = tidy_line(question), ""
             self._append(trauma, "answer", f"{question}\n{answer}")
         return len(answered), rest

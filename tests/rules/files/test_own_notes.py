@@ -196,9 +196,11 @@ def test_a_comment_in_a_guessed_host_is_not_in_the_draft_of_its_reveal():
     assert draft_from(plan.anomalies[0].host, plan) == f"{HOST}."
 
 
-@pytest.mark.parametrize("question", ["Why did Odile sink it?", "Who knows (besides the purser)?"])
+@pytest.mark.parametrize(
+    "question", ["Why did Bram sink it?", "WHY DID ODILE?", "Who knows (besides the purser)?"]
+)
 def test_a_question_that_may_give_something_away_stays_with_its_answer(question):
-    trauma = load(f"Type: Toad\n\n## Traumas\n- {question} Nobody.").anomalies[0].traumas[0]
+    trauma = load(f"Type: Toad\nHost: {HOST}\n## Traumas\n- {question} Nobody.").anomalies[0].traumas[0]
     assert (trauma.question, trauma.answer) == ("", f"{question}\nNobody.")
 
 
@@ -250,6 +252,11 @@ def test_a_label_at_the_margin_ends_the_list_above_it():
     assert (idol.name, plan.palace) == ("The Cantor", "A drowned church.\nIt is all gold.")
     assert [each.name for each in idol.domains] == ["Taking the Ears", "The Glory"]
     assert [(each.name, each.length, each.hidden) for each in plan.clocks] == [("Flood", 6, True)]
+
+
+def test_a_guessed_lead_gives_what_it_says_but_is_never_an_opening():
+    [tom] = load("Type: Toad\n## NPC: Tom\n- Opening: yes\n- Gives: host, answer 2").leads
+    assert (tom.opening, tom.gives) == (False, ["host", "answer2"])
 
 
 def test_a_sentence_is_no_name():
