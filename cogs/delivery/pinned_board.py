@@ -15,7 +15,7 @@ from cogs.delivery.live_controls import controls_in
 from cogs.delivery.record import Record
 from cogs.delivery.state import BoardForm, DeliveryState, KeptCards, digests, unchanged_parts
 from cogs.messages.api import FAILURES, describe
-from cogs.messages.layout import lay_out, turn_to_page
+from cogs.messages.layout import control_rows, lay_out, turn_to_page
 from cogs.messages.message import Message
 from cogs.messages.objects import rows_of
 from cogs.pictures.background_drawing import strip_picture
@@ -92,7 +92,9 @@ async def _show(
     if known.get("source") == source:
         return
     tags = strip_tags(view) if form == "whole" else ()
-    message = _message(cards, table, view, form, pictured=bool(tags), paused=record.paused)
+    card = _card(cards, table, view, pictured=bool(tags), paused=record.paused)
+    card.as_text |= form == "text"
+    message = _message(state, card)
     shows = digests(message, source, tags)
     keep = unchanged_parts(known, shows)
     if record.board and (
@@ -116,22 +118,29 @@ async def _edit(
     return await channels.edit(state.table, board, message, keep=keep)
 
 
-def _message(
-    cards: KeptCards, table: Table, view: BoardView, form: BoardForm, *, pictured: bool, paused: bool
-) -> Message:
-    """Lay out the board as one message, or a pointer to the new channel if the campaign has moved."""
+def _card(cards: KeptCards, table: Table, view: BoardView, *, pictured: bool, paused: bool) -> Card:
+    """Draw the board, or a pointer to the new channel if the campaign has moved."""
     if table.desk.moved_to:
         card = Card(table.desk.settings)
         card.line("This campaign has moved to <#{channel}>.", channel=table.desk.moved_to)
-    else:
-        card = cards.board(view, pictured)
-        if paused:
-            show_pause(card)
-    card.as_text |= form == "text"
-    messages = lay_out(card, table.id)
-    if len(messages) > 1 and card.page_of:
-        messages = lay_out(turn_to_page(card, card.page_of), table.id)
-    return messages[0]
+        return card
+    card = cards.board(view, pictured)
+    if paused:
+        show_pause(card)
+    return card
+
+
+def _message(state: DeliveryState, card: Card) -> Message:
+    """Lay out the board as one message. Its controls are many and seldom change, so their rows are kept."""
+    controls, card.controls = card.controls, []
+    messages = lay_out(card, state.table)
+    if len(messages) > 1:
+        card.controls = controls
+        return lay_out(turn_to_page(card, card.page_of) if card.page_of else card, state.table)[0]
+    if controls != state.board_controls:
+        card.controls = state.board_controls = controls
+        state.board_rows = control_rows(card, state.table)
+    return replace(messages[0], rows=state.board_rows)
 
 
 async def _with_picture(message: Message, tags: tuple[StripTag, ...], keep: list[MessagePart]) -> Message:

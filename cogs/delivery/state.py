@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple, get_args
 from msgspec import Struct, field
 
 from cogs.cards import Card
-from cogs.delivery.channels import MessagePart
+from cogs.controls.buttons import Button, Menu
+from cogs.delivery.channels import ControlRow, MessagePart
 from cogs.delivery.record import Record
-from cogs.messages.message import Message
+from cogs.messages.message import ControlRow, Message
 from rules.documents.preferences import TableSettings
 from rules.intents import Intent
 from rules.state.base import encode
@@ -63,6 +64,8 @@ class DeliveryState(Struct, weakref=True):
     announcements: list[Card] = []  # for the table's own channel
     adopted: int | None = None  # a message that is to become the board
     board_form: BoardForm = "whole"
+    board_controls: list[Button | Menu | None] = []  # as last drawn, and as laid out
+    board_rows: list[ControlRow] = []
     shut_out: bool = False  # the channel refused the board in every form
     # Digests of what each kept message shows, by message and part. A stored one could lie after a restore.
     shows: dict[int, dict[str, int]] = field(default_factory=dict)

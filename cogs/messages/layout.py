@@ -53,7 +53,7 @@ def lay_out(card: Card, table: int) -> list[Message]:
         for message in messages:
             repeat_unnamed(message)
     if card.controls:
-        rows = _rows(card, table)
+        rows = control_rows(card, table)
         last.rows = rows[:ROWS]
         messages += [
             Message(text="More choices:", colour=card.colour, rows=rows[start : start + ROWS])
@@ -131,7 +131,7 @@ def _footer(card: Card) -> str:
     return fit(" ".join(dict.fromkeys(card.hints)), FOOTER) if card.hints else ""
 
 
-def _rows(card: Card, table: int) -> list[ControlRow]:
+def control_rows(card: Card, table: int) -> list[ControlRow]:
     """Arrange a card's buttons and menus into Discord's rows, each with its custom id."""
     start = prefix(table, card.home)
     rows: list[ControlRow] = []
