@@ -1,7 +1,8 @@
 """The board's two menus, one for players and one for the Admin, which hold what has no button of its own.
 
 An option acts at once or opens a form, so that nothing here takes more than two steps. Everyone sees both menus, so
-they are drawn from a `BoardView`, and whatever is secret appears only in the form.
+they are drawn from a `BoardView`, and whatever is secret appears only in the form. They stay the same throughout a
+scene, since an edit that changes them has to send them all again.
 """
 
 from collections.abc import Iterator
@@ -28,8 +29,14 @@ from cogs.features.tags import OpponentForm, TagForm
 from cogs.features.trait_use import PickTraitForm
 from rules.features.fights.rounds import Flee
 from rules.features.joining import GoAway
-from rules.state.scene import Fight
+from rules.state.scene import ReactionKind
 from rules.views import HuntView
+
+_REACTIONS: dict[ReactionKind, str] = {
+    "complication": "a complication",
+    "threat": "a threat",
+    "other": "something else",
+}
 
 
 def player_options(card: Card, hunt: HuntView | None) -> Iterator[Option]:
@@ -68,7 +75,8 @@ def admin_options(card: Card, hunt: HuntView | None) -> Iterator[Option]:
     option = card.option
     if hunt:
         if hunt.fight:
-            yield from _reaction_options(card, hunt.fight)
+            for kind, words in _REACTIONS.items():
+                yield option(f"React with {words}…", ReactForm(kind=kind), "For the oldest open reaction")
         yield option("Call for a roll…", CallForm())
         yield option("Reveal a lead…", ShowLeads())
         yield option("Deal or heal stress…", HarmForm(part="stress"))
@@ -85,13 +93,3 @@ def admin_options(card: Card, hunt: HuntView | None) -> Iterator[Option]:
     else:
         yield option("Start the next hunt…", ChooseNextHunt())
     yield option("Table settings", ShowSettings())
-
-
-def _reaction_options(card: Card, fight: Fight) -> Iterator[Option]:
-    """Yield the answers to the oldest open reaction that its own card has no button for."""
-    if reaction := next((each for each in fight.reactions if each.is_open), None):
-        name = f"Reaction #{reaction.number}"
-        yield card.option(f"{name}: a complication…", ReactForm(kind="complication", roll=reaction.id))
-        if not fight.threatened:
-            yield card.option(f"{name}: a threat…", ReactForm(kind="threat", roll=reaction.id))
-        yield card.option(f"{name}: something else…", ReactForm(kind="other", roll=reaction.id))

@@ -275,7 +275,7 @@ ADMINS = {
     "Attack with a reaction": (reaction, [press("Attack")], "**Vesper** takes"),
     "Complicate or threaten with a reaction": (
         reaction,
-        [press("Reaction #1: a threat…"), submit()],
+        [press("React with a threat…"), submit()],
         "Unless someone stops it",
     ),
     "End the round": (fight, [press("Admin"), press("End the round")], "Round 2"),
@@ -312,6 +312,15 @@ async def test_only_a_first_hunt_offers_the_books_words_and_one_click_takes_them
     await room.admin("table settings", vocabulary="handbook")
     await room.admin("hunt fail")
     assert not [each for each in labels(await room.admin("hunt start", type="idol")) if "book's" in each]
+
+
+async def test_the_boards_controls_stay_the_same_while_reactions_come_and_go(room):
+    await room.begin()
+    await room.admin("scene", kind="conflict")
+    at_first = labels(room.board())
+    assert "No reaction is open" in text(await room.admin.press(room.board(), "React with a threat…"))
+    await room.ada("roll", 6, 2, dice=1)
+    assert labels(room.board()) == at_first
 
 
 async def test_the_board_keeps_to_two_rows_of_four_buttons_and_two_menus(room):

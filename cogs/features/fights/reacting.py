@@ -178,7 +178,7 @@ class ReactionCommands(FeatureCog, name="Reactions"):
 
 class ReactForm(AdminScreen):
     kind: ReactionKind
-    roll: str
+    roll: str | None = None  # None: the oldest open reaction
     foe: str | None = None
     stamp: str | None = None
     using: str | None = None  # the key of something that the foe has of its own

@@ -59,8 +59,11 @@ SECRET_COMPLICATION = "Uncanny effect"  # a tag's name is public, and a domain's
 
 
 def waiting_reaction(table: Table, key: str | None) -> Reaction:
-    """Return the open reaction that a button was drawn for, or refuse if it has been answered."""
-    return find_reaction([each for each in table.hunt.current_fight().reactions if each.is_open], key or "")
+    """Return the open reaction that a button was drawn for, or with no `key` the oldest. Refuse if it is answered."""
+    waiting = [each for each in table.hunt.current_fight().reactions if each.is_open]
+    if key is None and not waiting:
+        raise Refusal("No reaction is open. A risky roll opens one.")
+    return waiting[0] if key is None else find_reaction(waiting, key)
 
 
 def reaction_as_taken(table: Table, key: str | None, foe: str | None) -> Reaction:
