@@ -89,9 +89,9 @@ def _options(card: Card, plan: Plan, section: Section, key: str | None) -> list[
 
 @tells
 def _section_sorted(card: Card, event: SectionSorted) -> None:
-    rest = "" if event.whole else " The rest of it stays as notes."
+    result = "is now {became}." if event.whole else "gave {became}, and the rest of it stays as notes."
     card.line(
-        "✅ “{heading}” gave {became}." + rest + " `/restore` takes this back.",
+        "✅ “{heading}” " + result + " `/restore` takes this back.",
         heading=event.heading,
         became=Term(event.became),
     )

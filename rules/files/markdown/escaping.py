@@ -56,12 +56,13 @@ def setting(text: str) -> str:
     )
 
 
-def prose(text: str, *, rows: bool = False) -> str:
+def prose(text: str, *, rows: bool = False, settings: bool = True) -> str:
     """Escape paragraphs of text, keeping their lists.
 
-    With `rows`, lists and numbers are escaped too, so that they are not read as a table's rows.
+    With `rows`, lists and numbers are escaped too, so that they are not read as a table's rows. Without `settings`, a
+    line such as `Type: Ogre` is left alone, for a place where none is read.
     """
-    return "\n\n".join(_paragraph(each, rows) for each in _PARAGRAPH_BREAK.split(text))
+    return "\n\n".join(_paragraph(each, rows, settings) for each in _PARAGRAPH_BREAK.split(text))
 
 
 def unguessable(markdown: str) -> str:
@@ -72,23 +73,24 @@ def unguessable(markdown: str) -> str:
     )
 
 
-def first_line(text: str) -> str:
+def first_line(text: str, settings: bool = True) -> str:
     """Escape text that starts a block, where it could be read as a list, a rule or a setting."""
     written = _BLOCK_START.sub(r"\1\\\2", line(text))
     if TABLE_RULE.fullmatch(written):
         return written.replace("|", "\\|")
-    return _FIRST_LETTER.sub(_numbered, written, count=1) if is_setting(written) else written
+    return _FIRST_LETTER.sub(_numbered, written, count=1) if settings and is_setting(written) else written
 
 
-def _paragraph(text: str, rows: bool) -> str:
+def _paragraph(text: str, rows: bool, settings: bool) -> str:
     """Escape one paragraph line by line, leaving its list markers unless `rows` is set."""
     lines, deepest = [], 0  # how far in the next bullet may stand
     for each in _LINE_BREAK.split(text):
         item = None if rows else _ITEM.match(each)
         if item and len(item[1]) <= deepest:
             deepest = len(item[1]) + 2 if item[2] == "- " else 0
-            lines.append(item[0] + first_line(each[item.end() :]))
+            lines.append(item[0] + first_line(each[item.end() :], settings))
         else:
             deepest = 0
-            lines.append(_ROW_START.sub(_numbered, first_line(each)) if rows else first_line(each))
+            written = first_line(each, settings)
+            lines.append(_ROW_START.sub(_numbered, written) if rows else written)
     return "\n".join(lines)

@@ -8,7 +8,7 @@ from functools import partial
 from rules import limits
 from rules.dice import SKILLS
 from rules.documents.base import id_from_name
-from rules.documents.plan import MOST_SECTIONS, NO_TYPE, HeldQuote, Plan, Profile, Section, paragraphs
+from rules.documents.plan import MOST_SECTIONS, HeldQuote, Plan, Section, paragraphs
 from rules.documents.read_aloud import is_private_label
 from rules.files.enclosures import Enclosures
 from rules.files.hunt_table import build_plan
@@ -24,6 +24,7 @@ from rules.refusal import Refusal
 MOST_HELD = 2000  # quotes that are offered. Any more are only notes
 DEAD_LINKS = "Links that lead nowhere"
 
+_FEWEST_WORDS = 5
 _SOURCES_NAMED = 3
 _SKILL_SCORE = re.compile(rf"\b({'|'.join(SKILLS)})\b[ *_:|=\t]{{1,9}}[0-4●•○]", re.IGNORECASE)
 _tidy = partial(tidy_text, limit=limits.HUNT_FILE_BYTES)
@@ -93,12 +94,12 @@ def _settle_dead_links(plan: Plan, links: list[DeadLink], remarks: Remarks) -> N
 
 
 def _check_is_a_hunt(plan: Plan, texts: Mapping[str, str]) -> None:
-    """Refuse notes that have nothing but a title, or that are an executioner's sheet."""
+    """Refuse notes that are only a few words, or that are an executioner's sheet."""
     if plan.untyped() is None:
         return
-    if plan == Plan(title=plan.title, anomalies=[Profile(type=NO_TYPE)]):
+    if sum(len(text.split(maxsplit=_FEWEST_WORDS)) for text in texts.values()) < _FEWEST_WORDS:
         raise Refusal(
-            "That file has no anomaly, and no notes. `/hunt template` gives a whole hunt to fill in."
+            "That file has no anomaly, and hardly any notes. `/hunt template` gives a hunt to fill in."
         )
     scored = {
         found.lower() for text in texts.values() for found in _SKILL_SCORE.findall(text[: limits.PROSE])

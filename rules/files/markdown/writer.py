@@ -42,7 +42,8 @@ class _Writer:
             yield _heading(1, "Title" if is_unclear else "", plan.title)
         yield from map(self._picture, plan.handouts)
         yield from _optional(2, "Incident", plan.incident, plan.incident_notes, guarded=True)
-        yield from _optional(2, "Notes", "", plan.notes)
+        if plan.notes:
+            yield from ("## Notes", escaping.prose(plan.notes, settings=False))
         for profile in plan.anomalies:
             yield from self._anomaly(profile)
         yield from _optional(2, "Palace", plan.palace_description, plan.palace)
@@ -58,7 +59,7 @@ class _Writer:
             yield from (f"## Pressure {level.level}", *_texts(level.description, level.notes))
         for section in plan.sections:
             yield f"## Notes: {escaping.name(section.heading)}"
-            yield escaping.prose(section.notes)
+            yield escaping.prose(section.notes, settings=False)
 
     def _anomaly(self, profile: Profile) -> Iterator[str]:
         """Yield the Markdown blocks for an anomaly and all that belongs to it."""

@@ -90,6 +90,7 @@ def test_the_export_is_tidy_has_every_word_and_loads_with_no_guess(notes):
     tidy = write_hunt(plan)
     assert "- Type: Toad\n- CAT: 3\n- Form: Fused" in tidy
     assert "## Person: Bram Oakes\n" in tidy
+    assert re.findall(r"(?m)^&#.*", tidy) == []
     assert words(notes) - words(tidy) - set(LABELS.split()) == set()
     assert tidy.count(SECRET) >= notes.count(SECRET)
     again = read_hunt_file(tidy.encode())
@@ -142,7 +143,7 @@ def test_settings_as_people_write_them(notes):
     "notes", ["Type: Beast", "The lord of the manor keeps a hound.", "Type: Lord of Flies"]
 )
 def test_a_type_is_never_guessed_from_other_words(notes):
-    assert load(notes).anomalies[0].type == NO_TYPE
+    assert load(f"{notes}\n\nIt rains here.").anomalies[0].type == NO_TYPE
 
 
 def test_an_opponents_numbers_may_be_in_a_table_or_a_quote():

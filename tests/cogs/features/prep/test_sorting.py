@@ -79,7 +79,7 @@ async def test_each_section_has_a_menu_and_one_pick_sorts_it(room):
         ("What people say", "A random table"),
     ]:
         card = await pick(room.admin, card, heading, choice)
-        assert f"“{heading}” gave" in text(card)
+        assert f"“{heading}” is now" in text(card)
     plan = await the_plan(room)
     person, place = plan.leads
     assert (person.name, person.notes) == ("Old Mrs Penhallow", f"She runs the shop, and saw {SECRET}.")
