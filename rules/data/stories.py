@@ -51,7 +51,8 @@ Topic = Literal[
     "torture",
     "war",
 ]
-Feature = Literal["city", "small", "coast", "countryside", "industry"]
+# "houses" have streets and gardens of their own. "amenities" are courts, a hospital and a high street within reach.
+Feature = Literal["city", "small", "coast", "pasture", "industry", "houses", "amenities"]
 PersonRole = Literal["officer", "medic", "gossip", "watcher", "trader"]
 PlaceRole = Literal["records", "derelict", "station"]
 Landmark = Literal["town", "street", "square", "water", "heights", "road", "hangout", "clinic"]
@@ -78,6 +79,7 @@ class Tip(Written):
 
     source: Literal[PersonRole, PlaceRole]
     notes: str
+    pointer: str = ""  # the reason to come here, which is added to the notes of an earlier tip
     gives: list[Finding] = []
 
 
@@ -109,7 +111,7 @@ class Case(Written):
     title: str
     topics: list[Topic]
     names: Annotated[list[str], Meta(min_length=2)]  # for the anomaly
-    domains: Annotated[list[str], Meta(min_length=4)]  # those of its type that suit it
+    domains: Annotated[dict[str, str], Meta(min_length=4)]  # those that suit it, and how each shows
     incident: str
     truth: str
     anomaly: str
@@ -133,7 +135,6 @@ class Informant(Written):
     name: str  # as it stands in the middle of a sentence
     description: str
     notes: str  # what it takes to learn anything here
-    pointer: str  # a sentence for another lead's notes, which sends the team here
 
 
 class Local(Informant):
@@ -144,6 +145,7 @@ class Trouble(Informant):
     """A lead that belongs to the town and not to the case, and gets in the team's way."""
 
     kind: Literal["person", "place", "thing"]
+    pointer: str  # a sentence for an opening lead's notes, in which the team meets it
     topics: list[Topic] = []
 
 

@@ -282,7 +282,8 @@ class _Roller:
                     self._profile.form = rolled.anomalies[0].form
                     put_in(self._plan, rolled, 0, _WHOLE, self._replacing)
                     return
-        raise _no_case_left(types, played, len(keys) - played)
+        in_all = self._safety.topics.intersection(*(read_case(key).topics for key in keys))
+        raise _no_case_left(types, played, len(keys) - played, sorted(in_all))
 
     def _story(self) -> None:
         """Roll a case if there is nothing that it could contradict, and otherwise only what is blank."""
@@ -331,7 +332,7 @@ class _Roller:
 
     def _domains(self) -> None:
         others = type_domains(self._profile)
-        suited = self._case.domains if self._case else others
+        suited = self._case.domains if self._case else dict.fromkeys(others, "")
         domains = roll_domains(self._context, self._profile.type, self._safety, suited, others)
         self._put(
             ".domains", [each for each in domains if self._replacing != "blanks" or each.name in others]
@@ -371,14 +372,24 @@ class _Roller:
 _TRIES = 10  # for a web of leads that differs from the last
 
 
-def _no_case_left(types: list[str], played: int, ruled_out: int) -> Refusal:
-    """Return the refusal that says why no case can be rolled, and what to do instead."""
+def _no_case_left(types: list[str], played: int, ruled_out: int, in_all: Sequence[str]) -> Refusal:
+    """Return the refusal that says why no case can be rolled, and what to do instead.
+
+    `in_all` are the listed topics that every case has. Those come with the type, so a host of one's own is no cure.
+    """
+    kind = Term(f"{types[0].title()} case" if len(types) == 1 else "case")
+    if in_all:
+        return Refusal(
+            "Every {kind} touches the safety list, since this comes with the type: {topics}. Try another type.",
+            kind=kind,
+            topics=in_all,
+        )
     causes = {"played or prepared here: {played}": played, "touching the safety list: {ruled_out}": ruled_out}
     counts = "; ".join(cause for cause, count in causes.items() if count)
     advice = "Try another type, or write" if len(types) == 1 else "Write"
     return Refusal(
         f"No {{kind}} is left to roll ({counts}). {advice} a host of your own with `/hunt prep`, and roll the rest.",
-        kind=Term(f"{types[0].title()} case" if len(types) == 1 else "case"),
+        kind=kind,
         played=played,
         ruled_out=ruled_out,
     )

@@ -94,16 +94,22 @@ def settings_for(dice: Dice, case: Case, safety: SafetyList) -> Iterator[str]:
             yield key
 
 
-def roll_domains(dice: Dice, type: str, safety: SafetyList, *preferred: Iterable[str]) -> list[Trait]:
+def roll_domains(
+    dice: Dice, type: str, safety: SafetyList, suited: Mapping[str, str], next_best: Iterable[str] = ()
+) -> list[Trait]:
     """Return a type's domains in a random order, without those that touch the safety list.
 
-    Those named in the first of `preferred` come first, then those in the second, and so on.
+    The `suited` ones come first, each with its notes, and the `next_best` after them.
     """
     offered = group("domain", type) or [each for key in TYPES for each in group("domain", key)]
-    names = [each.name for each in offered if not safety.rules_out(f"{each.name}. {each.keys['gist']}")]
-    ranks = [set(each) for each in preferred]
+    names = [
+        each.name
+        for each in offered
+        if not safety.rules_out(f"{each.name}. {each.keys['gist']} {suited.get(each.name, '')}")
+    ]
+    ranks = [set(suited), set(next_best)]
     ordered = sorted(shuffled(dice, names), key=lambda name: [name not in rank for rank in ranks])
-    return [Trait(name=name) for name in ordered]
+    return [Trait(name=name, notes=suited.get(name, "")) for name in ordered]
 
 
 def build_hunt(
@@ -200,9 +206,8 @@ class _Builder:
             lead.leads_to = [each.id for each in leads if each.id in named and each is not lead]
             lead.opponents = [key for key in [id_from_name(self._case.traces.name)] if key in named]
         for place, tip in enumerate(self._case.tips[1:], 1):
-            if not any(local[place].id in earlier.leads_to for earlier in local[:place]):
-                earlier = pick_at_random(self._dice, local[:place][-2:])
-                _point(earlier, local[place], self._sources[tip.source])
+            if tip.pointer:
+                _point(pick_at_random(self._dice, local[:place][-2:]), local[place], self._say(tip.pointer))
         leads[0].clocks = [clock.id]
         local[0].tables = [table.id for table in tables]
         return [*leads, *self._trouble([lead for lead in leads if lead.opening])]
@@ -240,7 +245,7 @@ class _Builder:
                 description=trouble.description,
                 notes=trouble.notes,
             )
-            _point(pick_at_random(self._dice, openings), lead, trouble)
+            _point(pick_at_random(self._dice, openings), lead, trouble.pointer)
             yield lead
 
     def _rest_of_town(self) -> Section:
@@ -255,7 +260,7 @@ class _Builder:
         )
 
 
-def _point(lead: Lead, target: Lead, source: Informant) -> None:
-    """Lay a trail from one lead to another, with the setting's sentence for it."""
+def _point(lead: Lead, target: Lead, pointer: str) -> None:
+    """Lay a trail from one lead to another, with a sentence that explains it."""
     lead.leads_to.append(target.id)
-    lead.notes = paragraphs(lead.notes, source.pointer)
+    lead.notes = paragraphs(lead.notes, pointer)

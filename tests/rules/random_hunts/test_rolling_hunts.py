@@ -159,7 +159,13 @@ def test_the_admin_learns_what_the_list_rules_out_but_not_who_listed_it():
     table.admin(RollHunt(type="ogre"))
     assert table.whispered(AfflictionsListed) == [AfflictionsListed(names=["The Weight"])]
     table.play(ADA, LimitTopic(topic="cults"))
-    assert "Ada" not in str(table.refuses(ADMIN, RollHunt(type="idol"), "touching the safety list"))
+    assert "Ada" not in str(table.refuses(ADMIN, RollHunt(type="idol"), "comes with the type: cults"))
+
+
+def test_a_refusal_names_the_listed_topics_that_come_with_the_type_and_no_others():
+    table = table_with()
+    table.play(ADA, LimitTopic(topic="spiders, body horror, war"))
+    table.refuses(ADMIN, RollHunt(type="centipede"), "the type: body horror, insects. Try another type")
 
 
 @pytest.mark.parametrize(

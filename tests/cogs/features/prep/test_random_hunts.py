@@ -104,6 +104,6 @@ async def test_a_random_hunt_is_played_along_its_trails_to_the_end(room):
 async def test_a_thread_takes_its_channels_safety_list_before_it_rolls(room):
     await room.ada("safety limit", topic="spiders")
     thread = await open_thread(room)
-    assert "touching the safety list" in text(
+    assert "comes with the type: insects" in text(
         await room.admin("hunt prep", random=True, type="centipede", channel=thread)
     )
