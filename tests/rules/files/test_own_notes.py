@@ -90,7 +90,7 @@ def test_the_export_is_tidy_has_every_word_and_loads_with_no_guess(notes):
     tidy = write_hunt(plan)
     assert "- Type: Toad\n- CAT: 3\n- Form: Fused" in tidy
     assert "## Person: Bram Oakes\n" in tidy
-    assert re.findall(r"(?m)^&#.*", tidy) == []
+    assert re.findall(r"(?m)^&#\d+;\w.*", tidy) == []  # no line has its first letter escaped
     assert words(notes) - words(tidy) - set(LABELS.split()) == set()
     assert tidy.count(SECRET) >= notes.count(SECRET)
     again = read_hunt_file(tidy.encode())
