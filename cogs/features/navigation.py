@@ -52,6 +52,7 @@ from rules.mechanics.stamps import NumbersChanged
 from rules.mechanics.tags import FightRunning, fight_stamp
 from rules.names import name_hash
 from rules.refusal import (
+    Fallen,
     InAnotherHunt,
     NameClash,
     NameUnknown,
@@ -158,6 +159,9 @@ def refusal_card(table: Table, refusal: Refusal, intent: Intent | None) -> Card:
     card.line(refusal.template, **refusal.arguments)
     if isinstance(refusal, NotJoined):
         join_buttons(card)
+    elif isinstance(refusal, Fallen):
+        card.button("New executioner", CreateForm(), Style.MAIN)
+        card.button("My executioners", ShowCast())
     elif isinstance(refusal, NeverTold) and isinstance(intent, DecideFate):
         card.button("It was told: spare it", replace(intent, told=True, hunt=table.hunt.id), Style.GOOD)
     elif isinstance(refusal, NumbersChanged):

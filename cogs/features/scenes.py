@@ -95,8 +95,9 @@ class SummonForm(Screen):
 def _summon_form(viewer: Viewer, screen: SummonForm) -> ModalForm:
     """Draw the form that asks by what means the executioners summon the anomaly."""
     means = fields.choose(
-        viewer, "means", "They have", {key: text.capitalize() for key, text in MEANS.items()}, "host"
+        viewer, "means", "They have", {key: text.capitalize() for key, text in MEANS.items()}
     )
+    means.required = True
     return ModalForm("Summon the anomaly", Summon, {"scene": viewer.table.hunt.scene.id}, [means])
 
 

@@ -265,11 +265,10 @@ class Roll(Action):
         """Throw a roll that changes nothing, and return its event and its risk die's."""
         sheet = table.game.sheets.get(actor.id)
         team = [sheet] if sheet and sheet.may_act else []
-        if not team and self.skill and self.dice is None and not self.rolled:
-            if sheet and check_alive(sheet).presence == "left":
-                raise NotJoined(
-                    "{name} has left this hunt, and can return with `/hunt join`.", name=sheet.name
-                )
+        needs_a_sheet = not team and self.dice is None and not self.rolled
+        if needs_a_sheet and sheet and check_alive(sheet).presence == "left":
+            raise NotJoined("{name} has left this hunt, and can return with `/hunt join`.", name=sheet.name)
+        if needs_a_sheet and self.skill:
             unread = "You have no sheet here to read that skill from. Add `dice`"
             if actor.id in table.desk.admins:
                 raise Refusal(f"{unread}, or roll for a player with `who`.")

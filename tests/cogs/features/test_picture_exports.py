@@ -17,7 +17,7 @@ ALL = ["blue", "cyan", "lime", "red", "white", "yellow"]
 async def kept(room, **where):
     """The colour of each picture that the Admin can look at."""
     found = []
-    for label in labels(await room.admin("handout list", **where)):
+    for label in set(labels(await room.admin("handout list", **where))) - {"Hidden sheet"}:
         found += await colours(await room.admin.press(await room.admin("handout list", **where), label))
     return sorted(found)
 

@@ -102,7 +102,8 @@ async def test_the_roll_form_offers_only_what_could_apply(door, called):
         "Red Muscle: It is violent or forceful",
     ]
     assert ("call is hard" in json.dumps(form.modal)) == called
-    rolled = plain(await door.ada.fill(form, 6, 6, 6, skill="force", tick=list(offered.values())))
+    picked = {"skill": "force", "tick": list(offered.values()), "target": choices(form, "target")["Door"]}
+    rolled = plain(await door.ada.fill(form, 6, 6, 6, **picked))
     assert "Door 3/8" in rolled
     assert "Stress 2/6" in rolled
 

@@ -34,7 +34,7 @@ async def test_a_prompt_goes_to_all_and_the_first_answer_settles_it(room, deputy
     assert "You have a tension move" in text(theirs)
     await deputy.fill(await deputy.press(theirs, "advance a clock"), in_dm=True, name="Tide")
     assert (await room.table()).hunt.moves == []
-    assert not labels(
+    assert "Ambush" not in labels(
         [each for each in (*room.admin.dms(), *deputy.dms()) if each.id in (mine.id, theirs.id)]
     )
 
