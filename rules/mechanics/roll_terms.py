@@ -429,10 +429,11 @@ def terms_by_skill(game: Game, attempt: Attempt) -> dict[Rollable, Terms]:
     return found
 
 
-def terms_stamp(game: Game, sheet: Sheet, *, meets_calls: bool) -> str | None:
+def terms_stamp(game: Game, sheet: Sheet, *, meets_calls: bool, gifts: bool) -> str | None:
     """Return a checksum of a sheet's standing roll terms, to detect changes while its form is open.
 
-    It leaves out what the roller chooses, and an ally's gift of a die. It is None when no hunt is running.
+    It leaves out what the roller chooses and, without `gifts`, a die that an ally has given.
+    It is None when no hunt is running.
     """
     if (hunt := game.running) is None:
         return None
@@ -440,7 +441,7 @@ def terms_stamp(game: Game, sheet: Sheet, *, meets_calls: bool) -> str | None:
     return stamp_of(
         [sheet.rating(skill) for skill in by_skill],
         [
-            [each.shown() for each in terms.taken if each.source.kind != "assist"]
+            [each.shown() for each in terms.taken if gifts or each.source.kind != "assist"]
             for terms in by_skill.values()
         ],
         [_against_any_target(game, hunt, by_skill[skill]) for skill in ("force", "mental")],

@@ -210,15 +210,17 @@ class Roll(Action):
         )
         return roll_terms(game, attempt)
 
-    def stamp_for(self, game: Game, sheet: Sheet) -> str | None:
+    def stamp_for(self, game: Game, sheet: Sheet, *, gifts: bool = True) -> str | None:
         """Return the checksum of a sheet's roll terms that this roll's form carries, to detect a change."""
-        return terms_stamp(game, sheet, meets_calls=not (self.call or self.negates))
+        return terms_stamp(game, sheet, meets_calls=not (self.call or self.negates), gifts=gifts)
 
     def _check_as_shown(self, context: Context) -> None:
         """Refuse a roll from a form if its terms have changed since the form was opened."""
         team = self._team(context)
         before = context.table.game  # as the form saw it: rolling may have joined the hunt
-        if self.shown != self.stamp_for(before, before.sheets[team[0].owner]):
+        sheet = before.sheets[team[0].owner]
+        # A die that an ally has given since is welcome. One that the form promised has to be there still.
+        if all(self.shown != self.stamp_for(before, sheet, gifts=gifts) for gifts in (True, False)):
             raise terms_changed(context.hunt, self.terms(context.game, team))
 
     def _ticked(self, game: Game, sheet: Sheet, extra: tuple[TraitBox, ...] = ()) -> list[TraitBox]:
