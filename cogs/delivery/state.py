@@ -9,7 +9,7 @@ from msgspec import Struct, field
 
 from cogs.cards import Card
 from cogs.controls.buttons import Button, Menu
-from cogs.delivery.channels import ControlRow, MessagePart
+from cogs.delivery.channels import MessagePart
 from cogs.delivery.record import Record
 from cogs.messages.message import ControlRow, Message
 from rules.documents.preferences import TableSettings

@@ -107,7 +107,7 @@ async def test_a_campaign_needs_five_commands(room):
 
     # The palace. The tag is 8 + CAT + pressure.
     await ada.press("Ask to summon the anomaly…")
-    await ada.submit(means="host")
+    await ada.submit(means="The host")
     await admin.press("Summon it")
     length = 8 + (await room.table()).hunt.plan.anomalies[0].cat + 2
     assert f"Execution 0/{length}" in board()
@@ -137,7 +137,7 @@ async def test_a_campaign_needs_five_commands(room):
     await admin.press("Same squad as last time")
     await admin.press("Begin the hunt")
     await admin.press("Summon the anomaly…")
-    await admin.submit(means="host")
+    await admin.submit(means="The host")
     for letter in "AB":
         await admin.press("Slash a tag…")
         await admin.submit(name=f"Execution {letter}", change=20)
