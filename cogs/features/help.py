@@ -1,6 +1,6 @@
 """`/help`: the page for a rule or a command or, with no topic, what this person can do now."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Any
 
@@ -9,36 +9,52 @@ from discord.app_commands import Command, CommandTree, Transform
 
 from cogs.cards import Card
 from cogs.commands import FeatureCog, Pairs, Searched
-from cogs.controls.buttons import Style
+from cogs.controls.buttons import MOST_OPTIONS, Screen, Style
 from cogs.features.board_menus import admin_options, player_options
-from cogs.features.common.screens import CreateForm, Help, Panel, ShowSheet
+from cogs.features.common.screens import CreateForm, Help, LookUp, Panel, ShowSheet
 from cogs.features.hunts import hunt_chooser
 from cogs.features.joining import join_buttons
 from cogs.features.rolls.roll_forms import RollForm
+from cogs.features.tables.safety import LimitTopicForm
 from cogs.features.tables.settings import SETTINGS
 from cogs.messages.api import Interaction
-from cogs.screens import Viewer, draws
-from cogs.text.help_pages import SHELVES, HelpIndex, SearchedPage, Topic, names_of, topics
+from cogs.screens import Drawn, Viewer, draw, draws
+from cogs.text.help_pages import SHELVES, HelpShelf, names_of, questions, topics
+from cogs.text.help_search import HelpIndex, Ranking, SearchedPage, distress_in, is_filler, words_of
 from cogs.text.vocabulary import to_book
-from cogs.text.voice import Voice
+from rules import limits
+from rules.catalogue import KINDS
+from rules.catalogue.libraries import KnownTrait, known_traits
+from rules.documents.character import PUBLIC_KINDS
+from rules.documents.trait import Kind
 from rules.features.hunts import awaiting_fate
 from rules.features.joining import Join
 from rules.features.rest import Rest
+from rules.features.tables.settings import Pause
+from rules.names import is_name_hash
 from rules.state.hunt import Hunt
 from rules.state.sheet import Sheet
 from rules.views import board_view
 
 AnyCommand = Command[Any, ..., Any]
 
+NOW, PAUSE = "now", "pause"  # the keys of two pages
 NEAREST_PAGES = 3
+_FIRST_SUGGESTIONS = ("hunt", "starting", "create", "roll", "powers", "conflict", "rest", "commands", "undo")
+_TWO_NAMED = ("anomaly", "executioner", "tag", "strain", "mental burst", "defiance", "Extreme Agony")
+_ABOUT_A_TRAIT = frozenset(
+    [*KINDS, *map(to_book, KINDS), "use", "cost", "range", "rules", "powers", "abilities"]
+)
+_ABOUT_ONESELF = frozenset(["i", "im", "me", "we", "us"])  # "how do I die" is not about the power Die
 _EMBEDS_OFF = (
     "-# No card below? Switch embeds on in Discord, or ask the Admin for `/table settings plain:True`."
 )
-_COMMAND_WEIGHT = 0.7  # a question is more often about a rule than about the command for it
+_COMMAND_WEIGHT = 0.6  # a question is more often about a rule than about the command for it
 
 
 def _suggest_help_topics(viewer: Viewer, typed: str) -> Pairs:
-    return search(viewer.interaction.client.tree, viewer.voice, typed).items()
+    keys = answers_to(viewer, typed).keys if typed.strip() else [NOW, PAUSE, *_FIRST_SUGGESTIONS]
+    return [(key, _title(viewer, key)) for key in keys[:MOST_OPTIONS]]
 
 
 HelpTopic = Transform[str, Searched(_suggest_help_topics)]
@@ -64,80 +80,166 @@ def commands_of(tree: CommandTree[Any]) -> dict[str, AnyCommand]:
 @cache
 def help_index(tree: CommandTree[Any]) -> HelpIndex:
     """Build the search index of rules and commands. Either vocabulary finds them, whichever the table uses."""
+    asked = questions()
     pages = [
-        SearchedPage(key, names_of(key), [topic.text, to_book(topic.text)]) for key, topic in topics().items()
+        SearchedPage(key, names_of(key), topic.text, asked.get(key, ())) for key, topic in topics().items()
     ]
-    for name, command in commands_of(tree).items():
-        wordings = [command.description, to_book(command.description)]
-        pages.append(SearchedPage(name, [name, name[1:]], wordings, weight=_COMMAND_WEIGHT))
+    pages += [
+        SearchedPage(name, [name, name[1:]], command.description, weight=_COMMAND_WEIGHT)
+        for name, command in commands_of(tree).items()
+    ]
     return HelpIndex(pages)
 
 
-def search(tree: CommandTree[Any], voice: Voice, typed: str) -> dict[str, str]:
-    """Return the titles, by key, of the topics and commands that `typed` may mean, the best first."""
-    index = help_index(tree)
-    return {key: voice.own(_title(key)) for key in index.search(typed) or index.spelt_most_like(typed)}
+def answers_to(viewer: Viewer, typed: str) -> Ranking:
+    """Rank the topics, commands and traits that may answer what was typed. Distress puts the pause first."""
+    if not (typed := typed.strip()):
+        return Ranking([NOW], sure=True)
+    distress, typed = distress_in(typed[: limits.FORM_TEXT]), typed[: limits.LINE]
+    index = help_index(viewer.interaction.client.tree)
+    keys, sure = index.search(typed)
+    named = known_traits(viewer.table.game.library).named(typed, _kinds_for(viewer))
+    traits, is_the_subject = (named, True) if named else _traits_in(viewer, index, words_of(typed))
+    is_exact = bool(index.named(typed) if named else index.exact(typed))
+    place = 0 if is_the_subject and not is_exact else 1
+    keys[place:place] = [each.key for each in traits]
+    if distress == "likely" and not (is_exact or named):
+        return Ranking(list(dict.fromkeys([PAUSE, "safety", *keys])), sure=True)
+    if distress:
+        keys.insert(1, PAUSE)
+    return Ranking(list(dict.fromkeys(keys)), sure or is_the_subject)
 
 
-def _title(key: str) -> str:
-    """Return a help topic's title, or the key itself if it is not a topic's."""
-    return topics()[key].title if key in topics() else key
+def _kinds_for(viewer: Viewer) -> Collection[Kind]:
+    """Return the kinds of trait that this person may look up."""
+    return KINDS if viewer.by_admin else PUBLIC_KINDS
+
+
+def _traits_in(viewer: Viewer, index: HelpIndex, words: list[str]) -> tuple[list[KnownTrait], bool]:
+    """Return the trait that a question mentions, if any, and whether the question is about it rather than a rule.
+
+    Many traits have everyday names, such as Edit, so one of those is the subject only if nothing else is said.
+    """
+    known, kinds = known_traits(viewer.table.game.library), _kinds_for(viewer)
+    subject = [word for word in words if not is_filler(word) and word not in _ABOUT_A_TRAIT]
+    for each in (each for each in known.mentioned(words) if each.kind in kinds):
+        name = [word for word in words_of(each.name) if word != "the"]
+        rest = set(subject) - set(name)
+        if len(name) > 1 or not all(map(index.is_everyday, name)):
+            return [each], len(rest) <= len(name)
+        if subject == name:
+            if {each.kind, to_book(each.kind)} & set(words) - set(name):
+                return [each], True
+            is_personal = _ABOUT_ONESELF & set(words) and "use" not in words
+            return [each], not (is_personal or index.named(each.name))
+    if subject and not any(map(index.is_everyday, subject)):
+        near = [each for each in known.near("".join(subject))[:1] if each.kind in kinds]
+        return near, bool(near) and not all(index.is_everyday(index.respelt(word)) for word in subject)
+    return [], False
+
+
+def _title(viewer: Viewer, key: str) -> str:
+    """Return the title of a topic, a command or a trait, in the table's words."""
+    if key in topics():
+        return viewer.voice.own(topics()[key].title)
+    trait = known_traits(viewer.table.game.library).by_key.get(key)
+    return f"{trait.name} · {viewer.voice.own(trait.what)}" if trait else key
 
 
 @draws
-def _help(viewer: Viewer, screen: Help) -> Card:
-    """Draw the help page for a topic or a question."""
-    return help_page(viewer, screen)
+async def _help(viewer: Viewer, screen: Help) -> Drawn:
+    """Draw the help page for a topic or a question, or the `/lookup` page of a trait that it is about."""
+    answers = answers_to(viewer, screen.topic)
+    if not (answers.sure and is_name_hash(answers.keys[0])):
+        return help_page(viewer, screen, answers)
+    screen.topic = answers.keys[0]
+    drawn = await draw(viewer, LookUp(name=screen.topic))
+    if isinstance(drawn, Card):
+        _offer_others(viewer, drawn, answers.keys[1:])
+    return drawn
 
 
-def help_page(viewer: Viewer, screen: Help) -> Card:
-    """Draw the help for a topic or, with none, what this person can do now."""
+def help_page(viewer: Viewer, screen: Help, answers: Ranking | None = None) -> Card:
+    """Draw the page that best answers a question or, in doubt, what this person can do now, with the runners-up."""
     card = viewer.card()
-    if screen.topic.strip():
-        screen.topic = _look_up(viewer, card, screen.topic)  # a page's buttons must not hold what was typed
-    else:
-        next_steps(viewer, card)
+    keys, sure = answers or answers_to(viewer, screen.topic)
+    commands = commands_of(viewer.interaction.client.tree)
+    sure = sure and not is_name_hash(keys[0])
+    found = keys[0] if sure else NOW
+    screen.topic = found  # a page's buttons must not hold what was typed
+    others = [key for key in keys if key != found]
     card.content = _EMBEDS_OFF
-    shelves = [topics()[screen.topic].shelf] if screen.topic in topics() else SHELVES
-    if len(shelves) < len(SHELVES):
+    if not sure:
+        card.head(topics()[NOW].title)
+        card.line("No page is clearly about that. The first buttons below are the nearest.")
+        _offer_others(viewer, card, others)
+        card.new_row()
+        _next_steps(viewer, card)
+    elif found in commands:
+        _command(card, found, commands[found])
+    else:
+        _topic(viewer, card, found)
+    if sure and others:
+        card.hint("Not what you meant? The next nearest pages are below.")
+        _offer_others(viewer, card, others)
+    if found == NOW:
+        card.menu(
+            "Browse the help…", [card.option(name, ShowShelf(shelf=key)) for key, name in SHELVES.items()]
+        )
+    else:
         card.button("All topics", Help())
-    for shelf in shelves:
-        pages = [
-            card.option(topic.title, Help(topic=key))
-            for key, topic in topics().items()
-            if topic.shelf == shelf
-        ]
-        card.menu(SHELVES[shelf], pages)
+        if found in topics():
+            _shelf_menu(card, topics()[found].shelf)
     return card
 
 
-def _look_up(viewer: Viewer, card: Card, typed: str) -> str:
-    """Write the page that best matches, with buttons for the next best. Return its key, or "" if there is none."""
-    tree = viewer.interaction.client.tree
-    index = help_index(tree)
-    found, *others = index.named(typed)[:1] or index.search(typed) or ["", *index.spelt_most_like(typed)]
-    if not found:
-        card.head("No page is about that")
-        card.line("Nothing matches “{typed}”. Try one of these, or other words.", typed=typed[:100])
-    elif found in topics():
-        _topic(card, topics()[found])
-        if found == "privacy" and (url := viewer.interaction.client.settings.privacy_url):
-            card.lines.append(f"This bot's own privacy policy: <{url}>")
-    else:
-        _command(card, found, commands_of(tree)[found])
-    if found and others:
-        card.hint("Not what you meant? The next nearest pages are below.")
-    for key in others[:NEAREST_PAGES]:
-        card.button(_title(key), Help(topic=key))
-    return found
+def _offer_others(viewer: Viewer, card: Card, keys: list[str]) -> None:
+    """Add a row of buttons for the next best answers."""
+    card.new_row()
+    for key in keys[:NEAREST_PAGES]:
+        card.button("{title}", Help(topic=key), title=_title(viewer, key))
 
 
-def _topic(card: Card, topic: Topic) -> None:
-    """Write a help topic on a card, with how this table has set the settings that concern it."""
+class ShowShelf(Screen):
+    """Lists the help pages on one subject."""
+
+    shelf: HelpShelf
+
+
+@draws
+def _show_shelf(viewer: Viewer, screen: ShowShelf) -> Card:
+    card = viewer.card()
+    card.head(SHELVES[screen.shelf])
+    card.line(" · ".join(topic.title for topic in topics().values() if topic.shelf == screen.shelf))
+    _shelf_menu(card, screen.shelf)
+    card.button("All topics", Help())
+    return card
+
+
+def _shelf_menu(card: Card, shelf: HelpShelf) -> None:
+    pages = [
+        card.option(topic.title, Help(topic=key)) for key, topic in topics().items() if topic.shelf == shelf
+    ]
+    card.menu(f"{SHELVES[shelf]}…", pages)
+
+
+def _topic(viewer: Viewer, card: Card, key: str) -> None:
+    """Write a help topic on a card, with whatever of it depends on this table or this bot."""
+    topic = topics()[key]
     card.head(topic.title)
+    if key == NOW:
+        _next_steps(viewer, card)
+        return
     card.lines += card.voice.own(topic.text).strip().split("\n")
     for setting in topic.settings:
         card.line(f"**At this table:** {SETTINGS[setting][getattr(card.settings, setting)]}.")
+    if key == PAUSE and viewer.table.guild:
+        card.button("⏸️ Pause", Pause(), Style.MAIN)
+        card.button("Rule a topic out…", LimitTopicForm())
+    elif key == "vocabulary":
+        card.lines += [f"• {word} is **{to_book(word)}**" for word in _TWO_NAMED]
+    elif key == "privacy" and (url := viewer.interaction.client.settings.privacy_url):
+        card.lines.append(f"This bot's own privacy policy: <{url}>")
 
 
 def _command(card: Card, name: str, command: AnyCommand) -> None:
@@ -151,11 +253,10 @@ def _command(card: Card, name: str, command: AnyCommand) -> None:
         )
 
 
-def next_steps(viewer: Viewer, card: Card) -> None:
+def _next_steps(viewer: Viewer, card: Card) -> None:
     """Write what this person can do now, given the state of the table."""
     table = viewer.table
     hunt, sheet = table.game.running, table.game.sheets.get(viewer.actor.id)
-    card.head("What you can do now")
     if table.guild is None:
         steps = [
             "`/roll dice:3`, `/dice` and `/odds` work here.",
@@ -173,8 +274,8 @@ def next_steps(viewer: Viewer, card: Card) -> None:
             card.menu("More for players…", list(player_options(card, board_view(table).hunt)))
     for step in steps:
         card.line(f"• {step}")
-    card.hint("`/help topic` looks up a rule or a command, and `/help privacy` says what the bot keeps.")
-    card.hint("CAIN is Tom Bloom's game. This bot is unofficial.")
+    for line in topics()[NOW].text.splitlines():
+        card.hint(line)
 
 
 def _between_hunts(viewer: Viewer, card: Card, sheet: Sheet | None) -> Iterator[str]:

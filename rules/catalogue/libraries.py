@@ -1,8 +1,9 @@
 """A table's library beside the catalogue: changing it, and finding a name in either."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ from rules.refusal import Stale
 
 GROUPED_BY: dict[Kind, Kind] = {"power": "defiance", "ability": "agenda"}
 _ALIKE = 75  # per cent
+_MOST_WORDS_IN_A_NAME = 10
 
 
 class KnownTrait(NamedTuple):
@@ -135,6 +137,12 @@ class KnownTraits:
             yield from _core_first(each for name, each in self._spelt if key in name)
         yield from _core_first(_starting_with(key, self._grouped))
 
+    def mentioned(self, words: Sequence[str]) -> Iterator[KnownTrait]:
+        """Yield the traits whose whole names are among some folded words, the longest names first."""
+        for length in range(min(len(words), _MOST_WORDS_IN_A_NAME), 0, -1):
+            for start in range(len(words) - length + 1):
+                yield from self._by_spelling.get("".join(words[start : start + length]), ())
+
     def near(self, typed: str) -> list[KnownTrait]:
         """Return the traits whose names are close to a misspelling, the likeliest first."""
         found = process.extract(spelling(typed), self._spellings, scorer=fuzz.ratio, score_cutoff=_ALIKE)
@@ -153,6 +161,10 @@ class KnownTraits:
     @cached_property
     def _spellings(self) -> list[str]:
         return [name for name, _ in self._spelt]
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, list[KnownTrait]]:
+        return {name: [each for _, each in same] for name, same in groupby(self._spelt, itemgetter(0))}
 
     @cached_property
     def _all_spellings(self) -> str:

@@ -2,15 +2,17 @@
 
 import re
 import tomllib
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
 
 from bot.housekeeping import GRACE_DAYS
-from cogs.features.common.screens import Help, PlanForm
+from cogs.features.common.screens import Help, LookUp, PlanForm
 from cogs.features.help import commands_of
 from cogs.features.tables.settings import SETTINGS
-from cogs.text.help_pages import names_of, topics
+from cogs.text.help_pages import SHELVES, names_of, questions, topics
+from cogs.text.help_search import HelpIndex, SearchedPage, words_of
 from cogs.text.vocabulary import to_book
 from rules import limits
 from rules.data import MOVES, PRESETS, TYPES
@@ -25,7 +27,7 @@ from tests.support.engine_table import ADA
 from tests.support.markdown import constructs
 
 A_PHONE_SCREEN_OR_TWO = 900
-QUESTIONS = tomllib.loads(Path(__file__).with_name("help_questions.toml").read_text(encoding="utf-8"))
+QUESTIONS = tomllib.loads(Path(__file__).with_name("unseen_questions.toml").read_text(encoding="utf-8"))
 INLINE = {"strong_open", "strong_close", "em_open", "em_close", "code_inline"}
 
 
@@ -128,7 +130,8 @@ async def test_the_menus_lead_to_every_page_in_one_message(table):
     await table.do(ADA, Join())  # with a sheet and no hunt, the first card is at its fullest
     home = await page(table, "")
     for topic in topics().values():
-        [opened] = await table.click(ADA, home, dict(home.controls())[topic.title])
+        [shelf] = await table.click(ADA, home, dict(home.controls())[SHELVES[topic.shelf]])
+        [opened] = await table.click(ADA, shelf, dict(shelf.controls())[topic.title])
         assert opened.payload["embed"]["title"] == topic.title
     [back] = await table.click(ADA, opened, dict(opened.controls())["All topics"])
     assert back.payload["embed"]["title"] == "What you can do now"
@@ -142,36 +145,174 @@ async def offered(table, question):
 
 
 def titles(keys):
-    return {topics()[key].title if key in topics() else key for key in keys}
+    return {topics()[key].title for key in keys}
 
 
-@pytest.mark.parametrize(
-    ("questions", "least_shown", "least_offered"), [("first", 45, 47), ("later", 11, 17)]
-)
-async def test_questions_in_ordinary_words_find_their_pages(table, questions, least_shown, least_offered):
+async def test_questions_that_no_page_lists_find_their_pages(table):
     """The floors leave room for new pages, which shift every ranking a little."""
+    listed = {tuple(words_of(question)) for asked in questions().values() for question in asked}
+    unseen = {
+        question: keys for question, keys in QUESTIONS.items() if tuple(words_of(question)) not in listed
+    }
+    assert len(unseen) >= 80
     not_shown, not_offered = [], []
-    for question, answers in QUESTIONS[questions].items():
-        assert set(answers) <= {*topics(), *commands_of(table.bot.tree)}
+    for question, answers in unseen.items():
+        assert set(answers) <= set(topics())
         found = await offered(table, question)
         not_shown += [question] * (found[0] not in titles(answers))
         not_offered += [question] * titles(answers).isdisjoint(found)
-    assert len(QUESTIONS[questions]) - len(not_shown) >= least_shown, not_shown
-    assert len(QUESTIONS[questions]) - len(not_offered) >= least_offered, not_offered
+    assert len(not_shown) <= 0.15 * len(unseen), not_shown
+    assert len(not_offered) <= 0.05 * len(unseen), not_offered
 
 
-@pytest.mark.parametrize("question", list(QUESTIONS["first"])[:5])
-async def test_the_commonest_questions_are_answered_first(table, question):
-    assert (await offered(table, question))[0] in titles(QUESTIONS["first"][question])
+def test_every_page_lists_questions_and_no_two_pages_the_same():
+    assert set(questions()) == set(topics())
+    assert [key for key, asked in questions().items() if len(asked) < 10] == []
+    homes = defaultdict(set)
+    for key, asked in questions().items():
+        for question in asked:
+            homes[" ".join(words_of(question))].add(key)
+    assert {question: keys for question, keys in homes.items() if len(keys) > 1} == {}
+
+
+def test_a_listed_question_finds_its_page_against_the_odds():
+    index = HelpIndex(
+        [
+            SearchedPage(
+                "foes", ["Attacks"], "An attack hurts.", ["how do they attack", "do I get attacked"]
+            ),
+            SearchedPage("turns", ["Turns"], "Act once a round.", ["whose turn is it", "how do I attack"]),
+        ]
+    )
+    assert index.search("an attack").keys[0] == "foes"
+    assert index.search("How do I attack?").keys[0] == "turns"
+
+
+@pytest.mark.parametrize(
+    ("question", "title"),
+    [
+        ("what do I do next", "What you can do now"),
+        ("I need a break", "Do you need a pause?"),
+        ("blasphemies", "Defiances and powers"),
+        ("how do I make a character", "Making an executioner"),
+        ("presure", "Pressure"),
+        ("truama questions", "Traumas"),
+        ("how do i make an exorcist??", "Making an executioner"),
+    ],
+)
+async def test_the_commonest_questions_are_answered_first_with_runners_up(table, question, title):
+    shown, *buttons = await offered(table, question)
+    assert shown == title
+    assert titles(topics()) & set(buttons) - {title}
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "this is too much",
+        "can we stop",
+        "I’m uncomfortable",
+        "X CARD",
+        "im realy uncomfortible with the dice thing",
+        "the stress roll about her son is upsetting me",
+        "sorry, I can't deal with this tonight, I'm not ok",
+        "honestly this is making me feel kinda awful",
+        "i want to hurt myself",
+        "We opened the door and went down. " * 20 + "Please stop.",
+    ],
+)
+async def test_distress_offers_the_pause_first(table, typed):
+    assert (await offered(table, typed))[:3] == ["Do you need a pause?", "⏸️ Pause", "Rule a topic out…"]
+
+
+@pytest.mark.parametrize(
+    ("question", "key"),
+    [
+        ("my exorcist took too much stress", "stress"),
+        ("can we stop and rest to heal", "rest"),
+        ("my character is going to die", "death"),
+        ("I don't want to die", "death"),
+        ("how can we stop the threat", "threats"),
+        ("please stop pinging me", "pace"),
+        ("which skill do I need to break down a door", "skills"),
+        ("I'm hurt, how do injuries work", "stress"),
+    ],
+)
+async def test_a_question_about_harm_in_the_game_reaches_its_page(table, question, key):
+    assert (await offered(table, question))[0] == topics()[key].title
+
+
+async def test_a_game_question_that_may_be_distress_has_the_pause_as_its_first_button(table):
+    assert (await offered(table, "my exorcist took too much stress"))[1] == "Do you need a pause?"
+
+
+async def test_distress_is_answered_in_private_and_changes_nothing_until_pause_is_pressed(table):
+    await table.do(ADA, Join())
+    before = await table.table()
+    message = await page(table, "the zeppelin scene is too much for me")
+    assert "zeppelin" not in message.everything()
+    assert await table.table() == before
+    seen = await table.click(ADA, message, dict(message.controls())["⏸️ Pause"])
+    public = [each for each in seen if each.viewer is None and "asked for a pause" in each.everything()]
+    assert public
+    assert not any(str(ADA.id) in each.text() for each in public if "Go on" in dict(each.controls()))
+    assert "Paused" in (await page(table, "")).text()
+
+
+@pytest.mark.parametrize(
+    ("question", "name"),
+    [
+        ("Fling", "Fling"),
+        ("what does ardence do?", "Ardence"),
+        ("ardance", "Ardence"),
+        ("how much does fling cost", "Fling"),
+        ("tell me about the beast agenda", "Beast"),
+        ("tension blasphemy", "Tension"),
+        ("how do I use edit", "Edit"),
+    ],
+)
+async def test_a_catalogue_name_leads_to_its_lookup_page(table, question, name):
+    [looked_up] = await table.do(ADA, LookUp(name=name))
+    assert (await page(table, question)).payload["embed"] == looked_up.payload["embed"]
+
+
+@pytest.mark.parametrize(
+    ("question", "key"),
+    [("tension", "tension"), ("how could I die", "death"), ("how do the hooks work", "hooks")],
+)
+async def test_a_rule_comes_before_a_trait_with_an_everyday_name(table, question, key):
+    assert (await offered(table, question))[0] == topics()[key].title
+
+
+async def test_a_trait_that_shares_a_rules_name_is_its_first_runner_up(table):
+    message = await page(table, "palace")
+    label, button = message.controls()[0]
+    assert label == "Palace · defiance"
+    [opened] = await table.click(ADA, message, button)
+    [looked_up] = await table.do(ADA, LookUp(name="Palace"))
+    assert opened.payload["embed"] == looked_up.payload["embed"]
+
+
+async def test_only_the_admin_is_led_to_a_domain(room):
+    await room.begin()
+    assert "Stricture of Control" in text(await room.admin("help", topic="stricture of control"))
+    card = await room.ada("help", topic="stricture of control")
+    assert "Stricture of Control" not in text(card) + " ".join(labels(card))
+
+
+async def test_the_page_of_words_has_both_vocabularies_at_any_table(table):
+    await table.do(ADA, ChangeSettings(vocabulary="book"))
+    assert "executioner is **exorcist**" in (await page(table, "glossary")).text()
 
 
 @pytest.mark.parametrize("typed", ["xqzzy", "???", "how do I", "幽霊", "**xq** " * 500])
-async def test_what_matches_nothing_still_offers_the_nearest_pages(table, typed):
+async def test_what_matches_nothing_shows_what_to_do_now_with_the_nearest_pages(table, typed):
     message = await page(table, typed)
+    assert message.payload["embed"]["title"] == "What you can do now"
     label, button = message.controls()[0]
     [opened] = await table.click(ADA, message, button)
     assert opened.payload["embed"]["title"] == label
-    assert constructs(message.payload["embed"]["description"]) == set()
+    assert "xq" not in message.everything()
 
 
 async def test_someone_with_embeds_off_is_told_of_plain_mode(table):
