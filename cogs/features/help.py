@@ -9,7 +9,7 @@ from discord.app_commands import Command, CommandTree, Transform
 
 from cogs.cards import Card
 from cogs.commands import FeatureCog, Pairs, Searched
-from cogs.controls.buttons import MOST_OPTIONS, Screen, Style
+from cogs.controls.buttons import MOST_OPTIONS, Style
 from cogs.features.board_menus import admin_options, player_options
 from cogs.features.common.screens import CreateForm, Help, LookUp, Panel, ShowSheet
 from cogs.features.hunts import hunt_chooser
@@ -19,7 +19,7 @@ from cogs.features.tables.safety import LimitTopicForm
 from cogs.features.tables.settings import SETTINGS
 from cogs.messages.api import Interaction
 from cogs.screens import Drawn, Viewer, draw, draws
-from cogs.text.help_pages import SHELVES, HelpShelf, names_of, questions, topics
+from cogs.text.help_pages import SHELVES, names_of, on_shelf, questions, topics
 from cogs.text.help_search import HelpIndex, Ranking, SearchedPage, distress_in, is_filler, words_of
 from cogs.text.vocabulary import to_book
 from rules import limits
@@ -182,14 +182,7 @@ def help_page(viewer: Viewer, screen: Help, answers: Ranking | None = None) -> C
     if sure and others:
         card.hint("Not what you meant? The next nearest pages are below.")
         _offer_others(viewer, card, others)
-    if found == NOW:
-        card.menu(
-            "Browse the help…", [card.option(name, ShowShelf(shelf=key)) for key, name in SHELVES.items()]
-        )
-    else:
-        card.button("All topics", Help())
-        if found in topics():
-            _shelf_menu(card, topics()[found].shelf)
+    _browsing_menu(card, found)
     return card
 
 
@@ -200,27 +193,17 @@ def _offer_others(viewer: Viewer, card: Card, keys: list[str]) -> None:
         card.button("{title}", Help(topic=key), title=_title(viewer, key))
 
 
-class ShowShelf(Screen):
-    """Lists the help pages on one subject."""
-
-    shelf: HelpShelf
-
-
-@draws
-def _show_shelf(viewer: Viewer, screen: ShowShelf) -> Card:
-    card = viewer.card()
-    card.head(SHELVES[screen.shelf])
-    card.line(" · ".join(topic.title for topic in topics().values() if topic.shelf == screen.shelf))
-    _shelf_menu(card, screen.shelf)
+def _browsing_menu(card: Card, shown: str) -> None:
+    """Add a menu of the pages on the same shelf as the one shown or, on the first page, of the shelves."""
+    if shown == NOW:
+        shelves = [card.option(name, Help(topic=on_shelf(shelf)[0])) for shelf, name in SHELVES.items()]
+        card.menu("Browse the help…", shelves)
+        return
     card.button("All topics", Help())
-    return card
-
-
-def _shelf_menu(card: Card, shelf: HelpShelf) -> None:
-    pages = [
-        card.option(topic.title, Help(topic=key)) for key, topic in topics().items() if topic.shelf == shelf
-    ]
-    card.menu(f"{SHELVES[shelf]}…", pages)
+    if shown in topics():
+        shelf = topics()[shown].shelf
+        pages = [card.option(topics()[key].title, Help(topic=key)) for key in on_shelf(shelf)]
+        card.menu(f"More in “{SHELVES[shelf]}”…", pages)
 
 
 def _topic(viewer: Viewer, card: Card, key: str) -> None:

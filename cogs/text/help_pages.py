@@ -50,6 +50,11 @@ def topics() -> dict[str, Topic]:
     return {key: Topic.model_validate(page) for key, page in read_help_file("help.toml").items()}
 
 
+def on_shelf(shelf: HelpShelf) -> list[str]:
+    """Return the keys of a shelf's pages. The first is the one that the shelf opens at."""
+    return [key for key, topic in topics().items() if topic.shelf == shelf]
+
+
 def questions() -> dict[str, list[str]]:
     """Return the questions that each page answers, by the page's key."""
     return {key: lines.splitlines() for key, lines in read_help_file("help_questions.toml").items()}
