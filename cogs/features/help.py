@@ -103,8 +103,8 @@ def answers_to(viewer: Viewer, typed: str) -> Ranking:
     is_exact = bool(index.named(typed) if named else index.exact(typed))
     place = 0 if is_the_subject and not is_exact else 1
     keys[place:place] = [each.key for each in traits]
-    if distress == "likely" and not (is_exact or named):
-        return Ranking(list(dict.fromkeys([PAUSE, "safety", *keys])), sure=True)
+    if (distress == "likely" and not (is_exact or named)) or (sure and keys[0] == PAUSE):
+        return Ranking(list(dict.fromkeys([PAUSE, "safety", *keys]))[:NEAREST_PAGES], sure=True)
     if distress:
         keys.insert(1, PAUSE)
     return Ranking(list(dict.fromkeys(keys)), sure or is_the_subject)
