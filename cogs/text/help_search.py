@@ -158,14 +158,20 @@ class _Bm25:
         lengths = [sum(count.values()) for count in counts]
         usual_length = fmean(lengths, [bool(page.questions) for page in pages])
         self._page_count = sum(bool(page.questions) for page in pages)
-        self._scores = defaultdict[_Term, dict[str, float]](dict)
-        times_in_pages = defaultdict[_Term, list[float]](list)
-        for page, count, length in zip(pages, counts, lengths, strict=True):
-            damping = _SATURATION * (1 + _LENGTH_PENALTY * (length / usual_length - 1))
-            for term, times in count.items():
-                self._scores[term][page.key] = page.weight * times / (times + damping)
-                times_in_pages[term].append(times * page.weight)
-        self._weights = {term: self._weight(term, times) for term, times in times_in_pages.items()}
+        dampings = [_SATURATION * (1 + _LENGTH_PENALTY * (length / usual_length - 1)) for length in lengths]
+        places = defaultdict[_Term, list[int]](list)
+        for place, count in enumerate(counts):
+            for term in count:
+                places[term].append(place)
+        self._postings: dict[
+            _Term, tuple[float, tuple[tuple[str, float], ...]]
+        ] = {}  # a weight, and pages' scores
+        while places:
+            term, having = places.popitem()
+            found = [(pages[at], counts[at].pop(term), dampings[at]) for at in having]
+            weight = self._weight(term, [times * page.weight for page, times, _ in found])
+            scores = ((page.key, page.weight * times / (times + damping)) for page, times, damping in found)
+            self._postings[term] = weight, tuple(scores)
 
     def _weight(self, term: _Term, times_in_pages: Sequence[float]) -> float:
         """Return how much a term counts in a question.
@@ -182,11 +188,11 @@ class _Bm25:
         """Return how much of a question's weight each page matches, from 0 to 1."""
         totals, whole = defaultdict[str, float](float), 0.0
         for term in sorted(_terms(words)):
-            if weight := self._weights.get(term, 0):
-                for page, score in self._scores[term].items():
-                    totals[page] += weight * score
-            elif term[0] == "stem":  # no page has the word, so it is as rare as can be
+            weight, scores = self._postings.get(term, (0, ()))
+            if term[0] == "stem" and not scores:  # no page has the word, so it is as rare as can be
                 weight = self._weight(term, [1])
+            for page, score in scores:
+                totals[page] += weight * score
             whole += weight
         return {page: total / whole for page, total in totals.items()}
 
