@@ -16,7 +16,7 @@ from discord import app_commands
 from discord.app_commands import Choice, Transform, Transformer
 from discord.ext import commands
 
-from cogs.answers.exchange import Exchange, actor_of, place_of
+from cogs.answers.exchange import Exchange, FormFile, actor_of, place_of
 from cogs.answers.responder import Responder
 from cogs.controls.buttons import MOST_OPTIONS
 from cogs.messages.api import FAILURES, Interaction
@@ -66,7 +66,7 @@ class FeatureCog(commands.Cog):
         await self.answer(interaction, receive)
 
 
-async def download(exchange: Exchange, file: discord.Attachment, limit: int) -> bytes:
+async def download(exchange: Exchange, file: discord.Attachment | FormFile, limit: int) -> bytes:
     """Fetch an attachment, once its size is checked and its turn has come."""
     check_size(file.size, limit)
     await exchange.reply.acknowledge()

@@ -62,6 +62,12 @@ def named_in(text: str, names: tuple[str, ...]) -> frozenset[str]:
     return frozenset(found)
 
 
+def mid_sentence(name: str) -> str:
+    """Return a name as it stands inside a sentence: "The quay" loses its capital, and "The Marine Hotel" does not."""
+    article, _, rest = name.partition(" ")
+    return f"{article.lower()} {rest}" if article in ("The", "A", "An") and rest[:1].islower() else name
+
+
 def excerpt(text: str, limit: int = limits.TEXT) -> str:
     """Return a text whole if it fits the limit, and otherwise its start with an ellipsis."""
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"

@@ -21,6 +21,7 @@ from rules.engine import Engine, Outcome, Place, Request
 from rules.intents import Intent
 from rules.refusal import Refusal
 from rules.state.table import Table
+from rules.store import SPOILER
 
 LARGE_BYTES = 1_000_000
 MOST_WAITING = 50  # more could outlast the quarter of an hour for which an interaction can be answered
@@ -35,6 +36,22 @@ class Navigation(NamedTuple):
     offer_controls: Callable[
         [Viewer, Card, Intent | None], None
     ]  # in place of the commands that a card names
+
+
+class FormFile(NamedTuple):
+    """A file that came with a form. discord.py makes an `Attachment` only for a form that it keeps in memory."""
+
+    client: discord.Client
+    url: str
+    filename: str
+    size: int
+    flags: int
+
+    def is_spoiler(self) -> bool:
+        return self.filename.startswith(SPOILER) or bool(self.flags & discord.AttachmentFlags.spoiler.flag)
+
+    async def read(self) -> bytes:
+        return await self.client.http.get_from_cdn(self.url)
 
 
 class UploadQueue:
@@ -82,6 +99,13 @@ class Exchange(Struct, kw_only=True):
     def data(self) -> dict[str, Any]:
         """The raw payload that Discord sent with the interaction."""
         return cast(dict[str, Any], self.reply.interaction.data)
+
+    def form_file(self) -> FormFile:
+        """Return the file that was submitted with a form, refusing if there is none."""
+        for each in self.data.get("resolved", {}).get("attachments", {}).values():
+            client = self.reply.interaction.client
+            return FormFile(client, each["url"], each["filename"], each["size"], each.get("flags", 0))
+        raise Refusal("No file came with that form. Attach it again.")
 
     def enclose(self, pictures: Iterable[StoredPicture]) -> None:
         """Attach uploaded pictures to the request. They are stored if a document that the action writes names them."""

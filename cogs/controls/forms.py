@@ -34,6 +34,10 @@ class Dropdown(NamedInput):
     gives: Literal["one", "list"] = "one"
 
 
+class FileBox(NamedInput):
+    """Takes one file. The intent is given no more than its id, and `Exchange.form_file` has the file."""
+
+
 class Checkbox(NamedTuple):
     label: str
     name: str
@@ -59,7 +63,7 @@ class Checkboxes(Struct):
         return [f"{box.name}={box.value}" for box in self.ticks if box.on]
 
 
-Input = TextBox | Dropdown | Checkboxes
+Input = TextBox | Dropdown | FileBox | Checkboxes
 
 
 class ModalForm(Struct):

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from cogs.controls.buttons import Home, Screen
-from cogs.controls.forms import Checkboxes, Input, ModalForm, TextBox
+from cogs.controls.forms import Checkboxes, Dropdown, FileBox, Input, ModalForm, TextBox
 from rules.intents import Intent
 from rules.names import name_hash
 from rules.refusal import Refusal, Stale
@@ -103,7 +103,7 @@ def _field_id(field: Input) -> str:
     """Return an input's id. It describes the input, so that a form opened before a restart still submits."""
     if isinstance(field, Checkboxes):
         return "ticks:" + ",".join(tick.name for tick in field.ticks if tick.on)
-    shape = "one" if isinstance(field, TextBox) else field.gives
+    shape = field.gives if isinstance(field, Dropdown) else "one"
     return f"{shape}:{field.name}:{_digest(_shown(field)) if field.edits else ''}"
 
 
@@ -137,7 +137,8 @@ def changed_answers(form: ModalForm, components: list[dict[str, Any]]) -> dict[i
     """Return the submitted answers that differ from what the form shows now, by their inputs' places in it."""
     places: dict[str, list[int]] = defaultdict(list)
     for place, field in enumerate(form.fields):
-        places["" if isinstance(field, Checkboxes) else field.name].append(place)
+        if not isinstance(field, FileBox):  # a form cannot open with a file in it
+            places["" if isinstance(field, Checkboxes) else field.name].append(place)
     answers = {}
     for shape, name, before, values in _submitted(components):
         if free := places["" if shape == "ticks" else name]:
@@ -176,6 +177,8 @@ def _submitted(components: list[dict[str, Any]]) -> Iterator[tuple[str, str, str
 
 def _shown(field: Input) -> list[str]:
     """Return what a form's input holds when the form opens."""
+    if isinstance(field, FileBox):
+        return []
     return [field.value] if isinstance(field, TextBox) else field.chosen
 
 

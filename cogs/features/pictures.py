@@ -1,22 +1,23 @@
 """`/handout` and `/portrait`: the commands, the screens that list a hunt's pictures, and their cards."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
 from pathlib import PurePosixPath
 
 import discord
 from discord import app_commands
 from discord.app_commands import Transform
 
-from cogs.answers.exchange import Exchange
-from cogs.answers.responder import Reader
+from cogs.answers.exchange import Exchange, FormFile
+from cogs.answers.responder import Reader, Responder
 from cogs.cards import Card, show_handout, stored_picture, tells
 from cogs.commands import FeatureCog, Pairs, Person, Suggested, command_group, download, for_admin
 from cogs.controls.buttons import MOST_OPTIONS, AdminScreen, Option, Screen, Style
-from cogs.controls.forms import Dropdown, ModalForm
+from cogs.controls.forms import Dropdown, FileBox, Input, ModalForm
 from cogs.features.common import fields
 from cogs.features.common.options import NameOption, Prepared, TextOption
 from cogs.features.common.phrases import the_anomaly
-from cogs.features.common.screens import ShowPlan
+from cogs.features.common.screens import PictureForm, ShowPlan
 from cogs.messages.api import Interaction
 from cogs.pictures.uploads import (
     LONGEST_SIDE,
@@ -41,6 +42,7 @@ from rules.events.prep import (
 from rules.features.pictures import (
     WHOLE_HUNT,
     AddHandout,
+    AddPicture,
     EditHandout,
     RemoveHandout,
     SendHandout,
@@ -96,6 +98,10 @@ PortraitSubject = Transform[str, Suggested(_suggest_portrait_subjects)]
 
 class PictureCommands(FeatureCog, name="Pictures"):
     handout = command_group("handout", "Pictures for the players")
+
+    def __init__(self, responder: Responder) -> None:
+        super().__init__(responder)
+        responder.wrappers[AddPicture] = _with_the_forms_picture
 
     @handout.command()
     async def picture(
@@ -216,27 +222,34 @@ class PictureCommands(FeatureCog, name="Pictures"):
 def _with_picture(
     file: discord.Attachment, using: Callable[[str], Intent], side: int = LONGEST_SIDE
 ) -> Reader:
-    """Return a reader that downloads a picture and makes an intent of its id, with `using`.
+    """Return a reader that downloads a picture and makes an intent of its id, with `using`."""
+
+    async def receive(exchange: Exchange) -> Intent:
+        return using(await _receive(exchange, file, using(""), side))
+
+    return receive
+
+
+@asynccontextmanager
+async def _with_the_forms_picture(exchange: Exchange) -> AsyncIterator[None]:
+    await _receive(exchange, exchange.form_file(), AddPicture(), LONGEST_SIDE)
+    yield
+
+
+async def _receive(exchange: Exchange, file: discord.Attachment | FormFile, intent: Intent, side: int) -> str:
+    """Download a picture for an intent, attach it to the request, and return its id.
 
     Whoever may not use that intent is refused before any download.
     """
-
-    async def receive(exchange: Exchange) -> Intent:
-        request, unfinished = exchange.request, using("")
-        unfinished.authorize(await exchange.engine.table_for(request, unfinished), request.actor)
-        check_upload_size(file.size, file.filename)
-        picture = await accept_picture(
-            await download(exchange, file, MOST_UPLOADED_BYTES),
-            file.filename,
-            side,
-            spoiler=file.is_spoiler(),
-        )
-        exchange.enclose([picture])
-        if picture.was_animated:
-            exchange.asides.append("That picture moves. Only its first frame is kept.")
-        return using(picture.id)
-
-    return receive
+    request = exchange.request
+    intent.authorize(await exchange.engine.table_for(request, intent), request.actor)
+    check_upload_size(file.size, file.filename)
+    data = await download(exchange, file, MOST_UPLOADED_BYTES)
+    picture = await accept_picture(data, file.filename, side, spoiler=file.is_spoiler())
+    exchange.enclose([picture])
+    if picture.was_animated:
+        exchange.asides.append("That picture moves. Only its first frame is kept.")
+    return picture.id
 
 
 def _name_of(file: discord.Attachment) -> str:
@@ -321,10 +334,10 @@ async def _all_pictures(viewer: Viewer, screen: ShowPictures) -> Card:
     """List all of a hunt's pictures for the Admin, with who has seen each."""
     plan, hunt = _plan(viewer, screen)
     pictures, table = pictures_of(plan), viewer.table
-    card = viewer.secret_card()
+    card = viewer.secret_card("h")
     card.head("Pictures: {title}", title=plan.label)
-    how = "`/handout add` prepares a picture, and `/portrait` gives someone a face."
-    card.line(how if pictures else f"There are none yet. {how}")
+    if not pictures:
+        card.line("There are none yet.")
     shown, seen_by = pictures[_page(screen, len(pictures))], _audiences(hunt)
     for picture in shown:
         template = "**{name}** · {what}" + " · {who}" * (picture.id in seen_by)
@@ -335,6 +348,7 @@ async def _all_pictures(viewer: Viewer, screen: ShowPictures) -> Card:
     ]
     card.menu("Look at one, and send it…" if hunt else "Look at one…", previews)
     _page_buttons(card, screen, len(pictures))
+    card.button("Add a picture…", PictureForm(prepared=screen.prepared), Style.MAIN)
     card.button("Hidden sheet", ShowPlan(prepared=screen.prepared))
     size = sum((await viewer.engine.store.pictures.sizes(QuotaOwner(table.guild, table.id))).values())
     card.hint(
@@ -392,14 +406,42 @@ def _handout_form(viewer: Viewer, screen: HandoutForm) -> ModalForm:
     now = next(
         (each for each, (_, _, part) in parts.items() if any(part is one for one in owners)), WHOLE_HUNT
     )
-    names = {WHOLE_HUNT: "The whole hunt"} | {each: name for each, (name, _, _) in parts.items()}
-    shown = sorted(names, key=lambda each: each != now)[:MOST_OPTIONS]
-    of = Dropdown(
-        name="of", label="It goes with", options={each: names[each] for each in shown}, chosen=[now]
-    )
-    of.required = of.edits = True
+    of = _subject_menu(viewer, parts, now)
+    of.edits = True
     name = fields.edit("name", "Name", picture.name, limits.NAME, hint="The players never see this.")
     return ModalForm("A handout", EditHandout, {"picture": picture.id, "prepared": key}, [name, of])
+
+
+@draws
+def _picture_form(viewer: Viewer, screen: PictureForm) -> ModalForm:
+    key, plan = viewer.plan(screen)
+    parts = subjects(plan, None if key else viewer.table.hunt)
+    meant = (
+        each for each, (_, _, part) in parts.items() if name_hash(getattr(part, "id", each)) == screen.of
+    )
+    of = next(meant, WHOLE_HUNT)
+    has_no_face = of in parts and not getattr(parts[of][2], "portrait", "")
+    uses = {
+        "portrait": "A portrait, seen when they are revealed or met",
+        "handout": "A handout, for you to show",
+    }
+    inputs: list[Input] = [
+        FileBox(name="file", label="The picture", hint="A JPEG, PNG, WebP or GIF.", required=True),
+        fields.choose(viewer, "use", "It is", uses, "portrait" if has_no_face else "handout"),
+        _subject_menu(viewer, parts, of),
+        fields.short("name", "A handout's name", hint="The players never see this."),
+    ]
+    return ModalForm("A new picture", AddPicture, {"prepared": key}, inputs)
+
+
+def _subject_menu(viewer: Viewer, parts: Mapping[str, tuple[str, str, object]], chosen: str) -> Dropdown:
+    """Return a form's menu for the part of a hunt that a picture goes with, from its `subjects`."""
+    names = {WHOLE_HUNT: "The whole hunt"}
+    for key, (name, _, part) in parts.items():
+        names[key] = name if getattr(part, "name", "") else viewer.voice.own(name)  # an unnamed anomaly
+    shown = sorted(names, key=lambda each: each != chosen)[:MOST_OPTIONS]
+    options = {each: names[each] for each in shown}
+    return Dropdown(name="of", label="It goes with", options=options, chosen=[chosen], required=True)
 
 
 def _what(picture: HuntPicture) -> str:

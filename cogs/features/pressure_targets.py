@@ -16,7 +16,14 @@ from rules.data import AnomalyType, type_called
 from rules.events.scenes import TargetDue, TargetsShown, TargetStanding, TargetTaken
 from rules.features.pressure_targets import SetTargets, TakeTarget, as_drawn
 from rules.mechanics.anomaly import which_anomaly
-from rules.mechanics.pressure_targets import candidates, must_mark, next_target, standing_of
+from rules.mechanics.pressure_targets import (
+    candidates,
+    must_mark,
+    next_target,
+    standing_of,
+    taken_by,
+    with_name,
+)
 from rules.mechanics.tension import pressure_effect
 from rules.names import name_hash
 from rules.refusal import Refusal, Term
@@ -66,7 +73,7 @@ def _ask(card: Card, due: TargetDue) -> None:
             _fate_words(kind, each.fate),
             TakeTarget(which=which, stamp=stamp, name=name_hash(each.name), fate=each.fate),
             _SOURCES[each.source],
-            name=each.name,
+            name=with_name(_fate_words(kind, each.fate), each.name),
         )
         for each in due.choices
     ]
@@ -168,7 +175,7 @@ def _targets_form(viewer: Viewer, screen: TargetsForm) -> ModalForm:
         )
         inputs.append(fields.edit("marked", label, "\n".join(marked), limits.FORM_TEXT, hint=_ONE_A_LINE))
     if not unnamed:
-        taken = "\n".join(anomaly.taken_targets())
+        taken = "\n".join(taken_by(hunt, anomaly))
         inputs.append(fields.edit("taken", rule.taken, taken, limits.FORM_TEXT, hint=_ONE_A_LINE))
     if standing.share is not None:
         hint = "Later rises add to what you put here."
@@ -200,7 +207,8 @@ def _target_taken(card: Card, event: TargetTaken) -> None:
     """Say what a rise of pressure did, with the Admin's prepared notes on it."""
     kind, target = type_called(event.type), event.target
     did = _fate_words(kind, target.fate) if target else "Nothing this time"
-    card.line(f"**{kind.pressure_name}:** {did}.", name=target and target.name)
+    label = f"{kind.pressure_name} {event.letter}".strip()
+    card.line(f"**{label}:** {did}.", name=target and with_name(did, target.name))
     card.quote(event.notes)
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
 from cogs.cards import EmbedField
-from cogs.controls.forms import Dropdown, Input, ModalForm, TextBox
+from cogs.controls.forms import Checkboxes, Dropdown, Input, ModalForm, TextBox
 from cogs.messages.layout import EMBED
 from cogs.messages.message import FIELD_VALUE, MOST_FIELDS, Message
 from cogs.text.voice import Voice, escape, shorten
@@ -25,7 +25,7 @@ def keep_draft(refusal: Message, form: ModalForm, draft: FormDraft, voice: Voice
     left_over = []
     for place, values in draft.items():
         field = form.fields[place]
-        if not isinstance(field, TextBox):
+        if isinstance(field, Dropdown | Checkboxes):
             values = [shorten(field.options[value], _SHOWN) for value in values if value in field.options]
         pieces = list(_pieces(_heading(field, voice), "\n".join(values)))
         if _has_room(refusal, pieces):
@@ -73,7 +73,7 @@ def read_draft(fields: Iterable[EmbedField], form: ModalForm, voice: Voice) -> F
         text = kept[heading].replace(_BACKTICK, "`")
         if isinstance(field, TextBox):
             draft[place] = [text]
-        else:
+        elif isinstance(field, Dropdown | Checkboxes):
             values = {shorten(label, _SHOWN): value for value, label in field.options.items()}
             picked = [values[label] for label in text.split("\n") if label in values]
             draft[place] = (

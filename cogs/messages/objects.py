@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from cogs.cards import EmbedField, Upload
 from cogs.controls.buttons import Home, Screen, Style
-from cogs.controls.forms import Checkboxes, Dropdown, Input, ModalForm, TextBox
+from cogs.controls.forms import Checkboxes, Dropdown, FileBox, Input, ModalForm, TextBox
 from cogs.controls.ids import input_ids, prefix, write_call
 from cogs.messages.drafts import FormDraft
 from cogs.messages.layout import OPTION_TEXT
@@ -172,6 +172,8 @@ def _input(field: Input, custom_id: str, entered: list[str] | None) -> ui.Item[u
             required=field.required,
             max_length=field.most,
         )
+    if isinstance(field, FileBox):
+        return ui.FileUpload(custom_id=custom_id, required=field.required)
     chosen = field.chosen if entered is None else entered
     if isinstance(field, Checkboxes):
         if len(field.ticks) <= MOST_CHECKBOXES:

@@ -94,7 +94,8 @@ class Voice:
         if type(value) is Term:
             return self.own(value)
         if isinstance(value, list | tuple):
-            shown = ", ".join([self._show(item, protect) for item in value[:MOST_LISTED]])
+            items = [self._show(item, protect) for item in value[:MOST_LISTED]]
+            shown = ("; " if ", " in "".join(items) else ", ").join(items)
             return f"{shown} and {len(value) - MOST_LISTED} more" if len(value) > MOST_LISTED else shown
         return protect(str(value))
 

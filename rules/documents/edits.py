@@ -5,7 +5,7 @@ from textwrap import shorten
 from typing import Any, NamedTuple, TypeVar
 
 from rules.documents.base import Document
-from rules.documents.plan import trauma_number
+from rules.documents.plan import LINK_FIELDS, trauma_number
 from rules.documents.preferences import Preferences
 
 D = TypeVar("D", bound=Document)
@@ -14,7 +14,7 @@ KeyPath = tuple[str | int, ...]
 EXCERPT = 80
 
 _ABSENT: Any = object()
-_BOOKKEEPING = ("id", "listed", "earned", "held_back", "from_library", "rolled")
+_BOOKKEEPING = ("id", "listed", "earned", "held_back", "from_library", "rolled", "starts_at")
 _SINGULAR = {"abilities": "ability", "gear": "gear", "safety": "safety topic"}
 
 
@@ -33,7 +33,8 @@ def summarise(before: Document, after: Document) -> Summary:
     parts = list(dict.fromkeys(each.part for each in differences))
     lost = [each.old for each in differences if _held_something(each.old)]
     more = f" and {len(parts) - 2} more" if len(parts) > 2 else ""
-    words = " ".join(_words(lost[0])) if lost else ""
+    quotable = [each.old for each in differences if _held_something(each.old) and not each.is_id]
+    words = " ".join(_words(quotable[0])) if quotable else ""
     if isinstance(before, Preferences):  # its values are keys, and nobody's words
         words = words.replace("_", " ")
     return Summary(", ".join(parts[:2]) + more, shorten(words, EXCERPT, placeholder="…"), bool(lost))
@@ -49,6 +50,7 @@ class _Difference(NamedTuple):
     part: str
     old: Any
     new: Any
+    is_id: bool  # of a picture or a linked part
 
 
 def _differences(old: Any, new: Any, path: KeyPath, part: str) -> Iterator[_Difference]:
@@ -57,7 +59,8 @@ def _differences(old: Any, new: Any, path: KeyPath, part: str) -> Iterator[_Diff
         return
     old_parts, new_parts = _parts(old), _parts(new)
     if old_parts is None or new_parts is None:
-        yield _Difference(part or _field_name(path), old, new)
+        is_link = path[:1] == ("leads",) and any(field in LINK_FIELDS for field in path[2:3])
+        yield _Difference(part or _field_name(path), old, new, is_link or path[-1:] == ("portrait",))
         return
     for key in old_parts | new_parts:
         was, now = old_parts.get(key, _ABSENT), new_parts.get(key, _ABSENT)

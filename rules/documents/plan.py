@@ -325,6 +325,7 @@ class Plan(Document):
     sections: list[Section] = Field(default_factory=list, max_length=MOST_SECTIONS)
     held_back: list[HeldQuote] = Field(default_factory=list)
     rolled: RolledFrom = Field(default_factory=RolledFrom)
+    starts_at: Cat | None = None  # asked for at a start that had to wait, and good for its first start only
     listed: bool = True  # false for a quick start that nobody has written in
 
     @property

@@ -10,6 +10,7 @@ HuntPart = Literal["lacking", "hunt", "story", "setting", "leads", "domains", "n
 class PartsRolled(Event):
     parts: list[HuntPart]
     kept: list[str] = []  # the Admin's own writing, which stayed among them
+    openings: list[str] = []  # of a running hunt, which wait for the Admin to reveal them
 
 
 class RollAsked(Event):

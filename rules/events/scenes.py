@@ -83,6 +83,7 @@ class TargetTaken(Event):
     type: str
     target: PressureTarget | None
     notes: str = ""  # that the hunt has prepared for it
+    letter: str = ""  # in a hunt with two anomalies
 
 
 class TargetsShown(Event):

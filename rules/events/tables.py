@@ -56,3 +56,12 @@ class Forgotten(Event):
 
 class CharacterErased(Event):
     name: str
+
+
+class SafetyTouched(Event):
+    """Warns the Admin that a rolled hunt touches topics which were put on the safety list later."""
+
+    title: str
+    topics: list[str]
+    waiting: str = ""  # the plan's id, if this has kept it from starting
+    cat: int | None = None  # at which it was to start

@@ -15,6 +15,7 @@ from rules.events.hunts import (
     TraumaChanged,
 )
 from rules.events.prep import HuntCopied
+from rules.events.tables import SafetyTouched
 from rules.events.uploads import Remark, StartPostponed
 from rules.files.hunt_file import examples
 from rules.intents import Action, AdminAction, check_current
@@ -29,6 +30,7 @@ from rules.mechanics.plans import (
     pick_plan,
     same_title,
 )
+from rules.mechanics.random_hunts.safety_list import entries_touched
 from rules.mechanics.roster import open_squad
 from rules.mechanics.scenes import next_scene
 from rules.names import tidy_line
@@ -59,6 +61,7 @@ class StartHunt(Action):
     prepared: str | None = None
     plan: Plan | None = None
     remarks: list[Remark] = []  # on its file
+    anyway: bool = False  # although it touches the safety list
 
     def looks_elsewhere(self, table: Table) -> bool:
         """Whether the hunt to start has to be looked for at the Admin's other tables."""
@@ -75,8 +78,18 @@ class StartHunt(Action):
             context.confirm(StartPostponed())
             load_plan(context, self._adjusted(self.plan.model_copy(deep=True)))
         else:
-            self._start(context, self._plan(context))
+            self._start_unless_unsafe(context, self._plan(context))
         context.receipts += self.remarks
+
+    def _start_unless_unsafe(self, context: Context, plan: Plan) -> None:
+        """Start a plan, unless it was rolled before the safety list came to name something in it."""
+        if not self.anyway and (topics := entries_touched(plan, context.desk.safety)):
+            context.become_admin()
+            if not plan.listed:  # a copy of another table's, which now waits here
+                context.edit(plan, by_play=True).listed = True
+            context.confirm(SafetyTouched(title=plan.label, topics=topics, waiting=plan.id, cat=self.cat))
+        else:
+            self._start(context, plan)
 
     def _start(self, context: Context, plan: Plan) -> None:
         """Put a plan in play as the table's new hunt, and brief the players."""
@@ -84,7 +97,7 @@ class StartHunt(Action):
             raise TypeUndecided(plan)
         game = context.game
         context.become_admin()
-        cats = self._cats(plan)
+        cats = self._cats(context.table, plan)
         anomalies = [
             Anomaly(key=letter, cat=None if cat == profile.cat else cat)
             for letter, profile, cat in zip(ANOMALY_KEYS, plan.anomalies, cats, strict=False)
@@ -101,9 +114,10 @@ class StartHunt(Action):
         offer_bonds(context)
         context.emit(SafetyBriefed(topics=dict(context.desk.safety)))
 
-    def _cats(self, plan: Plan) -> list[int]:
+    def _cats(self, table: Table, plan: Plan) -> list[int]:
         """Return the CAT that each anomaly starts at. `cat` is the first one's, and a second moves as many steps."""
-        steps = 0 if self.cat is None else check_cat(self.cat) - plan.anomalies[0].cat
+        cat = plan.starts_at if self.cat is None and plan.id in table.prepared() else self.cat
+        steps = 0 if cat is None else check_cat(cat) - plan.anomalies[0].cat
         return [max(0, min(profile.cat + steps, limits.MAX_CAT)) for profile in plan.anomalies]
 
     def _plan(self, context: Context) -> Plan:
@@ -123,9 +137,8 @@ class StartHunt(Action):
         return plan
 
     def _adjusted(self, plan: Plan) -> Plan:
-        """Write the command's CAT and name into an uploaded plan that cannot start yet, and return the plan."""
-        for profile, cat in zip(plan.anomalies, self._cats(plan), strict=True):
-            profile.cat = cat
+        """Keep the command's CAT and name with an uploaded plan that cannot start yet, and return the plan."""
+        plan.starts_at = None if self.cat in (None, plan.anomalies[0].cat) else check_cat(self.cat or 0)
         plan.anomalies[0].name = tidy_line(self.name, limits.NAME) or plan.anomalies[0].name
         return plan
 
@@ -164,7 +177,11 @@ def _needs_review(table: Table, plan: Plan, remarks: list[Remark]) -> bool:
     return bool(
         is_unsure
         or plan.held_quotes()
-        or (old and old != plan.model_copy(update={"id": old.id, "rolled": old.rolled}))
+        or (
+            old
+            and old
+            != plan.model_copy(update={"id": old.id, "rolled": old.rolled, "starts_at": old.starts_at})
+        )
     )
 
 

@@ -1,5 +1,7 @@
 """The investigation: the leads that the Admin writes and reveals, and the clues that players add."""
 
+from collections import Counter
+
 from rules import limits
 from rules.context import Context, find_sheet
 from rules.documents.clues import Clue, Notebook
@@ -99,7 +101,9 @@ class LinkLeads(PlanAction):
         plan, running = edit_plan(context, self.prepared)
         source = find_lead(plan, self.source)
         parts = can_wait(plan, context.hunt if running else None)
-        linkable = {each.name: each for each in (*parts, *plan.leads)}
+        shared = {name for name, times in Counter(fold(each.name) for each in parts).items() if times > 1}
+        linkable = {_waiting_name(each) if fold(each.name) in shared else each.name: each for each in parts}
+        linkable |= {each.name: each for each in plan.leads}
         by_key = (part for part in parts if waiting_key(part) == self.to)
         lead = next(by_key, None) or pick(self.to, linkable.items(), "lead", "`/lead add` adds one.")
         if not self.remove:

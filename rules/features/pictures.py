@@ -1,6 +1,6 @@
 """Handouts and portraits: adding them, handing them out, and filling in those that an export left for later parts."""
 
-from typing import cast
+from typing import Literal, cast
 
 from rules import limits
 from rules.context import Context, find_sheet
@@ -177,6 +177,28 @@ class SetPortrait(PlanAction):
         _set_portrait(part, name, self.picture)
         known = hunt is not None and any(each is part for each, _ in known_parts(hunt))
         context.confirm(PortraitSet(name=name, picture=self.picture, seen="already" if known else "later"))
+
+
+class AddPicture(PlanAction):
+    """Keep the one picture that comes with this request, as a handout or a portrait."""
+
+    file: str = ""  # its id in the form that it came with
+    use: Literal["handout", "portrait"] = "handout"
+    of: str = WHOLE_HUNT
+    name: str = ""
+
+    def apply(self, context: Context) -> None:
+        if len(context.pictures) != 1:
+            raise Refusal("Attach one picture. A JPEG, PNG, WebP or GIF will do.")
+        [picture], of = context.pictures, "" if self.of == WHOLE_HUNT else self.of
+        if self.use == "handout":
+            AddHandout(picture=picture, name=self.name or "Picture", of=of, prepared=self.prepared).apply(
+                context
+            )
+        elif of:
+            SetPortrait(picture=picture, of=of, prepared=self.prepared).apply(context)
+        else:
+            raise Refusal("A portrait goes with the anomaly, a lead or an opponent. Pick which.")
 
 
 def subjects(plan: Plan, hunt: Hunt | None) -> dict[str, tuple[str, str, Pictured | Tag]]:

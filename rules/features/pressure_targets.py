@@ -2,16 +2,17 @@
 
 import re
 
-from rules import limits
 from rules.context import Context
 from rules.events.scenes import TargetsShown, TargetTaken
 from rules.intents import AdminAction, check_range
 from rules.mechanics.anomaly import which_anomaly
 from rules.mechanics.pressure_targets import (
     candidates,
+    keep_targets,
     must_mark,
     stage_of,
     standing_of,
+    taken_by,
     targets_due,
     targets_of,
     usual_share,
@@ -63,15 +64,17 @@ class TakeTarget(TargetAction):
         notes = ""
         if target:
             others = [each for each in targets_of(hunt, anomaly) if each.name != target.name]
-            _keep(anomaly, [*others, target])
+            keep_targets(hunt, anomaly, [*others, target])
             notes = next((each.notes for each in profile.targets if fold(each.name) == fold(target.name)), "")
         anomaly.targets_due = max(0, anomaly.targets_due - 1)
-        context.confirm(TargetTaken(type=profile.type, target=target, notes=excerpt(notes)))
+        context.confirm(
+            TargetTaken(type=profile.type, target=target, notes=excerpt(notes), letter=hunt.letter(anomaly))
+        )
         _show(context, anomaly)
 
     def _target(self, hunt: Hunt, anomaly: Anomaly) -> PressureTarget:
         name = _name_meant(self.name, _known_names(hunt, anomaly))
-        if name in anomaly.taken_targets():
+        if name in taken_by(hunt, anomaly):
             raise Refusal("It has taken “{name}” already. Pick another.", name=name)
         return PressureTarget(name, self.fate or ("marked" if must_mark(hunt, anomaly) else "taken"))
 
@@ -89,7 +92,7 @@ class SetTargets(TargetAction):
         anomaly = as_drawn(hunt, self.which, self.stamp)
         before, known = targets_of(hunt, anomaly), _known_names(hunt, anomaly)
         fates = {target.name: target.fate for target in before}
-        taken = anomaly.taken_targets() if self.taken is None else _names_in(self.taken, known)
+        taken = taken_by(hunt, anomaly) if self.taken is None else _names_in(self.taken, known)
         marked = [name for name, fate in fates.items() if fate != "taken"]
         marked = marked if self.marked is None else _names_in(self.marked, known)
         picked = [_name_meant(key, known) for key in self.picks]
@@ -100,20 +103,12 @@ class SetTargets(TargetAction):
             if fold(name) not in targets or fates.get(name) == "taken":
                 fate: TargetFate = "survived" if fates.get(name) == "survived" else "marked"
                 targets[fold(name)] = PressureTarget(name, fate)
-        _keep(anomaly, list(targets.values()))
+        keep_targets(hunt, anomaly, list(targets.values()))
         if self.share is not None:
             if (usual := usual_share(hunt, anomaly)) is None:
                 raise Refusal("This anomaly's pressure takes no share of the people.")
             anomaly.share_change = check_range("share", self.share, 0, 100) - usual
         _show(context, anomaly)
-
-
-def _keep(anomaly: Anomaly, targets: list[PressureTarget]) -> None:
-    if len(targets) > limits.PRESSURE_TARGETS:
-        raise Refusal(
-            "The limit is {limit} targets. Take some off the list first.", limit=limits.PRESSURE_TARGETS
-        )
-    anomaly.targets = targets
 
 
 def _show(context: Context, anomaly: Anomaly) -> None:

@@ -24,7 +24,14 @@ M = TypeVar("M", bound=BaseModel)
 FileContents = dict[str, Any]
 Schema = dict[str, Any]
 
-STORED_ONLY = ("id", "listed", "earned", "held_back", "rolled")  # fields that are no keys of a file
+STORED_ONLY = (
+    "id",
+    "listed",
+    "earned",
+    "held_back",
+    "rolled",
+    "starts_at",
+)  # fields that are no keys of a file
 
 _WHOLE_NUMBER = re.compile(r"\s*([+-]?\d{1,20})(?:\.0)?\s*")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}

@@ -134,7 +134,7 @@ def replace_plan(context: Context, old: Plan, new: Plan) -> None:
 
 
 @contextmanager
-def changing_plan(context: Context) -> Iterator[None]:
+def changing_plan(context: Context, *, reveal_openings: bool = True) -> Iterator[None]:
     """Wrap an edit that may resize the running hunt's tags, or give it an anomaly or an opening lead."""
     hunt = context.game.running
     if hunt is None:
@@ -148,7 +148,7 @@ def changing_plan(context: Context) -> Iterator[None]:
             introduce(context, anomaly)
     for anomaly in added if hunt.scene.kind == "execution" else ():
         enter_fight(context, anomaly)
-    for lead in hunt.plan.leads:
+    for lead in hunt.plan.leads if reveal_openings else ():
         if lead.opening and lead.id not in openings and lead.id not in hunt.found:
             reveal_lead(context, lead)
 

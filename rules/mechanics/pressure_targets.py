@@ -9,7 +9,8 @@ from rules.data import TargetStage
 from rules.documents.plan import paragraphs
 from rules.events.scenes import TargetChoice, TargetDue, TargetStanding
 from rules.mechanics.stamps import stamp_of
-from rules.names import excerpt, fold, named_in
+from rules.names import excerpt, fold, mid_sentence, named_in
+from rules.refusal import Refusal
 from rules.state.hunt import PRESSURE_LENGTH, Anomaly, Hunt, PressureTarget
 
 MOST_CHOICES = 20  # which leaves room in a menu for typing another
@@ -19,11 +20,44 @@ MOST_RISES = PRESSURE_LENGTH + 1
 def targets_of(hunt: Hunt, anomaly: Anomaly) -> list[PressureTarget]:
     """Return an anomaly's targets. Until play has changed them, they are those that its plan marks."""
     if anomaly.targets is not None:
-        return anomaly.targets
+        return [PressureTarget(_renamed(hunt, anomaly, each.name), each.fate) for each in anomaly.targets]
     profile = hunt.profile(anomaly)
     return [
         PressureTarget(each.name, "marked") for each in profile.targets[: profile.archetype.targets.marks]
     ]
+
+
+def taken_by(hunt: Hunt, anomaly: Anomaly) -> list[str]:
+    """Return the names of those that an anomaly's pressure has taken."""
+    return [target.name for target in targets_of(hunt, anomaly) if target.fate == "taken"]
+
+
+def keep_targets(hunt: Hunt, anomaly: Anomaly, targets: list[PressureTarget]) -> None:
+    """Set an anomaly's targets, and note the leads that they name, so that they follow if one is renamed."""
+    if len(targets) > limits.PRESSURE_TARGETS:
+        raise Refusal(
+            "The limit is {limit} targets. Take some off the list first.", limit=limits.PRESSURE_TARGETS
+        )
+    ids = {lead.name: lead.id for lead in hunt.plan.leads}
+    anomaly.targets = targets
+    anomaly.target_leads = {
+        ids[name]: name for each in targets for name in sorted(named_in(each.name, tuple(ids)))
+    }
+
+
+def _renamed(hunt: Hunt, anomaly: Anomaly, name: str) -> str:
+    """Return a target's name with what its lead is called now."""
+    for key, was in anomaly.target_leads.items():
+        lead = hunt.plan.lead(key)
+        if lead and lead.name != was and was in named_in(name, tuple(anomaly.target_leads.values())):
+            now = lead.name if name.startswith(was) else mid_sentence(lead.name)
+            return excerpt(name.replace(was if was in name else mid_sentence(was), now, 1), limits.NAME)
+    return name
+
+
+def with_name(template: str, name: str) -> str:
+    """Return a name as it should stand in a template's `{name}`."""
+    return name if template.startswith("{") else mid_sentence(name)
 
 
 def stage_of(hunt: Hunt, anomaly: Anomaly) -> TargetStage | None:
@@ -103,7 +137,8 @@ def _all_candidates(hunt: Hunt, anomaly: Anomaly) -> Iterator[TargetChoice]:
     )  # which usually starts with their name
     for lead in sorted(hunt.plan.leads, key=lambda lead: lead.id not in known):
         if lead.kind in stage.offers and fold(lead.name) not in (host, *barred):
-            name = excerpt(stage.offers[lead.kind].format(name=lead.name), limits.NAME)
+            offer = stage.offers[lead.kind]
+            name = excerpt(offer.format(name=with_name(offer, lead.name)), limits.NAME)
             yield TargetChoice(name, "taken", "known" if lead.id in known else "unknown")
     yield from (TargetChoice(idea, "taken", "idea") for idea in stage.ideas)
 
@@ -154,10 +189,11 @@ def owe_target(context: Context, anomaly: Anomaly) -> None:
 
 def draft_for_players(hunt: Hunt, anomaly: Anomaly) -> str:
     """Draft what the Admin might tell the table of an anomaly's pressure. It names nobody who is only marked."""
-    profile, standing, taken = hunt.profile(anomaly), standing_of(hunt, anomaly), anomaly.taken_targets()
+    profile, standing, taken = hunt.profile(anomaly), standing_of(hunt, anomaly), taken_by(hunt, anomaly)
     rule = profile.archetype.targets
     everything = hunt.out_of_control and rule.at_the_end
-    parts = [*([f"{standing.share}% of the people"] if standing.share else []), *taken]
-    summary = rule.told.format(names=everything or ", ".join(parts)) if everything or parts else ""
+    share = f"{standing.share}% of the people" if standing.share else ""
+    names = everything or ", including ".join(filter(None, [share, ", ".join(map(mid_sentence, taken))]))
+    summary = rule.told.format(names=names) if names else ""
     folded = set(map(fold, taken))
     return paragraphs(summary, *(each.description for each in profile.targets if fold(each.name) in folded))

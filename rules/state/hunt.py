@@ -105,6 +105,7 @@ class Anomaly(Model):
     targets: Annotated[list[PressureTarget], Meta(max_length=limits.PRESSURE_TARGETS)] | None = (
         None  # None: as planned
     )
+    target_leads: dict[str, Name] = {}  # the leads that those name, by id, as they were called then
     targets_due: Count = 0  # the rises for which the Admin has yet to pick one
     share_change: Annotated[int, Meta(ge=-100, le=100)] = 0  # the Admin's correction to the infested per cent
     # In place of the written one, if it was started at another.

@@ -17,6 +17,7 @@ from rules.engine import Place, Request, perform
 from rules.features.tables.undo import Restore
 from rules.refusal import Refusal
 from tests.support.discord_table import controls_of, form_fields, labels, text
+from tests.support.pictured_hunt import picture
 
 HANDBOOK_WORDS = re.compile(
     r"\b(anomal(y|ies)|executioners?|tags?|strain|mental(?! health)|defiances?|extreme agony)\b", re.I
@@ -45,6 +46,8 @@ TWINS = {
     "MoveForm": "move",
     "OpeningForm": "lead edit",
     "PartForm": "anomaly entry",
+    "PictureForm": "handout add",
+    "AddPicture": "handout add",
     "PickTraitForm": "use",
     "PrepareForm": "hunt prep",
     "ShowLoaded": "hunt load",
@@ -150,6 +153,8 @@ def needed_answers(opened):
             continue
         if values:
             answers[name] = (values[::-1] if name == "worst" else values)[: field["min_values"]]
+        elif name == "file":
+            answers[name] = picture("red")
         else:
             answers[name] = "1" if field["max_length"] < 10 else "Lantern"
     return answers

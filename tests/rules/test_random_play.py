@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from rules.events.log import KINDS
-from rules.features.pictures import AddMissingPictures
+from rules.features.pictures import AddMissingPictures, AddPicture
 from rules.features.prep.builder import MakePublic
 from rules.features.tables.undo import RestoreVersion
 from rules.intents import Action
@@ -85,6 +85,7 @@ def test_it_knows_every_action():
     assert set(ACTIONS) == {kind for kind in playable() if kind.__module__.startswith("rules.")} - {
         RestoreVersion,
         AddMissingPictures,
+        AddPicture,  # it is AddHandout or SetPortrait, with a file from a form
         MakePublic,
     }
 

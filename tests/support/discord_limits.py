@@ -3,7 +3,7 @@
 import re
 
 FILE_BYTES = 10 * 1024 * 1024
-BUTTON, SELECT, TEXT_INPUT, TEXT_DISPLAY, LABEL, CHECKBOXES = 2, 3, 4, 10, 18, 22
+BUTTON, SELECT, TEXT_INPUT, TEXT_DISPLAY, LABEL, FILE_UPLOAD, CHECKBOXES = 2, 3, 4, 10, 18, 19, 22
 
 
 def check_message(message, files):
@@ -62,7 +62,7 @@ def check_form(form):
             assert 1 <= field["max_length"] <= 4000, field
             _fits(field.get("value", ""), 0, field["max_length"])
             _fits(field.get("placeholder", ""), 0, 100)
-        else:
+        elif field["type"] != FILE_UPLOAD:
             _check_options(field, {SELECT: 25, CHECKBOXES: 10}[field["type"]])
             assert field["min_values"] or not field["required"], field
 

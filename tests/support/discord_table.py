@@ -123,6 +123,8 @@ class Person:
                 values[field["custom_id"]] = [
                     str(each.id if isinstance(each, Person) else each) for each in given
                 ]
+            elif field["type"] == discord.ComponentType.file_upload.value:
+                values[field["custom_id"]] = answers.pop(name)
             else:
                 values[field["custom_id"]] = str(answers.pop(name, field.get("value", "")))
         assert not answers, f"the form has no such fields: {list(answers)}"

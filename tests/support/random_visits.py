@@ -15,6 +15,7 @@ from rules.features.scenes import NextScene
 from rules.names import name_hash
 from rules.triggers.foes import USED_AS, open_moves
 from tests.support.direct_table import EVERYONE
+from tests.support.discord_limits import FILE_UPLOAD
 from tests.support.engine_table import ADMIN
 from tests.support.random_play import DEPUTY, PLAYERS
 from tests.support.rules_table import STRANGER
@@ -124,6 +125,8 @@ class Scrollback:
 
         def answer(field):
             rng = type(self.rng)(f"{seed}{field['custom_id']}")
+            if field["type"] == FILE_UPLOAD:  # these tables have nowhere to fetch a file from
+                return ""
             if "options" not in field:
                 digits = field["max_length"] <= 4
                 typed = str(rng.randint(0, 5)) if digits else f"{text} {rng.choice('abc')}"

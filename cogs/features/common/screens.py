@@ -134,6 +134,12 @@ class StartForm(Screen):
     prepared: str | None = None  # None: the form asks
 
 
+class PictureForm(PlanScreen):
+    """Takes a new portrait or handout."""
+
+    of: str = ""  # the hash of the id of the lead or opponent that it starts with
+
+
 class ConfirmDiscard(PlanScreen):
     pass
 

@@ -22,7 +22,7 @@ from cogs.features.common.phrases import (
     part_steps,
     warn_unreachable,
 )
-from cogs.features.common.screens import Panel, ShowLeads, ShowMap, ShowPlan
+from cogs.features.common.screens import Panel, PictureForm, ShowLeads, ShowMap, ShowPlan
 from cogs.features.leads.clues import clue_controls, clue_lines
 from cogs.features.leads.lead_commands import LeadForm, LinksForm
 from cogs.pictures.background_drawing import map_picture
@@ -295,6 +295,7 @@ def lead_card(viewer: Viewer, key: str | None, plan: Plan, lead: Lead) -> Card:
     card.menu("Read a linked lead", _linked(card, key, plan, lead, trails)[:MOST_OPTIONS])
     card.button("Edit…", LeadForm(old=name_hash(lead.name), prepared=key))
     card.button("Links…", LinksForm(name=name_hash(lead.name), prepared=key))
+    card.button("Add a picture…", PictureForm(of=name_hash(lead.id), prepared=key))
     card.button("All leads", ShowLeads(prepared=key, start=plan.leads.index(lead)), Style.MAIN)
     return card
 

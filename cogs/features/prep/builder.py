@@ -214,7 +214,7 @@ def _nature_inputs(viewer: Viewer, key: str | None, plan: Plan, position: int) -
     form.edits = cat.edits = True
     hint = "Ogre, Idol, Hound, Centipede, Toad, Lord, or your own in quotes."
     kind = fields.edit("type", "Type", profile.type_as_typed, limits.NAME, hint=hint)
-    removal = Checkboxes("Or", [Checkbox("Remove this anomaly from the hunt", "remove")])
+    removal = Checkboxes("Or", [Checkbox("Remove it from the hunt", "remove")])
     return [_name(profile), kind, form, cat, *([removal] if position else [])]
 
 

@@ -135,6 +135,8 @@ def name_line(card: Card, plan: Plan, index: int, hunt: Hunt | None) -> None:
     )
     if hunt and hunt.anomalies[index].cat not in (None, profile.cat):
         card.lines[-1] += f" (written for CAT {profile.cat})"
+    elif not (hunt or index) and plan.starts_at is not None:
+        card.lines[-1] += f" (starts at CAT {plan.starts_at})"
 
 
 def state_line(card: Card, hunt: Hunt, anomaly: Anomaly, *, public_slashes: bool = True) -> None:

@@ -100,6 +100,8 @@ def _show_loaded(viewer: Viewer, screen: ShowLoaded) -> Card:
         card.line(
             nature, name=profile.name, type=profile.type_name, form=profile.form.title(), cat=profile.cat
         )
+    if key and plan.starts_at is not None:
+        card.line("It starts at **CAT {cat}**, as you asked, and stays as it is written.", cat=plan.starts_at)
     _list_held_back(card, plan, screen)
     show_gaps(card, plan, key, None if key else viewer.table.hunt)
     if any(unsorted(plan)):

@@ -17,7 +17,7 @@ from cogs.features.common.phrases import (
     part_steps,
     part_terms,
 )
-from cogs.features.common.screens import EntryForm, ShowEntries, ShowPart, ShowParts, ShowPlan
+from cogs.features.common.screens import EntryForm, PictureForm, ShowEntries, ShowPart, ShowParts, ShowPlan
 from cogs.features.common.trait_phrases import trait_option
 from cogs.features.sheets.learning import trait_inputs
 from cogs.screens import Viewer, draws
@@ -219,6 +219,7 @@ def _buttons_of_its_kind(card: Card, placed: PlacedPart, key: str | None) -> Non
         for group in get_args(OpponentGroup):
             if placed.own_list(group).has_room:
                 card.button(f"Add {with_article(group)}…", PartForm(part=own, of=group, prepared=key))
+        card.button("Add a picture…", PictureForm(of=name_hash(part.id), prepared=key))
     elif isinstance(part, PreparedTask):
         label = "Let the players see it" if part.hidden else "Hide it from the players"
         card.button(label, EditPart(part=own, hidden=not part.hidden, prepared=key))
@@ -233,8 +234,6 @@ def _opponent_details(card: Card, placed: PlacedPart, opponent: PreparedOpponent
     card.portrait(opponent.portrait, opponent.name)
     if opponent.handouts:
         card.line("Handouts: {names}.", names=[each.name for each in opponent.handouts])
-    elif not opponent.portrait:
-        card.hint("`/portrait` and `/handout add` give it pictures.")
     own = [
         each for group in get_args(OpponentGroup) for each in part_options(card, placed.own_list(group), key)
     ]

@@ -8,8 +8,9 @@ from cogs.features.common.screens import ShowPlan
 from cogs.screens import Viewer, draws
 from cogs.text.voice import count
 from rules.documents.gaps import gaps_in
-from rules.documents.plan import Plan, Profile
+from rules.documents.plan import DOMAINS, Plan, Profile
 from rules.events.random_hunts import AfflictionsListed, HuntPart, PartsRolled, RollAsked
+from rules.events.tables import SafetyTouched
 from rules.features.hunts import StartHunt
 from rules.features.prep.random_hunts import RollPart, parts_to_roll_again
 from rules.names import excerpt
@@ -88,6 +89,10 @@ def _parts_rolled(card: Card, event: PartsRolled) -> None:
     )
     if event.kept:
         card.line("📌 Kept as you wrote it, so check that it still fits: {parts}.", parts=event.kept)
+    if event.openings:
+        card.line(
+            "No lead is posted yet. Read these, and reveal them to begin: {names}.", names=event.openings
+        )
 
 
 @tells
@@ -101,8 +106,12 @@ def _roll_asked(card: Card, event: RollAsked) -> None:
     card.hint("Nothing has changed yet.")
     card.home = "x"
     roll = partial(RollPart, part=event.part, prepared=event.plan, which=event.which)
-    card.button("Keep mine, and roll the rest", roll(keep=True), Style.MAIN)
-    card.button("Replace mine too", roll(agreed=event.checksum), Style.DANGER)
+    if len(event.own) == {"name": 1, "domains": DOMAINS}.get(event.part):  # there is no rest to roll
+        card.button("Keep mine", ShowRolling(prepared=event.plan, which=event.which), Style.MAIN)
+        card.button("Replace mine", roll(agreed=event.checksum), Style.DANGER)
+    else:
+        card.button("Keep mine, and roll the rest", roll(keep=True), Style.MAIN)
+        card.button("Replace mine too", roll(agreed=event.checksum), Style.DANGER)
 
 
 @tells
@@ -110,4 +119,19 @@ def _afflictions_listed(card: Card, event: AfflictionsListed) -> None:
     card.line(
         "⚠️ Pass over these afflictions of its type, which may touch the safety list: {names}.",
         names=event.names,
+    )
+
+
+@tells
+def _safety_touched(card: Card, event: SafetyTouched) -> None:
+    touches = "⚠️ **{title}** was rolled at random, and seems to touch the safety list: {topics}."
+    card.line(touches, title=event.title, topics=event.topics)
+    if not event.waiting:
+        card.line("Read it with that in mind, and change or leave out what you must.")
+        card.button("Hidden sheet", ShowPlan())
+        return
+    card.line("It has not started, and nothing is posted.")
+    card.button("Read it or roll again", ShowRolling(prepared=event.waiting), Style.MAIN)
+    card.button(
+        "Start it anyway", StartHunt(prepared=event.waiting, cat=event.cat, anyway=True), Style.DANGER
     )

@@ -158,7 +158,7 @@ def _undo_asked(card: Card, event: base.UndoAsked) -> None:
     label = "Restore: take that writing out" if event.only_added else "Restore {what}"
     card.button(label, Restore(edit=event.edit), Style.MAIN, what=what)
     if event.events is not None:
-        action = tell(Card(card.settings), event.events)
+        action = tell(Card(card.settings), [each for each in event.events if not isinstance(each, Editing)])
         first = next((line for line in (action.title, *action.lines) if line), "").partition("\n")[0]
         card.line("The last action in play was:\n> {action}", action=Markup(first))
         card.button("Undo that action", Undo(seen=event.seen, play=True))

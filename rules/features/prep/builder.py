@@ -163,6 +163,8 @@ class EditPlan(PlanAction):
                 position = position_of(plan, self.which)
                 plan.anomalies[position].traumas[index].answer = tidy_section(answer)
                 edited.append(f"trauma {trauma_number(position, index)}")
+        if self.cat is not None:
+            plan.starts_at = None
         if self.title is not None:
             check_title_free(context.table, plan.title, plan.id)
         context.confirm(PlanEdited(fields=edited))

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import get_args
 
+from rapidfuzz import fuzz
+
 from rules import limits
 from rules.catalogue.entries import group
 from rules.context import Context
@@ -11,6 +13,7 @@ from rules.data.stories import Case, case_keys, read_case, read_setting, setting
 from rules.dice import pick_at_random, shuffled
 from rules.documents.gaps import GapKind, gaps_in
 from rules.documents.plan import AnomalyForm, Plan, Profile, type_key
+from rules.events.prep import Editing
 from rules.events.random_hunts import AfflictionsListed, HuntPart, PartsRolled, RollAsked
 from rules.intents import Action, PlanAction
 from rules.mechanics.anomaly import position_of, type_domains
@@ -25,7 +28,14 @@ from rules.mechanics.plans import (
 )
 from rules.mechanics.random_hunts import generic_parts
 from rules.mechanics.random_hunts.from_case import build_hunt, roll_domains, settings_for, words_of
-from rules.mechanics.random_hunts.rolled_parts import FIELDS, Replacing, own_writing, put_in, swap_clock
+from rules.mechanics.random_hunts.rolled_parts import (
+    FIELDS,
+    Replacing,
+    own_writing,
+    put_in,
+    reword,
+    swap_clock,
+)
 from rules.mechanics.random_hunts.safety_list import SafetyList
 from rules.names import fold, name_hash, tidy_line
 from rules.refusal import Refusal, Term
@@ -45,6 +55,7 @@ PART_FOR_GAP: dict[GapKind, HuntPart] = {
 }
 
 _OF_THE_HUNT = ("lacking", "hunt", "setting", "leads", "clock")  # and not of one anomaly
+_SAME_FACT = 65  # per cent alike
 _STORY = ("incident", "palace", ".host", ".traumas")
 _WHOLE = tuple(FIELDS)
 # What a case words with the setting's names.
@@ -114,6 +125,13 @@ def _tells_a_story(plan: Plan) -> bool:
     return bool(profile.host or plan.leads or any(own_writing(plan, 0, texts)))
 
 
+def _has_the_facts_of(plan: Plan, case: Case) -> bool:
+    """Whether a plan's palace and answers are a case's, perhaps touched up or added to."""
+    written = (plan.palace, *(trauma.answer for trauma in plan.anomalies[0].traumas))
+    pairs = zip((case.palace, *case.answers), written, strict=True)
+    return all(fuzz.ratio(was, now[: len(was)]) >= _SAME_FACT for was, now in pairs)
+
+
 def _has_begun(table: Table, plan: Plan) -> bool:
     return plan.id not in table.prepared()
 
@@ -153,6 +171,7 @@ class RollHunt(Action):
         plan = Plan(anomalies=[Profile(type=type_key(self.type or "ogre"), cat=cat)], title=title)
         roller = _Roller(context, plan, 0, "blanks")
         roller.new_case([plan.anomalies[0].type] if self.type else list(TYPES))
+        reword(plan, context.settings.vocabulary)
         prepare_plan(context, plan)
         roller.warn_of_afflictions()
 
@@ -193,11 +212,25 @@ class RollPart(PlanAction):
             return
         replacing: Replacing = "all" if agreed else "rolled" if again else "blanks"
         edited, _ = edit_plan(context, self.prepared)
-        with changing_plan(context):
+        reword(
+            edited, "handbook"
+        )  # as the cases are written, so that a new piece can be told from an old one
+        with changing_plan(context, reveal_openings=False):  # the Admin has yet to read them
             rolled = list(self._roll(context, edited, position, replacing))
+            reword(edited, context.settings.vocabulary)
         if not rolled:
             raise Refusal(_NOTHING_ROLLED[replacing == "blanks"])
-        context.confirm(PartsRolled(parts=list(dict.fromkeys(rolled)), kept=[] if agreed else list(own)))
+        if edited.label != plan.label:  # the old title would only confuse
+            context.receipts[:] = [each for each in context.receipts if not isinstance(each, Editing)]
+        is_running = _has_begun(context.table, plan)
+        openings = [
+            lead.name for lead in edited.leads if is_running and lead.opening and not plan.lead(lead.id)
+        ]
+        context.confirm(
+            PartsRolled(
+                parts=list(dict.fromkeys(rolled)), kept=[] if agreed else list(own), openings=openings
+            )
+        )
         warn_of_gaps(context, edited)
 
     def _roll(self, context: Context, plan: Plan, position: int, replacing: Replacing) -> Iterator[HuntPart]:
@@ -316,7 +349,7 @@ class _Roller:
     def _leads(self) -> None:
         """Roll the case's leads if they still tell this story, and generic ones for any fact that is left."""
         plan = self._plan
-        if self._case and not any(own_writing(plan, 0, ["palace", ".traumas"])):
+        if self._case and _has_the_facts_of(plan, self._case):
             tries = (self._build(self._case, None).leads for _ in range(_TRIES))
             self._put("leads", next((leads for leads in tries if leads != plan.leads), plan.leads))
             if not plan.unreachable_facts():

@@ -9,9 +9,18 @@ from rules.context import Actor, Context
 from rules.dice import Dice
 from rules.documents.preferences import Handling, Pace, Preferences, Vocabulary
 from rules.events.base import Public
-from rules.events.tables import AdminChanged, CoadminChanged, PauseCalled, SafetyChanged, SettingChanged
+from rules.events.tables import (
+    AdminChanged,
+    CoadminChanged,
+    PauseCalled,
+    SafetyChanged,
+    SafetyTouched,
+    SettingChanged,
+)
 from rules.intents import Action, AdminAction
 from rules.mechanics.anomaly import resizing
+from rules.mechanics.random_hunts.rolled_parts import reword
+from rules.mechanics.random_hunts.safety_list import entries_touched
 from rules.names import fold, pick, tidy_line
 from rules.refusal import Refusal
 from rules.state.table import Desk, Table, check_not_moved
@@ -155,3 +164,15 @@ def changing_preferences(context: Context, *, by_play: bool = False) -> Iterator
         for topic in before.safety | after.safety:
             if after.safety.get(topic) != before.safety.get(topic):
                 context.emit(SafetyChanged(topic=topic, handling=after.safety.get(topic) or "lifted"))
+    _fit_rolled_hunts(context, before, after)
+
+
+def _fit_rolled_hunts(context: Context, before: Preferences, after: Preferences) -> None:
+    """Put the table's rolled hunts in a new vocabulary, and warn if the running one touches a new safety topic."""
+    hunt, vocabulary = context.game.running, after.settings.vocabulary
+    if vocabulary != before.settings.vocabulary:
+        for plan in (*([hunt.plan] if hunt else []), *context.table.each_prepared()):
+            if plan.rolled.stamps:
+                reword(context.edit(plan, by_play=True), vocabulary)
+    if hunt and (topics := entries_touched(hunt.plan, sorted(after.safety.keys() - before.safety.keys()))):
+        context.prompt(SafetyTouched(title=hunt.plan.label, topics=topics))

@@ -21,12 +21,22 @@ _LEADING_NAME = re.compile(
     r"((?:(?:Dr|Mrs?|Ms)\.? )?[^\W\d_][\w'’-]*(?: [\w'’-]+){0,3}?)"
     r"(?=,|\.| \(| [–—-] | (?:is|was|has|had)\b|$)"
 )
+_NO_FIRST_NAME = re.compile(
+    r"the|(?:Dr|Mrs?|Ms)\.?|Miss|Doctor|Father|Mother|Sister|Brother|Sir|Lady|Lord|Old|Captain|Sergeant|Professor"
+)
 
 
 def host_name(host: str) -> str:
     """Return the name that a host's text begins with, or "the host" if it begins some other way."""
     found = _LEADING_NAME.match(host)
     return found[1] if found and all(word[0].isupper() for word in found[1].split()) else "the host"
+
+
+def _about(host: str, text: str) -> str:
+    """Put a host's name in a text's slots: in full at first, and then their first name if that is plain to see."""
+    first, *others = host.split()
+    short = first if len(others) == 1 and not _NO_FIRST_NAME.fullmatch(first) else host
+    return fill_slots(text.replace("{host}", "{full}", 1), {"full": host, "host": short})
 
 
 def parts_for(profile: Profile) -> TypeParts:
@@ -55,13 +65,13 @@ def roll_story(dice: Dice, plan: Plan, position: int, safety: SafetyList) -> Non
     if not (profile.host or profile.host_description):
         hosts = {each.host for each in plan.anomalies}
         profile.host = first([each for each in read_generic_parts().hosts if each not in hosts])
-    slots = {"host": host_name(profile.host)}
+    host = host_name(profile.host)
     plan.incident = plan.incident or first(parts.incidents)
     if not (plan.palace or plan.palace_description):
-        plan.palace = fill_slots(first(parts.palaces), slots)
+        plan.palace = _about(host, first(parts.palaces))
     for index, (trauma, answers) in enumerate(zip(profile.traumas, parts.answers, strict=True)):
         if not _text_of(trauma) and profile.question(index) == profile.archetype.questions[index]:
-            trauma.answer = fill_slots(first(answers), slots)
+            trauma.answer = _about(host, first(answers))
 
 
 def _text_of(trauma: Trauma) -> str:
@@ -70,11 +80,9 @@ def _text_of(trauma: Trauma) -> str:
 
 def roll_clocks(dice: Dice, profile: Profile, safety: SafetyList) -> list[PreparedClock]:
     """Return the clocks that suit any anomaly of a type, in a random order."""
-    slots = {"host": host_name(profile.host)}
+    host = host_name(profile.host)
     return [
-        PreparedClock(
-            name=each.name, notes=fill_slots(each.notes, slots), length=each.length, ticks=each.ticks
-        )
+        PreparedClock(name=each.name, notes=_about(host, each.notes), length=each.length, ticks=each.ticks)
         for each in allowed(dice, [*parts_for(profile).clocks, *read_generic_parts().clocks], safety)
     ]
 
@@ -124,12 +132,12 @@ def _trail(dice: Dice, plan: Plan, facts: list[Fact], unused: list[GenericLead])
             opening=not trail,
             gives=[fact] if fact else [],
             description=written.description,
-            notes=paragraphs(fill_slots(written.notes, {"host": host}), found),
+            notes=paragraphs(_about(host, written.notes), found),
         )
         if trail:
             earlier = pick_at_random(dice, trail[-2:])
             earlier.leads_to.append(lead.id)
-            earlier.notes = paragraphs(earlier.notes, fill_slots(written.pointer, {"host": host}))
+            earlier.notes = paragraphs(earlier.notes, _about(host, written.pointer))
         trail.append(lead)
     yield from trail
 
@@ -145,4 +153,4 @@ def _quote(plan: Plan, fact: Fact | None) -> tuple[str, str]:
         position, index = divmod(int(fact[-1]) - 1, TRAUMAS)
         profile = plan.anomalies[position]
         text = f"{profile.question(index)} {excerpt(_text_of(profile.traumas[index]), QUOTED)}"
-    return host_name(profile.host), text and f"They learn this. {text}"
+    return host_name(profile.host), text and f"What they learn: {text}"

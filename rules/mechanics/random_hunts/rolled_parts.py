@@ -1,6 +1,9 @@
 """Putting rolled parts into a plan, and telling them afterwards from what the Admin has written."""
 
+import re
 from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import product
 from typing import Any, Literal
 
 from rules import limits
@@ -16,6 +19,7 @@ from rules.documents.plan import (
     Section,
     Trauma,
 )
+from rules.documents.preferences import Vocabulary
 from rules.names import fold, name_hash
 
 # What a roll may take the place of.
@@ -54,6 +58,9 @@ _MOST = {
     ".traces": limits.ENTRIES,
 }
 
+_BOOK_WORDS = {"an anomaly": "a Sin", "An anomaly": "A Sin", "anomaly": "Sin", "executioner": "exorcist"}
+_REWORDING = {"book": _BOOK_WORDS, "handbook": {book: own for own, book in _BOOK_WORDS.items()}}
+
 
 def _get(plan: Plan, position: int, field: str) -> Any:
     return getattr(plan.anomalies[position] if field[0] == "." else plan, field.lstrip("."))
@@ -63,6 +70,11 @@ def _pieces(plan: Plan, position: int, field: str) -> list[Any]:
     """Return the items of a field that is a list, or else its one value."""
     value = _get(plan, position, field)
     return value if isinstance(value, list) else [value]
+
+
+def _set_pieces(plan: Plan, position: int, field: str, pieces: list[Any]) -> None:
+    owner = plan.anomalies[position] if field[0] == "." else plan
+    setattr(owner, field.lstrip("."), pieces if isinstance(_get(plan, position, field), list) else pieces[0])
 
 
 def _is_blank(piece: str | Part) -> bool:
@@ -115,8 +127,7 @@ def put_in(plan: Plan, rolled: Plan, position: int, fields: Iterable[str], repla
         else:
             pieces = [was if stays(was) else now for was, now in zip(old, new, strict=True)]
         stamps.update(_stamp(piece) for piece in pieces if piece not in old)
-        owner = plan.anomalies[position] if field[0] == "." else plan
-        setattr(owner, field.lstrip("."), pieces if is_list else pieces[0])
+        _set_pieces(plan, position, field, pieces)
     everything = (
         piece for at in range(len(plan.anomalies)) for field in FIELDS for piece in _pieces(plan, at, field)
     )
@@ -130,3 +141,25 @@ def swap_clock(plan: Plan, old: PreparedClock, new: PreparedClock) -> None:
         lead.clocks = [new.id if key == old.id else key for key in lead.clocks]
         if is_rolled:
             plan.rolled.stamps.append(_stamp(lead))
+
+
+def reword(plan: Plan, vocabulary: Vocabulary) -> None:
+    """Put all that is still as it was rolled into a vocabulary. The Admin's own writing is left alone."""
+    words = _REWORDING[vocabulary]
+    say = partial(re.compile(rf"\b({'|'.join(words)})(?=s?\b)").sub, lambda found: words[found[0]])
+    stamps = dict(zip(plan.rolled.stamps, plan.rolled.stamps, strict=True))
+
+    def reworded(piece: str | Part) -> str | Part:
+        if (stamp := _stamp(piece)) not in stamps:
+            return piece
+        if isinstance(piece, str):
+            piece = say(piece)
+        else:
+            texts = {key: say(text) for key, text in piece if key in ("description", "notes", "answer")}
+            piece = piece.model_copy(update=texts)
+        stamps[stamp] = _stamp(piece)
+        return piece
+
+    for at, field in product(range(len(plan.anomalies)), FIELDS):
+        _set_pieces(plan, at, field, [reworded(piece) for piece in _pieces(plan, at, field)])
+    plan.rolled.stamps = sorted(stamps.values())

@@ -1,13 +1,15 @@
 """Reading a table's safety list, as its players worded it, to tell which stories to leave out."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from rules.data.stories import Topic, read_topic_words
+from rules.data import TYPES
+from rules.data.stories import Topic, case_keys, read_case, read_setting, read_topic_words, setting_keys
+from rules.documents.plan import Plan
 from rules.names import fold
 
 _CLAUSE_END = re.compile(r"[,;.!?/&+\n]|\b(?:and|also|but)\b", re.IGNORECASE)
@@ -105,3 +107,16 @@ class SafetyList:
             words = words | {phrase for phrase, named in _wording().topics.items() if named <= self.topics}
         stems = _stems(text).replace(_CLOCK_FIRES, " ") if words else ""
         return any(word in stems for word in words)
+
+
+def entries_touched(plan: Plan, entries: Collection[str]) -> list[str]:
+    """Return the entries of a safety list that a rolled hunt touches, as it may if they were added after the roll."""
+    origin = plan.rolled
+    if not (entries and origin.stamps):
+        return []
+    topics: list[Topic] = []
+    if origin.setting in setting_keys() and any(origin.case in case_keys(each) for each in TYPES):
+        topics = [*read_case(origin.case).topics, *read_setting(origin.setting).topics]
+    texts = [plan.title, plan.notes, *(each.name for each in plan.leads)]
+    texts += [text for passage in plan.passages() for text in (passage.public, passage.notes)]
+    return [entry for entry in entries if SafetyList([entry]).rules_out("\n".join(texts), topics)]

@@ -120,7 +120,12 @@ async def test_a_long_list_turns_its_pages(room):
     files = {f"{n}.png": picture((8 * n, 0, 0))[1] for n in range(30)}
     await room.admin("hunt load", file=hunt_zip(f"# Many\n\n## Anomaly\n- Type: Ogre\n\n{leads}", **files))
     later = await room.admin.press(await room.admin("handout list", prepared="Many"), "Later")
-    assert labels(later) == [*(f"Clue {n}" for n in range(25, 30)), "Earlier pictures", "Hidden sheet"]
+    assert labels(later) == [
+        *(f"Clue {n}" for n in range(25, 30)),
+        "Earlier pictures",
+        "Add a picture…",
+        "Hidden sheet",
+    ]
 
 
 async def test_in_plain_mode_a_handout_is_a_file_with_no_embed(room):

@@ -1,6 +1,17 @@
 """The targets of pressure, as an Admin and two players meet them."""
 
-from tests.support.discord_table import choices, everything, file_of, is_private, is_refusal, labels, text
+import pytest
+
+from tests.support.discord_table import (
+    choices,
+    everything,
+    file_of,
+    form_fields,
+    is_private,
+    is_refusal,
+    labels,
+    text,
+)
 
 HUNT = """
 title = "Dogs"
@@ -49,7 +60,7 @@ async def test_a_rise_that_a_player_causes_is_answered_from_the_admins_dm(room):
     await room.ada("roll", 4, 1, dice=1, risky=True)
     prompt = room.admin.dms()[-1]
     await room.restart()
-    assert "**In the miasma:** The mill" in text(await room.admin.press(prompt, "It takes The mill"))
+    assert "**In the miasma:** The mill" in text(await room.admin.press(prompt, "It takes the mill"))
     assert "mill" not in seen_by_players(room)
 
 
@@ -66,7 +77,7 @@ async def test_the_tension_move_and_the_target_are_answered_in_either_order(room
 
 async def test_undo_redo_and_a_tables_file_carry_them(room):
     await begin(room, "ogre", "place", "The mill")
-    await room.admin.press(await room.admin("pressure"), "It takes The mill")
+    await room.admin.press(await room.admin("pressure"), "It takes the mill")
     assert is_private(await room.admin("undo"))
     assert "In the miasma" not in text(await room.admin("anomaly sheet"))
     await room.admin("redo")
@@ -83,7 +94,7 @@ async def test_a_form_that_play_has_overtaken_loses_nothing(room):
     rose = await room.admin("pressure")
     screen = await room.admin.press(await room.admin("anomaly sheet"), "What its pressure has taken")
     opened = await room.admin.press(screen, "Edit the list…")
-    await room.admin.press(rose, "It takes The mill")
+    await room.admin.press(rose, "It takes the mill")
     refused = await room.admin.fill(opened, taken="The park")
     assert is_refusal(refused)
     assert "The park" in text(refused)
@@ -122,3 +133,28 @@ async def test_the_builder_prepares_one_and_the_rise_asks_for_the_rest(room):
     assert "Name its other targets…" not in labels(named)
     await admin.press(named, "Roon is killed")
     assert "Roon is killed" in text(await admin("hunt recap"))
+
+
+@pytest.mark.parametrize(
+    ("type", "pick", "after"),
+    [
+        ("ogre", "It takes the mill", "**In the miasma:** The old dairy"),
+        ("toad", "It steals valuables from the mill", "**In the hoard:** valuables from the old dairy"),
+    ],
+)
+async def test_a_lead_that_pressure_has_taken_goes_by_its_new_name(room, type, pick, after):
+    await room.begin(type=type)
+    await room.admin("lead add", name="The mill", kind="place")
+    await room.admin.press(await room.admin("pressure"), pick)
+    await room.admin.fill(await room.admin("lead edit", name="The mill"), name="The old dairy")
+    rise = await room.admin("pressure")
+    assert after in text(rise)
+    assert not [label for label in labels(rise) if "dairy" in label or "mill" in label]
+
+
+async def test_the_table_is_told_of_an_infestation_in_a_whole_sentence(room):
+    await room.begin(type="centipede")
+    await room.admin("lead add", name="The widow", kind="person")
+    taken = await room.admin.press(await room.admin("pressure"), "It infests the widow")
+    draft = form_fields(await room.admin.press(taken, "Tell the table"))["text"]["value"]
+    assert draft == "The infestation has reached 10% of the people, including the widow."

@@ -85,7 +85,7 @@ def test_prepared_targets_come_first_with_their_notes():
     assert draft_for_players(table.hunt, table.anomaly) == ""
     table.admin(TakeTarget(name="school"))
     assert table.whispered(TargetTaken)[0].notes == "At noon."
-    assert draft_for_players(table.hunt, table.anomaly) == "The miasma covers The school.\n\nNo bell."
+    assert draft_for_players(table.hunt, table.anomaly) == "The miasma covers the school.\n\nNo bell."
 
 
 def test_the_grudge_attacks_its_three_targets_then_finds_another_and_at_last_everyone():

@@ -325,7 +325,7 @@ def test_a_quick_start_is_filled_in_while_it_runs():
     table.admin(StartHunt(type="ogre"))
     table.admin(RollPart(part="lacking"))
     check_whole(table.hunt.plan)
-    assert table.hunt.found.keys() == {lead.id for lead in table.hunt.plan.leads if lead.opening}
+    assert not table.hunt.found  # the Admin reads them first
 
 
 @pytest.mark.parametrize(

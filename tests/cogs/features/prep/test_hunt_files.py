@@ -157,7 +157,8 @@ async def test_starting_from_a_file_asks_first_if_anything_was_held_back(room):
     await room.admin.press(asked, "Start this hunt")
     assert "Wet rope" in text(room.posted())
     assert "tide is wrong" not in everything([*room.posted(), room.board(), await room.ada("lead list")])
-    assert (await room.table()).hunt.plan.anomalies[0].cat == 4
+    hunt = (await room.table()).hunt
+    assert (hunt.cat(hunt.anomalies[0]), hunt.plan.anomalies[0].cat) == (4, 2)
 
 
 async def test_a_held_back_quote_is_made_public_with_a_click_and_stays_so_through_a_reload(room):

@@ -1,10 +1,12 @@
 """Rolling a hunt in Discord, as an Admin with nothing prepared would."""
 
+import re
 from functools import partial
 from random import Random
 
 import pytest
 
+from rules.data.stories import read_case
 from tests.support.discord_table import is_private, is_refusal, labels, open_thread, text
 
 
@@ -107,3 +109,101 @@ async def test_a_thread_takes_its_channels_safety_list_before_it_rolls(room):
     assert "comes with the type: insects" in text(
         await room.admin("hunt prep", random=True, type="centipede", channel=thread)
     )
+
+
+async def test_a_hunt_that_was_rolled_before_a_topic_was_ruled_out_waits_for_the_admin(room):
+    card = await room.admin("hunt prep", random=True, type="centipede", cat=2)
+    await room.ada("safety limit", topic="no bugs please")
+    await room.ada("safety limit", topic="zeppelins")
+    before = text(room.posted())
+    asked = await room.admin.press(card, "Start this hunt")
+    assert is_private(asked)
+    assert "seems to touch the safety list: no bugs please." in text(asked)
+    assert text(room.posted()) == before
+    assert (await room.table()).game.hunt is None
+
+    await room.admin.press(asked, "Start it anyway")
+    assert (await room.table()).game.running
+
+
+async def test_a_hunt_that_was_rolled_with_the_safety_list_in_mind_starts_at_once(room):
+    await room.admin("hunt prep", type="ogre", title="Mine")
+    await room.ada("safety limit", topic="insects, drowning and hospitals")
+    await room.admin.press(await room.admin("hunt prep", random=True), "Start this hunt")
+    assert (await room.table()).game.running
+
+
+async def test_the_admin_alone_is_told_when_a_topic_ruled_out_at_the_briefing_touches_the_hunt(room):
+    await room.admin.press(await room.admin("hunt prep", random=True, type="centipede"), "Start this hunt")
+    await room.ada("safety limit", topic="zeppelins")
+    assert "seems to touch" not in text(room.admin.dms())
+    reply = await room.ada("safety limit", topic="insects")
+    [warning] = [text(each) for each in room.admin.dms() if "seems to touch" in text(each)]
+    assert "insects" in warning
+    assert "Ada" not in warning
+    assert "seems to touch" not in text(reply) + text(room.posted())
+
+
+@pytest.mark.parametrize("chosen_first", [True, False])
+async def test_rolled_prose_has_the_tables_words_whenever_they_are_chosen(room, chosen_first):
+    if chosen_first:
+        await room.admin("table settings", vocabulary="book")
+    await room.admin("hunt prep", random=True, type="toad")
+    await room.admin("lead add", name="Mine", notes="My own anomaly")
+    await room.admin("hunt start")
+    if not chosen_first:
+        await room.admin("table settings", vocabulary="book")
+    words = " ".join(each.public + each.notes for each in (await room.table()).hunt.plan.passages())
+    assert "the Sin" in words.replace("The", "the")
+    assert re.findall(r"(?:My own )?(?:anomaly|executioner)", words) == ["My own anomaly"]
+
+
+async def test_leads_rolled_during_play_are_not_posted_unread(room):
+    await room.begin()
+    before = text(room.posted())
+    rolled = await room.admin.press(await room.admin("anomaly sheet"), "Roll what it lacks")
+    hunt = (await room.table()).hunt
+    assert text(room.posted()) == before
+    assert not hunt.found
+    first = next(lead for lead in hunt.plan.leads if lead.opening)
+    assert f"reveal them to begin: {first.name}" in text(rolled)
+
+
+async def test_an_answer_that_was_touched_up_keeps_the_storys_own_clues(room):
+    card = await room.admin("hunt prep", random=True)
+    before = await prepared(room)
+    answer = before.anomalies[0].traumas[0].answer.replace(" ", " really ", 1)
+    await room.admin("trauma set", number=1, answer=f"{answer} It was a Tuesday.")
+    await room.admin.press(card, "The leads")
+    names = {lead.name for lead in (await prepared(room)).leads}
+    assert {lead.name for lead in read_case(before.rolled.case).leads} <= names
+
+
+async def test_keeping_ones_own_name_is_no_dead_end(room):
+    card = await room.admin("hunt prep", random=True)
+    await room.admin("anomaly edit", name="Rex")
+    kept = await room.admin.press(await room.admin.press(card, "The name"), "Keep mine")
+    assert not is_refusal(kept)
+    assert "**Rex**" in text(kept)
+
+
+async def test_a_new_story_is_not_announced_under_the_old_title(room):
+    card = await room.admin("hunt prep", random=True)
+    old = (await prepared(room)).title
+    assert old not in text(await room.admin.press(card, "The story"))
+
+
+async def test_restore_quotes_words_and_never_an_id(room):
+    card = await room.admin("hunt prep", random=True)
+    [clock] = (await prepared(room)).clocks
+    await room.admin.press(card, "The clock")
+    listed = text(await room.admin("restore"))
+    assert clock.id not in listed
+    assert f"Was: {clock.notes[:15]}" in listed
+
+
+async def test_names_that_hold_a_comma_are_listed_with_semicolons(room):
+    await room.admin("hunt start", type="hound")
+    for name in ("Rile Against Heaven", "Turning Blades, I Laughed at Their Brittleness"):
+        await room.admin("anomaly entry", kind="domains", name=name)
+    assert "Rile Against Heaven; Turning Blades, I" in text(await room.admin("anomaly panel"))

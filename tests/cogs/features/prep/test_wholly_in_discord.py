@@ -446,3 +446,37 @@ async def test_both_anomalies_of_an_example_follow_the_cat_that_it_starts_at(roo
     assert [hunt.cat(each) for each in hunt.anomalies] == [5, 5]
     assert [hunt.execution_length(each, 8) for each in hunt.anomalies] == [7, 7]  # half of 13, rounded up
     assert hunt.plan.anomalies == examples()[key].anomalies
+
+
+async def test_a_name_that_an_opponent_and_a_clock_share_is_asked_about(room):
+    await room.admin("hunt prep", type="ogre", title="Next")
+    await room.admin("lead add", name="Quay")
+    await room.admin("opponent add", name="Tide", prepared="Next")
+    await room.admin("tag add", name="Tide", ticks="scene", prepared="Next")
+    asked = await room.admin("lead link", source="Quay", to="Tide")
+    assert "could mean Tide (opponents), Tide (clocks)" in text(asked)
+    await room.admin("lead link", source="Quay", to="Tide (opp")
+    [plan] = (await room.table()).prepared().values()
+    assert (plan.leads[0].opponents, plan.leads[0].clocks) == ([plan.opponents[0].id], [])
+
+
+async def test_undo_names_the_link_that_it_would_take_back(room):
+    await room.begin()
+    await room.admin("lead add", name="Quay")
+    await room.admin("tag add", name="Door", length=3)
+    await room.admin("lead link", source="Quay", to="Door")
+    assert "was:\n> ✅ **Quay** leads to **Door**" in text(await room.admin("undo"))
+
+
+@pytest.mark.parametrize(("edited", "written", "played"), [(None, 2, 4), (3, 3, 3)])
+async def test_a_file_that_waits_for_review_starts_at_the_cat_asked_for_and_stays_as_written(
+    room, edited, written, played
+):
+    file = b"# Fog\n\n## Incident\n> GM note: she lies\n\n## Anomaly\n- Type: Ogre\n- CAT: 2\n"
+    waiting = await room.admin("hunt start", file=("fog.md", file), cat=4)
+    assert "It starts at **CAT 4**" in text(waiting)
+    if edited:
+        await room.admin("anomaly edit", cat=edited)
+    await room.admin.press(waiting, "Start this hunt")
+    hunt = (await room.table()).hunt
+    assert (hunt.plan.anomalies[0].cat, hunt.cat(hunt.anomalies[0])) == (written, played)
