@@ -27,9 +27,13 @@ async def measure(rig, event, rounds, before=()):
             await play(rig, step)
         rig.client.cogs["Safety"].just_paused.clear()
         times.append(await rig.time(*event[:4], source=event[4]))
-    public = [at for at, body in enumerate(rig.sent, 1) if body.get("embeds") and not body.get("flags")]
+    public = [at for at, body in enumerate(rig.sent, 1) if body.get("embeds") and not _is_private(body)]
     with_file = any(body.get("attachments") for body in rig.sent)
     return Timing(median(times), public[0] if public else 1, rig.refusal is not None, with_file)
+
+
+def _is_private(body):
+    return bool((body.get("flags") or 0) & payloads.EPHEMERAL)
 
 
 async def play(rig, step):
@@ -125,7 +129,7 @@ def _offers(body, channel):
     for control in (control for row in body.get("components") or () for control in row["components"]):
         for value in [option["value"] for option in control.get("options", ())] or [None]:
             kind = value.split(":")[0] if value else control["custom_id"].split(":")[2]
-            where = "private " if source["flags"] else ""
+            where = "private " if _is_private(source) else ""
             name = f"{where}{'menu' if value else 'button'} {kind}"
             yield name, payloads.COMPONENT, payloads.click(control["custom_id"], value), source
 

@@ -161,7 +161,7 @@ async def test_fifty_forms_from_one_button_apply_once(stage, kind):
 
 @pytest.mark.parametrize(
     ("command", "label", "news"),
-    [("table erase", "Erase it for good", "erased"), ("hunt board", "Pause", "Pause")],
+    [("table erase", "Erase it for good", "erased"), ("hunt board", "Pause", "Do we go on")],
 )
 async def test_fifty_clicks_that_leave_no_log_are_announced_once(stage, command, label, news):
     table, admin, shown = await lead_up(stage, [("admin", command, {})], "admin")

@@ -220,7 +220,10 @@ class RandomServer:
             Retire(who=who),
             Stress(amount=1, who=who),
         ]
-        if self.rng.random() < 0.6:
+        left_out = [owner for owner, sheet in self.table.game.sheets.items() if not sheet.in_hunt]
+        if left_out and self.rng.random() < 0.5:
+            await self.do(self.admin, AddToSquad(user=left_out[0]))
+        elif self.rng.random() < 0.6:
             await self.import_sheet(by=self.admin)
         else:
             await self.do(self.admin, self.rng.choice(intents))

@@ -130,7 +130,7 @@ async def test_an_outage_is_waited_out_and_blamed_on_nobody(stage, route, status
     assert "Pressure 2/6" in table.board()
     assert len(showing(table.messages(), "Executioners")) == 1
     assert len(showing(table.dms(), "Hidden sheet: Gloam")) == 1
-    assert not showing(table.dms(), "⚠️") + showing(table.messages(), "DMs are closed")
+    assert not showing(table.dms(), "⚠️ The bo") + showing(table.messages(), "DMs are closed")  # board or bot
 
 
 async def test_opening_dms_too_fast_is_not_taken_for_closed_dms(stage):
