@@ -59,7 +59,7 @@ async def main_commands():
             await lengthen_log(old)
             growth = len(encode(bases[full].table.game)) / len(encode(bases[usual].table.game))
             timed = (cases.PLAIN_ROLL, USE, *cases.MAIN)
-            floors, inserts, times, alone = [], [], {}, {}
+            floors, inserts, times, alone, saved = [], [], {}, {}, {}
             for _ in range(PASSES):
                 floors.append(await floor(1000))
                 inserts.append(await floor(200, folder / "floor") - floors[-1])
@@ -68,7 +68,9 @@ async def main_commands():
                         timing = await time_case(rig, bases[rig], case, rounds)
                         assert not timing.refused, f"{case.name}: {rig.refusal}"
                         times.setdefault(case.name, {}).setdefault(rig, []).append(timing.seconds)
-                    alone.setdefault(case.name, []).append(await _library_alone(usual, bases[usual], case))
+                    for found, saving in (alone, False), (saved, case is not cases.PLAIN_ROLL):
+                        seconds = await _library_alone(usual, bases[usual], case, saving)
+                        found.setdefault(case.name, []).append(seconds - inserts[-1] * saving)
     bare, insert = median(floors), median(inserts)
     print(f"Floor: {bare * 1e6:.0f} us. One bare synced insert adds {insert * 1e6:.0f} us")
     print(
@@ -76,7 +78,7 @@ async def main_commands():
     )
     print(
         f"{'':24}{'us':>6}{'x floor, less the insert':>26}{'target':>8}{'discord.py alone':>18}"
-        f"{'limits x':>10}{'long log x':>12}"
+        f"{'and saving':>12}{'limits x':>10}{'long log x':>12}"
     )
     for case in timed:
         own, at_limits, long = (median(times[case.name][rig]) for rig in (usual, full, old))
@@ -86,15 +88,15 @@ async def main_commands():
         )
         print(
             f"{case.name:24}{own * 1e6:6.0f}{work / bare:26.1f}{target:>8}{median(alone[case.name]) / bare:18.1f}"
-            f"{at_limits / own:10.1f}{long / own:12.2f}"
+            f"{median(saved[case.name]) / bare:12.1f}{at_limits / own:10.1f}{long / own:12.2f}"
         )
 
 
-async def _library_alone(rig, base, case):
+async def _library_alone(rig, base, case, saving):
     await rig.restore(base)
     for step in case.after:
         await play(rig, step)
-    return await rig.time_library_alone((await command_event(rig, case.step))[:4], 300)
+    return await rig.time_library_alone((await command_event(rig, case.step))[:4], 300, saving=saving)
 
 
 async def time_everything(fill, rounds):

@@ -129,13 +129,19 @@ class BotRig(Rig):
         self.refusal = None
         return await super().time(*event, **where)
 
-    async def time_library_alone(self, event, rounds):
-        """The same command and the same reply, in stock objects, with nothing of ours between them."""
+    async def time_library_alone(self, event, rounds, *, saving=False):
+        """The same command and the same reply, in stock objects, with no rule or card of ours between them.
+
+        With `saving`, the table is stored first, as after an action that took no time.
+        """
         with patch("cogs.answers.reply.sending", wraps=sending) as sent:
             await self.time(*event)
         [message] = sent.call_args_list[0].args
 
         async def answer(interaction, _):
+            if saving:
+                request = Request(interaction.id, Place(CHANNEL, payloads.GUILD), Actor(1, ""))
+                await self.engine.play(request, _LeastChange())
             await interaction.response.send_message(**sending(message))
 
         with ExitStack() as patches:
@@ -190,6 +196,11 @@ class BotRig(Rig):
 
 
 _DOCUMENT_TABLES = ("versions", "characters")
+
+
+class _LeastChange(Action):
+    def apply(self, context):
+        context.game.session = context.new_id()
 
 
 class _PutBack(Action):
