@@ -189,15 +189,16 @@ def is_foreign(sheet: Sheet, entry: CatalogueEntry) -> bool:
     return known and spelling(entry.group) not in map(spelling, own)
 
 
-def on_offer(library: Library, sheet: Sheet, kind: Kind, settings: TableSettings) -> list[KnownTrait]:
+def on_offer(library: Library, sheet: Sheet | None, kind: Kind, settings: TableSettings) -> list[KnownTrait]:
     """Return the traits of one kind that a sheet could take and does not have, whatever they cost.
 
-    The library's own come last, and one that belongs to no defiance or agenda is open to all.
+    The library's own come last, and one that belongs to no defiance or agenda is open to all. With no `sheet`,
+    they are those open to an executioner who has nothing yet.
     """
     known = known_traits(library)
-    barred = ruled_out(sheet) if kind == "power" else {}
+    barred = ruled_out(sheet) if sheet and kind == "power" else {}
     if kind in GROUPED_BY:
-        names = origins(sheet, kind)
+        names = origins(sheet, kind) if sheet else []
         shipped = [entry for name in names for entry in group(kind, name)]
         keys = [*(trait_key(GROUPED_BY[kind], name) for name in names), ""]
         own = [each for key in keys for each in known.own_by_group.get((kind, key), ())]
@@ -209,7 +210,8 @@ def on_offer(library: Library, sheet: Sheet, kind: Kind, settings: TableSettings
         for entry in shipped
         if not (entry.is_free or entry.name in barred)
     ]
-    held = {trait_key(kind, each.name) for each in sheet.held(GROUP_OF[kind])} if kind in GROUP_OF else ()
+    listed = sheet.held(GROUP_OF[kind]) if sheet and kind in GROUP_OF else []
+    held = {trait_key(kind, each.name) for each in listed}
     offers = sorted(dict.fromkeys(offers + own), key=lambda each: not each.entry or each.entry.is_supplement)
     return [each for each in offers if each.key not in held and is_open(each.entry, settings)]
 

@@ -121,8 +121,9 @@ async def test_learning_and_creating_invent_nothing_from_a_slip(room):
     await room.begin()
     assert "Stasis" in text(await room.ada("sheet learn", name="Stas", kind="power"))
     assert "listed under power" in text(await room.ada("sheet learn", name="Stasis", kind="gear"))
-    skills = {"best": ["force", "covert"], "worst": ["authority", "connection", "interfacing"]}
-    refused = await room.ada.fill(await room.ada("sheet create"), name="Wren", defiance="Tensoin", **skills)
+    refused = await room.ada.fill(
+        await room.ada("sheet create", existing=True), name="Wren", defiance="Tensoin"
+    )
     assert "The nearest: Tension" in text(refused)
     assert (await sheet(room)).blank
 

@@ -3,18 +3,22 @@
 from typing import Literal
 
 from cogs.cards import Card, Upload, tells
-from cogs.controls.buttons import SheetScreen, Style
-from cogs.controls.forms import Checkbox, Checkboxes, Dropdown, ModalForm, TextBox
+from cogs.controls.buttons import MOST_OPTIONS, SheetScreen, Style
+from cogs.controls.forms import Checkbox, Checkboxes, Dropdown, Input, ModalForm, TextBox
 from cogs.features.common import fields
 from cogs.features.common.phrases import number_name
 from cogs.features.common.screens import CreateForm
 from cogs.features.common.sheet_phrases import LISTS
+from cogs.features.common.trait_phrases import trait_gist
 from cogs.features.joining import ImportNameForm
 from cogs.screens import Viewer, draws
 from rules import limits
+from rules.catalogue import Resolved
+from rules.catalogue.libraries import known_traits
 from rules.context import check_alive
 from rules.dice import SKILLS
 from rules.documents.character import TRAIT_GROUPS
+from rules.documents.trait import Kind
 from rules.events import sheets
 from rules.events.prep import FiledSheetKept, ImportAsked
 from rules.events.uploads import SheetConverted
@@ -22,7 +26,7 @@ from rules.features.condition import AddAffliction, AddHook, DrawKit, Strain, St
 from rules.features.sheets.advances import ChangeScrip
 from rules.features.sheets.editing import BEST_SKILLS, WORST_SKILLS, CreateSheet, EditSheet, SetNumber
 from rules.features.tables.undo import Restore
-from rules.mechanics.characters import as_lines
+from rules.mechanics.characters import as_lines, first_picks, on_offer
 from rules.mechanics.numbers import NUMBERS, read_number
 from rules.refusal import Refusal, Term
 from rules.state.sheet import Career, Sheet
@@ -41,10 +45,9 @@ def _create_form(viewer: Viewer, screen: CreateForm) -> ModalForm:
     career = sheet or Career()
     name = fields.short("name", "Name", required=True)
     name.value = sheet.name if sheet else ""
-    later = "" if screen.existing else "Leave it empty to pick from the game's list next."
-    agenda = TextBox(name="agenda", label="Agenda", most=limits.LINE, hint=later)
-    defiance = TextBox(name="defiance", label="Defiance", most=limits.LINE, hint=later)
     if screen.existing:
+        agenda = TextBox(name="agenda", label="Agenda", most=limits.LINE)
+        defiance = TextBox(name="defiance", label="Defiance", most=limits.LINE)
         skills, numbers = fields.prose("skills", "Skills"), fields.prose("numbers", "Other numbers")
         skills.value, skills.required = ", ".join(f"{skill} {career.skills[skill]}" for skill in SKILLS), True
         numbers.value = viewer.voice.own(", ".join(f"{each} {getattr(career, each)}" for each in _FROM_PAPER))
@@ -68,7 +71,37 @@ def _create_form(viewer: Viewer, screen: CreateForm) -> ModalForm:
             ("worst", "Three skills at 0", "The other five are at 1.", WORST_SKILLS),
         )
     )
-    return ModalForm("A new executioner", CreateSheet, {}, [name, best, worst, agenda, defiance])
+    inputs: list[Input] = [name, best, worst]
+    for kind in ("agenda", "defiance"):
+        if sheet is None or kind in first_picks(sheet):
+            offered = {each.name: each for each in traits_on_offer(viewer, sheet, kind).values()}
+            inputs.append(menu := trait_menu(viewer, kind, kind.title(), offered))
+            menu.hint = "Leave it empty to read about each first, or to write your own."
+    return ModalForm("A new executioner", CreateSheet, {}, inputs)
+
+
+def traits_on_offer(viewer: Viewer, sheet: Sheet | None, kind: Kind) -> dict[str, Resolved]:
+    """Return the traits of one kind that a new executioner could pick, by key, leaving a menu room for one more."""
+    library = viewer.table.game.library
+    offered = on_offer(library, sheet, kind, viewer.table.desk.settings)[: MOST_OPTIONS - 1]
+    return {each.key: known_traits(library).resolved(each) for each in offered}
+
+
+def trait_menu(viewer: Viewer, name: str, label: str, traits: dict[str, Resolved]) -> Dropdown:
+    """Return a form's menu of traits, each with what it is for."""
+    voice = viewer.voice
+    return Dropdown(
+        name=name,
+        label=label,
+        options={key: voice.label(pick_label(each), name=each.name) for key, each in traits.items()},
+        descriptions={key: trait_gist(voice, each) for key, each in traits.items()},
+    )
+
+
+def pick_label(trait: Resolved) -> str:
+    """Return the template of a trait's label in a menu. An agenda's has its items, which are what earn XP."""
+    items = (trait.entry.item, trait.entry.bold_item) if trait.entry and trait.kind == "agenda" else ()
+    return " · ".join(filter(None, ("{name}", " / ".join(filter(None, items)))))
 
 
 class SheetForm(SheetScreen):

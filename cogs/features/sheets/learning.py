@@ -8,7 +8,7 @@ from cogs.controls.forms import Input, ModalForm
 from cogs.features.common import fields
 from cogs.features.common.screens import LookUp, ShowOffers, ShowSheet, UseForm
 from cogs.features.common.trait_phrases import gist_lines, sentence_lines, trait_option, trait_terms
-from cogs.features.sheets.editing import SheetForm
+from cogs.features.sheets.editing import SheetForm, pick_label, trait_menu, traits_on_offer
 from cogs.screens import Viewer, draws
 from cogs.text.vocabulary import trait_phrase
 from rules import limits
@@ -26,11 +26,11 @@ from rules.mechanics.characters import (
     STARTING_POWERS,
     chosen,
     first_picks,
-    on_offer,
     quirks_of,
     quirks_on_offer,
 )
 from rules.mechanics.stamps import character_stamp
+from rules.refusal import Refusal
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.traits.clauses import HeldTrait
@@ -126,19 +126,18 @@ class ShowFirstPicks(SheetScreen):
 @draws
 def _show_first_picks(viewer: Viewer, screen: ShowFirstPicks) -> Card:
     """Draw the card on which a new executioner picks an agenda, an ability, a defiance and powers."""
-    library, who = viewer.table.game.library, screen.who
-    sheet, known = check_alive(viewer.sheet(who)), known_traits(library)
+    who = screen.who
+    sheet = check_alive(viewer.sheet(who))
     due, whose = first_picks(sheet), character_stamp(sheet)
     card = viewer.card("f")
     card.head("{name}: the first picks" if due else "{name} is ready", name=sheet.name)
     _picked_lines(card, sheet)
-    for kind in due:
-        offered = {
-            each.key: known.resolved(each)
-            for each in on_offer(library, sheet, kind, viewer.table.desk.settings)[: MOST_OPTIONS - 1]
-        }
+    offers = {kind: traits_on_offer(viewer, sheet, kind) for kind in due}
+    if offers.get("ability") and offers.get("power"):
+        card.button("Pick the ability and powers…", FirstPicksForm(who=who), Style.MAIN)
+    for kind, offered in offers.items():
         options = [
-            trait_option(card, trait, LearnTrait(name=key, who=who, whose=whose), _label_of(trait))
+            trait_option(card, trait, LearnTrait(name=key, who=who, whose=whose), pick_label(trait))
             for key, trait in offered.items()
         ]
         gist_lines(card, [*offered.values()], sheet.cat, _ASKS[kind].rstrip("…"))
@@ -156,6 +155,24 @@ def _show_first_picks(viewer: Viewer, screen: ShowFirstPicks) -> Card:
     return card
 
 
+class FirstPicksForm(SheetScreen):
+    pass
+
+
+@draws
+def _first_picks_form(viewer: Viewer, screen: FirstPicksForm) -> ModalForm:
+    """Draw the form in which a new executioner picks their ability and their powers at once."""
+    sheet = check_alive(viewer.sheet(screen.who))
+    ability = trait_menu(viewer, "name", "An ability", traits_on_offer(viewer, sheet, "ability"))
+    powers = trait_menu(viewer, "more", "Powers", traits_on_offer(viewer, sheet, "power"))
+    if first_picks(sheet) != ["ability", "power"] or not (ability.options and powers.options):
+        raise Refusal("Some of those are picked already. `/sheet show` has the rest.")
+    powers.most = min(STARTING_POWERS - len(chosen(sheet, "power")), len(powers.options))
+    powers.hint, powers.gives, ability.required = f"Pick {powers.most}.", "list", True
+    fixed = {"who": screen.who, "whose": character_stamp(sheet)}
+    return ModalForm("The first picks", LearnTrait, fixed, [ability, powers])
+
+
 def quirk_menu(viewer: Viewer, card: Card, sheet: Sheet, who: int | None) -> None:
     """Offer the quirks of a sheet's defiances, if it could take any."""
     library, whose = viewer.table.game.library, character_stamp(sheet)
@@ -170,12 +187,6 @@ def quirk_menu(viewer: Viewer, card: Card, sheet: Sheet, who: int | None) -> Non
         card.hint(
             "A quirk is free, and changes a defiance's free power. Take one at the start, or between hunts."
         )
-
-
-def _label_of(trait: Resolved) -> str:
-    """Return the template of a trait's label in a menu. An agenda's has its items, which are what earn XP."""
-    items = (trait.entry.item, trait.entry.bold_item) if trait.entry and trait.kind == "agenda" else ()
-    return " · ".join(filter(None, ("{name}", " / ".join(filter(None, items)))))
 
 
 def _picked_lines(card: Card, sheet: Sheet) -> None:

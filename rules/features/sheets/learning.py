@@ -39,10 +39,14 @@ class LearnTrait(SheetAction):
 
     name: str  # or its key
     kind: Kind | None = None  # with it, a name of one's own will do
+    more: list[str] = []  # others to learn with it
 
     def apply(self, context: Context) -> None:
         sheet = self.living(context)
-        kind, name = self._meant(context)
+        for typed in (self.name, *self.more):
+            self._learn(context, sheet, *self._meant(context, typed))
+
+    def _learn(self, context: Context, sheet: Sheet, kind: Kind, name: str) -> None:
         if kind == "virtue":
             pledge(context, sheet, name)
             return
@@ -59,10 +63,10 @@ class LearnTrait(SheetAction):
             _add(context, sheet, kind, Trait(name=name))
         context.confirm(TraitWritten(who=sheet.who, how="learnt", kind=kind, name=name))
 
-    def _meant(self, context: Context) -> tuple[Kind, str]:
+    def _meant(self, context: Context, typed: str) -> tuple[Kind, str]:
         """Return the kind and name of the trait to learn, refusing a name that is unclear or looks like a slip."""
         game = context.game
-        known, typed = known_traits(game.library), tidy_name(self.name)
+        known, typed = known_traits(game.library), tidy_name(typed)
         found = known.named(typed, [self.kind] if self.kind else SHEET_KINDS)
         found = [each for each in found if is_open(each.entry, context.settings)] or found[:1]
         if len(found) == 1:

@@ -7,6 +7,7 @@ import pytest
 from cogs.text.voice import without_gist
 from rules.catalogue import entries
 from tests.support.discord_table import (
+    choices,
     controls_of,
     file_of,
     form_fields,
@@ -54,6 +55,20 @@ async def test_a_form_and_five_picks_make_a_legal_executioner(room):
     assert "Inner Furnace" in shown
 
 
+async def test_two_forms_make_a_whole_executioner(room):
+    ada = room.ada
+    card = await ada.fill(await ada("sheet create"), name="Vesper", agenda="Beast", defiance="Ardence", **NEW)
+    form, again = [await ada.press(card, "Pick the ability and powers") for _ in range(2)]
+    ability, powers = choices(form, "name"), choices(form, "more")
+    assert list(powers) == ["Fury", "Void", "Hell", "Sabre", "Storm"]
+    picks = {"name": ability["Red Muscle"], "more": [powers["Fury"], powers["Storm"]]}
+    assert "Vesper is ready" in text(await ada.fill(form, **picks))
+    assert "already" in text(await ada.fill(again, **picks))
+    sheet = await filed(ada)
+    assert (sheet["agenda"], sheet["abilities"]) == ("Beast", ["Red Muscle"])
+    assert (sheet["defiances"], sheet["powers"]) == (["Ardence"], ["Fury", "Storm"])
+
+
 async def test_each_pick_can_be_taken_back(room):
     ada = room.ada
     card = await ada.fill(await ada("sheet create"), name="Vesper", **NEW)
@@ -64,9 +79,10 @@ async def test_each_pick_can_be_taken_back(room):
 
 async def test_typed_names_are_taken_from_the_catalogue_or_as_they_are(room):
     ada = room.ada
-    card = await ada.fill(
-        await ada("sheet create"), name="Vesper", agenda="survivor", defiance="Static", **NEW
+    await ada.fill(
+        await ada("sheet create", existing=True), name="Vesper", agenda="survivor", defiance="Static"
     )
+    card = await ada.press(await ada("sheet show"), "Pick an agenda")
     assert labels(card).count("Write my own…") == 1  # a Survivor picks no ability, and Static has no list
     card = await ada.fill(await ada.press(card, "Write my own"), name="White Noise")
     assert "Powers 1/2" in text(card)

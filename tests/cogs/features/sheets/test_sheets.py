@@ -16,8 +16,8 @@ async def test_one_form_makes_a_legal_executioner(room):
     ada = room.ada
     overlap = NEW | {"best": ["force", "authority"]}
     assert is_refusal(await ada.fill(await ada("sheet create"), name="Vesper", **overlap))
-    await ada.fill(await ada("sheet create"), name="Vesper", agenda="Doomed", defiance="Ardence", **NEW)
-    await shows(ada, "Vesper", "Force 2", "Covert 2", "Negotiation 1", "Authority 0", "Mental 1", "Doomed")
+    await ada.fill(await ada("sheet create"), name="Vesper", agenda="Loner", defiance="Ardence", **NEW)
+    await shows(ada, "Vesper", "Force 2", "Covert 2", "Negotiation 1", "Authority 0", "Mental 1", "Loner")
     assert is_refusal(await ada.fill(await ada("sheet create"), name="vesper", **NEW))
 
 
