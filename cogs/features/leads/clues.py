@@ -29,6 +29,16 @@ from rules.views import known_leads
 ADD_AS_CLUE = "Add as clue"
 _QUOTED = "quoted"  # the key in an interaction's `extras` for the words that its form starts with
 _CARD_MARKUP = re.compile(r"\\(.)|[*\u200b]|~~|^> |^-# ", re.MULTILINE)
+_SPOILER = re.compile(r"(?<!\\)\|\|.+?\|\|", re.DOTALL)
+_LEFT_OUT = "(spoiler)"
+# What a person's message may hold, and the words that stand for it.
+_TYPED_MARKUP = (
+    (re.compile(r"^(?:>>> |> |-# |#{1,3} )|\u200b|```", re.MULTILINE), ""),
+    (re.compile(r"\[([^\[\]\n]+)\]\(<?(https?://[^\s)>]+)>?\)"), r"\1 (\2)"),
+    (re.compile(r"(?<![\w\\*])(\*{1,3}|_{1,2}|`)(?=[^\s*_])([^\n]*?[^\s\\])\1(?![\w*])"), r"\2"),
+    (re.compile(r"<a?(:\w+:)\d+>"), r"\1"),
+    (re.compile(r"\\([^\w\s]|_)"), r"\1"),
+)
 
 
 def _own_clues(viewer: Viewer) -> Pairs:
@@ -97,9 +107,15 @@ def _words_in(message: discord.Message) -> str:
     """Return a message's words as plain text: what a person typed, or what a bot's card says."""
     if not message.author.bot:
         forwarded = (each.content for each in message.message_snapshots)
-        return "\n".join([message.clean_content, *forwarded]).strip()
-    on_cards = [text for embed in message.embeds for text in (embed.title, embed.description) if text]
-    return _CARD_MARKUP.sub(r"\1", "\n".join(on_cards) or message.clean_content).strip()
+        words = _SPOILER.sub(_LEFT_OUT, "\n".join([message.clean_content, *forwarded]))
+        for markup, plain in _TYPED_MARKUP:
+            words = markup.sub(plain, words)
+        return words.strip()
+    on_cards: list[str | None] = []
+    for embed in message.embeds:
+        on_cards += [embed.title, embed.description]
+        on_cards += [text for field in embed.fields for text in (field.name, field.value)]
+    return _CARD_MARKUP.sub(r"\1", "\n".join(filter(None, on_cards)) or message.clean_content).strip()
 
 
 def clue_lines(card: Card, clues: Iterable[Clue]) -> None:
@@ -124,6 +140,8 @@ class ClueForm(Screen):
 def _clue_form(viewer: Viewer, screen: ClueForm) -> ModalForm:
     """Draw the form in which a player writes a clue, or edits or removes one of their own."""
     hunt = viewer.table.game.hunt or viewer.table.hunt if not screen.edits else viewer.table.game.hunt
+    if not (screen.edits or viewer.by_admin):
+        viewer.sheet(None)  # refuses before anything is typed
     clue = find_own_clue(viewer.table, viewer.actor.id, screen.name)[1] if screen.edits else None
     screen.name = clue.id if clue else None
     text = fields.edit(
@@ -132,6 +150,8 @@ def _clue_form(viewer: Viewer, screen: ClueForm) -> ModalForm:
     text.required = True
     if quoted := viewer.interaction.extras.get(_QUOTED):
         text.value, text.edits = excerpt(quoted, limits.TEXT), False
+        if _LEFT_OUT in text.value:
+            text.hint += " Spoilers are left out."
         if len(quoted) > limits.TEXT:
             text.hint += f" A clue holds {limits.TEXT:,} characters, so the end is cut."
     inputs: list[Input] = [text]

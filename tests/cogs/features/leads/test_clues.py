@@ -105,7 +105,7 @@ async def test_a_messages_menu_starts_a_clue_from_its_words_which_stay_text(room
     said = await room.admin.member.send(room.channel, f"**Mud** on <@{room.ada.id}>'s boots, @everyone")
     added = await room.bo.fill(await quoting(room, said))
     assert "**Bo** adds a clue" in text(added)
-    assert r"\*\*Mud\*\* on \@Ada's boots" in text(added)
+    assert r"Mud on \@Ada's boots" in text(added)
     assert not added.response.content
     assert "Mud" in await case_file(room)
 
@@ -118,3 +118,31 @@ async def test_a_cards_words_come_without_its_markup_and_a_long_message_says_tha
     form = await quoting(room, await room.ada.member.send(room.channel, "mud " * 400))
     assert "the end is cut" in str(form.modal)
     assert "mud…" in text(await room.bo.fill(form))
+
+
+@pytest.mark.parametrize(
+    ("typed", "copied"),
+    [
+        ("The host is ||the\npriest||, I think", "The host is (spoiler), I think"),
+        ("# Seen\n> ***wet*** _boots_ and `keys`", "Seen\nwet boots and keys"),
+        (
+            "<:skull:123456789012345678> [map](https://example.org/a_b_c)",
+            ":skull: map (https://example.org/a_b_c)",
+        ),
+        ("2*3*4, a_b_c, 5 * 6 * 7 and \\*this\\*", "2*3*4, a_b_c, 5 * 6 * 7 and *this*"),
+        ("~~the nurse~~ the priest", "~~the nurse~~ the priest"),
+    ],
+)
+async def test_a_message_is_copied_as_it_reads_and_a_spoiler_stays_hidden(room, typed, copied):
+    await room.begin()
+    form = await quoting(room, await room.ada.member.send(room.channel, typed))
+    assert form_fields(form)["text"]["value"] == copied
+    assert ("Spoilers are left out" in str(form.modal)) == ("||" in typed)
+
+
+async def test_a_cards_fields_are_copied_too_and_an_onlooker_is_refused_before_the_form(room):
+    await room.begin()
+    assert "Tension 0/3" in form_fields(await quoting(room, room.board()))["text"]["value"]
+    refused = await room.di.member.context_menu(room.channel, "Add as clue", room.board())
+    assert not refused.modal
+    assert "no sheet" in text(refused)
