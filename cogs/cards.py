@@ -72,6 +72,12 @@ class Wait(NamedTuple):
     names: str = ""  # the part of `words` that lists who is awaited
 
 
+class _Tally(NamedTuple):
+    about: str
+    change: str
+    kept: int
+
+
 class Card:
     """What one message will say and offer, before it is fitted to Discord's limits.
 
@@ -95,6 +101,7 @@ class Card:
     stands_alone = False  # it gets a post even so, and only its sections go into the card that it `continues`
     user_in_title: Who | None = None  # whose use of a trait the title names
     open_line: tuple[int, int] | None = None  # whose line is last, and its place
+    _last_tally: _Tally | None = None
 
     def __init__(self, settings: TableSettings, colour: int = INK, home: Home = "") -> None:
         self.settings = settings
@@ -185,6 +192,11 @@ class Card:
         """Add small print about what to do next. It goes in the footer, which shows no markup."""
         self.hints.append(self.voice.fill(template.replace("`", ""), arguments, str))
 
+    def hint_while(self, intent: Intent, template: str) -> None:
+        """Add a hint that leaves the posted card together with the control for `intent`."""
+        with self.waiting(intent, ""):
+            self.hint(template)
+
     def quote(self, text: str) -> None:
         """Add users' text as a block quote, if there is any."""
         if text:
@@ -205,13 +217,30 @@ class Card:
         self.line(template, who=who.name, **arguments)
         self.open_line = who.id, len(self.lines)
 
-    def tally(self, who: Who, change: str) -> None:
-        """Add a change in an executioner's numbers to the line about them, or on a new line if the last is not."""
-        if self.open_line == (who.id, len(self.lines)):
+    def tally(self, who: Who, change: str, *, about: str = "", keep: int = 0) -> None:
+        """Add a change in an executioner's numbers to the line about them, or on a new line if the last is not.
+
+        It replaces a change just before it that is `about` the same. `tallied` gives back the number to `keep`.
+        """
+        last, self._last_tally = self._tally_about(who, about), _Tally(about, change, keep)
+        if last:
+            self.lines[-1] = self.lines[-1].removesuffix(last.change) + change
+        elif self.open_line == (who.id, len(self.lines)):
             self.lines[-1] += f" · {change}"
         else:
             self.lines.append(f"{escape(who.name)}: {change}")
             self.open_line = who.id, len(self.lines)
+
+    def tallied(self, who: Who, about: str, otherwise: int) -> int:
+        """Return the number kept with the change that a tally `about` this would replace, if there is one."""
+        last = self._tally_about(who, about)
+        return last.kept if last else otherwise
+
+    def _tally_about(self, who: Who, about: str) -> _Tally | None:
+        """Return the change that ends the card, if it is this executioner's and about this."""
+        last = self._last_tally
+        is_same = last and about and last.about == about and self.open_line == (who.id, len(self.lines))
+        return last if last and is_same and self.lines[-1].endswith(last.change) else None
 
     def button(self, label: str, intent: Intent, style: Style = Style.QUIET, /, **arguments: object) -> None:
         """Add a button that sends an intent. Its label is a template, filled with the arguments."""

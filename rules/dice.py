@@ -31,7 +31,8 @@ EMPTY_POOL_DICE = 2
 MOST_DICE_THROWN = 20
 
 _DICE_TO_ORDER_BY = 5  # two options tie once in 7,776 throws
-_RISK_DIE = re.compile(r"r(?:isk)?[\s:=]*([1-6])\s*$", re.IGNORECASE)
+_RISK_DIE = re.compile(r"r(?:isky?)?(?: die)?[\s:=]*([1-6])[\s)\]]*$", re.IGNORECASE)
+_BETWEEN_FACES = re.compile(r"[\s,;/+|&()\[\]]|\band\b|(?<=\d)-(?=\d)", re.IGNORECASE)
 
 
 class Dice(Protocol):
@@ -99,7 +100,7 @@ def odds(pool: int, hard: bool) -> list[Fraction]:
 
 def read_faces(typed: str) -> list[int]:
     """Read the faces of physical dice as someone types them: `6 4 1`, `6,4,1` or `641`."""
-    digits = re.sub(r"[\s,;/+]", "", typed)
+    digits = _BETWEEN_FACES.sub("", typed)
     if not digits.isdecimal() or not all(1 <= int(digit) <= 6 for digit in digits):
         raise Refusal("“{typed}” is not a list of dice. Type faces from 1 to 6, like `6 4 1`.", typed=typed)
     return [int(digit) for digit in digits]
@@ -111,5 +112,5 @@ def read_own_dice(typed: str) -> tuple[list[int], int | None]:
     Either may be missing.
     """
     risk = _RISK_DIE.search(typed)
-    faces = typed[: risk.start()].strip() if risk else typed
+    faces = typed[: risk.start()].strip(" ([") if risk else typed
     return read_faces(faces) if faces else [], int(risk[1]) if risk else None

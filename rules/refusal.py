@@ -76,5 +76,9 @@ class NeverTold(Refusal):
     """The refusal to spare an anomaly when a trauma is known, but none is marked as told to it."""
 
 
+class TargetUnclear(Refusal):
+    """A roll names no target, and two anomalies are in the fight."""
+
+
 class Stale(Refusal):
     """A button was drawn for a state of the table that has passed."""

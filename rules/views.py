@@ -68,6 +68,8 @@ class HuntView(Struct):
     fight: Fight | None
     calls: list[Call]
     setups: list[Who]
+    rest_vote: str | None
+    rest_votes: list[int]
     leads_known: int
 
 
@@ -168,6 +170,8 @@ def _hunt_view(hunt: Hunt, settings: TableSettings) -> HuntView:
         fight=scene.fight,
         calls=scene.calls,
         setups=[setup.by for setup in hunt.setups],
+        rest_vote=scene.rest_vote,
+        rest_votes=scene.rest_votes,
         leads_known=sum(lead.id in hunt.found for lead in hunt.plan.leads),
     )
 

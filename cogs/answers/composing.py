@@ -102,11 +102,14 @@ def _name_the_stand_in(card: Card, table: Table, admin: int, player: int | None)
 
 
 def _choose_pings(card: Card, table: Table, actor: int) -> None:
-    """Settle whom a card calls: co-Admins along with the Admin, and the actor only as an interrupted Admin."""
-    if table.desk.admin in card.needed:  # any of them can answer
+    """Settle whom a card calls: all the Admins unless one of them acted, and the actor only as an interrupted Admin."""
+    admin, spared = table.desk.admin, {actor}
+    if actor not in table.desk.admins and admin in card.needed:  # any of them can answer
         card.ping(*table.desk.coadmins)
-    card.needed = [user for user in card.needed if user != actor]
-    card.pings = [user for user in card.pings if user != actor]
+    elif admin and actor in table.desk.coadmins and admin not in table.game.sheets:
+        spared.add(admin)
+    card.needed = [user for user in card.needed if user not in spared]
+    card.pings = [user for user in card.pings if user not in spared]
     if card.interrupts:  # even the Admin who did it, or the missing ping would say so
         card.ping(*table.desk.admins)
 

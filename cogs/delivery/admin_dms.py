@@ -117,7 +117,6 @@ class _AdminUpdate:
         self._hidden_sheet = cards.hidden_sheet
         server = channels.client.get_guild(table.guild or 0)
         self._server = server.name if server else ""
-        self._channel = getattr(channels.client.get_channel(table.id), "name", "")
 
     async def deliver(self, prompts: list[Prompt], troubles: list[Trouble]) -> None:
         """Bring one Admin's DMs up to date: the hidden sheet, then any news.
@@ -149,7 +148,7 @@ class _AdminUpdate:
             return
         hunt = running and without_public_slashes(running)
         known = state.known(dm.sheet)
-        source = fingerprint(self._table.documents, hunt, self._server, self._channel)
+        source = fingerprint(self._table.documents, hunt, self._server)
         if known.get("source") == source:
             return
         if hunt:
@@ -179,8 +178,9 @@ class _AdminUpdate:
         table, record, purpose = self._table, self._record, f"news {self._admin}"
         request = prompts[0].request if len(prompts) == 1 else 0
         card = self._addressed(news_card(table, prompts, troubles))
-        card.needed = [self._admin]
-        messages = lay_out(card, table.id)
+        if troubles or not all(prompt.seen for prompt in prompts):
+            card.needed = [self._admin]
+        messages, pages = lay_out(card, table.id), []
         for message in messages:
             # Discord drops a message whose nonce it knows, and the news may have grown since the last attempt.
             nonce = f"{self._state_of.nonce(purpose)}{crc32(encode(message)):x}"
@@ -188,6 +188,8 @@ class _AdminUpdate:
             sent = Sent(channel, await self._channels.send(channel, message, nonce), message.rows)
             posted.remember(record, sent, request, table.step)
             posted.remember_result(record, sent, card, table.id, whole=len(messages) == 1)
+            pages.append(sent)
+        posted.remember_pages(record, pages, card, table.id)
         self._state_of.sent(purpose)
         record.hand_over(prompts, self._admin)
         record.told(troubles)
@@ -211,8 +213,8 @@ class _AdminUpdate:
 
     def _addressed(self, card: Card) -> Card:
         """Head a card with its server and channel, since an Admin may run several tables."""
-        template = "{server} · " * bool(self._server) + "#{channel} · " * bool(self._channel) + "<#{table}>"
-        line = card.voice.say(template, server=self._server, channel=self._channel, table=self._table.id)
+        template = "{server} · " * bool(self._server) + "<#{table}>"
+        line = card.voice.say(template, server=self._server, table=self._table.id)
         card.lines.insert(0, line)
         return card
 

@@ -54,6 +54,29 @@ def part_of(card: Card, request: int) -> CardPart:
     )
 
 
+def page_of(card: Card, message: Message, request: int) -> CardPart:
+    """Return the words of one of a long card's messages in stored form, with the waits that it shows."""
+    in_text = not message.has_embed
+    words, hints = message.content if in_text else message.text, card.hints if message.footer else []
+    return CardPart(
+        request=request,
+        title=str(message.title),
+        colour=message.colour,
+        sections=[CardSection("", [str(words)], [*map(str, hints)])],
+        fields=message.fields,
+        content="" if in_text else message.content,
+        pings=message.pings,
+        upload=message.upload and message.upload._replace(data=b""),
+        thumbnail=message.thumbnail,
+        as_text=in_text,
+        waits=[
+            _stored(each)
+            for each in card.waits
+            if (each.words and each.words in words) or (each.hints and hints)
+        ],
+    )
+
+
 def _stored(wait: Wait) -> StoredWait:
     return StoredWait(write_intent(wait.intent), wait.words, wait.settled, wait.hints, wait.names)
 
@@ -108,13 +131,15 @@ def reopen_waits(card: PostedCard, step: int) -> None:
     for call, standing in card.standing.items():
         if standing.settled_at > step:
             card.standing[call], card.watched = Standing(standing.words), True
+            card.revision += 1  # its hints come back, even if its words stay
 
 
 def _reword(card: PostedCard, wait: StoredWait, now: Standing) -> None:
     """Note how a wait stands, and that the card needs an edit if that reads differently."""
     if now != (before := card.standing.get(wait.call, Standing(wait.words))):
         card.standing[wait.call] = now
-        card.revision += now.words != before.words
+        hints_change = bool(wait.hints) and bool(now.settled_at) != bool(before.settled_at)
+        card.revision += hints_change or now.words != before.words
 
 
 def add_note(card: PostedCard, note: CardNote | None) -> None:
@@ -128,7 +153,8 @@ def words_of(posted: PostedCard, table: Table) -> list[Message]:
     card = _as_written(posted.parts, table) if posted.parts else Card(table.desk.settings)
     card.as_text |= posted.as_text
     for call, wait in _waits(posted).items():
-        over = Standing(wait.settled, table.step) if posted.withdrawn else posted.standing.get(call)
+        settled = "" if posted.note == "redone" else wait.settled  # the newer card may still wait
+        over = Standing(settled, table.step) if posted.withdrawn else posted.standing.get(call)
         if over:
             card.lines = [_replace_last("\n".join(card.lines), wait.words, over.words)]
             for hint in wait.hints if over.settled_at else ():
@@ -177,5 +203,5 @@ def _joined(earlier: list[CardSection], later: list[CardSection]) -> list[CardSe
 
 def _replace_last(text: str, old: str, new: str) -> str:
     """Replace the last `old` in a text. A player's own words, which could hold it too, come earlier on a card."""
-    before, found, after = text.rpartition(old)
-    return before + new + after if found else text
+    start = text.rfind(old) if old else -1
+    return text if start < 0 else text[:start] + new + text[start + len(old) :]

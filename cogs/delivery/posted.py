@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from cogs.cards import Card
 from cogs.controls.ids import prefix, write_intent
-from cogs.delivery.card_words import add_note, follow_waits, part_of, reopen_waits, words_of
+from cogs.delivery.card_words import add_note, follow_waits, page_of, part_of, reopen_waits, words_of
 from cogs.delivery.channels import Channels, Sent, is_passing
 from cogs.delivery.live_controls import ANY_ROW, Control, as_rows, controls_in, read_controls, write_controls
 from cogs.delivery.record import ALL, CardKind, CardPart, PostedCard, Record
@@ -78,6 +78,16 @@ def remember_result(record: Record, sent: Sent, drawn: Card, table: int, *, whol
                 card.parts += undone.parts[1:]
                 undone.parts, undone.controls = undone.parts[:1], ""
     card.controls, card.watched = write_controls(controls), True
+
+
+def remember_pages(record: Record, posted: list[Sent], drawn: Card, table: int) -> None:
+    """Store the words of each message of a card that needed several, if the card waits for something."""
+    messages = lay_out(drawn, table) if drawn.waits and len(posted) > 1 else []
+    if len(messages) != len(posted):
+        return
+    for sent, message in zip(posted, messages, strict=True):
+        if (card := record.cards.get(sent.id)) and not message.portraits:
+            card.parts, card.words_shown, card.watched = [page_of(drawn, message, card.request)], 1, True
 
 
 def remember_words(record: Record, request: int, drawn: Card, *, as_text: bool) -> None:
@@ -334,11 +344,11 @@ async def _redraw(channels: Channels, record: Record, message: int, card: Posted
     """Edit a posted card to the controls and words that it should show. One that cannot be edited is forgotten."""
     controls, wanted, rows = card.wanted, card.words_wanted, _rows(card, table)[:ROWS]
     try:
-        if wanted == card.words_shown:
-            await channels.set_controls(card.channel, message, rows)
+        words = words_of(card, table) if wanted != card.words_shown else []
+        if len(words) == 1 or (words and card.note):  # only a note is worth the loss of a card's last words
+            await channels.rewrite(card.channel, message, replace(words[0], rows=rows, keeps_files=True))
         else:
-            words = words_of(card, table)[0]
-            await channels.rewrite(card.channel, message, replace(words, rows=rows, keeps_files=True))
+            await channels.set_controls(card.channel, message, rows)
     except discord.HTTPException as error:
         if is_passing(error):
             raise

@@ -53,6 +53,7 @@ class Prompt(Struct):
     format: int
     events: str
     owed_to: list[int]
+    seen: bool = False  # by the Admin who caused it, so no other is needed
 
     def read(self) -> list[Event]:
         """Decode the prompt's stored events."""
@@ -185,9 +186,9 @@ class Record(Struct, omit_defaults=True):
                 prompt.owed_to = admins
         self.prompts = [prompt for prompt in self.prompts if prompt.owed_to]
 
-    def add_prompt(self, request: int, events: list[Event], admins: list[int]) -> None:
+    def add_prompt(self, request: int, events: list[Event], admins: list[int], *, seen: bool = False) -> None:
         """Queue an action's private events for these Admins, dropping the oldest past the limit."""
-        self.prompts.append(Prompt(request, FORMAT, encode(events).decode(), admins))
+        self.prompts.append(Prompt(request, FORMAT, encode(events).decode(), admins, seen))
         del self.prompts[:-MOST_PROMPTS]
 
     def prompts_for(self, admin: int) -> list[Prompt]:

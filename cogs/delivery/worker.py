@@ -420,8 +420,9 @@ def note_outcome(channels: Channels, state: DeliveryState, outcome: Outcome, ans
         if card and may_change and (public := [sent for sent in cards if sent.channel == answer.channel]):
             last = next((sent for sent in reversed(public) if sent.rows), public[0])
             posted.remember_result(record, last, card, table.id, whole=len(public) == 1)
+            posted.remember_pages(record, public, card, table.id)
         if owed_to and is_new:
-            record.add_prompt(request, prompts, owed_to)
+            record.add_prompt(request, prompts, owed_to, seen=len(owed_to) < len(admins))
 
     state.changes.append(change)
     state.prompted |= bool(owed_to)

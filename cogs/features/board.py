@@ -16,6 +16,7 @@ from cogs.text.voice import one_line, timestamp, voice_of
 from rules.context import request_behind
 from rules.features.joining import Join
 from rules.features.tables.settings import Pause
+from rules.mechanics.scenes import yet_to_act
 from rules.refusal import Term
 from rules.state.scene import Fight
 from rules.views import AnomalyView, BoardView, HuntView, TagView, board_view
@@ -101,8 +102,8 @@ def scene_lines(card: Card, hunt: HuntView) -> None:
 
 
 def waiting_lines(card: Card, view: BoardView, hunt: HuntView) -> None:
-    """Add what the table waits for: who has yet to act, open reactions, calls for rolls and setups."""
-    if hunt.fight or hunt.calls or hunt.setups:
+    """Add what the table waits for: who has yet to act, open reactions, calls, setups and a vote."""
+    if hunt.fight or hunt.calls or hunt.setups or hunt.rest_vote:
         card.gap()
     named = {sheet.owner: sheet.name for sheet in view.sheets}
     if hunt.fight:
@@ -113,12 +114,14 @@ def waiting_lines(card: Card, view: BoardView, hunt: HuntView) -> None:
         card.line("**Called to roll:** {who}" + _since(view, hunt.calls[0].id), who=times)
     if hunt.setups:
         card.line("**Setups ready:** {who}", who=names(hunt.setups))
+    if hunt.rest_vote:
+        awaited = [each.name for each in view.sheets if each.present and each.owner not in hunt.rest_votes]
+        card.line("**Asked to rest:** {who}" + _since(view, hunt.rest_vote), who=awaited or Term("nobody"))
 
 
 def _fight_lines(card: Card, view: BoardView, fight: Fight, named: dict[int, str]) -> None:
     """Add the fight's state to the board: who is yet to act, who is elsewhere, and the open reactions."""
-    done = {*fight.acted, *fight.outside}
-    waiting = [sheet.name for sheet in view.sheets if sheet.present and sheet.owner not in done]
+    waiting = [sheet.name for sheet in yet_to_act(view.sheets, fight)]
     card.line(
         "**Yet to act:** {who}" + (_since(view, fight.round_id) if waiting else ""),
         who=waiting or Term("nobody"),

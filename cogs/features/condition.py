@@ -38,6 +38,7 @@ from rules.features.condition import (
 from rules.features.sheets.learning import own_traits
 from rules.features.trait_use import DrawGear
 from rules.mechanics.anomaly import afflictions_of
+from rules.mechanics.harm import KILLING_BLOW
 from rules.names import name_hash
 from rules.state.sheet import HOOK_LENGTH
 
@@ -269,14 +270,19 @@ def _harm_form(viewer: Viewer, screen: HarmForm) -> ModalForm:
 def _number_changed(card: Card, event: sheets.NumberChanged) -> None:
     """Add a sheet's changed number to the card, as in "Kit 3/5 (was 4)"."""
     most = "" if event.maximum is None else f"/{event.maximum}"
-    was = "" if event.before == event.after else f" (was {event.before})"
-    card.tally(event.who, f"**{card.voice.own(number_name(event.number))} {event.after}{most}**{was}")
+    about = f"{event.number} {'rises' if event.after > event.before else 'falls'}"
+    before = card.tallied(event.who, about, event.before)
+    was = "" if before == event.after else f" (was {before})"
+    change = f"**{card.voice.own(number_name(event.number))} {event.after}{most}**{was}"
+    card.tally(event.who, change, about=about, keep=before)
 
 
 @tells
 def _harmed(card: Card, event: sheets.Harmed) -> None:
     why = workings(card.voice.say, event.amount, event.changes)
     card.about(event.who, _HARMED[event.kind], amount=event.amount, why=why)
+    if event.kind == "stress" and event.amount >= KILLING_BLOW:
+        card.hint(f"A hit of {KILLING_BLOW} stress or more is deadly, whatever the sheet shows.")
     label = "Amend {who}'s injury" if event.kind == "injury" else "Amend {who}'s stress"
     labels = [control.label for control in card.controls if isinstance(control, Button)]
     if len(labels) < MOST_AMEND_BUTTONS and card.voice.label(label, who=event.who.name) not in labels:

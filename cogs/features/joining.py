@@ -278,11 +278,12 @@ def _squad_opened(card: Card, event: SquadOpened) -> None:
 @tells
 def _left_out(card: Card, event: LeftOut) -> None:
     """Name those who were not paid for want of joining, with the Admin's menu to add them."""
-    card.line("Not in this squad, so not paid: {who}.", who=names(event.who))
-    options = [
-        Option(who.name, AddToSquad(user=who.id, hunt=event.hunt, name=name_hash(who.name)))
-        for who in event.who
-    ]
+    options = []
+    for who in event.who:
+        adding = AddToSquad(user=who.id, hunt=event.hunt, name=name_hash(who.name))
+        with card.waiting(adding, "{who} was not in the squad when the hunt ended.", who=who):
+            card.line("Not in this squad, so not paid: {who}.", who=who)
+        options.append(Option(who.name, adding))
     card.menu("Admin: add to the squad", options)
 
 

@@ -150,7 +150,9 @@ def offer_controls(viewer: Viewer, card: Card, about: Intent | None) -> None:
         label, intent = card.voice.own(control.label), _intent_for(viewer, control, about)
         if isinstance(intent, ShowSheet) and intent.who not in (None, viewer.actor.id):
             label = "Their sheet"
-        if intent and not any(isinstance(each, Button) and each.intent == intent for each in card.controls):
+        if shown := [each for each in card.controls if isinstance(each, Button) and each.intent == intent]:
+            label = shown[0].label
+        elif intent:
             if not _has_room(card):
                 return named[0]
             card.controls.append(Button(label, intent, control.style))

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from cogs.cards import RED, Card, tell
 from cogs.controls.buttons import Home, Screen, SheetScreen, Style
+from cogs.controls.ids import fits_in_id
 from cogs.features.common.screens import (
     CreateForm,
     Panel,
@@ -50,6 +51,7 @@ from rules.mechanics.characters import first_picks
 from rules.mechanics.plans import find_lead
 from rules.mechanics.stamps import NumbersChanged
 from rules.mechanics.tags import FightRunning, fight_stamp
+from rules.mechanics.targets import NO_TARGET
 from rules.names import name_hash
 from rules.refusal import (
     Fallen,
@@ -61,6 +63,7 @@ from rules.refusal import (
     NoHuntChosen,
     NotJoined,
     Refusal,
+    TargetUnclear,
 )
 from rules.state.table import Table
 from rules.triggers.costs import NotAllowed
@@ -197,8 +200,22 @@ def refusal_card(table: Table, refusal: Refusal, intent: Intent | None) -> Card:
     elif isinstance(refusal, TypeUndecided) and refusal.plan.id in table.prepared():
         card.home = "q0"
         ask_for_type(card, refusal.plan, refusal.plan.id)
+    elif isinstance(refusal, TargetUnclear) and isinstance(intent, Roll) and not isinstance(intent, Use):
+        _offer_targets(card, table, intent)
     elif intent == Roll() and table.game.running:
         card.button("🎲 Roll", RollForm(), Style.MAIN)
     elif isinstance(refusal, NoHuntChosen):
         hunt_chooser(card, table, intent.cat if isinstance(intent, StartHunt) else None, refusal.elsewhere)
     return card
+
+
+def _offer_targets(card: Card, table: Table, roll: Roll) -> None:
+    """Add a button that makes a roll against each anomaly, and one against nothing, unless an id cannot hold it."""
+    roll = replace(roll, rolled=roll.rolled and roll.rolled.replace(",", " "))
+    has_words = roll.note or roll.teamwork or roll.hook or roll.tick or (roll.rolled or "").strip("123456 ")
+    if has_words or not fits_in_id(table.id, card.home, replace(roll, target=NO_TARGET)):
+        return
+    for anomaly in table.hunt.fighting():
+        aimed = replace(roll, target=str(anomaly.key))
+        card.button(f"Against {table.hunt.execution_name(anomaly)}", aimed, Style.MAIN)
+    card.button("Against nothing", replace(roll, target=NO_TARGET))

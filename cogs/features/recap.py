@@ -181,7 +181,7 @@ def _retell(viewer: Viewer, card: Card, key: str, entries: list[LogEntry], secre
 
 def story_lines(card: Card, actions: Actions, requests: list[int]) -> None:
     """Retell a hunt's actions on a card, scene by scene, with the rolls only counted. `requests` date them."""
-    rolled = 0
+    rolled, dying = 0, set[int]()
     if requests and requests[0]:
         card.line(
             "Begun {first}, last played {last}.",
@@ -195,8 +195,14 @@ def story_lines(card: Card, actions: Actions, requests: list[int]) -> None:
                 rolled = 0
                 scene_heading(card, event.number, event.kind, event.name)
                 card.lines[-1] += f" · {timestamp(request, 'f')}" if request else ""
+            elif isinstance(event, sheets.DeathLooms) and event.who.id in dying:
+                continue  # each further hit asks again
             elif _is_news(event):
                 card.lines += filter(None, _lines(card.settings, [event], settled=True))
+            if isinstance(event, sheets.DeathLooms):
+                dying.add(event.who.id)
+            elif isinstance(event, sheets.DeathAverted | sheets.Died):
+                dying.discard(event.who.id)
             rolled += isinstance(event, rolls.Rolled)
     _count_rolls(card, rolled)
 
@@ -227,7 +233,7 @@ def recap_as_markdown(settings: TableSettings, title: str, actions: Actions, app
 def _lines(settings: TableSettings, events: list[Event], *, settled: bool = False) -> list[str]:
     """Return the lines that a card would show for these events, at first or once all its waits are `settled`."""
     card = tell(Card(settings), events)
-    for wait in card.waits if settled else ():
+    for wait in (each for each in card.waits if settled and each.words):
         card.lines = ["\n".join(card.lines).replace(wait.words, wait.settled)]
     return [f"**{card.title}**", *card.lines] if card.title else card.lines
 

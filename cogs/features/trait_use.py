@@ -59,6 +59,11 @@ _HABITS: dict[Habit, tuple[str, str]] = {
     "never": ("Never ask me about", "Cards stop pointing it out. It can still be ticked."),
 }
 
+_FREE_BURSTS = {
+    True: ("the next burst is free", "the next {times} bursts are free"),
+    False: ("that burst is free", "{times} bursts are free"),
+}
+
 ALL_TRAITS = "Traits…"
 QUESTION_DIGITS = 6  # a veteran's card is mostly ids, and is sent again when it loses a button
 
@@ -334,6 +339,8 @@ def _trait_used(card: Card, event: traits.TraitUsed) -> None:
     if event.scale:
         scale = card.voice.say("*{scale}*", scale=event.scale)
         card.lines.append(f"{card.lines.pop()} {scale}" if leads and event.text else scale)
+    if event.note and card.lines and card.lines[-1].startswith(">"):
+        card.gap()  # or the player's words would read as part of the trait's
     card.quote(event.note)
     notes = [f"Uses: {uses_words(event.uses)}."] if event.uses else []
     if event.used_up:
@@ -368,7 +375,9 @@ def _cost_settled(card: Card, event: traits.CostSettled) -> None:
 
 @tells
 def _free_burst_changed(card: Card, event: traits.FreeBurstChanged) -> None:
-    card.tally(event.who, card.voice.own("the next burst is free" if event.gained else "that burst is free"))
+    one, many = _FREE_BURSTS[event.gained]
+    times = card.tallied(event.who, one, 0) + 1
+    card.tally(event.who, card.voice.say(many if times > 1 else one, times=times), about=one, keep=times)
 
 
 @tells
@@ -496,16 +505,20 @@ def _list_boxes(card: Card, event: traits.TraitsAsked) -> None:
     """Put a foe's boxes to the Admin, on a card that nobody else sees."""
     options = [box_option(card, event.question, box) for box in event.boxes]
     named = list(dict.fromkeys(box.trait for box in event.boxes if box.trait))
+    any_box = TickBox(box="", question=event.question[-QUESTION_DIGITS:])
+    closed = "☑️ This question is closed" + ": {traits}" * bool(named) + "."
     if event.boxes[0].scope:
-        card.line("☑️ Set what holds for the rest of the scene: {traits}.", traits=named)
-        card.hint("You are not asked again in this scene. React… and your panel have these too.")
+        with card.waiting(any_box, closed, traits=named):
+            card.line("☑️ Set what holds for the rest of the scene: {traits}.", traits=named)
+            card.hint("You are not asked again in this scene. React… and your panel have these too.")
         card.menu("For the rest of the scene", options)
         return
     whom = names(event.about)
     for option in options if whom else ():  # one message can hold the same question about two people
         option.label += card.voice.label(" ({who})", who=whom)
     task = "Tick what holds" if any(box.label for box in event.boxes) else "Pick whom it is for"
-    card.line(f"☑️ {task}" + " ({who})" * bool(whom) + ": {traits}." * bool(named), who=whom, traits=named)
+    with card.waiting(any_box, closed, traits=named):
+        card.line(f"☑️ {task}" + " ({who})" * bool(whom) + ": {traits}." * bool(named), who=whom, traits=named)
     labels = [" · ".join(filter(None, (each.label, each.description))) for each in options]
     if (
         len(options) > MOST_OF_A_GROUP

@@ -183,6 +183,7 @@ class RoundBegan(Public):
     number: int
     fighters: list[Who]
     still_open: list[int] = []  # reactions, by number
+    round: str = ""  # its id
 
 
 class RoundComplete(Public):

@@ -1,5 +1,7 @@
 """How one scene gives way to the next, and who has acted in a fight's round."""
 
+from collections.abc import Iterable
+
 from rules.context import Context
 from rules.events.fights import ActedTwice, ReactionsLapsed, RoundBegan, RoundComplete
 from rules.events.hunts import AnomalyLeftOut
@@ -56,7 +58,8 @@ def begin_fight(context: Context, anomalies: list[Anomaly], party: list[Sheet] |
             enter_fight(context, anomaly)
         else:
             context.prompt(AnomalyLeftOut(letter=hunt.letter(anomaly), at_mercy=anomaly.at_mercy))
-    context.emit(RoundBegan(number=1, fighters=[sheet.who for sheet in context.fighters()]))
+    fighters = [sheet.who for sheet in context.fighters()]
+    context.emit(RoundBegan(number=1, fighters=fighters, round=scene.fight.round_id))
 
 
 def _end_scene(context: Context, counts: bool) -> None:
@@ -96,13 +99,19 @@ def spend_action(context: Context, sheets: list[Sheet]) -> None:
     offer_round_end(context)
 
 
+def yet_to_act(sheets: Iterable[Sheet], fight: Fight) -> list[Sheet]:
+    """Return those of these executioners who are in a fight and have not acted in its round."""
+    done = {*fight.acted, *fight.outside}
+    return [sheet for sheet in sheets if sheet.present and sheet.owner not in done]
+
+
 def offer_round_end(context: Context) -> None:
     """Offer the Admin the end of the round once everyone has acted, or of the fight once no foe is left."""
     hunt = context.game.running
     if hunt is None or (fight := hunt.scene.fight) is None:
         return
     offer_fight_end(context)
-    everyone_acted = fight.acted and all(sheet.owner in fight.acted for sheet in context.fighters())
+    everyone_acted = fight.acted and not yet_to_act(context.game.present(), fight)
     if everyone_acted and not fight.reactions and hunt.opposed():
         traces = bool(hunt.traces()) and not fight.trace_reacted
         context.emit(RoundComplete(round=fight.round_id, admin=context.desk.admin, traces_may_react=traces))

@@ -6,7 +6,7 @@ from rules.context import Context
 from rules.mechanics.anomaly import slash_anomaly
 from rules.mechanics.tags import slash_tag
 from rules.names import fold, pick
-from rules.refusal import Refusal, Stale
+from rules.refusal import Refusal, Stale, TargetUnclear
 from rules.state.hunt import Hunt
 
 NO_TARGET = "none"
@@ -61,7 +61,7 @@ def implied_target(hunt: Hunt, in_fight: bool) -> str:
     """Return the target of a roll that names none: the only main foe, or else "". With two anomalies it refuses."""
     foes = main_foes(hunt, in_fight)
     if len(foes) > 1 and hunt.fighting():
-        raise Refusal(
+        raise TargetUnclear(
             "Two anomalies are in this fight. Set `target` to `Execution A`, `Execution B` or `none`."
         )
     return foes[0] if len(foes) == 1 else ""

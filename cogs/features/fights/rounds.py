@@ -148,8 +148,9 @@ def _complication_set(card: Card, event: ComplicationSet) -> None:
 @tells
 def _round_began(card: Card, event: RoundBegan) -> None:
     card.head("Round {number}", number=event.number)
-    if event.fighters:
-        card.line("To act, in any order: {fighters}.", fighters=names(event.fighters))
+    if fighters := names(event.fighters):
+        with card.waiting(EndRound(round=event.round), "This round is over.", awaited=fighters):
+            card.line("To act, in any order: {fighters}.", fighters=fighters)
     if event.still_open:
         card.line(
             "⚠️ Left open when the last round ended: {reactions}.",
@@ -171,8 +172,9 @@ def _round_complete(card: Card, event: RoundComplete) -> None:
 
 @tells
 def _no_foe_left(card: Card, event: NoFoeLeft) -> None:
-    card.hint("No foe is left. Ending the fight lapses any reaction that is still open.")
-    card.controls.insert(0, Button("End the fight", EndFight(scene=event.scene), Style.MAIN))
+    ending = EndFight(scene=event.scene)
+    card.hint_while(ending, "No foe is left. Ending the fight lapses any reaction that is still open.")
+    card.controls.insert(0, Button("End the fight", ending, Style.MAIN))
     card.ping(event.admin)
 
 

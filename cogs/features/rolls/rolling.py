@@ -316,8 +316,9 @@ def _missed(card: Card, event: rolls.Missed) -> None:
 
 @tells
 def _consequence_offered(card: Card, event: rolls.ConsequenceOffered) -> None:
-    card.hint("The Admin may set a consequence. Nobody has to wait for it.")
-    card.button("Stress…", ConsequenceForm(who=event.who.id, part="stress", roll=event.roll))
+    stress = ConsequenceForm(who=event.who.id, part="stress", roll=event.roll)
+    card.hint_while(stress, "The Admin may set a consequence. Nobody has to wait for it.")
+    card.button("Stress…", stress)
     card.button("Hook…", ConsequenceForm(who=event.who.id, part="hook", roll=event.roll))
     card.button("Tag…", TagForm(roll=event.roll))
 
@@ -385,8 +386,10 @@ def _nothing_slashed(card: Card, event: rolls.NothingSlashed) -> None:
         _NOTHING_SLASHED[event.why],
         tags=event.open_tags[:MOST_TAGS_NAMED] + [Term("…")] * (len(event.open_tags) > MOST_TAGS_NAMED),
     )
-    if event.why == "no_target":
-        card.hint("If it was against one of them, the Admin can press Amend.")
+    offered = (each.intent for each in reversed(card.controls) if isinstance(each, Button))
+    amending = next((each for each in offered if isinstance(each, AmendRollForm)), None)
+    if amending and event.why == "no_target":
+        card.hint_while(amending, "If it was against one of them, the Admin can press Amend.")
 
 
 @tells
@@ -395,10 +398,14 @@ def _roll_called(card: Card, event: rolls.RollCalled) -> None:
     card.head("The Admin calls for a roll from {who}", who=whom)
     card.quote(event.note)
     terms = call_terms(card.voice.say, event)
-    with card.waiting(WithdrawCall(call=event.id), "**This call is closed.** It was {terms}.", terms=terms):
+    closed, awaited = (
+        "**This call is closed.** It was {terms}.",
+        names(event.awaited) if event.everyone else [],
+    )
+    with card.waiting(WithdrawCall(call=event.id), closed, terms=terms, awaited=awaited):
         card.line("The roll is **{terms}**.", terms=terms)
         if event.everyone:
-            card.line("One roll each: {who}.", who=event.awaited)
+            card.line("Yet to roll, once each: {who}.", who=awaited)
     if event.replaced:
         card.line("It replaces the earlier call to {who}.", who=event.replaced)
     card.button("🎲 Roll", RollForm(call=event.id), Style.MAIN)

@@ -345,7 +345,8 @@ def _coadmin_changed(card: Card, event: CoadminChanged) -> None:
 
 @tells
 def _setting_changed(card: Card, event: SettingChanged) -> None:
-    card.line(f"`{event.setting}` is now `{event.after.lower()}` (was `{event.before.lower()}`).")
+    meanings = {str(value): meaning for value, meaning in SETTINGS[event.setting].items()}
+    card.line(f"⚙️ **{meanings[event.after]}**\nBefore: {meanings[event.before]}")
 
 
 @tells

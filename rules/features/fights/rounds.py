@@ -6,7 +6,7 @@ from rules.intents import AdminAction, SheetAction, check_current
 from rules.mechanics.hits import Hit, defend_as_usual, land
 from rules.mechanics.modifiers import EndingRound, modifiers_for
 from rules.mechanics.roster import named_sheets, withdraw
-from rules.mechanics.scenes import offer_round_end, spend_action
+from rules.mechanics.scenes import offer_round_end, spend_action, yet_to_act
 from rules.mechanics.tags import report_complication, tick_clocks
 from rules.names import name_hash, pick_one
 from rules.refusal import Refusal
@@ -20,21 +20,24 @@ class EndRound(AdminAction):
         """Whether the fight is still in the round that this button ends."""
         return self.round == table.hunt.current_fight().round_id
 
+    def awaited(self, table: Table) -> list[str]:
+        """Return the names of those who have yet to act in the round."""
+        return [sheet.name for sheet in yet_to_act(table.game.present(), table.hunt.current_fight())]
+
     def apply(self, context: Context) -> None:
         fight = context.fight
         check_current(self.round, fight.round_id, "a round")
         still_open = [reaction.number for reaction in fight.reactions]
-        fighters = context.fighters()
+        fighters, next_round = context.fighters(), context.new_id()
+        named = [sheet.who for sheet in fighters]
         context.emit(
-            RoundBegan(
-                number=fight.round + 1, fighters=[sheet.who for sheet in fighters], still_open=still_open
-            )
+            RoundBegan(number=fight.round + 1, fighters=named, still_open=still_open, round=next_round)
         )
         for sheet in fighters:
             if tolls := modifiers_for(context.game, EndingRound(sheet=sheet)):
                 land(context, Hit(sheet=sheet, base=0, dealt=tolls))
         tick_clocks(context, "round")
-        fight.round_id, fight.round, fight.acted = context.new_id(), fight.round + 1, []
+        fight.round_id, fight.round, fight.acted = next_round, fight.round + 1, []
         fight.threatened = fight.trace_reacted = False
         context.reach("round")
 

@@ -75,6 +75,11 @@ class WithdrawCall(AdminAction):
         """Whether the call for a roll is still open."""
         return bool(find_call(table.hunt, self.call, None))
 
+    def awaited(self, table: Table) -> list[str]:
+        """Return the names of those who have yet to answer the call."""
+        called = {call.who for call in table.hunt.scene.calls if call.id == self.call}
+        return [sheet.name for sheet in table.game.sheets.values() if sheet.owner in called]
+
     def apply(self, context: Context) -> None:
         hunt = context.hunt
         withdrawn = self._calls(context)

@@ -49,3 +49,23 @@ async def test_only_a_post_that_needs_someone_notifies(stage, pace):
     await table.use(ada, "roll", dice=1, secret=True)
     await stage.settle()
     assert notifies(table.dms()[-1])
+
+
+@pytest.mark.parametrize("acting", ["admin", "cy"])
+async def test_what_one_admin_has_in_front_of_them_calls_no_other(room, acting):
+    await room.begin()
+    await room.admin("hunt coadmin", user=room.cy)
+    await room.admin("table settings", pace="post")
+    actor, other = (room.admin, room.cy) if acting == "admin" else (room.cy, room.admin)
+    await actor("tension", change=3)
+    assert "Tension fills" in text(room.posted()[-1])
+    assert not room.posted()[-1].content
+    assert MOVE in text(other.dms()[-1])
+    assert other.dms()[-1].flags.suppress_notifications
+    await room.ada("roll", 4, dice=1, secret=True)
+    assert not other.dms()[-1].flags.suppress_notifications
+
+
+async def test_a_dm_names_its_server_and_its_channel_once(room):
+    await room.begin()
+    assert f"Test server · <#{room.channel.id}>\n" in text(room.admin.dms())

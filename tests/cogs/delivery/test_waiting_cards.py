@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support.discord_table import is_private, labels, text
+from tests.support.discord_table import is_private, labels, messages_of, text
 
 
 def now(room, message):
@@ -224,3 +224,81 @@ async def test_a_tension_move_in_a_dm_says_when_it_is_spent_and_its_words_have_a
     assert "You have a tension move" not in text(room.admin.dms())
     assert "Ambush" not in labels(room.admin.dms())
     assert text(room.posted()[-1]) == "🔥 The Admin makes a tension move\n> The lights go out."
+
+
+async def test_a_round_names_only_those_who_have_yet_to_act(room):
+    await room.begin()
+    card = (await room.admin("scene", kind="execution")).response
+    await room.ada("roll", 4, dice=1, risky=False)
+    assert "in any order: Bo." in now(room, card)
+    await room.admin("undo")
+    assert "in any order: Ada, Bo." in now(room, card)
+    await room.restart()
+    await room.bo("flee")
+    assert "in any order: Ada." in now(room, card)
+    second = (await room.admin("round")).response
+    assert "To act" not in now(room, card)
+    assert "in any order: Ada." in now(room, second)
+
+
+async def test_a_call_to_everyone_names_only_those_who_have_yet_to_roll(room):
+    await room.begin()
+    card = (await room.admin("call", everyone=True)).response
+    await room.ada("roll", 4, dice=1)
+    assert "once each: Bo." in now(room, card)
+
+
+async def test_whoever_is_paid_late_is_no_longer_listed_as_not_paid(room):
+    await room.begin(room.ada, room.bo, room.cy)
+    await room.admin("hunt fail")
+    await room.begin(room.ada)
+    card = (await room.admin("hunt fail")).response
+    await room.admin("hunt squad", add=room.bo)
+    assert re.findall(r"not paid: (\w+)", now(room, card)) == ["Cy"]
+
+
+async def test_a_hint_goes_and_comes_back_with_the_button_that_it_points_to(room):
+    await room.begin()
+    await room.admin("tag add", name="The gate", length=4)
+    card = (await room.ada("roll", 4, 3, dice=1, risky=True)).response
+    hints = "can press Amend", "may set a consequence"
+    assert all(hint in now(room, card) for hint in hints)
+    await room.admin("tension")
+    assert not any(hint in now(room, card) for hint in hints)
+    await room.admin("undo")
+    assert all(hint in now(room, card) for hint in hints)
+
+
+async def test_a_redone_cards_first_copy_does_not_call_its_open_wait_closed(room):
+    await room.begin()
+    card = (await room.ada("rest")).response
+    await room.admin("undo")
+    await room.admin("redo")
+    assert "vote is over" not in now(room, card)
+    assert "Waiting for" not in now(room, card)
+
+
+async def test_a_foes_question_that_one_admin_answers_is_closed_in_the_others_dm(room):
+    await room.admin("hunt start", prepared="The Night Service")
+    await room.admin("hunt coadmin", user=room.cy)
+    await room.ada("hunt join")
+    await room.bo("hunt join")
+    asked = await room.admin("scene")
+    assert "Pick whom it is for" in text(room.cy.dms())
+    await room.admin.press(asked, "Doe · Ada")
+    assert "Pick whom it is for" not in text(room.cy.dms())
+    assert "This question is closed: The Catching of the Doe." in text(room.cy.dms())
+
+
+async def test_a_card_of_several_messages_says_that_its_wait_is_over_and_loses_no_other_word(room):
+    players = [room.add(f"{number:02} " + "*" * 28) for number in range(20)]
+    await room.admin("table settings", plain=True)
+    await room.begin(*players)
+    pages = messages_of(await room.admin("hunt fail"))
+    assert len(pages) > 1
+    paid = text(pages).partition("The XP questions wait")[0]
+    for player in players:
+        await player("debrief", agenda=False)
+    after = "\n".join(now(room, page) for page in pages)
+    assert "The XP questions wait" not in after
+    assert after.startswith(paid + "The XP questions are closed.")

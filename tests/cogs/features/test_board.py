@@ -81,3 +81,13 @@ async def test_after_restoring_a_backup_the_channel_has_one_board(room, tmp_path
     [board] = [each for each in room.channel.history() if "Executioners" in text(each)]
     assert board.id == room.board().id
     assert "Pressure 0/6" in text(board)
+
+
+async def test_the_board_lists_a_vote_to_rest_while_it_is_open(room):
+    await room.begin()
+    await room.admin("table settings", pace="post")
+    assert "**Play by post: whoever must act is pinged**" in text(room.posted()[-1])
+    await room.ada("rest")
+    assert "**Asked to rest:** Bo · <t:" in text(room.board())
+    await room.bo("rest", agree=False)
+    assert "Asked to rest" not in text(room.board())

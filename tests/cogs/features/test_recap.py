@@ -72,3 +72,10 @@ async def test_the_recap_tells_who_was_hurt_was_dying_and_defied_fate_and_when(r
     began = int(room.posted()[0].created_at.timestamp())
     assert abs(int(recap.split("Begun <t:")[1].split(":")[0]) - began) < 60
     assert "**Scene 1** · <t:" in recap
+
+
+async def test_further_hits_on_someone_who_is_dying_are_not_further_brushes_with_death(room):
+    await room.begin()
+    assert "7 stress or more is deadly" in text(await room.ada("stress", amount=7))
+    await room.admin("injury", who=room.ada)
+    assert text(await room.bo("hunt recap")).count("was dying") == 1

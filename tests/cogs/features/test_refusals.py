@@ -120,3 +120,43 @@ async def test_a_control_for_something_that_is_gone_names_no_id(room):
     first, second = [await room.admin("hunt discard", prepared="Next week") for _ in range(2)]
     await room.admin.press(first, "Discard it")
     assert "That prepared hunt is no longer there" in text(await room.admin.press(second, "Discard it"))
+
+
+async def test_a_roll_between_two_anomalies_is_aimed_with_one_press(room):
+    await room.begin()
+    await room.admin("anomaly add", type="toad")
+    await room.admin("scene", kind="execution")
+    refused = await room.ada("roll", dice=2, rolled="6, 4, 3")
+    assert labels(refused) == ["Against Execution A", "Against Execution B", "Against nothing"]
+    await room.ada.press(refused, "Against Execution B")
+    assert "**Execution B 2/" in text(room.posted()[-1])
+    assert "Risk die **3**" in text(room.posted()[-1])
+
+
+async def test_a_refusal_names_a_button_as_it_is_labelled(room):
+    await room.begin()
+    await room.ada("stress", amount=7)
+    await room.ada("defy", die=True, sure=True)
+    refused = await room.ada("roll", skill="force")
+    assert "**New executioner**" in text(refused)
+    assert "New executioner" in labels(refused)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "6 4 (2)",
+        "6 and 4 and 2",
+        "6 4; risk die 2",
+        "6 4 risky 2",
+        "[6] [4] [2]",
+        "6 4 | 2",
+        "6-4-2",
+        "6 4 (risk 2)",
+    ],
+)
+async def test_dice_are_taken_as_people_write_them(room, typed):
+    await room.begin()
+    card = text(await room.ada("roll", dice=2, risky=True, rolled=typed))
+    assert "**2 successes**" in card
+    assert "Risk die **2**" in card

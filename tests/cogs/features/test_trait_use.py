@@ -290,3 +290,15 @@ async def test_a_ticked_box_tells_each_change_once(door):
 async def test_painkiller_says_what_it_does(door):
     learnt = await door.ada("sheet learn", name="Painkiller")
     assert "with Painkiller, maximum stress ignores 1 injury" in plain(learnt)
+
+
+async def test_a_use_tells_each_number_once_and_keeps_the_players_words_apart(room):
+    await room.begin()
+    for name in ("Colony", "Font of Power"):
+        await room.ada("sheet learn", name=name)
+    colony = text(await room.ada("use", 6, 4, name="Colony", ally=room.bo, pay="strain", note="Hold still"))
+    assert colony.count("**Strain") == 1
+    assert "**Strain 5/10** (was 0)" in colony
+    assert "\n\n> Hold still" in colony
+    font = text(await room.ada("use", 6, name="Font of Power"))
+    assert font.endswith("Ada: the next 3 bursts are free")
