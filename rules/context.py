@@ -16,7 +16,7 @@ from rules.documents.preferences import DEFAULT_PREFERENCES, Preferences, TableS
 from rules.events.base import Event, Narrated, Public
 from rules.events.sheets import Seated
 from rules.names import tidy_text
-from rules.refusal import Fallen, NotJoined, Refusal
+from rules.refusal import NotAlive, NotJoined, Refusal
 from rules.state.hunt import Hunt
 from rules.state.scene import Fight
 from rules.state.sheet import Sheet
@@ -77,7 +77,7 @@ def own_sheet(game: Game, desk: Desk, actor: Actor, who: int | None) -> Sheet:
 def check_alive(sheet: Sheet) -> Sheet:
     if sheet.life != "alive":
         fate = "is dead" if sheet.life == "dead" else "has become an Imago"
-        raise Fallen(
+        raise NotAlive(
             f"{{name}} {fate}, and is gone. Their player can go on with a new executioner: `/sheet create`.",
             name=sheet.name,
         )

@@ -30,7 +30,7 @@ class NotJoined(Refusal):
     """The caller has to join the table first."""
 
 
-class Fallen(Refusal):
+class NotAlive(Refusal):
     """The executioner is dead or has become an Imago, so their player needs another."""
 
 

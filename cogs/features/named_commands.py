@@ -45,7 +45,7 @@ from rules.refusal import Refusal
 from rules.state.table import Table
 
 
-class Control(NamedTuple):
+class CommandButton(NamedTuple):
     """The button that stands for a command. `intent` may refuse, if the table has no use for it now."""
 
     label: str
@@ -54,9 +54,9 @@ class Control(NamedTuple):
     then: str = ""  # the control to use on the screen that it opens, where that is not obvious
 
 
-def _always(label: str, intent: Intent, style: Style = Style.QUIET) -> Control:
+def _always(label: str, intent: Intent, style: Style = Style.QUIET) -> CommandButton:
     """Return a control whose intent does not depend on the table."""
-    return Control(label, lambda _: intent, style)
+    return CommandButton(label, lambda _: intent, style)
 
 
 _MY_SHEET = _always("My sheet", ShowSheet())
@@ -97,18 +97,20 @@ CONTROLS = {
     "table settings plain:False": _always("Table settings", ShowSettings()),
     "table erase": _always("Erase the table…", ConfirmErase()),
     "restore": _always("Restore…", ShowRestorable()),
-    "undo": Control("Undo", lambda table: Undo(seen=table.revision)),
-    "redo": Control("Redo", lambda table: Undo(redo=True, seen=table.revision)),
+    "undo": CommandButton("Undo", lambda table: Undo(seen=table.revision)),
+    "redo": CommandButton("Redo", lambda table: Undo(redo=True, seen=table.revision)),
     "scene": _always("Next scene…", SceneForm()),
     "scene kind:conflict": _always("Start a fight…", SceneForm(kind="conflict")),
     "summon": _always("Summon the anomaly…", SummonForm()),
-    "round": Control("End the round", lambda table: EndRound(round=table.hunt.current_fight().round_id)),
+    "round": CommandButton(
+        "End the round", lambda table: EndRound(round=table.hunt.current_fight().round_id)
+    ),
     "party": _always("Choose who is in the fight", PartyForm()),
-    "execute": Control(
+    "execute": CommandButton(
         "Execute", lambda table: DecideFate(ending="executed", hunt=table.hunt.id), Style.DANGER
     ),
-    "hunt fail": Control("The hunt fails", lambda table: FailHunt(hunt=table.hunt.id), Style.DANGER),
-    "hunt squad": Control("Same squad as last time", lambda table: SameSquad(hunt=table.hunt.id)),
+    "hunt fail": CommandButton("The hunt fails", lambda table: FailHunt(hunt=table.hunt.id), Style.DANGER),
+    "hunt squad": CommandButton("Same squad as last time", lambda table: SameSquad(hunt=table.hunt.id)),
     "move": _always("Tension move…", ShowMoves()),
     "reaction": _PANEL._replace(then="Waiting for you"),
     "reaction new:True": _PANEL._replace(then="Roll an unprovoked reaction"),
@@ -161,7 +163,7 @@ def offer_controls(viewer: Viewer, card: Card, about: Intent | None) -> None:
     card.lines = [NAMED.sub(as_control, line) if "`/" in line else line for line in card.lines]
 
 
-def _allowing(viewer: Viewer, refused: Intent | None) -> Control | None:
+def _allowing(viewer: Viewer, refused: Intent | None) -> CommandButton | None:
     """Return the Admin's button that lets a refused use through, or None if an id could not hold that use."""
     if not isinstance(refused, Use):
         return None
@@ -172,10 +174,10 @@ def _allowing(viewer: Viewer, refused: Intent | None) -> Control | None:
     def allowed(table: Table) -> Use:
         return replace(plain, name=plain.find(table.game, table.desk, viewer.actor)[1].key, allow=True)
 
-    return Control("Allow it", allowed, Style.MAIN)
+    return CommandButton("Allow it", allowed, Style.MAIN)
 
 
-def _intent_for(viewer: Viewer, control: Control, about: Intent | None) -> Intent | None:
+def _intent_for(viewer: Viewer, control: CommandButton, about: Intent | None) -> Intent | None:
     """Return what a control's button would do for this viewer, or None if it is not theirs to press now."""
     table = viewer.table
     try:

@@ -54,13 +54,13 @@ from rules.mechanics.tags import FightRunning, fight_stamp
 from rules.mechanics.targets import NO_TARGET
 from rules.names import name_hash
 from rules.refusal import (
-    Fallen,
     InAnotherHunt,
     NameClash,
     NameUnknown,
     NearMiss,
     NeverTold,
     NoHuntChosen,
+    NotAlive,
     NotJoined,
     Refusal,
     TargetUnclear,
@@ -162,7 +162,7 @@ def refusal_card(table: Table, refusal: Refusal, intent: Intent | None) -> Card:
     card.line(refusal.template, **refusal.arguments)
     if isinstance(refusal, NotJoined):
         join_buttons(card)
-    elif isinstance(refusal, Fallen):
+    elif isinstance(refusal, NotAlive):
         card.button("New executioner", CreateForm(), Style.MAIN)
         card.button("My executioners", ShowCast())
     elif isinstance(refusal, NeverTold) and isinstance(intent, DecideFate):
