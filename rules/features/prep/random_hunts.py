@@ -295,6 +295,15 @@ class _Roller:
         setting = read_setting(self._plan.rolled.setting)
         return build_hunt(self._context, self._profile.type, case, setting, self._safety, form)
 
+    def _rebuild(self, case: Case) -> Plan:
+        """Return a fresh plan of this plan's own case, with any clock that was rolled in place of the case's."""
+        built = self._build(case, self._profile.form)
+        generic = {each.name for each in generic_parts.clocks_for(self._profile)}
+        for clock in [each for each in self._plan.clocks if each.name in generic][:1]:
+            swap_clock(built, built.clocks[0], clock)
+            built.clocks = [clock]
+        return built
+
     def new_case(self, types: list[str], form: AnomalyForm | None = None, setting: str = "") -> None:
         """Write a case of one of these types into the plan, with this `form` and `setting` if it allows them."""
         if not set(types) <= TYPES.keys():
@@ -344,13 +353,13 @@ class _Roller:
         )
         if other := next(others, None):
             origin.setting = other
-            put_in(self._plan, self._build(self._case, self._profile.form), 0, _LOCAL, self._replacing)
+            put_in(self._plan, self._rebuild(self._case), 0, _LOCAL, self._replacing)
 
     def _leads(self) -> None:
         """Roll the case's leads if they still tell this story, and generic ones for any fact that is left."""
         plan = self._plan
         if self._case and _has_the_facts_of(plan, self._case):
-            tries = (self._build(self._case, None).leads for _ in range(_TRIES))
+            tries = (self._rebuild(self._case).leads for _ in range(_TRIES))
             self._put("leads", next((leads for leads in tries if leads != plan.leads), plan.leads))
             if not plan.unreachable_facts():
                 return

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from rules.data import TYPES
-from rules.data.stories import GenericLead, TypeParts, Written, read_generic_parts
+from rules.data.stories import CaseClock, GenericLead, TypeParts, Written, read_generic_parts
 from rules.dice import Dice, pick_at_random, shuffled
 from rules.documents.plan import TRAUMAS, Fact, Lead, Plan, PreparedClock, Profile, Trauma, paragraphs
 from rules.mechanics.random_hunts.from_case import fill_slots, words_of
@@ -78,12 +78,16 @@ def _text_of(trauma: Trauma) -> str:
     return trauma.answer or trauma.description
 
 
+def clocks_for(profile: Profile) -> list[CaseClock]:
+    return [*parts_for(profile).clocks, *read_generic_parts().clocks]
+
+
 def roll_clocks(dice: Dice, profile: Profile, safety: SafetyList) -> list[PreparedClock]:
     """Return the clocks that suit any anomaly of a type, in a random order."""
     host = host_name(profile.host)
     return [
         PreparedClock(name=each.name, notes=_about(host, each.notes), length=each.length, ticks=each.ticks)
-        for each in allowed(dice, [*parts_for(profile).clocks, *read_generic_parts().clocks], safety)
+        for each in allowed(dice, clocks_for(profile), safety)
     ]
 
 

@@ -207,3 +207,13 @@ async def test_names_that_hold_a_comma_are_listed_with_semicolons(room):
     for name in ("Rile Against Heaven", "Turning Blades, I Laughed at Their Brittleness"):
         await room.admin("anomaly entry", kind="domains", name=name)
     assert "Rile Against Heaven; Turning Blades, I" in text(await room.admin("anomaly panel"))
+
+
+@pytest.mark.parametrize("part", ["The setting", "The leads"])
+async def test_a_clock_that_was_rolled_again_stays_at_its_lead_through_other_rolls(room, part):
+    card = await room.admin("hunt prep", random=True)
+    await room.admin.press(card, "The clock")
+    [clock] = (await prepared(room)).clocks
+    await room.admin.press(card, part)
+    plan = await prepared(room)
+    assert (plan.clocks, plan.leads[0].clocks) == ([clock], [clock.id])
