@@ -182,6 +182,7 @@ def rewind(record: Record, request: int, step: int, *, redo: bool) -> None:
     dms = {dm.channel for dm in record.dms.values()}
     for card in record.cards.values():
         if card.request == request and card.kind == "undo":
+            card.withdrawn |= redo
             add_note(card, "reversed" if redo else card.note)
         elif card.request == request and redo and card.channel in dms:
             card.withdrawn = False
@@ -202,6 +203,12 @@ def rewind(record: Record, request: int, step: int, *, redo: bool) -> None:
                 and any(each.control.items for each in read_controls(card.controls))
             ):
                 card.shown = ALL  # a menu may have lost such an option
+
+
+def end_redo(record: Record) -> None:
+    """Take the Redo button off the Undone cards, since the table has seen a new action."""
+    for card in record.cards.values() if record.undone else ():
+        card.withdrawn |= card.kind == "undo"
 
 
 def withdraw_prompts(record: Record, dm: int | None) -> None:

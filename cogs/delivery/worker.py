@@ -410,6 +410,8 @@ def note_outcome(channels: Channels, state: DeliveryState, outcome: Outcome, ans
             posted.remember_words(record, request, as_told, as_text=not channels.may_embed(answer.channel))
         if rewound:
             posted.rewind(record, request, step, redo=rewound.redo)
+        elif outcome.public and outcome.changed and not answer.pauses:
+            posted.end_redo(record)
         if card and card.outcomes:
             ended = {
                 write_intent(each): words for each, words in card.outcomes if not still_live(each, table)

@@ -144,7 +144,7 @@ class TestRestore:
         await room.admin("table settings", execution_base=6)
         await room.admin.press(await room.admin("undo"), "Restore")
         assert (await room.table()).desk.settings.execution_base == 8
-        assert "now `8`" in text(room.posted()[-1])
+        assert "**An execution tag is 8 + CAT + pressure**" in text(room.posted()[-1])
 
 
 class TestSheets:

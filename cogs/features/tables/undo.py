@@ -1,5 +1,7 @@
 """`/undo`, `/redo` and `/restore`: the commands, the list of edits that can be taken back, and their cards."""
 
+import re
+
 from discord import app_commands
 from discord.utils import snowflake_time, utcnow
 
@@ -19,6 +21,7 @@ from rules.features.tables.undo import Restore, Undo, restorable
 from rules.store import Version
 
 A_PAGE = MOST_OPTIONS // 2
+_QUOTED = re.compile("(“.*?”(?=$|, | and \\d))")
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 
 
@@ -80,7 +83,7 @@ def _entry(card: Card, kept: Version | CastMember) -> Option:
     if isinstance(kept, Version):
         assert kept.summary is not None
         what, excerpt, intent = (
-            edit_name(kept.stored.label, kept.summary.parts),
+            edit_name(card, kept.stored.label, kept.summary.parts),
             kept.summary.excerpt,
             Restore(edit=kept.id),
         )
@@ -123,11 +126,12 @@ def _rewound(card: Card, event: base.Rewound) -> None:
         *(text for field in action.fields for text in (field.name, field.value)),
     )
     card.lines += ["> " + line.removeprefix("> ") for text in texts for line in text.split("\n") if line]
-    card.hint("Redo, under Correct… on the Admin's panel, brings it back with the same dice.")
+    card.button("Admin: redo it", Undo(redo=True, of=event.request))
 
 
-def edit_name(label: str, parts: str) -> str:
-    """Name an edit by its document and the parts that it changed."""
+def edit_name(card: Card, label: str, parts: str) -> str:
+    """Name an edit by its document and the parts that it changed. Only the names in quotes keep their own words."""
+    parts = "".join(each if each.startswith("“") else card.voice.own(each) for each in _QUOTED.split(parts))
     return f"{label}: {parts}" if parts else label
 
 
@@ -145,14 +149,14 @@ def _restored(card: Card, event: Restored) -> None:
     template = "**{what}** is taken off your list." if event.removed else "✅ Restored **{what}**."
     if event.only_added:
         template = "✅ Took out the new writing in **{what}**."
-    card.line(template, what=edit_name(event.label, event.parts))
+    card.line(template, what=edit_name(card, event.label, event.parts))
     card.line("`/restore` can take this back too.")
 
 
 @tells
 def _undo_asked(card: Card, event: base.UndoAsked) -> None:
     """Ask whether `/undo` meant the person's last writing or the last action in play."""
-    what = edit_name(event.label, event.parts)
+    what = edit_name(card, event.label, event.parts)
     card.head("Which do you mean?" if event.events is not None else "There is no play to undo")
     card.line("Your last step was writing, in **{what}**. Undo never changes writing.", what=what)
     label = "Restore: take that writing out" if event.only_added else "Restore {what}"

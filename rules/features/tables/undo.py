@@ -51,6 +51,9 @@ class Undo(Procedure):
     redo: bool = False
     seen: int | None = None  # the table's revision when the button was drawn
     play: bool = False  # the Admin has said that they do not mean their writing
+    of: int | None = (
+        None  # the request whose Undone card this is on. Unlike `seen`, it shows no hidden action
+    )
 
     def is_live(self, table: Table) -> bool:
         """Whether the table is unchanged since this button was drawn."""
@@ -69,6 +72,10 @@ class Undo(Procedure):
                 return Outcome(table, receipts=[question])
             if step is None:
                 raise self._nothing_there()
+            if self.of not in (None, step.entry.request):
+                raise Stale(
+                    "Another action was undone after that one, and comes back first. `/redo` does that."
+                )
             reached = step.game or EMPTY_GAME
             context = Context(
                 table, decode(reached, Game, table.documents), request.actor, engine.dice, request.id

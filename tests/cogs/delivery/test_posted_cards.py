@@ -59,7 +59,7 @@ async def test_undoing_the_answer_brings_them_back(room, rolled):
 
 
 async def test_an_undone_action_loses_its_buttons_to_the_card_that_redoes_it(room, rolled):
-    assert not labels(await room.admin("undo"))
+    assert labels(await room.admin("undo")) == ["Admin: redo it"]
     assert not labels(now(room, rolled))
     await room.admin("redo")
     redone = room.posted()[-1]

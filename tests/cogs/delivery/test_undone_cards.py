@@ -114,3 +114,40 @@ async def test_hidden_actions_do_not_age_a_card(room, monkeypatch):
     for _ in range(3):
         await room.ada("stress", amount=1)
     assert card.id not in (await room.client.delivery.recall(room.channel.id)).cards
+
+
+async def test_an_undone_card_has_the_admins_button_that_redoes_it_in_its_turn(room):
+    await room.begin()
+    await room.ada("stress", amount=1)
+    await room.ada("stress", amount=2)
+    later, earlier = [(await room.admin("undo")).response for _ in range(2)]
+    await room.restart()
+    assert "Only the Admin" in text(await room.ada.press(earlier, "redo it"))
+    assert "comes back first" in text(await room.admin.press(later, "redo it"))
+    assert "Stress 1/6" in text(await room.admin.press(earlier, "redo it"))
+    assert not labels(now(room, earlier))
+    assert "Stress 3/6" in text(await room.admin.press(later, "redo it"))
+
+
+async def test_only_an_action_that_the_table_sees_takes_the_redo_button_away(room):
+    await room.begin()
+    await room.ada("stress", amount=1)
+    undone = (await room.admin("undo")).response
+    await room.admin("tag add", name="The flood", length=4, hidden=True)
+    assert labels(now(room, undone)) == ["Admin: redo it"]
+    assert "nothing to redo" in text(await room.admin.press(undone, "redo it"))
+    await room.bo("stress", amount=1)
+    assert not labels(now(room, undone))
+    assert "Undone" in text(now(room, undone))
+
+
+async def test_the_restore_list_speaks_the_books_words_but_keeps_names_as_they_are(room):
+    await room.begin()
+    await room.admin("table settings", vocabulary="book")
+    await room.admin("lead add", name="The anomaly's tag")
+    await room.admin("lead remove", name="The anomaly's tag")
+    for host in ("Edwin", "Tilly"):
+        await room.admin("anomaly edit", host=host)
+    listed = text(await room.admin("restore"))
+    assert "the Sin's host" in listed
+    assert "lead “The anomaly's tag”" in listed
