@@ -179,12 +179,13 @@ class Listed(Suggested):
 class Searched(Suggested):
     """A text option whose source is given what has been typed, and does the matching itself."""
 
-    def __init__(self, source: Callable[[Viewer, str], Pairs]) -> None:
-        self._search, self._waits = source, False
+    def __init__(self, source: Callable[[Viewer, str], Pairs | Awaitable[Pairs]]) -> None:
+        self._search, self._waits = source, iscoroutinefunction(source)
 
     async def matching(self, viewer: Viewer, typed: str) -> Pairs:
         """Return what the option's search function finds for the typed text."""
-        return self._search(viewer, typed)
+        pairs = self._search(viewer, typed)
+        return await pairs if isinstance(pairs, Awaitable) else pairs
 
 
 def for_admin(source: Callable[[Viewer], Iterable[T]]) -> Callable[[Viewer], Iterable[T]]:

@@ -1,5 +1,6 @@
 """`/help`: the page for a rule or a command or, with no topic, what this person can do now."""
 
+import asyncio
 from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Any
@@ -20,7 +21,15 @@ from cogs.features.tables.settings import SETTINGS
 from cogs.messages.api import Interaction
 from cogs.screens import Drawn, Viewer, draw, draws
 from cogs.text.help_pages import SHELVES, names_of, on_shelf, questions, topics
-from cogs.text.help_search import HelpIndex, Ranking, SearchedPage, distress_in, is_filler, words_of
+from cogs.text.help_search import (
+    HelpIndex,
+    HelpNames,
+    Ranking,
+    SearchedPage,
+    distress_in,
+    is_filler,
+    words_of,
+)
 from cogs.text.vocabulary import to_book
 from rules import limits
 from rules.catalogue import KINDS
@@ -52,8 +61,8 @@ _EMBEDS_OFF = (
 _COMMAND_WEIGHT = 0.6  # a question is more often about a rule than about the command for it
 
 
-def _suggest_help_topics(viewer: Viewer, typed: str) -> Pairs:
-    keys = answers_to(viewer, typed).keys if typed.strip() else [NOW, PAUSE, *_FIRST_SUGGESTIONS]
+async def _suggest_help_topics(viewer: Viewer, typed: str) -> Pairs:
+    keys = (await _answers_to(viewer, typed)).keys if typed.strip() else [NOW, PAUSE, *_FIRST_SUGGESTIONS]
     return [(key, _title(viewer, key)) for key in keys[:MOST_OPTIONS]]
 
 
@@ -78,29 +87,44 @@ def commands_of(tree: CommandTree[Any]) -> dict[str, AnyCommand]:
 
 
 @cache
-def help_index(tree: CommandTree[Any]) -> HelpIndex:
+def help_names(tree: CommandTree[Any]) -> HelpNames:
+    """Return the names of the rules and commands, in both vocabularies."""
+    return HelpNames(
+        {key: names_of(key) for key in topics()} | {name: [name, name[1:]] for name in commands_of(tree)}
+    )
+
+
+@cache
+def _build_index(commands: tuple[tuple[str, str], ...]) -> HelpIndex:
     """Build the search index of rules and commands. Either vocabulary finds them, whichever the table uses."""
     asked = questions()
     pages = [
         SearchedPage(key, names_of(key), topic.text, asked.get(key, ())) for key, topic in topics().items()
     ]
     pages += [
-        SearchedPage(name, [name, name[1:]], command.description, weight=_COMMAND_WEIGHT)
-        for name, command in commands_of(tree).items()
+        SearchedPage(name, [name, name[1:]], description, weight=_COMMAND_WEIGHT)
+        for name, description in commands
     ]
     return HelpIndex(pages)
 
 
-def answers_to(viewer: Viewer, typed: str) -> Ranking:
+@cache
+def _index_task(tree: CommandTree[Any]) -> asyncio.Task[HelpIndex]:
+    """Start building the search index in a thread, once, for all who ask to share."""
+    commands = tuple((name, command.description) for name, command in commands_of(tree).items())
+    return asyncio.create_task(asyncio.to_thread(_build_index, commands))
+
+
+async def _answers_to(viewer: Viewer, typed: str) -> Ranking:
     """Rank the topics, commands and traits that may answer what was typed. Distress puts the pause first."""
     if not (typed := typed.strip()):
         return Ranking([NOW], sure=True)
     distress, typed = distress_in(typed[: limits.FORM_TEXT]), typed[: limits.LINE]
-    index = help_index(viewer.interaction.client.tree)
+    index = await asyncio.shield(_index_task(viewer.interaction.client.tree))  # autocomplete may give up
     keys, sure = index.search(typed)
     named = known_traits(viewer.table.game.library).named(typed, _kinds_for(viewer))
     traits, is_the_subject = (named, True) if named else _traits_in(viewer, index, words_of(typed))
-    is_exact = bool(index.named(typed) if named else index.exact(typed))
+    is_exact = bool(index.names.named(typed) if named else index.exact(typed))
     place = 0 if is_the_subject and not is_exact else 1
     keys[place:place] = [each.key for each in traits]
     if (distress == "likely" and not (is_exact or named)) or (sure and keys[0] == PAUSE):
@@ -131,7 +155,7 @@ def _traits_in(viewer: Viewer, index: HelpIndex, words: list[str]) -> tuple[list
             if {each.kind, to_book(each.kind)} & set(words) - set(name):
                 return [each], True
             is_personal = _ABOUT_ONESELF & set(words) and "use" not in words
-            return [each], not (is_personal or index.named(each.name))
+            return [each], not (is_personal or index.names.named(each.name))
     if subject and not any(map(index.is_everyday, subject)):
         near = [each for each in known.near("".join(subject))[:1] if each.kind in kinds]
         return near, bool(near) and not all(index.is_everyday(index.respelt(word)) for word in subject)
@@ -149,9 +173,9 @@ def _title(viewer: Viewer, key: str) -> str:
 @draws
 async def _help(viewer: Viewer, screen: Help) -> Drawn:
     """Draw the help page for a topic or a question, or the `/lookup` page of a trait that it is about."""
-    answers = answers_to(viewer, screen.topic)
+    answers = await _answers_to(viewer, screen.topic)
     if not (answers.sure and is_name_hash(answers.keys[0])):
-        return help_page(viewer, screen, answers)
+        return _help_page(viewer, screen, answers)
     screen.topic = answers.keys[0]
     drawn = await draw(viewer, LookUp(name=screen.topic))
     if isinstance(drawn, Card):
@@ -159,10 +183,22 @@ async def _help(viewer: Viewer, screen: Help) -> Drawn:
     return drawn
 
 
-def help_page(viewer: Viewer, screen: Help, answers: Ranking | None = None) -> Card:
+def help_page_named(viewer: Viewer, screen: Help) -> Card:
+    """Draw the page that a text names, without the search index. Distress still gets the pause."""
+    names, typed = help_names(viewer.interaction.client.tree), screen.topic[: limits.LINE]
+    if exact := names.named(typed):
+        return _help_page(viewer, screen, Ranking(exact, sure=True))
+    if distress_in(screen.topic[: limits.FORM_TEXT]) == "likely":
+        return _help_page(viewer, screen, Ranking([PAUSE, "safety"], sure=True))
+    card = _help_page(viewer, screen, names.search(typed))
+    card.hint("This went by names alone. `/help` answers a question in your own words.")
+    return card
+
+
+def _help_page(viewer: Viewer, screen: Help, answers: Ranking) -> Card:
     """Draw the page that best answers a question or, in doubt, what this person can do now, with the runners-up."""
     card = viewer.card()
-    keys, sure = answers or answers_to(viewer, screen.topic)
+    keys, sure = answers
     commands = commands_of(viewer.interaction.client.tree)
     sure = sure and not is_name_hash(keys[0])
     found = keys[0] if sure else NOW

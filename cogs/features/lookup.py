@@ -32,7 +32,7 @@ from cogs.features.common.phrases import (
 )
 from cogs.features.common.screens import Help, LookUp
 from cogs.features.common.trait_phrases import members_of, trait_lines, trait_terms, with_gist
-from cogs.features.help import help_index, help_page
+from cogs.features.help import help_names, help_page_named
 from cogs.features.leads.case_file import lead_card
 from cogs.features.leads.clues import clue_lines
 from cogs.features.library import LibraryForm
@@ -163,7 +163,7 @@ def _look_up(viewer: Viewer, screen: LookUp) -> Card | ModalForm:
         return ModalForm("Look it up", LookUp, {}, [fields.short("name", "What?", hint=hint, required=True)])
     typed, found = screen.name, find_by_name(viewer, screen.name)
     exact = [each for each in found if each.key == typed or spelling(each.name) == spelling(typed)]
-    is_a_rule = typed in topics() or help_index(viewer.interaction.client.tree).named(typed)
+    is_a_rule = help_names(viewer.interaction.client.tree).named(typed)
     if exact or (found and not is_a_rule):
         best = (exact or [each for each in found if _has_subheading(each, typed)] or found)[0]
         card, screen.name = best.draw(), best.key  # a page's buttons must not hold what was typed
@@ -173,7 +173,7 @@ def _look_up(viewer: Viewer, screen: LookUp) -> Card | ModalForm:
         found.remove(best)
     else:
         check_not_a_key(typed)
-        card = help_page(viewer, asked := Help(topic=typed))
+        card = help_page_named(viewer, asked := Help(topic=typed))
         screen.name = asked.topic
     others = [
         card.option(
@@ -287,7 +287,7 @@ def _rules(viewer: Viewer, spelt: str) -> Iterator[Findable]:
     """Yield as search results the help topics whose titles contain the typed spelling."""
     for key, title, spelling_of_title in _rule_titles(viewer.voice):
         if spelt in spelling_of_title:
-            yield Findable(key, title, "rule", partial(help_page, viewer, Help(topic=key)))
+            yield Findable(key, title, "rule", partial(help_page_named, viewer, Help(topic=key)))
 
 
 @cache

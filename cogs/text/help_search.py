@@ -6,9 +6,9 @@ their stems and synonyms, and pairs of those. The weights were chosen by cross-v
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from functools import cache, cached_property, lru_cache
-from itertools import chain, pairwise
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import chain, combinations, pairwise
 from math import hypot, log
 from statistics import fmean
 from typing import Literal, NamedTuple
@@ -34,6 +34,7 @@ _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 
 _TermKind = Literal["stem", "spelling", "meaning", "filler", "phrase", "nearby", "whole"]
 _Term = tuple[_TermKind, str]
+_Postings = tuple[tuple[int, float], ...]  # the place of each page that has a term, and how often
 _TERM_WEIGHTS: dict[_TermKind, float] = {
     "stem": 1,
     "spelling": 0.3,  # the word as it was typed
@@ -64,7 +65,6 @@ class _Language(NamedTuple):
     filler: frozenset[str]
     our_stems: dict[str, str]  # by the stems of the book's words for the same things
     meanings: dict[str, list[str]]  # by stem. Each is the first word of a line of synonyms
-    distress: dict[str, re.Pattern[str]]
 
 
 def words_of(text: str) -> list[str]:
@@ -79,12 +79,20 @@ def is_filler(word: str) -> bool:
 
 def distress_in(typed: str) -> Literal["likely", "possible"] | None:
     """Say whether typed words sound like distress. It is only "possible" if they also speak of the game."""
-    patterns = _language().distress
+    patterns = _distress_patterns()
     clauses = [" ".join(words_of(clause)) for clause in re.split(r"[.,;!?…]", typed)]
     found = {kind for kind, pattern in patterns.items() if any(map(pattern.search, clauses))}
     if "certain" in found or found == {"possible"}:
         return "likely"
     return "possible" if "possible" in found else None
+
+
+@cache
+def _distress_patterns() -> dict[str, re.Pattern[str]]:
+    return {
+        kind: re.compile(rf"\b(?:{'|'.join(lines.splitlines())})\b")
+        for kind, lines in read_help_file("help_words.toml")["distress"].items()
+    }
 
 
 @lru_cache(maxsize=8192)
@@ -104,11 +112,7 @@ def _language() -> _Language:
     # A book's word with two meanings, as "sin" has, is listed among the synonyms instead.
     renamed = {_stem(book.lower()): _stem(ours) for ours, book in BOOK.items() if " " not in ours}
     our_stems = {book: ours for book, ours in renamed.items() if book not in meanings}
-    distress = {
-        kind: re.compile(rf"\b(?:{'|'.join(lines.splitlines())})\b")
-        for kind, lines in listed["distress"].items()
-    }
-    return _Language(frozenset(listed["filler"].split()), our_stems, dict(meanings), distress)
+    return _Language(frozenset(listed["filler"].split()), our_stems, dict(meanings))
 
 
 def _terms(words: Sequence[str]) -> set[_Term]:
@@ -154,24 +158,23 @@ class _Bm25:
     """Scores pages against the words of a question."""
 
     def __init__(self, pages: Sequence[SearchedPage]) -> None:
-        counts = [_count_terms(page) for page in pages]
-        lengths = [sum(count.values()) for count in counts]
+        self._postings: dict[_TermKind, dict[str, _Postings]] = {kind: {} for kind in _TERM_WEIGHTS}
+        lengths = [self._add(place, page) for place, page in enumerate(pages)]
         usual_length = fmean(lengths, [bool(page.questions) for page in pages])
+        self._pages = [
+            (page.key, page.weight, _SATURATION * (1 + _LENGTH_PENALTY * (length / usual_length - 1)))
+            for page, length in zip(pages, lengths, strict=True)
+        ]
         self._page_count = sum(bool(page.questions) for page in pages)
-        dampings = [_SATURATION * (1 + _LENGTH_PENALTY * (length / usual_length - 1)) for length in lengths]
-        places = defaultdict[_Term, list[int]](list)
-        for place, count in enumerate(counts):
-            for term in count:
-                places[term].append(place)
-        self._postings: dict[
-            _Term, tuple[float, tuple[tuple[str, float], ...]]
-        ] = {}  # a weight, and pages' scores
-        while places:
-            term, having = places.popitem()
-            found = [(pages[at], counts[at].pop(term), dampings[at]) for at in having]
-            weight = self._weight(term, [times * page.weight for page, times, _ in found])
-            scores = ((page.key, page.weight * times / (times + damping)) for page, times, damping in found)
-            self._postings[term] = weight, tuple(scores)
+
+    def _add(self, place: int, page: SearchedPage) -> float:
+        """Post a page under each of its terms, and return its length."""
+        counts = _count_terms(page)
+        # Most terms are on one page only, so they can share their postings, which saves megabytes.
+        shared = {times: ((place, times),) for times in set(counts.values())}
+        for (kind, text), times in counts.items():
+            self._postings[kind][text] = self._postings[kind].get(text, ()) + shared[times]
+        return sum(counts.values())
 
     def _weight(self, term: _Term, times_in_pages: Sequence[float]) -> float:
         """Return how much a term counts in a question.
@@ -187,43 +190,95 @@ class _Bm25:
     def shares_matched(self, words: Sequence[str]) -> dict[str, float]:
         """Return how much of a question's weight each page matches, from 0 to 1."""
         totals, whole = defaultdict[str, float](float), 0.0
-        for term in sorted(_terms(words)):
-            weight, scores = self._postings.get(term, (0, ()))
-            if term[0] == "stem" and not scores:  # no page has the word, so it is as rare as can be
-                weight = self._weight(term, [1])
-            for page, score in scores:
-                totals[page] += weight * score
+        for kind, text in sorted(_terms(words)):
+            found = [(*self._pages[place], times) for place, times in self._postings[kind].get(text, ())]
+            if not found and kind != "stem":
+                continue
+            # A word that no page has is as rare as can be.
+            weight = self._weight((kind, text), [share * times for _, share, _, times in found] or [1])
+            for key, share, damping, times in found:
+                totals[key] += weight * share * times / (times + damping)
             whole += weight
         return {page: total / whole for page, total in totals.items()}
 
 
-class HelpIndex:
-    """Searches the help pages, and returns their keys. Its tables are built when they are first needed."""
+class HelpNames:
+    """Finds help pages by their names alone, which needs no index, and returns their keys."""
 
-    def __init__(self, pages: Sequence[SearchedPage]) -> None:
-        self._pages = pages
-        self._names = [(fold(name), page.key) for page in pages for name in page.names]
+    def __init__(self, names_by_key: Mapping[str, Sequence[str]]) -> None:
+        self._names = [(fold(name), key) for key, names in names_by_key.items() for name in names]
 
     def named(self, typed: str) -> list[str]:
         """Find the pages that have exactly this name."""
-        key = fold(typed)
-        return [page for name, page in self._names if name == key]
+        folded = fold(typed)
+        return [key for name, key in self._names if name == folded]
+
+    def begun(self, typed: str) -> list[str]:
+        """Find the pages with a name that starts with this."""
+        folded = fold(typed)
+        return [key for name, key in self._names if name.startswith(folded)]
+
+    def spelt_like(self, typed: str, least_likeness: float = 0) -> list[str]:
+        """Find the pages whose names are spelt most like this, the nearest first."""
+        names = [name for name, _ in self._names]
+        nearest = process.extract(
+            fold(typed), names, scorer=fuzz.ratio, limit=25, score_cutoff=100 * least_likeness
+        )
+        return [self._names[place][1] for *_, place in nearest]
+
+    def search(self, typed: str) -> Ranking:
+        """Rank the pages whose names this is, begins, misspells or mentions. It always finds some."""
+        words = words_of(typed)
+        phrases = {"".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2)}
+        mentioned = sorted(
+            (each for each in self._names if each[0] in phrases), key=lambda each: -len(each[0])
+        )
+        found = [
+            *self.named(typed),
+            *self.begun(typed),
+            *self.spelt_like(typed, _LEAST_LIKENESS),
+            *(key for _, key in mentioned),
+        ]
+        return Ranking(list(dict.fromkeys(found or self.spelt_like(typed))), bool(found))
+
+
+class HelpIndex:
+    """Searches the help pages by all that they say and answer, and returns their keys.
+
+    Building one takes too long for the event loop.
+    """
+
+    def __init__(self, pages: Sequence[SearchedPage]) -> None:
+        self.names = HelpNames({page.key: page.names for page in pages})
+        self._bm25 = _Bm25(pages)
+        self._listed = {  # each question or name, with the first page that has it
+            " ".join(words_of(text)): page.key
+            for page in reversed(pages)
+            for text in (*page.names, *page.questions)
+        }
+        words = Counter(chain.from_iterable(map(str.split, self._listed)))
+        self._stems_asked = set(map(_stem, words))
+        words.update(word for page in pages for word in words_of(page.text))
+        self._stems = {*map(_stem, words), *_language().meanings}
+        self._words_by_initial: dict[str, list[str]] = {}
+        for word, _ in words.most_common():  # so the commoner wins when two are as near to a slip
+            self._words_by_initial.setdefault(word[:1], []).append(word)
 
     def exact(self, typed: str) -> list[str]:
         """Find the pages that have this name or, failing that, the one that lists this very question."""
-        listed = self._listed.get(tuple(words_of(typed)))
-        return self.named(typed) or ([listed] if listed else [])
+        listed = self._listed.get(" ".join(words_of(typed)))
+        return self.names.named(typed) or ([listed] if listed else [])
 
     def search(self, typed: str) -> Ranking:
         """Rank the pages by their names, the starts of those, and what they answer. It always finds some."""
-        key, words = fold(typed), words_of(typed)
+        words = words_of(typed)
         respelt = [self.respelt(word) for word in words]
         shares = self._bm25.shares_matched(respelt)
         about = sorted(shares, key=shares.__getitem__, reverse=True)
-        begun = [page for name, page in self._names if name.startswith(key)]
+        begun = self.names.begun(typed)
         is_half_typed = typed.startswith("/") or (words and not self._knows(words[-1]))
         by_name = [*self.exact(typed), *(begun if is_half_typed else ())]
-        found = [*by_name, *about[:1], *begun, *about] or self._spelt_most_like(key)
+        found = [*by_name, *about[:1], *begun, *about] or self.names.spelt_like(typed)
         known = [self._knows(word) for word in respelt if not is_filler(word)]
         is_clear = (
             bool(about) and shares[about[0]] >= _LEAST_SURE and any(known) and fmean(known) >= _LEAST_KNOWN
@@ -246,34 +301,3 @@ class HelpIndex:
 
     def _knows(self, word: str) -> bool:
         return is_filler(word) or _stem(word) in self._stems
-
-    def _spelt_most_like(self, key: str) -> list[str]:
-        nearest = process.extract(key, [name for name, _ in self._names], scorer=fuzz.ratio, limit=25)
-        return [self._names[place][1] for *_, place in nearest]
-
-    @cached_property
-    def _bm25(self) -> _Bm25:
-        return _Bm25(self._pages)
-
-    @cached_property
-    def _listed(self) -> dict[tuple[str, ...], str]:
-        """Each listed question or name, as words, with the key of the first page that has it."""
-        pages = reversed(self._pages)
-        return {tuple(words_of(text)): page.key for page in pages for text in (*page.names, *page.questions)}
-
-    @cached_property
-    def _words_by_initial(self) -> dict[str, list[str]]:
-        """All the pages' words. The commonest come first, and so win when two are as near to a slip."""
-        words = Counter(chain(*self._listed, *(words_of(page.text) for page in self._pages)))
-        by_initial = defaultdict[str, list[str]](list)
-        for word, _ in words.most_common():
-            by_initial[word[:1]].append(word)
-        return dict(by_initial)
-
-    @cached_property
-    def _stems(self) -> set[str]:
-        return {*map(_stem, chain(*self._words_by_initial.values())), *_language().meanings}
-
-    @cached_property
-    def _stems_asked(self) -> set[str]:
-        return set(map(_stem, chain(*self._listed)))

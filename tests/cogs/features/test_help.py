@@ -1,16 +1,21 @@
 """The help pages are short, can be found, and name only commands that exist."""
 
+import asyncio
 import re
+import threading
 import tomllib
 from collections import defaultdict
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from bot.housekeeping import GRACE_DAYS
+from cogs.features import help as help_feature
 from cogs.features.common.screens import Help, LookUp, PlanForm
 from cogs.features.help import commands_of
 from cogs.features.tables.settings import SETTINGS
+from cogs.screens import Viewer, draw
 from cogs.text.help_pages import SHELVES, names_of, questions, topics
 from cogs.text.help_search import HelpIndex, SearchedPage, words_of
 from cogs.text.vocabulary import to_book
@@ -291,6 +296,64 @@ async def test_a_trait_that_shares_a_rules_name_is_its_first_runner_up(table):
     [opened] = await table.click(ADA, message, button)
     [looked_up] = await table.do(ADA, LookUp(name="Palace"))
     assert opened.payload["embed"] == looked_up.payload["embed"]
+
+
+async def test_the_table_plays_on_while_the_index_is_built_once(table, monkeypatch):
+    begun, may_finish, builders = threading.Event(), threading.Event(), []
+    build = help_feature._build_index
+
+    def slow_build(commands):
+        builders.append(threading.current_thread())
+        begun.set()
+        may_finish.wait(30)
+        return build(commands)
+
+    monkeypatch.setattr(help_feature, "_build_index", slow_build)
+    viewer = Viewer(await table.table(), ADA, table.bot.engine, SimpleNamespace(client=table.bot))
+    impatient, patient = (asyncio.ensure_future(draw(viewer, Help("can we rest"))) for _ in range(2))
+    await asyncio.to_thread(begun.wait, 30)
+    assert await table.do(ADA, Join())
+    impatient.cancel()
+    assert not patient.done()
+    may_finish.set()
+    assert (await patient).title == "Resting"
+    assert len(builders) == 1
+    assert builders[0] is not threading.current_thread()
+
+
+@pytest.mark.parametrize(
+    ("typed", "title"),
+    [
+        ("Fling", "Fling"),
+        ("pathos", "Pathos and Extreme Agony"),
+        ("talismans", "Tags and clocks"),
+        ("presure", "Pressure"),
+        ("/hunt start", "/hunt start"),
+        ("what is the risk die for", "Hard and risky rolls"),
+        ("this is too much for me", "Do you need a pause?"),
+        ("xqzzy", "What you can do now"),
+        ("???", "What you can do now"),
+    ],
+)
+async def test_lookup_needs_no_index(table, monkeypatch, typed, title):
+    monkeypatch.delattr(help_feature, "_index_task")
+    [message] = await table.do(ADA, LookUp(name=typed))
+    assert message.payload["embed"]["title"] == title
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("we found the answer to a trauma question, how do we actually use it against the sin", "`/counter`"),
+        ("how do i get rid of defiance", "`/sheet forget`"),
+        ("how do we find the palace", "track"),
+        ("how do i end the mission and pay everyone", "**Execute**"),
+        ("the bot has a power wrong, how do i override it", "`/library edit`"),
+        ("give a player 2 stress", "**Deal or heal stress…**"),
+    ],
+)
+async def test_the_page_that_is_shown_says_how(table, question, answer):
+    assert answer in (await page(table, question)).payload["embed"]["description"]
 
 
 async def test_only_the_admin_is_led_to_a_domain(room):
