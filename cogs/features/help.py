@@ -218,7 +218,7 @@ def _help_page(viewer: Viewer, screen: Help, answers: Ranking) -> Card:
     if sure and others:
         card.hint("Not what you meant? The next nearest pages are below.")
         _offer_others(viewer, card, others)
-    _browsing_menu(card, found)
+    _browsing_menu(card, found, others[:NEAREST_PAGES])
     return card
 
 
@@ -229,7 +229,7 @@ def _offer_others(viewer: Viewer, card: Card, keys: list[str]) -> None:
         card.button("{title}", Help(topic=key), title=_title(viewer, key))
 
 
-def _browsing_menu(card: Card, shown: str) -> None:
+def _browsing_menu(card: Card, shown: str, on_buttons: Collection[str]) -> None:
     """Add a menu of the pages on the same shelf as the one shown or, on the first page, of the shelves."""
     if shown == NOW:
         shelves = [card.option(name, Help(topic=on_shelf(shelf)[0])) for shelf, name in SHELVES.items()]
@@ -238,7 +238,8 @@ def _browsing_menu(card: Card, shown: str) -> None:
     card.button("All topics", Help())
     if shown in topics():
         shelf = topics()[shown].shelf
-        pages = [card.option(topics()[key].title, Help(topic=key)) for key in on_shelf(shelf)]
+        keys = [key for key in on_shelf(shelf) if key not in on_buttons]
+        pages = [card.option(topics()[key].title, Help(topic=key)) for key in keys]
         card.menu(f"More in “{SHELVES[shelf]}”…", pages)
 
 

@@ -142,6 +142,12 @@ async def test_the_menus_lead_to_every_page_in_one_message(table):
     assert back.payload["embed"]["title"] == "What you can do now"
 
 
+async def test_no_page_is_offered_twice_on_one_card(table):
+    for key in topics():
+        offers = [label for label, _ in (await page(table, key)).controls()]
+        assert len(offers) == len(set(offers)), key
+
+
 async def offered(table, question):
     """The title of the page that is shown, and then the labels of its buttons."""
     message = await page(table, question)
