@@ -43,7 +43,8 @@ async def submit(table, actor, form, answer, tally):
         for field in form.fields():
             if (same := now.get(field["custom_id"])) and "options" in same:
                 offered = {option["value"] for option in same["options"]}
-                assert entered(same) == sorted(offered & set(answer(field))), field
+                still_offered = [value for value in answer(field) if value in offered]
+                assert entered(same) == sorted(still_offered[: same["max_values"]]), field
             elif same:
                 assert entered(same) == answer(field), field
         tally["forms opened again"] += 1
