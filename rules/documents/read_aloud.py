@@ -8,6 +8,7 @@ from html import unescape
 from itertools import takewhile
 
 from rules import limits
+from rules.dice import SKILLS
 from rules.documents.plan import Doubt, Plan, paragraphs
 
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
@@ -36,6 +37,9 @@ _AUDIENCE = re.compile(
 )
 _TABLE_TALK = re.compile(
     r"\bN?PCs?\b|(?i:\b(?:the players|on a (?:success|failure)|successful \w+ (?:roll|check))\b"
+    rf"|\broll (?:for )?(?:{'|'.join(SKILLS)})\b|\b(?:{'|'.join(SKILLS)}) (?:roll|check)\b"
+    r"|\b(?:if|when|once) the (?:exorcists|executioners|investigators)\b"
+    r"|(?:^|[.;,] |\bso )\W{0,3}(?:(?:role-?)?play (?:him|her|them)|remember(?:,| that) (?:he|she|they))\b"
     r"|\bthey (?:do|must)(?: not|n['’]t) (?:yet )?know\b[^.!?]{0,30}:)"
 )
 # Words that do so only in a label: a room can be hidden, and a letter private.

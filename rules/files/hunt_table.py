@@ -11,7 +11,7 @@ from typing import get_args
 from rules import limits
 from rules.data import TYPES
 from rules.documents.base import id_from_name
-from rules.documents.plan import TRAUMAS, Fact, Plan, type_key
+from rules.documents.plan import NO_TYPE, TRAUMAS, Fact, Plan, type_key
 from rules.files.mistakes import Mistakes, fold_key, shorten, spellings
 from rules.files.validation import FileContents, FileDraft, Schema, entries, file_schema, names
 from rules.files.writing import file_keys
@@ -29,6 +29,7 @@ def _schema() -> Schema:
     schema = file_schema(Plan)
     parts = schema["$defs"]
     parts["Profile"]["properties"]["homebrew"] = {"type": "boolean"}
+    parts["Profile"]["required"] = []
     parts["Lead"]["properties"] |= dict.fromkeys(("leads_to", "found_at", *_WHAT_WAITS), _NAMES)
     parts["Handout"]["required"] = ["picture"]
     for part in parts.values():
@@ -90,17 +91,17 @@ def plan_table(plan: Plan, paths: Mapping[str, str]) -> FileContents:
 
 
 def _without_headless_anomaly(typed: FileContents, mistakes: Mistakes) -> FileContents:
-    """Return a file's contents without the anomaly's keys above its first heading, noting them as a mistake."""
+    """Return a file's contents with an anomaly, and without its keys above the first heading, which are a mistake."""
     of_hunt = spellings(*_schema()["properties"])
     of_anomaly = spellings(*_schema()["$defs"]["Profile"]["properties"])
     misplaced = of_anomaly.keys() - of_hunt.keys()
     stray = {key: value for key, value in typed.items() if fold_key(key) in misplaced}
+    has_heading = any(of_hunt.get(fold_key(key)) == "anomalies" for key in typed)
     if not any(of_anomaly[fold_key(key)] == "type" for key in stray):
-        return typed
+        return typed if has_heading else typed | {"anomalies": [{}]}
     problem = "An anomaly's keys go under the heading `[[anomalies]]`. Move these below it: {keys}."
     mistakes.add("", problem, keys=list(dict.fromkeys(of_anomaly[fold_key(key)] for key in stray)))
     rest = {key: value for key, value in typed.items() if key not in stray}
-    has_heading = any(of_hunt.get(fold_key(key)) == "anomalies" for key in rest)
     return rest if has_heading else rest | {"anomalies": [stray]}
 
 
@@ -131,7 +132,7 @@ def _find_pictures(part: FileContents, picture_id: Callable[[str], str]) -> None
 
 def _settle_type(draft: FileDraft[Plan], profile: FileContents) -> None:
     """Replace an anomaly's written type with its key, noting a mistake if it looks misspelt."""
-    homebrew, typed = profile.pop("homebrew", False), profile.get("type")
+    homebrew, typed = profile.pop("homebrew", False), profile.setdefault("type", NO_TYPE)
     if not isinstance(homebrew, bool):
         draft.mistakes.add(draft.where(profile, "homebrew"), "This takes true or false.")
     elif not homebrew and isinstance(typed, str) and 0 < len(typed) <= limits.NAME:

@@ -212,13 +212,13 @@ OTHER_GAME = f"""**Low Tide at Marram**
 
 A body has come ashore in a town with no missing people.
 
-Old Mrs Penhallow:
+Old Penhallow:
 
 She runs the shop, and saw {SECRET}.
 
-The boathouse:
+The slipway:
 
-Locked from the inside. Old Mrs Penhallow has the key.
+Locked from the inside. Old Penhallow has the key.
 
 Whodunnit:
 

@@ -37,6 +37,7 @@ _CUE = re.compile(
 )
 _NUMBERED_PART = re.compile(r"(?:scene|act|part|chapter|room|area) (?:\d+|[IVX]+)\b", re.IGNORECASE)
 _TITLE_WORDS = 5
+_MAY_SHOW = re.compile(r"[<>#]|!\[|\*\*$")  # a quote, a picture or a heading, at the least
 
 
 class Placed(NamedTuple):
@@ -52,9 +53,18 @@ class Placed(NamedTuple):
 
 def place_blocks(chapter: Chapter) -> Iterator[Placed]:
     """Yield each block above a chapter's first subheading, with any doubt that it is for the players."""
-    context = _Context(chapter.source, chapter.doubt)
-    for block in chapter.blocks:
+    source = chapter.source
+    context = _Context(source, chapter.doubt)
+    # Most notes end in plain prose, which is the Admin's whatever stands above it, and is slow to judge.
+    judged = len(chapter.blocks)
+    while judged and not any(
+        _MAY_SHOW.search(line) or is_setting(line) for line in source.lines_of(chapter.blocks[judged - 1])
+    ):
+        judged -= 1
+    for block in chapter.blocks[:judged]:
         yield Placed(block, context.read(block))
+    for block in chapter.blocks[judged:]:
+        yield Placed(block, "wrapped" if source.is_wrapped(block) else None)
 
 
 @dataclass

@@ -50,6 +50,7 @@ def gather_facts(
     Only the `first` anomaly has what belongs to no other. A line that says nothing else is marked as used.
     """
     facts = Facts(written_settings(anomaly) if anomaly else set())
+    is_typed = "type" in facts.known  # as in a file that was written for the bot
     own = [each for each in chapters if each is anomaly or (first and _guessed_kind(each) == "anomaly")]
     top = [each for each in chapters if first and (each.kind == "title" or not each.text)]
     for chapter in (*own, *top):
@@ -60,8 +61,9 @@ def gather_facts(
             facts.take(stated, None)
     for chapter in chapters:
         owner = chapter.inside("anomaly")
-        if chapter.is_section and chapter not in own and (owner is anomaly or (first and not owner)):
-            _take_from_section(facts, chapter, is_near=owner is anomaly)
+        is_loose = chapter.is_section or (not is_typed and chapter.kind in ("host", "palace"))
+        if is_loose and chapter not in own and (owner is anomaly or (first and not owner)):
+            _take_from_section(facts, chapter, is_near=owner is anomaly or not chapter.is_section)
     return facts
 
 
@@ -70,7 +72,7 @@ def _take_from_section(facts: Facts, section: Chapter, *, is_near: bool) -> None
 
     A section `is_near` if it stands under the anomaly's heading, or the notes have no such heading.
     """
-    found, kind = list(_stated_by(section)), _guessed_kind(section)
+    found, kind = list(_stated_by(section)), _guessed_kind(section) or section.kind
     has_type = "type" not in facts.known and any(each.fact == "type" for each in found)
     is_profile = kind is None and (has_type or (is_near and bool(_PROFILE.search(section.text))))
     is_of_anomaly = kind in (None, "incident", "host", "palace", "trauma")  # an opponent has a CAT of its own

@@ -14,8 +14,10 @@ from rules.files.enclosures import Enclosures
 from rules.files.hunt_table import build_plan
 from rules.files.markdown.keywords import bare_slug, page_name, slug
 from rules.files.markdown.lists import split_name
+from rules.files.markdown.name_kinds import kind_by_name
 from rules.files.markdown.reader import DeadLink, MarkdownHunt, read_markdown
 from rules.files.markdown.sorting import Meaning, SectionKind, based_on, lay_trails, name_of, sort_section
+from rules.files.markdown.titles import without_numbering
 from rules.files.mistakes import Mistakes, Remarks, shorten
 from rules.files.reading import ACCEPTED_SHEETS
 from rules.names import excerpt, tidy_line, tidy_text
@@ -26,7 +28,14 @@ DEAD_LINKS = "Links that lead nowhere"
 
 _FEWEST_WORDS = 5
 _SOURCES_NAMED = 3
+_LEADS_NAMED = 12
 _SKILL_SCORE = re.compile(rf"\b({'|'.join(SKILLS)})\b[ *_:|=\t]{{1,9}}[0-4●•○]", re.IGNORECASE)
+_TITLE_LINE = re.compile(
+    r"(?:- )?(?:title|hunt|(?:hunt|mission|scenario) (?:name|title))(?::| -|\t)\s*(.+)\n*", re.IGNORECASE
+)
+_SAYS_WHAT_IS = re.compile(
+    r"\b(?:(?:the|its) (host|palace) is|is (?:the|its) (host|palace)\b(?!['’]| of))", re.I
+)
 _tidy = partial(tidy_text, limit=limits.HUNT_FILE_BYTES)
 
 
@@ -53,6 +62,9 @@ def plan_from_markdown(texts: Mapping[str, str], enclosures: Enclosures, remarks
     _settle_dead_links(plan, read.dead_links, remarks)
     if not read.has_anomaly:
         _check_is_a_hunt(plan, texts)
+        _sort_sections(plan, {} if plan.leads else _named_leads(plan), remarks)
+        _take_from_sentences(plan, remarks)
+        _take_labelled_title(plan)
         _keep_title_harmless(plan, remarks)
         _name_domains(plan, remarks)
     _point_out_defaults(read, remarks)
@@ -64,10 +76,13 @@ def _sort_sections(plan: Plan, meanings: dict[int, Meaning], remarks: Remarks) -
     had, emptied = {lead.id for lead in plan.leads}, set()
     made = Counter[SectionKind]()
     sources: dict[SectionKind, dict[str, None]] = {}
+    names: dict[SectionKind, list[str]] = {}  # of leads, which players will come to read
     for at, meaning in meanings.items():
         section = plan.sections[at]
         meaning = meaning._replace(words=tidy_line(meaning.words or "", limits.PROSE))
+        leads = len(plan.leads)
         if became := sort_section(plan, section, meaning):
+            names.setdefault(meaning.kind, []).extend(lead.name for lead in plan.leads[leads:])
             made[meaning.kind] += became
             sources.setdefault(meaning.kind, {})[f"“{shorten(section.heading)}”"] = None
         if not section.notes and (not meaning.words or (became and not meaning.many)):
@@ -75,8 +90,44 @@ def _sort_sections(plan: Plan, meanings: dict[int, Meaning], remarks: Remarks) -
     plan.sections = [section for at, section in enumerate(plan.sections) if at not in emptied]
     lay_trails(plan, {lead.id for lead in plan.leads} - had)
     for kind, headings in sources.items():
-        named, more = ", ".join(list(headings)[:_SOURCES_NAMED]), len(headings) - _SOURCES_NAMED
-        remarks.add("taken", f"{name_of(kind, made[kind])}, from {named}" + f" and {more} more" * (more > 0))
+        called = f": {_first_of(names[kind], _LEADS_NAMED)}" if names[kind] else ""
+        remarks.add(
+            "taken", f"{name_of(kind, made[kind])}, from {_first_of([*headings], _SOURCES_NAMED)}{called}"
+        )
+
+
+def _first_of(items: list[str], most: int) -> str:
+    return ", ".join(items[:most]) + f" and {len(items) - most} more" * (len(items) > most)
+
+
+def _named_leads(plan: Plan) -> dict[int, Meaning]:
+    """Return a meaning for each section that is headed by the name of a person or a place, by its position."""
+    meanings = {}
+    for at, section in enumerate(plan.sections):
+        heading = without_numbering(section.heading)
+        if section.notes and (kind := kind_by_name(split_name(heading, is_heading=True)[0], section.notes)):
+            meanings[at] = Meaning(kind, words=heading)
+    return meanings
+
+
+def _take_from_sentences(plan: Plan, remarks: Remarks) -> None:
+    """Copy a sentence such as "The host is Ann Lee" to a host or a palace that the notes give nowhere else."""
+    if plan.untyped() is not None:  # in another game's notes, those words mean something else
+        return
+    for sentence in re.split(r"\n|(?<=[a-z]{3}[.!?]) ", plan.notes[: limits.FORM_TEXT]):
+        if found := _SAYS_WHAT_IS.search(sentence):
+            field = (found[1] or found[2]).lower()
+            part = plan.anomalies[0] if field == "host" else plan
+            if not getattr(part, field):
+                setattr(part, field, sentence)
+                remarks.add("taken", f"the {field}, from “{shorten(sentence)}”")
+
+
+def _take_labelled_title(plan: Plan) -> None:
+    """Make a title of a first line such as `Title: Curfew`, without its asides."""
+    if not plan.title and (line := _TITLE_LINE.match(plan.notes)):
+        title = split_name(line[1], is_heading=True)[0]
+        plan.title, plan.notes = tidy_line(title), plan.notes[line.end() if title == line[1] else 0 :]
 
 
 def _settle_dead_links(plan: Plan, links: list[DeadLink], remarks: Remarks) -> None:
@@ -117,7 +168,9 @@ def _keep_title_harmless(plan: Plan, remarks: Remarks) -> None:
         or is_private_label(title)
         or any(len(each) > 2 and each in slug(title) for each in secrets)
     ):
-        plan.title, profile.name = "", profile.name or title.replace("_", " ").strip()
+        plan.title = ""
+        if "_" in title and not profile.name:
+            profile.name = title.replace("_", " ").strip()
         if profile.name != title:
             plan.notes = paragraphs(title, plan.notes)[: limits.PROSE]
         remarks.add("private aside", f"the title “{title}”")

@@ -12,15 +12,17 @@ from rules.files.markdown.keywords import ROMAN, TYPE_NUMERAL
 from rules.files.markdown.lists import split_name
 from rules.files.markdown.prose import TABLE_RULE
 
-# Each fact, with the labels that the book and its readers give it.
+# Each fact, with the labels that the book and its readers give it, in English, Spanish and Portuguese.
 _LABELS = {
-    "type": r"(?:(?:sin|anomaly)(?:'s|’s)?[ _-]?)?(?:type|archetype|class(?:ification)?)|type of (?:sin|anomaly)",
-    "cat": r"(?:(?:sin|anomaly)(?:'s|’s)?[ _-]?)?cat(?:egory)?",
+    "type": r"(?:(?:sin|anomaly)(?:'s|’s)?[ _-]?)?(?:type|archetype|class(?:ification)?)|type of (?:sin|anomaly)"
+    r"|tipo(?: de pecado)?",
+    "cat": r"(?:(?:sin|anomaly)(?:'s|’s)?[ _-]?)?cat(?:egory)?|categor[ií]a",
     "form": r"(?:(?:sin|anomaly)(?:'s|’s)?[ _-]?)?form",
-    "name": r"(?:(?:sin|anomaly)(?:'s|’s)?[ _-]?)?name|code ?name|designation|(?:the )?(?:sin|anomaly|monster)",
-    "host": r"(?:the )?host(?:[ _-](?:name|identity))?",
-    "palace": r"(?:the )?palace(?:[ _-]location)?",
-    "incident": r"(?:the )?(?:(?:inciting[ _-])?incident|hook)",
+    "name": r"(?:(?:sin|anomaly)(?:'s|’s)?[ _-]?)?name|code ?name|designation|(?:the )?(?:sin|anomaly|monster)"
+    r"|pecado",
+    "host": r"(?:the )?host(?:[ _-](?:name|identity))?|hu[eé]sped|anfitri[oó]n|hospedeir[oa]",
+    "palace": r"(?:the )?palace(?:[ _-]location)?|pal[aá]cio",
+    "incident": r"(?:the )?(?:(?:inciting[ _-])?incidente?|hook)",
     "domain": r"domains?(?: \d)?",
     "trauma": r"traumas?(?: #?\d)?",
 }
@@ -28,13 +30,27 @@ _KEY = "(?P<label>" + "|".join(f"(?P<{fact}>{labels})" for fact, labels in _LABE
 _GLOSS = r"(?: ?\([^()]{1,30}\)| ?/ ?\w{1,15}(?: \w{1,15})?)?"  # "Category (CAT)", "Name / Alias"
 _WHOLE_KEY = re.compile(rf"\W*{_KEY}{_GLOSS}\W*", re.IGNORECASE)
 _LABEL = re.compile(
-    rf"(?:^\W{{0,9}}|[|·•;,(/—–] *+|[.-] ++|  ){_KEY}{_GLOSS} ?(?:::?|：|=|(?<= )[-–—] )", re.IGNORECASE
+    rf"(?:^\W{{0,9}}|[|·•;,(/—–] *+|[.-] ++|  ){_KEY}{_GLOSS} ?(?:::?|：|=|\t|(?<= )[-–—] )", re.IGNORECASE
 )
 _ANY_LABEL = re.compile(r"[\w ()/]{1,30}:")
-_STYLE = re.compile(r"[*\\`]|(?<![^\W_])_+|_+(?![^\W_])|\[/?[biu]]")
+_STYLE = re.compile(r"[*\\`]|(?<![^\W_])_+|_+(?![^\W_])|\[/?[biu]]|</?(?:[biu]|em|strong)>")
+_LINE_BREAK = re.compile(r"<br ?/?>")
+_BOLD_LABEL = re.compile(r"^(?:[-*+] )?\*\*\w[\w ]{1,29}(?=\*\* +[^\Wa-z])")  # with no colon, in a stat block
+_ANSWER = re.compile(r"\W{0,3}(?:answer|a) ?\d?:", re.IGNORECASE)
 _QUOTE_MARKS = re.compile(r"^(?: *+>)++ ?")
 
 _TYPE = "|".join(TYPES)
+_TRANSLATED_TYPES = {
+    "ogre": "ogro",
+    "idol": "[ií]dolo",
+    "hound": "sabueso|sabujo|cão(?: de caça)?",
+    "centipede": "ciempi[eé]s|centop[eé]ia",
+    "toad": "sapo",
+    "lord": "señor|senhor|lorde",
+}
+_TRANSLATED_TYPE = re.compile(
+    "^(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _TRANSLATED_TYPES.items()) + r")\b", re.I
+)
 _FORM = "|".join(get_args(AnomalyForm))
 _NUMBER = rf"[0-7]|(?-i:{'|'.join(ROMAN)})"
 _VALUES = {
@@ -50,7 +66,7 @@ _ONLY_JOINS = re.compile(r"(?:\W|\b(?:the|an?|sin|anomaly|type|form|[IV]{1,3})\b
 _QUOTED = re.compile(r"[\"“]([^\"“”]{2,60})[\"”]")
 _ESCAPED = re.compile(r"[\W\d_]*&#\d")  # an export does this to a line that is only notes
 # Most text has neither a label nor a value, and this is the quick way to tell.
-_MAY_STATE = re.compile(rf"[:：=|]| [-–—] |cat|{_TYPE}|{_FORM}", re.IGNORECASE)
+_MAY_STATE = re.compile(rf"[:：=|\t]|\*\* | [-–—] |cat|{_TYPE}|{_FORM}", re.IGNORECASE)
 _PROPERTY_LIST = re.compile(r"\n *- +")
 
 MOST_LINES = 100  # that are searched in one block
@@ -71,7 +87,8 @@ def stated_in(lines: Sequence[str], first: int = 0) -> Iterator[Stated]:
     lines = lines[:MOST_LINES]
     if not any(_MAY_STATE.search(line, 0, limits.TEXT) for line in lines):
         return
-    lines = [_STYLE.sub("", _QUOTE_MARKS.sub("", line)) for line in lines]
+    lines = [_BOLD_LABEL.sub(r"\g<0>:", _QUOTE_MARKS.sub("", line)) for line in lines]
+    lines = [_STYLE.sub("", _LINE_BREAK.sub("  ", line)) for line in lines]
     for label, value in table_pairs(lines):
         if key := _WHOLE_KEY.fullmatch(label):
             yield from _read(key, value, range(0))
@@ -136,7 +153,7 @@ def _goes_on(line: str, below: str) -> bool:
     is_prose = line[0].isalpha() and not (_ANY_LABEL.match(below) or any(_unlabelled(below, range(0))))
     return (
         bool(below.strip())
-        and (deeper or is_prose or below[0].islower())
+        and (deeper or is_prose or below[0].islower() or bool(_ANSWER.match(below)))
         and not _LABEL.match(below.lstrip())
     )
 
@@ -144,8 +161,9 @@ def _goes_on(line: str, below: str) -> bool:
 def _read(label: re.Match[str], value: str, lines: range) -> Iterator[Stated]:
     """Yield what a label's value states, if it is a value that the label can have."""
     fact, typed = next(each for each in _LABELS if label[each]), label["label"]
-    if fact == "name" and _VALUES["type"].match(value):  # "Sin: Ogre"
-        fact = "type"
+    english = _TRANSLATED_TYPE.sub(lambda found: str(found.lastgroup), value)
+    if fact in ("name", "type") and _VALUES["type"].match(english):  # "Sin: Ogre"
+        fact, value = "type", english
     if fact == "name":
         quoted = _QUOTED.search(value)
         name = split_name(quoted[1] if quoted else value, is_heading=True)[0]

@@ -8,10 +8,19 @@ from rules import limits
 from rules.documents.plan import paragraphs
 from rules.documents.read_aloud import ends_sentence, is_private_label, name_asides
 
-_MARKER = re.compile(r"(?:[-*+•]|[a-z]\)|(?P<number>\d{1,3})[.)]) ++")
-_RUN_IN = re.compile(r"[^\Wa-z\d][^\n:!?]{1,59}?(?::| [-–—]) ++\S")  # such as `Ann Lee: the pilot`
+_MARKER = re.compile(r"(?:[-*+•]|[a-z]\)|(?P<number>\d{1,3})[.)]) ++(?:\[[ xX]] ++)?")
+# Such as `Ann Lee: the pilot`, or `Ann Lee. The pilot`.
+_RUN_IN = re.compile(
+    r"(?:[^\Wa-z\d][^\n:!?]{1,59}?(?::| [-–—])|(?:[^\Wa-z\d][\w'’-]++ ){1,3}[^\Wa-z\d][\w'’-]{3,}+\.) ++\S"
+)
 _NAME_END = re.compile(
     r"[:;,!?|=→]|\s[-–—(\[]|[–—]|--|(?<![A-Z])(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})\.(?!\S)"
+    r"| (?:/ |->|<-|(?i:a\.?k\.?a\b|alias |also known |who |whose ))"
+)
+# With one of these, an entry's first words say something, whether or not a full stop ends them.
+_VERB = re.compile(
+    r" (?:is|are|was|were|has|have|had|did|does|knows|knew|shows|says|proves|reveals|hides|hid|saw|wants|stole|took"
+    r"|owes|paid|lies|(?<![Tt]he )[a-z]{2,}ed(?= (?:[A-Z]|(?:the|an?|his|her|their|him|it|to|by|about)\b))) "
 )
 _CAPITALISED = re.compile(r"(?:[^\Wa-z\d][\w.'’-]*+(?: (?:of|the|de|van|von))*+ )+")
 _PRONOUN = re.compile(r"(?:the|an?|he|she|it|they|there|this|if|when|no|some|all|any\w*|in|on|at)\b ?", re.I)
@@ -81,7 +90,9 @@ def split_name(text: str, *, is_heading: bool = False) -> tuple[str, str]:
     ends += [found.start()] if (found := _NAME_END.search(line)) else []
     end = min(ends, default=len(line))
     name, rest = line[:end].strip(' "“”'), text[end:].lstrip(":;,.|=→–—- \n")
-    is_sentence = not is_heading and ends_sentence(line[: end + 1]) and not name.istitle()
+    is_sentence = not (is_heading or name.istitle()) and (
+        ends_sentence(line[: end + 1]) or _VERB.search(name)
+    )
     if is_sentence or len(name.split()) > _NAME_WORDS + 2 * is_heading or len(name) > limits.NAME:
         start = _CAPITALISED.match(line[: limits.NAME])
         name, rest = (start[0].strip() if start and _PRONOUN.sub("", start[0], 1) else ""), text
@@ -102,16 +113,17 @@ def split_questions(notes: str, most: int) -> tuple[list[QuestionAndAnswer], str
     """
     lines = notes.split("\n")
     outer = {at: _ENTRY.sub("", line) for at, line in enumerate(lines) if line[:1].strip()}
-    starts = (
-        [at for at in outer if _NUMBERED.match(lines[at])]
-        or [at for at, line in outer.items() if _QUESTION.fullmatch(line)]
-        or [at for at in outer if _MARKER.match(lines[at])]
+    asking = {at: found for at, line in outer.items() if (found := _QUESTION.fullmatch(line))}
+    listed = [at for at in outer if _MARKER.match(lines[at])]
+    is_one_each = len(listed) == most and all(at in listed and each["answer"] for at, each in asking.items())
+    starts = [at for at in outer if _NUMBERED.match(lines[at])] or (
+        listed if is_one_each else [*asking] or listed
     )
     if not starts:
         return [], notes
     taken, ends, answered = starts[:most], [*starts[1:], len(lines)], []
     for at, end in zip(taken, ends, strict=False):
-        asked = _QUESTION.fullmatch(outer[at])
+        asked = asking.get(at)
         question, beside = (asked["question"].strip(), asked["answer"]) if asked else ("", outer[at])
         answered.append(QuestionAndAnswer(question, _answer(beside, lines[at + 1 : end])))
     is_table = lines[starts[0]].startswith("|") and taken == starts  # then its heads have done their work

@@ -1,7 +1,6 @@
 """Markdown documents to the keys and values that a TOML hunt has."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping
 from itertools import chain, groupby, pairwise
 from typing import NamedTuple, cast
@@ -12,12 +11,11 @@ from rules.documents.plan import (
     MAX_ANOMALIES,
     MOST_PREPARED,
     MOST_SECTIONS,
-    NO_TYPE,
     PRESSURE_LEVELS,
     TRAUMAS,
     paragraphs,
 )
-from rules.documents.read_aloud import ends_sentence
+from rules.documents.read_aloud import ends_sentence, is_private_label
 from rules.files.enclosures import Enclosures
 from rules.files.markdown.body import Body, Held
 from rules.files.markdown.facts import Facts, gather_facts, written_settings
@@ -122,11 +120,23 @@ def _doubt_late_title(chapters: list[Chapter]) -> None:
 
 
 def _settle_asides(chapters: list[Chapter], remarks: Remarks) -> None:
-    """Report each aside that has left a name. One that alone tells two parts apart goes back."""
-    keys = {each: (_LISTS.get(each.kind, each.kind), fold(each.name)) for each in chapters}
-    namesakes = Counter(keys.values())
+    """Report each aside that has left a name. Those that tell parts apart go back, unless a secret can stay out."""
+    namesakes: dict[object, list[Chapter]] = {}
+    opponent = None
+    for each in chapters:
+        opponent = each if each.kind in OPPONENTS else opponent
+        if each.kind in (*_LISTS, "anomaly"):
+            owner = opponent if each.kind in ("reaction", "trait") else None
+            namesakes.setdefault((_LINK_KEYS.get(each.kind, each.kind), owner, fold(each.name)), []).append(
+                each
+            )
+    needed = set[Chapter]()
+    for alike in (each for each in namesakes.values() if len(each) > 1):
+        bare = [each for each in alike if not each.beside_name]
+        secret = [each for each in alike if is_private_label(each.beside_name)]
+        needed |= set(alike) - set((bare or secret)[:1])
     for chapter in (each for each in chapters if each.beside_name):
-        if namesakes[keys[chapter]] > 1 and _LISTS.get(chapter.kind) not in (None, "reactions", "traits"):
+        if chapter in needed:
             chapter.heading, chapter.beside_name = read_heading(chapter.text), ""
             remarks.add("aside in a name", shorten(chapter.name))
         else:
@@ -221,7 +231,7 @@ class _Hunt:
 
     def _add_facts(self, position: int, facts: Facts) -> None:
         """Give an anomaly the settings that were stated for it, and make a section of each text, to be sorted."""
-        self._anomalies[position] |= {"type": NO_TYPE, **facts.settings}
+        self._anomalies[position] |= facts.settings
         for source, stated in groupby(facts.settings.items(), lambda each: facts.sources[each[0]]):
             named = (f"CAT {value}" if fact == "cat" else f"the {fact}" for fact, value in stated)
             self._remarks.add("taken", f"{', '.join(named)}, from {source}")

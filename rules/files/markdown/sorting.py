@@ -38,6 +38,7 @@ from rules.documents.read_aloud import doubt_about, is_plain_question, private_a
 from rules.documents.trait import Kind, Trait
 from rules.files.markdown.keywords import settings_in
 from rules.files.markdown.lists import QuestionAndAnswer, split_list, split_name, split_questions
+from rules.files.markdown.name_kinds import kind_by_name
 from rules.files.mistakes import closest
 from rules.names import excerpt, fold, named_in, tidy_line
 
@@ -65,6 +66,7 @@ class Meaning(NamedTuple):
     # What its heading says besides the kind: a name, an aside or both. None: all of the heading counts.
     words: str | None = None
     position: int = 0  # of the anomaly that it belongs to
+    mixed: bool = False  # it lists leads of several kinds, so an entry's name may say otherwise than `kind`
 
 
 def sort_section(plan: Plan, section: Section, meaning: Meaning, *, briefed: bool = False) -> int:
@@ -134,6 +136,7 @@ class _Sorter:
         self._many, self._profile = meaning.many, plan.anomalies[meaning.position]
         self._heading = section.heading if meaning.words is None else meaning.words
         self._by_hand, self._briefed = meaning.words is None, briefed
+        self._mixed = meaning.mixed
         self._filled: list[Any] = []  # the parts that have been given words
 
     def sort(self) -> tuple[int, str]:
@@ -219,6 +222,7 @@ class _Sorter:
 
     def _add(self, kind: NamedKind, name: str, notes: str) -> bool:
         """Add a named part, or give its namesake these notes, and return whether there was room."""
+        kind = (self._mixed and kind_by_name(name, notes)) or kind
         parts, most, shape, fixed = self._list_of(kind)
         name = tidy_line(name) if fold(name) else next(_free_names(kind, parts))
         if namesake := next((each for each in parts if fold(each.name) == fold(name)), None):

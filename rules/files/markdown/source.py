@@ -42,6 +42,10 @@ _COLOUR_CODE = re.compile(r"\x1b\[[\d;:]{0,40}m")  # in text that was copied fro
 # Pandoc, which is how a Word file becomes Markdown, adds these.
 _PICTURE_SIZE = re.compile(r'(?<=\))\{width="[\d.]{1,25}in"\sheight="[\d.]{1,25}in"\}')
 _STYLED = re.compile(r"(?<!\\)\[([^\[\]]{1,1000})\]\{\.(?:underline|mark|smallcaps)\}")
+_FORUM_LIST = re.compile(
+    r"^\[list(?:=\w)?]\s{0,9}(?=\[\*])((?:[^\[]++|\[(?!/?list)){1,999}+)\[/list]",
+    re.IGNORECASE | re.MULTILINE,
+)
 # Obsidian's own, which it does not show.
 _HIGHLIGHT = re.compile(r"(?<![\w=\\])==(?=\S)([^=\n]{1,1000}+)(?<=\S)==")
 _BLOCK_ID = re.compile(r" \^[a-z0-9]{6}$")
@@ -122,6 +126,7 @@ class MarkdownSource:
         self.path = path
         text = text.replace("\r\n", "\n").replace("\r", "\n")
         text = _STYLED.sub(r"\1", _PICTURE_SIZE.sub("", _COLOUR_CODE.sub("", _NOTION_ICON.sub("", text))))
+        text = _FORUM_LIST.sub(_as_bullets, text)
         front = _FRONT_MATTER.match(text)
         self.front_matter = front[1] if front else ""
         self._comments: list[str] = []
@@ -286,6 +291,12 @@ def check_complexity(texts: Collection[str]) -> None:
     marks = (mark for piece in pieces for mark in _MARK.finditer(*piece))
     if next(islice(marks, MOST_MARKS, None), None):
         raise Refusal("That file has more than {limit} Markdown marks, which is the limit.", limit=MOST_MARKS)
+
+
+def _as_bullets(forum_list: re.Match[str]) -> str:
+    """Rewrite a forum's `[list]` as a list in Markdown."""
+    items = forum_list[1].replace("[/*]", "").split("[*]")[1:]
+    return "".join("- " + item.strip().replace("\n", "\n  ") + "\n" for item in items)
 
 
 def _repair(line: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import groupby, islice
+from textwrap import dedent
 
 from markdown_it.tree import SyntaxTreeNode
 
@@ -10,14 +11,17 @@ from rules import limits
 from rules.documents.read_aloud import ends_sentence
 from rules.files.markdown.keywords import is_setting, read_heading
 from rules.files.markdown.prose import text_of
-from rules.files.markdown.sorting import Meaning, SectionKind
+from rules.files.markdown.sorting import LEAD_KINDS, Meaning, SectionKind
 from rules.files.markdown.source import MarkdownSource
 
 MOST_TITLES = 300  # in one document. Any more stay text
 
 # For each kind, the words for one of it and for a list of them.
 _WORDS: dict[SectionKind, tuple[str, str]] = {
-    "incident": ("incident, hook, briefing, brief, premise, inciting event, call to action", ""),
+    "incident": (
+        "incident, hook, briefing, brief, premise, inciting event, call to action, what happened",
+        "",
+    ),
     "palace": ("palace, lair, palace location", ""),
     "anomaly": ("anomaly, sin, monster, creature, entity", ""),
     "host": ("host, host identity", ""),
@@ -26,11 +30,11 @@ _WORDS: dict[SectionKind, tuple[str, str]] = {
     "person": (
         "person, npc, suspect, witness, bystander, contact",
         "people, persons, npcs, characters, cast, suspects, witnesses, bystanders, contacts, dramatis personae, "
-        "victims, locals, people of interest, persons of interest",
+        "victims, locals",
     ),
     "place": (
         "place, location, scene, room, area, site",
-        "places, locations, scenes, rooms, areas, sites, points of interest, places of interest, poi, pois",
+        "places, locations, scenes, rooms, areas, sites, points of interest, poi, pois",
     ),
     "thing": ("thing, lead, clue, item, handout", "things, leads, clues, evidence, items"),
     "opponent": ("opponent, enemy, adversary, foe", "opponents, enemies, adversaries, foes, opposition"),
@@ -41,16 +45,36 @@ _WORDS: dict[SectionKind, tuple[str, str]] = {
     "clock": ("clock, timer", "clocks, timers"),
     "table": ("table, random table", ""),
 }
+_SPANISH_AND_PORTUGUESE: dict[SectionKind, tuple[str, str]] = {
+    "incident": ("incidente, gancho", ""),
+    "palace": ("palacio, palácio", ""),
+    "anomaly": ("pecado, anomalía, anomalia", ""),
+    "host": ("huésped, huesped, anfitrión, anfitrion, hospedeiro, hospedeira", ""),
+    "person": (
+        "pnj, pdm",
+        "personajes, personagens, pnjs, pdms, sospechosos, suspeitos, testigos, testemunhas",
+    ),
+    "place": ("lugar, escena, cena", "lugares, locais, localizaciones, ubicaciones, escenas, cenas"),
+    "thing": ("pista", "pistas"),
+    "opponent": ("enemigo, inimigo", "enemigos, inimigos"),
+    "domain": ("dominio, domínio", "dominios, domínios"),
+}
 _ONE, _MANY = (
-    {word: kind for kind, words in _WORDS.items() for word in words[many].split(", ") if word}
+    {
+        word: kind
+        for kind, words in (*_WORDS.items(), *_SPANISH_AND_PORTUGUESE.items())
+        for word in words[many].split(", ")
+        if word
+    }
     for many in (0, 1)
 )
 _NEEDS_NO_NAME = ("incident", "palace", "anomaly", "host", "trauma", "pressure")
 # Words that say nothing of their own in a heading.
 _FILLERS = (
     "the a its their sins sin's three 3 key notable important main major minor other chosen specific inciting "
-    "mission list stat stats block blocks profile details info name track mechanic overview"
+    "mission list stat stats block blocks profile details info name track mechanic overview el la los las o os"
 )
+_PURPOSE = re.compile(r" (?:of interest|of note|involved|to \w+(?: to| with)?)$")  # "People to talk to"
 _NUMBERING = re.compile(
     r"\W{0,9}+(?:(?:(?:part|section|chapter|step) )?(?:\d{1,2}(?:\.\d{1,2})*+|(?-i:[IVX]{1,4}|[A-H])(?=[.):]))"
     r"(?:[.):]++ ?| [-–—] | )\W{0,9}+)?",
@@ -70,7 +94,8 @@ _STYLES = [
         r"\+ ++(.+)",  # Wikidot, in which a list starts with a star
         r"(?:\+{2,6}|={2,6}) ++(.+?)[ =]*",
         r"(?:\*\*|__|\[b])?([^a-z*]*[A-Z]{3}[^a-z*]*?)(?:\*\*|__|\[/b])?",
-        r"(?:\d{1,2}[.)] )?\W{0,3}?((?:(?:\*\*|__)[^*]+(?:\*\*|__) ?)+(?:\([^()]*\))?:?|(?i:\[b].+\[/b]):?)",
+        r"(?:\d{1,2}[.)] )?\W{0,3}?((?:(?:\*\*|__)[^*]+(?:\*\*|__) ?)+(?:\([^()]*\))?:?"
+        r"|(?i:\[b].+\[/b]|<[hb]\d?>[^<>]+</[hb]\d?>):?)",
         r"([^\Wa-z][^:]*):",
         r"([^\Wa-z].*)",
     )
@@ -83,7 +108,7 @@ _BULLET = re.compile(r" *[-+*•] +\w")
 _STATISTIC = re.compile(r"%|^(?!DAY|ACT|NPC)[A-Z]{2,3}\W*\d")  # such as "STR 12"
 _TITLE_WORDS = 9
 _PLAIN_TITLE_WORDS = 5
-_NO_TITLE = re.compile(r"^[-*•] |^[>|#]|<!--|&#|!\[|]\(|```|^\d{1,3}[.)] (?![*_A-Z]{2})")
+_NO_TITLE = re.compile(r"^[-*•] |^[>|#]|<!--|&#|!\[|]\(|```|^\d{1,3}[.)] (?![*_A-Z]{2})|\? +\w|[a-z]\t")
 # After a list of people, these are not more of them.
 _GENERAL = re.compile(
     r"\b(?:background|summary|overview|timeline|history|endings?|conclusion|resolution|aftermath|epilogue|credits"
@@ -103,6 +128,10 @@ def guess_meaning(heading: str) -> Meaning | None:
     name = (parts["name"] or "").strip()
     besides = text if parts["also"] else name or parts["aside"] or ""
     if kind := _MANY.get(words) or (_MANY.get(f"{words}s") if len(typed) > 1 and "stat" in typed else None):
+        others = {_MANY.get(word) for word in re.findall(r"\w+", (parts["also"] or "").lower())}
+        is_mixed = kind in LEAD_KINDS and (words == "leads" or not others.isdisjoint(LEAD_KINDS))
+        return Meaning(kind, True, besides, mixed=is_mixed)
+    if (kind := _MANY.get(_PURPOSE.sub("", words))) in ("person", "place"):
         return Meaning(kind, True, besides)
     if len(typed) <= 3 and typed[-1] in _MANY and not _NOT_LEADS.search(words) and not name:
         return Meaning(_MANY[typed[-1]], True, text)
@@ -118,7 +147,7 @@ def meaning_in_list(heading: str, listed: Meaning) -> Meaning | None:
     own = guess_meaning(heading)
     if own or _GENERAL.search(heading) or listed.kind == "pressure":
         return own
-    return Meaning(listed.kind, False, without_numbering(heading))
+    return Meaning(listed.kind, False, without_numbering(heading), mixed=listed.mixed)
 
 
 def without_numbering(heading: str) -> str:
@@ -134,7 +163,7 @@ def title_on(line: str) -> tuple[int, str] | None:
         return None
     for style, pattern in enumerate(_STYLES):
         if found := pattern.fullmatch(text):
-            words = " ".join(re.sub(r"\*\*|__|(?i:\[/?b])", "", found[1]).split()).rstrip(": ")
+            words = " ".join(re.sub(r"\*\*|__|(?i:\[/?b]|</?[hb]\d?>)", "", found[1]).split()).rstrip(": ")
             most = _PLAIN_TITLE_WORDS if style == PLAIN and not guess_meaning(words) else _TITLE_WORDS
             is_title = len(words.split()) <= most and any(map(str.isalpha, words)) and not is_setting(words)
             is_label = _STATISTIC.search(words) or (style == PLAIN and re.search(r"^\D*:|[,;]$", words))
@@ -149,6 +178,8 @@ def mark_titles(source: MarkdownSource) -> None:
         source.rewrite(_wiki_list_items(source))
     headings = [each for each in source.blocks if each.type == "heading" and not source.is_bold_line(each)]
     has_headings = len(headings) > 1 or any(each.tag != "h1" for each in headings)
+    if not has_headings:
+        source.rewrite(_lists_in_lists(source))
     titles, above = _Titles(has_headings), list[SyntaxTreeNode]()
     levels: dict[int, tuple[int, str]] = {}
     for block in source.blocks:
@@ -176,6 +207,30 @@ def _wiki_list_items(source: MarkdownSource) -> dict[int, str]:
     numbers = [source.numbered_lines(each).start for each in source.blocks if each.markup == "#"]
     runs = ([at for _, at in run] for _, run in groupby(enumerate(numbers), lambda each: each[1] - each[0]))
     return {at: source.line(at).replace("#", "-", 1) for run in runs if len(run) > 2 for at in run}
+
+
+def _lists_in_lists(source: MarkdownSource) -> dict[int, str]:
+    """Return, by their numbers, lines in which each bullet such as `- NPCs` is a title over its own bullets.
+
+    Those go to the end of their list, or its other bullets would fall under them.
+    """
+    rewritten: dict[int, str] = {}
+    for block in source.blocks:
+        if block.type != "bullet_list" or source.is_wrapped(block):
+            continue
+        plain, titled = list[str](), list[str]()
+        for item in block.children:
+            first, *below = map(source.line, source.numbered_lines(item))
+            words = first.lstrip(" -+*").rstrip(" *:")
+            meaning = (
+                guess_meaning(words) if [each.type[-4:] for each in item.children[1:]] == ["list"] else None
+            )
+            if meaning and meaning.many and not meaning.words:
+                titled += [f"**{words}**", *dedent("\n".join(below)).split("\n")]
+            else:
+                plain += [first, *below]
+        rewritten |= zip(source.numbered_lines(block), [*plain, *titled], strict=False) if titled else ()
+    return rewritten
 
 
 def is_guessable(line: str) -> bool:

@@ -176,7 +176,6 @@ def test_a_homebrew_type_keeps_its_name(new, kept):
         ('二行目"""', "二行目", "Line 21", "never closed"),
         ("title", "titel", "There is no key “titel”", "Did you mean “title”?"),
         ('"ogre"', '"orge"', "anomalies[1].type", "Did you mean “ogre”?"),
-        ('type = "ogre"', "", "anomalies[1]", "missing: type"),
         ("cat = 2", "cat = 8", "anomalies[1].cat", "from 0 to 7"),
         ("cat = 2", "cat = 2.5", "anomalies[1].cat", "whole number"),
         ("cat = 2", "cat = 2\nCategory = 3", "anomalies[1]", "the same key"),

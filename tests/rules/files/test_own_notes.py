@@ -104,8 +104,8 @@ def test_the_reply_says_what_was_taken_from_where():
         "the incident, from “Inciting Incident”",
         "3 trauma answers, from “2. Traumas (all three)”",
         "the palace, from “3. Palace (pocket dimension)”",
-        "2 people, from “4. Key NPCs”",
-        "2 places, from “5. Locations”",
+        "2 people, from “4. Key NPCs”: Bram Oakes, Dr. Ida Voss",
+        "2 places, from “5. Locations”: The Anchor Inn, Pier 4",
         "the domain Greasing the Palms, from “Spilt Gravy”",
     ]
 
@@ -114,8 +114,8 @@ def test_notes_for_another_game_wait_for_a_type_and_have_their_defaults_pointed_
     plan = load(OTHER_GAME)
     assert (plan.title, plan.anomalies[0].type) == ("Low Tide at Marram", NO_TYPE)
     assert [each.heading for each in plan.sections] == [
-        "Old Mrs Penhallow",
-        "The boathouse",
+        "Old Penhallow",
+        "The slipway",
         "Whodunnit",
         "What people say",
     ]
