@@ -1,16 +1,17 @@
 """Sort my notes: a menu for each section that loading could not place, to say what it is."""
 
 from cogs.cards import Card, tells
-from cogs.controls.buttons import Option, Style
+from cogs.controls.buttons import MOST_OPTIONS, Option, PlanScreen, Style
+from cogs.controls.forms import Dropdown, Input, ModalForm
 from cogs.features.common.screens import ShowPlan
 from cogs.features.prep.hunt_files import ShowLoaded, SortNotes
 from cogs.screens import Viewer, draws
 from cogs.text.voice import as_prose, shorten
 from rules.documents.plan import Plan, Section
 from rules.events.uploads import SectionSorted
-from rules.features.prep.sorting import SortSection, stamp_of, unsorted
+from rules.features.prep.sorting import MakeLeads, SortSection, stamp_of, unsorted
 from rules.files.markdown.sorting import SectionKind
-from rules.refusal import Term
+from rules.refusal import Stale, Term
 from rules.state.hunt import ANOMALY_KEYS
 
 SECTIONS_AT_ONCE = 4  # a menu each, and a row of buttons
@@ -67,6 +68,8 @@ def _sort_notes(viewer: Viewer, screen: SortNotes) -> Card:
     if (left := len(sections) - start - SECTIONS_AT_ONCE) > 0:
         later = SortNotes(prepared=key, start=start + SECTIONS_AT_ONCE)
         card.button("Later sections ({left})", later, left=left)
+    if len(sections) - start > 1:
+        card.button("Make several leads…", LeadsFromNotesForm(prepared=key, start=start))
     card.button("Done", (ShowLoaded if key else ShowPlan)(prepared=key), Style.MAIN)
     return card
 
@@ -85,6 +88,32 @@ def _options(card: Card, plan: Plan, section: Section, key: str | None) -> list[
         )
         for label, kind, many, description, which in (*((*choice, None) for choice in _CHOICES), *second)
     ]
+
+
+class LeadsFromNotesForm(PlanScreen):
+    start: int = 0  # how many unplaced sections to skip
+
+
+@draws
+def _leads_from_notes_form(viewer: Viewer, screen: LeadsFromNotesForm) -> ModalForm:
+    """Draw the form in which the Admin picks which unplaced sections are people, places and things."""
+    key, plan = viewer.plan(screen)
+    headed = [section for number, section in list(unsorted(plan))[screen.start :] if number]
+    options = {stamp_of(section): shorten(section.heading, 60) for section in headed[:MOST_OPTIONS]}
+    if not options:
+        raise Stale("Those sections have been sorted since.")
+    menus: list[Input] = [
+        Dropdown(
+            name=name,
+            label=f"Sections that are {name}",
+            options=options,
+            least=0,
+            most=len(options),
+            gives="list",
+        )
+        for name in ("people", "places", "things")
+    ]
+    return ModalForm("Make leads of your notes", MakeLeads, {"prepared": key}, menus)
 
 
 @tells

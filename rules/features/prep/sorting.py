@@ -36,26 +36,56 @@ class SortSection(PlanAction):
 
     def apply(self, context: Context) -> None:
         plan, running = edit_plan(context, self.prepared)
-        found = next((each for each in unsorted(plan) if stamp_of(each[1]) == self.seen), None)
-        if found is None:
-            raise Stale("That section has been sorted or edited since.")
-        number, section = found
         had = {lead.id for lead in plan.leads}
-        meaning = Meaning(self.kind, self.many, None if number else "", position_of(plan, self.which or "A"))
-        with resizing(context):
-            made = sort_section(plan, section, meaning, briefed=running)
-        if not made:
-            problem = (
-                "Nothing in “{heading}” could become {part}: it has no list, or the hunt has no room for more."
-                if self.many or self.kind in ("table", "pressure")
-                else "The hunt has no room for “{heading}” as {part}."
-            )
-            raise Refusal(problem, heading=section.heading, part=Term(name_of(self.kind, 1)))
+        meaning = Meaning(self.kind, self.many, position=position_of(plan, self.which or "A"))
+        _sort(context, plan, self.seen, meaning, briefed=running)
         lay_trails(plan, {lead.id for lead in plan.leads} - had)
-        if not number:
-            plan.notes = section.notes
-        elif not (section.notes or self.many or self.kind == "pressure"):  # its heading has gone with it
-            del plan.sections[number - 1]
-        context.confirm(
-            SectionSorted(heading=section.heading, became=name_of(self.kind, made), whole=not section.notes)
+
+
+class MakeLeads(PlanAction):
+    """Make a lead of each of several sections of the Admin's notes, which are given by their stamps."""
+
+    people: list[str] = []
+    places: list[str] = []
+    things: list[str] = []
+
+    def apply(self, context: Context) -> None:
+        plan, running = edit_plan(context, self.prepared)
+        had = {lead.id for lead in plan.leads}
+        chosen: dict[SectionKind, list[str]] = {
+            "person": self.people,
+            "place": self.places,
+            "thing": self.things,
+        }
+        kinds = {seen: kind for kind, stamps in chosen.items() for seen in stamps}
+        if not kinds:
+            raise Refusal("Pick at least one section.")
+        if len(kinds) < sum(map(len, chosen.values())):
+            raise Refusal("A section can be only one kind of lead. Pick each in one menu.")
+        for seen, kind in kinds.items():
+            _sort(context, plan, seen, Meaning(kind), briefed=running)
+        lay_trails(plan, {lead.id for lead in plan.leads} - had)
+
+
+def _sort(context: Context, plan: Plan, seen: str, meaning: Meaning, *, briefed: bool) -> None:
+    """Sort the section that has this stamp, and tell the Admin what became of it."""
+    found = next((each for each in unsorted(plan) if stamp_of(each[1]) == seen), None)
+    if found is None:
+        raise Stale("That section has been sorted or edited since.")
+    (number, section), kind = found, meaning.kind
+    with resizing(context):
+        made = sort_section(plan, section, meaning if number else meaning._replace(words=""), briefed=briefed)
+    if not made:
+        problem = (
+            "Nothing in “{heading}” could become {part}: it has no list, or the hunt has no room for more."
+            if meaning.many or kind in ("table", "pressure")
+            else "The hunt has no room for “{heading}” as {part}."
         )
+        raise Refusal(problem, heading=section.heading, part=Term(name_of(kind, 1)))
+    if not number:
+        plan.notes = section.notes
+    elif not (section.notes or meaning.many or kind == "pressure"):  # its heading has gone with it
+        del plan.sections[number - 1]
+    context.confirm(
+        SectionSorted(heading=section.heading, became=name_of(kind, made), whole=not section.notes)
+    )

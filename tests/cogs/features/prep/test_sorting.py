@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.discord_table import controls_of, everything, is_private, is_refusal, labels, text
+from tests.support.discord_table import choices, controls_of, everything, is_private, is_refusal, labels, text
 from tests.support.own_notes import OTHER_GAME, QUESTIONS, SHAPES
 from tests.support.secret_shapes import SECRET
 
@@ -73,8 +73,8 @@ async def test_a_corrected_file_keeps_the_type_that_was_chosen(room):
 async def test_each_section_has_a_menu_and_one_pick_sorts_it(room):
     card = await sorting(room)
     for heading, choice in [
-        ("Old Mrs Penhallow", "A person"),
-        ("The boathouse", "A place"),
+        ("Old Penhallow", "A person"),
+        ("The slipway", "A place"),
         ("Whodunnit", "The host"),
         ("What people say", "A random table"),
     ]:
@@ -82,8 +82,8 @@ async def test_each_section_has_a_menu_and_one_pick_sorts_it(room):
         assert f"“{heading}” is now" in text(card)
     plan = await the_plan(room)
     person, place = plan.leads
-    assert (person.name, person.notes) == ("Old Mrs Penhallow", f"She runs the shop, and saw {SECRET}.")
-    assert (place.kind, place.name, place.leads_to) == ("place", "The boathouse", [person.id])
+    assert (person.name, person.notes) == ("Old Penhallow", f"She runs the shop, and saw {SECRET}.")
+    assert (place.kind, place.name, place.leads_to) == ("place", "The slipway", [person.id])
     assert plan.anomalies[0].host == f"Whodunnit\n\n{SECRET} did."
     assert [row.text for row in plan.tables[0].rows] == ["The sea is warm", "Dogs avoid the beach"]
     assert plan.tables[0].notes.count(SECRET) == 2
@@ -102,7 +102,7 @@ async def test_a_section_with_no_list_is_refused_as_one_and_stays(room):
     card = await sorting(room)
     before = await the_plan(room)
     assert "it has no list" in text(
-        (await pick(room.admin, card, "The boathouse", "A list of people")).followups
+        (await pick(room.admin, card, "The slipway", "A list of people")).followups
     )
     assert await the_plan(room) == before
 
@@ -111,8 +111,8 @@ async def test_a_menu_works_once_and_restore_takes_it_back(room):
     card = await sorting(room)
     before = await the_plan(room)
     again = await room.admin.press(await room.admin("anomaly sheet"), "Sort my notes")
-    await pick(room.admin, card, "The boathouse", "A place")
-    assert "sorted or edited since" in text(await pick(room.admin, again, "The boathouse", "The palace"))
+    await pick(room.admin, card, "The slipway", "A place")
+    assert "sorted or edited since" in text(await pick(room.admin, again, "The slipway", "The palace"))
     restoring = await room.admin("restore")
     await room.admin.press(restoring, labels(restoring)[0])
     assert await the_plan(room) == before
@@ -135,3 +135,42 @@ async def test_sorting_during_play_changes_nothing_that_players_see(room):
     await pick(room.admin, card, "Tom", "A person")
     assert (await room.table()).hunt.plan.anomalies[0].traumas[0].answer == "Who swam?\nTom."
     assert everything([*room.posted(), room.board(), await room.ada("lead list")]) == before
+
+
+async def test_one_form_makes_leads_of_several_sections(room):
+    form = await room.admin.press(await sorting(room), "Make several leads…")
+    stamps = choices(form, "people")
+    done = await room.admin.fill(form, people=[stamps["Old Penhallow"]], places=[stamps["The slipway"]])
+    assert is_private(done)
+    assert "“The slipway” is now 1 place" in text(done)
+    person, place = (await the_plan(room)).leads
+    assert (person.kind, person.name, place.kind, place.leads_to) == (
+        "person",
+        "Old Penhallow",
+        "place",
+        [person.id],
+    )
+
+
+async def test_that_form_changes_nothing_if_it_is_empty_contradicts_itself_or_is_stale(room):
+    card = await sorting(room)
+    forms = [await room.admin.press(card, "Make several leads…") for _ in range(3)]
+    stamps = choices(forms[0], "people")
+    person, place = stamps["Old Penhallow"], stamps["The slipway"]
+    await pick(room.admin, card, "The slipway", "The palace")
+    before = await the_plan(room)
+    for answers, problem in [
+        ({}, "at least one"),
+        ({"people": [person], "things": [person]}, "only one kind"),
+        ({"people": [person], "places": [place]}, "sorted or edited since"),
+    ]:
+        assert problem in text(await room.admin.fill(forms.pop(), **answers))
+        assert await the_plan(room) == before
+
+
+async def test_toml_with_no_type_asks_for_it(room):
+    asked = await room.admin("hunt start", file=("hunt.toml", b'[[anomalies]]\nname = "Hush"\ncat = 2'))
+    assert "Which type is Hush?" in text(asked)
+    await room.admin.press(await room.admin.press(asked, "Toad"), "Start this hunt")
+    profile = (await room.table()).hunt.plan.anomalies[0]
+    assert (profile.type, profile.cat) == ("toad", 2)
