@@ -71,7 +71,7 @@ def read_draft(fields: Iterable[EmbedField], form: ModalForm, voice: Voice) -> F
         if (heading := _heading(field, voice)) not in kept:
             continue
         text = kept[heading].replace(_BACKTICK, "`")
-        if isinstance(field, TextBox):
+        if isinstance(field, TextBox) and len(text) <= field.most:  # a longer one is another form's answer
             draft[place] = [text]
         elif isinstance(field, Dropdown | Checkboxes):
             values = {shorten(label, _SHOWN): value for value, label in field.options.items()}
