@@ -57,7 +57,7 @@ from rules.features.pictures import (
 from rules.features.prep.builder import AddAnomaly, Discard, EditEntry, EditPlan, PostRow, Prepare, SetTrauma
 from rules.features.prep.parts import EditPart, PrepareOpponent
 from rules.features.prep.random_hunts import RollHunt, RollPart
-from rules.features.prep.sorting import SortSection, stamp_of, unsorted
+from rules.features.prep.sorting import MakeLeads, SortSection, stamp_of, unsorted
 from rules.features.pressure_targets import SetTargets, TakeTarget
 from rules.features.rest import Recover, Rest
 from rules.features.rolls import amending, calling
@@ -157,8 +157,11 @@ class _View:
     def public(self):
         return f"{self._public} {self.one(*'abcdefgh')}"
 
+    def is_secret(self, text):
+        return self._secret in text
+
     def may_show(self, named):
-        return [each.name for each in named if self._secret not in each.name]
+        return [each.name for each in named if not self.is_secret(each.name)]
 
     def player(self, wanted=lambda sheet: sheet.in_hunt):
         return self.among(
@@ -291,7 +294,7 @@ class _View:
             anomalies=profiles,
             incident_notes=self.secret(),
             palace_description=self.secret(),
-            sections=[Section(heading=self.secret(), notes=self.secret())],
+            sections=[Section(heading=each, notes=self.secret()) for each in (self.secret(), self.public())],
             title=self.public(),
             incident=self.public(),
             palace=self.secret(),
@@ -578,6 +581,13 @@ def _sorting(v):
     sections = [section for _, section in unsorted(v.hunt.plan)] if v.hunt else []
     kind = v.one("host", "palace", "incident", "trauma", "pressure")
     return {"seen": v.among(map(stamp_of, sections), "~0"), "kind": kind, "many": v.one(True, False)}
+
+
+def _leads_from_notes(v):
+    """A heading becomes a lead's name, so it is one that players may see."""
+    sections = v.hunt.plan.sections if v.hunt else []
+    stamps = [stamp_of(each) for each in sections if not v.is_secret(each.heading)]
+    return {v.one("people", "places", "things"): [v.among(stamps, "~0")]}
 
 
 def _lead(v):
@@ -955,6 +965,7 @@ _kind(
 _kind(EditEntry, _admin, 0.5, _entry)
 _kind(EditPart, _admin, 0.4, _part)
 _kind(SortSection, _admin, 0.4, _sorting)
+_kind(MakeLeads, _admin, 0.3, _leads_from_notes)
 _kind(
     PrepareOpponent, _admin, 0.2, lambda v: {"name": v.public(), "facts": v.secret(), "special": v.secret()}
 )
