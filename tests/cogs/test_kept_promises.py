@@ -186,6 +186,7 @@ class Fight:
     async def judge(self, promises, label, actor, acting, control_id, words, given):
         table = await self.note_step()
         before, earlier = table.game, self.steps.get(table.step - 1)
+        later = self.steps.get(table.step + 1)
         seen = await acting
         after = (await self.table.table()).game
         self.keep(seen)
@@ -200,7 +201,7 @@ class Fight:
         elif found:
             [(check, match)] = found
             check(
-                Press(actor, before, after, control_id, words, given, earlier, replies),
+                Press(actor, before, after, control_id, words, given, earlier, later, replies),
                 *match.groups(),
             )
             self.kept[check.__name__] += 1

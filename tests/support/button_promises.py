@@ -20,6 +20,7 @@ class Press(NamedTuple):
     words: str  # of the card, or of the form
     given: dict  # what a form was submitted with
     earlier: object  # the game as it was one step of play before
+    later: object  # and as it was at the step that a redo would bring back
     replies: list
 
     @property

@@ -63,6 +63,11 @@ def _undo(press):
         assert encode(press.after) == encode(press.earlier), "the step before was promised"
 
 
+@button("Admin: redo it")
+def _redo(press):
+    assert encode(press.after) == encode(press.later), "the step that was undone was promised"
+
+
 @button(r"([+−])1 stress")
 def _one_stress(press, sign):
     before, after = on_the_card(press)
