@@ -17,10 +17,15 @@ def on_the_card(press):
     return before, after
 
 
-def in_the_form(press):
+def in_the_form(press, *, is_a_hit=False):
     control_id = f"who={press.given['who'][0]}" if "who" in press.given else press.control_id
     [owner] = [owner for owner in press.before.sheets if f"who={owner}" in control_id]
-    assert others(press.before, owner) == others(press.after, owner)
+    before, after = others(press.before, owner), others(press.after, owner)
+    if is_a_hit and press.fight and owner in press.fight.defenders:
+        [defender] = press.names([press.fight.defenders[owner]])
+        assert press.harms(defender, "stress") in ([], [1]), "a defender takes 1 stress at most"
+        after[defender] = before[defender]
+    assert before == after
     return press.before.sheets[owner], press.after.sheets[owner]
 
 
@@ -217,7 +222,7 @@ def check_ending(press, ending, scrip):
 
 @form("Stress")
 def _stress_form(press):
-    (before, after), amount = in_the_form(press), int(press.given["amount"])
+    (before, after), amount = in_the_form(press, is_a_hit=True), int(press.given["amount"])
     if not press.fight:
         assert press.harms(before.name, "nonlethal" if press.given["ticks"] else "stress") == [amount]
     assert not press.given["ticks"] or after.now.injuries == before.now.injuries
