@@ -373,9 +373,11 @@ def _player_steps(card: Card, hunt: Hunt, sheet: Sheet | None) -> Iterator[str]:
         yield "The anomaly is at your mercy: ask to **Execute** it on its card, or to `/spare` it."
     yield "Say what you do, then `/roll` a skill. `pay` spends a mental burst on it."
     if hunt.in_fight(sheet.owner):
-        yield "You act once a round. In place of a roll you can use a power, defend an ally or flee."
+        yield "There are no turns: you act once a round, in any order."
+        yield "In place of a roll you can use a power, defend an ally or flee."
         yield "After a risk die, `/counter` turns a discovered trauma against the anomaly."
     else:
+        yield "There are no turns, so act whenever you like."
         yield "Look for the host, the palace and the three answers. **Leads** on the board has what is known."
         yield "`/rest` asks the group to stop and recover, which raises pressure."
     yield "**Pause** on the board asks everyone to stop, at any time, and nobody learns who asked."

@@ -32,7 +32,7 @@ _SHORTEST_SLIP = 4  # letters
 _NEARBY = 3  # words
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 
-_TermKind = Literal["stem", "spelling", "meaning", "filler", "phrase", "nearby", "whole"]
+_TermKind = Literal["stem", "spelling", "meaning", "filler", "phrase", "order", "nearby", "whole"]
 _Term = tuple[_TermKind, str]
 _Postings = tuple[tuple[int, float], ...]  # the place of each page that has a term, and how often
 _TERM_WEIGHTS: dict[_TermKind, float] = {
@@ -41,6 +41,7 @@ _TERM_WEIGHTS: dict[_TermKind, float] = {
     "meaning": 0.45,  # a line of synonyms that has the word
     "filler": 0.6,
     "phrase": 0.25,  # two neighbours, in order
+    "order": 0.3,  # two meanings in order, filler aside, which tells attacking a foe from a foe attacking
     "nearby": 0.6,  # the meanings of two words that stand near each other, in either order
     "whole": 0.6,  # the meanings of all the words
 }
@@ -131,6 +132,7 @@ def _terms(words: Sequence[str]) -> set[_Term]:
         terms |= {("stem", stem), ("spelling", word)}
         terms.update(("meaning", each) for each in meant)
     terms.update(("phrase", f"{first} {second}") for first, second in pairwise(["^", *stems, "$"]))
+    terms.update(("order", f"{first} {second}") for first, second in pairwise(meanings))
     for place, first in enumerate(meanings, 1):
         terms.update(
             ("nearby", " ".join(sorted((first, second)))) for second in meanings[place : place + _NEARBY]

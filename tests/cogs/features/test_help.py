@@ -199,9 +199,26 @@ def test_a_listed_question_finds_its_page_against_the_odds():
     assert index.search("How do I attack?").keys[0] == "turns"
 
 
+def test_the_order_of_words_says_who_does_what_to_whom():
+    index = HelpIndex(
+        [
+            SearchedPage("theirs", ["Theirs"], "", ["an anomaly can attack"]),
+            SearchedPage("ours", ["Ours"], "", ["can attack an anomaly"]),
+        ]
+    )
+    assert index.search("so hit that monster there").keys[0] == "ours"
+    assert index.search("so that monster may hit there").keys[0] == "theirs"
+
+
+async def test_a_player_who_asks_whose_turn_it_is_learns_that_there_are_none(room):
+    await room.begin()
+    assert "no turns" in text(await room.ada("help", topic="is it my turn?"))
+
+
 @pytest.mark.parametrize(
     ("question", "title"),
     [
+        ("how do i attack the monster", "Conflict"),
         ("what do I do next", "What you can do now"),
         ("I need a break", "Do you need a pause?"),
         ("blasphemies", "Defiances and powers"),
@@ -356,6 +373,14 @@ async def test_lookup_needs_no_index(table, monkeypatch, typed, title):
         ("how do i end the mission and pay everyone", "**Execute**"),
         ("the bot has a power wrong, how do i override it", "`/library edit`"),
         ("give a player 2 stress", "**Deal or heal stress…**"),
+        ("i have 3 injuries am i dead", "third injury"),
+        ("can i send the admin a secret message", "Discord DM"),
+        ("never GMed cain before, where do i begin", "`/hunt start`"),
+        ("player rolled a 1 on the risk die, what do i do", "what goes wrong"),
+        ("how do i end the sesion and hand out xp", "**End the session**"),
+        ("my ability bonus didnt apply", "**Traits…**"),
+        ("why is my quote held back", "[!public]"),
+        ("how big can a file be", "MiB"),
     ],
 )
 async def test_the_page_that_is_shown_says_how(table, question, answer):
@@ -427,6 +452,11 @@ def test_pages_agree_with_the_code():
     names = "EXECUTIONERS PREPARED_HUNTS SAFETY_TOPICS TAGS LEADS OPEN_REACTIONS HOOKS ENTRIES NAME LINE TEXT"
     assert stated == [getattr(limits, name) for name in (*names.split(), "UNDO_DEPTH")]
     assert f"{GRACE_DAYS} days" in topics()["privacy"].text
+    assert f"{limits.RESTORE_DAYS} days" in topics()["undo"].text
+    assert f"keep {limits.CHARACTERS} " in topics()["characters"].text
+    for size in (limits.HUNT_FILE_BYTES, limits.HUNT_UPLOAD_BYTES):
+        assert f"up to {size // 2**20} MiB" in topics()["files"].text
+    assert f"TOML up to {limits.TOML_FILE_BYTES // 10**6} MB" in topics()["files"].text
     for key, kind in TYPES.items():
         assert re.search(f"{key.title()}.*{kind.theme}.*{kind.pressure_name}", topics()["types"].text)
     for preset in PRESETS.values():
