@@ -84,7 +84,7 @@ async def play(room):
     await admin("tension", change=4)
     await admin("trauma reveal", number=1)
     await admin("scene", kind="execution", name="Nether Harrow")
-    met = await shoot(room, ada, "To act, in any order")
+    met = await shoot(room, ada, "One action each")
     await admin.press(await bo("roll", 6, 4, 4, skill="mental", pay="burst", bonus=1), "Attack")
     used = await ada("use", 6, 5, 2, name="Severance", bonus=1, note="I cut the bell rope")
     await admin.press(used, "React")

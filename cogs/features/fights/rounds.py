@@ -149,8 +149,9 @@ def _complication_set(card: Card, event: ComplicationSet) -> None:
 def _round_began(card: Card, event: RoundBegan) -> None:
     card.head("Round {number}", number=event.number)
     if fighters := names(event.fighters):
-        with card.waiting(EndRound(round=event.round), "This round is over.", awaited=fighters):
-            card.line("To act, in any order: {fighters}.", fighters=fighters)
+        with card.waiting(EndRound(round=event.round), "This round is over."):
+            card.line("One action each, in any order: {fighters}.", fighters=fighters)
+            card.hint("The board shows who has yet to act.")
     if event.still_open:
         card.line(
             "⚠️ Left open when the last round ended: {reactions}.",

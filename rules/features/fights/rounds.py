@@ -6,7 +6,7 @@ from rules.intents import AdminAction, SheetAction, check_current
 from rules.mechanics.hits import Hit, defend_as_usual, land
 from rules.mechanics.modifiers import EndingRound, modifiers_for
 from rules.mechanics.roster import named_sheets, withdraw
-from rules.mechanics.scenes import offer_round_end, spend_action, yet_to_act
+from rules.mechanics.scenes import offer_round_end, spend_action
 from rules.mechanics.tags import report_complication, tick_clocks
 from rules.names import name_hash, pick_one
 from rules.refusal import Refusal
@@ -19,10 +19,6 @@ class EndRound(AdminAction):
     def is_live(self, table: Table) -> bool:
         """Whether the fight is still in the round that this button ends."""
         return self.round == table.hunt.current_fight().round_id
-
-    def awaited(self, table: Table) -> list[str]:
-        """Return the names of those who have yet to act in the round."""
-        return [sheet.name for sheet in yet_to_act(table.game.present(), table.hunt.current_fight())]
 
     def apply(self, context: Context) -> None:
         fight = context.fight

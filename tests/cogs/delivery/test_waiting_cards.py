@@ -226,18 +226,16 @@ async def test_a_tension_move_in_a_dm_says_when_it_is_spent_and_its_words_have_a
     assert text(room.posted()[-1]) == "🔥 The Admin makes a tension move\n> The lights go out."
 
 
-async def test_a_round_names_only_those_who_have_yet_to_act(room):
+async def test_a_rounds_card_is_edited_only_once_the_round_is_over(room):
     await room.begin()
     card = (await room.admin("scene", kind="execution")).response
     await room.ada("roll", 4, dice=1, risky=False)
-    assert "in any order: Bo." in now(room, card)
-    await room.admin("undo")
-    assert "in any order: Ada, Bo." in now(room, card)
+    assert "One action each, in any order: Ada, Bo." in now(room, card)
     await room.restart()
     await room.bo("flee")
-    assert "in any order: Ada." in now(room, card)
     second = (await room.admin("round")).response
-    assert "To act" not in now(room, card)
+    assert "This round is over" in now(room, card)
+    assert "One action each" not in now(room, card)
     assert "in any order: Ada." in now(room, second)
 
 
