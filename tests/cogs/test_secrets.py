@@ -28,6 +28,8 @@ from rules.features.joining import Join
 from rules.features.leads import ConfideLead, RevealLead, ShareLead, WriteLead
 from rules.features.pictures import SendHandout
 from rules.features.prep.builder import AddAnomaly, EditPlan, Prepare
+from rules.features.prep.random_hunts import RollHunt, RollPart
+from rules.features.prep.sorting import MakeLeads, SortSection
 from rules.features.rolls.amending import AmendRoll
 from rules.features.rolls.calling import CallForRoll
 from rules.features.rolls.rolling import Roll
@@ -403,13 +405,14 @@ class Twins:
 
 
 def private_action(rng, state):
+    """Its names are few, so that the second table reaches no limit that the first does not."""
     name = f"Extra {rng.choice('abc')}"
     return rng.choice(
         [
             AddTag(name, rng.randint(1, 3), rng.choice([None, "action", "scene", "pressure", "round"]), True),
             SlashTag(name),
             RemoveTag(name),
-            WriteLead(f"Extra {rng.random()}", found_at="Public Opening", gives=["host"]),
+            WriteLead(f"Extra {rng.random():.1f}", found_at="Public Opening", gives=["host"]),
             EditPlan(name=name, host=name, palace=name, form="bound", which="A"),
             *([Prepare("toad", title=name)] if not state.prepared() else []),
         ]
@@ -432,8 +435,10 @@ async def test_the_comparison_finds_an_id_that_counts_hidden_actions(monkeypatch
 async def play_twins(seed, steps):
     rng = random.Random(seed)
     scrollback = Scrollback(rng, OUTSIDERS)
-    # The Admin stays, and takes no turn that depends on what else lies on the desk.
-    kinds = [kind for kind in ACTIONS if kind not in (AppointAdmin, SetCoadmin, Prepare)]
+    # The Admin stays, and takes no turn that depends on what else lies on the desk. Nor one whose dice or
+    # whose choice of notes depend on the secrets, since the twins could not both take it.
+    left_out = AppointAdmin, SetCoadmin, Prepare, RollHunt, RollPart, SortSection, MakeLeads
+    kinds = [kind for kind in ACTIONS if kind not in left_out]
     async with direct_table(seeded(seed)) as one, direct_table(seeded(seed)) as other:
         twins = Twins(one, other)
         scrollback.keep(await twins.do(ADMIN, StartHunt(plan=marked_plan())))
