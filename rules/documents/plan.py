@@ -332,7 +332,7 @@ class Plan(Document):
     def label(self) -> str:
         """The hunt's name in the Admin's lists: its title, or else its anomaly's name or type."""
         first = self.anomalies[0]
-        return self.title or first.name or first.type_name
+        return self.title or first.name or ("Untitled hunt" if first.type == NO_TYPE else first.type_name)
 
     def untyped(self) -> int | None:
         """Return the position of the first anomaly whose type is still to be chosen, or None."""

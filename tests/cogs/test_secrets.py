@@ -144,7 +144,7 @@ async def random_step(rng, table, state, scrollback):
             return "clicks", await table.click(actor, card, data)
     elif chance < 0.52 and scrollback.forms:
         actor, form = scrollback.form()
-        if not (renames_a_lead(form) or kind_of(form.payload) in NOT_FOR_THE_ADMIN):
+        if not (publishes_a_lead(form) or kind_of(form.payload) in NOT_FOR_THE_ADMIN):
             return "forms", await table.submit(actor, form, scrollback.answers("Public"))
     actor, action = random_move(rng, state, secret=MARKER)
     if actor.id == state.desk.admin and rng.random() < 0.8:
@@ -154,9 +154,10 @@ async def random_step(rng, table, state, scrollback):
     return "commands", await table.do(actor, action)
 
 
-def renames_a_lead(form):
-    """With a public name it would be revealed later, and its marked description with it."""
-    return kind_of(form.payload) == "WriteLead" and "old=" in form.payload["custom_id"]
+def publishes_a_lead(form):
+    """One that is made an opening lead is posted. So is one that is given a public name, when that is revealed."""
+    fixed = form.payload["custom_id"]
+    return kind_of(form.payload) == "WriteLead" and ("old=" in fixed or "opening=true" in fixed)
 
 
 @pytest.mark.soak

@@ -234,7 +234,8 @@ def _lead_form(viewer: Viewer, screen: LeadForm) -> ModalForm:
     gives = _several("gives", "Critical facts", facts, [fact for fact in lead.gives if fact in facts])
     inputs: list[Input] = [name, seen, notes, gives]
     if screen.old:
-        ticks = [Checkbox("The players are given it at the briefing", "opening", on=lead.opening)]
+        given = "at the briefing" if key or lead.opening else "now, as an opening lead"
+        ticks = [Checkbox(f"The players are given it {given}", "opening", on=lead.opening)]
         ticks += [Checkbox(f"Make it a {kind}", "kind", kind) for kind in _KINDS if kind != lead.kind]
         ticks.append(Checkbox("Remove this lead", "remove"))
         fixed = {"prepared": key, "old": screen.old}

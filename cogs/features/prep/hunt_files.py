@@ -42,7 +42,7 @@ _WHY_HELD: dict[Doubt, Term] = {
 _ZIP_THEM = "Zip the hunt together with its pictures."
 REMARKS: dict[RemarkKind, str] = {
     "taken": "Read from your notes:",
-    "default": "Your notes do not say, so it has: {items}. **Read and edit it** changes that.",
+    "default": "Not in your notes, so assumed: {items}. **Read and edit it** changes that.",
     "respelt": "Read as a name in the catalogue: {items}. To keep yours, give it `homebrew = true`.",
     "long title": "Kept as notes, as too long for a title: {items}.",
     "unclosed comment": "A comment is never closed, so everything after it stays yours: {items}.",

@@ -48,7 +48,7 @@ async def test_notes_start_in_one_click_after_the_admin_has_seen_what_was_taken(
 async def test_a_missing_type_is_a_question_with_six_buttons(room, command):
     asked = await room.admin(command, file=notes())
     assert "Which type is the anomaly?" in text(asked)
-    assert "Your notes do not say, so it has: CAT 1" in text(asked)
+    assert "Not in your notes, so assumed: CAT 1" in text(asked)
     assert [label for label in labels(asked) if label in (*TYPES, "Start this hunt")] == TYPES
     await room.admin.press(await room.admin.press(asked, "Centipede"), "Start this hunt")
     assert (await room.table()).hunt.plan.anomalies[0].type == "centipede"
