@@ -28,7 +28,7 @@ _USUAL_WORD, _LONG_WORD, _LENGTH_POWER = 5, 8, 0.3  # letters. A longer word say
 _LEAST_SURE = 0.17  # the share of a question's weight that the best page must match
 _LEAST_KNOWN = 0.4  # the share of its words, filler aside, that some page must have
 _LEAST_LIKENESS = 0.75  # of a misspelt word to the one that it is taken for
-_SHORTEST_SLIP = 4  # letters
+_SHORTEST_SLIP, _LONGEST_COMPOUND = 4, 20  # letters
 _NEARBY = 3  # words
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 
@@ -116,17 +116,21 @@ def _language() -> _Language:
     return _Language(frozenset(listed["filler"].split()), our_stems, dict(meanings))
 
 
+def _searched_stem(word: str) -> str:
+    """Return the stem that a word is searched by, which is the same in both vocabularies. Filler stays whole."""
+    return word if is_filler(word) else _language().our_stems.get(_stem(word), _stem(word))
+
+
 def _terms(words: Sequence[str]) -> set[_Term]:
     """Return all that some words are searched by."""
     language = _language()
     terms: set[_Term] = set()
     stems, meanings = [], []
     for word in words:
+        stems.append(stem := _searched_stem(word))
         if word in language.filler:
-            stems.append(word)
             terms.add(("filler", word))
             continue
-        stems.append(stem := language.our_stems.get(_stem(word), _stem(word)))
         meant = language.meanings.get(stem, ())
         meanings.append(meant[0] if meant else stem)
         terms |= {("stem", stem), ("spelling", word)}
@@ -188,6 +192,10 @@ class _Bm25:
         letters = min(len(text), _LONG_WORD) if kind in ("stem", "spelling") else _USUAL_WORD
         rarity = log(1 + self._page_count / (1 + spread))
         return float(_TERM_WEIGHTS[kind] * rarity**_RARITY_POWER * (letters / _USUAL_WORD) ** _LENGTH_POWER)
+
+    def has_phrase(self, words: Sequence[str]) -> bool:
+        """Whether some page has these two words side by side."""
+        return " ".join(map(_searched_stem, words)) in self._postings["phrase"]
 
     def shares_matched(self, words: Sequence[str]) -> dict[str, float]:
         """Return how much of a question's weight each page matches, from 0 to 1."""
@@ -274,7 +282,7 @@ class HelpIndex:
     def search(self, typed: str) -> Ranking:
         """Rank the pages by their names, the starts of those, and what they answer. It always finds some."""
         words = words_of(typed)
-        respelt = [self.respelt(word) for word in words]
+        respelt = [part for word in words for part in self._parted(self.respelt(word))]
         shares = self._bm25.shares_matched(respelt)
         about = sorted(shares, key=shares.__getitem__, reverse=True)
         begun = self.names.begun(typed)
@@ -300,6 +308,13 @@ class HelpIndex:
             word, known, scorer=OSA.normalized_similarity, score_cutoff=_LEAST_LIKENESS
         )
         return alike[0] if alike else next((each for each in known if each.startswith(word)), word)
+
+    def _parted(self, word: str) -> Sequence[str]:
+        """Split an unknown word that runs a known phrase together, as "houserule" does. Any other stays whole."""
+        if self._knows(word) or len(word) > _LONGEST_COMPOUND:
+            return [word]
+        cuts = ((word[:cut], word[cut:]) for cut in range(2, len(word) - 1))
+        return next(filter(self._bm25.has_phrase, cuts), [word])
 
     def _knows(self, word: str) -> bool:
         return is_filler(word) or _stem(word) in self._stems

@@ -210,6 +210,17 @@ def test_the_order_of_words_says_who_does_what_to_whom():
     assert index.search("so that monster may hit there").keys[0] == "theirs"
 
 
+def test_a_phrase_that_is_typed_as_one_word_finds_its_page():
+    index = HelpIndex(
+        [
+            SearchedPage("apart", ["Apart"], "", ["a rule of the house"]),
+            SearchedPage("together", ["Together"], "", ["can we have house rules"]),
+        ]
+    )
+    assert index.search("any houserules") == (["together", "apart"], True)
+    assert not index.search("any rulehouse").sure
+
+
 async def test_a_player_who_asks_whose_turn_it_is_learns_that_there_are_none(room):
     await room.begin()
     assert "no turns" in text(await room.ada("help", topic="is it my turn?"))
@@ -381,6 +392,11 @@ async def test_lookup_needs_no_index(table, monkeypatch, typed, title):
         ("my ability bonus didnt apply", "**Traits…**"),
         ("why is my quote held back", "[!public]"),
         ("how big can a file be", "MiB"),
+        ("how do we get into the palace", "tell the Admin that you enter"),
+        ("what is CAT and how do i rank up", "1, 2, 4 and 7 hunts"),
+        ("ugh this stupid bot ate my roll and im so angry, nothing works", "log of every roll"),
+        ("can i houserule a power, the numbers are wrong", "`/library edit`"),
+        ("stupid question but how do i roll", "**4, 5 or 6**"),
     ],
 )
 async def test_the_page_that_is_shown_says_how(table, question, answer):
