@@ -115,10 +115,13 @@ def _rest_declined(card: Card, event: RestDeclined) -> None:
 @tells
 def _rest_began(card: Card, event: RestBegan) -> None:
     card.head("The group rests")
-    how, overruled = "**Everyone agreed,** and the group rested.", names(event.overruled)
-    if overruled:
+    if overruled := names(event.overruled):
         how = "**The Admin overrode the vote,** and began the rest without an answer from {who}."
         card.line(how, who=overruled)
+    elif event.last_voter_left:
+        how = "**Those still here had agreed,** and the group rested."
+    else:
+        how = "**Everyone agreed,** and the group rested."
     if event.vote:
         card.settle(Rest(vote=event.vote), how, who=overruled)
     card.hint("Each die regains bursts, or erases stress or a hook's slashes. Some powers end or reset now.")

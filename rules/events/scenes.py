@@ -143,6 +143,7 @@ class RestDeclined(Public):
 class RestBegan(Public):
     vote: str | None = None  # the one that was open
     overruled: list[Who] = []  # those who had not agreed to it when the Admin began the rest
+    last_voter_left: bool = False  # the vote passed because whoever had yet to answer is no longer present
 
 
 class RestDiceRolled(Public):

@@ -406,5 +406,5 @@ def _ask_open_choices(context: Context, sheet: Sheet) -> None:
 
 def stop_waiting(context: Context) -> None:
     """Go on with a rest vote or a round that was waiting only for someone who has just gone."""
-    rest_if_agreed(context)
+    rest_if_agreed(context, last_voter_left=True)
     offer_round_end(context)

@@ -87,11 +87,11 @@ def _yet_to_agree(game: Game, votes: list[int]) -> list[Who]:
     return [each.who for each in game.present() if each.owner not in votes]
 
 
-def begin_rest(context: Context) -> None:
+def begin_rest(context: Context, *, last_voter_left: bool = False) -> None:
     """Begin a rest: pressure rises, and everyone present rolls dice to recover with."""
     scene = context.hunt.scene
     overruled = _yet_to_agree(context.game, scene.rest_votes) if scene.rest_vote else []
-    context.emit(RestBegan(vote=scene.rest_vote, overruled=overruled))
+    context.emit(RestBegan(vote=scene.rest_vote, overruled=overruled, last_voter_left=last_voter_left))
     scene.rest_vote, scene.rest_votes = None, []
     raise_pressure(context)
     # What the rise does is marked before the dice are rolled.
@@ -109,13 +109,13 @@ def _roll_for_everyone(context: Context) -> None:
     context.reach("rest")
 
 
-def rest_if_agreed(context: Context) -> bool:
+def rest_if_agreed(context: Context, *, last_voter_left: bool = False) -> bool:
     """Begin a rest if everyone present has voted for one, and return whether it began."""
     hunt = context.game.running
     present = context.game.present()
     agreed = bool(hunt and present and all(sheet.owner in hunt.scene.rest_votes for sheet in present))
     if agreed:
-        begin_rest(context)
+        begin_rest(context, last_voter_left=last_voter_left)
     return agreed
 
 

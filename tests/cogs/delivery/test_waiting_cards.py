@@ -141,6 +141,15 @@ async def test_a_vote_keeps_to_one_card_and_names_only_those_who_are_awaited(roo
     assert "Everyone agreed" in now(room, vote)
 
 
+@pytest.mark.parametrize("command", ["hunt away", "hunt leave"])
+async def test_a_vote_does_not_say_that_someone_who_only_went_away_agreed(room, command):
+    await room.begin()
+    vote = (await room.ada("rest")).response
+    await room.bo(command, 1, 1)
+    assert "Those still here had agreed" in now(room, vote)
+    assert "Everyone agreed" not in now(room, vote)
+
+
 async def test_the_debrief_names_only_those_who_have_yet_to_answer(room):
     await room.begin()
     card = (await room.admin("session end")).response
