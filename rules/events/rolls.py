@@ -105,6 +105,7 @@ class NothingSlashed(Public):
 
     why: Literal["no_target", "target_gone", "stopped"]
     open_tags: list[str] = []
+    on_purpose: bool = False  # the roller asked for no target
 
 
 class RollAmended(Public):

@@ -388,7 +388,7 @@ def _nothing_slashed(card: Card, event: rolls.NothingSlashed) -> None:
     )
     offered = (each.intent for each in reversed(card.controls) if isinstance(each, Button))
     amending = next((each for each in offered if isinstance(each, AmendRollForm)), None)
-    if amending and event.why == "no_target":
+    if amending and event.why == "no_target" and not event.on_purpose:
         card.hint_while(amending, "If it was against one of them, the Admin can press Amend.")
 
 

@@ -415,7 +415,8 @@ class Roll(Action):
         elif attempt.call and attempt.call.target:
             context.emit(NothingSlashed(why="target_gone"))
         elif open_tags := targets(hunt, record.in_fight):
-            context.emit(NothingSlashed(why="no_target", open_tags=list(open_tags)))
+            on_purpose = self.target is not None
+            context.emit(NothingSlashed(why="no_target", open_tags=list(open_tags), on_purpose=on_purpose))
 
 
 def _throw_risk(dice: Dice, terms: Terms, own: int | None) -> RiskRolled:

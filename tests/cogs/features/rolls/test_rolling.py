@@ -34,6 +34,16 @@ async def test_the_boards_form_offers_the_only_task_and_leaves_the_choice(door):
     assert "Door 1/8" in text(await door.ada.fill(form, 4, skill="force", target=target))
 
 
+@pytest.mark.parametrize(("target", "hinted"), [({}, True), ({"target": "none"}, False)])
+async def test_amend_is_suggested_only_to_a_roller_who_did_not_choose_to_have_no_target(door, target, hinted):
+    form = await door.ada.press(door.board(), "Roll")
+    from_the_form = text(await door.ada.fill(form, 4, skill="force", **target))
+    from_the_command = text(await door.ada("roll", 4, skill="force", **target))
+    for card in (from_the_form, from_the_command):
+        assert "Nothing was slashed" in card
+        assert ("press Amend" in card) == hinted
+
+
 async def test_with_two_tasks_the_card_says_that_nothing_was_slashed(door):
     await door.admin("tag add", name="Mud", length=4)
     form = await door.ada.press(door.board(), "Roll")
