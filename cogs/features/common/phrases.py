@@ -193,10 +193,16 @@ def opponent_lines(card: Card, brief: OpponentBriefed) -> None:
     card.line("Attack: {stress} stress, on a risk die of 1, 2-3 and 4-6.", stress=stress)
     for reaction in brief.reactions:
         die = "" if reaction.die == ANY_DIE else ", on a 1" if reaction.die == 1 else ", on 1-{die}"
-        card.line(f"Reaction{die}: **{{name}}**", name=reaction.name, die=reaction.die)
+        template = f"**{{name}}**{die}" if says_reaction(reaction.name) else f"Reaction{die}: **{{name}}**"
+        card.line(template, name=reaction.name, die=reaction.die)
         card.quote(reaction.notes)
     if brief.traits:
         card.line("Traits: {traits}.", traits=brief.traits)
+
+
+def says_reaction(name: str) -> bool:
+    """Whether a name, such as "Special reaction", says what it is, so that a label need not say so again."""
+    return "reaction" in name.casefold().split()
 
 
 def level_lines(card: Card, level: PressureLevel) -> None:

@@ -11,7 +11,7 @@ from cogs.controls.buttons import MOST_OPTIONS, AdminScreen, Button, Option, Sty
 from cogs.controls.forms import Checkbox, Checkboxes, Dropdown, Input, ModalForm, TextBox
 from cogs.features.common import fields
 from cogs.features.common.options import LineOption, NameOption, OpenReaction, TextOption
-from cogs.features.common.phrases import EFFECTS, THREATS, harm_words, names, the_anomaly
+from cogs.features.common.phrases import EFFECTS, THREATS, harm_words, names, says_reaction, the_anomaly
 from cogs.features.common.roll_phrases import forecast_lines, stress_range, workings
 from cogs.features.common.screens import AmendRollForm
 from cogs.features.common.trait_phrases import move_lines
@@ -366,7 +366,7 @@ def _own_moves(viewer: Viewer, card: Card, reaction: Reaction, legal: Offer) -> 
         move_lines(card, game, [(move, USED_AS[kind]) for move, kind in moves])
     return [
         card.option(
-            f"{{name}}, as a {USED_AS[kind]}",
+            "{name}" if kind == "other" and says_reaction(move.name) else f"{{name}}, as a {USED_AS[kind]}",
             ReactForm(kind=kind, roll=legal.id, using=move.key),
             name=move.name,
         )

@@ -24,6 +24,7 @@ from rules.features.tags import AddOpponent
 from rules.features.tension import Tension
 from tests.support.dice import FakeDice
 from tests.support.direct_table import direct_table
+from tests.support.discord_table import text
 from tests.support.engine_table import ADA, ADMIN
 from tests.support.random_visits import Scrollback, kind_of
 
@@ -120,3 +121,15 @@ async def test_the_later_pages_of_a_prepared_hunts_parts_open_forms_that_fit(pla
         form.payload["title"] for form in forms
     }
     assert not [each for each in results if "went wrong" in each.everything()]
+
+
+async def test_a_reaction_that_has_no_name_of_its_own_is_called_a_reaction_only_once(room):
+    await room.admin("hunt prep", type="ogre", title="Next")
+    page = await room.admin(
+        "opponent add",
+        name="Deckhands",
+        reactions="They shove.",
+        special="They cut the rope.",
+        prepared="Next",
+    )
+    assert "\n**Reaction**\n> They shove.\n**Special reaction**, on 1-2\n> They cut the rope." in text(page)
