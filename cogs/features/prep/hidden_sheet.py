@@ -28,7 +28,7 @@ from cogs.features.pictures import ShowPictures
 from cogs.features.prep.gaps import show_gaps
 from cogs.features.prep.hunt_files import ShowLoaded, ShowPublicText, SortNotes, ask_for_type
 from cogs.features.prep.part_pages import group_title
-from cogs.features.prep.random_hunts import ShowRolling
+from cogs.features.prep.random_hunts import ShowRolling, rolling_label
 from cogs.features.pressure_targets import ShowTargets
 from cogs.text.vocabulary import catalogued
 from cogs.text.voice import Markup, as_prose, count, one_line
@@ -257,7 +257,7 @@ def _buttons(card: Card, plan: Plan, key: str | None, letter: str | None, start:
         parts.append(("Sort my notes", SortNotes(prepared=key)))
     parts.append(("Export as a file", ExportHunt(prepared=key)))
     if key:
-        parts.append(("Roll a part again", ShowRolling(prepared=key, which=letter)))
+        parts.append((rolling_label(plan), ShowRolling(prepared=key, which=letter)))
         parts.append(("Start at another CAT", StartForm(prepared=key)))
         parts.append(("Discard this hunt", ConfirmDiscard(prepared=key)))
     card.menu(f"Edit anomaly {letter}…" if letter else "Edit…", [card.option(*part) for part in parts])

@@ -52,12 +52,17 @@ def _show_rolling(viewer: Viewer, screen: ShowRolling) -> Card:
         for part in parts_to_roll_again(viewer.table, plan, position)
         for name, does in [_PARTS[part]]
     ]
-    card.menu("Roll a part again…", options)
+    card.menu(f"{rolling_label(plan)}…", options)
     if viewer.table.desk.safety:
         card.hint(
             "Rolls leave out what the safety list names, going by its words. Read the hunt with the list in mind."
         )
     return card
+
+
+def rolling_label(plan: Plan) -> str:
+    """Return the label of the controls that roll a part of a hunt. It says "again" only if something was rolled."""
+    return "Roll a part again" if plan.rolled.case or plan.rolled.stamps else "Roll a part at random"
 
 
 def _in_brief(card: Card, plan: Plan, profile: Profile) -> None:

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from rules.data.stories import read_case
-from tests.support.discord_table import is_private, is_refusal, labels, open_thread, text
+from tests.support.discord_table import everything, is_private, is_refusal, labels, open_thread, text
 
 
 @pytest.fixture(autouse=True)
@@ -217,3 +217,12 @@ async def test_a_clock_that_was_rolled_again_stays_at_its_lead_through_other_rol
     await room.admin.press(card, part)
     plan = await prepared(room)
     assert (plan.clocks, plan.leads[0].clocks) == ([clock], [clock.id])
+
+
+async def test_a_hunt_offers_to_roll_a_part_again_only_once_something_has_been_rolled(room):
+    blank = await room.admin("hunt prep", type="ogre", title="Next")
+    assert "Roll a part again" not in labels(blank)
+    page = await room.admin.press(blank, "Roll a part at random")
+    assert "Roll a part again" not in everything(page)
+    await room.admin.press(page, "The name")
+    assert "Roll a part again" in labels(await room.admin("hunt prep", prepared="Next"))
