@@ -51,6 +51,10 @@ class FormFile(NamedTuple):
         return self.filename.startswith(SPOILER) or bool(self.flags & discord.AttachmentFlags.spoiler.flag)
 
     async def read(self) -> bytes:
+        """Download the file by the call that `Attachment.read` makes.
+
+        discord.py documents no call that takes a bare address, and SimCord serves files through this one alone.
+        """
         return await self.client.http.get_from_cdn(self.url)
 
 

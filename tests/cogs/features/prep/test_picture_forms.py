@@ -1,10 +1,13 @@
 """Adding portraits and handouts from the builder's form, with no command."""
 
+import asyncio
 from io import BytesIO
+from unittest.mock import AsyncMock
 
 import pytest
 from PIL import Image
 
+from cogs.pictures.uploads import MOST_UPLOADED_BYTES
 from rules.store import is_spoiler
 from tests.support.discord_table import form_fields, is_private, is_refusal, text
 
@@ -72,3 +75,21 @@ async def test_a_form_left_open_by_a_former_admin_adds_nothing(room):
     await room.admin("hunt admin", user=room.ada)
     assert is_refusal(await room.admin.fill(form, file=picture()))
     assert not (await plan_of(room)).picture_ids()
+
+
+async def test_a_file_that_is_too_large_is_refused_without_a_download(room, monkeypatch):
+    form, download = await follow(room, "Pictures", "Add a picture"), AsyncMock()
+    monkeypatch.setattr(room.client.http, "get_from_cdn", download)
+    refused = await room.admin.fill(form, file=("huge.png", bytes(MOST_UPLOADED_BYTES + 1)))
+    assert is_refusal(refused)
+    assert "huge.png" in text(refused)
+    download.assert_not_called()
+
+
+async def test_a_download_that_stalls_is_given_up_and_what_was_typed_is_kept(room, monkeypatch):
+    form = await follow(room, "Pictures", "Add a picture")
+    monkeypatch.setattr("cogs.commands.DOWNLOAD_SECONDS", 0)
+    monkeypatch.setattr(room.client.http, "get_from_cdn", lambda _: asyncio.Event().wait())
+    refused = await room.admin.fill(form, file=picture(), name="Chart")
+    assert "could not be fetched" in text(refused)
+    assert form_fields(await room.admin.press(refused, "Edit and try again"))["name"]["value"] == "Chart"
