@@ -132,4 +132,4 @@ async def test_a_reaction_that_has_no_name_of_its_own_is_called_a_reaction_only_
         special="They cut the rope.",
         prepared="Next",
     )
-    assert "\n**Reaction**\n> They shove.\n**Special reaction**, on 1-2\n> They cut the rope." in text(page)
+    assert "\n**Reaction**\n> They shove.\n\n**Special reaction**, on 1-2\n> They cut the rope." in text(page)
