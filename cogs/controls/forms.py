@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from rules.intents import Intent
 
+MOST_INPUTS = 5  # on a form, counting any text above them
+
 
 class NamedInput(Struct, kw_only=True):
     """One input of a form. `name` is the intent's field that it fills."""

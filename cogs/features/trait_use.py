@@ -9,7 +9,7 @@ from cogs.answers.exchange import Exchange
 from cogs.cards import GREEN, LONGEST_LABEL, MOST_OF_A_GROUP, RED, Card, tells
 from cogs.commands import FeatureCog, Pairs, Person, Suggested
 from cogs.controls.buttons import MOST_OPTIONS, Button, Option, Screen
-from cogs.controls.forms import Checkbox, Checkboxes, Dropdown, Input, ModalForm, TextBox
+from cogs.controls.forms import MOST_INPUTS, Checkbox, Checkboxes, Dropdown, Input, ModalForm, TextBox
 from cogs.features.common import fields
 from cogs.features.common.options import SuggestedBoxes, box_pairs, named_player, sheet_meant
 from cogs.features.common.phrases import names, number_name
@@ -52,7 +52,6 @@ from rules.traits.rolling import working_cat
 from rules.triggers.costs import check_usable, costs_bursts
 from rules.triggers.open_boxes import boxes_open_to
 
-_PLACES = 5  # on a form
 _LONGEST_GIST = 600
 _HABITS: dict[Habit, tuple[str, str]] = {
     "always": ("Always holds for me", "It then counts on every roll, with nothing to tick."),
@@ -214,7 +213,9 @@ def _use_form(viewer: Viewer, screen: UseForm) -> ModalForm:
     scale = describe_scale(held.trait.scale, cat)
     template = "**{name}**" + f" · {terms}" * bool(terms) + "\n{gist}" + "\n*{scale}*" * bool(scale)
     about = viewer.voice.say(template, name=held.name, gist=gist, scale=scale)
-    return ModalForm("Use a trait", Use, fixed, inputs[:_PLACES], about if len(inputs) < _PLACES else "")
+    return ModalForm(
+        "Use a trait", Use, fixed, inputs[:MOST_INPUTS], about if len(inputs) < MOST_INPUTS else ""
+    )
 
 
 class PickTraitForm(Screen):

@@ -64,6 +64,14 @@ def choose(
     )
 
 
+def cat(viewer: Viewer, chosen: int) -> Dropdown:
+    """Return a form's menu for picking a CAT."""
+    cats = {str(each): f"CAT {each}" for each in range(limits.MAX_CAT + 1)}
+    menu = choose(viewer, "cat", "CAT", cats, str(chosen))
+    menu.hint = "Usually no higher than the executioners' own."
+    return menu
+
+
 def executioners(
     name: str, label: str, sheets: Iterable[Sheet], chosen: Iterable[int] = (), *, several: bool = False
 ) -> Dropdown:

@@ -4,7 +4,7 @@ from typing import get_args
 
 from cogs.cards import Card, tells
 from cogs.controls.buttons import MOST_OPTIONS, Screen, Style
-from cogs.controls.forms import Checkbox, Checkboxes, Dropdown, Input, ModalForm, TextBox
+from cogs.controls.forms import MOST_INPUTS, Checkbox, Checkboxes, Dropdown, Input, ModalForm, TextBox
 from cogs.features.common import fields
 from cogs.features.common.options import played_hunts
 from cogs.features.common.screens import (
@@ -15,9 +15,9 @@ from cogs.features.common.screens import (
     StartForm,
     TraumaForm,
 )
-from cogs.features.prep.gaps import MOST_INPUTS, STORY_GAPS
+from cogs.features.prep.gaps import STORY_GAPS
 from cogs.features.prep.hidden_sheet import plan_card, sections_menu
-from cogs.features.prep.part_pages import PartForm, cat_menu
+from cogs.features.prep.part_pages import PartForm
 from cogs.screens import Viewer, draws
 from cogs.text.help_pages import topics
 from cogs.text.vocabulary import catalogued
@@ -97,7 +97,7 @@ def _prepare_form(viewer: Viewer, screen: PrepareForm) -> ModalForm:
         title,
         _incident(""),
         name,
-        cat_menu(viewer, squad_cat(viewer.table.game)),
+        fields.cat(viewer, squad_cat(viewer.table.game)),
         _form(viewer, "severed"),
     ]
     return ModalForm(f"A new {screen.type.title()}", Prepare, {"type": screen.type}, inputs)
@@ -111,7 +111,7 @@ def _new_nature(viewer: Viewer) -> list[Input]:
         fields.choose(viewer, "type", "Type", types, "ogre"),
         homebrew,
         _form(viewer, "severed"),
-        cat_menu(viewer, squad_cat(viewer.table.game)),
+        fields.cat(viewer, squad_cat(viewer.table.game)),
     ]
 
 
@@ -210,7 +210,7 @@ def _nature_inputs(viewer: Viewer, key: str | None, plan: Plan, position: int) -
     """Return the inputs for an anomaly's name, type, form and CAT and, for a second one, its removal."""
     profile = plan.anomalies[position]
     in_play = None if key else viewer.table.hunt.anomalies[position].cat
-    form, cat = _form(viewer, profile.form), cat_menu(viewer, profile.cat if in_play is None else in_play)
+    form, cat = _form(viewer, profile.form), fields.cat(viewer, profile.cat if in_play is None else in_play)
     form.edits = cat.edits = True
     hint = "Ogre, Idol, Hound, Centipede, Toad, Lord, or your own in quotes."
     kind = fields.edit("type", "Type", profile.type_as_typed, limits.NAME, hint=hint)
@@ -298,7 +298,7 @@ def _trauma_form(viewer: Viewer, screen: TraumaForm) -> ModalForm:
 
 @draws
 def _start_form(viewer: Viewer, screen: StartForm) -> ModalForm:
-    title, cat = "Start at another CAT", cat_menu(viewer, squad_cat(viewer.table.game))
+    title, cat = "Start at another CAT", fields.cat(viewer, squad_cat(viewer.table.game))
     cat.hint = "The hunt stays as it is written."
     if screen.prepared:
         key, plan = viewer.plan(screen)

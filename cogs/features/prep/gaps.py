@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from cogs.cards import Card
 from cogs.controls.buttons import MOST_OPTIONS, Button, Option, PlanScreen, Screen, Style
-from cogs.controls.forms import Dropdown, Input, ModalForm
+from cogs.controls.forms import MOST_INPUTS, Dropdown, Input, ModalForm
 from cogs.features.common.phrases import fact_name, warn_unreachable
 from cogs.features.common.screens import EntryForm, PlanForm
 from cogs.features.leads.lead_commands import LeadForm
@@ -17,7 +17,6 @@ from rules.names import name_hash
 from rules.refusal import Stale, Term
 from rules.state.hunt import ANOMALY_KEYS, Hunt
 
-MOST_INPUTS = 5  # of a form
 STORY_GAPS: tuple[GapKind, ...] = ("incident", "host", "answers", "palace", "name")  # which one form fills
 
 _NAMES: dict[GapKind, str] = {

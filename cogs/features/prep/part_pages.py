@@ -320,7 +320,7 @@ def _part_form(viewer: Viewer, screen: PartForm) -> ModalForm:
     part, where = placed.part, {"part": placed.key, "prepared": key}
     if screen.of == "kind" and isinstance(part, PreparedOpponent):
         kinds = {each: each.title() for each in get_args(OpponentKind)}
-        kind, cat = fields.choose(viewer, "kind", "Kind", kinds, part.kind), cat_menu(viewer, part.cat)
+        kind, cat = fields.choose(viewer, "kind", "Kind", kinds, part.kind), fields.cat(viewer, part.cat)
         kind.edits = cat.edits = True
         cat.hint = "Humans are usually CAT 0, and groups and vehicles higher."
         return ModalForm("Kind and CAT", EditPart, where, [kind, cat])
@@ -328,14 +328,6 @@ def _part_form(viewer: Viewer, screen: PartForm) -> ModalForm:
         return _edit_form(viewer, placed, key)
     group = cast(Group, screen.of)
     return _add_form(viewer, placed.own_list(group), where | {"group": group})
-
-
-def cat_menu(viewer: Viewer, chosen: int) -> Dropdown:
-    """Return a form's menu for picking a CAT."""
-    cats = {str(cat): f"CAT {cat}" for cat in range(limits.MAX_CAT + 1)}
-    menu = fields.choose(viewer, "cat", "CAT", cats, str(chosen))
-    menu.hint = "Usually no higher than the executioners' own."
-    return menu
 
 
 def _add_form(viewer: Viewer, among: PartList, where: Mapping[str, object]) -> ModalForm:

@@ -5,7 +5,7 @@ from typing import get_args
 from msgspec.structs import replace
 
 from cogs.controls.buttons import MOST_OPTIONS, AdminScreen, Screen
-from cogs.controls.forms import Checkbox, Checkboxes, Dropdown, Input, ModalForm, TextBox
+from cogs.controls.forms import MOST_INPUTS, Checkbox, Checkboxes, Dropdown, Input, ModalForm, TextBox
 from cogs.features.common import fields
 from cogs.features.common.roll_phrases import GAINS, call_terms, preview_words
 from cogs.features.common.trait_phrases import box_name, box_words
@@ -25,8 +25,6 @@ from rules.state.scene import Call
 from rules.state.sheet import Sheet
 from rules.state.table import Table
 from rules.traits.boxes import roll_boxes
-
-_PLACES = 5  # on a form
 
 
 class RollForm(Screen):
@@ -132,7 +130,7 @@ def _with_traits(viewer: Viewer, sheet: Sheet, form: ModalForm, call: Call | Non
     shown = boxes[:MOST_OPTIONS]
     if not shown:
         return form
-    if len(form.fields) + bool(form.text) == _PLACES:
+    if len(form.fields) + bool(form.text) == MOST_INPUTS:
         if call:
             terms = call_terms(label, describe_call(game, viewer.table.hunt, [call]))
             form.text, form.fields[0].hint = "", label("The Admin's call is {terms}.", terms=terms)
