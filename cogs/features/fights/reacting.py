@@ -16,7 +16,7 @@ from cogs.features.common.roll_phrases import forecast_lines, stress_range, work
 from cogs.features.common.screens import AmendRollForm
 from cogs.features.common.trait_phrases import move_lines
 from cogs.features.rolls.rolling import RISK_LINE
-from cogs.features.trait_use import box_option
+from cogs.features.trait_boxes import box_option
 from cogs.messages.api import Interaction
 from cogs.screens import Viewer, draws
 from cogs.text.voice import count
