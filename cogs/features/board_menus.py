@@ -16,7 +16,7 @@ from cogs.features.fights.reacting import ReactForm
 from cogs.features.fights.rounds import DefendForm
 from cogs.features.joining import ShowCast
 from cogs.features.leads.clues import ClueForm
-from cogs.features.pictures import ShowPictures
+from cogs.features.picture_pages import ShowPictures
 from cogs.features.recap import ShowRecap
 from cogs.features.rolls.roll_forms import CallForm
 from cogs.features.scenes import SceneForm, SummonForm

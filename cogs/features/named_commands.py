@@ -19,7 +19,7 @@ from cogs.features.fights.rounds import PartyForm
 from cogs.features.joining import ShowCast
 from cogs.features.leads.clues import ClueForm
 from cogs.features.leads.lead_commands import LeadForm
-from cogs.features.pictures import ShowPictures
+from cogs.features.picture_pages import ShowPictures
 from cogs.features.prep.builder import ShowPrepared
 from cogs.features.prep.hunt_files import ExportTemplate
 from cogs.features.recap import ShowRecap

@@ -20,7 +20,7 @@ from cogs.features.downtime import ShowVirtues
 from cogs.features.hunts import hunt_chooser
 from cogs.features.joining import JoinForm, ShowCast, join_buttons
 from cogs.features.leads.case_file import ShowLead
-from cogs.features.pictures import ShowPictures
+from cogs.features.picture_pages import ShowPictures
 from cogs.features.prep.hunt_files import ShowLoaded, SortNotes, ask_for_type
 from cogs.features.prep.part_pages import after_editing
 from cogs.features.prep.random_hunts import ShowRolling

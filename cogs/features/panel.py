@@ -11,7 +11,7 @@ from cogs.features.fights.defences import SevereForm
 from cogs.features.fights.reacting import ShowReaction
 from cogs.features.fights.rounds import PartyForm
 from cogs.features.hunts import hunt_chooser
-from cogs.features.pictures import ShowPictures
+from cogs.features.picture_pages import ShowPictures
 from cogs.features.prep.hidden_sheet import hidden_tag_lines, name_line, state_line
 from cogs.features.pressure_targets import pressure_name, target_option
 from cogs.features.rolls.roll_forms import CallForm

@@ -13,7 +13,7 @@ from cogs.features import hunts, pictures
 from cogs.features.board import ShowBoard
 from cogs.features.common.screens import LookUp, ShowLeads, ShowMap, ShowPlan
 from cogs.features.leads import case_file
-from cogs.features.pictures import ShowPicture
+from cogs.features.picture_pages import ShowPicture
 from cogs.features.recap import ShowRecap
 from cogs.screens import Viewer
 from rules.context import Context

@@ -24,7 +24,7 @@ from cogs.features.common.screens import (
     StartForm,
     TraumaForm,
 )
-from cogs.features.pictures import ShowPictures
+from cogs.features.picture_pages import ShowPictures
 from cogs.features.prep.gaps import show_gaps
 from cogs.features.prep.hunt_files import ShowLoaded, ShowPublicText, SortNotes, ask_for_type
 from cogs.features.prep.part_pages import group_title
