@@ -15,7 +15,7 @@ from cogs.cards import Card
 from cogs.controls.buttons import Style
 from cogs.features.board import ShowBoard
 from cogs.features.common.screens import Help, ShowSheet
-from cogs.features.fights.reacting import ShowReaction
+from cogs.features.fights.reaction_pages import ShowReaction
 from cogs.features.recap import ShowRecap
 from cogs.messages.layout import lay_out
 from cogs.messages.message import Message

@@ -12,7 +12,7 @@ from cogs.controls.buttons import Option
 from cogs.features.common.screens import CreateForm, LookUp, ShowDowntime, ShowLeads, ShowOffers
 from cogs.features.condition import AssistForm, HarmForm
 from cogs.features.corrections import SlashTagForm
-from cogs.features.fights.reacting import ReactForm
+from cogs.features.fights.reaction_pages import ReactForm
 from cogs.features.fights.rounds import DefendForm
 from cogs.features.joining import ShowCast
 from cogs.features.leads.clues import ClueForm

@@ -8,7 +8,7 @@ from cogs.features.common.phrases import FACTS, names, part_steps, tag_text, tar
 from cogs.features.common.screens import Panel, ShowLeads, ShowParts, ShowPlan
 from cogs.features.corrections import ShowCorrections
 from cogs.features.fights.defences import SevereForm
-from cogs.features.fights.reacting import ShowReaction
+from cogs.features.fights.reaction_pages import ShowReaction
 from cogs.features.fights.rounds import PartyForm
 from cogs.features.hunts import hunt_chooser
 from cogs.features.picture_pages import ShowPictures

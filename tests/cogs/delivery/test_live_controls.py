@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from cogs.delivery.live_controls import Watched
-from cogs.features.fights.reacting import ShowReaction
+from cogs.features.fights.reaction_pages import ShowReaction
 from rules import traits, triggers
 from rules.features.fights.reacting import waiting_reaction
 from rules.features.fights.threats import pending_threat

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from cogs.features.common.screens import LookUp, Panel, ShowEntries, ShowLeads, ShowPart, ShowParts
-from cogs.features.fights.reacting import ShowReaction
+from cogs.features.fights.reaction_pages import ShowReaction
 from cogs.features.leads.case_file import ShowLead
 from cogs.features.tension import ShowMoves
 from rules import limits
