@@ -46,23 +46,16 @@ def _fate_words(kind: AnomalyType, fate: TargetFate) -> str:
     return others.get(fate, kind.targets.take)
 
 
-def pressure_name(standing: TargetStanding) -> Term:
+def pressure_name(about: TargetStanding | TargetTaken) -> Term:
     """Return what an anomaly's type calls its pressure, with its letter in a hunt that has two."""
-    return Term(f"{type_called(standing.type).pressure_name} {standing.letter}".strip())
-
-
-def _is_unnamed(standing: TargetStanding) -> bool:
-    """Whether the anomaly's type marks its targets beforehand, and the Admin has yet to name any."""
-    return bool(type_called(standing.type).targets.marks) and not (
-        standing.targets or standing.out_of_control
-    )
+    return Term(f"{type_called(about.type).pressure_name} {about.letter}".strip())
 
 
 def _ask(card: Card, due: TargetDue) -> None:
     """Add the question that a rise of pressure asks, and the control that answers it."""
     standing, kind = due.standing, type_called(due.standing.type)
     which, stamp, name = standing.key, standing.stamp, pressure_name(standing)
-    if _is_unnamed(standing):
+    if standing.needs_first_targets:
         card.line(f"**{{name}}:** Who are its {kind.targets.marks} targets?", name=name)
         card.button("Name its targets…", TargetsForm(which=which, stamp=stamp), Style.MAIN)
         return
@@ -96,7 +89,7 @@ def target_option(card: Card, standing: TargetStanding) -> Option:
 
 def _list_buttons(card: Card, standing: TargetStanding) -> None:
     """Add the buttons that edit an anomaly's targets, and tell the table of them."""
-    if not _is_unnamed(standing):
+    if not standing.needs_first_targets:
         card.button("Edit the list…", TargetsForm(which=standing.key))
         card.button("Tell the table…", FactForm(what="pressure", which=standing.key))
     card.hint("The players see none of this unless you tell them.")
@@ -165,7 +158,7 @@ def _targets_form(viewer: Viewer, screen: TargetsForm) -> ModalForm:
     standing, rule = standing_of(hunt, anomaly), hunt.profile(anomaly).archetype.targets
     marked = [each.name for each in standing.targets if each.fate != "taken"]
     offered = {name_hash(each.name): each.name for each in candidates(hunt, anomaly)[:MOST_OPTIONS]}
-    unnamed, inputs = _is_unnamed(standing), list[Input]()
+    unnamed, inputs = standing.needs_first_targets, list[Input]()
     if offered:
         label = f"Pick its {rule.marks} targets" if unnamed else "Add from the hunt"
         inputs.append(Dropdown(name="picks", label=label, options=offered, most=len(offered), gives="list"))
@@ -207,8 +200,7 @@ def _target_taken(card: Card, event: TargetTaken) -> None:
     """Say what a rise of pressure did, with the Admin's prepared notes on it."""
     kind, target = type_called(event.type), event.target
     did = _fate_words(kind, target.fate) if target else "Nothing this time"
-    label = f"{kind.pressure_name} {event.letter}".strip()
-    card.line(f"**{label}:** {did}.", name=target and with_name(did, target.name))
+    card.line(f"**{pressure_name(event)}:** {did}.", name=target and with_name(did, target.name))
     card.quote(event.notes)
 
 

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from rules.documents.plan import DOMAINS
 from rules.events.base import Event
 
 HuntPart = Literal["lacking", "hunt", "story", "setting", "leads", "domains", "name", "form", "clock"]
@@ -21,6 +22,11 @@ class RollAsked(Event):
     which: str | None
     own: list[str]
     checksum: str  # of that writing
+
+    @property
+    def is_all_their_own(self) -> bool:
+        """Whether the Admin wrote all of the part, so that keeping their writing leaves nothing to roll."""
+        return len(self.own) == {"name": 1, "domains": DOMAINS}.get(self.part)
 
 
 class AfflictionsListed(Event):

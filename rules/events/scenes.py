@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from rules.data import type_called
 from rules.documents.plan import Ticks
 from rules.events.base import Event, Public
 from rules.state.base import Model, Who
@@ -67,6 +68,11 @@ class TargetStanding(Model):
     share: int | None  # the per cent of the people that it has, for a type that counts them
     due: int
     stamp: str
+
+    @property
+    def needs_first_targets(self) -> bool:
+        """Whether the anomaly's type marks its targets beforehand, and the Admin has yet to name any."""
+        return bool(type_called(self.type).targets.marks) and not (self.targets or self.out_of_control)
 
 
 class TargetDue(Event):

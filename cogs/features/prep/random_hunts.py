@@ -8,7 +8,7 @@ from cogs.features.common.screens import ShowPlan
 from cogs.screens import Viewer, draws
 from cogs.text.voice import count
 from rules.documents.gaps import gaps_in
-from rules.documents.plan import DOMAINS, Plan, Profile
+from rules.documents.plan import Plan, Profile
 from rules.events.random_hunts import AfflictionsListed, HuntPart, PartsRolled, RollAsked
 from rules.events.tables import SafetyTouched
 from rules.features.hunts import StartHunt
@@ -111,7 +111,7 @@ def _roll_asked(card: Card, event: RollAsked) -> None:
     card.hint("Nothing has changed yet.")
     card.home = "x"
     roll = partial(RollPart, part=event.part, prepared=event.plan, which=event.which)
-    if len(event.own) == {"name": 1, "domains": DOMAINS}.get(event.part):  # there is no rest to roll
+    if event.is_all_their_own:
         card.button("Keep mine", ShowRolling(prepared=event.plan, which=event.which), Style.MAIN)
         card.button("Replace mine", roll(agreed=event.checksum), Style.DANGER)
     else:
