@@ -227,8 +227,9 @@ def _gained(card: Card, event: sheets.Gained) -> None:
         card.hint("It comes with one of its powers, for no XP.")
         card.button("Pick its power…", ShowOffers(buy="power", who=event.who.id), Style.MAIN)
     if (event.what, event.name) == ("mark", FREE_CHOICE):
-        with card.waiting(PlaceMark(location="", who=event.who.id), ""):
-            card.hint("Pick its place, and its ability is rolled.")
+        card.hint_while(
+            PlaceMark(location="", who=event.who.id), "Pick its place, and its ability is rolled."
+        )
         place_mark_menu(card, event.who)
 
 

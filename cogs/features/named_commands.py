@@ -32,7 +32,7 @@ from cogs.features.tables.undo import ShowRestorable
 from cogs.features.tags import EditTagForm, OpponentForm, TagForm
 from cogs.features.tension import ShowMoves
 from cogs.features.trait_use import PickTraitForm
-from cogs.messages.layout import ROW_BUTTONS, ROWS, lay_out
+from cogs.messages.layout import ROW_BUTTONS, ROWS, control_rows
 from cogs.screens import Viewer
 from rules.features.fights.rounds import EndRound
 from rules.features.hunts import DecideFate, FailHunt
@@ -200,7 +200,7 @@ def _intent_for(viewer: Viewer, control: CommandButton, about: Intent | None) ->
 
 def _has_room(card: Card) -> bool:
     """Whether one more button fits on a card, without spilling into another message."""
-    rows = [row for message in lay_out(card, 0) for row in message.rows] if card.controls else []
+    rows = control_rows(card, 0)
     return len(rows) < ROWS or (
         len(rows) == ROWS and isinstance(rows[-1], list) and len(rows[-1]) < ROW_BUTTONS
     )

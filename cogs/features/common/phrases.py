@@ -13,6 +13,7 @@ from rules.documents.plan import (
     Entry,
     Fact,
     LeadKind,
+    Plan,
     PreparedClock,
     PreparedOpponent,
     PreparedTask,
@@ -32,7 +33,7 @@ from rules.mechanics.reactions import ANY_DIE
 from rules.names import name_hash
 from rules.refusal import Term
 from rules.state.base import Who
-from rules.state.hunt import Hunt, Revealable, TagKind
+from rules.state.hunt import ANOMALY_KEYS, Hunt, Revealable, TagKind
 from rules.state.scene import SceneKind, ThreatHarm
 
 SCENES: dict[SceneKind, Term] = {
@@ -98,6 +99,11 @@ def fact_name(fact: Fact) -> Term:
 def the_anomaly(letter: str) -> Term:
     """Return "Anomaly A" or, given no letter, "The anomaly"."""
     return Term(f"Anomaly {letter}" if letter else "The anomaly")
+
+
+def letter_at(plan: Plan, position: int) -> str | None:
+    """Return the letter of one of a plan's anomalies, or None if it is the only one."""
+    return ANOMALY_KEYS[position] if len(plan.anomalies) > 1 else None
 
 
 def names(people: Sequence[Who]) -> list[str]:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from cogs.cards import Card
 from cogs.controls.buttons import MOST_OPTIONS, Button, Option, PlanScreen, Screen, Style
 from cogs.controls.forms import MOST_INPUTS, Dropdown, Input, ModalForm
-from cogs.features.common.phrases import fact_name, warn_unreachable
+from cogs.features.common.phrases import fact_name, letter_at, warn_unreachable
 from cogs.features.common.screens import EntryForm, PlanForm
 from cogs.features.leads.lead_commands import LeadForm
 from cogs.screens import Viewer, draws
@@ -15,7 +15,7 @@ from rules.features.leads import PlaceFacts, WriteLead
 from rules.features.prep.random_hunts import PART_FOR_GAP, RollPart
 from rules.names import name_hash
 from rules.refusal import Stale, Term
-from rules.state.hunt import ANOMALY_KEYS, Hunt
+from rules.state.hunt import Hunt
 
 STORY_GAPS: tuple[GapKind, ...] = ("incident", "host", "answers", "palace", "name")  # which one form fills
 
@@ -63,7 +63,7 @@ def show_gaps(card: Card, plan: Plan, key: str | None, hunt: Hunt | None) -> boo
 
 def _letter(plan: Plan, gap: Gap) -> str | None:
     """Return the letter of the anomaly that a gap goes with, if the hunt has two. The hunt's own go with the first."""
-    return ANOMALY_KEYS[gap.position or 0] if len(plan.anomalies) > 1 else None
+    return letter_at(plan, gap.position or 0)
 
 
 def _for_anomaly(plan: Plan, gap: Gap, name: str) -> Term:

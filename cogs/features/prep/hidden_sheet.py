@@ -7,6 +7,7 @@ from cogs.controls.buttons import MOST_OPTIONS, Style
 from cogs.features.common.phrases import (
     TICKS,
     for_the_players,
+    letter_at,
     tag_text,
     target_lines,
     the_anomaly,
@@ -43,7 +44,7 @@ from rules.mechanics.prepared_parts import playable_parts
 from rules.mechanics.pressure_targets import standing_of
 from rules.mechanics.tension import pressure_effect
 from rules.refusal import Term
-from rules.state.hunt import ANOMALY_KEYS, Anomaly, Hunt
+from rules.state.hunt import Anomaly, Hunt
 
 _UNWRITTEN = Markup("*not written yet*")
 
@@ -68,7 +69,7 @@ def plan_card(
         title=plan.label,
     )
     plan_lines(card, plan, hunt, public_slashes=public_slashes)
-    letter = ANOMALY_KEYS[which == "B"] if len(plan.anomalies) > 1 else None
+    letter = letter_at(plan, int(which == "B"))
     card.portrait(plan.anomalies[letter == "B"].portrait, the_anomaly(letter or ""))
     is_lacking = ask_for_type(card, plan, key) or show_gaps(card, plan, key, hunt)
     _buttons(card, plan, key, letter, Style.QUIET if is_lacking else Style.GOOD)
@@ -127,7 +128,7 @@ def name_line(card: Card, plan: Plan, index: int, hunt: Hunt | None) -> None:
     profile = plan.anomalies[index]
     card.line(
         "**{it}: {name}** · {type} · {form} · CAT {cat}",
-        it=the_anomaly(ANOMALY_KEYS[index] if len(plan.anomalies) > 1 else ""),
+        it=the_anomaly(letter_at(plan, index) or ""),
         name=profile.name or Term("no name yet"),
         type=profile.type_name,
         form=profile.form.title(),

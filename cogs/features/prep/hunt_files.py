@@ -5,6 +5,7 @@ import asyncio
 from cogs.cards import Card, Upload, public_card, tells
 from cogs.controls.buttons import PlanScreen, Screen, Style
 from cogs.features.common.files import attach_export, kept_sizes
+from cogs.features.common.phrases import letter_at
 from cogs.features.common.screens import ExportHunt, Help, PlanForm, ShowPlan
 from cogs.features.prep.gaps import show_gaps
 from cogs.screens import Viewer, draws
@@ -22,7 +23,6 @@ from rules.files.archive import path_of
 from rules.files.hunt_file import ENDINGS, HuntFormat, format_of, template, write_hunt
 from rules.mechanics.plans import briefing_of
 from rules.refusal import Term
-from rules.state.hunt import ANOMALY_KEYS
 
 HELD_AT_ONCE = 5  # one row of buttons
 
@@ -124,7 +124,7 @@ def ask_for_type(card: Card, plan: Plan, key: str | None) -> bool:
     position = plan.untyped()
     if position is None:
         return False
-    which = ANOMALY_KEYS[position] if len(plan.anomalies) > 1 else None
+    which = letter_at(plan, position)
     card.gap()
     card.line(
         "❓ **Which type is {name}?** Your notes do not say.",
