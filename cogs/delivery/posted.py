@@ -3,12 +3,13 @@
 A reveal that is undone is taken down.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import discord
 from msgspec.structs import replace
 
-from cogs.cards import Card
+from cogs.cards import Card, public_card
 from cogs.controls.ids import prefix, write_intent
 from cogs.delivery.card_words import add_note, follow_waits, page_of, part_of, reopen_waits, words_of
 from cogs.delivery.channels import Channels, Sent, is_passing
@@ -18,6 +19,7 @@ from cogs.delivery.state import DeliveryState
 from cogs.messages.layout import ROWS, lay_out
 from cogs.messages.message import ControlRow, Message
 from rules import limits
+from rules.events.base import Event, Public
 from rules.state.table import Table
 
 MOST_CARDS = 100  # in each channel, so that what goes to a DM has no effect that a player can see
@@ -90,7 +92,9 @@ def remember_pages(record: Record, posted: list[Sent], drawn: Card, table: int) 
             card.parts, card.words_shown, card.watched = [page_of(drawn, message, card.request)], 1, True
 
 
-def remember_words(record: Record, request: int, drawn: Card, *, as_text: bool) -> None:
+def remember_words(
+    record: Record, request: int, events: Iterable[Event], table: Table, *, as_text: bool
+) -> None:
     """Give an undone action's card in the channel its words, as they are told again from its events.
 
     Most cards never change, so their words are not stored until now. Of several messages, the first gets them.
@@ -101,7 +105,8 @@ def remember_words(record: Record, request: int, drawn: Card, *, as_text: bool) 
         card.as_text = as_text
     newest = [card for card in cards if not card.withdrawn]
     if newest and not newest[0].parts:
-        newest[0].parts = [part_of(drawn, request)]
+        public = [each for each in events if isinstance(each, Public)]
+        newest[0].parts = [part_of(public_card(public, table.desk.settings), request)]
 
 
 def _later_controls(drawn: Card, table: int) -> list[Control]:

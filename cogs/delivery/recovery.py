@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from cogs.cards import Card, tell
 from cogs.delivery import posted
 from cogs.delivery.record import Record
 from rules.events.log import read_events, read_public
@@ -22,6 +21,6 @@ def recover(record: Record, table: Table, actions: Iterable[tuple[LogEntry, bool
                 record.add_prompt(entry.request, private, table.desk.admins)
         if undone != (entry.request in record.undone):
             if undone:
-                card = tell(Card(table.desk.settings), read_public(entry.public, entry.format))
-                posted.remember_words(record, entry.request, card, as_text=as_text)
+                events = read_public(entry.public, entry.format)
+                posted.remember_words(record, entry.request, events, table, as_text=as_text)
             posted.rewind(record, entry.request, table.step, redo=not undone)

@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 import discord
 from cachetools import LRUCache
 
-from cogs.cards import Card, public_card, tell
+from cogs.cards import Card, public_card
 from cogs.controls.ids import write_intent
 from cogs.delivery import posted
 from cogs.delivery.admin_dms import (
@@ -406,8 +406,8 @@ def note_outcome(channels: Channels, state: DeliveryState, outcome: Outcome, ans
         if outcome.public and not answer.pauses:
             record.public_steps += -1 if undone else 1
         if undone and outcome.public:
-            as_told = tell(Card(table.desk.settings), undone.events)
-            posted.remember_words(record, request, as_told, as_text=not channels.may_embed(answer.channel))
+            as_text = not channels.may_embed(answer.channel)
+            posted.remember_words(record, request, undone.events, table, as_text=as_text)
         if rewound:
             posted.rewind(record, request, step, redo=rewound.redo)
         elif outcome.public and outcome.changed and not answer.pauses:
