@@ -73,6 +73,8 @@ class Wait(NamedTuple):
 
 
 class _Tally(NamedTuple):
+    """The latest change that `Card.tally` wrote, kept so that another of the same kind can replace it."""
+
     about: str
     change: str
     kept: int
@@ -220,7 +222,8 @@ class Card:
     def tally(self, who: Who, change: str, *, about: str = "", keep: int = 0) -> None:
         """Add a change in an executioner's numbers to the line about them, or on a new line if the last is not.
 
-        It replaces a change just before it that is `about` the same. `tallied` gives back the number to `keep`.
+        Two changes in a row with the same `about` become one: this replaces the other. `keep` is a number that
+        the next such change can read with `tallied`, such as the value before the first of them.
         """
         last, self._last_tally = self._tally_about(who, about), _Tally(about, change, keep)
         if last:

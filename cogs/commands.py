@@ -46,9 +46,8 @@ class FeatureCog(commands.Cog):
 
     def __init__(self, responder: Responder) -> None:
         self.answer = responder.answer
-        self.context_menus: list[
-            app_commands.ContextMenu
-        ] = []  # which a cog cannot declare as it does commands
+        # A cog cannot declare these as it does commands, so the client adds them to the tree.
+        self.context_menus: list[app_commands.ContextMenu] = []
         # Discord goes by `contexts`, which `guild_only` does not always set.
         for command in self.get_app_commands():
             command.allowed_contexts = app_commands.AppCommandContext(

@@ -33,13 +33,14 @@ class Navigation(NamedTuple):
     refusal_card: Callable[[Table, Refusal, Intent | None], Card]
     home_screen: Callable[[Home, Intent], Screen | None]  # the one that an action was done from
     sequel: Callable[[Intent, Outcome], Screen | None]  # the one that it opens
-    offer_controls: Callable[
-        [Viewer, Card, Intent | None], None
-    ]  # in place of the commands that a card names
+    offer_controls: Callable[[Viewer, Card, Intent | None], None]  # in place of the commands on a card
 
 
 class FormFile(NamedTuple):
-    """A file that came with a form. discord.py makes an `Attachment` only for a form that it keeps in memory."""
+    """A file that came with a form, with the parts of `discord.Attachment` that an upload needs.
+
+    discord.py makes an `Attachment` only for a form that it keeps in memory.
+    """
 
     client: discord.Client
     url: str

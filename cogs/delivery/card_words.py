@@ -8,7 +8,7 @@ from typing import Protocol, runtime_checkable
 from cogs.cards import INK, Card, CardSection, Wait
 from cogs.controls.ids import read_intent, write_intent
 from cogs.delivery.live_controls import CARDS_REMEMBERED
-from cogs.delivery.record import CardNote, CardPart, PostedCard, Record, Standing, StoredWait
+from cogs.delivery.record import CardNote, CardPart, PostedCard, Record, StoredWait, WaitStatus
 from cogs.messages.layout import lay_out
 from cogs.messages.message import Message
 from cogs.text.voice import voice_of
@@ -54,7 +54,7 @@ def part_of(card: Card, request: int) -> CardPart:
     )
 
 
-def page_of(card: Card, message: Message, request: int) -> CardPart:
+def part_of_message(card: Card, message: Message, request: int) -> CardPart:
     """Return the words of one of a long card's messages in stored form, with the waits that it shows."""
     in_text = not message.has_embed
     words, hints = message.content if in_text else message.text, card.hints if message.footer else []
@@ -101,18 +101,18 @@ def follow_waits(card: PostedCard, table: Table) -> bool:
     """
     any_open = False
     for call, wait in _waits(card).items():
-        if (standing := card.standing.get(call)) and standing.settled_at:
+        if (status := card.statuses.get(call)) and status.settled_at:
             continue
         intent, words = _intent(call), wait.words
         if not (intent and still_live(intent, table)):
-            _reword(card, wait, Standing(wait.settled, table.step))
+            _reword(card, wait, WaitStatus(wait.settled, table.step))
             continue
         if wait.names and isinstance(intent, AwaitsPeople):
             settings = table.desk.settings
             awaited = intent.awaited(table) or "nobody"
             names = voice_of(settings.vocabulary, settings.plain).say("{who}", who=awaited)
             words = _replace_last(words, wait.names, names)
-        _reword(card, wait, Standing(words))
+        _reword(card, wait, WaitStatus(words))
         any_open = True
     return any_open
 
@@ -121,23 +121,23 @@ def tell_outcomes(record: Record, outcomes: Mapping[str, str], step: int) -> Non
     """Have the cards that waited for these things say how each ended, in place of only that it has."""
     for card in record.cards.values():
         for call, wait in _waits(card).items():
-            standing = card.standing.get(call)
-            if call in outcomes and not card.withdrawn and not (standing and 0 < standing.settled_at < step):
-                _reword(card, wait, Standing(outcomes[call], step))
+            status = card.statuses.get(call)
+            if call in outcomes and not card.withdrawn and not (status and 0 < status.settled_at < step):
+                _reword(card, wait, WaitStatus(outcomes[call], step))
 
 
 def reopen_waits(card: PostedCard, step: int) -> None:
     """Have a card look again at the waits that were settled after the step to which an undo has gone back."""
-    for call, standing in card.standing.items():
-        if standing.settled_at > step:
-            card.standing[call], card.watched = Standing(standing.words), True
+    for call, status in card.statuses.items():
+        if status.settled_at > step:
+            card.statuses[call], card.watched = WaitStatus(status.words), True
             card.revision += 1  # its hints come back, even if its words stay
 
 
-def _reword(card: PostedCard, wait: StoredWait, now: Standing) -> None:
+def _reword(card: PostedCard, wait: StoredWait, now: WaitStatus) -> None:
     """Note how a wait stands, and that the card needs an edit if that reads differently."""
-    if now != (before := card.standing.get(wait.call, Standing(wait.words))):
-        card.standing[wait.call] = now
+    if now != (before := card.statuses.get(wait.call, WaitStatus(wait.words))):
+        card.statuses[wait.call] = now
         hints_change = bool(wait.hints) and bool(now.settled_at) != bool(before.settled_at)
         card.revision += hints_change or now.words != before.words
 
@@ -154,7 +154,7 @@ def words_of(posted: PostedCard, table: Table) -> list[Message]:
     card.as_text |= posted.as_text
     for call, wait in _waits(posted).items():
         settled = "" if posted.note == "redone" else wait.settled  # the newer card may still wait
-        over = Standing(settled, table.step) if posted.withdrawn else posted.standing.get(call)
+        over = WaitStatus(settled, table.step) if posted.withdrawn else posted.statuses.get(call)
         if over:
             card.lines = [_replace_last("\n".join(card.lines), wait.words, over.words)]
             for hint in wait.hints if over.settled_at else ():

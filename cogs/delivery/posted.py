@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from cogs.cards import Card, public_card
 from cogs.controls.ids import prefix, write_intent
-from cogs.delivery.card_words import add_note, follow_waits, page_of, part_of, reopen_waits, words_of
+from cogs.delivery.card_words import add_note, follow_waits, part_of, part_of_message, reopen_waits, words_of
 from cogs.delivery.channels import Channels, Sent, is_passing
 from cogs.delivery.live_controls import ANY_ROW, Control, as_rows, controls_in, read_controls, write_controls
 from cogs.delivery.record import ALL, CardKind, CardPart, PostedCard, Record
@@ -89,7 +89,8 @@ def remember_pages(record: Record, posted: list[Sent], drawn: Card, table: int) 
         return
     for sent, message in zip(posted, messages, strict=True):
         if (card := record.cards.get(sent.id)) and not message.portraits:
-            card.parts, card.words_shown, card.watched = [page_of(drawn, message, card.request)], 1, True
+            card.parts = [part_of_message(drawn, message, card.request)]
+            card.words_shown, card.watched = 1, True
 
 
 def remember_words(
@@ -151,13 +152,13 @@ def _join(message: int, card: PostedCard, drawn: Card, part: CardPart, table: Ta
         for each in controls_in(rows) + _later_controls(drawn, table.id)
     ]
     controls = write_controls([each.control for each in read_controls(card.controls)] + added)
-    grown = replace(card, parts=[*card.parts, part], controls=controls, standing=card.standing.copy())
+    grown = replace(card, parts=[*card.parts, part], controls=controls, statuses=card.statuses.copy())
     _reconsider(grown, table)
     words, rows = words_of(grown, table), _rows(grown, table)
     if len(words) > 1 or len(rows) > ROWS:
         return None
     card.parts, card.controls, card.watched, card.step = grown.parts, controls, True, table.step
-    card.standing, card.revision = grown.standing, grown.revision
+    card.statuses, card.revision = grown.statuses, grown.revision
     card.shown = card.wanted = grown.wanted
     card.words_shown = card.words_wanted
     whole = replace(words[0], rows=rows, keeps_files=True)
@@ -266,7 +267,7 @@ def drop_names(record: Record, table: Table) -> None:
 
 def _drop_words(card: PostedCard) -> None:
     """Forget a card's words, so that they stay as they are."""
-    card.parts, card.standing, card.note, card.revision, card.words_shown = [], {}, None, 0, 0
+    card.parts, card.statuses, card.note, card.revision, card.words_shown = [], {}, None, 0, 0
 
 
 def review(record: Record, table: Table) -> None:
@@ -365,12 +366,8 @@ async def _redraw(channels: Channels, record: Record, message: int, card: Posted
         if is_passing(error):
             raise
         record.cards.pop(message, None)  # out of reach, and its buttons refuse in private
-    card.shown, card.words_shown, card.step, card.posted_at = (
-        controls,
-        wanted,
-        table.step,
-        record.public_steps,
-    )
+    card.shown, card.words_shown = controls, wanted
+    card.step, card.posted_at = table.step, record.public_steps
 
 
 def may_join_another(card: Card) -> bool:

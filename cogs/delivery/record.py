@@ -61,16 +61,16 @@ class Prompt(Struct):
 
 
 class StoredWait(NamedTuple):
-    """A card's `Wait`, with its intent as text."""
+    """The words that a posted card shows while it waits for something, in the stored form of a `Wait`."""
 
-    call: str
+    call: str  # the intent that would end the wait, as a control's id writes it
     words: str
     settled: str
     hints: Sequence[str]
     names: str
 
 
-class Standing(NamedTuple):
+class WaitStatus(NamedTuple):
     """What a card says now in place of the words of one of its waits."""
 
     words: str
@@ -112,7 +112,7 @@ class PostedCard(Struct, array_like=True, gc=False):
     gone: int = 0  # a bit for each control whose id has left the state, which only an undo brings back
     posted_at: int = 0  # the record's `public_steps` when it was last written
     note: CardNote | None = None  # what has become of all of it
-    standing: dict[str, Standing] = {}  # of the waits that have changed, by their calls
+    statuses: dict[str, WaitStatus] = {}  # of the waits that have changed, by their calls
     revision: int = 0  # counts the changes to its note and its waits
     as_text: bool = False  # its channel allows no embed
 

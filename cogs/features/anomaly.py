@@ -376,10 +376,8 @@ def _anomaly_changed(card: Card, event: AnomalyChanged) -> None:
 
 @tells
 def _mercy_reached(card: Card, event: MercyReached) -> None:
-    deciding, it = (
-        DecideFate(ending="executed", which=event.letter or None, hunt=event.hunt),
-        the_anomaly(event.letter),
-    )
+    deciding = DecideFate(ending="executed", which=event.letter or None, hunt=event.hunt)
+    it = the_anomaly(event.letter)
     with card.waiting(deciding, "**{it} was at your mercy.**", it=it):
         card.line(_ANOMALY_CHANGED["at_mercy"], it=it)
         card.hint(

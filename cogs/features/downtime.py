@@ -46,7 +46,7 @@ class ShowVirtues(SheetScreen):
         return bool(_free_to_pledge(table))
 
     def awaited(self, table: Table) -> list[str]:
-        """Return the names of those among them who have had a bond before."""
+        """Return the names of those who can still choose a virtue, and have had a bond before."""
         return [each.name for each in _free_to_pledge(table) if each.bonds]
 
 

@@ -172,12 +172,9 @@ def _targets_form(viewer: Viewer, screen: TargetsForm) -> ModalForm:
         inputs.append(fields.edit("taken", rule.taken, taken, limits.FORM_TEXT, hint=_ONE_A_LINE))
     if standing.share is not None:
         hint = "Later rises add to what you put here."
-        inputs.append(
-            share := fields.number(
-                "share", "Per cent of the people", standing.share, hint=hint, required=True
-            )
-        )
+        share = fields.number("share", "Per cent of the people", standing.share, hint=hint, required=True)
         share.edits = True
+        inputs.append(share)
     return ModalForm(
         pressure_name(standing), SetTargets, {"which": anomaly.key, "stamp": standing.stamp}, inputs
     )

@@ -76,9 +76,8 @@ def read_draft(fields: Iterable[EmbedField], form: ModalForm, voice: Voice) -> F
         elif isinstance(field, Dropdown | Checkboxes):
             values = {shorten(label, _SHOWN): value for value, label in field.options.items()}
             picked = [values[label] for label in text.split("\n") if label in values]
-            draft[place] = (
-                picked[: field.most] if isinstance(field, Dropdown) else picked
-            )  # it may take fewer now
+            # A menu may take fewer picks than it did.
+            draft[place] = picked[: field.most] if isinstance(field, Dropdown) else picked
     return draft
 
 

@@ -232,7 +232,7 @@ def _severe_began(card: Card, event: SevereBegan) -> None:
     card.button("Roll it…", SevereForm(reaction=event.reaction), Style.DANGER)
     rolls = [
         card.option(
-            f"{_holding(met)}: roll {SEVERE_DICE - met} dice",
+            f"{_conditions_met(met)}: roll {SEVERE_DICE - met} dice",
             RollSevere(reaction=event.reaction, count=met, stamp=event.stamp),
         )
         for met in range(len(event.conditions) + 1)
@@ -241,7 +241,7 @@ def _severe_began(card: Card, event: SevereBegan) -> None:
     card.ping(event.target.id, *[ally.id for ally in event.allies])
 
 
-def _holding(met: int) -> str:
+def _conditions_met(met: int) -> str:
     """Say how many of a severe attack's conditions hold."""
     return f"{met} conditions hold" if met > 1 else f"{met or 'No'} condition holds"
 
@@ -261,7 +261,7 @@ def _severe_rolled(card: Card, event: SevereRolled) -> None:
     for condition in event.met:
         card.line("One die less: {condition}.", condition=catalogued(condition))
     if not event.met and (fewer := SEVERE_DICE - len(event.faces)):
-        card.line(f"{_holding(fewer)}, so it rolls {len(event.faces)} dice.")
+        card.line(f"{_conditions_met(fewer)}, so it rolls {len(event.faces)} dice.")
     faces = Markup("  ".join("**1**" if face == 1 else str(face) for face in event.faces))
     template = "🎲 {faces} → **{ones}**: {effect}." if event.effect else "🎲 {faces} → **no 1s**."
     card.line(template, faces=faces, ones=count(event.faces.count(1), "one"), effect=Term(event.effect))

@@ -30,7 +30,7 @@ ADD_AS_CLUE = "Add as clue"
 _QUOTED = "quoted"  # the key in an interaction's `extras` for the words that its form starts with
 _CARD_MARKUP = re.compile(r"\\(.)|[*\u200b]|~~|^> |^-# ", re.MULTILINE)
 _SPOILER = re.compile(r"(?<!\\)\|\|.+?\|\|", re.DOTALL)
-_LEFT_OUT = "(spoiler)"
+_IN_PLACE_OF_A_SPOILER = "(spoiler)"
 # What a person's message may hold, and the words that stand for it.
 _TYPED_MARKUP = (
     (re.compile(r"^(?:>>> |> |-# |#{1,3} )|\u200b|```", re.MULTILINE), ""),
@@ -107,7 +107,7 @@ def _words_in(message: discord.Message) -> str:
     """Return a message's words as plain text: what a person typed, or what a bot's card says."""
     if not message.author.bot:
         forwarded = (each.content for each in message.message_snapshots)
-        words = _SPOILER.sub(_LEFT_OUT, "\n".join([message.clean_content, *forwarded]))
+        words = _SPOILER.sub(_IN_PLACE_OF_A_SPOILER, "\n".join([message.clean_content, *forwarded]))
         for markup, plain in _TYPED_MARKUP:
             words = markup.sub(plain, words)
         return words.strip()
@@ -150,7 +150,7 @@ def _clue_form(viewer: Viewer, screen: ClueForm) -> ModalForm:
     text.required = True
     if quoted := viewer.interaction.extras.get(_QUOTED):
         text.value, text.edits = excerpt(quoted, limits.TEXT), False
-        if _LEFT_OUT in text.value:
+        if _IN_PLACE_OF_A_SPOILER in text.value:
             text.hint += " Spoilers are left out."
         if len(quoted) > limits.TEXT:
             text.hint += f" A clue holds {limits.TEXT:,} characters, so the end is cut."

@@ -264,9 +264,8 @@ def _answer(viewer: Viewer, plan: Plan, position: int, index: int) -> TextBox:
     label = f"Answer {trauma_number(position, index)}"
     box = fields.section(f"answer{index + 1}", label, profile.traumas[index].answer, hint=_ANSWER_HINT)
     box.example = viewer.voice.label("{question}", question=catalogued(profile.question(index)))
-    if not profile.traumas[
-        index
-    ].question:  # a hint is put into the table's vocabulary, so it is never users' text
+    # A hint is put into the table's vocabulary, so only the type's own question can be one.
+    if not profile.traumas[index].question:
         box.hint, box.example = profile.question(index), ""
     return box
 

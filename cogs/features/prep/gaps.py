@@ -126,7 +126,7 @@ class OpeningForm(PlanScreen):
 @draws
 def _opening_form(viewer: Viewer, screen: OpeningForm) -> ModalForm:
     key, plan = viewer.plan(screen)
-    lead = _leads_menu("old", "Which lead do they start with?", plan.leads)
+    lead = _one_lead_menu("old", "Which lead do they start with?", plan.leads)
     lead.required = True
     lead.hint = "They are given it at the briefing." if key else "The hunt is running, so it is posted now."
     return ModalForm("An opening lead", WriteLead, {"prepared": key, "opening": True}, [lead])
@@ -146,13 +146,15 @@ def _trails_form(viewer: Viewer, screen: TrailsForm) -> ModalForm:
     leads = sorted(plan.leads, key=lambda lead: lead.id not in reached)
     unreached = {name_hash(lead.name): "No trail reaches it yet" for lead in leads if lead.id not in reached}
     inputs: list[Input] = [
-        replace(_leads_menu(fact, f"{fact_name(fact)}: which lead gives it?", leads), descriptions=unreached)
+        replace(
+            _one_lead_menu(fact, f"{fact_name(fact)}: which lead gives it?", leads), descriptions=unreached
+        )
         for fact in facts[:MOST_INPUTS]
     ]
     return ModalForm("A trail to each secret", PlaceFacts, {"prepared": key}, inputs)
 
 
-def _leads_menu(name: str, label: str, leads: list[Lead]) -> Dropdown:
+def _one_lead_menu(name: str, label: str, leads: list[Lead]) -> Dropdown:
     """Return a form's menu for picking one of a hunt's leads."""
     if not leads:
         raise Stale("This hunt has no leads now. `/lead add` adds one.")

@@ -187,7 +187,7 @@ def _show_part(viewer: Viewer, screen: ShowPart) -> Card:
     part, among = placed.part, placed.among
     card = viewer.secret_card("g" + placed.key)
     card.head("{name}", name=name_of(part))
-    of = " of {owner}" * bool(among.opponent) if not isinstance(part, PreparedReaction) else ", of {owner}"
+    of = ", of {owner}" if isinstance(part, PreparedReaction) else " of {owner}" * bool(among.opponent)
     card.line(f"*{{terms}}{of}*", terms=_terms(placed), owner=among.opponent and name_of(among.opponent.part))
     card.button("Edit…", PartForm(part=placed.key, prepared=key), Style.MAIN)
     if isinstance(part, _PLAYABLE):
@@ -197,7 +197,9 @@ def _show_part(viewer: Viewer, screen: ShowPart) -> Card:
     _buttons_of_its_kind(card, placed, key)
     card.new_row()
     card.button("Remove it", EditPart(part=placed.key, remove=True, prepared=key), Style.DANGER)
-    card.button("Back", _above(among.group, among.which, among.opponent and among.opponent.key, key))
+    card.button(
+        "Back", _screen_that_lists(among.group, among.which, among.opponent and among.opponent.key, key)
+    )
     if isinstance(part, PreparedOpponent):
         _opponent_details(card, placed, part, key)
     if isinstance(part, _PLAYABLE):
@@ -258,7 +260,7 @@ def _where_it_waits(card: Card, plan: Plan, part: Entry, key: str | None) -> Non
         card.hint("`/lead link` reaches the other leads.")
 
 
-def _above(group: str, which: str | None, opponent: str | None, key: str | None) -> Screen:
+def _screen_that_lists(group: str, which: str | None, opponent: str | None, key: str | None) -> Screen:
     """Return the screen that lists a part: its opponent's page, its anomaly's list, or the hunt's own parts."""
     if opponent:
         return ShowPart(part=opponent, prepared=key)
@@ -272,7 +274,7 @@ def after_editing(event: PartEdited, prepared: str | None) -> Screen:
     has_more = issubclass(GROUPS[cast(Group, event.group)].shape, _PLAYABLE)
     if event.how == "edited" or (event.how == "added" and has_more):
         return ShowPart(part=event.key, prepared=prepared)
-    return _above(event.group, event.which, event.opponent, prepared)
+    return _screen_that_lists(event.group, event.which, event.opponent, prepared)
 
 
 @draws
@@ -331,6 +333,7 @@ def _part_form(viewer: Viewer, screen: PartForm) -> ModalForm:
 
 
 def _add_form(viewer: Viewer, among: PartList, where: Mapping[str, object]) -> ModalForm:
+    """Return the form for a new part of a list, refusing if the list is full. `where` leads its action to the list."""
     terms = GROUPS[among.group]
     limits.check_room(among.parts, terms.most, f"{terms.noun}s")
     taken = {each.level for each in among.parts if isinstance(each, PressureLevel)}
@@ -380,9 +383,8 @@ def _numbers(viewer: Viewer, part: Entry, *, is_new: bool) -> list[Input]:
         case PreparedTask():
             hint = "Simple 1-2, medium 3-5, complex 6-8."
             length = fields.edit("length", "Length", str(part.length), fields.DIGITS, hint=hint)
-            when = {key: each.capitalize() for key, each in TICKS.items()} | {
-                "never": "By rolls: it is a task"
-            }
+            when: dict[str, str] = {key: each.capitalize() for key, each in TICKS.items()}
+            when["never"] = "By rolls: it is a task"
             chosen = part.ticks if isinstance(part, PreparedClock) else "never"
             return [
                 _required(length),

@@ -102,12 +102,12 @@ def _show_parts(viewer: Viewer, screen: ShowParts) -> Card:
     ]
     card.menu("Add…", additions)
     lists += [list_in(plan, "traces", which) for which in ANOMALY_KEYS[: len(plan.anomalies)]]
-    card.menu("Change or remove one", _ways_in(card, lists, key))
+    card.menu("Change or remove one", _part_or_list_options(card, lists, key))
     card.button("Back", ShowPlan(prepared=key) if key else Panel())
     return card
 
 
-def _ways_in(card: Card, lists: list[PartList], key: str | None) -> list[Option]:
+def _part_or_list_options(card: Card, lists: list[PartList], key: str | None) -> list[Option]:
     """Return a menu option for each part on these lists or, if they are too many for a menu, for each list."""
     if sum(len(each.parts) for each in lists) <= MOST_OPTIONS:
         return [option for each in lists for option in part_options(card, each, key)]

@@ -398,10 +398,8 @@ def _roll_called(card: Card, event: rolls.RollCalled) -> None:
     card.head("The Admin calls for a roll from {who}", who=whom)
     card.quote(event.note)
     terms = call_terms(card.voice.say, event)
-    closed, awaited = (
-        "**This call is closed.** It was {terms}.",
-        names(event.awaited) if event.everyone else [],
-    )
+    closed = "**This call is closed.** It was {terms}."
+    awaited = names(event.awaited) if event.everyone else []
     with card.waiting(WithdrawCall(call=event.id), closed, terms=terms, awaited=awaited):
         card.line("The roll is **{terms}**.", terms=terms)
         if event.everyone:
