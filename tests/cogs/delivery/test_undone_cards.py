@@ -3,7 +3,12 @@
 import pytest
 
 from cogs.cards import INK
+from cogs.delivery.posted import remember_words
+from cogs.delivery.record import PostedCard, Record
 from rules import limits
+from rules.events.base import Narrated
+from rules.events.scenes import MoveGained
+from rules.state.table import Table
 from tests.support.discord_table import everything, labels, text
 
 UNDONE = "This was undone."
@@ -151,3 +156,12 @@ async def test_the_restore_list_speaks_the_books_words_but_keeps_names_as_they_a
     listed = text(await room.admin("restore"))
     assert "the Sin's host" in listed
     assert "lead “The anomaly's tag”" in listed
+
+
+def test_words_that_are_told_again_keep_their_title_and_hold_nothing_private():
+    record = Record(cards={1: PostedCard(channel=2, request=3, step=0, kind="")})
+    events = [Narrated(text="The lamps go out."), MoveGained(id="a", custom=[])]
+    remember_words(record, 3, events, Table(2, 4), as_text=False)
+    [part] = record.cards[1].parts
+    assert part.title == "The Admin narrates"
+    assert "tension move" not in str(part)
