@@ -9,7 +9,7 @@ from itertools import count
 import pytest
 
 from cogs.controls.buttons import AdminScreen
-from cogs.features import hunts, pictures
+from cogs.features import hunts, picture_pages
 from cogs.features.board import ShowBoard
 from cogs.features.common.screens import LookUp, ShowLeads, ShowMap, ShowPlan
 from cogs.features.leads import case_file
@@ -293,7 +293,7 @@ async def test_a_picture_for_one_player_reaches_nobody_else():
 
 
 async def test_that_finds_a_picture_that_is_given_for_its_id_alone(monkeypatch):
-    monkeypatch.setattr(pictures, "known_picture", lambda hunt, user, key: KnownPicture(key))
+    monkeypatch.setattr(picture_pages, "known_picture", lambda hunt, user, key: KnownPicture(key))
     with pytest.raises(Leak):
         await test_a_picture_for_one_player_reaches_nobody_else()
 
