@@ -94,7 +94,8 @@ _STYLES = [
         r"\+ ++(.+)",  # Wikidot, in which a list starts with a star
         r"(?:\+{2,6}|={2,6}) ++(.+?)[ =]*",
         r"(?:\*\*|__|\[b])?([^a-z*]*[A-Z]{3}[^a-z*]*?)(?:\*\*|__|\[/b])?",
-        r"(?:\d{1,2}[.)] )?\W{0,3}?((?:(?:\*\*|__)[^*]+(?:\*\*|__) ?)+(?:\([^()]*\))?:?"
+        # Bold. A run of underscores must match in one way only, or a line to sign on takes exponential time.
+        r"(?:\d{1,2}[.)] )?\W{0,3}?((?:(?:\*\*[^*]+\*\*|__[^*]+__(?! ?__)) ?)+(?:\([^()]*\))?:?"
         r"|(?i:\[b].+\[/b]|<[hb]\d?>[^<>]+</[hb]\d?>):?)",
         r"([^\Wa-z][^:]*):",
         r"([^\Wa-z].*)",

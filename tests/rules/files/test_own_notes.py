@@ -361,3 +361,10 @@ def test_a_sheet_in_prose_is_told_what_is_accepted(sheet):
         read_any_sheet(sheet.encode(), 1)
     with pytest.raises(Refusal, match="an executioner's sheet"):
         load(sheet)
+
+
+@pytest.mark.parametrize("line", ["_" * 100 + " Date", "__a__ " * 19 + "signed"], ids=["a blank", "bold words"])
+def test_a_line_with_many_underscores_is_only_text(line):
+    plan = load(f"# Curfew\n\nThe Sin is a CAT 2 Ogre.\n\n{line}\n\nThe form is unsigned.")
+    assert line.split()[-1] in plan.notes
+    assert not plan.sections
