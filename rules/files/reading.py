@@ -20,6 +20,10 @@ ACCEPTED_LIBRARIES = (
     "A library is a TOML file, as from `/library export`; Foundry's items, as JSON or a zip; or Markdown or plain"
     " text in UTF-8, in which each trait's name has a line to itself."
 )
+_PROSE_SHEET = (
+    f"That is Markdown or plain text, from which no sheet can be read. {ACCEPTED_SHEETS} "
+    "To type one in, use `/sheet create`."
+)
 
 FileKind = Literal["sheet", "hunt", "library"]
 
@@ -42,7 +46,9 @@ _OTHER_FORMATS = {
     JSON: rb"""\s*+(?://[^\n]*+\s*+|/\*.*?\*/\s*+)*+"""
     rb"""(?:\{\s*+(?:["'/]|\xe2\x80\x9c|\w++\s*+:|}?\s*+\Z)|\[\s*+(?:\{|]\s*+\Z|(?:\d++|"[^"\n]*+")\s*+(?:,|]\s*+\Z)))""",
 }
-_TOML_LINE = re.compile(r"\s*+(?:[\"'\w][\w .\"'-]*+\s?=|\[+[\w .\"-]++]+\s*+(?:#|$))")
+# A key, a heading, or a line of a list that goes on from above.
+_TOML_LINE = re.compile(r'[\w"][\w ."-]*+\s*+=|\[++[\w ."-]++]++$|[]{}"“”]')
+_QUOTED_VALUE = re.compile(r'=\s*+["“”„«‘’]')
 _OPENING_FENCE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(`{3,}+|~{3,}+)[\w ]*+(?=\r?\n)")
 
 # Each is more than the export of any document needs. Past them tomllib recurses, crawls or overflows.
@@ -117,12 +123,12 @@ def read_toml(text: str, kind: FileKind) -> dict[str, Any]:
 
     One that is empty, too new or of another kind is refused.
     """
-    if kind == "sheet" and _is_prose(text):
-        raise Refusal(
-            f"That is Markdown or plain text, from which no sheet can be read. {ACCEPTED_SHEETS} "
-            "To type one in, use `/sheet create`."
-        )
-    table = parse(text)
+    try:
+        table = parse(text)
+    except Refusal:
+        if kind == "sheet" and _is_prose(text):
+            raise Refusal(_PROSE_SHEET) from None
+        raise
     for key in [key for key in table if fold_key(key) == "format"]:
         if _checked_format(table.pop(key)) == 1:  # from before the catalogue had the supplements
             mark_homebrew(table, {})
@@ -136,14 +142,14 @@ def read_toml(text: str, kind: FileKind) -> dict[str, Any]:
 
 
 def _is_prose(text: str) -> bool:
-    """Whether a file starts as no TOML does, and few of its lines look like TOML's."""
-    lines = [
-        line
-        for line in text[: limits.PROSE].split("\n")
-        if line.strip() and not line.lstrip().startswith("#")
-    ]
-    is_toml = [bool(_TOML_LINE.match(line)) for line in lines]
-    return bool(lines) and not is_toml[0] and sum(is_toml) < len(lines) / 3
+    """Whether a sheet that does not parse was never meant as TOML.
+
+    It has lines that are nothing like TOML's, and either they are most of it or no value is in quotes.
+    """
+    bare = re.sub(_STRING_OR_COMMENT, lambda found: "" if found[0][0] == "#" else '""', text[: limits.PROSE])
+    lines = [line for line in map(str.strip, bare.split("\n")) if line]
+    unlike = sum(not _TOML_LINE.match(line) for line in lines)
+    return unlike > (len(lines) / 2 if _QUOTED_VALUE.search(bare) else 0)
 
 
 def _checked_format(value: object) -> int:

@@ -368,3 +368,30 @@ def test_a_line_with_many_underscores_is_only_text(line):
     plan = load(f"# Curfew\n\nThe Sin is a CAT 2 Ogre.\n\n{line}\n\nThe form is unsigned.")
     assert line.split()[-1] in plan.notes
     assert not plan.sections
+
+
+SHEETS_WITH_EQUALS_SIGNS = [
+    "ZOË MARSH\nForce = 1\nCovert = 2\nAuthority = 1\nXP = 2",
+    "Name = Zoë Marsh\nAgenda: Doomed\nXP = 2",
+    "# Zoë Marsh\n\nCAT = 2\n\n## Skills\n\n- Force = 1\n- Covert = 2",
+    "[Character]\nName: Zoë Marsh\n[Skills]\nForce: 1\nCovert: 2",
+    'Name = "Zoë Marsh"\n\n**Agenda**: Doomed\n\n- A lighter\n- Her brother\'s coat',
+]
+FLAWED_TOML_SHEETS = [
+    "name = Zoë Marsh\nxp = 2",
+    'Zoë\'s sheet\nname = "Zoë"\nxp = 2',
+    'name = "Zoë"\nxp = two\nnotes = """\nOwes a favour.\nHates boats.\nSleeps badly.\nSings.\n"""',
+    'name = "Zoë"\ngear = [\n  "A lighter"\n  "A coat",\n  "A map",\n]',
+]
+
+
+@pytest.mark.parametrize("sheet", SHEETS_WITH_EQUALS_SIGNS)
+def test_a_sheet_in_prose_is_told_so_although_some_lines_look_like_toml(sheet):
+    with pytest.raises(Refusal, match=r"Markdown or plain text.*A sheet is a TOML file.*/sheet create"):
+        read_any_sheet(sheet.encode(), 1)
+
+
+@pytest.mark.parametrize("sheet", FLAWED_TOML_SHEETS)
+def test_a_toml_sheet_with_a_slip_is_told_its_line(sheet):
+    with pytest.raises(Refusal, match="is not valid TOML"):
+        read_any_sheet(sheet.encode(), 1)
