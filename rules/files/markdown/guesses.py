@@ -49,7 +49,7 @@ def plan_from_markdown(texts: Mapping[str, str], enclosures: Enclosures, remarks
     try:
         plan = build_plan(read.table, str, mistakes)
     except Refusal:
-        if read.has_anomaly:
+        if read.has_anomaly or not read.took_headings:
             raise
         read = read_markdown(texts, enclosures, remarks, mistakes := Mistakes(), strict=False)
         plan = build_plan(read.table, str, mistakes)

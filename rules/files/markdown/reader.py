@@ -74,6 +74,7 @@ class MarkdownHunt(NamedTuple):
     meanings: dict[int, Meaning]  # a guess at some of its sections, by their places
     dead_links: list[DeadLink]
     has_anomaly: bool  # under a heading of its own, as in a file that was written for the bot
+    took_headings: bool  # as surely a hunt's. If it took none, a reading that is not strict gives the same
 
 
 def read_markdown(
@@ -94,6 +95,7 @@ def read_markdown(
     for source in sources:
         if source is not main:
             chapters += outline(source, remarks, main=False, strict=strict)
+    took_headings = any(chapter.heading for chapter in chapters)
     for chapter in chapters:
         if chapter.kind == "anomaly" and chapter.source not in with_anomaly:
             chapter.heading = None
@@ -107,7 +109,7 @@ def read_markdown(
     hunt = _Hunt(chapters, main.front_matter, enclosures, remarks, mistakes)
     if len(hunt.table.get("sections", ())) > MOST_SECTIONS:
         raise _too_many("sections and pages of your own notes", MOST_SECTIONS)
-    return MarkdownHunt(hunt.table, hunt.held, hunt.meanings, hunt.dead_links, bool(with_anomaly))
+    return MarkdownHunt(hunt.table, hunt.held, hunt.meanings, hunt.dead_links, bool(with_anomaly), took_headings)
 
 
 def _doubt_late_title(chapters: list[Chapter]) -> None:

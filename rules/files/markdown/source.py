@@ -53,6 +53,7 @@ _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#?\w{1,31};")
 _FENCE = re.compile(r" {0,3}(`{3,}+(?!.*`)|~{3,}+)")
 _QUOTE = re.compile(r"[ \t]*>")
 _BOLD_LINE = re.compile(r"\*\*([^*]+)\*\* *")
+_INLINE_MARK = re.compile(r"[\n\\`*_\[<&\0]")
 _WIKI_LINK = re.compile(r"(!?)\[\[([^\[\]\n]{1,1000})\]\]")
 _REPAIRS = [
     (re.compile(pattern), repair)
@@ -195,6 +196,8 @@ class MarkdownSource:
             problem = "The paragraph that starts “{start}” is too long: a section takes {limit} characters."
             raise Refusal(problem, start=shorten(text), limit=limits.PROSE)
         text = _HIGHLIGHT.sub(r"\1", _BLOCK_ID.sub("", text))
+        if not _INLINE_MARK.search(text):  # as in most items of a list, where parsing would be most of the work
+            return [Token("text", "", 0, content=text)]
         return _INLINE.parseInline(text, self._env)[0].children or []
 
     def gap_before(self, block: SyntaxTreeNode) -> str:

@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 
 import pytest
+from markdown_it import MarkdownIt
 
 from rules import limits
 from rules.documents.plan import NO_TYPE, Plan
@@ -395,3 +396,16 @@ def test_a_sheet_in_prose_is_told_so_although_some_lines_look_like_toml(sheet):
 def test_a_toml_sheet_with_a_slip_is_told_its_line(sheet):
     with pytest.raises(Refusal, match="is not valid TOML"):
         read_any_sheet(sheet.encode(), 1)
+
+
+def test_many_tiny_lists_are_parsed_once_and_their_plain_items_not_at_all(monkeypatch):
+    parsed = []
+    for method in ("parse", "parseInline"):
+        real = getattr(MarkdownIt, method)
+        monkeypatch.setattr(MarkdownIt, method, lambda *args, real=real: parsed.append(1) or real(*args))
+    item = "a word or two " * 40
+    assert load(f"- {item}\n* {item}\n" * 10).notes.count(item.strip()) == 20
+    assert len(parsed) == 1
+    with pytest.raises(Refusal, match="Shorten it"):
+        load(f"- {item}\n* {item}\n" * 100)
+    assert len(parsed) == 2
