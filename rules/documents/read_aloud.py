@@ -174,6 +174,11 @@ def name_asides(markdown: str, *, dashes: bool = True) -> list[str]:
     return pieces
 
 
+def has_private_aside(name: str) -> bool:
+    """Whether any aside in a name is marked as the Admin's, or has words that give something away."""
+    return bool(private_asides(name)) or any(map(is_private_label, name_asides(name)))
+
+
 def is_plain_question(question: str) -> bool:
     """Whether words are a question that players may read: one that names nobody, and has no aside."""
     if (

@@ -1,10 +1,9 @@
 """Plain text to Markdown that reads back as the same text."""
 
 import re
-from collections.abc import Callable
 
-from rules.documents.read_aloud import name_asides
-from rules.files.markdown.keywords import AFTER_QUESTION, ASIDE, is_setting
+from rules.documents.read_aloud import has_private_aside, name_asides, private_asides
+from rules.files.markdown.keywords import AFTER_QUESTION, ASIDE, PUBLIC_NAME, is_setting
 from rules.files.markdown.labels import stated_in
 from rules.files.markdown.prose import TABLE_RULE
 from rules.files.markdown.titles import is_guessable
@@ -21,6 +20,7 @@ _BY_NUMBER = re.compile(
 )
 _BLOCK_START = re.compile(r"^(\d*)((?<=\d)[.)](?!\S)|(?<!\d)[-+=~])")
 _FIRST_LETTER = re.compile(r"[^\W\d_]")
+_ASIDE_START = re.compile(r"\\?[-–—,(\[~]|(?<!&)#")
 _ROW_START = re.compile(r"^(?:[\d|]|\\[-*_])")
 
 
@@ -39,10 +39,27 @@ def name(text: str) -> str:
     return re.sub(r"[][\\*_`<#|{]|&(?=#?\w+;)|(?<=%)%|(?<=>)!|(?<==)=|(?<= )\^", _numbered, text)
 
 
-def whole(markdown: str, asides: Callable[[str], list[str]] = name_asides) -> str:
-    """Escape a written name or row further, so that no part of it is taken for an aside to the Admin."""
-    if asides(markdown):
-        markdown = re.sub(r"\\?[-–—,(\[~]|(?<!&)#", _numbered, markdown)
+def heading_name(text: str, *, dashes: bool) -> str:
+    """Write a name for a heading, so that no part of it is taken for an aside to the Admin.
+
+    `dashes` says whether the reader takes what follows a dash for one.
+    """
+    written = name(text)
+    if not name_asides(written, dashes=dashes):
+        return _escape_questions(written)
+    if has_private_aside(written):
+        return _escape_questions(_ASIDE_START.sub(_numbered, written))
+    return _escape_questions(written) + PUBLIC_NAME
+
+
+def row(text: str) -> str:
+    """Escape a random table's row, so that no part of it is taken for an aside to the Admin."""
+    written = first_line(text)
+    return _escape_questions(_ASIDE_START.sub(_numbered, written) if private_asides(written) else written)
+
+
+def _escape_questions(markdown: str) -> str:
+    """Escape the question marks that words follow, which would be taken for the question's answer."""
     return re.sub("[?？]", _numbered, markdown) if AFTER_QUESTION.search(markdown) else markdown
 
 

@@ -80,6 +80,7 @@ SAYS_HIDDEN = re.compile(
     r"|\b(?:hidden|secret) from the (?:players|PCs)\b",
     re.IGNORECASE | re.MULTILINE,
 )
+PUBLIC_NAME = " {public}"  # ends a heading whose brackets or dash belong to the name that players read
 AFTER_QUESTION = re.compile(r"(?<=[?？]) [^?？]++$")  # in a trauma's heading, this may be its answer
 ASIDE = re.compile(r" \(|[,;.] | [-–—] ")
 _NUMBER = re.compile(r"\b\d{1,2}\b")

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from markdown_it.tree import SyntaxTreeNode
 
 from rules.documents.plan import Doubt
-from rules.documents.read_aloud import name_asides, names_the_admin
+from rules.documents.read_aloud import has_private_aside, name_asides, names_the_admin
 from rules.files.markdown.keywords import (
     AFTER_QUESTION,
+    PUBLIC_NAME,
     Heading,
     HeadingKind,
     bare_slug,
@@ -193,8 +194,10 @@ def _keep_name_public(chapter: Chapter, written: str) -> None:
     heading = chapter.heading
     if heading is None or heading.kind in _NAMES_ARE_NOTES:
         return
+    is_public, written = written.endswith(PUBLIC_NAME), written.removesuffix(PUBLIC_NAME)
     named = _KIND.sub("", written, count=1) if chapter.text != heading.name else written
-    pieces = name_asides(named, dashes=heading.kind not in ("title", "trauma"))
+    is_whole = is_public and not has_private_aside(named)
+    pieces = [] if is_whole else name_asides(named, dashes=heading.kind not in ("title", "trauma"))
     if heading.kind == "trauma":
         pieces = AFTER_QUESTION.findall(written) + pieces
     name, asides = chapter.prose.without(heading.name, pieces)
@@ -218,7 +221,7 @@ def _is_private(text: str, heading: Heading | None) -> bool:
 def _heading_text(block: SyntaxTreeNode, prose: ProseReader) -> str:
     if block.type != "heading":
         return ""
-    text = " ".join(prose.inline(_ANCHOR.sub("", text_of(block))).split())
+    text = " ".join(prose.inline(_ANCHOR.sub("", text_of(block)).removesuffix(PUBLIC_NAME)).split())
     # Dashes right below a line are far more often a divider than an underline.
     return "" if block.markup == "-" and not read_heading(text) else text
 

@@ -109,7 +109,9 @@ def read_markdown(
     hunt = _Hunt(chapters, main.front_matter, enclosures, remarks, mistakes)
     if len(hunt.table.get("sections", ())) > MOST_SECTIONS:
         raise _too_many("sections and pages of your own notes", MOST_SECTIONS)
-    return MarkdownHunt(hunt.table, hunt.held, hunt.meanings, hunt.dead_links, bool(with_anomaly), took_headings)
+    return MarkdownHunt(
+        hunt.table, hunt.held, hunt.meanings, hunt.dead_links, bool(with_anomaly), took_headings
+    )
 
 
 def _doubt_late_title(chapters: list[Chapter]) -> None:

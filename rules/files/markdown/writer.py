@@ -14,7 +14,7 @@ from rules.documents.plan import (
     Profile,
     RandomTable,
 )
-from rules.documents.read_aloud import doubt_about, private_asides
+from rules.documents.read_aloud import doubt_about
 from rules.documents.trait import Trait
 from rules.files.markdown import escaping
 from rules.files.markdown.audience import PUBLIC_CALLOUT
@@ -133,7 +133,8 @@ class _Writer:
 
 def _heading(level: int, kind: str, name: str) -> str:
     """Write a Markdown heading such as `## Kind: name`."""
-    return f"{'#' * level} {': '.join(filter(None, (kind, escaping.whole(escaping.name(name)))))}"
+    written = escaping.heading_name(name, dashes=level > 1 and not kind.startswith("Trauma"))
+    return f"{'#' * level} {': '.join(filter(None, (kind, written)))}"
 
 
 def _settings(**settings: str | bool) -> str:
@@ -181,7 +182,7 @@ def _table(table: RandomTable) -> Iterator[str]:
     plain = table.faces == len(table.rows)
     yield "\n".join(
         (f"{faces[0]}. " if plain else f"- {faces[0]}{f'-{faces[-1]}' * (len(faces) > 1)}: ")
-        + escaping.whole(escaping.first_line(row.text), private_asides)
+        + escaping.row(row.text)
         for faces, row in table.numbered()
     )
 

@@ -364,7 +364,9 @@ def test_a_sheet_in_prose_is_told_what_is_accepted(sheet):
         load(sheet)
 
 
-@pytest.mark.parametrize("line", ["_" * 100 + " Date", "__a__ " * 19 + "signed"], ids=["a blank", "bold words"])
+@pytest.mark.parametrize(
+    "line", ["_" * 100 + " Date", "__a__ " * 19 + "signed"], ids=["a blank", "bold words"]
+)
 def test_a_line_with_many_underscores_is_only_text(line):
     plan = load(f"# Curfew\n\nThe Sin is a CAT 2 Ogre.\n\n{line}\n\nThe form is unsigned.")
     assert line.split()[-1] in plan.notes
@@ -409,3 +411,22 @@ def test_many_tiny_lists_are_parsed_once_and_their_plain_items_not_at_all(monkey
     with pytest.raises(Refusal, match="Shorten it"):
         load(f"- {item}\n* {item}\n" * 100)
     assert len(parsed) == 2
+
+
+@pytest.mark.parametrize("name", ["The mill (upper floor)", "Saint-Jean - the quay, at night"])
+def test_an_export_writes_the_brackets_and_dashes_of_a_name_as_they_are(name):
+    plan = load("# Curfew - a hunt\n## Anomaly\n- Type: Ogre\n## Place: The mill")
+    plan.leads[0].name = name
+    exported = write_hunt(plan)
+    assert f"## Place: {name} {{public}}\n" in exported
+    assert exported.startswith("# Curfew - a hunt\n")
+    assert [(lead.name, lead.notes) for lead in load(exported).leads] == [(name, "")]
+
+
+@pytest.mark.parametrize(
+    "aside", ["(the host)", "||drowned him||", "- secretly his wife", "(pilot) (GM: lies)"]
+)
+def test_a_name_that_is_marked_public_still_loses_what_gives_something_away(aside):
+    [lead] = load(f"## Anomaly\n- Type: Ogre\n## Person: Ann Lee {aside} {{public}}").leads
+    assert lead.name == "Ann Lee"
+    assert aside.removeprefix("- ") in lead.notes
