@@ -109,7 +109,7 @@ _BULLET = re.compile(r" *[-+*•] +\w")
 _STATISTIC = re.compile(r"%|^(?!DAY|ACT|NPC)[A-Z]{2,3}\W*\d")  # such as "STR 12"
 _TITLE_WORDS = 9
 _PLAIN_TITLE_WORDS = 5
-_NO_TITLE = re.compile(r"^[-*•] |^[>|#]|<!--|&#|!\[|]\(|```|^\d{1,3}[.)] (?![*_A-Z]{2})|\? +\w|[a-z]\t")
+_NO_TITLE = re.compile(r"^[-*•] |^[>|#]|^_{4}|<!--|&#|!\[|]\(|```|^\d{1,3}[.)] (?![*_A-Z]{2})|\? +\w|[a-z]\t")
 # After a list of people, these are not more of them.
 _GENERAL = re.compile(
     r"\b(?:background|summary|overview|timeline|history|endings?|conclusion|resolution|aftermath|epilogue|credits"
