@@ -54,8 +54,7 @@ _MOST = {
     "leads": limits.LEADS,
     "sections": MOST_SECTIONS,
     ".domains": DOMAINS,
-    ".moves": limits.ENTRIES,
-    ".traces": limits.ENTRIES,
+    **dict.fromkeys((".moves", ".traces", ".targets"), limits.ENTRIES),
 }
 
 _BOOK_WORDS = {"an anomaly": "a Sin", "An anomaly": "A Sin", "anomaly": "Sin", "executioner": "exorcist"}

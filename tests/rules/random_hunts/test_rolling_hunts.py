@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from rules import limits
 from rules.context import Context
 from rules.data import TYPES
 from rules.data.stories import case_keys, read_case, setting_keys
@@ -12,7 +13,7 @@ from rules.documents.plan import NO_TYPE, Lead, Plan, Profile, Trauma
 from rules.events.random_hunts import AfflictionsListed, RollAsked
 from rules.features.hunts import FailHunt, StartHunt
 from rules.features.leads import WriteLead
-from rules.features.prep.builder import AddAnomaly, Discard, EditPlan, Prepare, SetTrauma
+from rules.features.prep.builder import AddAnomaly, Discard, EditEntry, EditPlan, Prepare, SetTrauma
 from rules.features.prep.random_hunts import RollHunt, RollPart
 from rules.features.tables.settings import LimitTopic
 from rules.files.hunt_file import read_hunt, write_hunt
@@ -341,3 +342,13 @@ def test_a_quick_start_is_filled_in_while_it_runs():
 )
 def test_a_hosts_name_is_taken_only_from_a_text_that_starts_with_one(text, name):
     assert host_name(text) == name
+
+
+def test_a_story_that_is_rolled_around_a_full_list_of_targets_adds_none():
+    table, own = table_with(), [f"Juror {number}" for number in range(limits.ENTRIES)]
+    for rolled in after(table, RollHunt(type="hound")).anomalies[0].targets:
+        table.admin(EditEntry(group="targets", old=rolled.name, name=""))
+    for name in own:
+        table.admin(EditEntry(group="targets", name=name))
+    targets = after(table, RollPart(part="story", keep=True)).anomalies[0].targets
+    assert [each.name for each in targets] == own
