@@ -6,7 +6,7 @@ from rules import limits
 from rules.catalogue import find
 from rules.context import Context
 from rules.data import TargetStage
-from rules.documents.plan import paragraphs
+from rules.documents.plan import Profile, paragraphs
 from rules.events.scenes import TargetChoice, TargetDue, TargetStanding
 from rules.mechanics.stamps import stamp_of
 from rules.names import excerpt, fold, mid_sentence, named_in
@@ -62,10 +62,8 @@ def with_name(template: str, name: str) -> str:
 
 def stage_of(hunt: Hunt, anomaly: Anomaly) -> TargetStage | None:
     """Return what a rise asks at the current pressure, or None if the anomaly is gone or has taken everything."""
-    rule, level = (
-        hunt.profile(anomaly).archetype.targets,
-        MOST_RISES if hunt.out_of_control else hunt.pressure,
-    )
+    rule = hunt.profile(anomaly).archetype.targets
+    level = MOST_RISES if hunt.out_of_control else hunt.pressure
     if anomaly.ending or (hunt.out_of_control and rule.at_the_end):
         return None
     return [stage for stage in rule.stages if stage.pressure <= level][-1]
@@ -132,15 +130,17 @@ def _all_candidates(hunt: Hunt, anomaly: Anomaly) -> Iterator[TargetChoice]:
         for each in profile.targets
         if fold(each.name) not in barred
     )
-    host = fold(
-        profile.host[: limits.NAME].partition(",")[0].partition(".")[0]
-    )  # which usually starts with their name
     for lead in sorted(hunt.plan.leads, key=lambda lead: lead.id not in known):
-        if lead.kind in stage.offers and fold(lead.name) not in (host, *barred):
+        if lead.kind in stage.offers and fold(lead.name) not in barred and not _is_host(profile, lead.name):
             offer = stage.offers[lead.kind]
             name = excerpt(offer.format(name=with_name(offer, lead.name)), limits.NAME)
             yield TargetChoice(name, "taken", "known" if lead.id in known else "unknown")
     yield from (TargetChoice(idea, "taken", "idea") for idea in stage.ideas)
+
+
+def _is_host(profile: Profile, name: str) -> bool:
+    """Whether the notes on an anomaly's host start with this name, up to a comma or a full stop."""
+    return f"{fold(profile.host[: limits.LINE])}.".startswith((f"{fold(name)},", f"{fold(name)}."))
 
 
 def must_mark(hunt: Hunt, anomaly: Anomaly) -> bool:

@@ -222,3 +222,14 @@ def test_its_boxes_that_were_ticked_in_the_last_release_become_dead_targets(effe
     targets = game["hunt"]["anomalies"][0]["targets"]
     assert [each["fate"] for each in targets] == ["taken"] * dead + ["marked"] * (3 - dead)
     assert "lasting" not in str(game)
+
+
+@pytest.mark.parametrize("host", ["Dr. Hal Host", "Dr. Hal Host, 40.", "Dr. Hal Host. He keeps bees."])
+def test_a_host_whose_name_has_a_full_stop_is_not_offered(host):
+    leads = [Lead(name=name, kind="person", opening=True) for name in ("Dr. Hal Host", "Dr. Hal")]
+    table = RulesTable()
+    table.admin(StartHunt(plan=Plan(anomalies=[Profile(type="hound", host=host)], leads=leads)))
+    table.play(ADA, Join())
+    offered = rise(table.scene())
+    assert "Dr. Hal" in offered
+    assert "Dr. Hal Host" not in offered
