@@ -55,7 +55,7 @@ class WriteLead(PlanAction):
         if self.remove:
             RemoveLead(name=self.old or "", prepared=self.prepared).apply(context)
             return
-        plan, running = edit_plan(context, self.prepared)
+        plan, hunt = edit_plan(context, self.prepared)
         found_at = [self.found_at] if isinstance(self.found_at, str) else self.found_at or []
         sources = [find_lead(plan, typed) for typed in found_at if typed]
         if self.old is None:
@@ -82,9 +82,7 @@ class WriteLead(PlanAction):
                 _link(context, plan, lead, find_lead(plan, typed))
         if self.waiting is not None:
             lead.opponents, lead.clocks, lead.tasks, lead.tables = [], [], [], []
-            keyed = [
-                (_waiting_name(part), part) for part in can_wait(plan, context.hunt if running else None)
-            ]
+            keyed = [(_waiting_name(part), part) for part in can_wait(plan, hunt)]
             for typed in self.waiting:
                 _link(context, plan, lead, pick(typed, keyed, "opponent, clock or table"))
         with changing_plan(context):
@@ -98,9 +96,9 @@ class LinkLeads(PlanAction):
     remove: bool = False
 
     def apply(self, context: Context) -> None:
-        plan, running = edit_plan(context, self.prepared)
+        plan, hunt = edit_plan(context, self.prepared)
         source = find_lead(plan, self.source)
-        parts = can_wait(plan, context.hunt if running else None)
+        parts = can_wait(plan, hunt)
         shared = {name for name, times in Counter(fold(each.name) for each in parts).items() if times > 1}
         linkable = {_waiting_name(each) if fold(each.name) in shared else each.name: each for each in parts}
         linkable |= {each.name: each for each in plan.leads}

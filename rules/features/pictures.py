@@ -69,10 +69,10 @@ class AddHandout(PlanAction):
     of: str = ""  # the anomaly, lead or opponent that it goes with
 
     def apply(self, context: Context) -> None:
-        plan, running = edit_plan(context, self.prepared)
+        plan, hunt = edit_plan(context, self.prepared)
         if same := next((each for each in plan.all_handouts() if each.picture == self.picture), None):
             raise Refusal("That picture is a handout already, called “{name}”.", name=same.name)
-        owner = _find_subject(context, plan, context.hunt if running else None, self.of) if self.of else plan
+        owner = _find_subject(context, plan, hunt, self.of) if self.of else plan
         name = _add_handout(plan, owner, self.picture, self.name)
         context.confirm(HandoutKept(name=name, picture=self.picture))
 
@@ -85,13 +85,13 @@ class EditHandout(PlanAction):
     of: str | None = None
 
     def apply(self, context: Context) -> None:
-        plan, running = edit_plan(context, self.prepared)
+        plan, hunt = edit_plan(context, self.prepared)
         picture = _find_handout(plan, self.picture)
         owners = _take_out(plan, picture.id)
         if self.of == WHOLE_HUNT:
             owners = [plan]
         elif self.of:
-            owners = [_find_subject(context, plan, context.hunt if running else None, self.of)]
+            owners = [_find_subject(context, plan, hunt, self.of)]
         name = _add_handout(plan, owners[0], picture.id, picture.name if self.name is None else self.name)
         for owner in owners[1:]:
             owner.handouts.append(Handout(picture=picture.id, name=name))
@@ -170,8 +170,7 @@ class SetPortrait(PlanAction):
     picture: str = ""
 
     def apply(self, context: Context) -> None:
-        plan, running = edit_plan(context, self.prepared)
-        hunt = context.hunt if running else None
+        plan, hunt = edit_plan(context, self.prepared)
         part = _find_subject(context, plan, hunt, self.of)
         name = part_name(plan, part)
         _set_portrait(part, name, self.picture)
@@ -192,9 +191,8 @@ class AddPicture(PlanAction):
             raise Refusal("Attach one picture. A JPEG, PNG, WebP or GIF will do.")
         [picture], of = context.pictures, "" if self.of == WHOLE_HUNT else self.of
         if self.use == "handout":
-            AddHandout(picture=picture, name=self.name or "Picture", of=of, prepared=self.prepared).apply(
-                context
-            )
+            name = self.name or "Picture"
+            AddHandout(picture=picture, name=name, of=of, prepared=self.prepared).apply(context)
         elif of:
             SetPortrait(picture=picture, of=of, prepared=self.prepared).apply(context)
         else:

@@ -95,14 +95,14 @@ def check_title_free(table: Table, title: str, own: str = "") -> None:
         raise Refusal("There is a hunt called “{title}” already. Pick another title.", title=other.label)
 
 
-def edit_plan(context: Context, prepared: str | None) -> tuple[Plan, bool]:
-    """Return an editable copy of the plan that a command means, and whether it is the running hunt's."""
+def edit_plan(context: Context, prepared: str | None) -> tuple[Plan, Hunt | None]:
+    """Return an editable copy of the plan that a command means, and its hunt if that is running."""
     key, plan = find_plan(context.table, prepared)
     others = prepared is None and key is None and any(context.table.each_prepared())
     context.confirm(Editing(title=plan.label, running=key is None, others=others))
     plan = context.edit(plan)
     plan.listed = True
-    return plan, key is None
+    return plan, context.hunt if key is None else None
 
 
 def prepare_plan(context: Context, plan: Plan) -> None:

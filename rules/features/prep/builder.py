@@ -149,14 +149,14 @@ class EditPlan(PlanAction):
     remove: bool = False  # the second anomaly
 
     def apply(self, context: Context) -> None:
-        plan, running = edit_plan(context, self.prepared)
+        plan, hunt = edit_plan(context, self.prepared)
         if self.remove:
             self._remove_second_anomaly(context, plan)
             return
         edited = [field for field in _EDITABLE if getattr(self, field) is not None]
         with resizing(context):
             for field in edited:
-                holder = self._holder_of(field, plan, context.hunt if running else None)
+                holder = self._holder_of(field, plan, hunt)
                 setattr(holder, field.removeprefix("hunt_"), _EDITABLE[field](getattr(self, field)))
         for index, answer in enumerate((self.answer1, self.answer2, self.answer3)):
             if answer is not None:

@@ -35,10 +35,10 @@ class SortSection(PlanAction):
     which: str | None = None
 
     def apply(self, context: Context) -> None:
-        plan, running = edit_plan(context, self.prepared)
+        plan, hunt = edit_plan(context, self.prepared)
         had = {lead.id for lead in plan.leads}
         meaning = Meaning(self.kind, self.many, position=position_of(plan, self.which or "A"))
-        _sort(context, plan, self.seen, meaning, briefed=running)
+        _sort(context, plan, self.seen, meaning, briefed=hunt is not None)
         lay_trails(plan, {lead.id for lead in plan.leads} - had)
 
 
@@ -50,7 +50,7 @@ class MakeLeads(PlanAction):
     things: list[str] = []
 
     def apply(self, context: Context) -> None:
-        plan, running = edit_plan(context, self.prepared)
+        plan, hunt = edit_plan(context, self.prepared)
         had = {lead.id for lead in plan.leads}
         chosen: dict[SectionKind, list[str]] = {
             "person": self.people,
@@ -63,7 +63,7 @@ class MakeLeads(PlanAction):
         if len(kinds) < sum(map(len, chosen.values())):
             raise Refusal("A section can be only one kind of lead. Pick each in one menu.")
         for seen, kind in kinds.items():
-            _sort(context, plan, seen, Meaning(kind), briefed=running)
+            _sort(context, plan, seen, Meaning(kind), briefed=hunt is not None)
         lay_trails(plan, {lead.id for lead in plan.leads} - had)
 
 
