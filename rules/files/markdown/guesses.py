@@ -14,10 +14,10 @@ from rules.files.enclosures import Enclosures
 from rules.files.hunt_table import build_plan
 from rules.files.markdown.keywords import bare_slug, page_name, slug
 from rules.files.markdown.lists import split_name
+from rules.files.markdown.meanings import without_numbering
 from rules.files.markdown.name_kinds import kind_by_name
 from rules.files.markdown.reader import DeadLink, MarkdownHunt, read_markdown
 from rules.files.markdown.sorting import Meaning, SectionKind, based_on, lay_trails, name_of, sort_section
-from rules.files.markdown.titles import without_numbering
 from rules.files.mistakes import Mistakes, Remarks, shorten
 from rules.files.reading import ACCEPTED_SHEETS
 from rules.names import excerpt, tidy_line, tidy_text

@@ -19,10 +19,10 @@ from rules.files.markdown.keywords import (
     same_name,
     slug,
 )
+from rules.files.markdown.meanings import guess_meaning, meaning_in_list
 from rules.files.markdown.prose import MarkdownLink, ProseReader, text_of
 from rules.files.markdown.sorting import Meaning
 from rules.files.markdown.source import MarkdownSource
-from rules.files.markdown.titles import guess_meaning, meaning_in_list
 from rules.files.mistakes import Remarks, closest, fold_key, shorten
 
 LEADS: tuple[HeadingKind, ...] = ("person", "place", "thing", "lead")

@@ -21,11 +21,12 @@ from rules.files.markdown.body import Body, Held
 from rules.files.markdown.facts import Facts, gather_facts, written_settings
 from rules.files.markdown.keywords import Heading, HeadingKind, read_heading
 from rules.files.markdown.labels import stated_in, stated_in_properties
+from rules.files.markdown.meanings import guess_meaning
 from rules.files.markdown.outline import LEADS, OPPONENTS, Chapter, Targets, outline
 from rules.files.markdown.prose import MarkdownLink
 from rules.files.markdown.sorting import Meaning, SectionKind, split_names
 from rules.files.markdown.source import COMMENT_MARK, MarkdownSource, check_complexity
-from rules.files.markdown.titles import guess_meaning, mark_titles
+from rules.files.markdown.titles import mark_titles
 from rules.files.mistakes import Mistakes, Remarks, shorten
 from rules.files.validation import FileContents, Headed
 from rules.names import excerpt, fold

@@ -1,4 +1,4 @@
-"""Headings as people write them in their own notes: what one probably means, and lines that serve as one."""
+"""Finds the lines that serve as headings in an Admin's own notes, such as those in bold or in capitals."""
 
 import re
 from collections.abc import Sequence
@@ -10,82 +10,11 @@ from markdown_it.tree import SyntaxTreeNode
 from rules import limits
 from rules.documents.read_aloud import ends_sentence
 from rules.files.markdown.keywords import is_setting, read_heading
+from rules.files.markdown.meanings import GENERAL_HEADING, guess_meaning
 from rules.files.markdown.prose import text_of
-from rules.files.markdown.sorting import LEAD_KINDS, Meaning, SectionKind
 from rules.files.markdown.source import MarkdownSource
 
 MOST_TITLES = 300  # in one document. Any more stay text
-
-# For each kind, the words for one of it and for a list of them.
-_WORDS: dict[SectionKind, tuple[str, str]] = {
-    "incident": (
-        "incident, hook, briefing, brief, premise, inciting event, call to action, what happened",
-        "",
-    ),
-    "palace": ("palace, lair, palace location", ""),
-    "anomaly": ("anomaly, sin, monster, creature, entity", ""),
-    "host": ("host, host identity", ""),
-    "trauma": ("trauma", "traumas, trauma questions, trauma answers"),
-    "pressure": ("pressure", "countdown, escalation, pressure levels"),
-    "person": (
-        "person, npc, suspect, witness, bystander, contact",
-        "people, persons, npcs, characters, cast, suspects, witnesses, bystanders, contacts, dramatis personae, "
-        "victims, locals",
-    ),
-    "place": (
-        "place, location, scene, room, area, site",
-        "places, locations, scenes, rooms, areas, sites, points of interest, poi, pois",
-    ),
-    "thing": ("thing, lead, clue, item, handout", "things, leads, clues, evidence, items"),
-    "opponent": ("opponent, enemy, adversary, foe", "opponents, enemies, adversaries, foes, opposition"),
-    "trace": ("trace, minion", "traces, minions"),
-    "domain": ("domain", "domains"),
-    "affliction": ("affliction", "afflictions"),
-    "move": ("move, tension move", "tension moves"),
-    "clock": ("clock, timer", "clocks, timers"),
-    "table": ("table, random table", ""),
-}
-_SPANISH_AND_PORTUGUESE: dict[SectionKind, tuple[str, str]] = {
-    "incident": ("incidente, gancho", ""),
-    "palace": ("palacio, palácio", ""),
-    "anomaly": ("pecado, anomalía, anomalia", ""),
-    "host": ("huésped, huesped, anfitrión, anfitrion, hospedeiro, hospedeira", ""),
-    "person": (
-        "pnj, pdm",
-        "personajes, personagens, pnjs, pdms, sospechosos, suspeitos, testigos, testemunhas",
-    ),
-    "place": ("lugar, escena, cena", "lugares, locais, localizaciones, ubicaciones, escenas, cenas"),
-    "thing": ("pista", "pistas"),
-    "opponent": ("enemigo, inimigo", "enemigos, inimigos"),
-    "domain": ("dominio, domínio", "dominios, domínios"),
-}
-_ONE, _MANY = (
-    {
-        word: kind
-        for kind, words in (*_WORDS.items(), *_SPANISH_AND_PORTUGUESE.items())
-        for word in words[many].split(", ")
-        if word
-    }
-    for many in (0, 1)
-)
-_NEEDS_NO_NAME = ("incident", "palace", "anomaly", "host", "trauma", "pressure")
-# Words that say nothing of their own in a heading.
-_FILLERS = (
-    "the a its their sins sin's three 3 key notable important main major minor other chosen specific inciting "
-    "mission list stat stats block blocks profile details info name track mechanic overview el la los las o os"
-)
-_PURPOSE = re.compile(r" (?:of interest|of note|involved|to \w+(?: to| with)?)$")  # "People to talk to"
-_NUMBERING = re.compile(
-    r"\W{0,9}+(?:(?:(?:part|section|chapter|step) )?(?:\d{1,2}(?:\.\d{1,2})*+|(?-i:[IVX]{1,4}|[A-H])(?=[.):]))"
-    r"(?:[.):]++ ?| [-–—] | )\W{0,9}+)?",
-    re.IGNORECASE,
-)
-_PARTS = re.compile(
-    r"(?P<kind>[^\W\d][\w'’ ]*?)(?P<number> ?#?\d{1,2}| (?-i:[IVX]{1,4}))? ?"
-    r"(?:(?P<also>(?:&|and\b|/|,).*)|(?P<aside>[(\[].*)|(?:[:：–—]|(?<=\d)\.|(?<= )-)(?P<name>.*)|\W*)",
-    re.IGNORECASE,
-)
-_NOT_LEADS = re.compile(r"\b(?:players?|pcs?|pregen\w*|generated|playable|no|magic|starting)\b")
 
 # How a line is set apart as a title, from the most prominent way to the least.
 _STYLES = [
@@ -110,51 +39,6 @@ _STATISTIC = re.compile(r"%|^(?!DAY|ACT|NPC)[A-Z]{2,3}\W*\d")  # such as "STR 12
 _TITLE_WORDS = 9
 _PLAIN_TITLE_WORDS = 5
 _NO_TITLE = re.compile(r"^[-*•] |^[>|#]|^_{4}|<!--|&#|!\[|]\(|```|^\d{1,3}[.)] (?![*_A-Z]{2})|\? +\w|[a-z]\t")
-# After a list of people, these are not more of them.
-_GENERAL = re.compile(
-    r"\b(?:background|summary|overview|timeline|history|endings?|conclusion|resolution|aftermath|epilogue|credits"
-    r"|rewards?|notes?|investigation|stats|appendix|secrets?|truth|twist|finale|climax|weather|music|contents|intro\w*|appearance|description)\b",
-    re.IGNORECASE,
-)
-
-
-def guess_meaning(heading: str) -> Meaning | None:
-    """Return what a heading such as "3. Palace (pocket dimension)" or "Key NPCs" probably means, or None."""
-    text = without_numbering(heading)
-    parts = _PARTS.fullmatch(text) if len(text) <= limits.LINE else None
-    if parts is None:
-        return None
-    typed = parts["kind"].lower().replace("’", "'").split()
-    words = " ".join(word for word in typed if word not in _FILLERS.split()) or " ".join(typed[-1:])
-    name = (parts["name"] or "").strip()
-    besides = text if parts["also"] else name or parts["aside"] or ""
-    if kind := _MANY.get(words) or (_MANY.get(f"{words}s") if len(typed) > 1 and "stat" in typed else None):
-        others = {_MANY.get(word) for word in re.findall(r"\w+", (parts["also"] or "").lower())}
-        is_mixed = kind in LEAD_KINDS and (words == "leads" or not others.isdisjoint(LEAD_KINDS))
-        return Meaning(kind, True, besides, mixed=is_mixed)
-    if (kind := _MANY.get(_PURPOSE.sub("", words))) in ("person", "place"):
-        return Meaning(kind, True, besides)
-    if len(typed) <= 3 and typed[-1] in _MANY and not _NOT_LEADS.search(words) and not name:
-        return Meaning(_MANY[typed[-1]], True, text)
-    words = words.removeprefix("sin ").removeprefix("anomaly ")
-    kind = _ONE.get(words) or ("anomaly" if words in ("sin", "sins") else None)
-    if kind is None or not (name or kind in _NEEDS_NO_NAME or (parts["number"] and not parts["also"])):
-        return None
-    return Meaning(kind, False, besides if name or kind in _NEEDS_NO_NAME else text)
-
-
-def meaning_in_list(heading: str, listed: Meaning) -> Meaning | None:
-    """Return what a heading means under one such as "NPCs": most often, one of them."""
-    own = guess_meaning(heading)
-    if own or _GENERAL.search(heading) or listed.kind == "pressure":
-        return own
-    return Meaning(listed.kind, False, without_numbering(heading), mixed=listed.mixed)
-
-
-def without_numbering(heading: str) -> str:
-    numbering = _NUMBERING.match(heading)
-    start = numbering.end() if numbering else 0
-    return heading[start - (heading[start - 1 : start] in ('"', "“")) :].strip()
 
 
 def title_on(line: str) -> tuple[int, str] | None:
@@ -281,7 +165,7 @@ class _Titles:
         if not words or ends_sentence(words) or (style == PLAIN and not self._stands_alone(above, below)):
             self._lists = self._lists and not line.lstrip().startswith(("- ", "* ", "|"))
             return None
-        if self._lists and _level(style) == self._open and not _GENERAL.search(words):
+        if self._lists and _level(style) == self._open and not GENERAL_HEADING.search(words):
             return self._open + 1, words
         if self._has_headings and not self._open:
             return None
@@ -297,4 +181,4 @@ class _Titles:
 
 def _is_title_of_all(first_line: str) -> bool:
     """Whether a document's first line, which is set apart like a title, names the whole and not a part."""
-    return not (first_line.rstrip(" *").endswith((".", ":")) or _GENERAL.search(first_line))
+    return not (first_line.rstrip(" *").endswith((".", ":")) or GENERAL_HEADING.search(first_line))

@@ -19,7 +19,7 @@ from rules.documents.trait import Trait
 from rules.files.markdown import escaping
 from rules.files.markdown.audience import PUBLIC_CALLOUT
 from rules.files.markdown.keywords import SAYS_HIDDEN, read_heading
-from rules.files.markdown.titles import guess_meaning
+from rules.files.markdown.meanings import guess_meaning
 from rules.files.writing import file_keys, table_lines
 
 

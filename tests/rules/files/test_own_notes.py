@@ -12,7 +12,7 @@ from rules import limits
 from rules.documents.plan import NO_TYPE, Plan
 from rules.documents.read_aloud import draft_from
 from rules.files.hunt_file import format_of, read_hunt, read_hunt_file, write_hunt
-from rules.files.markdown.titles import guess_meaning
+from rules.files.markdown.meanings import guess_meaning
 from rules.importers.any_sheet import read_any_sheet
 from rules.refusal import Refusal
 from tests.rules.files.test_markdown_properties import mangled
