@@ -57,7 +57,7 @@ from rules.features.pictures import (
 from rules.features.prep.builder import AddAnomaly, Discard, EditEntry, EditPlan, PostRow, Prepare, SetTrauma
 from rules.features.prep.parts import EditPart, PrepareOpponent
 from rules.features.prep.random_hunts import RollHunt, RollPart
-from rules.features.prep.sorting import MakeLeads, SortSection, stamp_of, unsorted
+from rules.features.prep.sorting import MakeLeads, SortSection, section_stamp, unsorted
 from rules.features.pressure_targets import SetTargets, TakeTarget
 from rules.features.rest import Recover, Rest
 from rules.features.rolls import amending, calling
@@ -580,13 +580,13 @@ def _part(v):
 def _sorting(v):
     sections = [section for _, section in unsorted(v.hunt.plan)] if v.hunt else []
     kind = v.one("host", "palace", "incident", "trauma", "pressure")
-    return {"seen": v.among(map(stamp_of, sections), "~0"), "kind": kind, "many": v.one(True, False)}
+    return {"seen": v.among(map(section_stamp, sections), "~0"), "kind": kind, "many": v.one(True, False)}
 
 
 def _leads_from_notes(v):
     """A heading becomes a lead's name, so it is one that players may see."""
     sections = v.hunt.plan.sections if v.hunt else []
-    stamps = [stamp_of(each) for each in sections if not v.is_secret(each.heading)]
+    stamps = [section_stamp(each) for each in sections if not v.is_secret(each.heading)]
     return {v.one("people", "places", "things"): [v.among(stamps, "~0")]}
 
 

@@ -9,7 +9,7 @@ from cogs.screens import Viewer, draws
 from cogs.text.voice import as_prose, shorten
 from rules.documents.plan import Plan, Section
 from rules.events.uploads import SectionSorted
-from rules.features.prep.sorting import MakeLeads, SortSection, stamp_of, unsorted
+from rules.features.prep.sorting import MakeLeads, SortSection, section_stamp, unsorted
 from rules.files.markdown.sorting import SectionKind
 from rules.refusal import Stale, Term
 from rules.state.hunt import ANOMALY_KEYS
@@ -81,7 +81,7 @@ def _options(card: Card, plan: Plan, section: Section, key: str | None) -> list[
         for label, kind, many, description in _CHOICES
         if kind in _OF_EITHER_ANOMALY and len(plan.anomalies) > 1
     ]
-    seen = stamp_of(section)
+    seen = section_stamp(section)
     return [
         card.option(
             label, SortSection(seen=seen, kind=kind, many=many, which=which, prepared=key), description
@@ -99,7 +99,7 @@ def _leads_from_notes_form(viewer: Viewer, screen: LeadsFromNotesForm) -> ModalF
     """Draw the form in which the Admin picks which unplaced sections are people, places and things."""
     key, plan = viewer.plan(screen)
     headed = [section for number, section in list(unsorted(plan))[screen.start :] if number]
-    options = {stamp_of(section): shorten(section.heading, 60) for section in headed[:MOST_OPTIONS]}
+    options = {section_stamp(section): shorten(section.heading, 60) for section in headed[:MOST_OPTIONS]}
     if not options:
         raise Stale("Those sections have been sorted since.")
     menus: list[Input] = [

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rules.context import Context
 from rules.documents.plan import Plan, Section
 from rules.events.uploads import SectionSorted
-from rules.files.markdown.sorting import Meaning, SectionKind, lay_trails, name_of, sort_section
+from rules.files.markdown.sorting import Meaning, SectionKind, count_in_words, lay_trails, sort_section
 from rules.intents import PlanAction
 from rules.mechanics.anomaly import position_of, resizing
 from rules.mechanics.plans import edit_plan
@@ -21,7 +21,7 @@ def unsorted(plan: Plan) -> Iterator[tuple[int, Section]]:
     return ((number, section) for number, section in enumerate(sections) if section.notes)
 
 
-def stamp_of(section: Section) -> str:
+def section_stamp(section: Section) -> str:
     """Return a checksum by which a menu knows that its section is still as it was shown."""
     return name_hash(section.heading + section.notes)
 
@@ -69,7 +69,7 @@ class MakeLeads(PlanAction):
 
 def _sort(context: Context, plan: Plan, seen: str, meaning: Meaning, *, briefed: bool) -> None:
     """Sort the section that has this stamp, and tell the Admin what became of it."""
-    found = next((each for each in unsorted(plan) if stamp_of(each[1]) == seen), None)
+    found = next((each for each in unsorted(plan) if section_stamp(each[1]) == seen), None)
     if found is None:
         raise Stale("That section has been sorted or edited since.")
     (number, section), kind = found, meaning.kind
@@ -81,11 +81,11 @@ def _sort(context: Context, plan: Plan, seen: str, meaning: Meaning, *, briefed:
             if meaning.many or kind in ("table", "pressure")
             else "The hunt has no room for “{heading}” as {part}."
         )
-        raise Refusal(problem, heading=section.heading, part=Term(name_of(kind, 1)))
+        raise Refusal(problem, heading=section.heading, part=Term(count_in_words(kind, 1)))
     if not number:
         plan.notes = section.notes
     elif not (section.notes or meaning.many or kind == "pressure"):  # its heading has gone with it
         del plan.sections[number - 1]
     context.confirm(
-        SectionSorted(heading=section.heading, became=name_of(kind, made), whole=not section.notes)
+        SectionSorted(heading=section.heading, became=count_in_words(kind, made), whole=not section.notes)
     )

@@ -17,7 +17,14 @@ from rules.files.markdown.lists import split_name
 from rules.files.markdown.meanings import without_numbering
 from rules.files.markdown.name_kinds import kind_by_name
 from rules.files.markdown.reader import DeadLink, MarkdownHunt, read_markdown
-from rules.files.markdown.sorting import Meaning, SectionKind, based_on, lay_trails, name_of, sort_section
+from rules.files.markdown.sorting import (
+    Meaning,
+    SectionKind,
+    based_on,
+    count_in_words,
+    lay_trails,
+    sort_section,
+)
 from rules.files.mistakes import Mistakes, Remarks, shorten
 from rules.files.reading import ACCEPTED_SHEETS
 from rules.names import excerpt, tidy_line, tidy_text
@@ -92,7 +99,8 @@ def _sort_sections(plan: Plan, meanings: dict[int, Meaning], remarks: Remarks) -
     for kind, headings in sources.items():
         called = f": {_first_of(names[kind], _LEADS_NAMED)}" if names[kind] else ""
         remarks.add(
-            "taken", f"{name_of(kind, made[kind])}, from {_first_of([*headings], _SOURCES_NAMED)}{called}"
+            "taken",
+            f"{count_in_words(kind, made[kind])}, from {_first_of([*headings], _SOURCES_NAMED)}{called}",
         )
 
 

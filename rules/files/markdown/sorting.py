@@ -81,7 +81,7 @@ def sort_section(plan: Plan, section: Section, meaning: Meaning, *, briefed: boo
     return made
 
 
-def name_of(kind: SectionKind, number: int) -> str:
+def count_in_words(kind: SectionKind, number: int) -> str:
     """Return words for this many parts of a kind, such as "the host" or "3 people"."""
     if kind in ("incident", "palace", "anomaly", "host"):
         return f"the {kind}"
