@@ -12,7 +12,7 @@ from pydantic import Field
 from rapidfuzz import fuzz, process
 
 from rules import limits
-from rules.data import HOMEBREW, TYPES, AnomalyType, OpponentKind
+from rules.data import TYPES, AnomalyType, OpponentKind, type_called
 from rules.documents.base import Document, Named, OptionalId, Part, Prose
 from rules.documents.trait import TEXT_LIMIT, Trait, Traits
 from rules.limits import Line, Name, OptionalName
@@ -213,7 +213,7 @@ class Profile(Part):
     @property
     def archetype(self) -> AnomalyType:
         """The game's data for this anomaly's type, or the defaults for a homebrew one."""
-        return TYPES.get(self.type, HOMEBREW)
+        return type_called(self.type)
 
     @property
     def type_name(self) -> str:

@@ -100,7 +100,7 @@ _READERS: dict[str, Callable[[str], str]] = {
     "form": lambda text: (
         found[0] if (found := _FORM.search(text)) else re.sub(r"(?i)^(?:form|type) ", "", text)
     ),
-    "cat": lambda text: _in_digits(re.sub(r"(?i)^cat(?:egory)? ?", "", text)),
+    "cat": lambda text: in_digits(re.sub(r"(?i)^cat(?:egory)? ?", "", text)),
     "length": lambda text: re.sub(r"(?i) (?:slash(?:es)?|segments?)$", "", text),
     "ticks": lambda text: re.sub(r"(?i)^(?:each|every|per|on|with) ", "", text),
     "die": lambda text: re.sub(r"^1 ?[-–] ?", "", text),
@@ -156,7 +156,7 @@ def nearly(text: str) -> str | None:
     return guess and guess.capitalize() + ":" * named
 
 
-def _in_digits(number: str) -> str:
+def in_digits(number: str) -> str:
     """Turn a Roman numeral into digits, and leave anything else as it is."""
     return str(ROMAN.index(number) + 1) if number in ROMAN else number
 

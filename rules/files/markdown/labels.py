@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 from rules import limits
 from rules.data import TYPES
 from rules.documents.plan import AnomalyForm
-from rules.files.markdown.keywords import ROMAN, TYPE_NUMERAL
+from rules.files.markdown.keywords import ROMAN, TYPE_NUMERAL, in_digits
 from rules.files.markdown.lists import split_name
 from rules.files.markdown.prose import TABLE_RULE
 
@@ -173,7 +173,9 @@ def _read(label: re.Match[str], value: str, lines: range) -> Iterator[Stated]:
             value
         )
     elif found := _VALUES[fact].match(value := TYPE_NUMERAL.sub("", value)):
-        yield Stated(fact, typed, _plain(found[1]), lines if found.end() == len(value) else range(0))
+        yield Stated(
+            fact, typed, in_digits(found[1]).lower(), lines if found.end() == len(value) else range(0)
+        )
     if fact in SETTINGS:
         yield from stated_in_heading(value)
 
@@ -185,8 +187,4 @@ def _unlabelled(text: str, lines: range) -> Iterator[Stated]:
         text, lines = sentence[0] if sentence else "", range(0)
     for found in _UNLABELLED.finditer(text):
         assert found.lastgroup
-        yield Stated(found.lastgroup, found[0], _plain(found[found.lastgroup]), lines)
-
-
-def _plain(value: str) -> str:
-    return str(ROMAN.index(value) + 1) if value in ROMAN else value.lower()
+        yield Stated(found.lastgroup, found[0], in_digits(found[found.lastgroup]).lower(), lines)
