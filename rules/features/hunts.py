@@ -172,17 +172,11 @@ class StartHunt(Action):
 
 def _needs_review(table: Table, plan: Plan, remarks: list[Remark]) -> bool:
     """Whether an uploaded hunt has held-back quotes, guesses or no type, or replaces another, and so must wait."""
-    old = same_title(table, plan.label)
-    is_unsure = plan.untyped() is not None or any(each.kind == "taken" for each in remarks)
-    return bool(
-        is_unsure
-        or plan.held_quotes()
-        or (
-            old
-            and old
-            != plan.model_copy(update={"id": old.id, "rolled": old.rolled, "starts_at": old.starts_at})
-        )
-    )
+    if plan.untyped() is not None or plan.held_quotes() or any(each.kind == "taken" for each in remarks):
+        return True
+    if (old := same_title(table, plan.label)) is None:
+        return False
+    return old != plan.model_copy(update={"id": old.id, "rolled": old.rolled, "starts_at": old.starts_at})
 
 
 def _drop_false_starts(context: Context) -> None:

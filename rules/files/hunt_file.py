@@ -77,9 +77,8 @@ def read_hunt_file(data: bytes, attached: Mapping[str, bytes] | None = None) -> 
             read_toml(texts[toml[0]], "hunt"), partial(enclosures.id_of, page=toml[0]), Mistakes()
         )
     else:
-        from rules.files.markdown.guesses import (
-            plan_from_markdown,  # on first use: an idle bot is 2 MB smaller
-        )
+        # On first use, since an idle bot is 2 MB smaller without it.
+        from rules.files.markdown.guesses import plan_from_markdown
 
         plan = plan_from_markdown(texts, enclosures, remarks)
     _mend_slips(plan, remarks)

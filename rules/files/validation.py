@@ -24,14 +24,8 @@ M = TypeVar("M", bound=BaseModel)
 FileContents = dict[str, Any]
 Schema = dict[str, Any]
 
-STORED_ONLY = (
-    "id",
-    "listed",
-    "earned",
-    "held_back",
-    "rolled",
-    "starts_at",
-)  # fields that are no keys of a file
+# The fields that are no keys of a file.
+STORED_ONLY = ("id", "listed", "earned", "held_back", "rolled", "starts_at")
 
 _WHOLE_NUMBER = re.compile(r"\s*([+-]?\d{1,20})(?:\.0)?\s*")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}

@@ -102,9 +102,8 @@ class Anomaly(Model):
     )
     # What the Admin has posted, as posted: by a `Revealable`, or by a trauma's number.
     revealed: dict[str, Text] = {}
-    targets: Annotated[list[PressureTarget], Meta(max_length=limits.PRESSURE_TARGETS)] | None = (
-        None  # None: as planned
-    )
+    # What its pressure has marked or taken. While this is None, they are those that the plan marks.
+    targets: Annotated[list[PressureTarget], Meta(max_length=limits.PRESSURE_TARGETS)] | None = None
     target_leads: dict[str, Name] = {}  # the leads that those name, by id, as they were called then
     targets_due: Count = 0  # the rises for which the Admin has yet to pick one
     share_change: Annotated[int, Meta(ge=-100, le=100)] = 0  # the Admin's correction to the infested per cent

@@ -55,6 +55,7 @@ PART_FOR_GAP: dict[GapKind, HuntPart] = {
 }
 
 _OF_THE_HUNT = ("lacking", "hunt", "setting", "leads", "clock")  # and not of one anomaly
+_TRIES = 10  # for a web of leads that differs from the last
 _SAME_FACT = 65  # per cent alike
 _STORY = ("incident", "palace", ".host", ".traumas")
 _WHOLE = tuple(FIELDS)
@@ -108,7 +109,7 @@ def _lacking_parts(plan: Plan, position: int, known: frozenset[str]) -> list[Hun
     The last anomaly answers for the leads, since they quote both.
     """
     gaps = (gap for gap in gaps_in(plan, known) if gap.position in (None, position))
-    parts = dict.fromkeys(PART_FOR_GAP[gap.kind] for gap in gaps if gap.kind in PART_FOR_GAP)
+    parts = dict.fromkeys(PART_FOR_GAP[gap.kind] for gap in gaps)
     return [part for part in parts if part != "leads" or position == len(plan.anomalies) - 1]
 
 
@@ -212,14 +213,17 @@ class RollPart(PlanAction):
             return
         replacing: Replacing = "all" if agreed else "rolled" if again else "blanks"
         edited, _ = edit_plan(context, self.prepared)
-        reword(
-            edited, "handbook"
-        )  # as the cases are written, so that a new piece can be told from an old one
+        # As the cases are written, so that a new piece can be told from an old one.
+        reword(edited, "handbook")
         with changing_plan(context, reveal_openings=False):  # the Admin has yet to read them
             rolled = list(self._roll(context, edited, position, replacing))
             reword(edited, context.settings.vocabulary)
         if not rolled:
-            raise Refusal(_NOTHING_ROLLED[replacing == "blanks"])
+            raise Refusal(
+                "Nothing was rolled: the hunt has that already, or it is something that only you can write."
+                if replacing == "blanks"
+                else "Nothing was rolled: there is no other that suits this hunt, beside what you are keeping."
+            )
         if edited.label != plan.label:  # the old title would only confuse
             context.receipts[:] = [each for each in context.receipts if not isinstance(each, Editing)]
         is_running = _has_begun(context.table, plan)
@@ -244,12 +248,6 @@ class RollPart(PlanAction):
                 _Roller(context, plan, at, replacing).roll(part)
                 if plan.model_dump(exclude={"rolled"}) != before:
                     yield part
-
-
-_NOTHING_ROLLED = {
-    True: "Nothing was rolled: the hunt has that already, or it is something that only you can write.",
-    False: "Nothing was rolled: there is no other that suits this hunt, beside what you are keeping.",
-}
 
 
 def _cases_met(table: Table, besides: Plan) -> set[str]:
@@ -409,9 +407,6 @@ class _Roller:
             each.name for each in afflictions if self._safety.rules_out(f"{each.name}. {each.keys['gist']}")
         ]:
             self._context.confirm(AfflictionsListed(names=names))
-
-
-_TRIES = 10  # for a web of leads that differs from the last
 
 
 def _no_case_left(types: list[str], played: int, ruled_out: int, in_all: Sequence[str]) -> Refusal:

@@ -51,9 +51,8 @@ class Undo(Procedure):
     redo: bool = False
     seen: int | None = None  # the table's revision when the button was drawn
     play: bool = False  # the Admin has said that they do not mean their writing
-    of: int | None = (
-        None  # the request whose Undone card this is on. Unlike `seen`, it shows no hidden action
-    )
+    # The request whose Undone card this is on. Unlike `seen`, it shows no hidden action.
+    of: int | None = None
 
     def is_live(self, table: Table) -> bool:
         """Whether the table is unchanged since this button was drawn."""

@@ -118,9 +118,8 @@ class Body:
 
     def _marked(self, hidden: str) -> str:
         """Label text that the writer hid, so that no form offers it for posting."""
-        is_drafted = (
-            self.chapter.kind in _DRAFTED or self.chapter.is_section
-        )  # which may yet be sorted into one
+        # A section may yet be sorted into one of those.
+        is_drafted = self.chapter.kind in _DRAFTED or self.chapter.is_section
         return f"{ADMIN_ONLY}\n{hidden}" if hidden and is_drafted else hidden
 
     def _hold_quotes(self, doubt: Doubt, told: list[str]) -> None:

@@ -146,7 +146,8 @@ def _settle_dead_links(plan: Plan, links: list[DeadLink], remarks: Remarks) -> N
             if (page := link.target.partition("#")[0] or link.target) not in told:
                 remarks.add("dead link", described)
             told.add(page)
-            unshown += [link.target] * link.aliased
+            if link.aliased:
+                unshown.append(link.target)
     if unshown and len(plan.sections) < MOST_SECTIONS:
         notes = excerpt(_tidy("\n".join(dict.fromkeys(unshown))), limits.PROSE)
         plan.sections.append(Section(heading=DEAD_LINKS, notes=notes))

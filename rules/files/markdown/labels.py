@@ -167,11 +167,11 @@ def _read(label: re.Match[str], value: str, lines: range) -> Iterator[Stated]:
     if fact == "name":
         quoted = _QUOTED.search(value)
         name = split_name(quoted[1] if quoted else value, is_heading=True)[0]
-        yield from [Stated(fact, typed, name, lines if name == value else range(0))] * bool(name)
+        if name:
+            yield Stated(fact, typed, name, lines if name == value else range(0))
     elif fact not in SETTINGS:
-        yield from [Stated(fact, typed, value, range(0) if re.search(r"[<\[]", value) else lines)] * bool(
-            value
-        )
+        if value:
+            yield Stated(fact, typed, value, range(0) if re.search(r"[<\[]", value) else lines)
     elif found := _VALUES[fact].match(value := TYPE_NUMERAL.sub("", value)):
         yield Stated(
             fact, typed, in_digits(found[1]).lower(), lines if found.end() == len(value) else range(0)

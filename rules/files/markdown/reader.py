@@ -132,9 +132,8 @@ def _settle_asides(chapters: list[Chapter], remarks: Remarks) -> None:
         opponent = each if each.kind in OPPONENTS else opponent
         if each.kind in (*_LISTS, "anomaly"):
             owner = opponent if each.kind in ("reaction", "trait") else None
-            namesakes.setdefault((_LINK_KEYS.get(each.kind, each.kind), owner, fold(each.name)), []).append(
-                each
-            )
+            key = _LINK_KEYS.get(each.kind, each.kind), owner, fold(each.name)
+            namesakes.setdefault(key, []).append(each)
     needed = set[Chapter]()
     for alike in (each for each in namesakes.values() if len(each) > 1):
         bare = [each for each in alike if not each.beside_name]

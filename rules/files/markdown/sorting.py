@@ -100,9 +100,8 @@ def lay_trails(plan: Plan, sorted_ids: set[str]) -> None:
 
 def catalogue_name(kind: Kind, trait: Trait) -> str | None:
     """Return the catalogue's name for a trait with no rules of its own that is spelt nearly alike, or None."""
-    if trait.model_dump(exclude_defaults=True).keys() - {"id", "name", "notes", "text"} or find(
-        kind, trait.name
-    ):
+    has_rules = trait.model_dump(exclude_defaults=True).keys() - {"id", "name", "notes", "text"}
+    if has_rules or find(kind, trait.name):
         return None
     return closest(trait.name, {fold(entry.name): entry.name for entry in entries(kind)}, _NAME_LIKENESS)
 
@@ -131,6 +130,8 @@ def based_on(trait: Trait) -> str | None:
 
 
 class _Sorter:
+    """Moves one section's words into a plan."""
+
     def __init__(self, plan: Plan, section: Section, meaning: Meaning, briefed: bool) -> None:
         self._plan, self._section, self._kind = plan, section, meaning.kind
         self._many, self._profile = meaning.many, plan.anomalies[meaning.position]
@@ -313,9 +314,8 @@ class _Sorter:
             for each in asides:
                 row = row.replace(each, "")
             rows.append(" ".join(row.split()))
-            private += [f"For “{excerpt(rows[-1], limits.NAME)}”: {' '.join([*asides, below])}"] * bool(
-                asides or below
-            )
+            if asides or below:
+                private.append(f"For “{excerpt(rows[-1], limits.NAME)}”: {' '.join([*asides, below])}")
         if not (0 < len(rows) <= MOST_ROWS and all(rows)) or len(tables) >= MOST_PREPARED:
             return 0, notes
         table = RandomTable(name=name, rows=[Row(text=row) for row in rows])

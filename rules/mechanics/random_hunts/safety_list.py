@@ -119,4 +119,5 @@ def entries_touched(plan: Plan, entries: Collection[str]) -> list[str]:
         topics = [*read_case(origin.case).topics, *read_setting(origin.setting).topics]
     texts = [plan.title, plan.notes, *(each.name for each in plan.leads)]
     texts += [text for passage in plan.passages() for text in (passage.public, passage.notes)]
-    return [entry for entry in entries if SafetyList([entry]).rules_out("\n".join(texts), topics)]
+    text = "\n".join(texts)
+    return [entry for entry in entries if SafetyList([entry]).rules_out(text, topics)]
