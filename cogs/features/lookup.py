@@ -351,7 +351,7 @@ def _trait_page(
     secret = viewer.by_admin and (trait.notes or trait.kind not in PUBLIC_KINDS)
     card = viewer.secret_card() if secret else viewer.card()
     if (sheet := game.sheets.get(viewer.actor.id)) and trait.kind != "domain":
-        cat = working_cat(game, sheet, trait.kind)
+        cat = working_cat(game, sheet, trait)
     settings = viewer.table.desk.settings
     offered = [
         each for each in members_of(trait) if is_open(each, settings) or not is_open(trait.entry, settings)

@@ -58,7 +58,7 @@ def _own_rows(viewer: Viewer) -> dict[int, str]:
     game = viewer.table.game
     if (sheet := game.sheets.get(viewer.actor.id)) is None:
         return {}
-    return {working_cat(game, sheet, "power"): " **← your powers now**", sheet.cat: " **← you**"}
+    return {working_cat(game, sheet): " **← your powers now**", sheet.cat: " **← you**"}
 
 
 def hook_page(viewer: Viewer, name: str, traits: list[Resolved]) -> Card:

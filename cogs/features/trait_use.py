@@ -196,7 +196,7 @@ def _use_form(viewer: Viewer, screen: UseForm) -> ModalForm:
         target.required = len(main_foes(table.hunt, in_fight)) > 1
         inputs += [target] * (len(target.options) > 1)
     inputs.append(TextBox(name="note", label="What do you do?", most=limits.LINE))
-    terms, cat = trait_terms(game, held), working_cat(game, sheet, held.trait.kind) if sheet else holder.cat
+    terms, cat = trait_terms(game, held), working_cat(game, sheet, held.trait) if sheet else holder.cat
     gist = excerpt(own_text(held.trait, cat) or trait_gist(viewer.voice, held.trait), _LONGEST_GIST)
     scale = describe_scale(held.trait.scale, cat)
     template = "**{name}**" + f" · {terms}" * bool(terms) + "\n{gist}" + "\n*{scale}*" * bool(scale)

@@ -358,6 +358,7 @@ def _lead(effect: Effect, quoted: _Quoted, *, of_domain: bool) -> str:
     if effect.full_hook:
         moments = moments.replace("hook fills", f"{quoted(effect.full_hook)} hook fills")
     conditions = [*_conditions(effect), *([f"while it keeps “{quoted(effect.kept)}”"] if effect.kept else [])]
+    conditions += [f"with a power of “{quoted(effect.defiance)}”"] if effect.defiance else []
     unsaid = bool(conditions or effect.ask) and moments == "always"
     unsaid |= moments == "on use" and not (of_domain or effect.skill)
     return ", ".join(conditions if unsaid else [moments, *conditions])

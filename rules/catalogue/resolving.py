@@ -43,6 +43,7 @@ class Resolved(Struct, frozen=True):
     id: str
     name: str
     kind: Kind
+    group: str
     gist: str
     text: str
     notes: str
@@ -116,6 +117,7 @@ def _from_catalogue(kind: Kind, id: str, name: str, homebrew: bool) -> Resolved:
         id=id,
         name=name,
         kind=kind,
+        group=entry.group if entry else "",
         gist="",
         text="",
         notes="",
@@ -144,6 +146,8 @@ def _overlay(below: Resolved, trait: Trait) -> Resolved:
         given["gist"] = trait.gist
     if trait.text:
         given["text"] = trait.text
+    if trait.group:
+        given["group"] = trait.group
     if trait.notes:
         given["notes"] = trait.notes
     if not given:

@@ -276,6 +276,7 @@ class Effect(Part):
     by: Literal["self", "ally", "anyone", "picked"] = "self"
     skill: Several[Rollable] = ()  # any of these
     only: Several[Situation] = ()  # all of these
+    defiance: OptionalName = ""  # its change to a roll or to CAT waits for a power of this defiance
     at_least: Thresholds | None = None
     below: Thresholds | None = None
     risk: StrictFace = 6  # a domain's use in a fight needs a risk die of this or less
@@ -451,6 +452,7 @@ class Effect(Part):
                 self.shield and not (self.lasts and as_sum(self.changes.get("stress_taken", 0)).sign < 0),
                 "`shield` is for a negative `stress_taken` that `lasts`.",
             ),
+            (self.defiance and not on_a_roll, "`defiance` is for a change to a roll or to `cat`."),
             (self.keep_up_to != 1 and "keep" not in changes, "`keep_up_to` needs `keep`."),
             (self.full_hook and "hook full" not in self.when, '`full_hook` needs `when = "hook full"`.'),
         )

@@ -371,6 +371,7 @@ _OTHER_QUALIFIERS: dict[str, Meaning] = {
     "if it has been used (?:this|since a) <PERIOD>": lambda match: {"again": _period(match)},
     'if you choose [“"](?P<text>.+?)[”"]': {"choice": TEXT},
     'while it keeps [“"](?P<text>.+?)[”"]': {"kept": TEXT},
+    'with a power of [“"](?P<text>.+?)[”"]': {"defiance": TEXT},
     "for the chosen one": {"on": "picked"},
     "a second use adds to it": {"repeat": "stack"},
     'if [“"](?P<text>.+?)[”"] is chosen': {"choice": TEXT},

@@ -250,9 +250,8 @@ def _facts(attempt: Attempt, taken: list[Modifier]) -> RollFacts:
         "together": together,
         "alone": not together,
     }
-    return RollFacts(
-        attempt.team, attempt.skill, attempt.target, frozenset(key for key, on in holds.items() if on)
-    )
+    situations = frozenset(key for key, on in holds.items() if on)
+    return RollFacts(attempt.team, attempt.skill, attempt.target, situations, attempt.using)
 
 
 def _terms(game: Game, attempt: Attempt, traits: list[tuple[InForce, list[Modifier]]]) -> Terms:

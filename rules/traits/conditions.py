@@ -1,9 +1,10 @@
 """Checking an effect's conditions against a roll, the scene, a moment or a sheet's numbers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
 
+from rules.catalogue import Resolved
 from rules.dice import Rollable, count_sixes, is_within
 from rules.documents.effect import Situation
 from rules.names import fold
@@ -14,7 +15,7 @@ from rules.state.sheet import Harm, Sheet
 from rules.state.table import Game
 from rules.state.traits import Moment
 from rules.traits.clauses import OF_THE_TERMS, Clause, HeldTrait
-from rules.traits.index import Holder, sheets_by_key
+from rules.traits.index import Holder, index_of, sheets_by_key
 from rules.traits.uses import state_of
 
 OF_THE_DICE: frozenset[Situation] = frozenset(("success", "failure"))
@@ -34,12 +35,14 @@ class RollFacts(Struct):
     skill: Rollable | None
     target: str
     situations: frozenset[Situation]  # before any trait has changed it
+    using: Sequence[HeldTrait] = ()
 
 
 def facts_of(game: Game, record: RollRecord) -> RollFacts:
     """Return the team, skill, target and situations of a recorded roll, to test conditions against."""
     team = [game.sheets[roller.id] for roller in record.rollers]
-    return RollFacts(team, record.skill, record.target, frozenset(record.situations))
+    using = [known[1] for use in record.uses if (known := index_of(game).trait(use.trait))]
+    return RollFacts(team, record.skill, record.target, frozenset(record.situations), using)
 
 
 def find_record(game: Game, key: str) -> RollRecord | None:
@@ -65,9 +68,11 @@ def latest_record(game: Game, sheet: Sheet | None) -> RollRecord | None:
 
 
 def fits_terms(holder: Holder, clause: Clause, facts: RollFacts) -> bool:
-    """Whether a roll has the skill, target and situations that an effect requires."""
+    """Whether a roll has the skill, power, target and situations that an effect requires."""
     skills, only = clause.effect.skill, clause.only
     if skills and facts.skill not in skills:
+        return False
+    if clause.effect.defiance and not fits_defiance(clause, (held.trait for held in facts.using)):
         return False
     if not only:
         return True
@@ -78,6 +83,15 @@ def fits_terms(holder: Holder, clause: Clause, facts: RollFacts) -> bool:
         if facts.target not in keys:
             return False
     return clause.terms <= facts.situations
+
+
+def fits_defiance(clause: Clause, using: Iterable[Resolved]) -> bool:
+    """Whether the powers in use are of the defiance that an effect requires.
+
+    Where no power's defiance is known, as for one that a player wrote, the player is trusted.
+    """
+    groups = {fold(trait.group) for trait in using if trait.kind == "power" and trait.group}
+    return not (clause.effect.defiance and groups) or fold(clause.effect.defiance) in groups
 
 
 def needs_terms(clause: Clause) -> bool:

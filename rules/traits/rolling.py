@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from rules.documents.trait import Kind
+from rules.catalogue import Resolved
 from rules.limits import MAX_CAT
 from rules.state.modifier import Modifier
 from rules.state.sheet import Sheet
 from rules.state.table import Game
 from rules.traits.clauses import IN_COMPANY, HeldTrait
-from rules.traits.conditions import OF_THE_DICE, RollFacts, fits_terms
+from rules.traits.conditions import OF_THE_DICE, RollFacts, fits_defiance, fits_terms
 from rules.traits.in_force import InForce, changes_foe, falls_on, holds_for, in_force
 from rules.traits.index import holder_of
 from rules.traits.standing_changes import ROLL_CHANGES
@@ -98,10 +98,11 @@ def roll_modifiers(
     return modifiers
 
 
-def working_cat(game: Game, sheet: Sheet, kind: Kind) -> int:
-    """Return the CAT at which a trait of this kind would work for an executioner now, with no box ticked."""
-    changes = cat_changes(game, sheet, (), ()) if kind == "power" else []
-    return changed_cat(sheet, sum(active.amount(game, "cat") for active in changes))
+def working_cat(game: Game, sheet: Sheet, trait: Resolved | None = None) -> int:
+    """Return the CAT at which a trait, or else any power, would work for an executioner now, with no box ticked."""
+    changes = cat_changes(game, sheet, (), ()) if trait is None or trait.kind == "power" else []
+    fitting = (each for each in changes if fits_defiance(each.clause, [trait] if trait else []))
+    return changed_cat(sheet, sum(active.amount(game, "cat") for active in fitting))
 
 
 def changed_cat(sheet: Sheet, change: int) -> int:
@@ -115,4 +116,5 @@ def cat_changes(game: Game, sheet: Sheet, using: Sequence[HeldTrait], ticked: Se
         active
         for active in in_force_for_roll(game, sheet, using)
         if "cat" in active.clause.changes and active.is_ticked(ticked) and falls_on(game, active, sheet)
+        if fits_defiance(active.clause, [held.trait for held in using])
     ]

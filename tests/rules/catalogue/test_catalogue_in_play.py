@@ -171,6 +171,9 @@ def tour(entry, skill=None):
     ]
     yield from [fresh, AddHook(name=hooks[0], **ada), SlashHook(name=hooks[0], change=3, **ada), fresh]
     yield from [fresh, *uses, Use(name="Blast", **ada), fresh]
+    for defiance in (effect.defiance for effect in effects if effect.defiance):
+        power = {"name": "Cinder", "group": defiance}
+        yield from [Write(group="powers", traits=[power], **ada), Use(name="Cinder", **ada), fresh]
     yield from [
         Rest(),
         *uses,

@@ -3,6 +3,7 @@
 import pytest
 
 from rules.catalogue import find
+from rules.events.traits import TraitUsed
 from rules.features.condition import AddHook, SlashHook, Stress
 from rules.features.rest import Rest
 from rules.features.sheets.learning import LearnTrait
@@ -13,7 +14,7 @@ from rules.state.bonds import Bond
 from tests.rules.catalogue.test_catalogue_in_play import Bonded
 from tests.support.engine_table import ADA, BO
 from tests.support.rules_table import RulesTable, d3
-from tests.support.trait_play import lasting, reminders, tick, use
+from tests.support.trait_play import lasting, learn, reminders, tick, use
 
 
 def playing(*names):
@@ -132,3 +133,31 @@ def test_one_use_of_strength_too_many_kills_as_the_scene_ends(level, safe_uses):
         use(table, ADA, name="Strength")
         assert not table.sheet(ADA).now.dying
         assert table.scene().sheet(ADA).now.dying == (uses > safe_uses)
+
+
+@pytest.mark.parametrize(("other", "dice"), [("Blast", [4]), ("Bang", [4]), ("Silence", [])])
+@pytest.mark.parametrize(("own", "own_dice"), [("Fury", [4]), ("Void", [])])
+def test_inner_furnace_waits_for_an_ardence_power(other, dice, own, own_dice):
+    table = playing("Ardence", "Tongue", own, "Bang", "Silence")
+    use(table, ADA, name="Inner Furnace")
+    use(table, ADA, *dice, name=other)
+    assert table.the(TraitUsed).cat is None
+    for cat in (1 + 2, None):
+        use(table, ADA, *own_dice, name=own)
+        assert table.the(TraitUsed).cat == cat
+
+
+def test_absentia_raises_no_ardence_power():
+    table = playing("Smother", "Ardence", "Void")
+    use(table, ADA, name="Absentia")
+    use(table, ADA, name="Void")
+    assert table.the(TraitUsed).cat is None
+
+
+@pytest.mark.parametrize(("group", "cat"), [("", 3), ("ardence", 3), ("Gloom", None)])
+def test_inner_furnace_raises_a_homebrew_power_unless_it_is_of_another_defiance(group, cat):
+    table = playing("Ardence")
+    learn(table, ADA, {"name": "Cinder", "group": group}, group="powers")
+    use(table, ADA, name="Inner Furnace")
+    use(table, ADA, name="Cinder")
+    assert table.the(TraitUsed).cat == cat
