@@ -4,7 +4,7 @@ from rules import limits
 from rules.context import Context
 from rules.dice import MAX_ADVANTAGE
 from rules.events.rolls import Assisted
-from rules.events.sheets import Cleared, Gained
+from rules.events.sheets import Gained
 from rules.intents import SheetAction, check_change, living_sheets, refuse_unused
 from rules.mechanics.harm import heal_stress, take_injury
 from rules.mechanics.hits import Hit, land
@@ -12,6 +12,7 @@ from rules.mechanics.hooks import (
     afflict,
     affliction_meant,
     clear_affliction,
+    clear_hook,
     gain_hook,
     has_affliction,
     hook_named,
@@ -19,7 +20,6 @@ from rules.mechanics.hooks import (
     slash_hook,
 )
 from rules.mechanics.numbers import change_number, spend_kit
-from rules.mechanics.rest_dice import drop_mended
 from rules.mechanics.strain import Payment, pay
 from rules.names import pick_one, tidy_line, tidy_name, tidy_text
 from rules.refusal import Refusal
@@ -145,10 +145,7 @@ class ClearHook(SheetAction):
 
     def apply(self, context: Context) -> None:
         sheet = self.living(context)
-        hook = _hook(sheet, self.name)
-        sheet.now.hooks.remove(hook)
-        drop_mended(sheet)
-        context.emit(Cleared(who=sheet.who, what="hook", name=hook.name))
+        clear_hook(context, sheet, _hook(sheet, self.name))
 
 
 class AddAffliction(SheetAction):

@@ -108,6 +108,12 @@ def gain_hook(context: Context, sheet: Sheet, name: str, consequence: str = "") 
     return []
 
 
+def clear_hook(context: Context, sheet: Sheet, hook: Hook) -> None:
+    sheet.now.hooks.remove(hook)
+    drop_mended(sheet)
+    context.emit(Cleared(who=sheet.who, what="hook", name=hook.name))
+
+
 def affliction_meant(context: Context, typed: str) -> str:
     """Return the name of the affliction that someone has typed.
 

@@ -143,6 +143,7 @@ class Applied(Model):
     amount: int = 0  # what it came to
     sixes: Count = 0  # how many 6s it was for, in an effect for each 6
     harm: str = ""  # the id of the hit that it dealt
+    hook: str = ""  # the id of the hook that it gave, or slashed by `amount`
     ally: str = ""
 
 

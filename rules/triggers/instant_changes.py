@@ -33,7 +33,15 @@ from rules.mechanics.anomaly import mend_anomaly
 from rules.mechanics.characters import gain_trait, listed, locations
 from rules.mechanics.harm import avert_harm, change_harm, erase_injuries, face_death, heal_stress, take_injury
 from rules.mechanics.hits import Hit, dealt_by, land
-from rules.mechanics.hooks import afflict, clear_affliction, gain_hook, has_affliction, slash_hook
+from rules.mechanics.hooks import (
+    afflict,
+    clear_affliction,
+    clear_hook,
+    gain_hook,
+    has_affliction,
+    hook_named,
+    slash_hook,
+)
 from rules.mechanics.numbers import bounds, change_number, read_number
 from rules.mechanics.opponents import prepared_id, trace_named
 from rules.mechanics.rest_dice import add_rest_die, marks, reroll_rest_dice
@@ -370,7 +378,26 @@ class GainHook(Naming, InstantChange):
     words = "gain the hook {}"
 
     def apply(self, firing: Firing) -> None:
+        had = hook_named(firing.sheet, firing.value)
+        was_full = had is not None and had.due
         gain_hook(firing.context, firing.sheet, firing.value)
+        if not was_full:
+            firing.applied.hook, firing.applied.amount = (
+                (had.id, 1) if had else (firing.sheet.now.hooks[-1].id, 0)
+            )
+
+    def take_back(self, context: Context, sheet: Sheet, applied: Applied, amount: int) -> None:
+        """Remove the hook that was gained, or erase the slash that gaining it again made."""
+        for hook in [each for each in sheet.now.hooks if each.id == applied.hook]:
+            if hook.due or (hook.slashes and not amount):
+                template = (
+                    "The hook {name} has filled, or been slashed since, so it stays. `/hook` corrects it."
+                )
+                raise Refusal(template, name=hook.name)
+            if not amount:
+                clear_hook(context, sheet, hook)
+            elif hook.slashes:
+                slash_hook(context, sheet, hook, -1)
 
 
 class GainAffliction(Naming, InstantChange):

@@ -212,7 +212,9 @@ def _follow_applied(report: Report, clause: Clause, record: RollRecord, moment: 
             for applied in reversed(same):
                 if (lost := min(applied.sixes, counted - sixes)) > 0:
                     counted -= lost
-                    if _take_back(report, applied, int(applied.amount * lost / applied.sixes)):
+                    # A change that has no amount, such as a hook, stands while one of its 6s does.
+                    stands = lost < applied.sixes and not instant_change(applied.key).is_amount
+                    if stands or _take_back(report, applied, int(applied.amount * lost / applied.sixes)):
                         applied.sixes -= lost
     report.tell()
 

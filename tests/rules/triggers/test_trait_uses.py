@@ -396,3 +396,33 @@ class TestPicksAndBoxes:
         use(hunt, ADA)
         box = boxes(hunt)["Luck"]
         hunt.scene().refuses(ADA, box, "its moment has passed")
+
+
+class TestHooksFollowTheDice:
+    @pytest.mark.parametrize(("before", "failed"), [({}, {"Debt": 0}), ({"Debt": 0}, {"Debt": 1})])
+    def test_a_hook_for_a_failure_goes_when_a_reroll_succeeds(self, hunt, before, failed):
+        knack(hunt, ADA, {"hook": "Debt", "when": "roll", "only": "failure"})
+        knack(hunt, ADA, {"reroll": True}, name="Again")
+        for name in before:
+            hunt.play(ADA, AddHook(name=name))
+        hunt.roll(ADA, 2)
+        assert hunt.hooks(ADA) == failed
+        use(hunt, ADA, 5, name="Again")
+        assert hunt.hooks(ADA) == before
+
+    @pytest.mark.parametrize(("faces", "hooks"), [((6, 2), {"Debt": 0}), ((5, 2), {})])
+    def test_a_hook_for_sixes_stands_while_one_does(self, hunt, faces, hooks):
+        knack(hunt, ADA, {"hook": "Debt", "when": "roll", "each": "six"})
+        knack(hunt, ADA, {"reroll": True}, name="Again")
+        hunt.roll(ADA, 6, 6)
+        use(hunt, ADA, *faces, name="Again")
+        assert hunt.hooks(ADA) == hooks
+
+    @pytest.mark.parametrize("slashes", [2, 3])
+    def test_a_full_hook_stays_full(self, hunt, slashes):
+        knack(hunt, ADA, {"hook": "Debt", "when": "roll", "only": "failure"})
+        hunt.play(ADA, AddHook(name="Debt"))
+        hunt.admin(SlashHook(name="Debt", change=slashes, who=ADA.id))
+        hunt.roll(ADA, 4, hard=True)
+        hunt.admin(AmendRoll(hard=False))
+        assert hunt.hooks(ADA) == {"Debt": 3}
