@@ -82,6 +82,7 @@ _TARGETS = {
     "ally": "for an ally",
     "anyone": "for you or an ally",
     "all": "for everyone",
+    "allies": "for each ally",
     "roller": "for whoever rolls",
     "picked": "for the chosen one",
     "traces": "for its traces",

@@ -300,6 +300,7 @@ class Effect(Part):
         "ally",  # one other executioner, picked once for all of a trait's effects
         "anyone",  # likewise, or the holder, which is the default
         "all",
+        "allies",  # everyone but the holder. With `ask`, each one for whom the box is ticked
         "roller",  # whoever leads the roll
         "picked",  # whom the trait has noted with `remember`
         "traces",  # the anomaly's traces, in place of the anomaly
@@ -451,6 +452,10 @@ class Effect(Part):
             (
                 self.shield and not (self.lasts and as_sum(self.changes.get("stress_taken", 0)).sign < 0),
                 "`shield` is for a negative `stress_taken` that `lasts`.",
+            ),
+            (
+                self.on == "allies" and not changes <= {*instant},
+                '`on = "allies"` is for a change that happens once, such as `stress`. Use "ally" or "all".',
             ),
             (self.defiance and not on_a_roll, "`defiance` is for a change to a roll or to `cat`."),
             (self.keep_up_to != 1 and "keep" not in changes, "`keep_up_to` needs `keep`."),

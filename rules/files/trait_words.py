@@ -347,6 +347,7 @@ _OTHER_QUALIFIERS: dict[str, Meaning] = {
     "(?:for|on|to) (?:you|yourself) or an ally": {"on": "anyone"},
     "(?:for|on|to|from) (?:an|one) ally|an ally(?= [a-z]+s )|(?:give|grant)s? an ally": {"on": "ally"},
     "(?:for|on|to|from) everyone|everyone(?= [a-z]+s )|(?:give|grant)s? everyone": {"on": "all"},
+    "(?:for|on|to|from) (?:each|every) ally": {"on": "allies"},
     "for whoever rolls": {"on": "roller"},
     "whoever makes it": {"on": "all"},
     "on <N> rolls? and one more for each success(?: if its use is rolled)?": {"charges": N},

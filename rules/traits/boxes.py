@@ -50,11 +50,15 @@ def roll_boxes(game: Game, sheet: Sheet) -> list[TraitBox]:
 
 
 def use_boxes(held: HeldTrait, how: str = "use") -> list[TraitBox]:
-    """Return the boxes that can be ticked when using a trait, including the one that skips its roll."""
+    """Return the boxes that can be ticked when using a trait, including the one that skips its roll.
+
+    A condition that holds for some allies and not others is left to the card, which asks it of each.
+    """
     now = [
         each
         for each in held.at(how)
         if not each.asks_later or each.lasts in (None, "next roll") or each.choice
+        if not (each.effect.on == "allies" and each.ask and not each.choice)
     ]
     boxes = _boxes_of(held, now)
     if held.trait.roll and held.trait.skip_roll:

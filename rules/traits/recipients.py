@@ -50,6 +50,8 @@ def targets_of(game: Game, holder: Holder, clause: Clause, moment: Moment) -> li
     picked = sheet_by_key(game, moment.ally)
     if on == "all" or (on == "roller" and not clause.instant):
         return everyone(game, moment)
+    if on == "allies":
+        return [sheet for sheet in everyone(game, moment) if sheet is not holder.sheet]
     if on == "roller":
         record = find_record(game, moment.roll) or latest_record(game, None)
         return [game.sheets[record.rollers[0].id]] if record else []

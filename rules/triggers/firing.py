@@ -118,7 +118,7 @@ def set_off(
         if key in context.fired or not (each.instant or each.effect.remind or _lasts(each, moment)):
             continue
         sheets = reached_by(context.game, holder, each, moment)
-        if sheets and only_for and each.effect.on == "all":
+        if sheets and only_for and each.effect.on in ("all", "allies"):
             sheets = [sheet for sheet in sheets if sheet is only_for]
         if sheets == []:
             continue

@@ -142,7 +142,7 @@ def announce(
             ShownEffect(
                 changes=changes,
                 until=clause.lasts or ("next roll" if clause.standing else None),
-                everyone=effect.on in ("all", "roller"),
+                everyone=effect.on in ("all", "allies", "roller"),
                 skill=list(effect.skill),
                 only=list(effect.only),
                 die=list(effect.die),
@@ -157,7 +157,7 @@ def announce(
 def _hits_as_named(game: Game, holder: Holder, clause: Clause, moment: Moment) -> bool:
     """Whether an effect falls on just those whom the announcement names: the victims, or else everyone."""
     sheets = reached_by(game, holder, clause, moment) or []
-    if clause.effect.on in ("all", "roller"):
+    if clause.effect.on in ("all", "allies", "roller"):
         return not any(name != "pressure" for name, _, _ in clause.bounds)
     return [sheet.character.id for sheet in sheets if sheet] == moment.about
 

@@ -112,7 +112,7 @@ def moment_for(question: Question, held: HeldTrait) -> Moment:
 
 def is_asked_of_each(clause: Clause) -> bool:
     """Whether an effect on everyone has its box ticked for one executioner at a time."""
-    on_all = clause.effect.on == "all" and clause.personal
+    on_all = clause.effect.on in ("all", "allies") and clause.personal
     return on_all and bool(clause.ask) and not (clause.choice or clause.standing)
 
 
@@ -162,6 +162,8 @@ def _picks(game: Game, holder: Holder, clause: Clause, moment: Moment) -> list[S
     sheets = reached_by(game, holder, clause, moment)
     if sheets is None:
         return [*pickable(game, holder, clause, moment)]
+    if is_asked_of_each(clause) and clause.effect.on == "allies":
+        return sheets
     if is_asked_of_each(clause) and len(sheets) > 1:
         return [None, *sheets]
     return [None] if sheets else []

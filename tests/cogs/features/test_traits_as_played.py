@@ -85,7 +85,7 @@ class TestOneFormBeforeAUse:
 
     @pytest.mark.parametrize(
         ("name", "asked"),
-        [("Storm", {"bursts", "pay"}), ("Fury", {"tick", "ally", "pay"}), ("Precognition", {"tick", "pay"})],
+        [("Storm", {"bursts", "pay"}), ("Fury", {"tick", "pay"}), ("Precognition", {"tick", "pay"})],
     )
     async def test_the_form_has_just_what_the_trait_leaves_open(self, hunt, name, asked):
         await write(hunt, "powers", name, who=hunt.ada)

@@ -13,12 +13,12 @@ from rules.refusal import Refusal
 from rules.state.bonds import Bond
 from tests.rules.catalogue.test_catalogue_in_play import Bonded
 from tests.support.engine_table import ADA, BO
-from tests.support.rules_table import RulesTable, d3
-from tests.support.trait_play import lasting, learn, reminders, tick, use
+from tests.support.rules_table import CY, RulesTable, d3
+from tests.support.trait_play import boxes, lasting, learn, reminders, tick, use
 
 
-def playing(*names):
-    table = RulesTable().start().scene()
+def playing(*names, players=(ADA, BO)):
+    table = RulesTable().start(players=players).scene()
     for name in names:
         table.play(ADA, LearnTrait(name=name))
     return table
@@ -161,3 +161,23 @@ def test_inner_furnace_raises_a_homebrew_power_unless_it_is_of_another_defiance(
     use(table, ADA, name="Inner Furnace")
     use(table, ADA, name="Cinder")
     assert table.the(TraitUsed).cat == cat
+
+
+@pytest.mark.parametrize("near", [[BO], [CY], [CY, BO]])
+def test_a_reckless_fury_deals_2_stress_to_each_ally_who_is_near_and_once(near):
+    table = playing("Ardence", "Fury", players=(ADA, BO, CY))
+    use(table, ADA, 4, 4, name="Fury", tick="Anger decides")
+    offered = boxes(table)
+    for ally in near:
+        table.play(ADA, box := offered[f"An extra die, with an ally near>{ally.name}"])
+        table.refuses(ADA, box, "ticked|passed")
+    assert [table.harm(each)[0] for each in (ADA, BO, CY)] == [0, 2 * (BO in near), 2 * (CY in near)]
+
+
+def test_a_third_word_deafens_each_ally_who_is_near():
+    table = playing("Tongue", "Silence", players=(ADA, BO, CY))
+    for _ in range(3):
+        use(table, ADA, name="Silence")
+    for box in boxes(table).values():
+        table.play(ADA, box)
+    assert [table.sheet(each).now.afflictions for each in (ADA, BO, CY)] == [[], ["Deafened"], ["Deafened"]]

@@ -54,7 +54,7 @@ def test_repeating_a_tongue_power_strengthens_it_then_hurts_then_kills():
     for faces, cat, stress in (([4], None, 0), ([4], 2, 1), ([4, 4], 3, 4)):
         use(table, ADA, *faces, name="Bang")
         assert (table.the(TraitUsed).cat, table.harm(ADA)) == (cat, (stress, 0))
-    tick(table, ADA, "An ally is within short range")
+    tick(table, ADA, "An ally is within short range>Bo")
     assert table.sheet(BO).now.afflictions == ["Deafened"]
     use(table, ADA, 4, name="Narrate")
     assert (table.harm(ADA), table.sheet(ADA).now.dying) == ((4, 0), False)

@@ -52,7 +52,7 @@ THRESHOLD = st.dictionaries(
 )
 QUALIFIERS = {
     "by": st.sampled_from(["ally", "anyone", "picked"]),
-    "on": st.sampled_from(["ally", "anyone", "all", "roller", "picked", "traces"]),
+    "on": st.sampled_from(["ally", "anyone", "all", "allies", "roller", "picked", "traces"]),
     "repeat": st.sampled_from(["stack", "replace", "refuse"]),
     "charges": st.just(1),
     "kept": st.just("Hush kept"),
