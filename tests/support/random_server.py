@@ -13,7 +13,8 @@ from rules.documents.character import Character
 from rules.documents.plan import Lead, Plan, Profile
 from rules.documents.table_documents import StoredDocument
 from rules.engine import Engine, Place
-from rules.events.base import UndoAsked
+from rules.events.base import Rewound, UndoAsked
+from rules.events.downtime import AgendaChanged
 from rules.features.condition import Stress
 from rules.features.hunts import FailHunt, StartHunt
 from rules.features.joining import AddToSquad, Join, RemovePlayer, Retire, Switch
@@ -299,7 +300,10 @@ class RandomServer:
             outcome = await self.do(self.admin, Undo(redo=redo))
             if any(isinstance(event, UndoAsked) for event in outcome.receipts):
                 await self.do(self.admin, Undo(play=True))
-            hold(before <= await self._live(), "undo changed writing")
+            # A change of agenda is play, and takes the old one's words again when it is redone.
+            redone = [each.events or () for each in outcome.public if isinstance(each, Rewound) and each.redo]
+            if not any(isinstance(event, AgendaChanged) for events in redone for event in events):
+                hold(before <= await self._live(), "undo changed writing")
 
     async def leave_with_the_pay(self):
         """Chance alone seldom strings these together."""
