@@ -135,9 +135,13 @@ def vitriol_buttons(card: Card, who: Who, whose: str | None = None) -> None:
     card.button("{who}: death…", ConfirmLoss(way="vitriol", who=who.id), Style.DANGER, who=who.name)
 
 
-def dying_buttons(card: Card, who: Who, whose: str | None = None) -> None:
-    """Add the buttons by which a dying executioner defies fate or accepts death."""
-    card.button("{who}: defy fate", Defy(who=who.id, whose=whose), Style.MAIN, who=who.name)
+def dying_buttons(card: Card, who: Who, whose: str | None = None, *, final: bool) -> None:
+    """Add the buttons by which a dying executioner defies fate or accepts death.
+
+    Only the Admin can lift a death that is `final`.
+    """
+    label, style = ("Admin: let {who} defy fate", Style.QUIET) if final else ("{who}: defy fate", Style.MAIN)
+    card.button(label, Defy(who=who.id, whose=whose), style, who=who.name)
     card.button("{who}: accept death…", ConfirmLoss(way="dying", who=who.id), Style.DANGER, who=who.name)
 
 
@@ -172,12 +176,15 @@ def _death_looms(card: Card, event: sheets.DeathLooms) -> None:
         return  # an earlier hit of the same action has asked
     card.colour = RED
     with card.waiting(Defy(who=event.who.id), "☠️ **{who} was dying.**", who=event.who):
-        card.line("☠️ **{who} is dying**, and has to choose.", who=event.who)
-        card.hint(
-            "Defying fate clears stress and steps back from the brink, at the price of a strain overflow."
-        )
+        if event.final:
+            card.line("☠️ **{who} is dying**, and this death cannot be defied.", who=event.who)
+        else:
+            card.line("☠️ **{who} is dying**, and has to choose.", who=event.who)
+            card.hint(
+                "Defying fate clears stress and steps back from the brink, at the price of a strain overflow."
+            )
     card.new_row()
-    dying_buttons(card, event.who)
+    dying_buttons(card, event.who, final=event.final)
     card.ping(event.who.id)
 
 

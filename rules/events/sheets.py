@@ -87,6 +87,7 @@ class DeathLooms(Public):
     """An executioner is dying, and has to choose between death and defying fate."""
 
     who: Who
+    final: bool = False  # only the Admin can let them defy it
 
 
 class DeathAverted(Public):

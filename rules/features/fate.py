@@ -78,7 +78,9 @@ class Defy(SheetAction):
         if self.die:
             die(context, sheet)
             return
-        sheet.now.dying = False
+        if sheet.now.final_death and not context.by_admin:
+            raise Refusal("This death cannot be defied. Only the Admin can let {name} live.", name=sheet.name)
+        sheet.now.dying = sheet.now.final_death = False
         sheet.now.harms.clear()
         context.emit(DeathAverted(who=sheet.who, defied=True))
         change_number(context, sheet, "injuries", -sheet.on_brink)

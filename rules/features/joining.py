@@ -397,7 +397,7 @@ def _ask_open_choices(context: Context, sheet: Sheet) -> None:
     Its old channel may be deleted, or closed to its player.
     """
     if sheet.now.dying:
-        context.emit(DeathLooms(who=sheet.who))
+        context.emit(DeathLooms(who=sheet.who, final=sheet.now.final_death))
     if sheet.now.vitriol:
         context.emit(SevereChoiceDue(who=sheet.who))
     if sheet.overflowing:

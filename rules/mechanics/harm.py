@@ -43,12 +43,13 @@ def take_injury(context: Context, sheet: Sheet) -> None:
     _record(context, sheet, "injury", 1)
 
 
-def face_death(context: Context, sheet: Sheet) -> None:
-    """Leave an executioner dying, whatever their stress and injuries. Their player can still defy fate."""
-    if not sheet.now.dying:
-        sheet.now.dying = True
-        sheet.now.harms.clear()  # amending an earlier hit would take the death back
-        context.emit(DeathLooms(who=sheet.who))
+def face_death(context: Context, sheet: Sheet, *, final: bool = False) -> None:
+    """Leave an executioner dying, whatever their stress and injuries. Unless it is `final`, they can defy fate."""
+    now = sheet.now
+    if not now.dying or (final and not now.final_death):
+        now.dying, now.final_death = True, final
+        now.harms.clear()  # amending an earlier hit would take the death back
+        context.emit(DeathLooms(who=sheet.who, final=final))
         context.reach("death", sheet)
 
 
@@ -187,6 +188,6 @@ def _report(context: Context, sheet: Sheet, stress: int, injuries: int, dying: b
         if sheet.on_brink:
             context.emit(BrinkReached(who=sheet.who))
     if sheet.now.dying:
-        context.emit(DeathLooms(who=sheet.who))
+        context.emit(DeathLooms(who=sheet.who, final=sheet.now.final_death))
     elif dying:
         context.emit(DeathAverted(who=sheet.who, defied=False))

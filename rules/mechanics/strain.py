@@ -61,7 +61,7 @@ def die(context: Context, sheet: Sheet, *, imago: bool = False) -> None:
     A death leaves a body and gives the others pathos.
     """
     sheet.life = "imago" if imago else "dead"
-    sheet.overflowing = sheet.now.dying = sheet.now.vitriol = False
+    sheet.overflowing = sheet.now.dying = sheet.now.final_death = sheet.now.vitriol = False
     sheet.now.rest = None
     sheet.now.harms.clear()
     sheet.debriefs.clear()

@@ -126,6 +126,7 @@ class Condition(Model):
     hooks: Annotated[list[Hook], Meta(max_length=limits.HOOKS)] = []
     afflictions: Annotated[list[Name], Meta(max_length=limits.ENTRIES)] = []
     dying: bool = False  # has yet to choose between death and defying fate
+    final_death: bool = False  # while dying: only the Admin can let them defy it
     vitriol: bool = False  # has yet to choose what a Centipede's severe attack costs
     rest: RestDice | None = None
     assists: list[Who] = []  # allies whose burst waits for this executioner's next roll
@@ -227,7 +228,7 @@ class Sheet(Career, kw_only=True):
         if self.hunt and self.hunt not in self.paid and now != Condition():
             kept[self.hunt] = now
         self.hunt, self.left_behind = hunt, dict([*kept.items()][-REMEMBERED_HUNTS:])
-        self.now = replace(found, dying=now.dying, vitriol=now.vitriol)
+        self.now = replace(found, dying=now.dying, final_death=now.final_death, vitriol=now.vitriol)
 
     def first_payment(self, source: str) -> bool:
         """Record that a hunt, session or body has paid this sheet, and return False if it had already.

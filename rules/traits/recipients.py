@@ -120,6 +120,8 @@ def is_set_off(game: Game, holder: Holder, clause: Clause, moment: Moment, sheet
     """
     if not (fits_moment(clause, moment) and fits_numbers(game, clause, sheet, moment.pressure)):
         return False
+    if clause.undoes == "harm" and sheet and sheet.now.final_death:
+        return False
     for_later_rolls = "roll" in clause.occasions and bool(clause.standing) and not clause.instant
     if not (for_later_rolls and clause.effect.is_use) and not fits_scene(game, clause, sheet):
         return False

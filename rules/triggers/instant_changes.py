@@ -287,13 +287,16 @@ class InjuriesChange(InstantChange):
             erase_injuries(firing.context, firing.sheet, -firing.amount)
 
 
-class Death(OnOrOff, InstantChange):
+class Death(InstantChange):
     key = "death"
-    words = "instant death"
+    takes = Literal["final"] | bool
+    unset = False
+    is_amount = False
+    words = {True: "instant death", "final": "a death that cannot be defied"}
 
     def apply(self, firing: Firing) -> None:
         """Make the executioner face death."""
-        face_death(firing.context, firing.sheet)
+        face_death(firing.context, firing.sheet, final=firing.value == "final")
 
 
 class RecoveryDie(InstantChange):

@@ -253,7 +253,7 @@ def _end_fight(press):
     assert press.fight_after is None
 
 
-@button("(.+): defy fate")
+@button("(?:Admin: let )?(.+?):? defy fate")
 def _defy(press, name):
     _, sheet = press.sheets(name)
     assert (sheet.now.dying, sheet.now.stress, sheet.overflowing) == (False, 0, True)

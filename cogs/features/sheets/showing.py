@@ -281,7 +281,7 @@ def _waiting_buttons(viewer: Viewer, card: Card, sheet: Sheet, who: int | None) 
     """Add buttons for whatever awaits a sheet's player, such as a choice, XP questions or an advance."""
     whose = character_stamp(sheet)  # a private card keeps its buttons after the choice is over
     if sheet.now.dying:
-        dying_buttons(card, sheet.who, whose)
+        dying_buttons(card, sheet.who, whose, final=sheet.now.final_death)
     elif sheet.now.vitriol:
         vitriol_buttons(card, sheet.who, whose)
     elif sheet.overflowing:

@@ -491,3 +491,12 @@ async def test_the_anomaly_is_offered_by_that_name_to_react_in_an_opponents_plac
     await hunt.admin("opponent add", preset="Hairy Man")
     rolled = await hunt.ada("roll", 6, 4, skill="force", target="Hairy Man")
     assert "The anomaly" in labels(await hunt.admin.press(rolled, "React"))
+
+
+async def test_the_card_of_a_death_that_cannot_be_defied_leaves_it_to_the_admin(room):
+    await room.begin()
+    await write(room, "abilities", {"name": "Last Word", "effects": [{"death": "final"}]}, who=room.ada)
+    card = await room.ada("use", name="Last Word")
+    assert "this death cannot be defied" in text(card)
+    assert "Only the Admin" in text(await room.ada.press(card, "Admin: let Ada defy fate"))
+    assert "Ada defies fate" in text(await room.admin.press(card, "Admin: let Ada defy fate"))

@@ -4,7 +4,8 @@ import pytest
 
 from rules.catalogue import find
 from rules.events.traits import TraitUsed
-from rules.features.condition import AddHook, SlashHook, Stress
+from rules.features.condition import AddHook, Injure, SlashHook, Stress
+from rules.features.fate import Defy, SettleOverflow
 from rules.features.rest import Rest
 from rules.features.sheets.learning import LearnTrait
 from rules.features.tags import AddTag
@@ -14,7 +15,7 @@ from rules.state.bonds import Bond
 from tests.rules.catalogue.test_catalogue_in_play import Bonded
 from tests.support.engine_table import ADA, BO
 from tests.support.rules_table import CY, RulesTable, d3
-from tests.support.trait_play import boxes, lasting, learn, reminders, tick, use
+from tests.support.trait_play import boxes, lasting, learn, offers, reminders, tick, use
 
 
 def playing(*names, players=(ADA, BO)):
@@ -181,3 +182,35 @@ def test_a_third_word_deafens_each_ally_who_is_near():
     for box in boxes(table).values():
         table.play(ADA, box)
     assert [table.sheet(each).now.afflictions for each in (ADA, BO, CY)] == [[], ["Deafened"], ["Deafened"]]
+
+
+def a_fourth_word(table):
+    table.set(ADA, max_bursts=4, bursts=4)
+    for _ in range(4):
+        use(table, ADA, name="Silence")
+
+
+def nothing_comes_due(table):
+    table.admin(Injure(who=ADA.id))
+    tick(table, ADA, "Say that it's nothing")
+    table.admin(SlashHook(name="It's Nothing", change=3, who=ADA.id))
+
+
+@pytest.mark.parametrize("kill", [a_fourth_word, nothing_comes_due])
+def test_only_the_admin_lifts_a_death_that_cannot_be_defied(kill):
+    table = playing("Tongue", "Silence")
+    learn(
+        table, ADA, "It's Nothing", {"name": "Luck", "effects": [{"avert": True, "when": "death"}], "uses": 1}
+    )
+    learn(table, BO, {"name": "Rescue", "effects": [{"avert": True, "on": "ally"}]})
+    kill(table)
+    assert (table.sheet(ADA).now.dying, offers(table)) == (True, {})
+    table.refuses(ADA, Defy(), "cannot be defied")
+    table.refuses(BO, Use(name="Rescue", ally=ADA.id), "would do nothing")
+    table.admin(Defy(who=ADA.id))
+    assert (table.sheet(ADA).now.dying, table.sheet(ADA).overflowing) == (False, True)
+    table.play(ADA, SettleOverflow(), 1, 1, 1)
+    for _ in range(2):  # Luck takes the first, and the second is an ordinary death
+        table.admin(Stress(amount=9, who=ADA.id))
+    table.play(ADA, Defy())
+    assert not table.sheet(ADA).now.dying
