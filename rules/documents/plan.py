@@ -45,6 +45,7 @@ Doubt = Literal[
     "Admin's section",
     "other page",
     "guessed",
+    "gives away",
 ]
 Cat = Annotated[int, Field(ge=0, le=limits.MAX_CAT)]
 Length = Annotated[int, Field(ge=1, le=limits.TAG_LENGTH)]
@@ -407,12 +408,12 @@ class Plan(Document):
             for passage in [each for each in by_name.get(quote.part, ()) if quote.words in each.notes][:1]
         ]
 
-    def hold_back(self, passage: Passage, ending: str) -> None:
+    def hold_back(self, passage: Passage, ending: str, doubt: Doubt) -> None:
         """Move the end of a public text to the notes beside it, unless they have no room."""
         public, notes = passage.public.removesuffix(ending).strip(), f"{ending}\n\n{passage.notes}"
         if len(notes) <= limits.PROSE:
             passage.rewrite(public, notes)
-            self.held_back.append(HeldQuote.of(passage.name, ending, "marked", public))
+            self.held_back.append(HeldQuote.of(passage.name, ending, doubt, public))
 
     def make_public(self, quote: HeldQuote, passage: Passage) -> None:
         """Move a held-back quote from the notes to where it stood in the players' text."""

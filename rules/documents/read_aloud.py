@@ -268,4 +268,4 @@ def hold_back_marked(plan: Plan) -> None:
         lines = passage.public.split("\n")
         marked = (at for at, line in enumerate(lines) if any(map(is_marked, bare_lines(line))))
         if (first := next(marked, None)) is not None:
-            plan.hold_back(passage, "\n".join(lines[first:]).strip())
+            plan.hold_back(passage, "\n".join(lines[first:]).strip(), "marked")

@@ -28,6 +28,7 @@ HELD_AT_ONCE = 5  # one row of buttons
 
 _WHY_HELD: dict[Doubt, Term] = {
     "marked": Term("it has a mark or a word that may mean “secret”"),
+    "gives away": Term("it names the host or the palace, or has a trauma's answer"),
     "aside": Term("it has a footnote or an aside"),
     "layout": Term("it has a heading, a table or another quote in it"),
     "label": Term("it has a label or a setting in it"),

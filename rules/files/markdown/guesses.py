@@ -12,6 +12,7 @@ from rules.documents.plan import MOST_SECTIONS, HeldQuote, Plan, Section, paragr
 from rules.documents.read_aloud import is_private_label
 from rules.files.enclosures import Enclosures
 from rules.files.hunt_table import build_plan
+from rules.files.markdown.giveaways import hold_back_giveaways
 from rules.files.markdown.keywords import bare_slug, page_name, slug
 from rules.files.markdown.lists import split_name
 from rules.files.markdown.meanings import without_numbering
@@ -74,6 +75,7 @@ def plan_from_markdown(texts: Mapping[str, str], enclosures: Enclosures, remarks
         _take_labelled_title(plan)
         _keep_title_harmless(plan, remarks)
         _name_domains(plan, remarks)
+    hold_back_giveaways(plan, texts.values())
     _point_out_defaults(read, remarks)
     return plan
 

@@ -18,6 +18,7 @@ from rules.documents.read_aloud import doubt_about
 from rules.documents.trait import Trait
 from rules.files.markdown import escaping
 from rules.files.markdown.audience import PUBLIC_CALLOUT
+from rules.files.markdown.giveaways import Secret, giveaways
 from rules.files.markdown.keywords import SAYS_HIDDEN, read_heading
 from rules.files.markdown.meanings import guess_meaning
 from rules.files.writing import file_keys, table_lines
@@ -25,7 +26,15 @@ from rules.files.writing import file_keys, table_lines
 
 def write_markdown(plan: Plan, paths: Mapping[str, str]) -> str:
     """Return a plan as a Markdown document. `paths` has each picture's address, by its id."""
-    return "\n\n".join(filter(None, _Writer(plan, paths).blocks())) + "\n"
+    secrets = {secret for secret, _ in giveaways(plan)}
+    return "\n\n".join(_vouched(block, secrets) for block in _Writer(plan, paths).blocks() if block) + "\n"
+
+
+def _vouched(block: str, secrets: set[Secret]) -> str:
+    """Return a block, marked as public if it is a quote that loading would hold back for telling a secret."""
+    callout = f"> {PUBLIC_CALLOUT}\n"
+    is_plain_quote = block.startswith(">") and not block.startswith(callout)
+    return callout + block if is_plain_quote and any(each.is_told_by(block) for each in secrets) else block
 
 
 class _Writer:

@@ -299,3 +299,62 @@ def test_an_aside_that_tells_two_leads_apart_stays_and_is_pointed_out():
     assert [(each.kind, each.items) for each in loaded.remarks] == [
         ("aside in a name", ["The quay (hidden)"])
     ]
+
+
+WITH_SECRETS = """## Incident
+> A boat is missing.
+
+## Anomaly
+- Type: Ogre
+
+### Host
+> It is Edda Voss.
+
+Edda Voss, 61, the harbour master.
+
+### Trauma 1
+She cut the rope herself. Nobody saw.
+
+## Palace
+The Salt Chapel
+
+## Place: The quay
+{settings}
+> Wet rope.
+>
+> {quote}
+"""
+GIVEAWAYS = {
+    "The nets are Edda Voss's.": "host",
+    "A path leads to the Salt Chapel.": "palace",
+    "They say she cut the rope herself!": "answer 1",
+}
+
+
+def with_secrets(quote, settings=""):
+    return WITH_SECRETS.format(quote=quote, settings=settings)
+
+
+@pytest.mark.parametrize("quote", GIVEAWAYS)
+def test_a_quote_that_spells_out_a_secret_is_held_back_until_the_admin_makes_it_public(quote):
+    plan = load(with_secrets(quote)).plan
+    [(held, passage)] = plan.held_quotes()
+    assert (plan.leads[0].description, held.doubt) == ("Wet rope.", "gives away")
+    assert plan.anomalies[0].host_description == "It is Edda Voss."
+    plan.make_public(held, passage)
+    assert plan.leads[0].description == f"Wet rope.\n\n{quote}"
+    assert read_hunt(write_hunt(plan).encode()) == plan
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(with_secrets(quote, f"- Gives: {fact}\n") for quote, fact in GIVEAWAYS.items()),
+        with_secrets("Edda Voss waves.") + "\n## Person: Edda Voss\n",
+        with_secrets("Edda Voss waves.").replace("A boat", "The boat of Edda Voss"),
+        with_secrets("Edda Voss waves.").replace("> Wet", "> [!public]\n> Wet"),
+        with_secrets("A salt chapel stands here, and someone cut the rope."),
+    ],
+)
+def test_a_quote_stays_public_if_it_tells_no_secret_or_is_meant_to(text):
+    assert load(text).plan.held_back == []
