@@ -182,6 +182,7 @@ class Context:
         draft = self.drafts.get(document.id)
         if draft and isinstance(draft.document, type(document)):
             draft.by_play &= by_play
+            self.game.index_slot.drafts_indexed = False
             return draft.document
         return self.write(document.model_copy(deep=True), document, by_play=by_play)
 
@@ -189,7 +190,7 @@ class Context:
         """Store a new document, or put one in the place of `before`."""
         document.id = before.id if before else self.new_id()
         self.drafts[document.id] = Draft(document, before, by_play=by_play)
-        self.game.index_slot.drafts = self.drafts
+        self.game.index_slot.drafts, self.game.index_slot.drafts_indexed = self.drafts, False
         hunt = self.game.hunt
         if isinstance(document, Preferences):
             self.edit_desk().preferences = document

@@ -66,6 +66,7 @@ class IndexSlot(Struct):
 
     index: object = None
     drafts: Collection[str] = ()  # the ids of the documents that an action is writing
+    drafts_indexed: bool = False  # the index was built after the last edit of those
 
 
 class Game(Model, dict=True, gc=True):

@@ -122,8 +122,8 @@ class _Effects:
 
     def __init__(self, game: Game, earlier: "_Effects | None") -> None:
         drafts, library = game.index_slot.drafts, library_of(game)
-        # A document that is being written can change at any time, so nothing that is read from one is kept.
-        self.sources = None if drafts else _copied(_sources(game))
+        # A document that is being written can change at any time, so no later action keeps what is read from one.
+        self.from_drafts, self.sources = bool(drafts), _copied(_sources(game))
         self.sheets: dict[str, tuple[object, Holdings]] = {}  # without passing traits, and what from
         self.holdings: dict[str, Holdings] = {}
         for sheet in game.sheets.values():
@@ -216,11 +216,23 @@ def index_of(game: Game) -> TraitIndex:
     index = slot.index
     if not isinstance(index, TraitIndex):
         index = slot.index = TraitIndex(game, _Effects(game, None))
-    elif slot.drafts or index.effects.sources != _sources(game):
+    elif (
+        (slot.drafts or index.effects.from_drafts) and not slot.drafts_indexed
+    ) or index.effects.sources != _sources(game):
         index = slot.index = TraitIndex(game, _Effects(game, index.effects))
     elif len(bodies := _holder_objects(game)) != len(index.bodies) or not all(map(is_, bodies, index.bodies)):
         index = slot.index = TraitIndex(game, index.effects)
     return index
+
+
+def index_drafts(game: Game) -> None:
+    """Index the documents that an action has finished writing, so that this is not done at every look-up.
+
+    That holds until `Context.edit` is called again, so call it only while nobody holds a draft to change.
+    """
+    if game.index_slot.drafts:
+        index_of(game)
+        game.index_slot.drafts_indexed = True
 
 
 def holders(game: Game) -> list[Holder]:

@@ -18,7 +18,7 @@ from rules.state.traits import Moment, Question
 from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.conditions import find_record
 from rules.traits.in_force import InForce, held_boxes, in_force, is_certain, on_dealing, on_taking, spend
-from rules.traits.index import Holder, holder_of, index_of, sheets_by_key
+from rules.traits.index import Holder, holder_of, index_drafts, index_of, sheets_by_key
 from rules.traits.recipients import is_theirs, targets_of
 from rules.traits.uses import end_periods, is_worn_out, state_of, state_to_change
 from rules.triggers.firing import Report, set_off
@@ -49,6 +49,8 @@ def answer_moments(context: Context) -> None:
     if context.drafts:  # an entry that has left the library must not stay in force from a character's copy
         carry_library_traits(context)
     while True:
+        if not context.steps:  # which could go on editing
+            index_drafts(game)
         while context.moments:
             _handle_moment(context, context.moments.pop(0))
         fired = len(context.fired)

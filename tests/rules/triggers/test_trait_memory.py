@@ -13,7 +13,7 @@ from rules.features.rolls.amending import AmendRoll
 from rules.features.rolls.rolling import Roll
 from rules.features.trait_use import Use
 from rules.intents import Action
-from rules.traits.index import holder_of
+from rules.traits.index import holder_of, index_drafts, index_of
 from tests.support.engine_table import ADA, ADMIN, BO
 from tests.support.rules_table import CY, RulesTable, d3
 from tests.support.trait_play import boxes, domain, haunt, knack, learn, left, offers, tick, use
@@ -204,4 +204,24 @@ class EditInPlace(Action):
 def test_the_index_follows_a_trait_that_an_action_edits_in_place(hunt):
     knack(hunt, ADA, {"xp": 1}, uses=1)
     hunt.play(ADA, EditInPlace())
+    assert left(hunt, ADA) == 3
+
+
+class EditAfterIndexing(Action):
+    def apply(self, context):
+        for uses in (2, 3):
+            words = context.edit(context.sheet(None).character)
+            words.abilities[0] = Trait(id=words.abilities[0].id, name="Knack", uses=uses)
+            index_drafts(context.game)
+            index = index_of(context.game)
+            [held] = (
+                each for each in holder_of(context.game, context.sheet(None)).traits if each.name == "Knack"
+            )
+            assert held.trait.uses == uses
+            assert index_of(context.game) is index
+
+
+def test_finished_drafts_are_indexed_once_and_again_after_another_edit(hunt):
+    knack(hunt, ADA, {"xp": 1}, uses=1)
+    hunt.play(ADA, EditAfterIndexing())
     assert left(hunt, ADA) == 3
