@@ -1,6 +1,6 @@
 """Posted buttons carry intents' class and field names, and stored logs carry events' tags and field names.
 
-`released_names.txt` lists those of version 0.2.0, a class to a line. An event may leave the list once a step in
+`released_names.txt` lists those of every release so far, a class to a line. An event may leave the list once a step in
 `rules/upgrades/` converts it, and an intent if no button or form ever carried it.
 """
 

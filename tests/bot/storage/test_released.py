@@ -6,6 +6,9 @@ complication, Bo's reaction is open, and Zoë took 4 stress, and then 1 more tha
 
 From format 2 there is also a library and a co-Admin, and Bo has rewritten his notes. At a second table Cy, who has
 put Old away, has a portrait, has noted a clue and has used Lantern once.
+
+From format 3, another server plays a random Hound that was rolled at CAT 1 and started at CAT 3. Its host was rewritten
+three times, and its grudge has marked two people and killed one. `rolled.json` is that table's file.
 """
 
 import json
@@ -35,11 +38,12 @@ from rules.store import picture_id
 from rules.traits.index import holder_of
 from rules.traits.uses import uses_left
 from rules.views import known_leads
-from tests.support.engine_table import ADA, ADMIN, BO, HERE, MANAGER, THERE, hosting
+from tests.support.engine_table import ABROAD, ADA, ADMIN, BO, HERE, MANAGER, THERE, hosting
 
 RELEASED = sorted((Path(__file__).parents[2] / "released").iterdir())
 each_release = pytest.mark.parametrize("folder", RELEASED, ids=lambda folder: folder.name)
 since_format_2 = pytest.mark.parametrize("folder", RELEASED[1:], ids=lambda folder: folder.name)
+since_format_3 = pytest.mark.parametrize("folder", RELEASED[2:], ids=lambda folder: folder.name)
 
 
 def check_sheet(sheet):
@@ -84,8 +88,8 @@ async def check_play_goes_on(host):
     assert (await host.do(BO, Counter(), request=1)).table.hunt.anomalies[0].slashes == 4
 
 
-def test_every_earlier_format_has_its_files():
-    assert [folder.name for folder in RELEASED] == [str(number) for number in range(1, FORMAT)]
+def test_every_format_has_its_files():
+    assert [folder.name for folder in RELEASED] == [str(number) for number in range(1, FORMAT + 1)]
 
 
 @each_release
@@ -159,6 +163,38 @@ def test_a_markdown_hunt_and_a_library_load(folder):
         assert [(each.name, each.text, each.uses) for each in library.powers] == [
             ("Lantern", "A small light.", 2)
         ]
+
+
+def check_rolled_hunt(table):
+    hunt, [anomaly] = table.hunt, table.hunt.anomalies
+    assert (hunt.plan.title, hunt.profile(anomaly).host) == ("Rolled", "Third host")
+    assert (hunt.profile(anomaly).cat, hunt.cat(anomaly)) == (1, 3)
+    assert {each.name: each.fate for each in anomaly.targets} == {
+        "The mayor": "marked",
+        "The baker": "marked",
+        "The clerk": "taken",
+    }
+    assert 8 <= len(hunt.plan.leads) <= 14
+
+
+@since_format_3
+async def test_a_database_keeps_a_rolled_hunt_and_its_older_edits(folder, tmp_path):
+    async with hosting(Path(shutil.copy(folder / "cain.db", tmp_path))) as host:
+        check_rolled_hunt(await host.table(ABROAD))
+        edits = await restorable(host.engine, await host.table(ABROAD), ADMIN.id)
+        for request, (edit, words) in enumerate(
+            zip(edits, ["Second host", "First host"], strict=False), 2**62
+        ):
+            restored = await host.do(ADMIN, Restore(edit=edit.id), ABROAD, request)
+            assert restored.table.hunt.plan.anomalies[0].host == words
+        assert len(edits) >= 3
+
+
+@since_format_3
+async def test_a_rolled_hunts_table_file_imports(folder):
+    async with hosting() as host:
+        await host.do(ADMIN, ImportTable(read_table((folder / "rolled.json").read_bytes())), request=2)
+        check_rolled_hunt(await host.table())
 
 
 def left_by_a_kill(tmp_path, *statements):
