@@ -2,6 +2,7 @@
 
 import json
 import random
+import sqlite3
 import re
 from collections import Counter, defaultdict
 from contextlib import suppress
@@ -124,7 +125,11 @@ class RandomServer:
 
     async def do(self, actor, intent):
         before = await self._everyone()
-        outcome = await self.host.do(actor, intent, self.place)
+        try:
+            outcome = await self.host.do(actor, intent, self.place)
+        except sqlite3.IntegrityError as error:
+            hold("characters." not in str(error), "character is live twice, by the database's own check")
+            raise
         after = await self._everyone()
         await self._check_seats(after)
         self._check_who_changed(actor, intent, before, after)
