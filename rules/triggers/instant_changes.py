@@ -393,8 +393,11 @@ class GainHook(Naming, InstantChange):
         """Remove the hook that was gained, or erase the slash that gaining it again made."""
         for hook in [each for each in sheet.now.hooks if each.id == applied.hook]:
             if hook.due or (hook.slashes and not amount):
-                template = "The hook {name} has filled, or been slashed since, so it stays. **Change…** on the sheet corrects it."
-                raise Refusal(template, name=hook.name)
+                raise Refusal(
+                    "The hook {name} has filled, or been slashed since, so it stays. "
+                    "**Change…** on the sheet corrects it.",
+                    name=hook.name,
+                )
             if not amount:
                 clear_hook(context, sheet, hook)
             elif hook.slashes:

@@ -2,8 +2,8 @@
 
 import json
 import random
-import sqlite3
 import re
+import sqlite3
 from collections import Counter, defaultdict
 from contextlib import suppress
 from itertools import count
