@@ -362,7 +362,7 @@ def _trait_page(
     if held and game.running and trait.uses:
         card.hint(f"For you: {trait_terms(game, held)}.")
     if held and game.running and held.usable:
-        card.button("Use it", using(game, index_of(game).seated[held.holder], held), Style.MAIN)
+        card.button("Use it", using(game, holder_of(game, game.sheets[held.player or 0]), held), Style.MAIN)
     if held and trait.kind in GROUP_OF:
         card.button("Reword it", TraitForm(old=trait_key(trait.kind, trait.name)))
     members = [

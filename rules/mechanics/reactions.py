@@ -28,6 +28,7 @@ from rules.state.hunt import Anomaly, Hunt, Tag
 from rules.state.scene import Answer, Reaction
 from rules.state.sheet import Sheet
 from rules.state.table import Game
+from rules.traits.index import FrozenIndex
 
 # Each row is read by the risk die, from 1 to 6.
 COMPLICATION_LENGTH = (6, 4, 4, 4, 2, 2)
@@ -139,14 +140,15 @@ def counter_traumas(hunt: Hunt, reaction: Reaction) -> list[int]:
 def offer(game: Game, hunt: Hunt, reaction: Reaction) -> Offer:
     """Return what the Admin can do with a reaction, with the figures for each option."""
     fight, foe, column = hunt.current_fight(), reacting(hunt, reaction), reaction.die - 1
-    attack, hits = attack_stress(game, reaction), _plain_attack(game, reaction)
     facing = [each for each in hunt.anomalies if each.key in reaction.foes]
     everyone = list(game.sheets.values())
-    dealt = {
-        sheet.owner: [modifier.shown() for modifier in modifiers]
-        for sheet in (everyone if dealt_by(game, reaction, everyone) else ())
-        if (modifiers := dealt_by(game, reaction, [sheet]))
-    }
+    with FrozenIndex(game):
+        attack, hits = attack_stress(game, reaction), _plain_attack(game, reaction)
+        dealt = {
+            sheet.owner: [modifier.shown() for modifier in modifiers]
+            for sheet in (everyone if dealt_by(game, reaction, everyone) else ())
+            if (modifiers := dealt_by(game, reaction, [sheet]))
+        }
     return Offer(
         id=reaction.id,
         number=reaction.number,

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
@@ -64,7 +64,8 @@ class PastHunt(Model):
 class IndexSlot(Struct):
     """Where `rules.traits.index` keeps a game's index of traits. It is never stored."""
 
-    index: object = None
+    index: Any = None
+    frozen: bool = False  # nothing that it is made from can change just now
     drafts: Collection[str] = ()  # the ids of the documents that an action is writing
     drafts_indexed: bool = False  # the index was built after the last edit of those
 

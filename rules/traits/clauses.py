@@ -77,11 +77,14 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
     again: Period | None
     changes_one_roll: bool = False  # the one that its trait is used with, or an ally's
     changes_own_roll: bool = False
+    softens_a_hit: bool = False  # using its trait only reduces the stress of one hit
+    on_everyone: bool = False  # it changes every executioner, and so those who come late too
     # The fields below differ from holder to holder.
     position: int = 0
     ref: str = ""
     ask: str = ""
     choice: str = ""
+    boxes_to_fire: Sequence[str] = ()  # that have to be ticked before it is set off
     habit: str = ""  # the key under which its holder can set its `ask` to "always" or "never ask"
     wears_out: bool = False  # its trait works by itself a limited number of times
     owner: "weakref.ref[HeldTrait] | None" = None  # weak, or a table would outlive its place in the cache
@@ -129,6 +132,8 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
             clause.lasts = "hunt"
         if "use" in clause.moments and standing and not clause.lasts:
             clause.changes_one_roll, clause.changes_own_roll = True, effect.on != "ally"
+        clause.softens_a_hit = clause._only_changes("stress_taken", -1) and clause.lasts == "next harm"
+        clause.on_everyone = effect.on == "all" and clause.personal
         return clause
 
     def _set_off_at(self, moment: str) -> None:
@@ -137,14 +142,15 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
 
     def held_by(self, held: "HeldTrait", position: int) -> "Clause":
         """Return a copy of this clause for one holder, with its reference and its boxes' keys filled in."""
-        ask, choice = self.effect.ask, self.effect.choice
+        ask, choice = (held.box(words) if words else "" for words in (self.effect.ask, self.effect.choice))
         return replace(
             self,
             position=position,
             ref=f"{held.ref}/{position}",
-            ask=held.box(ask) if ask else "",
-            choice=held.box(choice) if choice else "",
-            habit=habit_key(held.name, ask) if ask and self.always and held.player else "",
+            ask=ask,
+            choice=choice,
+            boxes_to_fire=tuple(filter(None, (choice, "" if self.asks_later else ask))),
+            habit=habit_key(held.name, self.effect.ask) if ask and self.always and held.player else "",
             wears_out=held.counts_by_itself,
             owner=weakref.ref(held),
         )
@@ -155,11 +161,6 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
         held = self.owner() if self.owner else None
         assert held is not None
         return held
-
-    @property
-    def softens_a_hit(self) -> bool:
-        """Whether using the trait only reduces the stress of one hit."""
-        return self._only_changes("stress_taken", -1) and self.lasts == "next harm"
 
     @property
     def is_weakness(self) -> bool:
@@ -183,11 +184,6 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
         if self.undoes and "use" in self.moments and not (self.ask or self.choice):
             return _TAKES_BACK_AT[self.undoes]
         return ("hit",) if self.softens_a_hit else ()
-
-    @property
-    def boxes_to_fire(self) -> list[str]:
-        """The boxes that have to be ticked before it is set off."""
-        return [box for box in (self.choice, "" if self.asks_later else self.ask) if box]
 
 
 def habit_key(trait: str, ask: str) -> str:

@@ -15,7 +15,7 @@ from rules.state.traits import ITSELF, Lasting
 from rules.traits.amounts import Thrower, bounded, sizes_by_face, without_dice
 from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.conditions import fits_numbers, fits_scene
-from rules.traits.index import Holder, holder_of, index_of
+from rules.traits.index import Holder, holder_of, holders, index_of
 from rules.traits.uses import count_time, count_use, is_worn_out, picked_for, state_of
 
 
@@ -103,23 +103,32 @@ def in_force(game: Game, occasion: Occasion, about: str | None = None) -> list[I
         holder = index.holders[key]
         if not (holder.beaten or (clause.wears_out and is_worn_out(game, clause.held))):
             found.append(InForce(holder, clause))
-    for active in lasting_effects(game, index.at_work):
-        if occasion in active.clause.occasions:
-            found.append(active)  # noqa: PERF401
+    for key, traits in index.effects.lasting.get(occasion, ()):
+        holder = index.holders[key]
+        states = holder.sheet.now.traits if holder.sheet else game.traits.foes.get(key)
+        if states and not (traits.keys().isdisjoint(states) or holder.beaten):
+            found += [
+                active for active in _lasting(game, holder, traits) if occasion in active.clause.occasions
+            ]
     return found
 
 
-def lasting_effects(game: Game, among: Iterable[Holder]) -> list[InForce]:
-    """Return the effects that these holders have set off, and that hold now."""
-    found = []
-    for holder in among:
-        states = holder.sheet.now.traits if holder.sheet else game.traits.foes.get(holder.key)
-        for key, state in states.items() if states else ():
-            if state.lasting and (held := holder.holdings.by_state_key.get(key)):
-                for lasting in state.lasting:
-                    clause = held.effects[lasting.effect] if lasting.effect < len(held.effects) else None
-                    if clause and clause.standing and _holds_now(game, lasting):
-                        found.append(InForce(holder, clause, lasting))
+def lasting_effects(game: Game) -> list[InForce]:
+    """Return all the effects that have been set off and hold now, whatever they change."""
+    return [
+        active for holder in holders(game) for active in _lasting(game, holder, holder.holdings.by_state_key)
+    ]
+
+
+def _lasting(game: Game, holder: Holder, traits: dict[str, HeldTrait]) -> list[InForce]:
+    """Return the effects that a holder has set off with these traits, given by state key, and that hold now."""
+    states, found = holder.sheet.now.traits if holder.sheet else game.traits.foes.get(holder.key, {}), []
+    for key, state in states.items():
+        if state.lasting and (held := traits.get(key)):
+            for lasting in state.lasting:
+                clause = held.effects[lasting.effect] if lasting.effect < len(held.effects) else None
+                if clause and clause.standing and _holds_now(game, lasting):
+                    found.append(InForce(holder, clause, lasting))
     return found
 
 
@@ -163,7 +172,7 @@ def falls_on(game: Game, active: InForce, sheet: Sheet) -> bool:
     """Whether an effect in force reaches this executioner, and its conditions hold for them."""
     holder, clause, lasting = active.holder, active.clause, active.lasting
     if lasting:
-        if only := _limited_to(game, lasting):
+        if lasting.complication and (only := _limited_to(game, lasting)):
             reached = sheet.owner in only
         elif lasting.on:
             reached = (ITSELF if sheet is holder.sheet else sheet.character.id) in lasting.on

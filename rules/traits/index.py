@@ -1,6 +1,7 @@
 """A table's index of traits: who holds which, and which effects could answer each occasion.
 
-`index_of` keeps it with the game, and builds it again when a sheet, the library or the foes have changed.
+`index_of` keeps it with the game, and builds it again when a sheet, the library or the foes have changed. Code
+that looks up many things and changes nothing can have that checked once, with `FrozenIndex`.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -29,6 +30,8 @@ _SHEET_SOURCES = attrgetter(
     "character", "gained", "given_up", "bonds", "now.afflictions", "now.passing_marks", "life", "presence"
 )
 
+Answering = tuple[HeldTrait, list[Clause]]  # a trait, and those of its effects that concern one moment
+
 
 class Holdings:
     """One holder's traits, with look-ups by key and by effect."""
@@ -37,21 +40,27 @@ class Holdings:
         self.traits = traits
         self.effects = {each.ref: each for held in traits for each in held.effects}
         self.always = [each for each in self.effects.values() if each.always]
-        self.by_moment: dict[str, list[HeldTrait]] = {}
-        self.on_offer: dict[str, list[HeldTrait]] = {}
+        self.by_moment: dict[str, list[Answering]] = {}
+        self.on_offer: dict[str, list[Answering]] = {}
+        # By occasion and then by state key: the traits that can leave a lasting change to it.
+        self.lasting: dict[Occasion, dict[str, HeldTrait]] = {}
         for held in filter(attrgetter("effects"), traits):
             self._add(held)
 
     def _add(self, held: HeldTrait) -> None:
         """File one trait under the moments that it answers or can be offered at."""
         for moment in {moment for each in held.effects for moment in each.moments}:
-            self.by_moment.setdefault(moment, []).append(held)
+            self.by_moment.setdefault(moment, []).append((held, held.at(moment)))
+        for clause in held.effects:
+            for occasion in clause.occasions if clause.standing and clause.moments != {"always"} else ():
+                self.lasting.setdefault(occasion, {}).setdefault(held.state_key, held)
         # A trait that rolls is an action of its own, and an affliction is nobody's to choose.
         if held.player and not held.trait.roll and held.at("use"):
             chosen = held.trait.kind != "affliction"
             offering = (each for each in held.effects if chosen or each.effect.offer or each.undoes)
             for moment in {moment for each in offering for moment in each.offered_at}:
-                self.on_offer.setdefault(moment, []).append(held)
+                offered = [each for each in held.effects if moment in each.offered_at]
+                self.on_offer.setdefault(moment, []).append((held, offered))
 
     @cached_property
     def by_key(self) -> dict[str, HeldTrait]:
@@ -123,7 +132,7 @@ class _Effects:
     def __init__(self, game: Game, earlier: "_Effects | None") -> None:
         drafts, library = game.index_slot.drafts, library_of(game)
         # A document that is being written can change at any time, so no later action keeps what is read from one.
-        self.from_drafts, self.sources = bool(drafts), _copied(_sources(game))
+        self.from_drafts, self.sources = bool(drafts), _copied(_made_from(game)[0])
         self.sheets: dict[str, tuple[object, Holdings]] = {}  # without passing traits, and what from
         self.holdings: dict[str, Holdings] = {}
         for sheet in game.sheets.values():
@@ -139,17 +148,26 @@ class _Effects:
             resolved = (resolve(each, "domain", library) for each in traits)
             self.holdings[key] = Holdings([HeldTrait(key, None, trait) for trait in resolved])
         idle = {sheet.character.id for sheet in game.sheets.values() if not sheet.in_hunt}
-        self.by_moment: dict[str, list[HeldTrait]] = {}
-        self.on_offer: dict[str, list[HeldTrait]] = {}
+        # Each executioner in the hunt: their key, their traits and their player.
+        self.squad = [
+            (key, self.holdings[key], player)
+            for player, sheet in game.sheets.items()
+            if (key := sheet.character.id) not in idle
+        ]
+        self.by_moment: dict[str, list[Answering]] = {}
+        self.on_offer: dict[str, list[Answering]] = {}
+        self.lasting: dict[Occasion, list[tuple[str, dict[str, HeldTrait]]]] = {}
         self.always: list[Clause] = []
         for key, holdings in self.holdings.items():
             if key not in idle:
-                self._add(holdings)
+                self._add(key, holdings)
         self.by_occasion: dict[tuple[Occasion, str | None], list[tuple[str, Clause]]] = {}
 
-    def _add(self, holdings: Holdings) -> None:
+    def _add(self, key: str, holdings: Holdings) -> None:
         """Add one holder's look-ups to the table's."""
         self.always += holdings.always
+        for occasion, by_state_key in holdings.lasting.items():
+            self.lasting.setdefault(occasion, []).append((key, by_state_key))
         for joined, own in (self.by_moment, holdings.by_moment), (self.on_offer, holdings.on_offer):
             for moment, traits in own.items():
                 joined.setdefault(moment, []).extend(traits)
@@ -158,26 +176,18 @@ class _Effects:
 class TraitIndex:
     """The traits at work at one table, looked up by what is happening."""
 
-    def __init__(self, game: Game, effects: _Effects) -> None:
-        self.effects, self.bodies = effects, _holder_objects(game)
-        holdings = effects.holdings
-        self.seated = {
-            (key := sheet.character.id): Holder(key, holdings[key], sheet) for sheet in game.sheets.values()
-        }
-        self.holders = {key: each for key, each in self.seated.items() if each.sheet and each.sheet.in_hunt}
-        self.foes = list(_foes(game.hunt, holdings)) if game.hunt else []
-        self.holders.update((each.key, each) for each in self.foes)
-        self.at_work = [each for each in self.holders.values() if not each.beaten]
+    def __init__(self, game: Game, effects: _Effects, bodies: list[object]) -> None:
+        self.effects, self.bodies, sheets = effects, bodies, game.sheets
+        self.holders = {key: Holder(key, own, sheets[player]) for key, own, player in effects.squad}
+        self.foes = _foes(game.hunt, effects.holdings) if game.hunt else []
+        for foe in self.foes:
+            self.holders[foe.key] = foe
 
-    def answering(self, moment: str, *, beaten: bool = False) -> list[tuple[Holder, HeldTrait]]:
-        """Return each holder and trait with an effect for this moment.
+    def answering(self, moment: str) -> Sequence[Answering]:
+        """Return the traits that have effects for this moment, even those of foes that are beaten."""
+        return self.effects.by_moment.get(moment, ())
 
-        `beaten` includes foes that are dealt with.
-        """
-        found = [(self.holders[held.holder], held) for held in self.effects.by_moment.get(moment, ())]
-        return found if beaten else [pair for pair in found if not pair[0].beaten]
-
-    def on_offer(self, moment: str) -> Sequence[HeldTrait]:
+    def on_offer(self, moment: str) -> Sequence[Answering]:
         """Return the executioners' traits that could be used in answer to this moment."""
         return self.effects.on_offer.get(moment, ())
 
@@ -213,16 +223,36 @@ class TraitIndex:
 def index_of(game: Game) -> TraitIndex:
     """Return a game's index of traits, which is built again only if something that it is made from has changed."""
     slot = game.index_slot
-    index = slot.index
-    if not isinstance(index, TraitIndex):
-        index = slot.index = TraitIndex(game, _Effects(game, None))
-    elif (
+    index: TraitIndex | None = slot.index
+    if index and slot.frozen:
+        return index
+    sources, bodies = _made_from(game)
+    if index is None:
+        index = slot.index = TraitIndex(game, _Effects(game, None), bodies)
+    elif index.effects.sources != sources or (
         (slot.drafts or index.effects.from_drafts) and not slot.drafts_indexed
-    ) or index.effects.sources != _sources(game):
-        index = slot.index = TraitIndex(game, _Effects(game, index.effects))
-    elif len(bodies := _holder_objects(game)) != len(index.bodies) or not all(map(is_, bodies, index.bodies)):
-        index = slot.index = TraitIndex(game, index.effects)
+    ):
+        index = slot.index = TraitIndex(game, _Effects(game, index.effects), bodies)
+    elif len(bodies) != len(index.bodies) or not all(map(is_, bodies, index.bodies)):
+        index = slot.index = TraitIndex(game, index.effects, bodies)
     return index
+
+
+class FrozenIndex:
+    """Gives a game's index to a `with` block that changes nobody's traits, so that it is checked only once."""
+
+    __slots__ = ("_game", "_was_frozen")
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+
+    def __enter__(self) -> TraitIndex:
+        index, slot = index_of(self._game), self._game.index_slot
+        self._was_frozen, slot.frozen = slot.frozen, True
+        return index
+
+    def __exit__(self, *_: object) -> None:
+        self._game.index_slot.frozen = self._was_frozen
 
 
 def index_drafts(game: Game) -> None:
@@ -237,17 +267,18 @@ def index_drafts(game: Game) -> None:
 
 def holders(game: Game) -> list[Holder]:
     """Return those whose traits are at work: the executioners in the hunt, and then its foes."""
-    return index_of(game).at_work
+    return [holder for holder in index_of(game).holders.values() if not holder.beaten]
 
 
 def holder_of(game: Game, sheet: Sheet) -> Holder:
     """Return an executioner with their traits, whether or not they sit at this table."""
-    holder = index_of(game).seated.get(sheet.character.id)
-    if holder and holder.sheet is sheet:
-        return holder
+    key = sheet.character.id
+    if game.sheets.get(sheet.owner) is sheet:
+        index = index_of(game)
+        return index.holders.get(key) or Holder(key, index.effects.holdings[key], sheet)
     library = library_of(game)
     traits = (*_listed(sheet, library), *_passing(game, sheet, library))
-    return Holder(sheet.character.id, Holdings(_held(sheet, traits)), sheet)
+    return Holder(key, Holdings(_held(sheet, traits)), sheet)
 
 
 def sheet_by_key(game: Game, key: str) -> Sheet | None:
@@ -282,18 +313,24 @@ def affliction_named(game: Game, name: str, sheet: Sheet | None = None) -> Resol
     return resolve(next(written, None) or Trait(name=name), "affliction", _known_to(sheet, library))
 
 
-def _sources(game: Game) -> list[object]:
-    """Return everything that the index is built from, to compare with later and see whether it is stale."""
-    sources: list[object] = [game.library, *map(_SHEET_SOURCES, game.sheets.values())]
+def _made_from(game: Game) -> tuple[list[object], list[object]]:
+    """Return all that the index is built from, to compare with later and see whether it is stale.
+
+    The first list has the values that say who holds what. The second has the very sheets and foes that its
+    holders point at, and how the foes stand.
+    """
+    bodies: list[object] = [*game.sheets.values()]
+    sources: list[object] = [game.library, *map(_SHEET_SOURCES, bodies)]
     if hunt := game.hunt:
         sources.append(hunt.plan)
+        bodies += hunt.ending, hunt.out_of_control
+        for anomaly in hunt.anomalies:
+            bodies += anomaly, anomaly.ending
         for tag in hunt.tags:
             if tag.opponent and tag.opponent.prepared:
                 sources += tag.id, tag.done, tag.opponent.prepared, tag.opponent.cat
-    return sources
-
-
-_ENDING = attrgetter("ending")
+                bodies.append(tag)
+    return sources, bodies
 
 
 def _copied(sources: list[object]) -> list[object]:
@@ -303,14 +340,6 @@ def _copied(sources: list[object]) -> list[object]:
         return tuple(map(copied, part)) if type(part) is tuple else [*part] if type(part) is list else part
 
     return list(map(copied, sources))
-
-
-def _holder_objects(game: Game) -> list[object]:
-    """Return the sheets, anomalies and tags that the index's holders point at, and how the foes stand."""
-    if (hunt := game.hunt) is None:
-        return [*game.sheets.values()]
-    standing = hunt.ending, hunt.out_of_control, *map(_ENDING, hunt.anomalies)
-    return [*game.sheets.values(), *hunt.anomalies, *hunt.tags, *standing]
 
 
 def _foes_traits(hunt: Hunt) -> Iterator[tuple[str, list[Trait]]]:
@@ -324,15 +353,17 @@ def _foes_traits(hunt: Hunt) -> Iterator[tuple[str, list[Trait]]]:
             yield tag.id, next((each.traits for each in prepared), [])
 
 
-def _foes(hunt: Hunt, holdings: dict[str, Holdings]) -> Iterator[Holder]:
-    """Yield a `Holder` for each anomaly and opponent that has traits."""
-    over = hunt.ending is not None
+def _foes(hunt: Hunt, holdings: dict[str, Holdings]) -> list[Holder]:
+    """Return a `Holder` for each anomaly and opponent that has traits."""
+    over, foes = hunt.ending is not None, []
     for anomaly in hunt.anomalies:
         if own := holdings.get(anomaly.key):
-            yield Holder(anomaly.key, own, None, anomaly, hunt.cat(anomaly), over or bool(anomaly.ending))
+            beaten = over or anomaly.ending is not None
+            foes.append(Holder(anomaly.key, own, None, anomaly, hunt.cat(anomaly), beaten))
     for tag in hunt.tags:
         if tag.opponent and (own := holdings.get(tag.id)):
-            yield Holder(tag.id, own, None, tag, tag.opponent.cat, over)
+            foes.append(Holder(tag.id, own, None, tag, tag.opponent.cat, over))  # noqa: PERF401
+    return foes
 
 
 def _held(sheet: Sheet, traits: Iterable[Resolved]) -> list[HeldTrait]:

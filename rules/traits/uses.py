@@ -121,21 +121,27 @@ def count_time(game: Game, clause: Clause) -> int:
 
 def is_awaited(game: Game, moment: str) -> bool:
     """Whether any trait could still answer this moment."""
-    answering = index_of(game).answering(moment, beaten=moment == "hunt end")
-    return any(not is_worn_out(game, held) for _, held in answering)
+    index = index_of(game)
+    return any(
+        not is_worn_out(game, held) and (moment == "hunt end" or not index.holders[held.holder].beaten)
+        for held, _ in index.answering(moment)
+    )
 
 
 def end_periods(states: dict[str, TraitState], periods: Collection[Lasts]) -> None:
     """Give one holder back the uses of these periods, and end whatever lasted for them."""
     for key, state in list(states.items()):
-        state.used = {period: used for period, used in state.used.items() if period not in periods}
-        state.used_in = [period for period in state.used_in if period not in periods]
-        state.reminded &= "scene" not in periods
-        state.kept = [each for each in state.kept if each.until not in periods]
-        state.lasting = [
-            each
-            for each in state.lasting
-            if each.until not in periods or (each.waits and "hunt" not in periods)
-        ]
+        if state.used or state.used_in or state.reminded:
+            state.used = {period: used for period, used in state.used.items() if period not in periods}
+            state.used_in = [period for period in state.used_in if period not in periods]
+            state.reminded &= "scene" not in periods
+        if state.kept:
+            state.kept = [each for each in state.kept if each.until not in periods]
+        if state.lasting:
+            state.lasting = [
+                each
+                for each in state.lasting
+                if each.until not in periods or (each.waits and "hunt" not in periods)
+            ]
         if state == _UNTOUCHED:
             del states[key]

@@ -12,7 +12,7 @@ from rules.mechanics.characters import carry_library_traits
 from rules.mechanics.reactions import restamp_reactions
 from rules.mechanics.tags import remove_tag
 from rules.names import fold
-from rules.state.sheet import Condition
+from rules.state.sheet import Condition, Sheet
 from rules.state.table import Game
 from rules.state.traits import Moment, Question
 from rules.traits.clauses import Clause, HeldTrait
@@ -78,19 +78,23 @@ def _handle_moment(context: Context, moment: Moment) -> None:
         return
     if moment.name in ("scene", "hunt end") and not moment.same_scene:
         lapse_with_the_scene(context, whole_hunt=moment.name == "hunt end")
-    if not moment.same_scene:
-        _end(context, _ENDS_FIRST.get(moment.name, ()))
+    if moment.name in _ENDS_FIRST and not moment.same_scene:
+        _end(context, _ENDS_FIRST[moment.name])
     question = Question(moment=moment)
     _prepare_question(context, question)
-    beaten = moment.name in _ENDS_LAST and context.table.game.running is not None
-    for holder, held in index_of(game).answering(moment.name, beaten=beaten):
-        effects = [each for each in held.at(moment.name) if is_theirs(game, holder, each, moment)]
+    index, beaten_too = index_of(game), moment.name in _ENDS_LAST and context.table.game.running is not None
+    for held, waiting in index.answering(moment.name):
+        holder = index.holders[held.holder]
+        if holder.beaten and not beaten_too:
+            continue
+        effects = [each for each in waiting if is_theirs(game, holder, each, moment)]
         if effects and not (moment.hook and _is_about_another_hook(held, moment)):
             _trigger(context, holder, held, effects, question)
     ask(context, question)
     if moment.name == "hunt end":
         discard_used_up(context)
-    _end(context, _ENDS_LAST.get(moment.name, ()))
+    if moment.name in _ENDS_LAST:
+        _end(context, _ENDS_LAST[moment.name])
     if moment.name == "tag full" and game.running and (anomaly := game.running.anomaly(moment.foe)):
         settle_anomaly(context, anomaly)
 
@@ -147,25 +151,32 @@ def _is_about_another_hook(held: HeldTrait, moment: Moment) -> bool:
 
 def _catch_up(context: Context, moment: Moment) -> None:
     """Replay a moment for executioners counted in late: their own traits, and the effects that fell on everyone."""
-    for holder, held in index_of(context.game).answering(moment.name, beaten=True):
-        if holder.key in moment.late:
-            _answer(context, holder, held, held.at(moment.name), replace(moment, late=[]))
+    index = index_of(context.game)
+    for held, effects in index.answering(moment.name):
+        if (holder := index.holders[held.holder]).key in moment.late:
+            _answer(context, holder, held, effects, replace(moment, late=[]))
         else:
             _reach_the_late(context, holder, held, moment)
 
 
 def _start_new_traits(context: Context) -> None:
     """Set off the "gain" effects of traits just gained, and the "hunt start" effects of those new to the hunt."""
-    index = index_of(context.game)
-    for holder, held in index.answering("gain"):
-        if _is_new(context, holder, held):
-            _start_trait(context, holder, held, "gain")
-        if holder.foe:
-            _reach_newcomers(context, holder, held, "gain")
-    for holder, held in index.answering("hunt start"):
-        if _claim_start(context.game, holder, held, "hunt start"):
-            _start_trait(context, holder, held, "hunt start")
-        _reach_newcomers(context, holder, held, "hunt start")
+    game, index = context.game, index_of(context.game)
+    for name in "gain", "hunt start":
+        for held, effects in index.answering(name):
+            holder = index.holders[held.holder]
+            if holder.beaten:
+                continue
+            if holder.sheet and name == "gain":
+                if _is_new(context, holder.sheet, held):
+                    _start_trait(context, holder, held, name)
+                continue
+            if name not in state_of(game, held).started and _claim_start(game, holder, held, name):
+                _start_trait(context, holder, held, name)
+            for clause in effects:
+                if clause.on_everyone:
+                    _reach_newcomers(context, holder, held, name)
+                    break
 
 
 def _start_trait(context: Context, holder: Holder, held: HeldTrait, name: When) -> None:
@@ -184,7 +195,7 @@ def _answer(context: Context, holder: Holder, held: HeldTrait, effects: list[Cla
 def _reach_newcomers(context: Context, holder: Holder, held: HeldTrait, name: When) -> None:
     """Apply a trait's once-a-hunt effects on everyone to the executioners who have arrived since it was set off."""
     started = state_of(context.game, held).started
-    if context.game.running and name in started and _on_everyone(held, name):
+    if context.game.running and name in started:
         late = [each.character.id for each in context.game.present()]
         if late := [each for each in late if f"{name}/{each}" not in started]:
             started += [f"{name}/{each}" for each in late]
@@ -195,27 +206,18 @@ def _reach_the_late(context: Context, holder: Holder, held: HeldTrait, moment: M
     """Set off a trait's effects on everyone for those who missed them, unless their box is still open for all."""
     asked = [each for each in context.game.traits.questions if each.moment.name == moment.name]
     still_open = {ref for each in asked if not each.moment.late for ref in each.waiting}
-    effects = [each for each in _on_everyone(held, moment.name) if each.ref not in still_open]
+    effects = [each for each in held.at(moment.name) if each.on_everyone and each.ref not in still_open]
     _answer(context, holder, held, effects, moment)
 
 
-def _on_everyone(held: HeldTrait, name: str) -> list[Clause]:
-    """Return a trait's effects at this moment that change every executioner."""
-    return [
-        each for each in held.at(name) if each.effect.on == "all" and each.personal and not each.effect.remind
-    ]
-
-
-def _is_new(context: Context, holder: Holder, held: HeldTrait) -> bool:
+def _is_new(context: Context, sheet: Sheet, held: HeldTrait) -> bool:
     """Whether a trait was gained in this action and has yet to have its "gain" moment.
 
     It notes a yes, so it gives one only once.
     """
-    sheet, before = holder.sheet, context.table.game
-    if sheet is None:
-        return _claim_start(context.game, holder, held, "gain")
+    before = context.table.game
     old, key = before.sheets.get(sheet.owner), f"gain/{held.ref}"
-    if old is None or old.character.id != holder.key or key in context.fired:
+    if old is None or old.character.id != held.holder or key in context.fired:
         return False
     if is_new := held.key not in holder_of(before, old).holdings.by_key:
         context.fired.add(key)
@@ -223,12 +225,12 @@ def _is_new(context: Context, holder: Holder, held: HeldTrait) -> bool:
 
 
 def _claim_start(game: Game, holder: Holder, held: HeldTrait, name: str) -> bool:
-    """Whether a trait's once-a-hunt moment is due now, marking it as done if so.
+    """Whether a once-a-hunt moment that a trait has yet to have is due now, marking it as done if so.
 
     An effect that picks someone or falls on everyone waits until the briefing is over.
     """
     hunt = game.running
-    if hunt is None or game.traits.started_by_hand or name in state_of(game, held).started:
+    if hunt is None or game.traits.started_by_hand:
         return False
     moment = Moment(name="hunt start")
     picks = any(each.personal and targets_of(game, holder, each, moment) is None for each in held.at(name))
@@ -245,8 +247,6 @@ def _end(context: Context, periods: Collection[Lasts]) -> None:
     game = context.game
     for period in periods:
         game.traits.ended[period] = game.traits.ended.get(period, 0) + 1
-    if not periods:
-        return
     for sheet in game.sheets.values():
         _end_for(sheet.now, periods)
     for states in game.traits.foes.values():
@@ -259,7 +259,8 @@ def _end(context: Context, periods: Collection[Lasts]) -> None:
 def _end_for(now: Condition, periods: Collection[Lasts]) -> None:
     """End these periods for one executioner: restore uses, and drop lasting effects and passing marks."""
     end_periods(now.traits, periods)
-    now.passing_marks = [each for each in now.passing_marks if each.until not in periods]
+    if now.passing_marks:
+        now.passing_marks = [each for each in now.passing_marks if each.until not in periods]
 
 
 def _end_missed_periods(context: Context) -> None:

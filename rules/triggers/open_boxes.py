@@ -1,6 +1,6 @@
 """Working out which boxes a question still has. This is done when someone looks, and never to judge a button."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from rules.state.traits import Moment, Question
 from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.conditions import facts_of, find_hit, find_record, fits_dice
 from rules.traits.in_force import InForce, falls_on, in_force, left_by, still_in_force
-from rules.traits.index import Holder, index_of, sheets_by_key
+from rules.traits.index import FrozenIndex, Holder, index_of, sheets_by_key
 from rules.traits.recipients import is_set_off, is_theirs, pickable, reached_by, targets_of
 from rules.traits.rolling import bearing_on
 from rules.traits.uses import is_worn_out, uses_left
@@ -74,12 +74,10 @@ class OpenBox(Struct):
 
     def _only_ally(self, game: Game) -> Sheet | None:
         """Return the one ally whom this box's effects would fall on, if there is nobody else to pick."""
+        if self.scope or self.question.moment.name == "option":
+            return None
         effects = [each for each in self.effects if not each.again]
-        if (
-            self.scope
-            or self.question.moment.name == "option"
-            or {each.effect.on for each in effects} != {"ally"}
-        ):
+        if {each.effect.on for each in effects} != {"ally"}:
             return None
         sheets = reached_by(game, self.holder, effects[0], moment_for(self.question, self.held))
         return sheets[0] if sheets else None
@@ -97,11 +95,10 @@ def open_boxes(game: Game, question: Question) -> list[OpenBox]:
     if question.moment.name == "option":
         return list(_options(game, question))
     if question.moment.name == "scene boxes":
-        return list(_scene_boxes(game, question))
-    return [
-        *conditions(game, question, question.moment.offered, question.waiting),
-        *uses_on_offer(game, question),
-    ]
+        return list(scene_boxes(game, question, game.present()))
+    with FrozenIndex(game):
+        boxes = conditions(game, question, question.moment.offered, question.waiting)
+        return [*boxes, *uses_on_offer(game, question)] if question.offers else boxes
 
 
 def moment_for(question: Question, held: HeldTrait) -> Moment:
@@ -119,7 +116,7 @@ def is_asked_of_each(clause: Clause) -> bool:
 def conditions(game: Game, question: Question, offered: list[str], waiting: list[str]) -> list[OpenBox]:
     """Return the next box that each of these effects needs, once for each executioner whom it can be ticked for."""
     index, moment = index_of(game), question.moment
-    hit = find_hit(game, moment)
+    hit = find_hit(game, moment) if moment.harm else None
     if (moment.roll and not find_record(game, moment.roll)) or (moment.harm and not hit):
         offered = []
     boxes: dict[str, OpenBox] = {}
@@ -185,33 +182,46 @@ def _options(game: Game, question: Question) -> Iterator[OpenBox]:
 
 def uses_on_offer(game: Game, question: Question) -> Iterator[OpenBox]:
     """Yield a box for each trait that a player could use in answer to the question's moment."""
-    index, moment = index_of(game), question.moment
-    for held in index.on_offer(moment.name) if question.offers and game.running else ():
-        holder = index.holders[held.holder]
-        sheet, subjects = holder.sheet, _subjects(game, holder, held, moment)
-        if sheet is None or not (subjects and sheet.present) or held.ref in question.used:
-            continue
-        own_harm = holder.key in moment.about and moment.name in ("hit", "death")
-        if (sheet.now.dying and not own_harm) or not can_use(game, sheet, held):
-            continue
+    for holder, held, subjects in usable_in_answer(game, question):
         for subject in subjects:
-            yield from _boxes_of_use(game, question, holder, held, None if subject is sheet else subject)
+            yield from _boxes_of_use(
+                game, question, holder, held, None if subject is holder.sheet else subject
+            )
 
 
-def _subjects(game: Game, holder: Holder, held: HeldTrait, moment: Moment) -> list[Sheet]:
-    """Return those for whom a trait could be used in answer to a moment. Its holder stands for "nobody else"."""
+def usable_in_answer(game: Game, question: Question) -> Iterator[tuple[Holder, HeldTrait, list[Sheet]]]:
+    """Yield each trait that could be used in answer to the question's moment, with those whom it could be for."""
+    if not (question.offers and game.running):
+        return
+    index, moment = index_of(game), question.moment
+    undoable = _with_something_to_take_back(game, moment)
+    for held, effects in index.on_offer(moment.name):
+        holder = index.holders[held.holder]
+        sheet = holder.sheet
+        if sheet is None or not sheet.present or (question.used and held.ref in question.used):
+            continue
+        if sheet.now.dying and not (holder.key in moment.about and moment.name in ("hit", "death")):
+            continue
+        if (subjects := _subjects(game, holder, effects, moment, undoable)) and can_use(game, sheet, held):
+            yield holder, held, subjects
+
+
+def _subjects(
+    game: Game, holder: Holder, effects: list[Clause], moment: Moment, undoable: list[Sheet]
+) -> list[Sheet]:
+    """Return those for whom a trait's effects could answer a moment. Its holder stands for "nobody else"."""
     user, hunt = holder.sheet, game.hunt
     if user is None or hunt is None:
         return []
-    for clause in held.effects:
-        if moment.name not in clause.offered_at:
-            continue
+    for clause in effects:
         if clause.undoes:
-            sheets = _with_something_to_take_back(game, moment)
+            sheets = undoable
         else:
             sheets = sheets_by_key(game, moment.about) or [user]
             if hunt.in_fight(user.owner) != hunt.in_fight(sheets[0].owner):
                 continue
+        if not sheets:
+            continue
         if clause.effect.offer:
             fits = is_theirs(game, holder, clause, moment) and is_set_off(game, holder, clause, moment, user)
             sheets = sheets if fits else []
@@ -283,9 +293,10 @@ def scene_conditions(game: Game, question: Question) -> list[OpenBox]:
     asking = [
         (each.holder, each.clause) for each in in_force(game, "roll", "") if each.holder.foe and each.boxes
     ]
-    for holder, held in index.answering("roll"):
-        if holder.foe and not is_worn_out(game, held):
-            asking += [(holder, each) for each in held.at("roll") if each.ask and not each.choice]
+    for holder in index.foes:
+        for held, effects in () if holder.beaten else holder.holdings.by_moment.get("roll", ()):
+            if not is_worn_out(game, held):
+                asking += [(holder, each) for each in effects if each.ask and not each.choice]
     boxes: dict[str, OpenBox] = {}
     for holder, clause in asking:
         box = OpenBox(question, holder, clause.held, clause.ask, clause.effect.ask, [])
@@ -307,9 +318,11 @@ def _weakness_words(held: HeldTrait) -> str:
     return next((words for words in reminders if words and isinstance(words, str)), "")
 
 
-def _scene_boxes(game: Game, question: Question) -> Iterator[OpenBox]:
-    """Yield each way in which the Admin can settle a foe's condition for the rest of the scene."""
-    present = game.present()
+def scene_boxes(game: Game, question: Question, people: Sequence[Sheet] = ()) -> Iterator[OpenBox]:
+    """Yield each way in which the Admin can settle a foe's condition for the rest of the scene.
+
+    It can be settled for everyone, or for one of these `people`.
+    """
     for box in scene_conditions(game, question):
         if box.scope:
             yield box
@@ -318,6 +331,6 @@ def _scene_boxes(game: Game, question: Question) -> Iterator[OpenBox]:
         else:
             yield replace(box, scope="hold")
             held_for = question.answered_for.get(box.box, [])
-            for sheet in present if len(present) > 1 or held_for else ():
+            for sheet in people if len(people) > 1 or held_for else ():
                 yield replace(box, scope="drop" if sheet.character.id in held_for else "hold", pick=sheet)
             yield replace(box, scope="quiet" if box.box in question.on_every_roll else "repeat")

@@ -12,28 +12,28 @@ from rules.state.table import Game
 from rules.state.traits import MOST_QUESTIONS, Moment, Question
 from rules.traits.conditions import find_hit, find_record, suits
 from rules.traits.in_force import InForce, left_by
-from rules.traits.index import index_of, sheets_by_key
-from rules.triggers.open_boxes import OpenBox, conditions, open_boxes, uses_on_offer
+from rules.traits.index import FrozenIndex, index_of, sheets_by_key
+from rules.triggers.open_boxes import OpenBox, conditions, open_boxes, scene_boxes, usable_in_answer
 
 
 def ask(context: Context, question: Question) -> None:
     """Store the boxes that a moment leaves open, and show the players' to the table and the foes' to the Admin."""
     game, moment = context.game, question.moment
-    index = index_of(game)
-    if game.traits.questions:
-        _lapse_earlier(context, moment)
-    offers = bool(index.on_offer(moment.name))
-    if not (question.waiting or moment.offered or offers or (index.foes and moment.name == "roll")):
-        return
-    foes = tuple(f"{holder.key}/" for holder in index.foes if moment.name != "option")
-    for secret in (False, True) if foes else (False,):
-        waiting = [ref for ref in question.waiting if ref.startswith(foes) == secret]
-        offered = [ref for ref in moment.offered if ref.startswith(foes) == secret]
-        part = replace(question, moment=replace(moment, hook="", offered=offered), waiting=waiting)
-        if secret:
-            _ask_the_admin(context, replace(part, secret=True))
-        elif waiting or offered or offers:
-            _ask_the_table(context, replace(part, offers=offers, topic=context.topic))
+    with FrozenIndex(game) as index:
+        if game.traits.questions:
+            _lapse_earlier(context, moment)
+        offers = bool(index.on_offer(moment.name))
+        if not (question.waiting or moment.offered or offers or (index.foes and moment.name == "roll")):
+            return
+        foes = tuple([f"{holder.key}/" for holder in index.foes if moment.name != "option"])
+        for secret in (False, True) if foes else (False,):
+            waiting = [ref for ref in question.waiting if ref.startswith(foes) == secret]
+            offered = [ref for ref in moment.offered if ref.startswith(foes) == secret]
+            part = replace(question, moment=replace(moment, hook="", offered=offered), waiting=waiting)
+            if secret:
+                _ask_the_admin(context, replace(part, secret=True))
+            elif waiting or offered or offers:
+                _ask_the_table(context, replace(part, offers=offers, topic=context.topic))
 
 
 def _ask_the_table(context: Context, question: Question) -> None:
@@ -43,12 +43,12 @@ def _ask_the_table(context: Context, question: Question) -> None:
     """
     game, moment = context.game, question.moment
     if moment.name == "roll":
-        fresh, behind = _sort_for_a_roll(game, moment)
+        fresh, behind = _sort_for_a_roll(game, moment) if moment.offered else ([], [])
         boxes = conditions(game, question, fresh, question.waiting) if fresh or question.waiting else []
         on_offer = index_of(game).on_offer("roll")
         # The rest wait until someone looks.
-        if on_offer and (behind or next(uses_on_offer(game, question), None)):
-            behind += [held.name for held in on_offer[:2]]
+        if on_offer and (behind or next(usable_in_answer(game, question), None)):
+            behind += [held.name for held, _ in on_offer[:2]]
     else:
         boxes, behind = open_boxes(game, question), []
     if boxes or behind or (moment.name == "roll" and moment.offered):
@@ -99,7 +99,7 @@ def _ask_the_admin(context: Context, question: Question) -> None:
         show_boxes(context, question, boxes)
     if moment.name == "roll" and for_the_scene is None and (boxes or _has_struck_a_weakness(game, moment)):
         _store(context, for_the_scene := Question(moment=Moment(name="scene boxes"), secret=True))
-        if boxes := [box for box in open_boxes(game, for_the_scene) if box.pick is None]:
+        if boxes := list(scene_boxes(game, for_the_scene)):
             show_boxes(context, for_the_scene, boxes)
 
 
@@ -146,7 +146,9 @@ def _lapse_earlier(context: Context, moment: Moment) -> None:
     kind.
     """
     play = context.game.traits
-    for each in [each for each in play.questions if _follows(moment, each.moment)]:
+    for each in [each for each in play.questions if each.moment.name == moment.name]:
+        if not _follows(moment, each.moment):
+            continue
         if moment.name in ("roll", "rest"):
             play.questions.remove(each)
         elif each.offers and each.topic != context.topic:
@@ -155,12 +157,10 @@ def _lapse_earlier(context: Context, moment: Moment) -> None:
 
 
 def _follows(moment: Moment, earlier: Moment) -> bool:
-    """Whether a moment supersedes an earlier one: it is of the same kind, for the same people.
+    """Whether a moment supersedes an earlier one of its kind, by being about the same people.
 
     Two rolls need only share a roller.
     """
-    if moment.name != earlier.name:
-        return False
     return (
         any(key in earlier.about for key in moment.about)
         if moment.name == "roll"

@@ -207,7 +207,9 @@ def _follow_applied(report: Report, clause: Clause, record: RollRecord, moment: 
             same = [each for each in done if (each.key, each.on) == change]
             counted = sum(each.sixes for each in same)
             if sixes > counted:
-                again = replace(moment, ally=done[0].ally, ticked=clause.boxes_to_fire, sixes_counted=counted)
+                again = replace(
+                    moment, ally=done[0].ally, ticked=[*clause.boxes_to_fire], sixes_counted=counted
+                )
                 set_off(report, [clause], again, counted=True)
             for applied in reversed(same):
                 if (lost := min(applied.sixes, counted - sixes)) > 0:

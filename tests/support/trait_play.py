@@ -10,7 +10,7 @@ from rules.events.traits import TraitFired, TraitsAsked, TraitsAskedInSecret
 from rules.features.trait_use import TickBox, Use
 from rules.intents import Action
 from rules.traits.in_force import lasting_effects
-from rules.traits.index import holder_of, holders
+from rules.traits.index import holder_of
 from rules.traits.uses import uses_left
 from rules.triggers.foes import usable_by_foes, use_foe_trait
 from rules.triggers.open_boxes import open_boxes
@@ -115,7 +115,7 @@ def offers(table):
 def lasting(table):
     """The effects that have been set off and still hold."""
     game = table.table.game
-    return lasting_effects(game, holders(game))
+    return lasting_effects(game)
 
 
 def reminders(table):

@@ -15,7 +15,7 @@ from rules.state.sheet import HOOK_LENGTH, MAX_PATHOS, Sheet
 from rules.state.table import Game
 from rules.traits.clauses import HeldTrait
 from rules.traits.in_force import falls_on, lasting_effects
-from rules.traits.index import holder_of, holders
+from rules.traits.index import holder_of
 from rules.traits.uses import remembered_by
 
 LISTS = {
@@ -177,7 +177,7 @@ def _passing_lines(card: Card, game: Game, sheet: Sheet) -> None:
 
 def _in_force(game: Game, sheet: Sheet) -> list[str]:
     """Name the traits that have been set off for this executioner and still last, apart from a foe's secret ones."""
-    found = [each for each in lasting_effects(game, holders(game)) if falls_on(game, each, sheet)]
+    found = [each for each in lasting_effects(game) if falls_on(game, each, sheet)]
     return list(dict.fromkeys(each.clause.held.name for each in found if not each.secret))
 
 
