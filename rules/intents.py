@@ -52,7 +52,10 @@ def still_live(intent: Intent, table: Table) -> bool:
 
 def living_sheets(table: Table, who: int | None) -> list[Sheet]:
     """Return the living sheet of the player `who`, in a list, or every living sheet if `who` is None."""
-    return [each for each in table.game.sheets.values() if who in (None, each.owner) and each.life == "alive"]
+    if who is None:
+        return [sheet for sheet in table.game.sheets.values() if sheet.life == "alive"]
+    sheet = table.game.sheets.get(who)
+    return [sheet] if sheet and sheet.life == "alive" else []
 
 
 class Action(Intent):

@@ -72,6 +72,25 @@ async def take_sheet_back(channels: Channels, state: DeliveryState, record: Reco
     dm.sheet = None
 
 
+def has_news(channels: Channels, state: DeliveryState, record: Record, table: Table) -> bool:
+    """Whether any Admin's DM may be out of date, which after most actions none is."""
+    if state.prompted or record.prompts or record.untold:
+        return True
+    source = _sheet_source(channels, table)
+    return any(dm.unreachable or state.known(dm.sheet).get("source") != source for dm in record.dms.values())
+
+
+def _sheet_source(channels: Channels, table: Table) -> int:
+    """Return a hash of all that the hidden sheet in a DM is drawn from."""
+    hunt = table.game.running
+    return fingerprint(table.documents, hunt and without_public_slashes(hunt), _server_name(channels, table))
+
+
+def _server_name(channels: Channels, table: Table) -> str:
+    server = channels.client.get_guild(table.guild or 0)
+    return server.name if server else ""
+
+
 async def keep_admins_told(
     cards: KeptCards, channels: Channels, state: DeliveryState, record: Record, table: Table
 ) -> None:
@@ -115,8 +134,6 @@ class _AdminUpdate:
         self._channels, self._state_of, self._record, self._table = channels, state, record, table
         self._admin, self._dm, self._in_server = admin, record.dms[admin], in_server
         self._hidden_sheet = cards.hidden_sheet
-        server = channels.client.get_guild(table.guild or 0)
-        self._server = server.name if server else ""
 
     async def deliver(self, prompts: list[Prompt], troubles: list[Trouble]) -> None:
         """Bring one Admin's DMs up to date: the hidden sheet, then any news.
@@ -146,13 +163,11 @@ class _AdminUpdate:
         running = self._table.game.running
         if running is None and dm.sheet is None:
             return
-        hunt = running and without_public_slashes(running)
-        known = state.known(dm.sheet)
-        source = fingerprint(self._table.documents, hunt, self._server)
+        known, source = state.known(dm.sheet), _sheet_source(self._channels, self._table)
         if known.get("source") == source:
             return
-        if hunt:
-            card = self._hidden_sheet(settings, hunt)
+        if running:
+            card = self._hidden_sheet(settings, without_public_slashes(running))
         else:
             card = Card(settings, AMBER)
             card.line("No hunt is running there now. `/hunt recap` has the secrets of past ones.")
@@ -213,8 +228,10 @@ class _AdminUpdate:
 
     def _addressed(self, card: Card) -> Card:
         """Head a card with its server and channel, since an Admin may run several tables."""
-        template = "{server} · " * bool(self._server) + "<#{table}>"
-        line = card.voice.say(template, server=self._server, table=self._table.id)
+        server = _server_name(self._channels, self._table)
+        line = card.voice.say(
+            "{server} · " * bool(server) + "<#{table}>", server=server, table=self._table.id
+        )
         card.lines.insert(0, line)
         return card
 

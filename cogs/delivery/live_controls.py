@@ -44,6 +44,7 @@ class Watched(Struct):
     questions: list[Intent] | None  # its intents. None: one of them is always live
 
     @classmethod
+    @lru_cache(maxsize=CARDS_REMEMBERED)  # a card's controls are stored again when it gains one
     def of(cls, control: Control) -> "Watched":
         """Pair a posted control with the intents that it sends, if all of them can go out of date."""
         intents = []

@@ -299,7 +299,7 @@ def has_take_downs(record: Record) -> bool:
 
 def has_edits(record: Record) -> bool:
     """Whether a posted card is out of date."""
-    return any(map(_is_due, record.cards.values()))
+    return any(map(_is_due, reversed(record.cards.values())))
 
 
 async def take_down(channels: Channels, state: DeliveryState, record: Record, table: Table) -> None:

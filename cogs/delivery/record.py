@@ -119,10 +119,10 @@ class PostedCard(Struct, array_like=True, gc=False):
     @property
     def words_wanted(self) -> int:
         """A number that stands for the words that the card should show: its revision, and a bit for each part."""
-        revision = self.revision << _PART_BITS
-        if self.withdrawn or not self.parts:
-            return revision
-        return revision + sum(1 << place for place, part in enumerate(self.parts) if not part.undone)
+        wanted = self.revision << _PART_BITS
+        for place, part in enumerate(() if self.withdrawn else self.parts):
+            wanted |= (not part.undone) << place
+        return wanted
 
     @property
     def is_open(self) -> bool:

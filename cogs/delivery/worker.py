@@ -17,6 +17,7 @@ from cogs.controls.ids import write_intent
 from cogs.delivery import posted
 from cogs.delivery.admin_dms import (
     follow_admins,
+    has_news,
     has_notices,
     keep_admins_told,
     keep_channel_told,
@@ -232,10 +233,9 @@ class Delivery:
 
         A table gets no task until its turn, so a long line is small and holds up no delivery that has begun.
         """
-        async with asyncio.TaskGroup() as turns:
-            while self._due:
-                await self.channels.wait_turn()
-                turns.create_task(self._work(self._due.popleft()))
+        while self._due:
+            await self.channels.wait_turn()
+            self._start(self._work(self._due.popleft()))
 
     async def _work(self, state: DeliveryState) -> None:
         """Deliver once for a table, pause, and queue it again if it changed meanwhile."""
@@ -285,11 +285,13 @@ class Delivery:
                 await asyncio.wait(state.keepers.values())
                 record, table = await self._read(state)
             await self._clear_away(state, record, table)
-        troubles = len(record.untold)
+        troubles, dms_are_due = len(record.untold), has_news(self.channels, state, record, table)
+        if not dms_are_due:
+            state.acted.clear()  # by the time of the next DM, they may have left the server
         first: dict[Keeper, bool] = {
             posted.take_down: posted.has_take_downs(record),
             self._keep_board: True,
-            self._keep_admins_told: True,
+            self._keep_admins_told: dms_are_due,
         }
         await self._run(state, record, table, first)
         then: dict[Keeper, bool] = {

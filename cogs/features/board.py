@@ -1,10 +1,11 @@
 """The pinned board. It is drawn from a `BoardView`, which has no room for a secret."""
 
 from collections import Counter
+from functools import cache
 
 from cogs.cards import INK, RED, Card
-from cogs.controls.buttons import Screen, Style
-from cogs.features.board_menus import admin_options, player_options
+from cogs.controls.buttons import Button, Menu, Screen, Style
+from cogs.features.board_menus import Stage, admin_options, player_options
 from cogs.features.common.phrases import FACTS, SCENES, TICKS, names, tag_text, the_anomaly
 from cogs.features.common.screens import Help, Panel, ShowLeads, ShowSheet
 from cogs.features.common.sheet_phrases import condition_line
@@ -14,6 +15,7 @@ from cogs.screens import Viewer, draws
 from cogs.text.vocabulary import catalogued
 from cogs.text.voice import one_line, timestamp, voice_of
 from rules.context import request_behind
+from rules.documents.preferences import TableSettings, Vocabulary
 from rules.features.joining import Join
 from rules.features.tables.settings import Pause
 from rules.mechanics.scenes import yet_to_act
@@ -89,7 +91,8 @@ def board_card(view: BoardView, pictured: bool = False) -> Card:
         heading = "{it}: {type}" + _STATUS[anomaly.status]
         with card.field(heading, it=the_anomaly(anomaly.letter), type=anomaly.type):
             _anomaly_lines(card, anomaly)
-    _buttons(card, hunt)
+    has_leads = bool(hunt and hunt.leads_known)
+    card.controls += _controls(view.settings.vocabulary, view.settings.plain, Stage.of(hunt), has_leads)
     return card
 
 
@@ -170,18 +173,22 @@ def _anomaly_lines(card: Card, anomaly: AnomalyView) -> None:
         card.line("Nothing more is known.")
 
 
-def _buttons(card: Card, hunt: HuntView | None) -> None:
-    """Add the board's buttons and its two menus."""
+@cache
+def _controls(
+    vocabulary: Vocabulary, plain: bool, stage: Stage, has_leads: bool
+) -> list[Button | Menu | None]:
+    """Return the board's buttons and its two menus. Every board at the same stage shares them."""
+    card = Card(TableSettings(vocabulary=vocabulary, plain=plain))
     card.button("🎲 Roll", RollForm(), Style.MAIN)
     card.button("My sheet", ShowSheet())
     card.button("⏸️ Pause", ONLY_ON_A_BOARD)
     card.new_row()
     card.button("Join", Join())
-    if hunt and hunt.leads_known:
+    if has_leads:
         card.button("Leads", ShowLeads())
     card.button("Admin", Panel())
     card.button("Help", Help())
-    running = hunt if hunt and not hunt.ending else None
     bring_down = card.option("Bring the board down", ShowBoard(bring_down=True), "To the end of the channel")
-    card.menu("More for players…", [*player_options(card, running), bring_down])
-    card.menu("More for the Admin…", list(admin_options(card, running)))
+    card.menu("More for players…", [*player_options(card, stage), bring_down])
+    card.menu("More for the Admin…", list(admin_options(card, stage)))
+    return card.controls

@@ -6,6 +6,7 @@ scene, since an edit that changes them has to send them all again.
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from cogs.cards import Card
 from cogs.controls.buttons import Option
@@ -39,13 +40,27 @@ _REACTIONS: dict[ReactionKind, str] = {
 }
 
 
-def player_options(card: Card, hunt: HuntView | None) -> Iterator[Option]:
-    """Yield what a player can do during a hunt or, with no `hunt` running, between two."""
+class Stage(NamedTuple):
+    """How far play has come, which is all that the menus depend on."""
+
+    hunting: bool = False
+    fighting: bool = False
+    in_the_palace: bool = False  # the execution scene has begun
+
+    @classmethod
+    def of(cls, hunt: HuntView | None) -> "Stage":
+        if hunt is None or hunt.ending:
+            return cls()
+        return cls(True, hunt.fight is not None, hunt.scene_kind == "execution")
+
+
+def player_options(card: Card, stage: Stage) -> Iterator[Option]:
+    """Yield what a player can do during a hunt, or between two."""
     option = card.option
-    if hunt:
+    if stage.hunting:
         yield option("Use a power or an ability…", PickTraitForm())
         yield option("Draw from kit…", PickTraitForm(gear=True))
-        if hunt.fight:
+        if stage.fighting:
             yield option("Defend an ally…", DefendForm())
             yield option("Flee the fight", Flee())
         yield option("Give an ally a die…", AssistForm())
@@ -62,19 +77,19 @@ def player_options(card: Card, hunt: HuntView | None) -> Iterator[Option]:
     yield option("Look something up…", LookUp(name=""), "A power, gear or a rule")
     yield option("Recap", ShowRecap())
     yield option("Pictures and handouts", ShowPictures())
-    if hunt and hunt.scene_kind != "execution":
+    if stage.hunting and not stage.in_the_palace:
         yield option("Ask to summon the anomaly…", SummonForm())
-    if hunt:
+    if stage.hunting:
         yield option("Mark me as away", GoAway(), "You keep your pay, and Join brings you back")
     yield option("My executioners", ShowCast())
     yield option("Safety list", ShowSafety(), "Rule a topic out, anonymously")
 
 
-def admin_options(card: Card, hunt: HuntView | None) -> Iterator[Option]:
+def admin_options(card: Card, stage: Stage) -> Iterator[Option]:
     """Yield the Admin's steps that need a form or a list. Those that take one pick are on the panel."""
     option = card.option
-    if hunt:
-        if hunt.fight:
+    if stage.hunting:
+        if stage.fighting:
             for kind, words in _REACTIONS.items():
                 yield option(f"React with {words}…", ReactForm(kind=kind), "For the oldest open reaction")
         yield option("Call for a roll…", CallForm())
@@ -85,10 +100,10 @@ def admin_options(card: Card, hunt: HuntView | None) -> Iterator[Option]:
         yield option("Add a tag or a clock…", TagForm())
         yield option("Slash a tag…", SlashTagForm())
         yield option("Add an opponent…", OpponentForm())
-        if not hunt.fight:
+        if not stage.fighting:
             yield option("Start a fight…", SceneForm(kind="conflict"))
         yield option("Next scene…", SceneForm())
-        if hunt.scene_kind != "execution":
+        if not stage.in_the_palace:
             yield option("Summon the anomaly…", SummonForm(), "The last fight, in its palace")
     else:
         yield option("Start the next hunt…", ChooseNextHunt())

@@ -11,7 +11,7 @@ from discord.app_commands import Command, CommandTree, Transform
 from cogs.cards import Card
 from cogs.commands import FeatureCog, Pairs, Searched
 from cogs.controls.buttons import MOST_OPTIONS, Style
-from cogs.features.board_menus import admin_options, player_options
+from cogs.features.board_menus import Stage, admin_options, player_options
 from cogs.features.common.screens import CreateForm, Help, LookUp, Panel, ShowSheet
 from cogs.features.hunts import hunt_chooser
 from cogs.features.joining import join_buttons
@@ -287,11 +287,11 @@ def _next_steps(viewer: Viewer, card: Card) -> None:
     elif viewer.by_admin:
         steps = [*_waiting_on_players(hunt, card), *_admin_steps(hunt)]
         card.button("Admin panel", Panel(), Style.MAIN)
-        card.menu("More for the Admin…", list(admin_options(card, board_view(table).hunt)))
+        card.menu("More for the Admin…", list(admin_options(card, Stage.of(board_view(table).hunt))))
     else:
         steps = list(_player_steps(card, hunt, sheet))
         if sheet and sheet.in_hunt:
-            card.menu("More for players…", list(player_options(card, board_view(table).hunt)))
+            card.menu("More for players…", list(player_options(card, Stage.of(board_view(table).hunt))))
     for step in steps:
         card.line(f"• {step}")
     for line in topics()[NOW].text.splitlines():

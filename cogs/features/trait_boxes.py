@@ -17,7 +17,7 @@ from cogs.text.vocabulary import trait_phrase
 from rules.context import check_alive
 from rules.events import traits
 from rules.features.trait_use import AnswerCard, SetHabits, TickBox, habit_boxes
-from rules.refusal import Refusal, Term
+from rules.refusal import Refusal, Stale, Term
 from rules.state.table import Table
 from rules.state.traits import Habit
 from rules.traits.clauses import Clause
@@ -38,8 +38,11 @@ class CardBoxesForm(Screen):
     topic: str
 
     def is_live(self, table: Table) -> bool:
-        """Whether the card still has a trait's question to answer."""
-        return any(each.topic == self.topic for each in table.game.traits.questions)
+        """Whether the card still has a trait's question to answer. Once it has none, it never gains one."""
+        for question in table.game.traits.questions:
+            if question.topic == self.topic:
+                return True
+        raise Stale("That card has no question left.")
 
 
 @draws

@@ -33,6 +33,7 @@ from rules.triggers.using import use_without_roll
 _OF_A_ROLL = (
     "hard", "risky", "target", "agony", "teamwork", "setup", "edge", "bargain", "hook", "weapon", "risk", "call",
 )  # fmt: skip
+_MOMENT_PASSED = "That box has been ticked, or its moment has passed."
 
 
 class Use(Roll, kw_only=True):
@@ -294,8 +295,9 @@ class TickBox(Action):
 
     def is_live(self, table: Table) -> bool:
         """Whether the trait's question is still open, and this box of it can be ticked."""
-        question = table.game.traits.question(self.question or "")
-        return question is not None and self.box not in question.closed
+        if (question := table.game.traits.question(self.question or "")) is None:
+            raise Stale(_MOMENT_PASSED)
+        return self.box not in question.closed
 
     def apply(self, context: Context) -> None:
         box = self._pressed(context, self.question) if self.question else self._typed(context)
@@ -309,7 +311,7 @@ class TickBox(Action):
         boxes = (box for each in known if each.id.endswith(key) for box in open_boxes(game, each))
         box = next((box for box in boxes if box.key == self.box), None)
         if box is None:  # a guess at a foe's box must learn nothing
-            raise Stale("That box has been ticked, or its moment has passed.")
+            raise Stale(_MOMENT_PASSED)
         if not (context.by_admin or box.is_for(game, context.actor.id)):
             raise Refusal("That box is for another executioner, or for the Admin.")
         return box

@@ -157,8 +157,14 @@ class TraitPlay(Model):
 
     def for_the_scene(self) -> Question | None:
         """Return the question that keeps the Admin's answers to foes' conditions for this scene, or None."""
-        return next((each for each in self.questions if each.moment.name == "scene boxes"), None)
+        for question in self.questions:
+            if question.moment.name == "scene boxes":
+                return question
+        return None
 
     def question(self, key: str) -> Question | None:
         """Find a question by how its id ends, which is all that a button has room for."""
-        return next((each for each in reversed(self.questions) if each.id.endswith(key)), None)
+        for question in reversed(self.questions):
+            if question.id.endswith(key):
+                return question
+        return None

@@ -53,7 +53,9 @@ def _expected_numbers(
         if falls_on(game, active, sheet):
             if added is None or active.lasting is None:
                 return None
-            added = added | {key: added.get(key, 0) + active.amount(game, key) for key in active.clause.standing}
+            added = added | {
+                key: added.get(key, 0) + active.amount(game, key) for key in active.clause.standing
+            }
     return added
 
 

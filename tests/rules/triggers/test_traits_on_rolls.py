@@ -16,6 +16,7 @@ from rules.features.rolls.rolling import Roll
 from rules.features.tags import AddTag
 from rules.features.tension import Pressure
 from rules.features.trait_use import TickBox, Use
+from rules.intents import still_live
 from rules.traits.boxes import roll_boxes
 from tests.support.engine_table import ADA, ADMIN, BO
 from tests.support.rules_table import CY, d3
@@ -282,7 +283,7 @@ class TestBoxes:
         hunt.play(ADA, FORCE, 4)
         [box] = boxes(hunt).values()
         hunt.play(ADA, FORCE, 4)
-        assert not box.is_live(hunt.table)
+        assert not still_live(box, hunt.table)
 
     def test_no_die_is_offered_past_the_cap(self, hunt):
         learn(hunt, ADA, "Silent Strike")
@@ -358,7 +359,7 @@ class TestRerolls:
         button = offers(hunt)["Knack"]
         hunt.play(ADA, button, 2)
         hunt.refuses(ADA, button, "its moment has passed")
-        assert not button.is_live(hunt.table)
+        assert not still_live(button, hunt.table)
 
     def test_an_ally_is_offered_theirs_and_nobody_else_can_press_it(self, hunt):
         learn(hunt, BO, "I'll Do It Myself")
