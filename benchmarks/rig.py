@@ -213,7 +213,7 @@ class _PutBack(Action):
             decode(encode(self.saved.game), Game, context.table.documents),
             self.saved.desk,
         )
-        context.game.index_slot.index = context.table.game.index_slot.index
+        context.game.index_slot.inherit(context.table.game.index_slot)
         holders(context.game)  # the index of traits is at hand for any action but a table's first
 
 

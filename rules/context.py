@@ -119,7 +119,7 @@ class Context:
         self.steps: list[Callable[[], object]] = []  # the rest of the action, which waits for traits
         self.fired = set[str]()  # the effects that have had their one go, and the traits that spent a use
         self.topic = f"{request_id:x}"[-10:]  # names its card, for later answers to be written into
-        game.index_slot.index = table.game.index_slot.index
+        game.index_slot.inherit(table.game.index_slot)
         self.request_id = request_id
         self._ids_made = self._secret_ids_made = 0
 

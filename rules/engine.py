@@ -274,7 +274,7 @@ class Engine:
 
     def _finish(self, after: Loaded, context: Context, *, changed: bool = True) -> Outcome:
         """Cache a table as an action has left it, and return the action's outcome."""
-        after.table.game.index_slot.index = context.game.index_slot.index
+        after.table.game.index_slot.inherit(context.game.index_slot)
         self._keep(after)
         return Outcome(
             after.table, context.public, context.prompts, context.receipts, changed, discreet=context.discreet

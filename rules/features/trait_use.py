@@ -180,7 +180,7 @@ class Use(Roll, kw_only=True):
         """Return the box that uses this trait, followed by those that `tick` names."""
         held = holder_of(game, sheet).holdings.by_key[self.name]
         itself = TraitBox(held.key, held, "", [], uses=True)
-        return [itself, *super()._ticked(game, sheet, tuple(use_boxes(held)))]
+        return [itself, *super()._ticked(game, sheet, tuple(use_boxes(held)))] if self.tick else [itself]
 
     def _use_of(self, game: Game, held: HeldTrait) -> TraitUse:
         """Return how a trait is used, with this command's ally, bursts and the Admin's permission."""
@@ -199,8 +199,10 @@ class Use(Roll, kw_only=True):
 
     def _declined(self, game: Game, sheet: Sheet, ticked: Sequence[str]) -> list[str]:
         """Return the keys of the boxes that this use's form showed, and that were left empty."""
+        if not self.asked:
+            return []
         shown = use_choices(game, holder := holder_of(game, sheet), holder.holdings.by_key[self.name]).boxes
-        return [box.key for box in shown if self.asked and box.key not in ticked]
+        return [box.key for box in shown if box.key not in ticked]
 
 
 def _likely_ally(game: Game, held: HeldTrait) -> Sheet | None:

@@ -108,10 +108,11 @@ def restamp_reactions(context: Context) -> None:
     hunt, was = context.game.running, context.table.game.running
     if not (context.public and hunt and hunt.scene.fight and was and was.scene.fight):
         return
+    if not (earlier := [each.id for each in was.scene.fight.reactions]):
+        return
     is_a_roll = any(isinstance(each, Rolled) for each in context.public[:2])
     if is_a_roll and not context.fired and _unfinished(hunt) == _unfinished(was):
         return  # a roll that sets no trait off and finishes no tag changes none of them
-    earlier = [each.id for each in was.scene.fight.reactions]
     for reaction in hunt.scene.fight.reactions:
         if reaction.is_open and reaction.id in earlier:
             reaction.stamp = offer(context.game, hunt, reaction).stamp

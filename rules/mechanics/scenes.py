@@ -111,7 +111,8 @@ def offer_round_end(context: Context) -> None:
     if hunt is None or (fight := hunt.scene.fight) is None:
         return
     offer_fight_end(context)
-    everyone_acted = fight.acted and not yet_to_act(context.game.present(), fight)
-    if everyone_acted and not fight.reactions and hunt.opposed():
+    if fight.reactions or not fight.acted:
+        return
+    if not yet_to_act(context.game.sheets.values(), fight) and hunt.opposed():
         traces = bool(hunt.traces()) and not fight.trace_reacted
         context.emit(RoundComplete(round=fight.round_id, admin=context.desk.admin, traces_may_react=traces))

@@ -68,6 +68,11 @@ class IndexSlot(Struct):
     frozen: bool = False  # nothing that it is made from can change just now
     drafts: Collection[str] = ()  # the ids of the documents that an action is writing
     drafts_indexed: bool = False  # the index was built after the last edit of those
+    started_for: object = None  # the traits, and the stage of the hunt, for which none is left to start
+
+    def inherit(self, other: "IndexSlot") -> None:
+        """Take over the index of the game that this one is a copy of."""
+        self.index, self.started_for = other.index, other.started_for
 
 
 class Game(Model, dict=True, gc=True):

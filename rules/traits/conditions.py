@@ -47,16 +47,19 @@ def facts_of(game: Game, record: RollRecord) -> RollFacts:
 
 def find_record(game: Game, key: str) -> RollRecord | None:
     """Return this scene's roll with the given id, or None."""
-    rolls = game.hunt.scene.rolls if game.hunt and key else []
-    return next((record for record in rolls if record.id == key), None)
+    for record in reversed(game.hunt.scene.rolls) if game.hunt and key else ():
+        if record.id == key:
+            return record
+    return None
 
 
 def find_hit(game: Game, moment: Moment) -> tuple[Sheet, Harm] | None:
     """Return the sheet and the harm that a moment is about, or None if that harm can no longer be amended."""
-    sheets = sheets_by_key(game, moment.about) if moment.harm else []
-    return next(
-        ((sheet, harm) for sheet in sheets for harm in sheet.now.harms if harm.id == moment.harm), None
-    )
+    for sheet in sheets_by_key(game, moment.about) if moment.harm else ():
+        for harm in sheet.now.harms:
+            if harm.id == moment.harm:
+                return sheet, harm
+    return None
 
 
 def latest_record(game: Game, sheet: Sheet | None) -> RollRecord | None:

@@ -68,8 +68,8 @@ def check_usable(game: Game, sheet: Sheet, held: HeldTrait, use: TraitUse) -> No
         why = "{name} has {left} mental bursts left, and {trait} takes {due}. `pay:strain` pays with strain."
         raise NotAllowed(held, why, strain_pays=True, name=sheet.name, left=sheet.bursts, due=bursts)
     for number in ("kit", "scrip"):
-        left, due = read_number(sheet, number), _least(sheet, getattr(cost, number))
-        if due > left:
+        amount = getattr(cost, number)
+        if amount and (due := _least(sheet, amount)) > (left := read_number(sheet, number)):
             why = f"{{name}} has {{left}} {number}, and {{trait}} takes {{due}}."
             raise NotAllowed(held, why, name=sheet.name, left=left, due=due)
 
@@ -89,7 +89,10 @@ def pay_cost(context: Context, sheet: Sheet, held: HeldTrait, use: TraitUse) -> 
     A burst that falls due once there is none left is paid with strain, unless the Admin has allowed the use.
     """
     cost, thrower = held.trait.cost, Thrower(context, sheet.cat)
-    due = thrower.values({number: as_sum(getattr(cost, number)) for number in (*_COUNTED, "stress")})
+    due = {
+        number: thrower.value(as_sum(amount)) if (amount := getattr(cost, number)) else 0
+        for number in (*_COUNTED, "stress")
+    }
     if thrower.faces:
         context.emit(TraitFired(name=held.name, who=sheet.who, faces=thrower.faces))
     before = _numbers(sheet)

@@ -45,6 +45,7 @@ def answer_moments(context: Context) -> None:
     The engine calls this once, after the action. Nothing else does.
     """
     game = context.game
+    started_for = game.index_slot.started_for
     _end_missed_periods(context)
     if context.drafts:  # an entry that has left the library must not stay in force from a character's copy
         carry_library_traits(context)
@@ -67,7 +68,8 @@ def answer_moments(context: Context) -> None:
         context.public[:] = [event for event in context.public if event not in spared]
     drop_overtaken(game)
     restamp_reactions(context)
-    carry_library_traits(context)
+    if game.index_slot.started_for != started_for:  # or else everyone holds what they did before
+        carry_library_traits(context)
 
 
 def _handle_moment(context: Context, moment: Moment) -> None:
@@ -103,7 +105,8 @@ def _prepare_question(context: Context, question: Question) -> None:
     """Settle the traits that a roll was made with, or note the boxes that could change a rest or a hit."""
     game, moment = context.game, question.moment
     if moment.name in ("roll", "new dice") and (record := find_record(game, moment.roll)):
-        (finish_uses if moment.name == "roll" else follow_new_dice)(context, record, question)
+        if record.uses or record.applied:
+            (finish_uses if moment.name == "roll" else follow_new_dice)(context, record, question)
     elif moment.name == "rest":
         moment.offered = [active.clause.ref for active in in_force(game, "rest") if not is_certain(active)]
     elif moment.name == "hit" and game.running:
@@ -160,8 +163,16 @@ def _catch_up(context: Context, moment: Moment) -> None:
 
 
 def _start_new_traits(context: Context) -> None:
-    """Set off the "gain" effects of traits just gained, and the "hunt start" effects of those new to the hunt."""
+    """Set off the "gain" effects of traits just gained, and the "hunt start" effects of those new to the hunt.
+
+    There can be none unless someone's traits have changed, or a hunt or its briefing has begun or ended.
+    """
     game, index = context.game, index_of(context.game)
+    hunt = game.running
+    stage = index.effects, hunt and hunt.id, hunt and hunt.scene.kind == "briefing"
+    if stage == game.index_slot.started_for:
+        return
+    game.index_slot.started_for = stage
     for name in "gain", "hunt start":
         for held, effects in index.answering(name):
             holder = index.holders[held.holder]
@@ -173,10 +184,8 @@ def _start_new_traits(context: Context) -> None:
                 continue
             if name not in state_of(game, held).started and _claim_start(game, holder, held, name):
                 _start_trait(context, holder, held, name)
-            for clause in effects:
-                if clause.on_everyone:
-                    _reach_newcomers(context, holder, held, name)
-                    break
+            if any(clause.on_everyone for clause in effects):
+                _reach_newcomers(context, holder, held, name)
 
 
 def _start_trait(context: Context, holder: Holder, held: HeldTrait, name: When) -> None:

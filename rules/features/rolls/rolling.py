@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from operator import attrgetter, methodcaller
 from typing import ClassVar, Literal
 
 from rules import limits
@@ -76,6 +77,7 @@ from rules.triggers.using import begin_use
 
 # The options that spend or leave something on the table.
 TABLE_OPTIONS = ("pay", "agony", "teamwork", "setup", "edge", "bargain", "hook", "call")
+_TABLE_VALUES = attrgetter(*TABLE_OPTIONS)
 
 
 def check_can_roll(sheet: Sheet) -> Sheet:
@@ -135,18 +137,18 @@ class Roll(Action):
             context.emit(Seated(who=sheet.who, how="back"))
         terms = self.terms(context.game, team)
         price = pay_for(context, terms, self.hook)
-        uses = self._use_traits(context, terms)
+        uses = self._use_traits(context, terms) if terms.attempt.using else []
         throw_for_traits(context, terms)
         rolled, risk = self._throw(context, context.game, sheet.who, terms)
         rolled.id = context.new_id()
         rolled.elsewhere = hunt.scene.fight is not None and not hunt.in_fight(sheet.owner)
-        context.public[:0] = [*(used for _, used in uses), rolled]
+        context.lead_with(rolled)
 
         record = record_roll(context, rolled, terms, price)
-        record.uses, record.declined = (
-            [use for use, _ in uses],
-            self._declined(context.game, sheet, terms.attempt.ticked),
-        )
+        if uses:
+            context.public[:0] = [used for _, used in uses]
+            record.uses = [use for use, _ in uses]
+            record.declined = self._declined(context.game, sheet, terms.attempt.ticked)
         spend_on_roll(context, terms)
         if not rolled.successes:
             give_pathos_for_failure(context, record)
@@ -176,39 +178,42 @@ class Roll(Action):
         """Return the terms that this roll would have if `team` made it now, without changing anything."""
         if bool(self.bargain) != bool(self.hook):
             raise Refusal("A bargain needs both `bargain`, for what you gain, and `hook`, for what it costs.")
-        risky = True if self.risky is None and self._own_dice()[1] is not None else self.risky
-        call, target = self._aim(game.running, team, risky) if game.running and team else (None, "")
-        boxes = self._ticked(game, team[0]) if team and game.running else []
-        if self.tick and not boxes:
-            raise Refusal("Traits work during a hunt, for those who have joined it. Leave out `tick`.")
-        using = list(dict.fromkeys(box.held for box in boxes if box.uses))
-        if using and self.in_secret:
-            raise Refusal("A use shows on the sheet, so it cannot be secret. Roll in the open.")
-        # On a Mental roll `pay` powers it, and so it does wherever strain stands in for a trait's burst.
-        pays_for_use = any(map(costs_bursts, using)) and (self.pay == "strain" or self.skill == "mental")
-        skill = self.skill
+        has_own_risk = (self.rolled or self.risk is not None) and self._own_dice()[1] is not None
+        risky = True if has_own_risk and self.risky is None else self.risky
         attempt = Attempt(
             team=team,
             skill=self.skill,
-            target=target,
-            call=call,
             bonus=self.bonus,
             hard=self.hard,
             risky=risky,
             weapon=self.weapon,
             edge=self.edge,
             bargain=self.bargain,
-            pay=None if pays_for_use else self.pay,
+            pay=self.pay,
             agony=self.agony,
             in_secret=self.in_secret,
-            rating=max(each.rating(skill) for each in team)
-            if self.dice is None and skill and team
-            else self.dice,
+            rating=self.dice,
             setup=self.setup,
-            ticked=[box.key for box in boxes],
-            using=using,
         )
+        if self.dice is None and self.skill and team:
+            attempt.rating = _best_at(self.skill, team).rating(self.skill)
+        if team and (hunt := game.running):
+            attempt.call, attempt.target = self._aim(hunt, team, risky)
+            if boxes := self._ticked(game, team[0]):
+                self._bring(attempt, boxes)
+        if self.tick and not attempt.ticked:
+            raise Refusal("Traits work during a hunt, for those who have joined it. Leave out `tick`.")
         return roll_terms(game, attempt)
+
+    def _bring(self, attempt: Attempt, boxes: list[TraitBox]) -> None:
+        """Add the ticked boxes to an attempt, with the traits that they use."""
+        attempt.ticked = [box.key for box in boxes]
+        attempt.using = list({box.held: None for box in boxes if box.uses})
+        if attempt.using and self.in_secret:
+            raise Refusal("A use shows on the sheet, so it cannot be secret. Roll in the open.")
+        # On a Mental roll `pay` powers it, and so it does wherever strain stands in for a trait's burst.
+        if (self.pay == "strain" or self.skill == "mental") and any(map(costs_bursts, attempt.using)):
+            attempt.pay = None
 
     def stamp_for(self, game: Game, sheet: Sheet, *, gifts: bool = True) -> str | None:
         """Return the checksum of a sheet's roll terms that this roll's form carries, to detect a change."""
@@ -257,11 +262,7 @@ class Roll(Action):
         sheet = game.sheets.get(actor.id)
         if self.negates or (game.running and sheet and sheet.may_act) or self.who not in (None, actor.id):
             return False
-        return not self._table_options() and (self.target is None or fold(self.target) == NO_TARGET)
-
-    def _table_options(self) -> list[str]:
-        """Return the names of the given options that spend or leave something on the table."""
-        return [option for option in TABLE_OPTIONS if getattr(self, option)]
+        return not any(_TABLE_VALUES(self)) and (self.target is None or fold(self.target) == NO_TARGET)
 
     def _throw_only_dice(self, table: Table, actor: Actor, dice: Dice) -> tuple[Rolled, RiskRolled | None]:
         """Throw a roll that changes nothing, and return its event and its risk die's."""
@@ -282,7 +283,7 @@ class Roll(Action):
         context.unseen = True
         if context.desk.admin is None:
             raise Refusal("This table has no Admin to share a secret with. Use `/dice secret:True`.")
-        if options := self._table_options():
+        if options := [option for option in TABLE_OPTIONS if getattr(self, option)]:
             raise Refusal(
                 f"A secret roll changes nothing that the table could see, so it cannot use `{options[0]}`. "
                 "Leave that out, or roll in the open."
@@ -305,7 +306,9 @@ class Roll(Action):
     def _team(self, context: Context) -> list[Sheet]:
         """Return the roller and their teammates, refusing any who cannot take part."""
         sheet = context.executioner(self.who)
-        mates = named_sheets(context, self.teamwork) if self.teamwork else []
+        if not self.teamwork:
+            return [check_can_roll(sheet)]
+        mates = named_sheets(context, self.teamwork)
         team = [sheet, *(mate for mate in mates if mate is not sheet)]
         if mates and len(team) == 1:
             raise Refusal("`teamwork` names only {name}. Name those who roll with them.", name=sheet.name)
@@ -352,9 +355,9 @@ class Roll(Action):
         team = terms.attempt.team
         if self.dice is not None:
             return check_range("dice", self.dice, 0, MAX_RATING), None
-        if (skill := self.skill) and team:
-            best = max(team, key=lambda sheet: sheet.rating(skill))
-            return best.rating(skill), best.who if len(team) > 1 else None
+        if self.skill and team:
+            best = _best_at(self.skill, team)
+            return best.rating(self.skill), best.who if len(team) > 1 else None
         if faces and terms.pool(len(faces)) == min(len(faces), MOST_DICE_THROWN):
             return check_range("rolled", len(faces), 1, MOST_DICE_THROWN), None
         raise Refusal("Say what to roll: a `skill`, or a number of `dice`.")
@@ -363,18 +366,19 @@ class Roll(Action):
         """Throw the action dice and any risk die, or take those that were typed, and return their events."""
         attempt = terms.attempt
         own, own_risk = self._own_dice()
-        if own_risk and not terms.risky:
+        risky = terms.risky
+        if own_risk and not risky:
             raise Refusal("This roll is not risky, so it has no risk die. Leave out `risk`.")
         rating, rating_of = self._rating(terms, own)
         pool = terms.pool(rating)
         count = pool or EMPTY_POOL_DICE
-        if own and terms.risky and not own_risk and len(own) == count + 1:
+        if own and risky and not own_risk and len(own) == count + 1:
             *own, own_risk = own
         if own and len(own) != count:
-            example = " ".join("641352"[place % 6] for place in range(count + terms.risky))
+            example = " ".join("641352"[place % 6] for place in range(count + risky))
             raise Refusal(
                 f"This roll takes {{count}} {'die' if count == 1 else 'dice'}, and you gave {{given}}. "
-                + (f"Its risk die may follow, like `{example}`." if terms.risky else "It has no risk die."),
+                + (f"Its risk die may follow, like `{example}`." if risky else "It has no risk die."),
                 count=count,
                 given=len(own),
             )
@@ -399,7 +403,7 @@ class Roll(Action):
             by_hand=bool(own),
             successes=count_successes(faces, pool, hard),
         )
-        return rolled, _throw_risk(dice, terms, own_risk) if terms.risky else None
+        return rolled, _throw_risk(dice, terms, own_risk) if risky else None
 
     def _resolve(self, context: Context, record: RollRecord, attempt: Attempt) -> None:
         """Apply a roll's result: slash its target, ready its setup, or say why nothing was slashed."""
@@ -417,6 +421,11 @@ class Roll(Action):
         elif open_tags := targets(hunt, record.in_fight):
             on_purpose = self.target is not None
             context.emit(NothingSlashed(why="no_target", open_tags=list(open_tags), on_purpose=on_purpose))
+
+
+def _best_at(skill: Rollable, team: list[Sheet]) -> Sheet:
+    """Return the member of a team with the highest rating in a skill, or the first of those."""
+    return max(team, key=methodcaller("rating", skill))
 
 
 def _throw_risk(dice: Dice, terms: Terms, own: int | None) -> RiskRolled:
