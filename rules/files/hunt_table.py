@@ -4,6 +4,7 @@ A file has names and addresses where a plan has ids.
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from copy import deepcopy
 from functools import cache
 from posixpath import basename, splitext
 from typing import get_args
@@ -26,7 +27,7 @@ _WHAT_WAITS = {"opponents": "opponent", "clocks": "clock", "tasks": "task", "tab
 @cache
 def _schema() -> Schema:
     """Return the JSON schema of a hunt's file: a plan's, with names and addresses in place of ids."""
-    schema = file_schema(Plan)
+    schema = deepcopy(file_schema(Plan))
     parts = schema["$defs"]
     parts["Profile"]["properties"]["homebrew"] = {"type": "boolean"}
     parts["Profile"]["required"] = []

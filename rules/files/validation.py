@@ -4,7 +4,6 @@ The model's JSON schema says what each place takes, both for respelling and for 
 """
 
 import re
-from copy import deepcopy
 from functools import cache
 from textwrap import dedent
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -50,13 +49,9 @@ class _Place(NamedTuple):
 
 
 @cache
-def _schema_of(model: type[BaseModel]) -> Schema:
-    return model.model_json_schema()
-
-
 def file_schema(model: type[BaseModel]) -> Schema:
-    """Return a copy of a model's JSON schema, without the fields that are stored but never in a file."""
-    schema = deepcopy(_schema_of(model))
+    """Return a model's JSON schema, without the fields that are stored but never in a file. Change only a copy."""
+    schema = model.model_json_schema()
     for part in (schema, *schema.get("$defs", {}).values()):
         for key in STORED_ONLY:
             part.get("properties", {}).pop(key, None)

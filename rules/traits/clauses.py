@@ -142,7 +142,8 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
 
     def held_by(self, held: "HeldTrait", position: int) -> "Clause":
         """Return a copy of this clause for one holder, with its reference and its boxes' keys filled in."""
-        ask, choice = (held.box(words) if words else "" for words in (self.effect.ask, self.effect.choice))
+        effect = self.effect
+        ask, choice = effect.ask and held.box(effect.ask), effect.choice and held.box(effect.choice)
         return replace(
             self,
             position=position,
@@ -150,7 +151,7 @@ class Clause(Struct, kw_only=True, eq=False, gc=False):
             ask=ask,
             choice=choice,
             boxes_to_fire=tuple(filter(None, (choice, "" if self.asks_later else ask))),
-            habit=habit_key(held.name, self.effect.ask) if ask and self.always and held.player else "",
+            habit=habit_key(held.name, effect.ask) if ask and self.always and held.player else "",
             wears_out=held.counts_by_itself,
             owner=weakref.ref(held),
         )

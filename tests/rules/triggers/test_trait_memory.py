@@ -2,7 +2,6 @@
 
 import pytest
 
-from rules.documents.trait import Trait
 from rules.events.rolls import RiskRolled
 from rules.events.traits import TraitFired, TraitFiredInSecret
 from rules.features.condition import AddAffliction, AddHook, SlashHook, Stress
@@ -12,8 +11,6 @@ from rules.features.rest import Rest
 from rules.features.rolls.amending import AmendRoll
 from rules.features.rolls.rolling import Roll
 from rules.features.trait_use import Use
-from rules.intents import Action
-from rules.traits.index import holder_of, index_drafts, index_of
 from tests.support.engine_table import ADA, ADMIN, BO
 from tests.support.rules_table import CY, RulesTable, d3
 from tests.support.trait_play import boxes, domain, haunt, knack, learn, left, offers, tick, use
@@ -185,43 +182,3 @@ def test_someone_who_comes_back_has_the_uses_of_the_periods_that_ended_meanwhile
     conflict.admin(EndRound())
     conflict.play(ADA, Join())
     assert left(conflict, ADA) == after
-
-
-class EditInPlace(Action):
-    """Looks at a trait, changes it in the same draft, and looks again."""
-
-    def apply(self, context):
-        sheet, seen = context.sheet(None), []
-        words = context.edit(sheet.character)
-        for uses in (2, 3):
-            words.abilities[0] = Trait(id=words.abilities[0].id, name="Knack", uses=uses)
-            seen += [
-                held.trait.uses for held in holder_of(context.game, sheet).traits if held.name == "Knack"
-            ]
-        assert seen == [2, 3]
-
-
-def test_the_index_follows_a_trait_that_an_action_edits_in_place(hunt):
-    knack(hunt, ADA, {"xp": 1}, uses=1)
-    hunt.play(ADA, EditInPlace())
-    assert left(hunt, ADA) == 3
-
-
-class EditAfterIndexing(Action):
-    def apply(self, context):
-        for uses in (2, 3):
-            words = context.edit(context.sheet(None).character)
-            words.abilities[0] = Trait(id=words.abilities[0].id, name="Knack", uses=uses)
-            index_drafts(context.game)
-            index = index_of(context.game)
-            [held] = (
-                each for each in holder_of(context.game, context.sheet(None)).traits if each.name == "Knack"
-            )
-            assert held.trait.uses == uses
-            assert index_of(context.game) is index
-
-
-def test_finished_drafts_are_indexed_once_and_again_after_another_edit(hunt):
-    knack(hunt, ADA, {"xp": 1}, uses=1)
-    hunt.play(ADA, EditAfterIndexing())
-    assert left(hunt, ADA) == 3

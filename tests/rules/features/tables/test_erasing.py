@@ -8,6 +8,7 @@ from rules.features.condition import Assist, Stress
 from rules.features.hunts import FailHunt
 from rules.features.joining import Join, Retire
 from rules.features.prep.builder import EditPlan, Prepare
+from rules.features.rest import Rest
 from rules.features.rolls.rolling import Roll
 from rules.features.scenes import NextScene
 from rules.features.sheets.editing import EditSheet
@@ -106,6 +107,15 @@ async def test_a_player_is_forgotten_in_the_roll_that_their_burst_helped(host):
     await host.do(ADA, Assist(BO.id))
     await host.do(BO, Roll(dice=1))
     await host.do(ADA, EditSheet(name="Renamed since"))
+    await host.do(ADA, ForgetMe())
+    assert traces(host, ADA) == []
+
+
+async def test_a_player_is_forgotten_in_a_rest_that_began_without_their_vote(host):
+    await host.do(ADA, Join(MARKER))
+    await host.do(BO, Rest())
+    began = (await host.do(ADMIN, Rest())).public[0]
+    assert [who.name for who in began.overruled] == [MARKER]
     await host.do(ADA, ForgetMe())
     assert traces(host, ADA) == []
 
