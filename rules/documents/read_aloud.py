@@ -92,7 +92,11 @@ _GIVES_AWAY = re.compile(
 )
 
 _CLOCK_LENGTH = re.compile(r"\W+(?:0/)?\d{1,2}(?:[ -](?:slash(?:es)?|segments?|ticks?))?\W+")
-_AFTER_NAME = re.compile(r"(?<=\S)(?: \\?-{1,3} | ?[–—] | ?—|, )(.+)")
+_AFTER_NAME = re.compile(
+    r"(?<=\S)(?: \\?-{1,3} | ?[–—] | ?—|[,:] | (?:\\?[-=]\\?>|\\?=|[/→]|(?i:a\.?k\.?a\.?)) | (?=[🔒🔐]))(.+)"
+)
+_CLAUSE_BREAK = re.compile(r"(?<=[.!?]) | ?[–—] ?| \\?-{1,3} ")
+_VERDICT = re.compile(r"\W{0,3}(?:true|false)(?! ?\w|-)", re.IGNORECASE)  # on a rumour
 _NAME_OR_NUMBER = re.compile(r"(?<=\s)(?!I\b|Sin\b|Host\b|CAIN\b)[^\Wa-zß-ÿ]")
 
 ADMIN_ONLY = "Admin only:"  # stands in notes for the marks, such as a comment's, that loading removes
@@ -147,28 +151,42 @@ def is_marked(line: str) -> bool:
 
 
 def private_asides(markdown: str) -> list[str]:
-    """Return the pieces of a table's row that are for the Admin, such as `||a spoiler||` or `(the host)`."""
-    return [
+    """Return the pieces of a table's row that are for the Admin, such as `(the host)` or `GM: she lies`."""
+    pieces = [
         found[0]
         for found in _SET_APART.finditer(markdown)
         if not found["bracketed"]
+        or _VERDICT.match(found[0])
         or (markdown[found.start() - 1 : found.start()] != "]" and is_private_label(found[0].strip("\\()[]")))
     ]
+    bare = _without_set_apart(markdown)
+    for gap in _CLAUSE_BREAK.finditer(bare):
+        clause = _CLAUSE_BREAK.split(bare[gap.end() :], maxsplit=1)[0].partition("\0")[0]
+        if _VERDICT.match(clause) or is_marked(bare_lines(clause)[0]):
+            return [markdown[gap.start() :].lstrip(), *pieces]
+    return pieces
+
+
+def _without_set_apart(markdown: str) -> str:
+    """Return the start of a name or a row with its brackets, spoilers and tags blanked out, each in its place."""
+    return _SET_APART.sub(lambda found: "\0" * len(found[0]), markdown[: 2 * limits.LINE])
 
 
 def name_asides(markdown: str, *, dashes: bool = True) -> list[str]:
     """Return the pieces of a name that may be for the Admin: any in brackets, and whatever follows a dash.
 
-    After a comma, or without `dashes` after a dash, only words that give something away count.
+    A colon, an arrow, `=`, `/` and `aka` count as dashes. After a comma, or without `dashes` after a dash, only words
+    that give something away count.
     """
     pieces = [
         found[0]
         for found in _SET_APART.finditer(markdown[: limits.TEXT])
         if markdown[found.start() - 1 : found.start()] != "]" and not _CLOCK_LENGTH.fullmatch(found[0])
     ]
-    bare = _SET_APART.sub(lambda found: "\0" * len(found[0]), markdown[: 2 * limits.LINE])
+    bare = _without_set_apart(markdown)
     while tail := _AFTER_NAME.search(bare):
-        if is_private_label(tail[1]) or (dashes and not tail[0].startswith(",")):
+        words = _SUBJECT.sub("it", tail[1]) if tail[1].endswith("?") and not dashes else tail[1]
+        if is_private_label(words) or (dashes and not tail[0].startswith(",")):
             return [markdown[tail.start() :], *pieces]
         bare = "\0" * tail.start(1) + tail[1]
     return pieces

@@ -20,7 +20,7 @@ _BY_NUMBER = re.compile(
 )
 _BLOCK_START = re.compile(r"^(\d*)((?<=\d)[.)](?!\S)|(?<!\d)[-+=~])")
 _FIRST_LETTER = re.compile(r"[^\W\d_]")
-_ASIDE_START = re.compile(r"\\?[-–—,(\[~]|(?<!&)#")
+_ASIDE_START = re.compile(r"\\?[-–—,(\[~]|(?<!&)#|(?<=[:.!?=>/→]) | (?=(?i:a\.?k\.?a)|[🔒🔐])")
 _ROW_START = re.compile(r"^(?:[\d|]|\\[-*_])")
 
 

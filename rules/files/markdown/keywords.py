@@ -184,6 +184,11 @@ def plain_properties(front_matter: str) -> list[str]:
     return [line for line in lines if line[:1].isalpha() and _BARE_SETTING.fullmatch(line)]
 
 
+def is_asked(question: str) -> bool:
+    """Whether a trauma's question has a question mark. Without one, a dash may be all that sets off its answer."""
+    return "?" in question or "？" in question
+
+
 def is_setting(line: str) -> bool:
     """Whether a line of a hunt's file has the form `Key: value`, with a key that the reader knows."""
     return key_of(split_setting(line)[0]) is not None

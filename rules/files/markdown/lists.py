@@ -15,7 +15,7 @@ _RUN_IN = re.compile(
 )
 _NAME_END = re.compile(
     r"[:;,!?|=→]|\s[-–—(\[]|[–—]|--|(?<![A-Z])(?<!\b[A-Z][a-z])(?<!\b[A-Z][a-z]{2})\.(?!\S)"
-    r"| (?:/ |->|<-|(?i:a\.?k\.?a\b|alias |also known |who |whose ))"
+    r"| (?:->|<-|(?i:a\.?k\.?a\b|alias |also known |who |whose ))"
 )
 # With one of these, an entry's first words say something, whether or not a full stop ends them.
 _VERB = re.compile(
@@ -74,9 +74,14 @@ def _cells(row: str) -> list[str]:
 
 
 def _table_row(heads: list[str], cells: list[str]) -> tuple[int | None, list[str]]:
-    """Return a row's number, if it has one, and its lines: the first cell, then the others under their heads."""
+    """Return a row's number, if it has one, and its lines: its name, then the other cells under their heads.
+
+    The name is in the column `Name`, or else in the first that is not headed as a secret.
+    """
     number = int(cells[0]) if len(cells) > 1 and re.fullmatch(r"\d{1,3}", cells[0]) else None
-    (_, first), *others = list(zip([*heads, *[""] * len(cells)], cells, strict=False))[number is not None :]
+    columns = list(zip([*heads, *[""] * len(cells)], cells, strict=False))[number is not None :]
+    _, first = named = min(columns, key=lambda each: (each[0].lower() != "name", is_private_label(each[0])))
+    others = [each for each in columns if each is not named]
     return number, [first, *(f"{head}: {cell}" if head else cell for head, cell in others if cell)]
 
 

@@ -13,6 +13,7 @@ from rules.files.markdown.keywords import (
     Heading,
     HeadingKind,
     bare_slug,
+    is_asked,
     nearly,
     page_name,
     read_heading,
@@ -197,7 +198,8 @@ def _keep_name_public(chapter: Chapter, written: str) -> None:
     is_public, written = written.endswith(PUBLIC_NAME), written.removesuffix(PUBLIC_NAME)
     named = _KIND.sub("", written, count=1) if chapter.text != heading.name else written
     is_whole = is_public and not has_private_aside(named)
-    pieces = [] if is_whole else name_asides(named, dashes=heading.kind not in ("title", "trauma"))
+    keeps_dashes = heading.kind == "title" or (heading.kind == "trauma" and is_asked(heading.name))
+    pieces = [] if is_whole else name_asides(named, dashes=not keeps_dashes)
     if heading.kind == "trauma":
         pieces = AFTER_QUESTION.findall(written) + pieces
     name, asides = chapter.prose.without(heading.name, pieces)

@@ -19,7 +19,7 @@ from rules.documents.trait import Trait
 from rules.files.markdown import escaping
 from rules.files.markdown.audience import PUBLIC_CALLOUT
 from rules.files.markdown.giveaways import Secret, giveaways
-from rules.files.markdown.keywords import SAYS_HIDDEN, read_heading
+from rules.files.markdown.keywords import SAYS_HIDDEN, is_asked, read_heading
 from rules.files.markdown.meanings import guess_meaning
 from rules.files.writing import file_keys, table_lines
 
@@ -142,7 +142,9 @@ class _Writer:
 
 def _heading(level: int, kind: str, name: str) -> str:
     """Write a Markdown heading such as `## Kind: name`."""
-    written = escaping.heading_name(name, dashes=level > 1 and not kind.startswith("Trauma"))
+    written = escaping.heading_name(
+        name, dashes=level > 1 and not (kind.startswith("Trauma") and is_asked(name))
+    )
     return f"{'#' * level} {': '.join(filter(None, (kind, written)))}"
 
 

@@ -220,7 +220,10 @@ def test_an_aside_in_a_heading_leaves_the_name_for_the_notes(heading, aside):
     assert "private aside" in [remark.kind for remark in loaded.remarks]
 
 
-@pytest.mark.parametrize("aside", [" - lost with @", " — @'s crew", "—@", ", secretly @'s"])
+DASHES = [" - ", " — ", "—", ": ", " -> ", " \\-\\> ", " → ", " = ", " / ", " aka ", " a.k.a. ", " 🔒 "]
+
+
+@pytest.mark.parametrize("aside", [*(f"{dash}@'s crew" for dash in DASHES), ", secretly @'s"])
 def test_what_follows_a_name_is_the_admins(aside):
     [deckhands] = load(edited("Deckhands", "Deckhands" + aside.replace("@", SECRET))).plan.opponents
     assert deckhands.name == "Deckhands"
@@ -243,9 +246,40 @@ def test_an_answer_after_a_traumas_question_is_not_in_the_briefing():
     assert (trauma.question, trauma.answer) == ("What did the host lose?", "Her son's boat.")
 
 
+@pytest.mark.parametrize("dash", DASHES)
+def test_a_question_with_no_question_mark_ends_at_a_dash(dash):
+    [trauma, *_] = load(edited("host lose?", f"host lose{dash}{SECRET}")).plan.anomalies[0].traumas
+    assert trauma.question == "What did the host lose"
+    assert SECRET in trauma.answer
+
+
+@pytest.mark.parametrize("start", ["In the end, what", "Loss: what", "Who — or what —"])
+def test_a_question_is_whole_up_to_its_question_mark(start):
+    plan = load(edited("What did the host", f"{start} did the host")).plan
+    assert plan.anomalies[0].traumas[0].question == f"{start} did the host lose?"
+
+
+@pytest.mark.parametrize("heads", ["| Secret | Name |", "| Role | Name |", "| The truth | Who |"])
+def test_a_table_of_people_is_not_named_by_its_secrets(heads):
+    [lead] = load(f"Type: Toad\n\n## NPCs\n{heads}\n|-|-|\n| {SECRET} | Nan Bell |").plan.leads
+    assert lead.name == "Nan Bell"
+    assert SECRET in lead.notes
+
+
+@pytest.mark.parametrize(
+    "row", ["Shoes. They are wet.", "Shoes — false teeth inside", "Boots (true to size)"]
+)
+def test_a_row_with_no_aside_is_posted_whole(row):
+    assert load(edited("1. Shoes", f"1. {row}")).plan.tables[0].rows[0].text == row
+
+
 @pytest.mark.parametrize(
     "rows",
     [
+        *(
+            f"1. Shoes {aside}\n2. A bell (cracked)"
+            for aside in ("(false, @)", "— TRUE: @", "- GM: @", "— **Secret:** @. She (Ann) knows.")
+        ),
         *(f"1. Shoes {aside}\n2. A bell (cracked)" for aside in ASIDES),
         *(f"1. Shoes\n   - {below}\n2. A bell (cracked)" for below in ("||@||", "They are @'s.")),
         "- Shoes\n  > They are @'s.\n- A bell (cracked)",
@@ -269,6 +303,7 @@ def test_a_row_is_posted_without_what_is_for_the_admin(rows):
         "Ann ||x||",
         "Ann (Lee)",
         "Ann - Lee",
+        *(f"Ann{dash}the host" for dash in (": ", " -> ", " = ", " / ", " aka ", " 🔒 ", ". GM: ")),
     ],
 )
 def test_a_name_that_only_looks_like_an_aside_survives_an_export(words):
