@@ -33,12 +33,16 @@ _AUDIENCE = re.compile(
     r"\b(?:GM|DM)s?\b|(?<![Tt]he )\bAdmin\b(?! [A-Za-z]*(?:block|building|office|wing))|[🔒🔐🤫🙈]"
     r"|(?i:\b(?:game ?master|dungeon master|spoilers?|(?:gm|dm|admin|keeper|referee)(?:'s|’s)?[ -]?(?:only|notes?|eyes)"
     r"|for (?:the )?(?:gm|dm|admin)|not for (?:the )?players|your eyes only|notes? to (?:my)?self"
-    r"|(?:not|n['’]t|never) (?:be )?read (?:this )?(?:aloud|out))\b)"
+    r"|(?:not|n['’]t|never) (?:be )?(?:read|show|tell) (?:this )?(?:aloud|out|(?:to )?(?:the )?players)"
+    r"|(?:para el|solo) (?:m[áa]ster|dj|narrador)|(?:para o|nota do) (?:mestre|narrador)|spielleit\w+"
+    r"|ma[îi]tre d[eu] jeu|для (?:мастера|ведущего))\b)"
 )
 _TABLE_TALK = re.compile(
-    r"\bN?PCs?\b|(?i:\b(?:the players|on a (?:success|failure)|successful \w+ (?:roll|check))\b"
+    r"\bN?PCs?\b|\bDC ?\d|(?i:\b(?:the players|on a (?:success|failure)|successful \w+ (?:roll|check))\b"
     rf"|\broll (?:for )?(?:{'|'.join(SKILLS)})\b|\b(?:{'|'.join(SKILLS)}) (?:roll|check)\b"
-    r"|\b(?:if|when|once) the (?:exorcists|executioners|investigators)\b"
+    r"|\b(?:if|when|once|unknown to|unbeknownst to) the (?:exorcists|executioners|investigators)\b"
+    r"|\b(?:unknown|unbeknownst) to the party\b|\bthe twist is\b"
+    r"|(?:^|[.!?] )\**(?:keep this to yourself|do(?: not|n['’]t) (?:mention|reveal))\b"
     r"|(?:^|[.;,] |\bso )\W{0,3}(?:(?:role-?)?play (?:him|her|them)|remember(?:,| that) (?:he|she|they))\b"
     r"|\bthey (?:do|must)(?: not|n['’]t) (?:yet )?know\b[^.!?]{0,30}:)"
 )
@@ -56,7 +60,10 @@ _TAG = re.compile(
     r"</\w|<\w[\w-]*+ [^<>\n]{0,200}=|<(?:details|summary|aside|div|span|secret|hidden|gm|h\d)\b", re.I
 )
 _FOOTNOTE = re.compile(r"\[\^|\^\[|[†‡¹]")
-_ASIDE = re.compile(r"[\[\]{}]|^\W{0,3}\(.*\)\W{0,3}$|(?<!\S)#[^\W\d]|^[\u2600-\u27bf\U0001f300-\U0001faff]")
+_ASIDE = re.compile(
+    r"[\[\]{}【】※]|(?:^\W{0,3}|[.!?][\"”*]{0,3} \**)[(<].{0,999}[)>]\W{0,3}$"
+    r"|(?<!\S)#[^\W\d]|^[\u2600-\u27bf\U0001f300-\U0001faff]"
+)
 _BRACKETED = re.compile(r"[(<]([^()<>]{1,300})")
 _LAYOUT = re.compile(
     r"^(?:#|>|\*{3} ?\w*$|[-=*_ ]{3,}$|\|)|\| ?:?-| \| |^\W{0,3}(?i:cat(?:egory)?) ?\d\W{0,3}$"
@@ -76,6 +83,8 @@ _SPEAKER = re.compile(r"[^\Wa-z\d][\w'’-]*+(?: [\w'’-]++){0,2}")
 _SPEECH = re.compile(r" ?[\"“‘'«„].{0,999}?[.!?…,—][\"”’'»“]")
 _SPOKEN = re.compile(r'(?<=")(?<!\S")[^"]*+(?=")|(?<=“)[^“”]*+(?=”)')
 _SEQUENCE = re.compile(r"(?:and |but )?(?:then|suddenly|finally)|(?:and|but|or) .*", re.IGNORECASE)
+_POINTS_UP = re.compile(r"^\W{0,3}[\^↑⬆👆]|\b(?:the|quote|text) above\b", re.IGNORECASE)
+_ONLY_A_MARK = re.compile(r"\W*+\w++[ -]only\W*+", re.IGNORECASE)
 _LABEL_WORDS = 3
 
 _INLINE_COMMENT = re.compile(r" ?(?:%%.{0,999}?%%|<!--.{0,999}?-->)", re.DOTALL)
@@ -95,8 +104,9 @@ _CLOCK_LENGTH = re.compile(r"\W+(?:0/)?\d{1,2}(?:[ -](?:slash(?:es)?|segments?|t
 _AFTER_NAME = re.compile(
     r"(?<=\S)(?: \\?-{1,3} | ?[–—] | ?—|[,:] | (?:\\?[-=]\\?>|\\?=|[/→]|(?i:a\.?k\.?a\.?)) | (?=[🔒🔐]))(.+)"
 )
-_CLAUSE_BREAK = re.compile(r"(?<=[.!?]) | ?[–—] ?| \\?-{1,3} ")
-_VERDICT = re.compile(r"\W{0,3}(?:true|false)(?! ?\w|-)", re.IGNORECASE)  # on a rumour
+_LATER_CLAUSE = re.compile(r"(?:(?<=[.!?]) | ?[–—] ?| \\?-{1,3} )(?P<clause>(?:(?! \\?-)[^.!?–—\0])*+)")
+_LABELLED = re.compile(r":|[A-Z]{2}|[🔒🔐]")
+_VERDICT = re.compile(r"[\\(\[*_]{0,3}(?:true|false)(?! ?\w|-)", re.IGNORECASE)  # on a rumour
 _NAME_OR_NUMBER = re.compile(r"(?<=\s)(?!I\b|Sin\b|Host\b|CAIN\b)[^\Wa-zß-ÿ]")
 
 ADMIN_ONLY = "Admin only:"  # stands in notes for the marks, such as a comment's, that loading removes
@@ -119,7 +129,7 @@ def doubt_about(markdown: str) -> Doubt | None:
     for line in lines:
         if is_marked(line) or _TABLE_TALK.search(line):
             return "marked"
-        if _FOOTNOTE.search(line) or _ASIDE.search(line):
+        if _FOOTNOTE.search(line) or _ASIDE.search(line) or private_asides(line):
             return "aside"
         if _LAYOUT.search(line) or is_styled_heading(line):
             return "layout"
@@ -151,7 +161,7 @@ def is_marked(line: str) -> bool:
 
 
 def private_asides(markdown: str) -> list[str]:
-    """Return the pieces of a table's row that are for the Admin, such as `(the host)` or `GM: she lies`."""
+    """Return the pieces of a row or a quote that are for the Admin, such as `(the host)` or `GM: she lies`."""
     pieces = [
         found[0]
         for found in _SET_APART.finditer(markdown)
@@ -160,16 +170,16 @@ def private_asides(markdown: str) -> list[str]:
         or (markdown[found.start() - 1 : found.start()] != "]" and is_private_label(found[0].strip("\\()[]")))
     ]
     bare = _without_set_apart(markdown)
-    for gap in _CLAUSE_BREAK.finditer(bare):
-        clause = _CLAUSE_BREAK.split(bare[gap.end() :], maxsplit=1)[0].partition("\0")[0]
-        if _VERDICT.match(clause) or is_marked(bare_lines(clause)[0]):
-            return [markdown[gap.start() :].lstrip(), *pieces]
+    for found in _LATER_CLAUSE.finditer(bare):
+        clause = found["clause"]
+        if _VERDICT.match(clause) or (_LABELLED.search(clause) and is_marked(bare_lines(clause)[0])):
+            return [markdown[found.start() :].lstrip(), *pieces]
     return pieces
 
 
 def _without_set_apart(markdown: str) -> str:
-    """Return the start of a name or a row with its brackets, spoilers and tags blanked out, each in its place."""
-    return _SET_APART.sub(lambda found: "\0" * len(found[0]), markdown[: 2 * limits.LINE])
+    """Return a name or a row with its brackets, spoilers and tags blanked out, each in its place."""
+    return _SET_APART.sub(lambda found: "\0" * len(found[0]), markdown)
 
 
 def name_asides(markdown: str, *, dashes: bool = True) -> list[str]:
@@ -183,7 +193,7 @@ def name_asides(markdown: str, *, dashes: bool = True) -> list[str]:
         for found in _SET_APART.finditer(markdown[: limits.TEXT])
         if markdown[found.start() - 1 : found.start()] != "]" and not _CLOCK_LENGTH.fullmatch(found[0])
     ]
-    bare = _without_set_apart(markdown)
+    bare = _without_set_apart(markdown[: 2 * limits.LINE])
     while tail := _AFTER_NAME.search(bare):
         words = _SUBJECT.sub("it", tail[1]) if tail[1].endswith("?") and not dashes else tail[1]
         if is_private_label(words) or (dashes and not tail[0].startswith(",")):
@@ -221,6 +231,16 @@ def draft_from(notes: str, plan: Plan) -> str:
     lines = _INLINE_COMMENT.sub("", notes).split("\n")
     unmarked = takewhile(lambda line: not any(map(is_marked, bare_lines(_SUBJECT.sub("it", line)))), lines)
     return "\n".join(unmarked).strip()
+
+
+def marks_text_above(line: str, *, is_last: bool) -> bool:
+    """Whether a bare line says that the text above it is for the Admin, as `^ GM only` does.
+
+    A bare `(GM only)` does so only if it `is_last`, with nothing below that it could be the label of.
+    """
+    return names_the_admin(line) and bool(
+        _POINTS_UP.search(line) or (is_last and _ONLY_A_MARK.fullmatch(line))
+    )
 
 
 def names_the_admin(heading: str) -> bool:

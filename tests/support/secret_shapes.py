@@ -23,6 +23,10 @@ _INSIDE_A_QUOTE = [
     *('<span style="display:none">@</span>', "<secret>@</secret>", "&lt;!-- @ --&gt;", "[spoiler]@[/spoiler]"),
     *("_For your eyes only_ @", "💡 @ did it.", "RUNNING THIS SCENE\n@", "Running this scene\n\n@", "Motive — @"),
     *("Type Ogre\n@", "Rope¹\n\n¹ @", "[!quote] Her diary\n@", "They don't know this: @", "On a success, they find @."),
+    *("He smiles (he is lying, and drowned @).", "Bells toll. (@ wakes)", "Rope. <@ waits here>", "Rope. TODO add @"),
+    *("Rope. ==SECRET @ hides a stair==", "_Don't mention @ yet._", "The twist is that @ paid.", "DC 15 reveals @."),
+    *("Unknown to the party, @ is here.", "Rope. Keep this to yourself, but @ lies.", "雨。【秘密】@", "雨。※@"),
+    *("Vacía. Nota para el máster: @ miente.", "Ein Eimer. Nur für den Spielleiter – @ lügt."),
 ]  # fmt: skip
 # `$` stands for whole blocks, which are the Admin's when they stand there.
 WRAPPERS = [
@@ -49,6 +53,7 @@ SHAPES = [
     *("> Rope. %% a\n\n> b %% @", "> Rope. %% a\n\n> Tar. %% @ %%", "> Rope. <!-- a\n\nb --> @", "%% mine %%\n> @"),
     *("%%\n\n## Person: @\n- Opening: yes", "%%\n\n### Trauma: @?", "## GM only\n\n### Incident\n\n> @"),
     *("> RUNNING THIS SCENE\n\n> @", "__The cellar__\n||Rope.||\n\n> @"),
+    *("Do not read this to the players.\n\n> @", "> @\n\n^ GM only", "> @\n\nThe above is not for the players."),
     "## Incident: the truth\n\n> @",
 ]  # fmt: skip
 

@@ -35,7 +35,7 @@ _WHY_HELD: dict[Doubt, Term] = {
     "wrapped": Term("it is inside something else"),
     "continues": Term("it goes on from something of yours"),
     "below a heading": Term("something like another heading stands above it"),
-    "Admin's section": Term("its heading, or one above, seems to be for you"),
+    "Admin's section": Term("its heading, one above or its page seems to be for you"),
     "other page": Term("it is on another page than the hunt's"),
     "guessed": Term("its heading is not one of a hunt's own"),
 }

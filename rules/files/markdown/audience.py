@@ -16,6 +16,7 @@ from rules.documents.read_aloud import (
     is_marked,
     is_styled_heading,
     is_title_in_quote,
+    marks_text_above,
 )
 from rules.files.markdown.keywords import is_setting, read_heading
 from rules.files.markdown.outline import Chapter
@@ -88,7 +89,12 @@ class _Context:
                 self.lasting = self.lasting or "below a heading"
             doubt, self.goes_on = "wrapped", block.type == "blockquote"
         elif block.type == "blockquote":
-            doubt = self._read_quote([_QUOTE_MARK.sub("", line) for line in lines])
+            quote = [_QUOTE_MARK.sub("", line) for line in lines]
+            doubt = self._read_quote(quote)
+            if quote[0].strip().lower() == PUBLIC_CALLOUT:
+                doubt = None if doubt == "Admin's section" else doubt
+            elif _is_marked_from_below(self.source, block):
+                doubt = doubt or "marked"
         else:
             doubt = self._read_notes(block, lines)
         self.last_line = lines[-1]
@@ -152,6 +158,16 @@ def _doubt_about_quote(text: str) -> Doubt | None:
         text = text[callout.end() if ends_sentence(title) else len(first) :]
     text = COMMENT_MARK.sub("", text)
     return doubt_about(text) or ("label" if any(map(is_setting, text.split("\n"))) else None)
+
+
+def _is_marked_from_below(source: MarkdownSource, quote: SyntaxTreeNode) -> bool:
+    """Whether the paragraph after a quote says that the quote is for the Admin."""
+    below = quote.next_sibling
+    if below is None or below.type != "paragraph":
+        return False
+    first, *others = source.lines_of(below)
+    is_last = not others and (below.next_sibling is None or below.next_sibling.type == "heading")
+    return marks_text_above(_bare(first)[0], is_last=is_last)
 
 
 def _leaves_a_heading(quote: list[str]) -> bool:

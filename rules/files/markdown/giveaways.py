@@ -62,7 +62,10 @@ def hold_back_giveaways(plan: Plan, pages: Iterable[str]) -> None:
 
 
 def _secrets(plan: Plan) -> Iterator[Secret]:
-    """Yield the proper names of a plan's hosts and palace, and the first sentence of each fact's notes."""
+    """Yield the proper names of a plan's hosts and palace, and the first sentence of each fact's notes.
+
+    Any one word of a host's name counts in the phrase "Voss is the host".
+    """
     named = [*(("host", profile.host) for profile in plan.anomalies), ("palace", plan.palace)]
     traumas = (trauma for profile in plan.anomalies for trauma in profile.traumas)
     answers = [(f"answer{number}", trauma.answer) for number, trauma in enumerate(traumas, 1)]
@@ -71,6 +74,8 @@ def _secrets(plan: Plan) -> Iterator[Secret]:
         words = words[1:] if words[:1] == ["The"] else words
         if len(words) > 1 and all(word[0].isupper() or word in _PARTICLES for word in words):
             yield Secret(fact, f" {' '.join(words)} ", is_name=True)
+            if fact == "host":
+                yield from (Secret(fact, f" {word} is the host ", is_name=False) for word in words)
     for fact, notes in (*named, *answers):
         sentence = _FIRST_SENTENCE.match(notes[: limits.FORM_TEXT])
         if sentence and len((plain := _plain(sentence[0])).split()) >= _FEWEST_WORDS:

@@ -36,6 +36,11 @@ _SECRETS = re.compile(r"\W*(?:the )?(?:secrets?|hidden|private|truth|what really
 _ANCHOR = re.compile(r" \{#[^{}]*\}$")  # Google Docs adds one to a heading that is linked to
 _KIND = re.compile(r"^.*?(?:[:：–—]| \\?- )")
 _PAGE_TYPE = re.compile(r"^(?:type|kind): *[\"']?(\w+)", re.MULTILINE | re.IGNORECASE)
+_PRIVATE_PROPERTY = re.compile(
+    r"^(?:secret|private|spoiler|(?:gm|dm|admin)[-_ ]?only): *[\"']?(?:true|yes)\b"
+    r"|^(?:tags:(?:.*[\[,])?| *-) *[\"']?#?(?:secret|private|spoiler|(?:gm|dm|admin)[-_]?only)s?[\"']? *(?:[,\]]|$)",
+    re.MULTILINE | re.IGNORECASE,
+)
 _TAB = re.compile(r"Tab \d+")  # and starts each tab with a heading
 
 
@@ -188,6 +193,13 @@ def _name_page(page: Chapter) -> list[SyntaxTreeNode]:
     if _is_private(page.text, page.heading):
         page.doubt = "Admin's section"
     return blocks
+
+
+def is_private_page(page: MarkdownSource, folders: set[str]) -> bool:
+    """Whether a zip's page is marked as the Admin's, by its properties or by one of these folders of its own."""
+    return bool(_PRIVATE_PROPERTY.search(page.front_matter)) or any(
+        _is_private(each, None) for each in folders
+    )
 
 
 def _keep_name_public(chapter: Chapter, written: str) -> None:

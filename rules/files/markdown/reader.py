@@ -22,7 +22,7 @@ from rules.files.markdown.facts import Facts, gather_facts, written_settings
 from rules.files.markdown.keywords import Heading, HeadingKind, read_heading
 from rules.files.markdown.labels import stated_in, stated_in_properties
 from rules.files.markdown.meanings import guess_meaning
-from rules.files.markdown.outline import LEADS, OPPONENTS, Chapter, Targets, outline
+from rules.files.markdown.outline import LEADS, OPPONENTS, Chapter, Targets, is_private_page, outline
 from rules.files.markdown.prose import MarkdownLink
 from rules.files.markdown.sorting import Meaning, SectionKind, split_names
 from rules.files.markdown.source import COMMENT_MARK, MarkdownSource, check_complexity
@@ -93,9 +93,14 @@ def read_markdown(
         mark_titles(source)
     main, with_anomaly = _main_pages(sources)
     chapters = outline(main, remarks, main=True, strict=strict)
+    folders = {source: set(source.path.split("/")[:-1]) for source in sources}
+    shared = set.intersection(*folders.values())  # a whole vault may be called "GM notes"
     for source in sources:
         if source is not main:
-            chapters += outline(source, remarks, main=False, strict=strict)
+            page = outline(source, remarks, main=False, strict=strict)
+            for chapter in page if is_private_page(source, folders[source] - shared) else ():
+                chapter.doubt = "Admin's section"
+            chapters += page
     took_headings = any(chapter.heading for chapter in chapters)
     for chapter in chapters:
         if chapter.kind == "anomaly" and chapter.source not in with_anomaly:

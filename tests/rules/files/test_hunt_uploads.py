@@ -92,6 +92,28 @@ def test_an_older_zip_sent_for_its_pictures_does_not_replace_the_text():
     assert (plan.title, len(pictures), remark.items) == ("Colder Harbour", 1, ["hunt.md"])
 
 
+@pytest.mark.parametrize(
+    ("folder", "properties", "is_public"),
+    [
+        *((folder, "age: 50", False) for folder in ("GM only/", "Secrets/People/", "People/Spoilers/")),
+        *(("", each, False) for each in ("secret: true", "gm_only: yes", "tags: [npc, secret]", "tags:\n  - secret")),
+        *(("People/", each, True) for each in ("secret: false", "secret: he drinks", "tags: [secret-society]")),
+    ],
+)  # fmt: skip
+def test_a_page_is_the_admins_if_its_folder_or_its_properties_say_so(folder, properties, is_public):
+    page = f"---\n{properties}\n---\n> Drunk by noon."
+    upload = zip_of({"GM notes/hunt.md": pictured(""), f"GM notes/{folder}Person - The pilot.md": page})
+    plan = read_hunt_file(upload).plan
+    assert plan.leads[-1].description == ("Drunk by noon." if is_public else "")
+    assert [quote.words for quote, _ in plan.held_quotes()] == ([] if is_public else ["Drunk by noon."])
+
+
+def test_a_quote_marked_as_public_is_public_on_a_page_of_the_admins():
+    page = "> [!public]\n> Drunk by noon."
+    plan = read_hunt_file(zip_of({"hunt.md": pictured(""), "Secrets/Person - The pilot.md": page})).plan
+    assert plan.leads[-1].description == "Drunk by noon."
+
+
 def test_the_other_pages_of_a_zip_join_the_hunt():
     upload = zip_of(
         {

@@ -43,6 +43,10 @@ READ_ALOUD = [
     "Wet rope.\n>\n> Diesel.\n\n> Gulls.",
     "[!quote]\n> Wet rope.",
     "雨が降っている。",
+    '"Don\'t mention it," she says.',
+    "The door shuts. NO ENTRY, says the sign.",
+    "The lid lifts. Nothing. Really.",
+    "You wait — hidden, cold — until dawn.",
 ]
 NOTES_ABOVE = [
     "The crews are alive, and that is worse.",
@@ -88,6 +92,20 @@ def test_read_aloud_text_is_public_with_nothing_listed(text):
 def test_ordinary_notes_may_stand_above_a_quote(notes):
     plan = load(edited(QUOTE, f"{notes}\n\n{QUOTE}")).plan
     assert (plan.leads[0].description, plan.held_back) == ("Wet rope and diesel.", [])
+
+
+@pytest.mark.parametrize(
+    ("below", "is_public"),
+    [
+        ("(GM only)", False),
+        ("(GM only)\nShe lies.", True),
+        ("\nGM only:\n\nShe lies.", True),
+        ("GM: no.", True),
+    ],
+)
+def test_a_mark_below_a_quote_is_about_the_quote_only_if_nothing_follows(below, is_public):
+    plan = load(f"{COLD_HARBOUR}\n## Place: The hut\n> Tar.\n{below}\n\n## Place: The pier").plan
+    assert plan.leads[2].description == ("Tar." if is_public else "")
 
 
 def test_the_examples_and_the_template_hold_nothing_back():
@@ -267,7 +285,7 @@ def test_a_table_of_people_is_not_named_by_its_secrets(heads):
 
 
 @pytest.mark.parametrize(
-    "row", ["Shoes. They are wet.", "Shoes — false teeth inside", "Boots (true to size)"]
+    "row", ["Shoes. They are wet.", "Shoes — false teeth inside", "A key — hidden", "Boots (true to size)"]
 )
 def test_a_row_with_no_aside_is_posted_whole(row):
     assert load(edited("1. Shoes", f"1. {row}")).plan.tables[0].rows[0].text == row
@@ -361,6 +379,7 @@ The Salt Chapel
 """
 GIVEAWAYS = {
     "The nets are Edda Voss's.": "host",
+    "Voss is the host.": "host",
     "A path leads to the Salt Chapel.": "palace",
     "They say she cut the rope herself!": "answer 1",
 }
