@@ -59,7 +59,7 @@ async def main_commands():
             await lengthen_log(old)
             growth = len(encode(bases[full].table.game)) / len(encode(bases[usual].table.game))
             timed = (cases.PLAIN_ROLL, USE, *cases.MAIN)
-            floors, inserts, times, alone, saved = [], [], {}, {}, {}
+            floors, inserts, times, alone, ruleless = [], [], {}, {}, {}
             for _ in range(PASSES):
                 floors.append(await floor(1000))
                 inserts.append(await floor(200, folder / "floor") - floors[-1])
@@ -68,9 +68,12 @@ async def main_commands():
                         timing = await time_case(rig, bases[rig], case, rounds)
                         assert not timing.refused, f"{case.name}: {rig.refusal}"
                         times.setdefault(case.name, {}).setdefault(rig, []).append(timing.seconds)
-                    for found, saving in (alone, False), (saved, case is not cases.PLAIN_ROLL):
-                        seconds = await _library_alone(usual, bases[usual], case, saving)
-                        found.setdefault(case.name, []).append(seconds - inserts[-1] * saving)
+                    for found, time in (
+                        (alone, usual.time_library_alone),
+                        (ruleless, usual.time_without_rules),
+                    ):
+                        event = await _ready_for(usual, bases[usual], case)
+                        found.setdefault(case.name, []).append(await time(event, 100))
     bare, insert = median(floors), median(inserts)
     print(f"Floor: {bare * 1e6:.0f} us. One bare synced insert adds {insert * 1e6:.0f} us")
     print(
@@ -78,25 +81,25 @@ async def main_commands():
     )
     print(
         f"{'':24}{'us':>6}{'x floor, less the insert':>26}{'target':>8}{'discord.py alone':>18}"
-        f"{'and saving':>12}{'limits x':>10}{'long log x':>12}"
+        f"{'no rules':>12}{'limits x':>10}{'long log x':>12}"
     )
     for case in timed:
         own, at_limits, long = (median(times[case.name][rig]) for rig in (usual, full, old))
         plain = case is cases.PLAIN_ROLL
-        work, target = (
-            (own, PLAIN_ROLL_TARGET) if plain else (own - insert, TARGETS.get(case.step.command, ""))
-        )
+        saving, target = (0, PLAIN_ROLL_TARGET) if plain else (insert, TARGETS.get(case.step.command, ""))
+        work, around = own - saving, median(ruleless[case.name]) - saving
         print(
             f"{case.name:24}{own * 1e6:6.0f}{work / bare:26.1f}{target:>8}{median(alone[case.name]) / bare:18.1f}"
-            f"{median(saved[case.name]) / bare:12.1f}{at_limits / own:10.1f}{long / own:12.2f}"
+            f"{around / bare:12.1f}{at_limits / own:10.1f}{long / own:12.2f}"
         )
 
 
-async def _library_alone(rig, base, case, saving):
+async def _ready_for(rig, base, case):
+    """Plays what comes before a case, and gives its event."""
     await rig.restore(base)
     for step in case.after:
         await play(rig, step)
-    return await rig.time_library_alone((await command_event(rig, case.step))[:4], 300, saving=saving)
+    return (await command_event(rig, case.step))[:4]
 
 
 async def time_everything(fill, rounds):

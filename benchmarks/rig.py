@@ -2,7 +2,7 @@
 
 import asyncio
 import random
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from itertools import cycle
 from statistics import median
 from time import perf_counter
@@ -18,10 +18,11 @@ from discord.webhook.async_ import async_context
 from bot import Settings, create_bot
 from bot.serve import shorten_pauses
 from bot.storage.schema import IN_MEMORY, PRAGMAS
+from cogs.answers import composing
 from cogs.messages.objects import sending
 from cogs.pictures import background_drawing
 from rules.context import Actor
-from rules.engine import Place, Request
+from rules.engine import Outcome, Place, Request
 from rules.intents import Action
 from rules.state.base import decode, encode
 from rules.state.table import Game, Table
@@ -129,25 +130,40 @@ class BotRig(Rig):
         self.refusal = None
         return await super().time(*event, **where)
 
-    async def time_library_alone(self, event, rounds, *, saving=False):
-        """The same command and the same reply, in stock objects, with no rule or card of ours between them.
-
-        With `saving`, the table is stored first, as after an action that took no time.
-        """
+    async def time_library_alone(self, event, rounds):
+        """The same command and the same reply, in stock objects, with nothing of ours between them."""
         with patch("cogs.answers.reply.sending", wraps=sending) as sent:
             await self.time(*event)
         [message] = sent.call_args_list[0].args
 
         async def answer(interaction, _):
-            if saving:
-                request = Request(interaction.id, Place(CHANNEL, payloads.GUILD), Actor(1, ""))
-                await self.engine.play(request, _LeastChange())
             await interaction.response.send_message(**sending(message))
 
+        with self._answering(answer):
+            return median([await self.time(*event) for _ in range(rounds)])
+
+    async def time_without_rules(self, event, rounds):
+        """The same command, write and card, for an action that is handed its events and runs no rule or trait."""
+        saved, times = await self.save(), []
+        with patch("cogs.answers.composing.for_outcome", wraps=composing.for_outcome) as composed:
+            await self.time(*event)
+        replay = _Replay(composed.call_args.args[-1])
+
+        async def answer(interaction, _):
+            await self.client.responder.answer(interaction, replay)
+
+        with self._answering(answer), patch("rules.engine.answer_moments", lambda _: None):
+            for _ in range(rounds):
+                await self.restore(saved)
+                times.append(await self.time(*event))
+        return median(times)
+
+    @contextmanager
+    def _answering(self, answer):
         with ExitStack() as patches:
             for cog in self.client.cogs.values():
                 patches.enter_context(patch.object(cog, "answer", answer))
-            return median([await self.time(*event) for _ in range(rounds)])
+            yield
 
     async def save(self):
         rows = {name: await self.client.database.run(f"SELECT * FROM {name}") for name in _DOCUMENT_TABLES}
@@ -198,9 +214,19 @@ class BotRig(Rig):
 _DOCUMENT_TABLES = ("versions", "characters")
 
 
-class _LeastChange(Action):
+class _Replay(Action):
+    """Ends as an earlier action did, with no work."""
+
+    interlude = True
+
+    outcome: Outcome
+
+    def without_change(self, table, actor, dice):
+        return None if self.outcome.changed else self.outcome.public
+
     def apply(self, context):
-        context.game.session = context.new_id()
+        outcome = self.outcome
+        context.game, context.public, context.prompts = outcome.table.game, outcome.public, outcome.prompts
 
 
 class _PutBack(Action):
