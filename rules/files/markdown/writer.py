@@ -1,6 +1,6 @@
 """A plan as a Markdown document that loads as the same plan."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from rules.data import TYPES
 from rules.documents.plan import (
@@ -14,7 +14,7 @@ from rules.documents.plan import (
     Profile,
     RandomTable,
 )
-from rules.documents.read_aloud import doubt_about
+from rules.documents.read_aloud import doubt_about, names_the_admin
 from rules.documents.trait import Trait
 from rules.files.markdown import escaping
 from rules.files.markdown.audience import PUBLIC_CALLOUT
@@ -27,14 +27,20 @@ from rules.files.writing import file_keys, table_lines
 def write_markdown(plan: Plan, paths: Mapping[str, str]) -> str:
     """Return a plan as a Markdown document. `paths` has each picture's address, by its id."""
     secrets = {secret for secret, _ in giveaways(plan)}
-    return "\n\n".join(_vouched(block, secrets) for block in _Writer(plan, paths).blocks() if block) + "\n"
+    return "\n\n".join(_vouched(filter(None, _Writer(plan, paths).blocks()), secrets)) + "\n"
 
 
-def _vouched(block: str, secrets: set[Secret]) -> str:
-    """Return a block, marked as public if it is a quote that loading would hold back for telling a secret."""
-    callout = f"> {PUBLIC_CALLOUT}\n"
-    is_plain_quote = block.startswith(">") and not block.startswith(callout)
-    return callout + block if is_plain_quote and any(each.is_told_by(block) for each in secrets) else block
+def _vouched(blocks: Iterable[str], secrets: set[Secret]) -> Iterator[str]:
+    """Yield the blocks, marking as public each quote that loading would hold back for more than its form.
+
+    That is one which tells a secret, or comes after a heading whose name seems to speak of the Admin.
+    """
+    callout, doubted = f"> {PUBLIC_CALLOUT}\n", False
+    for block in blocks:
+        doubted |= block.startswith("#") and names_the_admin(block)
+        is_plain_quote = block.startswith(">") and not block.startswith(callout)
+        held = is_plain_quote and (doubted or any(each.is_told_by(block) for each in secrets))
+        yield callout + block if held else block
 
 
 class _Writer:

@@ -3,6 +3,7 @@
 import random
 from contextlib import suppress
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -103,6 +104,12 @@ def fullest_plan(letter):
     for number, lead in enumerate(plan.leads):
         lead.leads_to = [plan.leads[(number + step + 1) % limits.LEADS].id for step in range(limits.LINKS)]
     return plan
+
+
+@pytest.mark.parametrize("name", ["The GM Motors plant", "🔒 Vault", "Spoiler's bar", "Room 3: Kitchen"])
+def test_a_lead_whose_name_looks_like_a_mark_for_the_admin(name):
+    plan = Plan(anomalies=[Profile(type="ogre")], leads=[Lead(name=name, description="Loud.", notes="Shut.")])
+    assert read_hunt(write_hunt(plan).encode()).leads == plan.leads
 
 
 @quick
