@@ -18,7 +18,7 @@ from rules.context import request_behind
 from rules.documents.preferences import TableSettings, Vocabulary
 from rules.features.joining import Join
 from rules.features.tables.settings import Pause
-from rules.mechanics.scenes import yet_to_act
+from rules.mechanics.scenes import yet_to_act, yet_to_agree
 from rules.refusal import Term
 from rules.state.scene import Fight
 from rules.views import AnomalyView, BoardView, HuntView, TagView, board_view
@@ -118,7 +118,7 @@ def waiting_lines(card: Card, view: BoardView, hunt: HuntView) -> None:
     if hunt.setups:
         card.line("**Setups ready:** {who}", who=names(hunt.setups))
     if hunt.rest_vote:
-        awaited = [each.name for each in view.sheets if each.present and each.owner not in hunt.rest_votes]
+        awaited = [sheet.name for sheet in yet_to_agree(view.sheets, hunt.rest_votes)]
         card.line("**Asked to rest:** {who}" + _since(view, hunt.rest_vote), who=awaited or Term("nobody"))
 
 

@@ -40,6 +40,7 @@ from rules.features.hunts import awaiting_fate
 from rules.features.joining import Join
 from rules.features.rest import Rest
 from rules.features.tables.settings import Pause
+from rules.mechanics.scenes import yet_to_agree
 from rules.names import is_name_hash
 from rules.state.hunt import Hunt
 from rules.state.sheet import Sheet
@@ -330,7 +331,7 @@ def _waiting_for(sheet: Sheet, hunt: Hunt, card: Card) -> Iterator[str]:
         whom = "you" if call.who else "anyone"
         yield f"**The Admin has called for a roll from {whom}.** Answer it below, or with `/roll`."
         card.button("Answer the call", RollForm(call=call.id), Style.GOOD)
-    if scene.rest_vote and sheet.present and sheet.owner not in scene.rest_votes:
+    if scene.rest_vote and yet_to_agree([sheet], scene.rest_votes):
         yield "**A vote to rest waits for you.** Answer it below."
         card.button("Agree to rest", Rest(vote=scene.rest_vote), Style.GOOD)
         card.button("Not now", Rest(agree=False, vote=scene.rest_vote))

@@ -12,6 +12,7 @@ from rules.mechanics.harm import heal_stress
 from rules.mechanics.hooks import slash_hook
 from rules.mechanics.numbers import change_number
 from rules.mechanics.rest_dice import marks, mendable, offer_rest_dice, rest_uses, roll_rest_dice
+from rules.mechanics.scenes import yet_to_agree
 from rules.mechanics.tension import raise_pressure
 from rules.names import fold, pick
 from rules.refusal import Refusal, Stale
@@ -84,7 +85,7 @@ class Rest(Action):
 
 
 def _yet_to_agree(game: Game, votes: list[int]) -> list[Who]:
-    return [each.who for each in game.present() if each.owner not in votes]
+    return [sheet.who for sheet in yet_to_agree(game.sheets.values(), votes)]
 
 
 def begin_rest(context: Context, *, last_voter_left: bool = False) -> None:

@@ -1,4 +1,4 @@
-"""How one scene gives way to the next, and who has acted in a fight's round."""
+"""How one scene gives way to the next, and whom a fight's round or a vote to rest waits for."""
 
 from collections.abc import Iterable
 
@@ -103,6 +103,11 @@ def yet_to_act(sheets: Iterable[Sheet], fight: Fight) -> list[Sheet]:
     """Return those of these executioners who are in a fight and have not acted in its round."""
     done = {*fight.acted, *fight.outside}
     return [sheet for sheet in sheets if sheet.present and sheet.owner not in done]
+
+
+def yet_to_agree(sheets: Iterable[Sheet], votes: list[int]) -> list[Sheet]:
+    """Return those of these executioners whom a vote to rest still waits for."""
+    return [sheet for sheet in sheets if sheet.present and sheet.owner not in votes]
 
 
 def offer_round_end(context: Context) -> None:

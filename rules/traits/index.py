@@ -360,10 +360,11 @@ def _foes(hunt: Hunt, holdings: dict[str, Holdings]) -> list[Holder]:
         if own := holdings.get(anomaly.key):
             beaten = over or anomaly.ending is not None
             foes.append(Holder(anomaly.key, own, None, anomaly, hunt.cat(anomaly), beaten))
-    for tag in hunt.tags:
-        if tag.opponent and (own := holdings.get(tag.id)):
-            foes.append(Holder(tag.id, own, None, tag, tag.opponent.cat, over))  # noqa: PERF401
-    return foes
+    return foes + [
+        Holder(tag.id, holdings[tag.id], None, tag, tag.opponent.cat, over)
+        for tag in hunt.tags
+        if tag.opponent and tag.id in holdings
+    ]
 
 
 def _held(sheet: Sheet, traits: Iterable[Resolved]) -> list[HeldTrait]:

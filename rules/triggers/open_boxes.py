@@ -198,7 +198,7 @@ def usable_in_answer(game: Game, question: Question) -> Iterator[tuple[Holder, H
     for held, effects in index.on_offer(moment.name):
         holder = index.holders[held.holder]
         sheet = holder.sheet
-        if sheet is None or not sheet.present or (question.used and held.ref in question.used):
+        if sheet is None or not sheet.present or held.ref in question.used:
             continue
         if sheet.now.dying and not (holder.key in moment.about and moment.name in ("hit", "death")):
             continue

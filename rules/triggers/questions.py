@@ -25,7 +25,7 @@ def ask(context: Context, question: Question) -> None:
         offers = bool(index.on_offer(moment.name))
         if not (question.waiting or moment.offered or offers or (index.foes and moment.name == "roll")):
             return
-        foes = tuple([f"{holder.key}/" for holder in index.foes if moment.name != "option"])
+        foes = tuple(f"{holder.key}/" for holder in index.foes if moment.name != "option")
         for secret in (False, True) if foes else (False,):
             waiting = [ref for ref in question.waiting if ref.startswith(foes) == secret]
             offered = [ref for ref in moment.offered if ref.startswith(foes) == secret]
