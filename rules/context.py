@@ -113,6 +113,7 @@ class Context:
         self.borrowed_pictures: dict[int, set[str]] = {}  # by the table that has them
         self.inherited = DEFAULT_PREFERENCES  # in a thread, the preferences of its channel's table
         self.clears_undo = False
+        self.restores = False  # the traits that it puts on a sheet have been gained before
         self.unseen = False  # the table must not learn that anything was done
         self.discreet = False  # like `Intent.secret`, where that depends on what the action finds
         self.moments: list[Moment] = []  # those that traits have yet to answer

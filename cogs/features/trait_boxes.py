@@ -38,10 +38,15 @@ class CardBoxesForm(Screen):
     topic: str
 
     def is_live(self, table: Table) -> bool:
-        """Whether the card still has a trait's question to answer. Once it has none, it never gains one."""
+        """Whether the card still has a trait's question with a box to tick."""
+        is_asked = False
         for question in table.game.traits.questions:
             if question.topic == self.topic:
-                return True
+                if not question.idle:
+                    return True
+                is_asked = True
+        if is_asked:
+            return False
         raise Stale("That card has no question left.")
 
 

@@ -33,7 +33,7 @@ def summarise(before: Document, after: Document) -> Summary:
     parts = list(dict.fromkeys(each.part for each in differences))
     lost = [each.old for each in differences if _held_something(each.old)]
     more = f" and {len(parts) - 2} more" if len(parts) > 2 else ""
-    quotable = [each.old for each in differences if _held_something(each.old) and not each.is_id]
+    quotable = [each.old for each in differences if _held_something(each.old) and not each.is_opaque]
     words = " ".join(_words(quotable[0])) if quotable else ""
     if isinstance(before, Preferences):  # its values are keys, and nobody's words
         words = words.replace("_", " ")
@@ -50,7 +50,9 @@ class _Difference(NamedTuple):
     part: str
     old: Any
     new: Any
-    is_id: bool  # of a picture or a linked part
+    is_opaque: (
+        bool  # it says nothing when quoted: the id of a picture or a linked part, or a piece of an effect
+    )
 
 
 def _differences(old: Any, new: Any, path: KeyPath, part: str) -> Iterator[_Difference]:
@@ -60,7 +62,8 @@ def _differences(old: Any, new: Any, path: KeyPath, part: str) -> Iterator[_Diff
     old_parts, new_parts = _parts(old), _parts(new)
     if old_parts is None or new_parts is None:
         is_link = path[:1] == ("leads",) and any(field in LINK_FIELDS for field in path[2:3])
-        yield _Difference(part or _field_name(path), old, new, is_link or path[-1:] == ("portrait",))
+        is_opaque = is_link or path[-1:] == ("portrait",) or "effects" in path[:-1]
+        yield _Difference(part or _field_name(path), old, new, is_opaque)
         return
     for key in old_parts | new_parts:
         was, now = old_parts.get(key, _ABSENT), new_parts.get(key, _ABSENT)

@@ -299,7 +299,7 @@ class TickBox(Action):
         """Whether the trait's question is still open, and this box of it can be ticked."""
         if (question := table.game.traits.question(self.question or "")) is None:
             raise Stale(_MOMENT_PASSED)
-        return self.box not in question.closed
+        return not question.idle and self.box not in question.closed
 
     def apply(self, context: Context) -> None:
         box = self._pressed(context, self.question) if self.question else self._typed(context)

@@ -113,6 +113,7 @@ class Question(Model):
     offers: bool = False  # traits can be used in answer to it
     used: list[str] = []  # the traits that have been used in answer
     closed: list[str] = []  # the boxes that it had, and no longer has
+    idle: bool = False  # its last box went with a trait or a person, and may come back with them
     picked: dict[str, str] = {}  # by trait, the executioner who is picked for all its effects
     counted: list[str] = []  # the traits that have spent a use on it
     answered_for: dict[str, list[str]] = {}  # by box, where one is ticked for one executioner at a time

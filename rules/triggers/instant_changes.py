@@ -516,8 +516,13 @@ class Remember(Naming, InstantChange):
     words = "is remembered as “{}”"
 
     def apply(self, firing: Firing) -> None:
-        state_to_change(firing.context.game, firing.clause.held).picked = firing.sheet.character.id
+        game, held = firing.context.game, firing.clause.held
+        state_to_change(game, held).picked = firing.sheet.character.id
         firing.event.remembered[firing.value] = firing.sheet.who
+        picks = {each.ref for each in held.effects if self.key in each.changes}
+        for question in list(game.traits.questions):  # a card that still asks for this pick has its answer
+            if question.waiting and picks.issuperset(question.waiting) and not question.moment.about:
+                game.traits.questions.remove(question)
 
 
 class Keep(InstantChange):

@@ -20,10 +20,10 @@ from rules.traits.conditions import find_record
 from rules.traits.in_force import InForce, held_boxes, in_force, is_certain, on_dealing, on_taking, spend
 from rules.traits.index import Holder, holder_of, index_drafts, index_of, sheets_by_key
 from rules.traits.recipients import is_theirs, targets_of
-from rules.traits.uses import end_periods, is_worn_out, state_of, state_to_change
+from rules.traits.uses import end_periods, is_worn_out, picked_for, state_of, state_to_change
 from rules.triggers.firing import Report, set_off
 from rules.triggers.maximums import fit_numbers_to_traits
-from rules.triggers.questions import ask, drop_overtaken, lapse_with_the_scene
+from rules.triggers.questions import ask, drop_overtaken, follow_holders, lapse_with_the_scene
 from rules.triggers.using import discard_used_up, finish_uses, follow_new_dice
 
 # The periods and durations that a moment ends. The first end before traits answer it, and the last after.
@@ -70,6 +70,7 @@ def answer_moments(context: Context) -> None:
     restamp_reactions(context)
     if game.index_slot.started_for != started_for:  # or else everyone holds what they did before
         carry_library_traits(context)
+        follow_holders(context.table.game, game)
 
 
 def _handle_moment(context: Context, moment: Moment) -> None:
@@ -181,8 +182,12 @@ def _start_new_traits(context: Context) -> None:
             if holder.sheet and name == "gain":
                 if _is_new(context, holder.sheet, held):
                     _start_trait(context, holder, held, name)
+                else:
+                    _ask_for_missed_pick(context, holder, held, name)
                 continue
-            if name not in state_of(game, held).started and _claim_start(game, holder, held, name):
+            if name in state_of(game, held).started:
+                _ask_for_missed_pick(context, holder, held, name)
+            elif _claim_start(game, holder, held, name):
                 _start_trait(context, holder, held, name)
             if any(clause.on_everyone for clause in effects):
                 _reach_newcomers(context, holder, held, name)
@@ -192,6 +197,21 @@ def _start_trait(context: Context, holder: Holder, held: HeldTrait, name: When) 
     """Set off one trait's "gain" or "hunt start" effects, and refit the maximums."""
     _answer(context, holder, held, held.at(name), Moment(name=name))
     fit_numbers_to_traits(context)
+
+
+def _ask_for_missed_pick(context: Context, holder: Holder, held: HeldTrait, name: When) -> None:
+    """Ask whom a trait remembers, if there was nobody to pick at first. The only ally left is picked unasked."""
+    game = context.game
+    picks = [
+        each
+        for each in held.at(name)
+        if "remember" in each.changes and not (each.boxes_to_fire or each.effect.die)
+    ]
+    if picks and game.running and not picked_for(game, held):
+        asked = {ref for question in game.traits.questions for ref in question.waiting}
+        moment = Moment(name=name)
+        due = [each for each in picks if each.ref not in asked or targets_of(game, holder, each, moment)]
+        _answer(context, holder, held, due, moment)
 
 
 def _answer(context: Context, holder: Holder, held: HeldTrait, effects: list[Clause], moment: Moment) -> None:
@@ -226,7 +246,7 @@ def _is_new(context: Context, sheet: Sheet, held: HeldTrait) -> bool:
     """
     before = context.table.game
     old, key = before.sheets.get(sheet.owner), f"gain/{held.ref}"
-    if old is None or old.character.id != held.holder or key in context.fired:
+    if old is None or old.character.id != held.holder or key in context.fired or context.restores:
         return False
     if is_new := held.key not in holder_of(before, old).holdings.by_key:
         context.fired.add(key)

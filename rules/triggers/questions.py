@@ -187,6 +187,34 @@ def lapse_with_the_scene(context: Context, *, whole_hunt: bool) -> None:
     ]
 
 
+def follow_holders(before: Game, game: Game) -> None:
+    """Close the boxes that went with a trait or a person in this action, and reopen those that came back."""
+    earlier = {question.id: question for question in before.traits.questions}
+    if not earlier or index_of(before).effects.sources == index_of(game).effects.sources:
+        return
+    for question in game.traits.questions:
+        if question.id not in earlier:
+            continue
+        question.waiting = _not_rewritten(before, game, question.waiting)
+        question.moment = replace(
+            question.moment, offered=_not_rewritten(before, game, question.moment.offered)
+        )
+        left = {box.key for box in open_boxes(game, question)}
+        lost = {box.key for box in open_boxes(before, earlier[question.id])} - left
+        question.closed = sorted(lost.union(question.closed) - left)
+        question.idle = not left and (question.idle or bool(lost))
+
+
+def _not_rewritten(before: Game, game: Game, refs: list[str]) -> list[str]:
+    """Return these effects, without any whose place in its trait an edit has given to one that asks something else."""
+
+    def asks(of: Game, ref: str) -> object:
+        known = index_of(of).effect(ref)
+        return known and (known[1].moments, known[1].ask, known[1].choice)
+
+    return [ref for ref in refs if None in (both := {asks(before, ref), asks(game, ref)}) or len(both) == 1]
+
+
 def drop_overtaken(game: Game) -> None:
     """Drop the questions about a death, an injury, a hit or a rest that is settled, so that their buttons go."""
     for question in list(game.traits.questions):

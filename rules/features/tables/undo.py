@@ -294,6 +294,7 @@ class RestoreVersion(Action):
         if member.table:
             rename(there, sheet, words.name)
         there.write(words, current)
+        there.restores = True
         if sheet.strain_cap != cap:
             report_number(there, sheet, "max_strain", cap)
 

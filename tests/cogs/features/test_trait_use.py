@@ -302,3 +302,63 @@ async def test_a_use_tells_each_number_once_and_keeps_the_players_words_apart(ro
     assert "\n\n> Hold still" in colony
     font = text(await room.ada("use", 6, name="Font of Power"))
     assert font.endswith("Ada: the next 3 bursts are free")
+
+
+def library_with(effects):
+    return "library.toml", f'[[abilities]]\nname = "Sneak"\neffects = [{effects}]'.encode()
+
+
+@pytest.fixture
+async def sneaking(room):
+    """Ada's roll, whose card has a button for a condition of hers."""
+    await room.begin()
+    await room.admin("library load", file=library_with('{ dice = 1, ask = "Dark", when = "always" }'))
+    await room.ada("sheet learn", name="Sneak")
+    card = (await room.ada("roll", 2, skill="force")).response
+    return lambda: next(each for each in room.posted() if each.id == card.id)
+
+
+async def test_a_button_goes_and_comes_back_with_its_trait(room, sneaking):
+    await room.restart()
+    await room.ada("sheet forget", name="Sneak")
+    assert "Sneak…" not in labels(sneaking())
+    await room.ada("sheet learn", name="Sneak")
+    await answer(room.ada, sneaking(), "Dark", dice=(6,))
+    assert "1 success" in text(sneaking())
+
+
+async def test_a_button_goes_with_its_executioner(room, sneaking):
+    await room.ada("hunt leave")
+    assert "Sneak…" not in labels(sneaking())
+
+
+@pytest.mark.parametrize(
+    ("effects", "stays"), [("{ max_kit = 1 }", False), ('{ dice = 2, ask = "Dark", when = "always" }', True)]
+)
+async def test_an_edit_keeps_a_traits_button_only_if_it_asks_the_same(room, sneaking, effects, stays):
+    await room.admin("library load", file=library_with(effects))
+    assert ("Sneak…" in labels(sneaking())) == stays
+
+
+async def test_someone_who_leaves_is_no_longer_offered_as_a_pick(room):
+    await room.begin(room.ada, room.bo, room.cy)
+    await room.ada("sheet learn", name="Fascination")
+    await room.cy("hunt leave")
+    assert [label.split(" · ")[1] for label in labels(room.posted()[-2])] == ["Bo"]
+
+
+async def test_restoring_a_forgotten_trait_is_not_gaining_it_again(room):
+    await room.begin()
+    await room.admin("library load", file=library_with('{ xp = 1, when = "gain" }, { max_kit = 1 }'))
+    await room.ada("sheet learn", name="Sneak")
+    await room.ada("sheet forget", name="Sneak")
+    await room.ada.press(await room.ada("restore"), "Sneak")
+    sheet = (await room.table()).game.sheets[room.ada.id]
+    assert (sheet.xp, sheet.max_kit) == (1, 5 + 1)
+
+
+async def test_restore_quotes_no_bare_number_from_an_edited_effect(room, sneaking):
+    await room.admin("library load", file=library_with('{ dice = 2, ask = "Dark", when = "always" }'))
+    listed = text(await room.admin("restore"))
+    assert "Sneak" in listed
+    assert "Was:" not in listed

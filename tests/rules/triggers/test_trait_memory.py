@@ -92,6 +92,42 @@ def test_using_such_an_affliction_picks_again(trio):
     assert trio.harm(ADA) == (1, 0)
 
 
+def test_a_pick_made_by_using_the_trait_is_not_asked_for_again(trio):
+    trio.admin(AddAffliction(name="Seethe", who=ADA.id))
+    on_the_card = boxes(trio)[">Cy"]
+    use(trio, ADA, name="Seethe", ally=BO.id)
+    trio.refuses(ADA, on_the_card, "its moment has passed")
+
+
+def test_a_hunts_pick_that_had_nobody_is_asked_once_when_an_ally_joins():
+    table = RulesTable().start(players=(ADA,)).scene()
+    learn(table, ADA, "Fascination")
+    table.play(BO, Join())
+    for_bo = boxes(table)[">Bo"]
+    table.play(CY, Join())
+    assert boxes(table) == {}
+    table.play(ADA, for_bo)
+    table.play(BO, Roll(dice=1, risky=True), 4, 1)
+    assert table.harm(ADA) == (1, 0)
+
+
+def test_an_affliction_gained_alone_falls_on_the_first_ally_to_join():
+    table = RulesTable().start(players=(ADA,)).scene()
+    table.admin(AddAffliction(name="Seethe", who=ADA.id))
+    table.play(BO, Join())
+    table.play(CY, Join())
+    table.roll(CY, 6)
+    table.roll(BO, 6)
+    assert table.harm(ADA) == (1, 0)
+
+
+def test_an_afflictions_open_pick_falls_on_the_only_ally_left(trio):
+    trio.admin(AddAffliction(name="Seethe", who=ADA.id))
+    trio.play(CY, Leave())
+    trio.roll(BO, 6)
+    assert trio.harm(ADA) == (1, 0)
+
+
 def test_acting_alone_stresses_the_infatuated_with_nothing_to_tick(hunt):
     hunt.admin(AddAffliction(name="Infatuated", who=ADA.id))
     hunt.roll(ADA, 4)
