@@ -39,15 +39,10 @@ class CardBoxesForm(Screen):
 
     def is_live(self, table: Table) -> bool:
         """Whether the card still has a trait's question with a box to tick."""
-        is_asked = False
-        for question in table.game.traits.questions:
-            if question.topic == self.topic:
-                if not question.idle:
-                    return True
-                is_asked = True
-        if is_asked:
-            return False
-        raise Stale("That card has no question left.")
+        idle = [each.idle for each in table.game.traits.questions if each.topic == self.topic]
+        if not idle:
+            raise Stale("That card has no question left.")
+        return not all(idle)
 
 
 @draws

@@ -50,9 +50,7 @@ class _Difference(NamedTuple):
     part: str
     old: Any
     new: Any
-    is_opaque: (
-        bool  # it says nothing when quoted: the id of a picture or a linked part, or a piece of an effect
-    )
+    is_opaque: bool  # it says nothing when quoted, being an id or a piece of an effect
 
 
 def _differences(old: Any, new: Any, path: KeyPath, part: str) -> Iterator[_Difference]:

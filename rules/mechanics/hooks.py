@@ -146,11 +146,9 @@ def afflict(context: Context, sheet: Sheet, name: str) -> None:
 
     One that is unique is refused while someone else has it.
     """
-    if affliction_named(context.game, name, sheet).unique:
-        for other in context.game.sheets.values():
-            if other is not sheet and other.in_hunt and has_affliction(other, name):
-                template = "Only one executioner has {affliction} at a time, and {name} has it."
-                raise Refusal(template, affliction=name, name=other.name)
+    if other := _sole_holder(context.game, name, besides=sheet):
+        template = "Only one executioner has {affliction} at a time, and {name} has it."
+        raise Refusal(template, affliction=name, name=other.name)
     _list_affliction(sheet, name)
     sheet.hurt = True
     for harm in sheet.now.harms:  # no amendment of an earlier hit takes this back
@@ -176,6 +174,20 @@ def _explain_affliction(context: Context, sheet: Sheet, name: str) -> None:
         context.emit(explained)
     if trait.notes and (notes := NotesDue(name=trait.name, notes=trait.notes)) not in context.prompts:
         context.prompt(notes)
+
+
+def _sole_holder(game: Game, name: str, *, besides: Sheet) -> Sheet | None:
+    """Return who else in the hunt has this affliction, if it is one that only one executioner has at a time."""
+    others = (each for each in game.sheets.values() if each is not besides and each.in_hunt)
+    holder = next((each for each in others if has_affliction(each, name)), None)
+    return holder if holder and affliction_named(game, name, besides).unique else None
+
+
+def clear_taken_over(context: Context, sheet: Sheet) -> None:
+    """Rid an executioner who returns of each unique affliction that another has been given meanwhile."""
+    for name in list(sheet.now.afflictions):
+        if _sole_holder(context.game, name, besides=sheet):
+            clear_affliction(context, sheet, name)
 
 
 def clear_affliction(context: Context, sheet: Sheet, name: str) -> None:

@@ -265,6 +265,12 @@ def index_drafts(game: Game) -> None:
         game.index_slot.drafts_indexed = True
 
 
+def hold_the_same(one: Game, other: Game) -> bool:
+    """Whether two games have the same executioners, each present or not and with the same traits in both."""
+    own, others = ([game.library, *map(_SHEET_SOURCES, game.sheets.values())] for game in (one, other))
+    return own == others
+
+
 def holders(game: Game) -> list[Holder]:
     """Return those whose traits are at work: the executioners in the hunt, and then its foes."""
     return [holder for holder in index_of(game).holders.values() if not holder.beaten]

@@ -9,6 +9,7 @@ from rules.documents.effect import Lasts, When
 from rules.events.sheets import DeathLooms
 from rules.mechanics.anomaly import settle_anomaly
 from rules.mechanics.characters import carry_library_traits
+from rules.mechanics.hooks import clear_taken_over
 from rules.mechanics.reactions import restamp_reactions
 from rules.mechanics.tags import remove_tag
 from rules.names import fold
@@ -23,7 +24,13 @@ from rules.traits.recipients import is_theirs, targets_of
 from rules.traits.uses import end_periods, is_worn_out, picked_for, state_of, state_to_change
 from rules.triggers.firing import Report, set_off
 from rules.triggers.maximums import fit_numbers_to_traits
-from rules.triggers.questions import ask, drop_overtaken, follow_holders, lapse_with_the_scene
+from rules.triggers.questions import (
+    ask,
+    drop_overtaken,
+    follow_holders,
+    has_spent_an_offer,
+    lapse_with_the_scene,
+)
 from rules.triggers.using import discard_used_up, finish_uses, follow_new_dice
 
 # The periods and durations that a moment ends. The first end before traits answer it, and the last after.
@@ -46,7 +53,7 @@ def answer_moments(context: Context) -> None:
     """
     game = context.game
     started_for = game.index_slot.started_for
-    _end_missed_periods(context)
+    _catch_up_returners(context)
     if context.drafts:  # an entry that has left the library must not stay in force from a character's copy
         carry_library_traits(context)
     while True:
@@ -70,7 +77,9 @@ def answer_moments(context: Context) -> None:
     restamp_reactions(context)
     if game.index_slot.started_for != started_for:  # or else everyone holds what they did before
         carry_library_traits(context)
-        follow_holders(context.table.game, game)
+        follow_holders(context)
+    elif context.fired and has_spent_an_offer(context):
+        follow_holders(context)
 
 
 def _handle_moment(context: Context, moment: Moment) -> None:
@@ -174,6 +183,7 @@ def _start_new_traits(context: Context) -> None:
     if stage == game.index_slot.started_for:
         return
     game.index_slot.started_for = stage
+    squad_changed = _present(game) != _present(context.table.game)
     for name in "gain", "hunt start":
         for held, effects in index.answering(name):
             holder = index.holders[held.holder]
@@ -182,15 +192,21 @@ def _start_new_traits(context: Context) -> None:
             if holder.sheet and name == "gain":
                 if _is_new(context, holder.sheet, held):
                     _start_trait(context, holder, held, name)
-                else:
+                elif squad_changed:
                     _ask_for_missed_pick(context, holder, held, name)
                 continue
             if name in state_of(game, held).started:
-                _ask_for_missed_pick(context, holder, held, name)
+                if squad_changed:
+                    _ask_for_missed_pick(context, holder, held, name)
             elif _claim_start(game, holder, held, name):
                 _start_trait(context, holder, held, name)
             if any(clause.on_everyone for clause in effects):
                 _reach_newcomers(context, holder, held, name)
+
+
+def _present(game: Game) -> list[str]:
+    """Return the keys of the executioners who are present in the running hunt."""
+    return [sheet.character.id for sheet in game.present()] if game.running else []
 
 
 def _start_trait(context: Context, holder: Holder, held: HeldTrait, name: When) -> None:
@@ -292,8 +308,8 @@ def _end_for(now: Condition, periods: Collection[Lasts]) -> None:
         now.passing_marks = [each for each in now.passing_marks if each.until not in periods]
 
 
-def _end_missed_periods(context: Context) -> None:
-    """End, for a character that comes back to a hunt, the periods that have ended while it was gone."""
+def _catch_up_returners(context: Context) -> None:
+    """End, for a character that comes back to a hunt, the periods and afflictions that ended while it was gone."""
     ended = context.game.traits.ended
     for member in context.put_away.values():
         now = member.sheet.now
@@ -303,3 +319,9 @@ def _end_missed_periods(context: Context) -> None:
         if (left_at := sheet.now.left_at) is not None:
             sheet.now.left_at = None
             _end_for(sheet.now, [period for period, times in ended.items() if times > left_at.get(period, 0)])
+        if (
+            sheet.now.afflictions
+            and sheet.in_hunt
+            and sheet.character.id not in index_of(context.table.game).holders
+        ):
+            clear_taken_over(context, sheet)

@@ -12,7 +12,7 @@ from rules.state.table import Game
 from rules.state.traits import MOST_QUESTIONS, Moment, Question
 from rules.traits.conditions import find_hit, find_record, suits
 from rules.traits.in_force import InForce, left_by
-from rules.traits.index import FrozenIndex, index_of, sheets_by_key
+from rules.traits.index import FrozenIndex, hold_the_same, index_of, sheets_by_key
 from rules.triggers.open_boxes import OpenBox, conditions, open_boxes, scene_boxes, usable_in_answer
 
 
@@ -187,13 +187,24 @@ def lapse_with_the_scene(context: Context, *, whole_hunt: bool) -> None:
     ]
 
 
-def follow_holders(before: Game, game: Game) -> None:
-    """Close the boxes that went with a trait or a person in this action, and reopen those that came back."""
+def has_spent_an_offer(context: Context) -> bool:
+    """Whether this action has spent a use of a trait that an open question offers."""
+    index = index_of(context.game)
+    offering = (each.moment.name for each in context.game.traits.questions if each.offers)
+    return any(held.ref in context.fired for name in offering for held, _ in index.on_offer(name))
+
+
+def follow_holders(context: Context) -> None:
+    """Close the boxes that went with a trait, a use or a person in this action, and reopen those that came back.
+
+    A change to a foe's traits alone leaves the table's boxes as they are, or a button that went would betray it.
+    """
+    before, game = context.table.game, context.game
     earlier = {question.id: question for question in before.traits.questions}
-    if not earlier or index_of(before).effects.sources == index_of(game).effects.sources:
-        return
+    for_the_table = not hold_the_same(before, game) or has_spent_an_offer(context)
+    for_the_admin = index_of(before).effects.sources != index_of(game).effects.sources
     for question in game.traits.questions:
-        if question.id not in earlier:
+        if question.id not in earlier or not (for_the_admin if question.secret else for_the_table):
             continue
         question.waiting = _not_rewritten(before, game, question.waiting)
         question.moment = replace(

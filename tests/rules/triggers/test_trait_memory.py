@@ -11,6 +11,7 @@ from rules.features.rest import Rest
 from rules.features.rolls.amending import AmendRoll
 from rules.features.rolls.rolling import Roll
 from rules.features.trait_use import Use
+from rules.intents import still_live
 from tests.support.engine_table import ADA, ADMIN, BO
 from tests.support.rules_table import CY, RulesTable, d3
 from tests.support.trait_play import boxes, domain, haunt, knack, learn, left, offers, tick, use
@@ -218,3 +219,31 @@ def test_someone_who_comes_back_has_the_uses_of_the_periods_that_ended_meanwhile
     conflict.admin(EndRound())
     conflict.play(ADA, Join())
     assert left(conflict, ADA) == after
+
+
+def test_one_who_returns_loses_a_unique_affliction_that_another_has_been_given(trio):
+    trio.admin(AddAffliction(name="Despair", who=ADA.id))
+    trio.admin(AddAffliction(name="Limping", who=ADA.id))
+    trio.play(ADA, Leave())
+    trio.admin(AddAffliction(name="Despair", who=BO.id))
+    trio.admin(AddAffliction(name="Limping", who=BO.id))
+    trio.play(ADA, Join())
+    assert [trio.sheet(each).now.afflictions for each in (ADA, BO)] == [["Limping"], ["Despair", "Limping"]]
+
+
+def test_a_cards_offer_goes_when_a_command_spends_the_last_use(hunt):
+    knack(hunt, ADA, {"reroll": True}, uses=1)
+    hunt.roll(ADA, 1)
+    on_the_card = offers(hunt)["Knack"]
+    assert still_live(on_the_card, hunt.table)
+    use(hunt, ADA, 2)
+    assert not still_live(on_the_card, hunt.table)
+
+
+def test_a_secret_change_to_a_foe_takes_no_button_from_the_table(hunt):
+    learn(hunt, ADA, {"name": "Knack", "effects": [{"reroll": True}]}, group="powers")
+    hunt.roll(ADA, 1)
+    on_the_card = offers(hunt)["Knack"]
+    domain(hunt, {"lock": "powers", "when": "always", "on": "all"})
+    hunt.refuses(ADA, Use(name="Knack"), "cannot use")
+    assert still_live(on_the_card, hunt.table)
