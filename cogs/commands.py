@@ -4,6 +4,7 @@ A command only turns its options into an intent. Its docstring is what Discord s
 """
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import nullcontext
 from functools import wraps
@@ -22,7 +23,7 @@ from cogs.controls.buttons import MOST_OPTIONS
 from cogs.messages.api import FAILURES, Interaction
 from cogs.messages.layout import OPTION_TEXT
 from cogs.screens import Viewer
-from cogs.text.voice import fit, without_gist
+from cogs.text.voice import GIST_MARK, fit, without_gist
 from rules.files.reading import check_size
 from rules.intents import Intent
 from rules.names import fold, is_name_hash
@@ -36,6 +37,7 @@ DOWNLOAD_SECONDS = 60  # others are waiting for their turn
 SUGGESTION_SECONDS = 2
 LABEL_SECONDS = 0.5  # comes out of the time to acknowledge the command
 _NOTHING_TO_OFFER = (Refusal, TimeoutError, StoreFailed)
+_DETAILS = re.compile(f" · |{GIST_MARK}|…$")  # in a label, after a name
 
 Pairs = Iterable[tuple[str, str]]
 Names = Iterable[str]
@@ -115,15 +117,16 @@ Channel = Transform[int, _Channel]
 class Suggested(Transformer):
     """A text option with autocomplete, whose `source` gives pairs of a value and its label.
 
-    Discord runs no checks for autocomplete, so each source must mind who is asking.
+    Discord runs no checks for autocomplete, so each source must mind who is asking. `named` says that each label
+    is a name that the rules accept and then some details, so that a bare name needs no search of the labels.
     """
 
-    def __init__(self, source: Callable[[Viewer], Pairs | Awaitable[Pairs]]) -> None:
-        self._source, self._waits = source, iscoroutinefunction(source)
+    def __init__(self, source: Callable[[Viewer], Pairs | Awaitable[Pairs]], *, named: bool = False) -> None:
+        self._source, self._waits, self._named = source, iscoroutinefunction(source), named
 
     async def transform(self, interaction: Interaction, value: str, /) -> str:
         """Return the value that was picked. A client may send its label instead, as when a command is pasted."""
-        if is_name_hash(value):
+        if is_name_hash(value) or (self._named and not _DETAILS.search(value)):
             return value
         try:
             offered = list(await self._offer(interaction, value.removesuffix("…"), LABEL_SECONDS))
@@ -178,8 +181,10 @@ class Listed(Suggested):
 class Searched(Suggested):
     """A text option whose source is given what has been typed, and does the matching itself."""
 
-    def __init__(self, source: Callable[[Viewer, str], Pairs | Awaitable[Pairs]]) -> None:
-        self._search, self._waits = source, iscoroutinefunction(source)
+    def __init__(
+        self, source: Callable[[Viewer, str], Pairs | Awaitable[Pairs]], *, named: bool = False
+    ) -> None:
+        self._search, self._waits, self._named = source, iscoroutinefunction(source), named
 
     async def matching(self, viewer: Viewer, typed: str) -> Pairs:
         """Return what the option's search function finds for the typed text."""

@@ -143,6 +143,10 @@ def pick(
         gone = "That {what} is no longer there to choose." + (" Choose from: {names}." if named else "")
         raise Stale(gone, what=Term(what), names=_first_names(named))
     typed = typed[: limits.NAME]
+    if len(matches) > 1 and len({name for name, _ in matches}) == 1:
+        raise Refusal(
+            "Several are called “{name}”. Pick the one that you mean from the list.", name=matches[0][0]
+        )
     if matches:
         raise Refusal(
             "“{typed}” could mean {names}. Type more of the name.",

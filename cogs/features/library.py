@@ -37,7 +37,7 @@ def _suggest_any_trait(viewer: Viewer, typed: str) -> Pairs:
     return search_traits(viewer, typed, LIST_OF) if viewer.by_admin else ()
 
 
-AnyTrait = Transform[str, Searched(_suggest_any_trait)]
+AnyTrait = Transform[str, Searched(_suggest_any_trait, named=True)]
 
 
 def _suggest_library_traits(viewer: Viewer, typed: str) -> Pairs:
@@ -48,7 +48,7 @@ def _suggest_library_traits(viewer: Viewer, typed: str) -> Pairs:
             yield trait_key(kind, name), f"{name} · {viewer.voice.own(kind)}"
 
 
-LibraryTrait = Transform[str, Searched(_suggest_library_traits)]
+LibraryTrait = Transform[str, Searched(_suggest_library_traits, named=True)]
 
 
 class LibraryCommands(FeatureCog, name="The library"):

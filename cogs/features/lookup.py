@@ -79,7 +79,7 @@ def _suggest_any_name(viewer: Viewer, typed: str) -> Pairs:
         yield each.key, with_gist(viewer.voice, label, each.trait) if each.trait else label
 
 
-Anything = Transform[str, Searched(_suggest_any_name)]
+Anything = Transform[str, Searched(_suggest_any_name, named=True)]
 
 
 class LookupCommands(FeatureCog, name="Looking things up"):

@@ -72,7 +72,11 @@ def _suggest_usable_traits(viewer: Viewer) -> Pairs:
         for held in holder.traits:
             if held.usable and (holder.sheet or held.at("use") or not held.effects):
                 label = trait_label(viewer.voice.label, viewer.table.game, held)
-                yield held.key, with_gist(viewer.voice, label, held.trait)
+                label = with_gist(viewer.voice, label, held.trait)
+                yield (
+                    held.key,
+                    f"{label} · {viewer.voice.own(held.trait.kind)}" if label == held.name else label,
+                )
 
 
 def _suggest_use_boxes(viewer: Viewer) -> Pairs:
@@ -92,7 +96,7 @@ def _suggest_use_boxes(viewer: Viewer) -> Pairs:
     return box_pairs(viewer, found)
 
 
-TraitName = Transform[str, Suggested(_suggest_usable_traits)]
+TraitName = Transform[str, Suggested(_suggest_usable_traits, named=True)]
 UseBoxes = Transform[str, SuggestedBoxes(_suggest_use_boxes)]
 
 

@@ -48,6 +48,11 @@ def test_the_exact_spelling_wins_over_one_that_folds_alike():
     assert find("René", ["Rene", "René"]) == "René"
 
 
+def test_two_with_the_very_same_name_are_not_told_apart_by_typing_more():
+    with pytest.raises(Refusal, match="Several are called “Door”"):
+        pick("door", [("Door", "first"), ("Door", "second")], "tag")
+
+
 def test_an_ambiguous_prefix_lists_only_its_candidates():
     with pytest.raises(Refusal) as refusal:
         find("do")

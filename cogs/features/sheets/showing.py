@@ -72,7 +72,7 @@ def _suggest_learnable_traits(viewer: Viewer, typed: str) -> Pairs:
     return search_traits(viewer, typed, [asked] if asked in SHEET_KINDS else SHEET_KINDS, own)
 
 
-Learnable = Transform[str, Searched(_suggest_learnable_traits)]
+Learnable = Transform[str, Searched(_suggest_learnable_traits, named=True)]
 
 
 def _suggest_sheet_traits(viewer: Viewer) -> Pairs:
@@ -89,8 +89,8 @@ def _suggest_what_to_forget(viewer: Viewer) -> Pairs:
         )
 
 
-Forgettable = Transform[str, Suggested(_suggest_what_to_forget)]
-SheetTrait = Transform[str, Suggested(_suggest_sheet_traits)]
+Forgettable = Transform[str, Suggested(_suggest_what_to_forget, named=True)]
+SheetTrait = Transform[str, Suggested(_suggest_sheet_traits, named=True)]
 
 
 class SheetCommands(FeatureCog, name="Sheets"):
