@@ -182,12 +182,13 @@ def _without_set_apart(markdown: str) -> str:
     return _SET_APART.sub(lambda found: "\0" * len(found[0]), markdown)
 
 
-def name_asides(markdown: str, *, dashes: bool = True) -> list[str]:
+def name_asides(markdown: str, *, dashes: bool = True, colons: bool = True) -> list[str]:
     """Return the pieces of a name that may be for the Admin: any in brackets, and whatever follows a dash.
 
-    A colon, an arrow, `=`, `/` and `aka` count as dashes. After a comma, or without `dashes` after a dash, only words
-    that give something away count.
+    A colon, an arrow, `=`, `/` and `aka` count as dashes. Only words that give something away count after a comma,
+    without `colons` after a colon or `/`, and without `dashes` after any of these.
     """
+    innocent = (",",) if colons else (",", ":", " /")
     pieces = [
         found[0]
         for found in _SET_APART.finditer(markdown[: limits.TEXT])
@@ -196,7 +197,7 @@ def name_asides(markdown: str, *, dashes: bool = True) -> list[str]:
     bare = _without_set_apart(markdown[: 2 * limits.LINE])
     while tail := _AFTER_NAME.search(bare):
         words = _SUBJECT.sub("it", tail[1]) if tail[1].endswith("?") and not dashes else tail[1]
-        if is_private_label(words) or (dashes and not tail[0].startswith(",")):
+        if is_private_label(words) or (dashes and not tail[0].startswith(innocent)):
             return [markdown[tail.start() :], *pieces]
         bare = "\0" * tail.start(1) + tail[1]
     return pieces

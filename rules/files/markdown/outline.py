@@ -211,7 +211,7 @@ def _keep_name_public(chapter: Chapter, written: str) -> None:
     named = _KIND.sub("", written, count=1) if chapter.text != heading.name else written
     is_whole = is_public and not has_private_aside(named)
     keeps_dashes = heading.kind == "title" or (heading.kind == "trauma" and is_asked(heading.name))
-    pieces = [] if is_whole else name_asides(named, dashes=not keeps_dashes)
+    pieces = [] if is_whole else name_asides(named, dashes=not keeps_dashes, colons=heading.kind == "trauma")
     if heading.kind == "trauma":
         pieces = AFTER_QUESTION.findall(written) + pieces
     name, asides = chapter.prose.without(heading.name, pieces)

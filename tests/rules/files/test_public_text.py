@@ -239,17 +239,26 @@ def test_an_aside_in_a_heading_leaves_the_name_for_the_notes(heading, aside):
 
 
 DASHES = [" - ", " — ", "—", ": ", " -> ", " \\-\\> ", " → ", " = ", " / ", " aka ", " a.k.a. ", " 🔒 "]
+IN_A_NAME = [", ", ": ", " / "]
 
 
-@pytest.mark.parametrize("aside", [*(f"{dash}@'s crew" for dash in DASHES), ", secretly @'s"])
+@pytest.mark.parametrize(
+    "aside",
+    [
+        *(f"{dash}@'s crew" for dash in DASHES if dash not in IN_A_NAME),
+        *(f"{sign}secretly @'s" for sign in IN_A_NAME),
+    ],
+)
 def test_what_follows_a_name_is_the_admins(aside):
     [deckhands] = load(edited("Deckhands", "Deckhands" + aside.replace("@", SECRET))).plan.opponents
     assert deckhands.name == "Deckhands"
     assert SECRET in deckhands.notes
 
 
-@pytest.mark.parametrize("name", ["Smith-Jones", "Lee, Ann", "Rooms 1-4"])
-def test_a_hyphen_or_a_comma_is_part_of_a_name(name):
+@pytest.mark.parametrize(
+    "name", ["Smith-Jones", "Lee, Ann", "Rooms 1-4", "Crew 3: night shift", "Cooks / Stewards"]
+)
+def test_a_hyphen_a_comma_a_colon_or_a_slash_is_part_of_a_name(name):
     assert load(edited("Deckhands", name)).plan.opponents[0].name == name
 
 
