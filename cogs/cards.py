@@ -154,13 +154,6 @@ class Card:
             if control and control not in controls:
                 control.key = key
 
-    def keyed_line(self, key: str, text: str) -> None:
-        """Add a line of finished text as a `section` of its own."""
-        lines, hints = len(self.lines), len(self.hints)
-        self.lines.append(text)
-        self.open_line = None
-        self._keyed.append((key, slice(lines, lines + 1), slice(hints, hints)))
-
     @contextmanager
     def waiting(self, intent: Intent, settled: str, /, **arguments: object) -> Iterator[None]:
         """Mark the lines and hints written inside it as true only while `intent` is live.
@@ -298,8 +291,7 @@ def tell(card: Card, events: Iterable[Event]) -> Card:
     """Write each event on the card with its `@tells` function, and then tidy the card's controls."""
     for event in events:
         TELLERS[type(event)](card, event)
-    if card.controls:
-        tidy_controls(card)
+    tidy_controls(card)
     return card
 
 

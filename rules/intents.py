@@ -52,10 +52,7 @@ def still_live(intent: Intent, table: Table) -> bool:
 
 def living_sheets(table: Table, who: int | None) -> list[Sheet]:
     """Return the living sheet of the player `who`, in a list, or every living sheet if `who` is None."""
-    if who is None:
-        return [sheet for sheet in table.game.sheets.values() if sheet.life == "alive"]
-    sheet = table.game.sheets.get(who)
-    return [sheet] if sheet and sheet.life == "alive" else []
+    return [each for each in table.game.sheets.values() if who in (None, each.owner) and each.life == "alive"]
 
 
 class Action(Intent):

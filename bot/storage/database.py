@@ -3,10 +3,10 @@
 import asyncio
 import logging
 import sqlite3
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
-from contextlib import asynccontextmanager, closing, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, NoReturn, cast
+from typing import Any, cast
 
 import aiosqlite
 
@@ -63,17 +63,13 @@ class Database:
 
     async def _run(self, statement: str, parameters: Sequence[object] = ()) -> list[SqlRow]:
         """Run one SQL statement and return its rows, raising StoreFailed if SQLite fails."""
-        try:
+        with _failing_as_store():
             return cast("list[SqlRow]", await self.connection.execute_fetchall(statement, parameters))
-        except sqlite3.Error as error:
-            _fail(error)
 
     async def run_many(self, statement: str, rows: Iterable[SqlRow]) -> None:
         """Run a statement once for each row, as part of the transaction that the caller has open."""
-        try:
+        with _failing_as_store():
             await self.connection.executemany(statement, rows)
-        except sqlite3.Error as error:
-            _fail(error)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
@@ -142,11 +138,15 @@ class Database:
             raise StoreFailed("another program, such as a backup, is reading the database")
 
 
-def _fail(error: sqlite3.Error) -> NoReturn:
-    """Raise an error of SQLite's as the rules' own. A broken constraint is left for the caller to interpret."""
-    if isinstance(error, sqlite3.IntegrityError):
-        raise error
-    raise StoreFailed(str(error)) from error
+@contextmanager
+def _failing_as_store() -> Iterator[None]:
+    """Turn SQLite's errors into the rules' own. A broken constraint is left for the caller to interpret."""
+    try:
+        yield
+    except sqlite3.IntegrityError:
+        raise
+    except sqlite3.Error as error:
+        raise StoreFailed(str(error)) from error
 
 
 def prepare_file(path: Path) -> None:

@@ -2,7 +2,8 @@
 
 import logging
 import sqlite3
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from zlib import crc32
 
 from bot.storage import erasures
@@ -44,14 +45,14 @@ async def _run_all(run: Transaction, statements: Iterable[erasures.Statement]) -
         await run(*statement)
 
 
-class _UnlessRepeated:
-    """Leaves a `with` block quietly if its write fails because the log has that request already."""
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
-        return isinstance(error, sqlite3.IntegrityError) and "log.request" in str(error)
+@contextmanager
+def _unless_repeated() -> Iterator[None]:
+    """Leave the block quietly if its write fails because the log has that request already."""
+    try:
+        yield
+    except sqlite3.IntegrityError as error:
+        if "log.request" not in str(error):
+            raise
 
 
 class SqliteStore(DocumentReader):
@@ -101,7 +102,7 @@ class SqliteStore(DocumentReader):
     async def commit(self, *changes: TableWrite) -> bool:
         """Write the changes all at once. False, with nothing written, if the request was logged before."""
         change = changes[0]
-        with _UnlessRepeated():
+        with _unless_repeated():
             if len(changes) > 1 or change.versions or change.seats or change.taken_offer:
                 async with self._database.transaction() as run:
                     await _write(run, *changes)
@@ -128,7 +129,7 @@ class SqliteStore(DocumentReader):
     async def rewind(self, change: TableWrite, request: int, actor: int, *, redo: bool) -> bool:
         """Commit an undo or a redo. Return False for a repeated request."""
         taken = change.step + (not redo)
-        with _UnlessRepeated():
+        with _unless_repeated():
             async with self._database.transaction() as run:
                 await run(
                     "INSERT INTO rewinds VALUES (?, ?, ?, ?, ?, ?)",
@@ -174,7 +175,7 @@ class SqliteStore(DocumentReader):
     async def take_in(self, change: TableWrite, entries: list[LogEntry]) -> bool:
         """Commit an imported table together with its old log. Return False for a repeated request."""
         table, own = change.table, change.entry.request if change.entry else None
-        with _UnlessRepeated():
+        with _unless_repeated():
             async with self._database.transaction() as run:
                 await run(
                     "INSERT OR IGNORE INTO members SELECT value, ? FROM json_each(?)",

@@ -135,12 +135,17 @@ def _traits_asked(card: Card, event: traits.TraitsAsked) -> None:
     form = _form_button(card, event.topic, {*event.behind, *(box.trait for box in event.boxes)})
     for box in pressed:
         option = box_option(card, event.question, box)
-        label = " · ".join(filter(None, (option.label, option.description)))
+        label = _on_one_line(option)
         card.controls.append(
             Button(label if len(label) <= LONGEST_LABEL else option.label, option.intent, group=form)
         )
     if (event.behind or in_form) and form not in card.controls:
         card.controls.append(form)
+
+
+def _on_one_line(option: Option) -> str:
+    """Return an option's label and description as the label of a button."""
+    return " · ".join(filter(None, (option.label, option.description)))
 
 
 def _is_one_press(box: traits.Box, boxes: list[traits.Box]) -> bool:
@@ -180,7 +185,7 @@ def _list_boxes(card: Card, event: traits.TraitsAsked) -> None:
     task = "Tick what holds" if any(box.label for box in event.boxes) else "Pick whom it is for"
     with card.waiting(any_box, closed, traits=named):
         card.line(f"☑️ {task}" + " ({who})" * bool(whom) + ": {traits}." * bool(named), who=whom, traits=named)
-    labels = [" · ".join(filter(None, (each.label, each.description))) for each in options]
+    labels = [_on_one_line(each) for each in options]
     if (
         len(options) > MOST_OF_A_GROUP
         or max(map(len, labels)) > LONGEST_LABEL

@@ -18,6 +18,10 @@ def id_from_name(name: str) -> str:
     return blake2s(fold(name).encode(), digest_size=5).hexdigest()
 
 
+# The fields that the bot keeps for itself. They are no keys of a file.
+STORED_ONLY = ("id", "listed", "earned", "held_back", "rolled", "starts_at")
+
+
 class Part(BaseModel):
     """The base class of documents and of everything inside them.
 

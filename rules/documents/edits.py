@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from textwrap import shorten
 from typing import Any, NamedTuple, TypeVar
 
-from rules.documents.base import Document
+from rules.documents.base import STORED_ONLY, Document
 from rules.documents.plan import LINK_FIELDS, trauma_number
 from rules.documents.preferences import Preferences
 
@@ -14,7 +14,7 @@ KeyPath = tuple[str | int, ...]
 EXCERPT = 80
 
 _ABSENT: Any = object()
-_BOOKKEEPING = ("id", "listed", "earned", "held_back", "from_library", "rolled", "starts_at")
+_BOOKKEEPING = (*STORED_ONLY, "from_library")
 _SINGULAR = {"abilities": "ability", "gear": "gear", "safety": "safety topic"}
 
 

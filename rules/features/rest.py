@@ -114,7 +114,7 @@ def rest_if_agreed(context: Context, *, last_voter_left: bool = False) -> bool:
     """Begin a rest if everyone present has voted for one, and return whether it began."""
     hunt = context.game.running
     present = context.game.present()
-    agreed = bool(hunt and present and all(sheet.owner in hunt.scene.rest_votes for sheet in present))
+    agreed = bool(hunt and present and not yet_to_agree(present, hunt.scene.rest_votes))
     if agreed:
         begin_rest(context, last_voter_left=last_voter_left)
     return agreed

@@ -12,14 +12,14 @@ from rules import limits
 from rules.catalogue import find
 from rules.catalogue.resolving import added_to
 from rules.dice import SKILLS
-from rules.documents.base import Part
+from rules.documents.base import STORED_ONLY, Part
 from rules.documents.character import TRAIT_GROUPS, WORD_FIELDS, Character
 from rules.documents.effect import MAXIMUMS
 from rules.documents.trait import Trait
 from rules.files.mistakes import Mistakes
 from rules.files.reading import read_text, read_toml
 from rules.files.trait_states import read_in_play, write_in_play
-from rules.files.validation import STORED_ONLY, FileContents, FileDraft, Schema, entries, file_schema, names
+from rules.files.validation import FileContents, FileDraft, Schema, entries, file_schema, names
 from rules.files.writing import file_keys, trait_list, write_toml
 from rules.names import fold
 from rules.state.sheet import Career, Condition, Sheet

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from rules import limits
+from rules.documents.base import STORED_ONLY
 from rules.documents.edits import KeyPath
 from rules.documents.trait import Trait
 from rules.files.mistakes import Mistakes, closest, fold_key, shorten, spellings
@@ -22,9 +23,6 @@ from rules.refusal import Refusal
 M = TypeVar("M", bound=BaseModel)
 FileContents = dict[str, Any]
 Schema = dict[str, Any]
-
-# The fields that are no keys of a file.
-STORED_ONLY = ("id", "listed", "earned", "held_back", "rolled", "starts_at")
 
 _WHOLE_NUMBER = re.compile(r"\s*([+-]?\d{1,20})(?:\.0)?\s*")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}

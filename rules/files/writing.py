@@ -7,10 +7,9 @@ from typing import Any
 
 import tomli_w
 
-from rules.documents.base import Part
+from rules.documents.base import STORED_ONLY, Part
 from rules.documents.trait import Trait
 from rules.files.reading import FORMAT, MIXED_QUOTES
-from rules.files.validation import STORED_ONLY
 
 WIDTH = 100
 

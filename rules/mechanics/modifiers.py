@@ -148,11 +148,11 @@ def _of_complication(hunt: Hunt, effect: ComplicationEffect, owners: list[int]) 
 
     It counts once, however many it falls on.
     """
-    tag = hunt.complication(effect)
-    if tag is None or not any(hunt.complication(effect, owner) for owner in owners):
-        return []
-    quantity, by = COMPLICATION_CHANGES[effect]
-    return [Modifier(quantity=quantity, by=by, source=Source(kind="complication", name=tag.name))]
+    for owner in owners:
+        if tag := hunt.complication(effect, owner):
+            quantity, by = COMPLICATION_CHANGES[effect]
+            return [Modifier(quantity=quantity, by=by, source=Source(kind="complication", name=tag.name))]
+    return []
 
 
 def _of_traits(game: Game, actives: list[InForce], *keys: str) -> list[Modifier]:

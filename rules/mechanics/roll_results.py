@@ -33,8 +33,6 @@ _OF_THE_RISK = ("risky", "worse_risk", "risk_die")
 
 def slashes_for(hits: int, sixes: int, changes: list[Change]) -> tuple[int, list[Change]]:
     """Return the slashes that a roll with `hits` successes earns, and the changes that made the two differ."""
-    if not changes:
-        return hits, []
     counted = [
         replace(change, by=change.by * sixes) if change.each_six else change
         for change in changes

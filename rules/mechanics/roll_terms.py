@@ -102,7 +102,7 @@ class Terms:
     @property
     def changes(self) -> list[Change]:
         """The modifiers that apply to the roll, in the form that a card shows."""
-        return list(map(Modifier.shown, self.taken))
+        return [modifier.shown() for modifier in self.taken]
 
     @property
     def extra_dice(self) -> int:
@@ -118,16 +118,9 @@ class Terms:
 
     def pool(self, rating: int) -> int:
         """Return the number of dice in the pool for a skill's rating, after every modifier and limit."""
-        extra, most = 0, MOST_DICE_THROWN
-        for modifier in self.taken:
-            match modifier.quantity:
-                case "rating":
-                    rating += modifier.by
-                case "dice":
-                    extra += modifier.by
-                case "max_dice":
-                    most = min(most, modifier.by)
-        return min(most, max(0, max(0, rating) + extra))
+        pool = max(0, max(0, rating + total(self.taken, "rating")) + self.extra_dice)
+        most = limit(self.taken, "max_dice")
+        return min(MOST_DICE_THROWN, pool if most is None else min(pool, most))
 
     def take(self, modifier: Modifier) -> bool:
         """Add a modifier as far as the caps on dice and rating allow, and return whether any of it fitted.
@@ -243,23 +236,22 @@ def _with_traits(game: Game, plain: Terms, actives: list[InForce]) -> Terms:
 def _facts(attempt: Attempt, taken: list[Modifier]) -> RollFacts:
     """Return the situations that traits can test on a roll, such as "hard" or "teamwork", given its modifiers."""
     unbought = [each for each in taken if each.source.kind not in ("setup", "bargain")]
-    situations: list[Situation] = []
-    if is_on(unbought, "hard"):
-        situations.append("hard")
-    if is_on(unbought, "risky"):
-        situations.append("risky")
-    if not situations:
-        situations.append("plain")
-    if {each.source.kind for each in unbought if each.quantity == "hard"} == {"mundane"}:
-        situations.append("mundane")
-    if attempt.rating is not None and attempt.rating + total(taken, "dice") <= 0:
-        situations.append("no dice")
-    if teamwork := len(attempt.team) > 1:
-        situations.append("teamwork")
-    if attempt.setup:
-        situations.append("setup")
-    situations.append("together" if teamwork or attempt.setup or attempt.edge else "alone")
-    return RollFacts(attempt.team, attempt.skill, attempt.target, frozenset(situations), attempt.using)
+    hard, teamwork = is_on(unbought, "hard"), len(attempt.team) > 1
+    together = teamwork or attempt.setup or attempt.edge is not None
+    why_hard = {each.source.kind for each in unbought if each.quantity == "hard"}
+    holds: dict[Situation, bool] = {
+        "hard": hard,
+        "risky": is_on(unbought, "risky"),
+        "plain": not (hard or is_on(unbought, "risky")),
+        "mundane": why_hard == {"mundane"},
+        "no dice": attempt.rating is not None and attempt.rating + total(taken, "dice") <= 0,
+        "teamwork": teamwork,
+        "setup": attempt.setup,
+        "together": together,
+        "alone": not together,
+    }
+    situations = frozenset(key for key, on in holds.items() if on)
+    return RollFacts(attempt.team, attempt.skill, attempt.target, situations, attempt.using)
 
 
 def _terms(game: Game, attempt: Attempt, traits: list[tuple[InForce, list[Modifier]]]) -> Terms:
@@ -286,11 +278,7 @@ def _terms(game: Game, attempt: Attempt, traits: list[tuple[InForce, list[Modifi
         terms.choose(modifier)
     for active, modifiers in traits:
         terms.take_trait(active, list(filter(_removes_hard_or_risky, modifiers)))
-    if (
-        (attempt.edge or attempt.bargain or attempt.pay or attempt.agony)
-        and attempt.team
-        and (hunt := game.running)
-    ):
+    if (hunt := game.running) and attempt.team:
         for modifier in _bought(hunt, attempt):
             terms.buy(modifier)
     return terms

@@ -34,8 +34,6 @@ def find_target(hunt: Hunt, typed: str, in_fight: bool) -> str:
     key = fold(typed)
     if key == NO_TARGET:
         return ""
-    if typed in legal:  # as a suggestion sends it
-        return legal[typed]
     known = [tag.name for tag in hunt.tags if not tag.hidden]
     if (meant := _THE_ANOMALY.fullmatch(typed.strip())) and not any(key in fold(name) for name in known):
         typed = f"Execution {meant[1] or ''}".strip()

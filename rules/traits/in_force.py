@@ -105,11 +105,8 @@ def in_force(game: Game, occasion: Occasion, about: str | None = None) -> list[I
             found.append(InForce(holder, clause))
     for key, traits in index.effects.lasting.get(occasion, ()):
         holder = index.holders[key]
-        states = holder.sheet.now.traits if holder.sheet else game.traits.foes.get(key)
-        if states and not (traits.keys().isdisjoint(states) or holder.beaten):
-            found += [
-                active for active in _lasting(game, holder, traits) if occasion in active.clause.occasions
-            ]
+        if not holder.beaten and (lasting := _lasting(game, holder, traits)):
+            found += [active for active in lasting if occasion in active.clause.occasions]
     return found
 
 
@@ -172,7 +169,7 @@ def falls_on(game: Game, active: InForce, sheet: Sheet) -> bool:
     """Whether an effect in force reaches this executioner, and its conditions hold for them."""
     holder, clause, lasting = active.holder, active.clause, active.lasting
     if lasting:
-        if lasting.complication and (only := _limited_to(game, lasting)):
+        if only := _limited_to(game, lasting):
             reached = sheet.owner in only
         elif lasting.on:
             reached = (ITSELF if sheet is holder.sheet else sheet.character.id) in lasting.on

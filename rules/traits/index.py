@@ -267,8 +267,7 @@ def index_drafts(game: Game) -> None:
 
 def hold_the_same(one: Game, other: Game) -> bool:
     """Whether two games have the same executioners, each present or not and with the same traits in both."""
-    own, others = ([game.library, *map(_SHEET_SOURCES, game.sheets.values())] for game in (one, other))
-    return own == others
+    return _squad_sources(one) == _squad_sources(other)
 
 
 def holders(game: Game) -> list[Holder]:
@@ -319,6 +318,11 @@ def affliction_named(game: Game, name: str, sheet: Sheet | None = None) -> Resol
     return resolve(next(written, None) or Trait(name=name), "affliction", _known_to(sheet, library))
 
 
+def _squad_sources(game: Game) -> list[object]:
+    """Return the values that say which traits the executioners hold."""
+    return [game.library, *map(_SHEET_SOURCES, game.sheets.values())]
+
+
 def _made_from(game: Game) -> tuple[list[object], list[object]]:
     """Return all that the index is built from, to compare with later and see whether it is stale.
 
@@ -326,7 +330,7 @@ def _made_from(game: Game) -> tuple[list[object], list[object]]:
     holders point at, and how the foes stand.
     """
     bodies: list[object] = [*game.sheets.values()]
-    sources: list[object] = [game.library, *map(_SHEET_SOURCES, bodies)]
+    sources = _squad_sources(game)
     if hunt := game.hunt:
         sources.append(hunt.plan)
         bodies += hunt.ending, hunt.out_of_control

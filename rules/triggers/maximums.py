@@ -13,10 +13,9 @@ from rules.mechanics.numbers import change_number, report_number
 from rules.mechanics.tags import resize_tag
 from rules.state.hunt import Anomaly, Hunt, Tag
 from rules.state.sheet import Sheet, Standing
-from rules.state.table import Game
 from rules.traits.amounts import Thrower, bounded
 from rules.traits.in_force import InForce, changes_foe, falls_on, holds_for, in_force
-from rules.traits.index import FrozenIndex, Holder
+from rules.traits.index import FrozenIndex
 from rules.traits.uses import state_to_change
 
 _ON_A_SHEET: tuple[Standing, ...] = get_args(Standing)
@@ -31,7 +30,8 @@ def fit_numbers_to_traits(context: Context) -> None:
         for holder in index.holders.values():
             if (sheet := holder.sheet) is None:
                 continue
-            if _expected_numbers(game, holder, sheet, on_sheets) != sheet.from_traits:
+            passing = [active for active in on_sheets if falls_on(game, active, sheet)]
+            if passing or holder.holdings.fixed_numbers != sheet.from_traits:
                 actives = in_force(game, "number", holder.key)
                 _fit_sheet(context, sheet, [active for active in actives if falls_on(game, active, sheet)])
             now = sheet.now
@@ -42,21 +42,6 @@ def fit_numbers_to_traits(context: Context) -> None:
             active for active in shared if "length" in active.clause.changes and holds_for(game, active, None)
         ]
         _fit_foes(context, hunt, lengths)
-
-
-def _expected_numbers(
-    game: Game, holder: Holder, sheet: Sheet, shared: list[InForce]
-) -> dict[str, int] | None:
-    """Return what traits add to a sheet's maximums, or None if that takes more than adding up known amounts."""
-    added = holder.holdings.fixed_numbers
-    for active in shared:
-        if falls_on(game, active, sheet):
-            if added is None or active.lasting is None:
-                return None
-            added = added | {
-                key: added.get(key, 0) + active.amount(game, key) for key in active.clause.standing
-            }
-    return added
 
 
 def move_maximum(context: Context, sheet: Sheet, key: str, change: int) -> int:

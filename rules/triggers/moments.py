@@ -19,7 +19,7 @@ from rules.state.traits import Moment, Question
 from rules.traits.clauses import Clause, HeldTrait
 from rules.traits.conditions import find_record
 from rules.traits.in_force import InForce, held_boxes, in_force, is_certain, on_dealing, on_taking, spend
-from rules.traits.index import Holder, holder_of, index_drafts, index_of, sheets_by_key
+from rules.traits.index import Holder, holder_of, index_drafts, index_of, sheet_by_key, sheets_by_key
 from rules.traits.recipients import is_theirs, targets_of
 from rules.traits.uses import end_periods, is_worn_out, picked_for, state_of, state_to_change
 from rules.triggers.firing import Report, set_off
@@ -75,11 +75,11 @@ def answer_moments(context: Context) -> None:
         context.public[:] = [event for event in context.public if event not in spared]
     drop_overtaken(game)
     restamp_reactions(context)
-    if game.index_slot.started_for != started_for:  # or else everyone holds what they did before
+    if traits_changed := game.index_slot.started_for != started_for:
         carry_library_traits(context)
-        follow_holders(context)
-    elif context.fired and has_spent_an_offer(context):
-        follow_holders(context)
+    spent_an_offer = bool(context.fired) and has_spent_an_offer(context)
+    if traits_changed or spent_an_offer:
+        follow_holders(context, spent_an_offer=spent_an_offer)
 
 
 def _handle_moment(context: Context, moment: Moment) -> None:
@@ -115,8 +115,7 @@ def _prepare_question(context: Context, question: Question) -> None:
     """Settle the traits that a roll was made with, or note the boxes that could change a rest or a hit."""
     game, moment = context.game, question.moment
     if moment.name in ("roll", "new dice") and (record := find_record(game, moment.roll)):
-        if record.uses or record.applied:
-            (finish_uses if moment.name == "roll" else follow_new_dice)(context, record, question)
+        (finish_uses if moment.name == "roll" else follow_new_dice)(context, record, question)
     elif moment.name == "rest":
         moment.offered = [active.clause.ref for active in in_force(game, "rest") if not is_certain(active)]
     elif moment.name == "hit" and game.running:
@@ -189,18 +188,13 @@ def _start_new_traits(context: Context) -> None:
             holder = index.holders[held.holder]
             if holder.beaten:
                 continue
-            if holder.sheet and name == "gain":
-                if _is_new(context, holder.sheet, held):
-                    _start_trait(context, holder, held, name)
-                elif squad_changed:
-                    _ask_for_missed_pick(context, holder, held, name)
-                continue
-            if name in state_of(game, held).started:
-                if squad_changed:
-                    _ask_for_missed_pick(context, holder, held, name)
-            elif _claim_start(game, holder, held, name):
+            gainer = holder.sheet if name == "gain" else None  # all else starts once in each hunt
+            had_it = not _is_new(context, gainer, held) if gainer else name in state_of(game, held).started
+            if not had_it and (gainer or _claim_start(game, holder, held, name)):
                 _start_trait(context, holder, held, name)
-            if any(clause.on_everyone for clause in effects):
+            elif had_it and squad_changed:
+                _ask_for_missed_pick(context, holder, held, name)
+            if not gainer and any(clause.on_everyone for clause in effects):
                 _reach_newcomers(context, holder, held, name)
 
 
@@ -322,6 +316,6 @@ def _catch_up_returners(context: Context) -> None:
         if (
             sheet.now.afflictions
             and sheet.in_hunt
-            and sheet.character.id not in index_of(context.table.game).holders
+            and not sheet_by_key(context.table.game, sheet.character.id)
         ):
             clear_taken_over(context, sheet)

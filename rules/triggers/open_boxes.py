@@ -98,7 +98,7 @@ def open_boxes(game: Game, question: Question) -> list[OpenBox]:
         return list(scene_boxes(game, question, game.present()))
     with FrozenIndex(game):
         boxes = conditions(game, question, question.moment.offered, question.waiting)
-        return [*boxes, *uses_on_offer(game, question)] if question.offers else boxes
+        return [*boxes, *uses_on_offer(game, question)]
 
 
 def moment_for(question: Question, held: HeldTrait) -> Moment:
@@ -116,7 +116,7 @@ def is_asked_of_each(clause: Clause) -> bool:
 def conditions(game: Game, question: Question, offered: list[str], waiting: list[str]) -> list[OpenBox]:
     """Return the next box that each of these effects needs, once for each executioner whom it can be ticked for."""
     index, moment = index_of(game), question.moment
-    hit = find_hit(game, moment) if moment.harm else None
+    hit = find_hit(game, moment)
     if (moment.roll and not find_record(game, moment.roll)) or (moment.harm and not hit):
         offered = []
     boxes: dict[str, OpenBox] = {}

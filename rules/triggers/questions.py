@@ -194,14 +194,14 @@ def has_spent_an_offer(context: Context) -> bool:
     return any(held.ref in context.fired for name in offering for held, _ in index.on_offer(name))
 
 
-def follow_holders(context: Context) -> None:
+def follow_holders(context: Context, *, spent_an_offer: bool) -> None:
     """Close the boxes that went with a trait, a use or a person in this action, and reopen those that came back.
 
     A change to a foe's traits alone leaves the table's boxes as they are, or a button that went would betray it.
     """
     before, game = context.table.game, context.game
     earlier = {question.id: question for question in before.traits.questions}
-    for_the_table = not hold_the_same(before, game) or has_spent_an_offer(context)
+    for_the_table = spent_an_offer or not hold_the_same(before, game)
     for_the_admin = index_of(before).effects.sources != index_of(game).effects.sources
     for question in game.traits.questions:
         if question.id not in earlier or not (for_the_admin if question.secret else for_the_table):

@@ -42,10 +42,13 @@ def spend_on_roll(context: Context, terms: Terms) -> None:
     """Charge the stress that traits take for a roll, and use up the effects that applied to it."""
     for active, modifier in terms.tolls:
         _take_toll(context, active, modifier, terms.facts)
-    applied = [modifier.effect for modifier in terms.taken if modifier.effect]
-    if applied or terms.tolls:
-        tolls = [modifier.effect for _, modifier in terms.tolls]
-        spend(context, applied + tolls, "next roll", terms.attempt.defiance)
+    taken = (*terms.taken, *(modifier for _, modifier in terms.tolls))
+    spend(
+        context,
+        (modifier.effect for modifier in taken if modifier.effect),
+        "next roll",
+        terms.attempt.defiance,
+    )
 
 
 def follow_dice(context: Context, terms: Terms, record: RollRecord) -> None:

@@ -51,6 +51,7 @@ _OTHER_CHANGES = {
     "rest_dice": "{by:+} to the number of dice",
     "rest_bonus": "{by:+} on each die",
 }
+_GO_WITHOUT_SAYING = ("roller", "fight")
 
 
 def source_words(fill: Fill, change: Change) -> Markup:
@@ -105,21 +106,14 @@ def deciding(changes: list[Change], switch: Quantity) -> list[Change]:
     return last if on or len(last) < len(given) else []
 
 
-def _goes_without_saying(change: Change) -> bool:
-    """Whether a change is one that the roller has stated, or that every roll in a fight has."""
-    return change.source is not None and change.source.kind in ("roller", "fight")
-
-
 def switch_notes(voice: Voice, changes: list[Change], hard: bool) -> list[str]:
     """Return the small print on why a roll was or was not hard, and risky."""
-    notes: list[str] = []
-    if not hard and all(map(_goes_without_saying, changes)):
-        return notes
+    notes = []
     for switch in ("hard", "risky"):
         why = [
             source_words(voice.say, change)
             for change in deciding(changes, switch)
-            if not _goes_without_saying(change)
+            if not (change.source and change.source.kind in _GO_WITHOUT_SAYING)
         ]
         if why:
             state = switch.title() if is_on(changes, switch) else f"Not {switch}"

@@ -3,7 +3,7 @@
 from cogs.cards import Card
 from cogs.features.common.trait_phrases import trait_terms
 from cogs.text.vocabulary import trait_phrase
-from cogs.text.voice import Markup, Voice, count, escape
+from cogs.text.voice import Markup, Voice, count
 from rules import limits
 from rules.catalogue.describing import own_text, summary
 from rules.dice import SKILLS
@@ -27,42 +27,39 @@ LISTS = {
     "gear": "Kit list",
     "marks": "Strain marks",
 }
-_LIVES = {"dead": "dead", "imago": "an Imago"}
-_ABSENCES = {"away": "away", "left": "out of the hunt", "waiting": "not in this squad"}
 
 
 def status(sheet: Sheet) -> str:
     """Return the words that follow an executioner's name if they are dead, dying, away or the like."""
-    now, found = sheet.now, []
-    if sheet.life != "alive":
-        found.append(_LIVES[sheet.life])
-    if now.dying:
-        found.append("dying")
-    if sheet.overflowing:
-        found.append("overflowing")
-    if now.vitriol:
-        found.append("has a choice to make")
-    if now.injuries and sheet.on_brink and sheet.life == "alive" and not now.dying:
-        found.append("on the brink")
-    if sheet.presence != "present":
-        found.append(_ABSENCES[sheet.presence])
-    return f" ({', '.join(found)})" if found else ""
+    states = {
+        "dead": sheet.life == "dead",
+        "an Imago": sheet.life == "imago",
+        "dying": sheet.now.dying,
+        "overflowing": sheet.overflowing,
+        "has a choice to make": sheet.now.vitriol,
+        "on the brink": sheet.on_brink and sheet.life == "alive" and not sheet.now.dying,
+        "away": sheet.presence == "away",
+        "out of the hunt": sheet.presence == "left",
+        "not in this squad": sheet.presence == "waiting",
+    }
+    found = ", ".join(state for state, holds in states.items() if holds)
+    return f" ({found})" if found else ""
 
 
 def condition_line(card: Card, sheet: Sheet) -> None:
     """Add an executioner's one-line summary, as the board shows it."""
-    now, voice = sheet.now, card.voice
-    parts = [f"**{escape(sheet.name)}**{status(sheet)}"]
+    now = sheet.now
+    parts = [card.voice.say("**{name}**", name=sheet.name) + status(sheet)]
     if sheet.life == "alive":
-        parts += f"Stress {now.stress}/{sheet.stress_cap}", f"Bursts {sheet.bursts}/{sheet.max_bursts}"
-        if now.injuries:
-            parts.append(f"Injuries {now.injuries}/{sheet.max_injuries}")
-        if sheet.strain:
-            parts.append(f"{voice.own('Strain')} {sheet.strain}/{sheet.strain_cap}")
-        if sheet.pathos:
-            parts.append(f"Pathos {sheet.pathos}/{MAX_PATHOS}")
-        if now.hooks or now.afflictions:
-            parts += *_hooks(voice, sheet), *(f"*{escape(name)}*" for name in now.afflictions)
+        parts += [f"Stress {now.stress}/{sheet.stress_cap}", f"Bursts {sheet.bursts}/{sheet.max_bursts}"]
+        marked = (
+            ("Injuries", now.injuries, sheet.max_injuries),
+            ("Strain", sheet.strain, sheet.strain_cap),
+            ("Pathos", sheet.pathos, MAX_PATHOS),
+        )
+        parts += [f"{card.voice.own(name)} {value}/{most}" for name, value, most in marked if value]
+        parts += _hooks(card.voice, sheet)
+        parts += [card.voice.say("*{name}*", name=name) for name in now.afflictions]
     card.lines.append(" · ".join(parts))
 
 

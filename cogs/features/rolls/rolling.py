@@ -251,10 +251,10 @@ def _rolled(card: Card, event: rolls.Rolled) -> None:
         card.head(f"{{who}} {_VERBS[event.purpose]} {what}", who=event.roller.name)
     card.colour = GREEN if event.successes else RED
     card.quote(event.note)
-    card.keyed_line(
-        f"dice {event.id}",
-        voice.own("🎲 ") + roll_result(event.faces, event.pool, event.hard, event.successes),
-    )
+    with card.section(f"dice {event.id}"):
+        card.lines.append(
+            voice.own("🎲 ") + roll_result(event.faces, event.pool, event.hard, event.successes)
+        )
     notes = []
     if event.rating is not None and (event.skill or event.rating != event.pool):
         base = f"{event.rating} {what if event.skill else 'base'}" + (" ({who})" if event.rating_of else "")
@@ -267,7 +267,7 @@ def _rolled(card: Card, event: rolls.Rolled) -> None:
         notes.append("With no dice, two are rolled and the lower one counts.")
     if event.changes or event.hard:
         notes += switch_notes(voice, event.changes, event.hard)
-        notes += [f"{change_words(voice.say, each)}." for each in event.changes if each.quantity in _NOTED]
+    notes += [f"{change_words(voice.say, each)}." for each in event.changes if each.quantity in _NOTED]
     if event.unused:
         notes += unused_notes(voice, event.unused)
     if event.idle_weapon:

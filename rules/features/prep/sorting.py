@@ -36,10 +36,8 @@ class SortSection(PlanAction):
 
     def apply(self, context: Context) -> None:
         plan, hunt = edit_plan(context, self.prepared)
-        had = {lead.id for lead in plan.leads}
         meaning = Meaning(self.kind, self.many, position=position_of(plan, self.which or "A"))
-        _sort(context, plan, self.seen, meaning, briefed=hunt is not None)
-        lay_trails(plan, {lead.id for lead in plan.leads} - had)
+        _sort_all(context, plan, {self.seen: meaning}, briefed=hunt is not None)
 
 
 class MakeLeads(PlanAction):
@@ -51,20 +49,25 @@ class MakeLeads(PlanAction):
 
     def apply(self, context: Context) -> None:
         plan, hunt = edit_plan(context, self.prepared)
-        had = {lead.id for lead in plan.leads}
         chosen: dict[SectionKind, list[str]] = {
             "person": self.people,
             "place": self.places,
             "thing": self.things,
         }
-        kinds = {seen: kind for kind, stamps in chosen.items() for seen in stamps}
-        if not kinds:
+        meanings = {seen: Meaning(kind) for kind, stamps in chosen.items() for seen in stamps}
+        if not meanings:
             raise Refusal("Pick at least one section.")
-        if len(kinds) < sum(map(len, chosen.values())):
+        if len(meanings) < sum(map(len, chosen.values())):
             raise Refusal("A section can be only one kind of lead. Pick each in one menu.")
-        for seen, kind in kinds.items():
-            _sort(context, plan, seen, Meaning(kind), briefed=hunt is not None)
-        lay_trails(plan, {lead.id for lead in plan.leads} - had)
+        _sort_all(context, plan, meanings, briefed=hunt is not None)
+
+
+def _sort_all(context: Context, plan: Plan, meanings: dict[str, Meaning], *, briefed: bool) -> None:
+    """Sort the sections that have these stamps, and lay the trails of the leads that they become."""
+    had = {lead.id for lead in plan.leads}
+    for seen, meaning in meanings.items():
+        _sort(context, plan, seen, meaning, briefed=briefed)
+    lay_trails(plan, {lead.id for lead in plan.leads} - had)
 
 
 def _sort(context: Context, plan: Plan, seen: str, meaning: Meaning, *, briefed: bool) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from operator import attrgetter, methodcaller
+from operator import methodcaller
 from typing import ClassVar, Literal
 
 from rules import limits
@@ -77,7 +77,6 @@ from rules.triggers.using import begin_use
 
 # The options that spend or leave something on the table.
 TABLE_OPTIONS = ("pay", "agony", "teamwork", "setup", "edge", "bargain", "hook", "call")
-_TABLE_VALUES = attrgetter(*TABLE_OPTIONS)
 
 
 def check_can_roll(sheet: Sheet) -> Sheet:
@@ -137,7 +136,7 @@ class Roll(Action):
             context.emit(Seated(who=sheet.who, how="back"))
         terms = self.terms(context.game, team)
         price = pay_for(context, terms, self.hook)
-        uses = self._use_traits(context, terms) if terms.attempt.using else []
+        uses = self._use_traits(context, terms)
         throw_for_traits(context, terms)
         rolled, risk = self._throw(context, context.game, sheet.who, terms)
         rolled.id = context.new_id()
@@ -178,8 +177,7 @@ class Roll(Action):
         """Return the terms that this roll would have if `team` made it now, without changing anything."""
         if bool(self.bargain) != bool(self.hook):
             raise Refusal("A bargain needs both `bargain`, for what you gain, and `hook`, for what it costs.")
-        has_own_risk = (self.rolled or self.risk is not None) and self._own_dice()[1] is not None
-        risky = True if has_own_risk and self.risky is None else self.risky
+        risky = True if self.risky is None and self._own_dice()[1] is not None else self.risky
         attempt = Attempt(
             team=team,
             skill=self.skill,
@@ -262,7 +260,11 @@ class Roll(Action):
         sheet = game.sheets.get(actor.id)
         if self.negates or (game.running and sheet and sheet.may_act) or self.who not in (None, actor.id):
             return False
-        return not any(_TABLE_VALUES(self)) and (self.target is None or fold(self.target) == NO_TARGET)
+        return not self._table_options() and (self.target is None or fold(self.target) == NO_TARGET)
+
+    def _table_options(self) -> list[str]:
+        """Return the names of the given options that spend or leave something on the table."""
+        return [option for option in TABLE_OPTIONS if getattr(self, option)]
 
     def _throw_only_dice(self, table: Table, actor: Actor, dice: Dice) -> tuple[Rolled, RiskRolled | None]:
         """Throw a roll that changes nothing, and return its event and its risk die's."""
@@ -283,7 +285,7 @@ class Roll(Action):
         context.unseen = True
         if context.desk.admin is None:
             raise Refusal("This table has no Admin to share a secret with. Use `/dice secret:True`.")
-        if options := [option for option in TABLE_OPTIONS if getattr(self, option)]:
+        if options := self._table_options():
             raise Refusal(
                 f"A secret roll changes nothing that the table could see, so it cannot use `{options[0]}`. "
                 "Leave that out, or roll in the open."
@@ -306,9 +308,7 @@ class Roll(Action):
     def _team(self, context: Context) -> list[Sheet]:
         """Return the roller and their teammates, refusing any who cannot take part."""
         sheet = context.executioner(self.who)
-        if not self.teamwork:
-            return [check_can_roll(sheet)]
-        mates = named_sheets(context, self.teamwork)
+        mates = named_sheets(context, self.teamwork) if self.teamwork else []
         team = [sheet, *(mate for mate in mates if mate is not sheet)]
         if mates and len(team) == 1:
             raise Refusal("`teamwork` names only {name}. Name those who roll with them.", name=sheet.name)

@@ -90,7 +90,8 @@ def guess_meaning(heading: str) -> Meaning | None:
     if parts is None:
         return None
     typed = parts["kind"].lower().replace("’", "'").split()
-    words = " ".join(word for word in typed if word not in _FILLERS.split()) or " ".join(typed[-1:])
+    fillers = _FILLERS.split()
+    words = " ".join(word for word in typed if word not in fillers) or " ".join(typed[-1:])
     name = (parts["name"] or "").strip()
     besides = text if parts["also"] else name or parts["aside"] or ""
     if kind := _MANY.get(words) or (_MANY.get(f"{words}s") if len(typed) > 1 and "stat" in typed else None):

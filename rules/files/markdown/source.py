@@ -196,9 +196,8 @@ class MarkdownSource:
             problem = "The paragraph that starts “{start}” is too long: a section takes {limit} characters."
             raise Refusal(problem, start=shorten(text), limit=limits.PROSE)
         text = _HIGHLIGHT.sub(r"\1", _BLOCK_ID.sub("", text))
-        if not _INLINE_MARK.search(
-            text
-        ):  # as in most items of a list, where parsing would be most of the work
+        # Most items of a list have no mark, and parsing them would be most of the work.
+        if not _INLINE_MARK.search(text):
             return [Token("text", "", 0, content=text)]
         return _INLINE.parseInline(text, self._env)[0].children or []
 

@@ -8,11 +8,11 @@ import pytest
 from pydantic import BaseModel
 
 from rules.catalogue import group as group_of
+from rules.documents.base import STORED_ONLY
 from rules.documents.gaps import gaps_in
 from rules.documents.plan import Plan
 from rules.documents.trait import Trait
 from rules.files.hunt_file import examples
-from rules.files.validation import STORED_ONLY
 from tests.support.discord_table import choices, file_of, form_fields, is_private, is_refusal, labels, text
 from tests.support.pictured_hunt import noise
 
